@@ -1,0 +1,83 @@
+// Supplied with the kata. There is no need to edit it: grading always uses the kata's own copy.
+
+use rand_mt::Mt;
+
+/// Rock.
+pub const KIVI: i32 = 1;
+/// Scissors.
+pub const SAKSET: i32 = 2;
+/// Paper.
+pub const PAPERI: i32 = 3;
+/// How many moves there are to choose from.
+pub const VALINTA_LKM: i32 = 3;
+
+/// The computer won the round.
+pub const TIETOKONE: i32 = -1;
+/// The player won the round.
+pub const PELAAJA: i32 = 1;
+/// The round was a tie.
+pub const TASAPELI: i32 = 0;
+
+/// The name of each move: `VALINNAT[KIVI as usize]` is `"kivi"`. No move has the number 0.
+pub const VALINNAT: [&str; 4] = ["tyhja", "kivi", "sakset", "paperi"];
+
+/// The computer's source of moves. From the same seed it draws the same moves as Python 2 does.
+pub struct Arpoja {
+    twister: Mt,
+}
+
+/// Greets the player, asks for the seed and returns the generator. Call it once.
+pub fn tee_alustus() -> Arpoja {
+    println!("Tervetuloa pelaamaan kivi-sakset-paperi-pelia.");
+    println!("Anna siemenluku tietokoneen arpomista varten.");
+    let mut line = String::new();
+    if let Ok(0) = std::io::stdin().read_line(&mut line) {
+        give_up("Syote loppui ennen siemenlukua. (The input ended before the seed.)");
+    }
+    let Some(key) = seed_key(&line) else {
+        give_up("Siemenluvun pitaa olla kokonaisluku. (The seed must be a whole number.)");
+    };
+    Arpoja {
+        twister: Mt::new_with_key(key),
+    }
+}
+
+/// Draws the computer's next move: `KIVI`, `SAKSET` or `PAPERI`.
+pub fn arvo_tietokoneen_valinta(arpoja: &mut Arpoja) -> i32 {
+    // Python's random() joins 27 bits of one word and 26 of the next into a fraction below 1.
+    let high = u64::from(arpoja.twister.next_u32() >> 5);
+    let low = u64::from(arpoja.twister.next_u32() >> 6);
+    let fraction = ((high << 26) | low) as f64 / (1u64 << 53) as f64;
+    1 + (fraction * f64::from(VALINTA_LKM)) as i32
+}
+
+/// Reads an integer of any length as Python 2's `int()` does, and returns what Python seeds with:
+/// the number without its sign, in 32-bit words, lowest first.
+fn seed_key(line: &str) -> Option<Vec<u32>> {
+    const SPACE: [char; 6] = [' ', '\t', '\n', '\r', '\x0b', '\x0c'];
+    let signed = line.trim_matches(SPACE);
+    let unsigned = signed.strip_prefix(['+', '-']).unwrap_or(signed);
+    let digits = unsigned.trim_start_matches(SPACE);
+    if digits.is_empty() {
+        return None;
+    }
+    let mut key = vec![0];
+    for digit in digits.chars() {
+        // Long multiplication: key = key * 10 + digit.
+        let mut carry = digit.to_digit(10)?;
+        for word in &mut key {
+            let sum = u64::from(*word) * 10 + u64::from(carry);
+            *word = sum as u32;
+            carry = (sum >> 32) as u32;
+        }
+        if carry > 0 {
+            key.push(carry);
+        }
+    }
+    Some(key)
+}
+
+fn give_up(message: &str) -> ! {
+    eprintln!("{message}");
+    std::process::exit(1)
+}
