@@ -37,9 +37,7 @@ pub fn tee_alustus() -> Arpoja {
     let Some(key) = seed_key(&line) else {
         give_up("Siemenluvun pitaa olla kokonaisluku. (The seed must be a whole number.)");
     };
-    Arpoja {
-        twister: Mt::new_with_key(key),
-    }
+    Arpoja { twister: seeded_twister(&key) }
 }
 
 /// Draws the computer's next move: `KIVI`, `SAKSET` or `PAPERI`.
@@ -75,6 +73,41 @@ fn seed_key(line: &str) -> Option<Vec<u32>> {
         }
     }
     Some(key)
+}
+
+/// Seeds the generator as Python does.
+fn seeded_twister(key: &[u32]) -> Mt {
+    const WORDS: usize = 624;
+    if key.len() <= WORDS {
+        return Mt::new_with_key(key.iter().copied());
+    }
+    // `new_with_key` ignores the words after the first 624 (some 6000 digits), and Python does
+    // not. So for a longer key we take the steps of MT19937's `init_by_array` ourselves.
+    let mix = |word: u32, factor: u32| (word ^ (word >> 30)).wrapping_mul(factor);
+    let mut state = [19_650_218; WORDS];
+    for i in 1..WORDS {
+        state[i] = mix(state[i - 1], 1_812_433_253).wrapping_add(i as u32);
+    }
+    for step in 0..key.len() + WORDS - 1 {
+        let i = 1 + step % (WORDS - 1);
+        state[i] = match key.get(step) {
+            Some(word) => {
+                (state[i] ^ mix(state[i - 1], 1_664_525)).wrapping_add(word.wrapping_add(step as u32))
+            }
+            None => (state[i] ^ mix(state[i - 1], 1_566_083_941)).wrapping_sub(i as u32),
+        };
+        if i == WORDS - 1 {
+            state[0] = state[i];
+        }
+    }
+    state[0] = 1 << 31;
+    // `Mt::from` takes a state in the form of its outputs, which are its words "tempered".
+    Mt::from(state.map(|mut word| {
+        word ^= word >> 11;
+        word ^= (word << 7) & 0x9d2c_5680;
+        word ^= (word << 15) & 0xefc6_0000;
+        word ^ (word >> 18)
+    }))
 }
 
 fn give_up(message: &str) -> ! {

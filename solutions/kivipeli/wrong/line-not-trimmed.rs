@@ -1,0 +1,18 @@
+//! part = "pyyda_kayttajan_valinta"
+//! mistake = "It panics even on a good choice."
+//! hint = "What does the Enter key leave at the end of the line that you read?"
+
+fn pyyda_kayttajan_valinta() -> i32 {
+    println!("Valitse joku seuraavista:");
+    println!("1 = KIVI");
+    println!("2 = SAKSET");
+    println!("3 = PAPERI");
+    let mut valinta: i32 = 0;
+    while valinta < 1 || valinta > given::VALINTA_LKM {
+        println!("Anna valintasi.");
+        let mut syote = String::new();
+        std::io::stdin().read_line(&mut syote).expect("lukeminen ei onnistunut");
+        valinta = syote.parse().expect("ei ole kokonaisluku");
+    }
+    valinta
+}

@@ -1,0 +1,18 @@
+//! part = "pyyda_kayttajan_valinta"
+//! mistake = "After a choice that is not on the menu, it waits without a new prompt."
+//! hint = "How does the player know that the program wants another answer?"
+
+fn pyyda_kayttajan_valinta() -> i32 {
+    println!("Valitse joku seuraavista:");
+    println!("1 = KIVI");
+    println!("2 = SAKSET");
+    println!("3 = PAPERI");
+    println!("Anna valintasi.");
+    let mut valinta: i32 = 0;
+    while valinta < 1 || valinta > given::VALINTA_LKM {
+        let mut syote = String::new();
+        std::io::stdin().read_line(&mut syote).expect("lukeminen ei onnistunut");
+        valinta = syote.trim().parse().expect("ei ole kokonaisluku");
+    }
+    valinta
+}

@@ -1,0 +1,22 @@
+//! part = "main"
+//! mistake = "The line that follows a tie lacks its full stop."
+//! hint = "Compare the end of that line with the handout's."
+
+fn main() {
+    let mut arpoja = given::tee_alustus();
+    let mut tulos = given::TASAPELI;
+    while tulos == given::TASAPELI {
+        let oma = pyyda_kayttajan_valinta();
+        let kone = given::arvo_tietokoneen_valinta(&mut arpoja);
+        println!("Tietokoneen valinta oli {}", given::VALINNAT[kone as usize]);
+        println!("Sinun valintasi oli {}", given::VALINNAT[oma as usize]);
+        tulos = valitse_voittaja(oma, kone);
+        if tulos == given::PELAAJA {
+            println!("Sina voitit!");
+        } else if tulos == given::TIETOKONE {
+            println!("Tietokone voitti!");
+        } else {
+            println!("Peli ei viela ratkennut, yrita uudelleen");
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! part = "lotto_prize"
+//! mistake = "One match too many is counted."
+//! hint = "How many numbers have matched before any has been looked at?"
+
+pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
+    let mut matches = 1;
+    for i in 0..attempt.len() {
+        if winning.contains(&attempt[i]) {
+            matches += 1;
+        }
+    }
+    let missed = attempt.len() - matches;
+    if missed < prizes.len() {
+        return prizes[missed];
+    }
+    0
+}

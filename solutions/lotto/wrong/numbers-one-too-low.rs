@@ -1,0 +1,12 @@
+//! part = "generate_numbers"
+//! mistake = "The numbers run from 0 to one below the limit."
+//! hint = "Positions in a list are counted from 0. Are lottery balls?"
+
+pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {
+    use rand::seq::IndexedRandom;
+
+    let limit = limit.unwrap_or(34);
+    let num = num.unwrap_or(5);
+    let balls: Vec<u32> = (0..limit).collect();
+    balls.sample(rng, num).copied().collect()
+}

@@ -1,0 +1,16 @@
+//! part = "simulate_lotto"
+//! mistake = "Without a jackpot, it plays once more than it is allowed to."
+//! hint = "Follow your loop by hand with at most one play."
+
+pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+    let allowed = max_plays.unwrap_or(10000);
+    let mut plays = 0;
+    while plays <= allowed {
+        plays += 1;
+        let winning = generate_numbers(rng, Some(max_pick), Some(your_numbers.len()));
+        if lotto_prize(your_numbers, &winning, &[1000]) == 1000 {
+            return plays;
+        }
+    }
+    plays
+}

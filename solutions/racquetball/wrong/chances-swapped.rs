@@ -1,0 +1,26 @@
+//! part = "sim_one_game"
+//! mistake = "Each player serves with the other one's chance."
+//! hint = "Whose chance decides a rally that A serves?"
+
+fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {
+    use rand::RngExt;
+
+    let mut a = 0;
+    let mut b = 0;
+    let mut server = 'A';
+    while !game_over(a, b) {
+        let roll: f64 = rng.random();
+        if server == 'A' {
+            if roll < prob_b {
+                a += 1;
+            } else {
+                server = 'B';
+            }
+        } else if roll < prob_a {
+            b += 1;
+        } else {
+            server = 'A';
+        }
+    }
+    (a, b)
+}

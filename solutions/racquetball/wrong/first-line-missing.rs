@@ -1,0 +1,10 @@
+//! part = "main"
+//! mistake = "The first line is never printed."
+//! hint = "What comes before the first question in the dialogue?"
+
+fn main() {
+    let (a, b, games) = get_inputs();
+    let mut rng = given::new_rng();
+    let wins = sim_n_games(&mut rng, games, a, b);
+    print_summary(wins.0, wins.1);
+}

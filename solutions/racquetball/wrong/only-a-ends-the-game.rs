@@ -1,0 +1,7 @@
+//! part = "game_over"
+//! mistake = "The game is not over when B reaches 15."
+//! hint = "Does your function look at both scores?"
+
+fn game_over(score_a: u32, score_b: u32) -> bool {
+    score_a >= 15
+}

@@ -1,0 +1,13 @@
+//! part = "print_summary"
+//! mistake = "The percentages have two decimals, not one."
+//! hint = "What does the number after the dot in a format mean?"
+
+fn print_summary(wins_a: u32, wins_b: u32) {
+    let total = wins_a + wins_b;
+    let share_a = wins_a as f64 / total as f64 * 100.0;
+    let share_b = wins_b as f64 / total as f64 * 100.0;
+    println!();
+    println!("Games simulated: {}", total);
+    println!("Wins for A: {} ({:.2}%)", wins_a, share_a);
+    println!("Wins for B: {} ({:.2}%)", wins_b, share_b);
+}

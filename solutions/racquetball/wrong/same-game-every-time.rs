@@ -1,0 +1,27 @@
+//! part = "sim_one_game"
+//! mistake = "Games that share a generator all end with the same score."
+//! hint = "A generator moves on each time it is used. Is it the caller's generator that you use?"
+
+fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {
+    use rand::RngExt;
+
+    let mut dice = rng.clone();
+    let mut a = 0;
+    let mut b = 0;
+    let mut server = 'A';
+    while !game_over(a, b) {
+        let roll: f64 = dice.random();
+        if server == 'A' {
+            if roll < prob_a {
+                a += 1;
+            } else {
+                server = 'B';
+            }
+        } else if roll < prob_b {
+            b += 1;
+        } else {
+            server = 'A';
+        }
+    }
+    (a, b)
+}
