@@ -37,7 +37,9 @@ pub fn tee_alustus() -> Arpoja {
     let Some(key) = seed_key(&line) else {
         give_up("Siemenluvun pitaa olla kokonaisluku. (The seed must be a whole number.)");
     };
-    Arpoja { twister: seeded_twister(&key) }
+    Arpoja {
+        twister: seeded_twister(&key),
+    }
 }
 
 /// Draws the computer's next move: `KIVI`, `SAKSET` or `PAPERI`.
@@ -91,9 +93,8 @@ fn seeded_twister(key: &[u32]) -> Mt {
     for step in 0..key.len() + WORDS - 1 {
         let i = 1 + step % (WORDS - 1);
         state[i] = match key.get(step) {
-            Some(word) => {
-                (state[i] ^ mix(state[i - 1], 1_664_525)).wrapping_add(word.wrapping_add(step as u32))
-            }
+            Some(word) => (state[i] ^ mix(state[i - 1], 1_664_525))
+                .wrapping_add(word.wrapping_add(step as u32)),
             None => (state[i] ^ mix(state[i - 1], 1_566_083_941)).wrapping_sub(i as u32),
         };
         if i == WORDS - 1 {

@@ -11,7 +11,9 @@ fn pyyda_kayttajan_valinta() -> i32 {
 fn kysy_kunnes_kelpaa() -> i32 {
     println!("Anna valintasi.");
     let mut syote = String::new();
-    std::io::stdin().read_line(&mut syote).expect("lukeminen ei onnistunut");
+    std::io::stdin()
+        .read_line(&mut syote)
+        .expect("lukeminen ei onnistunut");
     let valinta: i32 = syote.trim().parse().expect("ei ole kokonaisluku");
     match valinta {
         1..=3 => valinta,

@@ -7,7 +7,13 @@ fn pyyda_kayttajan_valinta() -> i32 {
     let mut ulos = std::io::stdout().lock();
     writeln!(ulos, "Valitse joku seuraavista:").unwrap();
     for i in 1..=given::VALINTA_LKM {
-        writeln!(ulos, "{} = {}", i, given::VALINNAT[i as usize].to_uppercase()).unwrap();
+        writeln!(
+            ulos,
+            "{} = {}",
+            i,
+            given::VALINNAT[i as usize].to_uppercase()
+        )
+        .unwrap();
     }
     loop {
         writeln!(ulos, "Anna valintasi.").unwrap();

@@ -7,7 +7,14 @@ fn main() -> std::io::Result<()> {
         println!("Peli ei viela ratkennut, yrita uudelleen.");
         tulos = pelaa_kierros(&mut arpoja);
     }
-    println!("{}", if tulos > 0 { "Sina voitit!" } else { "Tietokone voitti!" });
+    println!(
+        "{}",
+        if tulos > 0 {
+            "Sina voitit!"
+        } else {
+            "Tietokone voitti!"
+        }
+    );
     Ok(())
 }
 

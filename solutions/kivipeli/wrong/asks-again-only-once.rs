@@ -9,12 +9,16 @@ fn pyyda_kayttajan_valinta() -> i32 {
     println!("3 = PAPERI");
     println!("Anna valintasi.");
     let mut syote = String::new();
-    std::io::stdin().read_line(&mut syote).expect("lukeminen ei onnistunut");
+    std::io::stdin()
+        .read_line(&mut syote)
+        .expect("lukeminen ei onnistunut");
     let mut valinta: i32 = syote.trim().parse().expect("ei ole kokonaisluku");
     if valinta < 1 || valinta > 3 {
         println!("Anna valintasi.");
         let mut syote = String::new();
-        std::io::stdin().read_line(&mut syote).expect("lukeminen ei onnistunut");
+        std::io::stdin()
+            .read_line(&mut syote)
+            .expect("lukeminen ei onnistunut");
         valinta = syote.trim().parse().expect("ei ole kokonaisluku");
     }
     valinta

@@ -11,7 +11,9 @@ fn pyyda_kayttajan_valinta() -> i32 {
     while valinta < 1 || valinta > 3 {
         println!("Anna valintasi.");
         let mut syote = String::new();
-        std::io::stdin().read_line(&mut syote).expect("lukeminen ei onnistunut");
+        std::io::stdin()
+            .read_line(&mut syote)
+            .expect("lukeminen ei onnistunut");
         valinta = syote.trim().parse().expect("ei ole kokonaisluku");
     }
     valinta as i32

@@ -14,7 +14,9 @@ fn pyyda_kayttajan_valinta() -> i32 {
         print!("Anna valintasi.");
         std::io::stdout().flush().unwrap();
         let mut syote = String::new();
-        std::io::stdin().read_line(&mut syote).expect("lukeminen ei onnistunut");
+        std::io::stdin()
+            .read_line(&mut syote)
+            .expect("lukeminen ei onnistunut");
         valinta = syote.trim().parse().expect("ei ole kokonaisluku");
     }
     valinta

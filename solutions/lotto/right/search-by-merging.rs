@@ -17,5 +17,9 @@ pub fn lotto_prize_search(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u
         }
         j += 1;
     }
-    if missed < prizes.len() { prizes[missed] } else { 0 }
+    if missed < prizes.len() {
+        prizes[missed]
+    } else {
+        0
+    }
 }

@@ -6,5 +6,9 @@ pub fn lotto_prize_search(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u
     let mine: HashSet<&u32> = attempt.iter().collect();
     let drawn: HashSet<&u32> = winning.iter().collect();
     let missed = mine.difference(&drawn).count();
-    if missed < prizes.len() { prizes[missed] } else { 0 }
+    if missed < prizes.len() {
+        prizes[missed]
+    } else {
+        0
+    }
 }

@@ -1,6 +1,11 @@
 //! about = "Plays each round in a helper function, inside a bare loop."
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     let mut plays = 0;
     loop {
         if plays == max_plays.unwrap_or(10000) {

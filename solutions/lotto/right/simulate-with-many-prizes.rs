@@ -1,6 +1,11 @@
 //! about = "Makes a prize for each number of misses, and waits for the largest."
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     let allowed = max_plays.unwrap_or(10000);
     let mut prizes = vec![0; your_numbers.len()];
     for i in 0..prizes.len() {

@@ -10,7 +10,9 @@ pub fn generate_numbers_super(
 
     use rand::RngExt;
 
-    let regular: HashSet<u32> = crate::lotto::generate_numbers(rng, limit, num).into_iter().collect();
+    let regular: HashSet<u32> = crate::lotto::generate_numbers(rng, limit, num)
+        .into_iter()
+        .collect();
     let mut numbers: Vec<u32> = regular.into_iter().collect();
     let pick = rng.random_range(1..=super_limit);
     numbers.push(pick);

@@ -2,7 +2,12 @@
 //! mistake = "With no maximum given, it gives up before 10,000 plays."
 //! hint = "Count the zeros in the default."
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     let allowed = max_plays.unwrap_or(1000);
     let mut plays = 0;
     while plays < allowed {

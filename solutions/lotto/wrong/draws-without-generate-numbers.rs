@@ -2,7 +2,12 @@
 //! mistake = "The winning numbers do not come from generate_numbers."
 //! hint = "Which of your functions already makes a draw?"
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     use rand::seq::IteratorRandom;
 
     let allowed = max_plays.unwrap_or(10000);

@@ -2,7 +2,12 @@
 //! mistake = "A jackpot is noticed only when the numbers are drawn in the same order."
 //! hint = "Which of your functions already compares two lists in any order?"
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     let allowed = max_plays.unwrap_or(10000);
     let mut plays = 0;
     while plays < allowed {

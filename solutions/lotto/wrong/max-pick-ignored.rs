@@ -2,7 +2,12 @@
 //! mistake = "The winning numbers are drawn from 1 to 34, whatever max_pick is."
 //! hint = "What does None ask generate_numbers for?"
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     let allowed = max_plays.unwrap_or(10000);
     let mut plays = 0;
     while plays < allowed {

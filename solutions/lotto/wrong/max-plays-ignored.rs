@@ -2,7 +2,12 @@
 //! mistake = "The maximum number of plays that is passed in has no effect."
 //! hint = "When should the default be used, and when the value inside Some?"
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     let allowed = 10000;
     let mut plays = 0;
     while plays < allowed {

@@ -2,7 +2,12 @@
 //! mistake = "Every play uses the same winning numbers."
 //! hint = "How many times does the line that draws the numbers run?"
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     let allowed = max_plays.unwrap_or(10000);
     let mut plays = 0;
     let winning = generate_numbers(rng, Some(max_pick), Some(your_numbers.len()));

@@ -9,5 +9,9 @@ pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
             missed += 1;
         }
     }
-    if missed < prizes.len() { prizes[missed] } else { 0 }
+    if missed < prizes.len() {
+        prizes[missed]
+    } else {
+        0
+    }
 }

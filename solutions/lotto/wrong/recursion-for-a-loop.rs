@@ -2,7 +2,12 @@
 //! mistake = "The count is right, but the plays are not repeated with a loop."
 //! hint = "Which kind of loop goes on for as long as a condition holds?"
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     let allowed = max_plays.unwrap_or(10000);
     if allowed == 0 {
         return 0;

@@ -2,7 +2,12 @@
 //! mistake = "The count is right, but the loop is left with a word that the course does not allow."
 //! hint = "Can the loop's own condition know that the jackpot has been won?"
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     let allowed = max_plays.unwrap_or(10000);
     let mut plays = 0;
     while plays < allowed {

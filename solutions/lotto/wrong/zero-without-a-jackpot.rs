@@ -2,7 +2,12 @@
 //! mistake = "It returns 0 when the plays run out without a jackpot."
 //! hint = "How many plays have been made when the loop ends by itself?"
 
-pub fn simulate_lotto(rng: &mut Pcg64, your_numbers: &[u32], max_pick: u32, max_plays: Option<u32>) -> u32 {
+pub fn simulate_lotto(
+    rng: &mut Pcg64,
+    your_numbers: &[u32],
+    max_pick: u32,
+    max_plays: Option<u32>,
+) -> u32 {
     let allowed = max_plays.unwrap_or(10000);
     let mut plays = 0;
     while plays < allowed {

@@ -5,7 +5,11 @@ fn get_inputs() -> (f64, f64, u32) {
 
     let mut reader = BufReader::new(std::io::stdin());
     let mut answers = Vec::new();
-    for question in ["Chance that A wins a serve", "Chance that B wins a serve", "Games to simulate"] {
+    for question in [
+        "Chance that A wins a serve",
+        "Chance that B wins a serve",
+        "Games to simulate",
+    ] {
         print!("{question}: ");
         std::io::stdout().flush().unwrap();
         let mut line = String::new();
