@@ -1,0 +1,161 @@
+//! A Rust value of any type that a kata can use, and its bytes.
+//!
+//! Student code can send any bytes, so decoding never panics and never trusts a length.
+
+const DEEPEST: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub enum Value {
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+    Char(char),
+    Text(String),
+    Option(Option<Box<Value>>),
+    List(Vec<Value>),
+    Tuple(Vec<Value>),
+    /// Sorted, so that equal sets compare equal.
+    Set(Vec<Value>),
+    /// Sorted `(key, value)` tuples.
+    Map(Vec<Value>),
+    Named(Box<Named>),
+}
+
+/// A struct, or a variant of an enum. The fields of a tuple struct are named "0", "1" and so on.
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub struct Named {
+    pub name: String,
+    pub fields: Vec<(String, Value)>,
+}
+
+impl Named {
+    pub fn take<T: super::FromValue>(&mut self, field: &str) -> Option<T> {
+        let at = self.fields.iter().position(|(name, _)| name == field)?;
+        T::from_value(self.fields.remove(at).1)
+    }
+}
+
+impl Value {
+    pub const UNIT: Value = Value::Tuple(Vec::new());
+
+    pub fn named(name: &str, fields: Vec<(&str, Value)>) -> Value {
+        let fields = fields.into_iter().map(|(field, value)| (field.to_owned(), value));
+        Value::Named(Box::new(Named { name: name.to_owned(), fields: fields.collect() }))
+    }
+
+    pub fn sorted(mut items: Vec<Value>) -> Vec<Value> {
+        items.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+        items
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes);
+        bytes
+    }
+
+    pub fn from_bytes(mut bytes: &[u8]) -> Option<Value> {
+        let value = read(&mut bytes, DEEPEST)?;
+        bytes.is_empty().then_some(value)
+    }
+
+    pub fn write(&self, out: &mut Vec<u8>) {
+        match self {
+            Value::Bool(flag) => write_number(b'b', u128::from(*flag), out),
+            Value::Int(n @ 0..) => write_number(b'+', n.unsigned_abs(), out),
+            Value::Int(n) => write_number(b'-', n.unsigned_abs(), out),
+            Value::Float(x) => write_number(b'f', x.to_bits().into(), out),
+            Value::Char(c) => write_number(b'c', u32::from(*c).into(), out),
+            Value::Text(text) => write_text(text, out),
+            Value::Option(None) => write_list(b'?', &[], out),
+            Value::Option(Some(inner)) => write_list(b'?', std::slice::from_ref(inner), out),
+            Value::List(items) => write_list(b'[', items, out),
+            Value::Tuple(items) => write_list(b'(', items, out),
+            Value::Set(items) => write_list(b's', items, out),
+            Value::Map(items) => write_list(b'm', items, out),
+            Value::Named(named) => {
+                write_number(b'n', named.fields.len() as u128, out);
+                write_text(&named.name, out);
+                for (field, value) in &named.fields {
+                    write_text(field, out);
+                    value.write(out);
+                }
+            }
+        }
+    }
+}
+
+/// Every value opens with a tag and a number, seven bits to a byte.
+fn write_number(tag: u8, mut number: u128, out: &mut Vec<u8>) {
+    out.push(tag);
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+fn write_text(text: &str, out: &mut Vec<u8>) {
+    write_number(b'"', text.len() as u128, out);
+    out.extend_from_slice(text.as_bytes());
+}
+
+fn write_list(tag: u8, items: &[Value], out: &mut Vec<u8>) {
+    write_number(tag, items.len() as u128, out);
+    for item in items {
+        item.write(out);
+    }
+}
+
+fn read_number(bytes: &mut &[u8]) -> Option<u128> {
+    let (mut number, mut shift) = (0, 0);
+    loop {
+        let byte = *bytes.split_off_first()?;
+        number |= u128::from(byte & 0x7f).checked_shl(shift)?;
+        if byte < 0x80 {
+            return Some(number);
+        }
+        shift += 7;
+    }
+}
+
+fn read_list(bytes: &mut &[u8], length: u128, depth: usize) -> Option<Vec<Value>> {
+    let mut items = Vec::with_capacity(length.min(64) as usize);
+    for _ in 0..length {
+        items.push(read(bytes, depth)?);
+    }
+    Some(items)
+}
+
+fn read_text(bytes: &mut &[u8]) -> Option<String> {
+    super::FromValue::from_value(read(bytes, 1)?)
+}
+
+fn read(bytes: &mut &[u8], depth: usize) -> Option<Value> {
+    let depth = depth.checked_sub(1)?;
+    let tag = *bytes.split_off_first()?;
+    let number = read_number(bytes)?;
+    Some(match tag {
+        b'b' => Value::Bool(number != 0),
+        b'+' => Value::Int(number.try_into().ok()?),
+        b'-' => Value::Int(0i128.checked_sub_unsigned(number)?),
+        b'f' => Value::Float(f64::from_bits(number.try_into().ok()?)),
+        b'c' => Value::Char(char::from_u32(number.try_into().ok()?)?),
+        b'"' => {
+            let text = bytes.split_off(..usize::try_from(number).ok()?)?;
+            Value::Text(str::from_utf8(text).ok()?.to_owned())
+        }
+        b'?' if number == 0 => Value::Option(None),
+        b'?' => Value::Option(Some(Box::new(read(bytes, depth)?))),
+        b'[' => Value::List(read_list(bytes, number, depth)?),
+        b'(' => Value::Tuple(read_list(bytes, number, depth)?),
+        b's' => Value::Set(read_list(bytes, number, depth)?),
+        b'm' => Value::Map(read_list(bytes, number, depth)?),
+        b'n' => {
+            let name = read_text(bytes)?;
+            let fields = (0..number).map(|_| Some((read_text(bytes)?, read(bytes, depth)?)));
+            Value::Named(Box::new(Named { name, fields: fields.collect::<Option<_>>()? }))
+        }
+        _ => return None,
+    })
+}

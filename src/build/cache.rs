@@ -1,0 +1,141 @@
+//! What is built once and kept. An entry appears whole or not at all, and is checked each time it is used.
+
+use crate::error::{AtPath, Error, Result};
+use crate::platform;
+use crate::text::digest;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use tempfile::TempDir;
+
+const SUM: &str = "sum";
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+
+pub struct Cache {
+    root: PathBuf,
+}
+
+fn checksum(entry: &Path) -> io::Result<String> {
+    let mut paths = fs::read_dir(entry)?.map(|file| Ok(file?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| !path.ends_with(SUM));
+    paths.sort();
+    let sums = paths
+        .iter()
+        .map(|path| Ok(digest([path.file_name().unwrap_or_default().as_encoded_bytes(), &fs::read(path)?])));
+    Ok(digest(sums.collect::<io::Result<Vec<_>>>()?))
+}
+
+fn is_whole(entry: &Path) -> bool {
+    matches!((checksum(entry), fs::read_to_string(entry.join(SUM))), (Ok(now), Ok(then)) if now == then)
+}
+
+impl Cache {
+    /// `KATA_CACHE`, or the user's cache folder, or the temporary folder if that can't be written.
+    pub fn open() -> Result<Cache> {
+        if let Some(chosen) = std::env::var_os("KATA_CACHE").filter(|chosen| !chosen.is_empty()) {
+            return Cache::at(Path::new(&chosen)).writing(Path::new(&chosen));
+        }
+        let fallback = std::env::temp_dir().join(format!("kata-cache-{}", platform::user_id().unwrap_or(0)));
+        let usual = dirs::cache_dir().and_then(|folder| Cache::at(&folder.join("kata")).ok());
+        usual
+            .map_or_else(
+                || platform::create_private_folder(&fallback).and_then(|()| Cache::at(&fallback)),
+                Ok,
+            )
+            .map_err(|why| {
+                Error::Fault(format!(
+                    "there is nowhere to build ({why}); set KATA_CACHE to a folder that you can write to"
+                ))
+            })
+    }
+
+    fn at(root: &Path) -> io::Result<Cache> {
+        let scratch = root.join("scratch");
+        fs::create_dir_all(&scratch)?;
+        tempfile::tempfile_in(&scratch)?;
+        for left in fs::read_dir(&scratch)?.flatten() {
+            let age =
+                left.metadata().and_then(|found| found.modified()).ok().and_then(|then| then.elapsed().ok());
+            if age > Some(ABANDONED_AFTER) {
+                let _ = fs::remove_dir_all(left.path());
+            }
+        }
+        Ok(Cache { root: dunce::canonicalize(root)? })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn scratch(&self) -> Result<TempDir> {
+        let scratch = self.root.join("scratch");
+        fs::create_dir_all(&scratch)
+            .and_then(|()| TempDir::with_prefix_in("build-", &scratch))
+            .writing(&scratch)
+    }
+
+    /// An entry that student code may read.
+    pub fn entry(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        self.filled(self.root.join(key), fill)
+    }
+
+    /// An entry that holds solutions or answers, closed to other users.
+    pub fn private_entry(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        let folder = self.root.join("katas");
+        platform::create_private_folder(&folder).writing(&folder)?;
+        self.filled(folder.join(key), fill)
+    }
+
+    fn filled(&self, entry: PathBuf, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        if is_whole(&entry) {
+            return Ok(entry);
+        }
+        let lock_path = entry.with_extension("lock");
+        let lock = File::create(&lock_path).writing(&lock_path)?;
+        // Where files can't be locked, two graders do the same work, and the rename keeps one result.
+        let _ = lock.lock();
+        if is_whole(&entry) {
+            return Ok(entry);
+        }
+        let scratch = self.scratch()?;
+        let fresh = scratch.path().join("entry");
+        platform::create_private_folder(scratch.path())
+            .and_then(|()| fs::create_dir(&fresh))
+            .writing(&fresh)?;
+        fill(&fresh)?;
+        checksum(&fresh).and_then(|sum| fs::write(fresh.join(SUM), sum)).writing(&fresh)?;
+        if !is_whole(&entry) {
+            let _ = fs::remove_dir_all(&entry);
+            fs::rename(&fresh, &entry)
+                .or_else(|why| if is_whole(&entry) { Ok(()) } else { Err(why) })
+                .writing(&entry)?;
+        }
+        Ok(entry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_is_filled_again_only_when_it_is_not_whole() {
+        let root = TempDir::new().unwrap();
+        let cache = Cache::at(root.path()).unwrap();
+        let read = |text: &str| {
+            let entry =
+                cache.entry("key", |entry| fs::write(entry.join("file"), text).writing(entry)).unwrap();
+            fs::read_to_string(entry.join("file")).unwrap()
+        };
+        let killed = cache.entry("key", |entry| {
+            fs::write(entry.join("file"), "half").unwrap();
+            Err(Error::Cancelled)
+        });
+        assert!(killed.is_err());
+        assert_eq!(read("first"), "first");
+        assert_eq!(read("second"), "first");
+        fs::write(root.path().join("key/file"), "firsT").unwrap();
+        assert_eq!(read("third"), "third");
+    }
+}

@@ -1,0 +1,208 @@
+//! Builds as much of a submission as will compile. What the compiler rejects is set aside, and the rest is built again.
+
+use super::compiler::{Breakdown, Goal, Outcome, STUDENT_CPU};
+use super::diagnostics::Diagnostic;
+use super::listing::{Listing, Owner, TestFunction};
+use super::{Workshop, isolate};
+use crate::course::Kata;
+use crate::error::{AtPath, Result};
+use crate::platform;
+use crate::read::Submission;
+use crate::repair::{Draft, Mend, Unit};
+use crate::result::Remark;
+use crate::run::{Probe, Program};
+use crate::syntax::{self, Sources};
+use ra_ap_syntax::AstNode;
+use std::time::Duration;
+use tempfile::TempDir;
+
+/// Each round mends or sets aside at least one thing. Real work needs a few.
+const MOST_ROUNDS: usize = 30;
+
+pub struct Built {
+    pub program: Program,
+    pub tests: Vec<TestFunction>,
+    pub draft: Draft,
+    _folder: TempDir,
+}
+
+pub(super) struct Job<'a> {
+    workshop: &'a Workshop,
+    pub kata: &'a Kata,
+    folder: TempDir,
+    with_tests: bool,
+}
+
+impl Job<'_> {
+    pub fn attempt(&self, sources: &Sources, goal: Goal, cpu: Duration) -> Result<(Listing, Outcome)> {
+        let (workshop, folder) = (self.workshop, self.folder.path());
+        let listing = Listing::of_solution(self.kata, sources, goal, self.with_tests);
+        let mut outcome = workshop.compile(&listing, goal, folder, workshop.user, cpu)?;
+        if let (Goal::Probe, Outcome::Built) = (goal, &outcome)
+            && !Probe::new(workshop.program(self.kata, &listing, folder, workshop.user), 0).starts()?
+        {
+            outcome = Outcome::Broke {
+                cause: Breakdown::NoProgram,
+                details: "the program does not start".to_owned(),
+            };
+        }
+        Ok((listing, outcome))
+    }
+
+    /// Fails if the machine can't build even an empty submission.
+    pub fn require_sound_machine(&self) -> Result<()> {
+        self.workshop.require_built(self.attempt(&Sources::new(), Goal::Probe, STUDENT_CPU)?.1)
+    }
+}
+
+pub fn build(
+    workshop: &Workshop,
+    kata: &Kata,
+    submission: &Submission,
+    mut draft: Draft,
+    with_tests: bool,
+) -> Result<Built> {
+    let folder = workshop.cache.scratch()?;
+    workshop.user.map(|user| platform::give(folder.path(), user)).transpose().writing(folder.path())?;
+    let job = Job { workshop, kata, folder, with_tests };
+    for round in 0..=MOST_ROUNDS {
+        if round == MOST_ROUNDS {
+            job.require_sound_machine()?;
+            draft.reject_all(submission, "the file has too many errors to tell which functions are sound");
+        }
+        let (listing, outcome) = job.attempt(&draft.working, Goal::Probe, STUDENT_CPU)?;
+        match outcome {
+            Outcome::Built => {
+                let program = workshop.program(kata, &listing, job.folder.path(), workshop.user);
+                return Ok(Built { program, tests: listing.tests, draft, _folder: job.folder });
+            }
+            Outcome::Rejected(errors) => {
+                // Some errors come only from a full build, and some only from the glue.
+                let handled = handle_plain_errors(&job, submission, &mut draft)?
+                    || set_aside(kata, submission, &mut draft, &listing, &errors);
+                if !handled {
+                    isolate::set_aside_culprits(&job, submission, &mut draft)?;
+                }
+            }
+            Outcome::Broke { .. } => isolate::set_aside_culprits(&job, submission, &mut draft)?,
+        }
+    }
+    Err(crate::error::Error::Fault(
+        "the compiler gives different results for the same code; run the check again".to_owned(),
+    ))
+}
+
+/// Works on the errors that the student's own compiler gives, until there are none. False if it could do nothing.
+fn handle_plain_errors(job: &Job, submission: &Submission, draft: &mut Draft) -> Result<bool> {
+    for round in 0..MOST_ROUNDS {
+        let (listing, outcome) = job.attempt(&draft.working, Goal::Messages, STUDENT_CPU)?;
+        let Outcome::Rejected(errors) = outcome else { return Ok(round > 0) };
+        let mends: Vec<Mend> = errors.iter().filter_map(|error| mend_for(error, draft)).collect();
+        if !(draft.mend(job.kata, submission, mends)
+            || set_aside(job.kata, submission, draft, &listing, &errors))
+        {
+            return Ok(round > 0);
+        }
+    }
+    Ok(true)
+}
+
+fn mend_for(error: &Diagnostic, draft: &Draft) -> Option<Mend> {
+    let file = &error.blamed.file_name;
+    let text = draft.working.get(file)?;
+    let offered = || error.suggestions.iter().filter(|suggestion| suggestion.file == *file);
+    let adds_only =
+        |range: &std::ops::Range<usize>| text.get(range.clone()).is_some_and(|old| old.trim().is_empty());
+    if let Some(mark) =
+        offered().find(|it| it.is_sure && matches!(it.replacement.trim(), ";" | ",") && adds_only(&it.range))
+    {
+        return Some(Mend::Punctuation {
+            file: file.clone(),
+            offset: mark.range.start,
+            mark: mark.replacement.trim().to_owned(),
+        });
+    }
+    let imports = offered()
+        .map(|it| it.replacement.trim())
+        .filter(|line| line.starts_with("use ") && line.ends_with(';'));
+    let import = imports.min_by_key(|line| {
+        !["use crate::", "use std::", "use rand_pcg::"].iter().any(|home| line.starts_with(home))
+    })?;
+    Some(Mend::Import { file: file.clone(), offset: error.blamed_offset(text), line: import.to_owned() })
+}
+
+/// Errors of one rank can cause those of a later one, so only the first rank is believed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Syntax,
+    Signature,
+    Helper,
+    Graded,
+}
+
+fn set_aside(
+    kata: &Kata,
+    submission: &Submission,
+    draft: &mut Draft,
+    listing: &Listing,
+    errors: &[Diagnostic],
+) -> bool {
+    let trees: Vec<_> = draft.working.iter().map(|(file, text)| (file, text, syntax::parse(text))).collect();
+    let mut blamed: Vec<(Rank, Unit, Remark)> = Vec::new();
+    for error in errors {
+        let owner = listing.owners.get(&(error.blamed.file_name.clone(), error.blamed.line_start));
+        for (file, text, root) in &trees {
+            let named =
+                |name: &str| root.children().find(|item| syntax::name_of(item).as_deref() == Some(name));
+            let found = match owner {
+                Some(Owner::Function(name)) => {
+                    kata.function(name).filter(|function| function.file == **file).and_then(|function| {
+                        let start = syntax::start_of(syntax::function(root, name)?.syntax());
+                        let remark = Remark::at(
+                            submission.place_at(file, text, start, name.len()),
+                            format!("`{name}` must keep the signature that the skeleton gave it"),
+                        );
+                        Some((
+                            Rank::Signature,
+                            start,
+                            Remark { help: vec![format!("it is `{function}`")], ..remark },
+                        ))
+                    })
+                }
+                Some(Owner::Type(name)) => named(name).map(|item| {
+                    let start = syntax::start_of(&item);
+                    let message =
+                        format!("`{name}` is not as the skeleton gave it, so the kata's own is used");
+                    (
+                        Rank::Signature,
+                        start,
+                        Remark::at(submission.place_at(file, text, start, name.len()), message),
+                    )
+                }),
+                Some(Owner::Tests) => root.descendants().find(syntax::is_test_code).map(|tests| {
+                    (
+                        Rank::Signature,
+                        syntax::start_of(&tests),
+                        Remark::at(None, "a #[test] function takes no arguments and returns nothing"),
+                    )
+                }),
+                None => (error.blamed.file_name == **file)
+                    .then(|| (Rank::Graded, error.blamed_offset(text), error.remark(submission))),
+            };
+            let Some((rank, offset, remark)) = found else { continue };
+            let Some(unit) = Unit::at(file, root, offset) else { continue };
+            let rank = match rank {
+                Rank::Graded if !error.has_code => Rank::Syntax,
+                Rank::Graded if !unit.is_test && !unit.is_graded(kata) => Rank::Helper,
+                rank => rank,
+            };
+            blamed.push((rank, unit, remark));
+        }
+    }
+    let Some(first) = blamed.iter().map(|(rank, ..)| *rank).min() else { return false };
+    let before = draft.working.clone();
+    for (_, unit, remark) in blamed.into_iter().filter(|(rank, ..)| *rank == first) {
+        draft.reject(unit, remark);
+    }
+    draft.working != before
+}

@@ -1,0 +1,85 @@
+//! Finds the real `rustc`. rustup's proxy can't run inside the sandbox.
+
+use crate::error::{Error, Result};
+use crate::text::digest;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const OLDEST: &str = env!("CARGO_PKG_RUST_VERSION");
+
+pub struct Toolchain {
+    pub rustc: PathBuf,
+    pub sysroot: PathBuf,
+    pub target_libraries: PathBuf,
+    pub host: String,
+}
+
+/// Runs in `neutral`, so that no submission's rust-toolchain.toml chooses the compiler.
+fn ask_rustc(args: &[&str], neutral: &Path) -> Result<String> {
+    let output = Command::new("rustc").args(args).current_dir(neutral).stdin(Stdio::null()).output();
+    let output = output.map_err(|why| {
+        Error::Fault(format!(
+            "can't run `rustc` ({why}); install Rust from https://rustup.rs and put it on PATH"
+        ))
+    })?;
+    if !output.status.success() {
+        let errors = String::from_utf8_lossy(&output.stderr);
+        let why = errors.lines().next().unwrap_or("it gave no reason");
+        return Err(Error::Fault(format!("`rustc` does not work ({why}); run `rustup default stable`")));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn minor_version(version: &str) -> Option<u32> {
+    version.strip_prefix("1.")?.split(['.', '-']).next()?.parse().ok()
+}
+
+impl Toolchain {
+    pub fn find(neutral: &Path) -> Result<Toolchain> {
+        let found =
+            ask_rustc(&["--print", "sysroot", "--print", "target-libdir"], neutral).and_then(|paths| {
+                let mut paths = paths.lines().map(PathBuf::from);
+                let (sysroot, target_libraries) =
+                    (paths.next().unwrap_or_default(), paths.next().unwrap_or_default());
+                let rustc = sysroot.join("bin").join(format!("rustc{}", std::env::consts::EXE_SUFFIX));
+                match target_libraries.parent().and_then(Path::file_name).filter(|_| rustc.is_file()) {
+                    Some(host) => Ok(Toolchain {
+                        host: host.to_string_lossy().into_owned(),
+                        rustc,
+                        sysroot,
+                        target_libraries,
+                    }),
+                    None => Err(Error::Fault(
+                        "`rustc` is not in the sysroot that it names; reinstall Rust with rustup".into(),
+                    )),
+                }
+            });
+        found.or_else(|error| require_recent(neutral).and(Err(error)))
+    }
+
+    /// Changes when the toolchain does: the names of its libraries hold a hash of its version.
+    pub fn identity(&self) -> String {
+        let entries = self.target_libraries.read_dir().into_iter().flatten().flatten();
+        let mut facts: Vec<String> =
+            entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        facts.sort();
+        let stamp = self.rustc.metadata().map(|file| (file.len(), file.modified().ok())).ok();
+        digest(facts.into_iter().chain([format!("{:?} {stamp:?}", self.rustc)]))
+    }
+
+    pub fn cargo(&self) -> Command {
+        let beside = self.rustc.with_file_name(format!("cargo{}", std::env::consts::EXE_SUFFIX));
+        Command::new(if beside.is_file() { beside } else { "cargo".into() })
+    }
+}
+
+pub fn require_recent(neutral: &Path) -> Result<()> {
+    let said = ask_rustc(&["--version"], neutral)?;
+    let version = said.split_whitespace().nth(1).unwrap_or("of an unknown version");
+    if minor_version(version) < minor_version(OLDEST) {
+        return Err(Error::Fault(format!(
+            "Rust {version} is too old: the katas need {OLDEST}; run `rustup update`"
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,160 @@
+//! `kata check`.
+
+use super::context::Context;
+use super::{Outcome, output};
+use clap::{Args, ValueEnum};
+use kata::build::Workshop;
+use kata::course::{DEFAULT_SEED, Kata};
+use kata::error::{Error, Result};
+use kata::pipeline::{Grader, Options};
+use kata::read::{self, Submission, Upload};
+use kata::report::{self, terminal};
+use kata::result::Grade;
+use kata::work::{Attempt, Progress, Work};
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  kata check                          in a work folder: the current kata
+  kata check handed-in.zip            a zip, a folder or a single file
+  kata check --only PART,PART         some parts, as for a checkpoint
+  kata check --format json            the grade as data
+
+Exit code: 0 if every required part passes with no deduction; 1 if not; 2 for wrong usage or no
+submission; 3 if the grader, the kata or the toolchain is at fault.";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    /// A folder, a zip or a file [default: the current kata, or the current folder]
+    path: Option<PathBuf>,
+    /// The kata, where the files do not tell
+    #[arg(long, value_name = "ID")]
+    kata: Option<String>,
+    #[command(flatten)]
+    scope: Scope,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Show every failure in full
+    #[arg(long, short)]
+    verbose: bool,
+    /// Show the details of hidden checks, if this copy of the course has them
+    #[arg(long)]
+    show_hidden: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Scope {
+    /// Grade just these parts
+    #[arg(long, value_delimiter = ',', value_name = "PART,..")]
+    only: Vec<String>,
+    /// The seed of the generated cases
+    #[arg(long, default_value_t = DEFAULT_SEED, value_name = "N")]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Scope {
+    pub fn options(&self) -> Options {
+        let only = self.only.iter().map(|part| part.trim().to_owned()).filter(|part| !part.is_empty());
+        Options { only: only.collect(), seed: self.seed, ..Options::default() }
+    }
+
+    pub fn seed_flag(&self) -> String {
+        if self.seed == DEFAULT_SEED { String::new() } else { format!(" --seed {}", self.seed) }
+    }
+}
+
+pub fn read_work(work: &Work, kata: &Kata) -> Result<Submission> {
+    let folder = work.folder(kata);
+    if !folder.is_dir() {
+        return Err(Error::Usage(format!(
+            "the work folder has no {0}/; add it with `{1} init --kata {0}`",
+            kata.id,
+            output::program()
+        )));
+    }
+    read::read(&Upload { label: output::shown(&folder), ..Upload::open(&folder)? }, kata)
+}
+
+/// Makes the kata the current one, and keeps a whole result for `kata list`.
+pub fn remember(work: &Work, grade: &Grade, options: &Options) {
+    Progress::update(work, |progress| {
+        progress.current = grade.kata.clone();
+        progress.attempts.extend(options.only.is_empty().then(|| (grade.kata.clone(), Attempt::of(grade))));
+    });
+}
+
+pub fn grade_work(workshop: &Workshop, work: &Work, kata: &Kata, options: &Options) -> Result<Grade> {
+    let grade = Grader::new(workshop, kata).grade(&read_work(work, kata)?, options)?;
+    remember(work, &grade, options);
+    Ok(grade.redacted())
+}
+
+impl Check {
+    fn find(&self, context: &Context) -> Result<(Kata, Submission, String)> {
+        if let (None, Some(work)) = (&self.path, &context.work) {
+            let kata = context.kata(self.kata.as_deref())?;
+            return Ok((kata.clone(), read_work(work, &kata)?, context.command_for("check", &kata)));
+        }
+        let named = self.kata.as_deref().map(|id| context.course.kata(id)).transpose()?;
+        let path = self.path.as_deref().unwrap_or(Path::new("."));
+        let (mut upload, home) = (Upload::open(path)?, Work::around(path).ok().flatten());
+        if home.as_ref().is_some_and(|home| home.course.is_some()) && context.course.folder.is_none() {
+            output::warn(
+                "this work has a course of its own, which is used only from inside its folder; using the shipped katas",
+            );
+        }
+        let home = home.filter(|home| dunce::canonicalize(path).is_ok_and(|path| path == home.root));
+        let is_plain = named.is_none() && home.is_none();
+        let kata = match named {
+            Some(kata) => kata,
+            None => {
+                let katas = context.course.katas()?;
+                home.as_ref()
+                    .and_then(|home| home.current(&katas))
+                    .map_or_else(|| read::infer(&upload, &katas), Ok)?
+                    .clone()
+            }
+        };
+        if let Some(folder) = home.map(|home| home.folder(&kata)).filter(|folder| folder.is_dir()) {
+            upload = Upload::open(&folder)?;
+        }
+        let choice = if is_plain { String::new() } else { format!(" --kata {}", kata.id) };
+        let command = format!("{} {}{choice}", context.command("check"), output::quoted(path));
+        read::read(&upload, &kata).map(|submission| (kata, submission, command))
+    }
+
+    pub fn run(&self, context: &Context) -> Result<Outcome> {
+        let options = self.scope.options();
+        // Asking rustup for the toolchain takes as long as reading the submission.
+        let (found, toolchain) = std::thread::scope(|scope| {
+            let toolchain = scope.spawn(kata::build::Tools::find);
+            (self.find(context), toolchain.join().unwrap_or_else(|_| Err(Error::bug())))
+        });
+        let (kata, submission, command) = found?;
+        kata.select(&options.only)?;
+        let workshop = output::furnish(toolchain?)?;
+        for gap in kata::platform::gaps(workshop.user).into_iter().filter(|_| self.path.is_some()) {
+            output::warn(&format!("check only code that you trust: here it could {gap}"));
+        }
+        let grade = Grader::new(&workshop, &kata).grade(&submission, &options)?;
+        if let (None, Some(work)) = (&self.path, &context.work) {
+            remember(work, &grade, &options);
+        }
+        let grade = if self.show_hidden { grade } else { grade.redacted() };
+        match self.format {
+            Format::Text => output::print(&terminal::coloured(
+                &grade,
+                &output::view(self.verbose, command + &self.scope.seed_flag(), 1),
+            )),
+            Format::Json => output::print_data(report::json(&grade).as_bytes()),
+        }
+        Ok(Outcome::of(grade.is_complete()))
+    }
+}

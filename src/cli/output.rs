@@ -1,0 +1,108 @@
+//! Writing to the terminal. A closed pipe is no error, and colour goes only where it is wanted.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use kata::build::{Tools, Workshop};
+use kata::error::{Error, Result};
+use kata::report::terminal::View;
+use kata::text::printable;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+
+pub fn print(text: &str) {
+    let _ = anstream::stdout().write_all(text.as_bytes());
+}
+
+/// For another program, byte for byte.
+pub fn print_data(bytes: &[u8]) {
+    let _ = std::io::stdout().write_all(bytes);
+}
+
+/// Wrapped on a terminal. The text may hold a student's words.
+pub fn say(text: &str) {
+    let text = printable(text);
+    let fitted = size().map(|(width, _)| {
+        textwrap::fill(
+            &text,
+            textwrap::Options::new(width)
+                .break_words(false)
+                .word_separator(textwrap::WordSeparator::AsciiSpace)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation),
+        )
+    });
+    print(&format!("{}\n", fitted.unwrap_or(text)));
+}
+
+/// A workflow's runner obeys `##[` anywhere in a line, and a file's name is the student's choice.
+pub fn warn(text: &str) {
+    let _ = writeln!(
+        anstream::stderr(),
+        "kata: {}",
+        printable(text).replace("##[", "## [").replace("\n::", "\n: :")
+    );
+}
+
+pub fn complain(error: &Error) {
+    warn(&error.to_string());
+}
+
+pub fn size() -> Option<(usize, usize)> {
+    let size = std::io::stdout().is_terminal().then(crossterm::terminal::size)?.ok();
+    size.filter(|(width, height)| *width > 0 && *height > 0)
+        .map(|(width, height)| (width.into(), height.into()))
+}
+
+/// `spare` lines are left for what follows the report.
+pub fn view(verbose: bool, command: String, spare: usize) -> View {
+    let (width, height) =
+        size().map_or((80, usize::MAX), |(width, height)| (width.min(110), height.saturating_sub(spare)));
+    View { width, height, verbose, command: Some(command) }
+}
+
+pub fn progress(length: usize, what: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length as u64)
+        .with_style(style)
+        .with_message(what.to_owned())
+        .with_finish(ProgressFinish::AndClear)
+}
+
+pub fn open_workshop() -> Result<Workshop> {
+    furnish(Tools::find()?)
+}
+
+pub fn furnish(tools: Tools) -> Result<Workshop> {
+    tools.furnish(|| {
+        const MESSAGE: &str = "building the libraries that the katas use; this is done once";
+        if !std::io::stderr().is_terminal() {
+            warn(MESSAGE);
+        }
+        let spinner = ProgressBar::new_spinner().with_message(MESSAGE).with_finish(ProgressFinish::AndClear);
+        spinner.enable_steady_tick(std::time::Duration::from_millis(120));
+        spinner
+    })
+}
+
+/// How this user starts the program.
+pub fn program() -> &'static str {
+    let name = format!("kata{}", std::env::consts::EXE_SUFFIX);
+    let is_installed = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(&name).is_file());
+    let is_under_cargo =
+        std::env::var("CARGO_PKG_NAME").is_ok_and(|package| package == env!("CARGO_PKG_NAME"));
+    if is_under_cargo && !is_installed { "cargo run --" } else { "kata" }
+}
+
+/// From the current folder, where that is shorter.
+pub fn shown(path: &Path) -> String {
+    let here = dunce::canonicalize(".").unwrap_or_default();
+    let near = path.strip_prefix(here).unwrap_or(path).display().to_string();
+    if near.is_empty() { ".".to_owned() } else { near }
+}
+
+/// As one word of a command that can be pasted.
+pub fn quoted(path: &Path) -> String {
+    let text = path.display().to_string();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text };
+    kata::platform::shell_word(&text)
+}

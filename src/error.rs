@@ -1,0 +1,53 @@
+//! Why there is no grade. A wrong answer is never an error.
+
+use std::fmt::Display;
+use std::path::Path;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// The command, or what it was pointed at, can't be used.
+    #[error("{0}")]
+    Usage(String),
+    /// The grader, the kata or the toolchain is at fault.
+    #[error("{0}")]
+    Fault(String),
+    #[error("the check was cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    /// In place of a panic.
+    pub fn bug() -> Error {
+        Error::Fault("the grader has a bug, which is not your fault; run it with RUST_BACKTRACE=1 and report what it prints".to_owned())
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Error::Usage(_) => 2,
+            Error::Fault(_) | Error::Cancelled => 3,
+        }
+    }
+}
+
+/// Gives a failed file operation its path and its cure.
+pub trait AtPath<T> {
+    fn reading(self, path: &Path) -> Result<T>;
+    fn writing(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Display> AtPath<T> for std::result::Result<T, E> {
+    fn reading(self, path: &Path) -> Result<T> {
+        self.map_err(|why| {
+            Error::Usage(format!("can't read {}: {why}; check the path and its permissions", path.display()))
+        })
+    }
+
+    fn writing(self, path: &Path) -> Result<T> {
+        self.map_err(|why| {
+            let path = path.display();
+            Error::Fault(format!("can't write {path}: {why}; check the permissions and the free disk space"))
+        })
+    }
+}

@@ -1,0 +1,36 @@
+//! Writes files so that a reader, or a run that is killed, never leaves half of one.
+
+use crate::course::Files;
+use crate::error::{AtPath, Result};
+use std::io::Write;
+use std::path::Path;
+
+/// Leaves a file that already holds these bytes as it is.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let bytes = bytes.as_ref();
+    if path.metadata().is_ok_and(|old| old.len() == bytes.len() as u64)
+        && std::fs::read(path).is_ok_and(|old| old == bytes)
+    {
+        return Ok(());
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder).writing(folder)?;
+    let create = |path: &Path| std::fs::File::create_new(path);
+    let mut file = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder, create).writing(path)?;
+    file.write_all(bytes).writing(path)?;
+    file.persist(path).map(drop).writing(path)
+}
+
+/// Starts the name of a file that is still being written.
+pub const UNFINISHED: &str = ".kata-unfinished-";
+
+pub fn write_all(folder: &Path, files: &Files) -> Result<()> {
+    files.iter().try_for_each(|(path, bytes)| write(&folder.join(path), bytes))
+}
+
+/// Returns how many were missing. It never overwrites.
+pub fn write_missing(folder: &Path, files: &Files) -> Result<usize> {
+    let mut missing = files.clone();
+    missing.retain(|path, _| folder.join(path).symlink_metadata().is_err());
+    write_all(folder, &missing).map(|()| missing.len())
+}

@@ -1,0 +1,173 @@
+//! The one pipeline that every command calls: repair, build, apply the rules, run, judge and score.
+
+use crate::build::{self, TestFunction, Workshop};
+use crate::course::{DEFAULT_SEED, Kata, Part, Subject};
+use crate::error::{Error, Result};
+use crate::judge::{self, Behaviour, Blocker, Hearing, Key, Symptoms};
+use crate::read::Submission;
+use crate::result::{GRADER_VERSION, Grade};
+use crate::score::{self, Evidence};
+use crate::text::rounded;
+use crate::{repair, rules};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// The parser recurses, so a thread that reads submissions needs this much stack.
+pub const STACK_BYTES: usize = 64 << 20;
+
+#[derive(Clone)]
+pub struct Options {
+    /// The parts to grade; all, if empty.
+    pub only: Vec<String>,
+    pub seed: u64,
+    /// How many parts are judged at a time. Each can hold some megabytes of answers.
+    pub workers: usize,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { only: Vec::new(), seed: DEFAULT_SEED, workers: 3 }
+    }
+}
+
+pub struct Grader<'a> {
+    pub key: Key<'a>,
+}
+
+/// A part that can be run, with the student's tests if it is made of them.
+type Runnable<'a> = (&'a Part, Vec<TestFunction>);
+
+impl<'a> Grader<'a> {
+    pub fn new(workshop: &'a Workshop, kata: &'a Kata) -> Grader<'a> {
+        Grader { key: Key::new(workshop, kata) }
+    }
+
+    pub fn grade(&self, submission: &Submission, options: &Options) -> Result<Grade> {
+        Ok(self.examine(submission, options)?.0)
+    }
+
+    /// The grade, and how each part fails at the default seed.
+    pub fn examine(
+        &self,
+        submission: &Submission,
+        options: &Options,
+    ) -> Result<(Grade, BTreeMap<String, Symptoms>)> {
+        let kata = self.key.kata;
+        let selected = kata.select(&options.only)?;
+        let with_tests = selected.iter().any(|part| matches!(part.subject, Subject::Tests { .. }));
+        let built = std::thread::scope(|scope| {
+            let prepared = scope.spawn(|| self.key.prepare(options.seed));
+            let built = build::build(
+                self.key.workshop,
+                kata,
+                submission,
+                repair::repair(kata, submission),
+                with_tests,
+            );
+            let prepared = prepared.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            built.and_then(|built| prepared.map(|()| built))
+        })?;
+        let draft = &built.draft;
+
+        let (mut blockers, mut runnable): (BTreeMap<&str, Blocker>, Vec<Runnable>) = Default::default();
+        for part in kata.parts.iter().filter(|part| !part.is_manual()) {
+            let tests = match &part.subject {
+                Subject::Tests { of } => judge::tests_of(of, kata, &draft.working, &built.tests),
+                _ => Vec::new(),
+            };
+            match judge::blocker(kata, part, submission, draft, &tests) {
+                Some(blocker) => drop(blockers.insert(&part.id, blocker)),
+                None => runnable.push((part, tests)),
+            }
+        }
+        let hearing = Hearing { key: &self.key, submission, program: &built.program, seed: options.seed };
+        let behaviours = judge_parts(hearing, &runnable, &selected, options.workers)?;
+        // Mistakes are recorded at the default seed, so a failure at another is looked at again there.
+        let failing: Vec<&Part> = selected
+            .iter()
+            .copied()
+            .filter(|part| behaviours.get(&*part.id).is_some_and(|it| !it.passes()))
+            .collect();
+        let at_default = match options.seed == DEFAULT_SEED || kata.mistakes.is_empty() {
+            true => BTreeMap::new(),
+            false => {
+                judge_parts(Hearing { seed: DEFAULT_SEED, ..hearing }, &runnable, &failing, options.workers)?
+            }
+        };
+
+        let inspector = rules::Inspector::new(kata, submission, &draft.mended);
+        let (mut parts, mut symptoms) = (Vec::new(), BTreeMap::new());
+        for part in &selected {
+            let evidence = match (behaviours.get(&*part.id), blockers.remove(&*part.id)) {
+                (Some(behaviour), _) => Evidence::Ran {
+                    behaviour,
+                    at_default_seed: at_default.get(&*part.id).unwrap_or(behaviour),
+                    breaches: kata.rules_of(part).map(|rule| inspector.breach(part, rule)).collect(),
+                    source: &draft.mended[kata.file_of(part)],
+                },
+                (None, Some(blocker)) => Evidence::Blocked(blocker),
+                (None, None) => Evidence::Manual,
+            };
+            symptoms.insert(part.id.clone(), evidence.symptoms(kata, part));
+            parts.push(score::part(kata, part, submission, evidence));
+        }
+        let ran: Vec<&Part> =
+            selected.iter().copied().filter(|part| behaviours.contains_key(&*part.id)).collect();
+        let mut grade = Grade {
+            format: Grade::FORMAT,
+            kata: kata.id.clone(),
+            seed: options.seed,
+            score: 0.0,
+            max: rounded(parts.iter().filter(|part| !part.extra).map(|part| part.max).sum()),
+            submission: submission.hash.clone(),
+            revision: kata.revision(),
+            grader: GRADER_VERSION.to_owned(),
+            parts,
+            deductions: draft.deductions(kata, submission, &ran),
+            notes: [submission.notes.clone(), judge::left_out(kata, draft), score::withheld_note(&selected)]
+                .concat(),
+        };
+        grade.score =
+            rounded((grade.parts.iter().map(|part| part.score).sum::<f64>() - grade.deducted()).max(0.0));
+        Ok((grade, symptoms))
+    }
+}
+
+/// Judges the wanted parts, each after those that it uses: one that passes then stands in for itself.
+fn judge_parts<'a>(
+    hearing: Hearing,
+    runnable: &[Runnable<'a>],
+    wanted: &[&Part],
+    workers: usize,
+) -> Result<BTreeMap<&'a str, Behaviour>> {
+    let is_needed =
+        |part: &Part| wanted.iter().any(|other| other.id == part.id || other.uses.contains(&part.id));
+    let needed = runnable.iter().filter(|(part, _)| is_needed(part));
+    let mut queue: Vec<(&Runnable, OnceLock<Result<Behaviour>>)> =
+        needed.map(|job| (job, OnceLock::new())).collect();
+    queue.sort_by_key(|((part, _), _)| part.uses.len());
+    let next = AtomicUsize::new(0);
+    let work = || {
+        while let Some(((part, tests), outcome)) = queue.get(next.fetch_add(1, Relaxed)) {
+            let used = queue.iter().filter(|((other, _), _)| part.uses.contains(&other.id));
+            let sound = used
+                .filter(|(_, outcome)| outcome.wait().as_ref().is_ok_and(|behaviour| behaviour.can_stand_in));
+            let sound: BTreeSet<String> = sound.map(|((other, _), _)| other.id.clone()).collect();
+            // Other workers wait for this outcome, so even a panic must give one.
+            let judged =
+                std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| hearing.judge(part, &sound, tests)));
+            let _ = outcome.set(judged.unwrap_or_else(|_| Err(Error::bug())));
+        }
+    };
+    std::thread::scope(|scope| {
+        (1..workers.min(queue.len())).for_each(|_| drop(scope.spawn(work)));
+        work();
+    });
+    queue
+        .into_iter()
+        .filter_map(|((part, _), outcome)| {
+            Some(outcome.into_inner()?.map(|behaviour| (part.id.as_str(), behaviour)))
+        })
+        .collect()
+}

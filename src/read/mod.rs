@@ -1,0 +1,113 @@
+//! The **read** stage: finds a kata's files in what was handed in, however they were named and saved.
+//!
+//! It never changes a submission, and never follows a link or an archive's path out of one.
+
+mod archive;
+mod choose;
+mod encoding;
+mod upload;
+
+pub use archive::Archive;
+pub use choose::infer;
+pub use encoding::decode;
+pub use upload::{Entry, Upload, is_litter};
+
+use crate::course::{Kata, Subject};
+use crate::error::{Error, Result};
+use crate::result::Place;
+use crate::syntax::{self, Sources, balance};
+use crate::text::{digest, shortened};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub const LARGEST_SOURCE: u64 = 256 << 10;
+pub const LARGEST_DOCUMENT: u64 = 64 << 20;
+pub const DEEPEST_NESTING: usize = 2000;
+const LONGEST_SHOWN_LINE: usize = 300;
+
+#[derive(Clone, Default)]
+pub struct Submission {
+    pub sources: Sources,
+    /// The student's path for each of the kata's files that is there, documents included.
+    pub names: BTreeMap<String, String>,
+    pub documents: BTreeMap<String, Entry>,
+    pub notes: Vec<String>,
+    pub hash: String,
+}
+
+pub fn slashed(path: &Path) -> String {
+    crate::text::joined(path.iter().map(|name| name.to_string_lossy()), "/")
+}
+
+pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
+    let mut submission = Submission { notes: upload.notes.clone(), ..Submission::default() };
+    let chosen = choose::sources(upload, kata, &mut submission.notes)?;
+    if chosen.sources.is_empty() {
+        let (label, file) = (&upload.label, &kata.student_files[0]);
+        let skipped =
+            upload.notes.first().map_or(String::new(), |note| format!(" ({})", note.trim_end_matches('.')));
+        return Err(Error::Usage(format!(
+            "{label} holds no {file}{skipped}; give the folder, zip or file with your {} work",
+            kata.id
+        )));
+    }
+    for (file, found) in chosen.sources {
+        if balance::depth(&found.decoded.text) > DEEPEST_NESTING {
+            return Err(too_deep(&found.path));
+        }
+        submission.notes.extend(
+            found
+                .decoded
+                .saved_as
+                .map(|how| format!("{} was saved {how}, and was read as such.", found.path)),
+        );
+        submission.sources.insert(file.clone(), found.decoded.text);
+        submission.names.insert(file, found.path);
+    }
+    let mut pieces: Vec<String> =
+        submission.sources.iter().flat_map(|(file, text)| [file.clone(), text.clone()]).collect();
+    for part in &kata.parts {
+        let Subject::Manual { file } = &part.subject else { continue };
+        if let Some(entry) = choose::document(&chosen.entries, file, &mut submission.notes) {
+            pieces.extend([file.clone(), entry.digest(LARGEST_DOCUMENT)?]);
+            submission.names.insert(file.clone(), entry.path.clone());
+            submission.documents.insert(file.clone(), entry.clone());
+        }
+    }
+    submission.hash = digest(pieces);
+    Ok(submission)
+}
+
+fn too_deep(path: &str) -> Error {
+    Error::Usage(format!(
+        "{path} nests or chains its code more than {DEEPEST_NESTING} deep; split the longest expression"
+    ))
+}
+
+impl Submission {
+    /// For a kata's own solutions.
+    pub fn of(sources: Sources) -> Submission {
+        let names = sources.keys().map(|file| (file.clone(), file.clone())).collect();
+        Submission { hash: digest(sources.values()), sources, names, ..Submission::default() }
+    }
+
+    pub fn name_of<'a>(&'a self, file: &'a str) -> &'a str {
+        self.names.get(file).map_or(file, String::as_str)
+    }
+
+    /// `None` for a line that is not the student's. Without a width, the place runs to the line's end.
+    pub fn place(&self, file: &str, line: usize, column: usize, width: Option<usize>) -> Option<Place> {
+        let code = shortened(self.sources.get(file)?.lines().nth(line.checked_sub(1)?)?, LONGEST_SHOWN_LINE);
+        let length = code.chars().count();
+        let indent = code.chars().take_while(|c| c.is_whitespace()).count();
+        let column = column.max(indent + 1).min(length + 1);
+        let width = width.unwrap_or(usize::MAX).min(length + 1 - column).max(1);
+        Some(Place { file: self.name_of(file).to_owned(), line, column, width, code })
+    }
+
+    /// `text` is a copy of the file that has kept its lines.
+    pub fn place_at(&self, file: &str, text: &str, offset: usize, width: usize) -> Option<Place> {
+        let column = text.get(..offset)?.chars().rev().take_while(|c| *c != '\n').count() + 1;
+        self.place(file, syntax::line_of(text, offset), column, Some(width))
+    }
+}

@@ -1,0 +1,167 @@
+//! The **repair** stage: mends, in the grader's own copy, what a teacher would mend before marking.
+//!
+//! Every line keeps its number, so that messages point into the student's own file.
+
+mod chatter;
+mod names;
+mod unit;
+
+pub use unit::Unit;
+
+use crate::course::{Kata, Part};
+use crate::read::Submission;
+use crate::result::{Deduction, Place, Remark};
+use crate::syntax::{self, Sources, balance};
+
+/// A submission on its way to the compiler.
+pub struct Draft {
+    /// What the rules see.
+    pub mended: Sources,
+    /// The same, with what can't compile blanked out.
+    pub working: Sources,
+    pub repairs: Vec<Repair>,
+    pub rejected: Vec<Rejected>,
+}
+
+pub struct Repair {
+    pub file: String,
+    /// The graded function that needed it, if it was in one.
+    pub function: Option<String>,
+    pub place: Option<Place>,
+    pub message: String,
+}
+
+pub struct Rejected {
+    pub unit: Unit,
+    pub errors: Vec<Remark>,
+}
+
+/// A repair that the compiler has pointed out.
+pub enum Mend {
+    Punctuation { file: String, offset: usize, mark: String },
+    Import { file: String, offset: usize, line: String },
+}
+
+pub fn repair(kata: &Kata, submission: &Submission) -> Draft {
+    let mut mended = submission.sources.clone();
+    let graded: Vec<&str> = kata.graded().map(|function| function.name.as_str()).collect();
+    let mut rejected = Vec::new();
+    for (file, text) in &mut mended {
+        for item in balance::unbalanced(text, &graded) {
+            let errors =
+                vec![Remark::at(submission.place_at(file, text, item.likely_offset, 1), &item.message)];
+            rejected.push(Rejected { unit: Unit::unparsed(file, text, &item), errors });
+            syntax::blank(text, item.range);
+        }
+    }
+    let mut repairs = Vec::new();
+    if kata.repairs.is_some() {
+        repairs.extend(names::mend_spelling(kata, submission, &mut mended));
+        repairs.extend(names::mend_headers(kata, submission, &mut mended));
+        repairs.extend(chatter::remove(kata, submission, &mut mended));
+    }
+    Draft { working: mended.clone(), mended, repairs, rejected }
+}
+
+impl Draft {
+    pub fn reject(&mut self, unit: Unit, error: Remark) {
+        if let Some(text) = self.working.get_mut(&unit.file) {
+            syntax::blank(text, unit.range.clone());
+        }
+        match self.rejected.iter_mut().find(|known| known.unit == unit) {
+            Some(known) if known.errors.contains(&error) => {}
+            Some(known) => known.errors.push(error),
+            None => self.rejected.push(Rejected { unit, errors: vec![error] }),
+        }
+    }
+
+    pub fn reject_all(&mut self, submission: &Submission, why: &str) {
+        for (file, text) in self.working.clone() {
+            let root = syntax::parse(&text);
+            for unit in root.children().filter_map(|item| Unit::at(&file, &root, syntax::start_of(&item))) {
+                let place = submission.place_at(&file, &text, unit.name_offset, 1);
+                self.reject(unit, Remark::at(place, why));
+            }
+        }
+        self.working.values_mut().for_each(String::clear);
+    }
+
+    /// False if nothing was changed.
+    pub fn mend(&mut self, kata: &Kata, submission: &Submission, mut mends: Vec<Mend>) -> bool {
+        if kata.repairs.is_none() {
+            return false;
+        }
+        let before = self.working.clone();
+        // From the end, so that an insertion moves no offset that is still to be used.
+        mends.sort_by_key(|(Mend::Punctuation { offset, .. } | Mend::Import { offset, .. })| {
+            std::cmp::Reverse(*offset)
+        });
+        let mut made: Vec<(&String, usize, &String)> = Vec::new();
+        for mend in &mends {
+            let (Mend::Punctuation { file, offset, mark: addition }
+            | Mend::Import { file, offset, line: addition }) = mend;
+            let (Some(old), Some(working), Some(mended)) =
+                (before.get(file), self.working.get_mut(file), self.mended.get_mut(file))
+            else {
+                continue;
+            };
+            let Some(unit) =
+                Unit::at(file, &syntax::parse(old), offset.saturating_sub(1)).filter(|unit| !unit.is_test)
+            else {
+                continue;
+            };
+            let (at, inserted, message) = match mend {
+                Mend::Punctuation { .. } if made.contains(&(file, *offset, addition)) => continue,
+                Mend::Punctuation { .. } => (*offset, addition.clone(), format!("a `{addition}` is missing")),
+                Mend::Import { .. } if old.contains(&format!("\n{addition}\n")) => continue,
+                Mend::Import { .. } => {
+                    (working.len(), format!("\n{addition}\n"), format!("`{addition}` is missing"))
+                }
+            };
+            let is_repeat = matches!(mend, Mend::Import { .. })
+                && made.iter().any(|done| (done.0, done.2) == (file, addition));
+            if !is_repeat && mended.is_char_boundary(at) {
+                working.insert_str(at, &inserted);
+                mended.insert_str(at, &inserted);
+            }
+            made.push((file, *offset, addition));
+            let place = submission
+                .place_at(file, old, *offset, 1)
+                .filter(|_| matches!(mend, Mend::Punctuation { .. }));
+            self.repairs.push(Repair {
+                file: file.clone(),
+                function: unit.name.clone().filter(|_| unit.is_graded(kata)),
+                place,
+                message,
+            });
+        }
+        self.working != before
+    }
+
+    /// A repair costs a point only if it let one of the `graded` parts be graded.
+    pub fn deductions(&self, kata: &Kata, submission: &Submission, graded: &[&Part]) -> Vec<Deduction> {
+        let Some(price) = kata.repairs else { return Vec::new() };
+        let served = |repair: &&Repair| {
+            graded.iter().any(|part| {
+                repair.function.as_ref().map_or(kata.file_of(part) == repair.file, |name| *name == part.id)
+            })
+        };
+        let mut repairs: Vec<&Repair> = self.repairs.iter().filter(served).collect();
+        repairs.sort_by_key(|repair| {
+            (&repair.file, repair.place.as_ref().map(|place| (place.line, place.column)), &repair.message)
+        });
+        repairs.dedup_by_key(|repair| (&repair.file, &repair.place, &repair.message));
+        let deductions = repairs.iter().enumerate().map(|(index, repair)| {
+            let place =
+                repair.place.as_ref().map_or(submission.name_of(&repair.file).to_owned(), Place::to_string);
+            Deduction {
+                points: crate::text::rounded(
+                    (price.most - price.points * index as f64).clamp(0.0, price.points.max(0.0)),
+                ),
+                message: format!("{place}: {}", repair.message),
+                place: repair.place.clone(),
+            }
+        });
+        deductions.collect()
+    }
+}

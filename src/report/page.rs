@@ -1,0 +1,66 @@
+//! Lines of text that fit a width. Colour is added here, and never carries meaning alone.
+
+use crate::text::printable;
+use anstyle::{AnsiColor, Style};
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const NOTICE: Style = AnsiColor::Yellow.on_default();
+
+const LABEL_WIDTH: usize = 10;
+
+/// Any text may be a student's, so control characters are spelled out.
+pub fn styled(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", printable(text))
+}
+
+pub struct Page {
+    pub width: usize,
+    pub verbose: bool,
+    pub lines: Vec<String>,
+}
+
+impl Page {
+    pub fn gap(&mut self) {
+        if self.lines.last().is_some_and(|last| !last.is_empty()) {
+            self.lines.push(String::new());
+        }
+    }
+
+    /// A line made with [`styled`].
+    pub fn line(&mut self, line: String) {
+        self.lines.push(line);
+    }
+
+    pub fn paragraph(&mut self, indent: usize, style: Style, text: &str) {
+        self.hanging(indent, "", style, text);
+    }
+
+    /// A value beside its label.
+    pub fn fact(&mut self, label: &str, style: Style, text: &str) {
+        self.hanging(2, &format!("{label:LABEL_WIDTH$}"), style, text);
+    }
+
+    pub fn hanging(&mut self, indent: usize, label: &str, style: Style, text: &str) {
+        let text = printable(text).replace('\t', "    ");
+        let room = textwrap::Options::new(self.width.saturating_sub(indent + label.len()).max(20));
+        let room = room
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        for (index, line) in
+            textwrap::wrap(&text, room.wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)).iter().enumerate()
+        {
+            let lead =
+                if index == 0 && !label.is_empty() { styled(DIM, label) } else { " ".repeat(label.len()) };
+            self.lines.push(format!("{:indent$}{lead}{}", "", styled(style, line)));
+        }
+    }
+
+    /// How many lines or items to show of something that can be long.
+    pub fn at_most(&self, brief: usize) -> usize {
+        if self.verbose { usize::MAX } else { brief }
+    }
+}

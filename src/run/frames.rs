@@ -1,0 +1,115 @@
+//! Splits a probe's output into what the program printed and the events between.
+//!
+//! Student code can write any bytes here, so no length is trusted.
+
+use crate::wire::{Event, FromValue, MARKER, Value};
+
+const HEADER: usize = MARKER.len() + 4;
+
+#[derive(Debug, PartialEq)]
+pub enum Frame {
+    Printed(Vec<u8>),
+    Event { event: Event, size: usize },
+    TooLarge,
+    Garbled,
+}
+
+#[derive(Default)]
+pub struct Frames {
+    bytes: Vec<u8>,
+    start: usize,
+}
+
+impl Frames {
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.bytes.drain(..std::mem::take(&mut self.start));
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    /// `None` until more bytes are fed.
+    pub fn next(&mut self, largest: usize) -> Option<Frame> {
+        let rest = &self.bytes[self.start..];
+        let may_open =
+            |at: &usize| rest[*at] == MARKER[0] && rest[*at..].iter().zip(MARKER).all(|(a, b)| a == b);
+        let printed = (0..rest.len()).find(may_open).unwrap_or(rest.len());
+        if printed > 0 {
+            self.start += printed;
+            return Some(Frame::Printed(rest[..printed].to_vec()));
+        }
+        let size = u32::from_le_bytes(rest.get(MARKER.len()..HEADER)?.try_into().ok()?) as usize;
+        if size > largest {
+            return Some(Frame::TooLarge);
+        }
+        let event = Value::from_bytes(rest.get(HEADER..HEADER + size)?).and_then(Event::from_value);
+        self.start += HEADER + size;
+        Some(event.map_or(Frame::Garbled, |event| Frame::Event { event, size }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wire::ToValue;
+    use proptest::prelude::*;
+
+    fn any_value() -> impl Strategy<Value = Value> {
+        let leaf = prop_oneof![
+            any::<bool>().prop_map(Value::Bool),
+            any::<i128>().prop_map(Value::Int),
+            (-1e300..1e300).prop_map(Value::Float),
+            any::<char>().prop_map(Value::Char),
+            ".{0,5}".prop_map(Value::Text),
+        ];
+        leaf.prop_recursive(3, 20, 4, |inner| {
+            prop_oneof![
+                prop::collection::vec(inner.clone(), 0..4).prop_map(Value::List),
+                prop::option::of(inner.clone().prop_map(Box::new)).prop_map(Value::Option),
+                inner.prop_map(|field| Value::named("P", vec![("x", field)])),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn text_and_events_come_apart_however_the_bytes_arrive(
+            text in prop::collection::vec(prop::sample::select(&b"\xff\0kat\n"[..]), 0..20),
+            answer in any_value(),
+            chunk in 1..30usize,
+        ) {
+            let sent = Event::Returned { answers: vec![answer] };
+            let body = sent.to_value().to_bytes();
+            let bytes = [&text, MARKER, &(body.len() as u32).to_le_bytes(), &body].concat();
+            let (mut frames, mut printed, mut events) = (Frames::default(), Vec::new(), Vec::new());
+            for piece in bytes.chunks(chunk) {
+                frames.feed(piece);
+                while let Some(frame) = frames.next(1 << 20) {
+                    match frame {
+                        Frame::Printed(bytes) => printed.extend(bytes),
+                        Frame::Event { event, .. } => events.push(event),
+                        other => panic!("{other:?}"),
+                    }
+                }
+            }
+            prop_assert_eq!((printed, events), (text, vec![sent]));
+        }
+
+        #[test]
+        fn a_damaged_event_is_refused_or_is_some_other_event(answer in any_value(), at: prop::sample::Index, byte: u8) {
+            let mut body = Event::Returned { answers: vec![answer] }.to_value().to_bytes();
+            *at.get_mut(&mut body) = byte;
+            let mut frames = Frames::default();
+            frames.feed(&[MARKER, &(body.len() as u32).to_le_bytes(), &body].concat());
+            let is_whole = matches!(frames.next(1 << 20), Some(Frame::Garbled | Frame::Event { .. }));
+            prop_assert!(is_whole && frames.next(1 << 20).is_none());
+        }
+    }
+
+    #[test]
+    fn a_huge_length_is_refused_before_its_bytes_come() {
+        let mut frames = Frames::default();
+        frames.feed(&[MARKER, &[0xff; 4]].concat());
+        assert_eq!(frames.next(1 << 20), Some(Frame::TooLarge));
+    }
+}

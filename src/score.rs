@@ -1,0 +1,172 @@
+//! Turns what is known of a part into its points, its checks' lines and its hints.
+
+use crate::course::{Kata, Part, Symptom};
+use crate::judge::{self, Behaviour, Blocker, Symptoms, Verdict};
+use crate::read::Submission;
+use crate::result::{CheckGrade, CheckStatus, Failure, Mistake, PartGrade, PartStatus, Standing};
+use crate::rules::{self, Breach};
+use crate::run::Stop;
+use crate::text::{counted, digest, rounded};
+
+const COMPILE_HINTS: [&str; 2] = [
+    "What does the first error say that it expected, and what did it find? Later errors often follow from the first.",
+    "Run `cargo check` in the kata's folder for the compiler's whole message. The cause may be a line above the one that it marks.",
+];
+
+pub enum Evidence<'a> {
+    Manual,
+    Blocked(Blocker),
+    Ran {
+        behaviour: &'a Behaviour,
+        at_default_seed: &'a Behaviour,
+        /// One for each of the part's rules.
+        breaches: Vec<Option<Breach>>,
+        source: &'a str,
+    },
+}
+
+impl Evidence<'_> {
+    pub fn symptoms(&self, kata: &Kata, part: &Part) -> Symptoms {
+        let Evidence::Ran { at_default_seed, breaches, .. } = self else { return Symptoms::new() };
+        let failed = part
+            .checks
+            .iter()
+            .zip(at_default_seed.findings())
+            .filter_map(|(check, found)| Some((check.id.clone(), found?.symptom.clone())));
+        let broken = kata.rules_of(part).zip(breaches).filter_map(|(rule, breach)| {
+            Some((rule.id.clone(), Symptom::Answers(digest([&breach.as_ref()?.nature]))))
+        });
+        failed.chain(broken).collect()
+    }
+}
+
+/// The rules and then the checks, none of them run yet. Their number is the same in every result.
+fn blank_lines(kata: &Kata, part: &Part) -> Vec<CheckGrade> {
+    let line = |id: &String, title: String, rule: bool, hidden: bool| CheckGrade {
+        id: id.clone(),
+        title,
+        status: CheckStatus::Pass,
+        message: String::new(),
+        rule,
+        hidden,
+        failure: None,
+        chart: None,
+    };
+    let rules = kata.rules_of(part).map(|rule| line(&rule.id, rules::title(rule), true, false));
+    rules
+        .chain(part.checks.iter().map(|check| line(&check.id, check.title.clone(), false, check.hidden)))
+        .collect()
+}
+
+impl CheckGrade {
+    fn fail(&mut self, failure: Failure) {
+        (self.status, self.message, self.failure) = (CheckStatus::Fail, failure.summary(), Some(failure));
+    }
+
+    fn skip(&mut self, why: &str) {
+        (self.status, self.message) = (CheckStatus::Skip, why.to_owned());
+    }
+}
+
+pub fn part(kata: &Kata, part: &Part, submission: &Submission, evidence: Evidence) -> PartGrade {
+    let file = kata.file_of(part);
+    let mistake = judge::recognise(kata, &part.id, &evidence.symptoms(kata, part));
+    let mut grade = PartGrade {
+        id: part.id.clone(),
+        status: PartStatus::Fail,
+        standing: Standing::Fails,
+        score: 0.0,
+        max: part.public_points(),
+        extra: part.extra,
+        file: submission.name_of(file).to_owned(),
+        would_earn: None,
+        mistake: mistake.map(|known| Mistake { id: known.id.clone(), message: known.mistake.clone() }),
+        checks: blank_lines(kata, part),
+        hints: mistake
+            .iter()
+            .map(|known| known.hint.clone())
+            .chain(part.hints.iter().skip(mistake.iter().len()).cloned())
+            .collect(),
+    };
+    match evidence {
+        Evidence::Manual => {
+            grade.status = PartStatus::Manual;
+            grade.standing = if submission.documents.contains_key(file) {
+                Standing::HandedIn
+            } else {
+                Standing::NotHandedIn
+            };
+        }
+        Evidence::Blocked(Blocker { standing, failure }) => {
+            grade.standing = standing;
+            if standing == Standing::DoesNotCompile {
+                grade.hints = COMPILE_HINTS.map(str::to_owned).to_vec();
+            }
+            grade.checks.iter_mut().for_each(|line| line.skip(&format!("Not run: {}.", standing.words())));
+            if let Some(line) = grade.checks.iter_mut().min_by_key(|line| (line.hidden, line.rule)) {
+                line.fail(failure);
+            }
+        }
+        Evidence::Ran { behaviour, breaches, source, .. } => {
+            mark(&mut grade, kata, part, behaviour, breaches);
+            if let Some(fault) = rules::remaining_fault(part, source).filter(|_| !behaviour.passes()) {
+                grade.hints = fault.hints.clone();
+            } else if grade.standing == Standing::WorksButBreaksRule {
+                let broken = grade.failed().map(|rule| rule.message.clone());
+                grade.hints = mistake.iter().map(|known| known.hint.clone()).chain(broken).collect();
+            }
+        }
+    }
+    grade
+}
+
+fn mark(
+    grade: &mut PartGrade,
+    kata: &Kata,
+    part: &Part,
+    behaviour: &Behaviour,
+    breaches: Vec<Option<Breach>>,
+) {
+    let (rule_lines, check_lines) = grade.checks.split_at_mut(breaches.len());
+    let mut weight = 0.0;
+    for ((line, check), verdict) in check_lines.iter_mut().zip(&part.checks).zip(&behaviour.verdicts) {
+        match verdict {
+            Verdict::Passed { picture } => (weight, line.chart) = (weight + check.weight, picture.clone()),
+            Verdict::Skipped { why } => line.skip(why),
+            Verdict::Failed(finding) => {
+                line.fail(finding.failure.clone());
+                line.chart = finding.chart.clone();
+            }
+        }
+    }
+    let earned = rounded(part.points_for(weight));
+    let works = match behaviour.passes() {
+        true => format!("Apart from the rules it works, and would earn {}.", counted(earned, "point")),
+        false => "Apart from the rules, it does not work yet.".to_owned(),
+    };
+    let mut kept: f64 = 1.0;
+    for ((line, rule), breach) in rule_lines.iter_mut().zip(kata.rules_of(part)).zip(breaches) {
+        if let Some(mut breach) = breach {
+            breach.failure.reason += &format!(" {works}");
+            line.fail(breach.failure);
+            (kept, grade.would_earn) = (kept.min(rule.keeps), Some(earned));
+        }
+    }
+    grade.score = rounded(earned * kept);
+    let mut findings = behaviour.findings().flatten();
+    (grade.status, grade.standing) = match (behaviour.passes(), grade.would_earn) {
+        (true, None) => (PartStatus::Pass, Standing::Passes),
+        (true, Some(_)) => (PartStatus::Fail, Standing::WorksButBreaksRule),
+        (false, None) if findings.all(|found| matches!(found.stop, Some(Stop::NoStandIn { .. }))) => {
+            (PartStatus::Fail, Standing::Waits)
+        }
+        (false, _) => (PartStatus::Fail, Standing::Fails),
+    };
+}
+
+pub fn withheld_note(parts: &[&Part]) -> Vec<String> {
+    let withheld = rounded(parts.iter().map(|part| part.points - part.public_points()).sum());
+    let note =
+        format!("This copy lacks the hidden checks, which are worth {} more.", counted(withheld, "point"));
+    Vec::from_iter(parts.iter().any(|part| part.withheld_weight > 0.0).then_some(note))
+}

@@ -1,0 +1,187 @@
+//! Values as Rust source: read from a kata's examples, and written for students and for the compiler.
+
+use super::signature::Form;
+use super::{Signature, Type};
+use crate::text::joined;
+use crate::wire::{Named, Value};
+use ra_ap_syntax::ast::{self, Expr, HasArgList, LiteralKind};
+use ra_ap_syntax::{AstNode, Edition};
+
+pub fn parse(text: &str) -> Option<Value> {
+    value_of(Expr::parse(text, Edition::Edition2024).ok().ok()?)
+}
+
+/// Values with commas between them.
+pub fn parse_list(text: &str) -> Option<Vec<Value>> {
+    let Value::List(values) = parse(&format!("[{text}]"))? else { return None };
+    Some(values)
+}
+
+fn values_of(exprs: impl Iterator<Item = Expr>) -> Option<Vec<Value>> {
+    exprs.map(value_of).collect()
+}
+
+fn value_of(expr: Expr) -> Option<Value> {
+    Some(match expr {
+        Expr::Literal(literal) => match literal.kind() {
+            LiteralKind::Bool(flag) => Value::Bool(flag),
+            LiteralKind::IntNumber(number) => Value::Int(number.value().ok()?.try_into().ok()?),
+            LiteralKind::FloatNumber(number) => Value::Float(number.value_string().parse().ok()?),
+            LiteralKind::Char(c) => Value::Char(c.value().ok()?),
+            LiteralKind::String(text) => Value::Text(text.value().ok()?.into_owned()),
+            _ => return None,
+        },
+        Expr::PrefixExpr(prefix) if prefix.op_kind() == Some(ast::UnaryOp::Neg) => {
+            match value_of(prefix.expr()?)? {
+                Value::Int(n) => Value::Int(-n),
+                Value::Float(x) => Value::Float(-x),
+                _ => return None,
+            }
+        }
+        Expr::RefExpr(inner) => value_of(inner.expr()?)?,
+        Expr::ParenExpr(inner) => value_of(inner.expr()?)?,
+        Expr::ArrayExpr(array) if array.semicolon_token().is_none() => Value::List(values_of(array.exprs())?),
+        Expr::TupleExpr(tuple) => Value::Tuple(values_of(tuple.fields())?),
+        Expr::MacroExpr(call) => parse(call.to_string().strip_prefix("vec!")?)?,
+        Expr::MethodCallExpr(call)
+            if ["to_string", "to_owned", "into"].contains(&&*call.name_ref()?.to_string()) =>
+        {
+            value_of(call.receiver()?)?
+        }
+        Expr::PathExpr(path) if path.to_string() == "None" => Value::Option(None),
+        Expr::PathExpr(path) => Value::named(&path.to_string(), Vec::new()),
+        Expr::CallExpr(call) => constructed(&call.expr()?.to_string(), values_of(call.arg_list()?.args())?),
+        Expr::RecordExpr(record) => {
+            let fields = record.record_expr_field_list()?.fields();
+            let fields =
+                fields.map(|field| Some((field.name_ref()?.syntax().to_string(), value_of(field.expr()?)?)));
+            let name = record.path()?.to_string();
+            Value::Named(Box::new(Named { name, fields: fields.collect::<Option<_>>()? }))
+        }
+        _ => return None,
+    })
+}
+
+fn constructed(name: &str, args: Vec<Value>) -> Value {
+    match (name, &args[..]) {
+        ("Some", [inner]) => Value::Option(Some(Box::new(inner.clone()))),
+        ("String::from" | "Box::new", [inner]) => inner.clone(),
+        ("HashMap::from" | "BTreeMap::from", [Value::List(items)]) => {
+            Value::Map(Value::sorted(items.clone()))
+        }
+        ("HashSet::from" | "BTreeSet::from", [Value::List(items)]) => {
+            Value::Set(Value::sorted(items.clone()))
+        }
+        _ => {
+            let fields = args.into_iter().enumerate().map(|(index, value)| (index.to_string(), value));
+            Value::Named(Box::new(Named { name: name.to_owned(), fields: fields.collect() }))
+        }
+    }
+}
+
+fn tuple(items: Vec<String>) -> String {
+    format!("({}{})", items.join(", "), if items.len() == 1 { "," } else { "" })
+}
+
+fn construction(named: &Named, write: impl Fn(usize, &Value) -> String) -> String {
+    let fields = named.fields.iter().enumerate().map(|(index, (field, value))| (field, write(index, value)));
+    match named.fields.first() {
+        None => named.name.clone(),
+        Some((first, _)) if first == "0" => {
+            format!("{}({})", named.name, joined(fields.map(|(_, value)| value), ", "))
+        }
+        Some(_) => {
+            let fields = fields.map(|(field, value)| format!("{field}: {value}"));
+            format!("{} {{ {} }}", named.name, joined(fields, ", "))
+        }
+    }
+}
+
+/// As `{:?}` would print it.
+pub fn shown(value: &Value) -> String {
+    let entry = |entry: &Value| match entry {
+        Value::Tuple(pair) => joined(pair.iter().map(shown), ": "),
+        other => shown(other),
+    };
+    match value {
+        Value::Bool(flag) => flag.to_string(),
+        Value::Int(n) => n.to_string(),
+        Value::Float(x) => format!("{x:?}"),
+        Value::Char(c) => format!("{c:?}"),
+        Value::Text(text) => format!("{text:?}"),
+        Value::Option(None) => "None".to_owned(),
+        Value::Option(Some(inner)) => format!("Some({})", shown(inner)),
+        Value::List(items) => format!("[{}]", joined(items.iter().map(shown), ", ")),
+        Value::Tuple(items) => tuple(items.iter().map(shown).collect()),
+        Value::Set(items) => format!("{{{}}}", joined(items.iter().map(shown), ", ")),
+        Value::Map(entries) => format!("{{{}}}", joined(entries.iter().map(entry), ", ")),
+        Value::Named(named) => construction(named, |_, value| shown(value)),
+    }
+}
+
+/// An expression of the type. Where that is not known, as in a struct's field, lists and strings are owned.
+pub fn expression(value: &Value, ty: Option<&Type>) -> String {
+    let inner = |index: usize| ty.and_then(|ty| ty.inner.get(index));
+    let list =
+        |items: &[Value], ty: Option<&Type>| joined(items.iter().map(|item| expression(item, ty)), ", ");
+    let named = |name: &str| ty.is_some_and(|ty| ty.is_named(name));
+    match (value, ty.map(|ty| &ty.form)) {
+        (Value::Text(_), Some(Form::Shared)) if inner(0).is_some_and(|to| to.is_named("str")) => shown(value),
+        (_, Some(Form::Shared)) => format!("&{}", expression(value, inner(0))),
+        (_, Some(Form::Mutable)) => format!("&mut {}", expression(value, inner(0))),
+        (_, _) if named("Box") => format!("Box::new({})", expression(value, inner(0))),
+        (Value::Int(n), _) if named("f64") || named("f32") => format!("{n}.0"),
+        (Value::Text(text), _) => format!("String::from({text:?})"),
+        (Value::Option(Some(some)), _) => format!("Some({})", expression(some, inner(0))),
+        (Value::List(items), Some(Form::Brackets)) => format!("[{}]", list(items, inner(0))),
+        (Value::List(items), _) => format!("vec![{}]", list(items, inner(0))),
+        (Value::Tuple(items), _) => {
+            tuple(items.iter().enumerate().map(|(index, item)| expression(item, inner(index))).collect())
+        }
+        (Value::Set(items), _) => format!("[{}].into()", list(items, inner(0))),
+        (Value::Map(entries), _) => {
+            let pair = ty.map(|ty| Type { form: Form::Tuple, ..ty.clone() });
+            format!("[{}].into()", list(entries, pair.as_ref()))
+        }
+        (Value::Named(named), _) => {
+            construction(named, |_, field| expression(field, inner(usize::from(named.name == "Err"))))
+        }
+        _ => shown(value),
+    }
+}
+
+/// A call that a student could paste into a test.
+pub fn call(function: &Signature, args: &[Value]) -> String {
+    let mut args = args.iter();
+    let written = function.params.iter().filter_map(|param| match param.is_generator() {
+        true => Some("&mut rng".to_owned()),
+        false => args.next().map(|arg| expression(arg, Some(&param.ty))),
+    });
+    format!("{}({})", function.name, joined(written, ", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax;
+
+    #[test]
+    fn a_call_is_written_in_its_parameters_types() {
+        let source =
+            "fn f(rng: &mut Pcg64, a: &[&str], b: Option<f64>, c: Vec<String>, d: &mut [i8], e: P) {}";
+        let function = Signature::of(&syntax::function(&syntax::parse(source), "f").unwrap(), "f.rs");
+        let args =
+            parse_list(r#"["x"], Some(2), vec!["y"], &[-1], P { at: (1, 'c'), s: S::A(true) }"#).unwrap();
+        assert_eq!(
+            call(&function, &args),
+            r#"f(&mut rng, &["x"], Some(2.0), vec![String::from("y")], &mut [-1], P { at: (1, 'c'), s: S::A(true) })"#
+        );
+    }
+
+    #[test]
+    fn what_is_no_literal_is_refused() {
+        for text in ["1 + 1", "[0; 3]", "[1, 2", "a.len()", ""] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Rust source as a syntax tree. The parser survives errors and keeps byte ranges.
+
+pub mod balance;
+mod edit;
+pub mod literal;
+pub mod reach;
+mod signature;
+
+pub use edit::{Edits, blank, overlay};
+pub use signature::{Param, Signature, Type};
+
+use ra_ap_syntax::ast::{self, HasName};
+use ra_ap_syntax::{AstNode, Edition, SourceFile, SyntaxKind, SyntaxNode, SyntaxToken, T, TextRange};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// The text of each file, by the name that the kata gives it.
+pub type Sources = BTreeMap<String, String>;
+
+pub fn parse(text: &str) -> SyntaxNode {
+    SourceFile::parse(text, Edition::Edition2024).syntax_node()
+}
+
+pub fn span(range: TextRange) -> Range<usize> {
+    range.into()
+}
+
+/// The tokens, without comments and white space.
+pub fn tokens(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> + use<> {
+    let all = node.descendants_with_tokens().filter_map(|element| element.into_token());
+    all.filter(|token| !token.kind().is_trivia())
+}
+
+pub fn words(node: &SyntaxNode) -> Vec<String> {
+    tokens(node).map(|token| token.text().to_owned()).collect()
+}
+
+pub fn name_of(node: &SyntaxNode) -> Option<String> {
+    Some(ast::AnyHasName::cast(node.clone())?.name()?.syntax().to_string())
+}
+
+/// Where the node's name is, or else its first token: past its comments, either way.
+pub fn start_of(node: &SyntaxNode) -> usize {
+    let name = node.children().find(|child| child.kind() == SyntaxKind::NAME);
+    let first = tokens(name.as_ref().unwrap_or(node)).next();
+    first.map_or(node.text_range(), |token| token.text_range()).start().into()
+}
+
+/// The node's own attributes, each with its text without spaces.
+pub fn attributes(node: &SyntaxNode) -> impl Iterator<Item = (SyntaxNode, String)> + use<> {
+    let attributes = node.children().filter(|child| child.kind() == SyntaxKind::ATTR);
+    attributes.map(|attribute| (attribute.clone(), words(&attribute).concat()))
+}
+
+pub fn marks_test_code(attribute: &str) -> bool {
+    matches!(attribute, "#[cfg(test)]" | "#[test]")
+}
+
+pub fn is_test_code(node: &SyntaxNode) -> bool {
+    attributes(node).any(|(_, text)| marks_test_code(&text))
+}
+
+pub fn in_test_code(node: &SyntaxNode) -> bool {
+    node.ancestors().any(|ancestor| is_test_code(&ancestor))
+}
+
+/// The top-level functions, but for test code.
+pub fn functions(root: &SyntaxNode) -> impl Iterator<Item = ast::Fn> + use<> {
+    root.children().filter(|node| !is_test_code(node)).filter_map(ast::Fn::cast)
+}
+
+pub fn function(root: &SyntaxNode, name: &str) -> Option<ast::Fn> {
+    functions(root).find(|function| name_of(function.syntax()).as_deref() == Some(name))
+}
+
+/// A top-level item. After a syntax error the parser may end an item early, so the range
+/// runs on to where the item's brackets close.
+pub struct Item {
+    pub node: SyntaxNode,
+    pub range: Range<usize>,
+}
+
+pub fn items(root: &SyntaxNode) -> Vec<Item> {
+    let mut items: Vec<Item> = Vec::new();
+    let mut depth = 0;
+    for node in root.children() {
+        let range = span(node.text_range());
+        let closing = tokens(&node).map(|token| bracket_step(token.kind())).sum::<isize>();
+        let unfinished = |item: &Item| item.range == span(item.node.text_range()) && lacks_body(&item.node);
+        match items.last_mut() {
+            Some(open) if depth > 0 || (unfinished(open) && node.kind() == SyntaxKind::ERROR) => {
+                open.range.end = range.end;
+            }
+            _ => items.push(Item { node, range }),
+        }
+        depth = (depth + closing).max(0);
+    }
+    items
+}
+
+fn lacks_body(node: &SyntaxNode) -> bool {
+    ast::Fn::cast(node.clone()).is_some_and(|function| function.body().is_none())
+}
+
+pub fn bracket_step(kind: SyntaxKind) -> isize {
+    match kind {
+        T!['{'] | T!['('] | T!['['] => 1,
+        T!['}'] | T![')'] | T![']'] => -1,
+        _ => 0,
+    }
+}
+
+/// Whether the body is only a `todo!()`, perhaps after the `use` lines that came with it.
+pub fn is_stub(function: &ast::Fn) -> bool {
+    let Some(list) = function.body().and_then(|body| body.stmt_list()) else { return false };
+    let statements: Vec<_> = list.syntax().children().filter(|node| node.kind() != SyntaxKind::USE).collect();
+    matches!(&statements[..], [only] if matches!(&words(only)[..],
+        [name, bang, ..] if bang == "!" && (name == "todo" || name == "unimplemented")))
+}
+
+pub fn line_of(text: &str, offset: usize) -> usize {
+    text.as_bytes()[..offset.min(text.len())].iter().filter(|byte| **byte == b'\n').count() + 1
+}
+
+/// The byte offset of a line and a column, both counted from 1, the column in characters.
+pub fn offset_of(text: &str, line: usize, column: usize) -> Option<usize> {
+    let mut lines = text.split_inclusive('\n');
+    let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
+    let line = lines.next()?;
+    let (within, _) = line.char_indices().take(column.max(1)).last()?;
+    Some(start + within)
+}
