@@ -15,7 +15,8 @@ static UNBUFFERED: LazyLock<File> = LazyLock::new(|| {
 });
 
 pub fn send_without_flushing(event: &Event) {
-    let body = event.to_value().to_bytes();
+    let mut body = Vec::new();
+    event.write(&mut body);
     let frame = [MARKER, &(body.len() as u32).to_le_bytes(), &body].concat();
     if (&*UNBUFFERED).write_all(&frame).is_err() {
         hang_up();

@@ -56,8 +56,8 @@ pub(crate) fn unpack<T: FromValue>(value: Value) -> T {
 }
 
 /// A lone result travels as itself; with `&mut` arguments it is the first of a tuple.
-pub(crate) fn pack(mut answer: Vec<Value>) -> Value {
-    if answer.len() == 1 { answer.remove(0) } else { Value::Tuple(answer) }
+pub(crate) fn pack(answer: &mut Vec<Value>) -> Value {
+    if answer.len() == 1 { answer.remove(0) } else { Value::Tuple(std::mem::take(answer)) }
 }
 
 /// The probe's `main`. A program that calls `main` again reaches its own, through `own_main`.
@@ -84,7 +84,7 @@ pub fn serve(functions: &'static [Function], own_main: fn()) {
 /// Fills the table's place of a function that the program lacks.
 pub fn absent(_: &mut Invocation) {}
 
-fn run(function: fn(&mut Invocation), trial: Trial) -> Summary {
+fn run(function: fn(&mut Invocation), mut trial: Trial) -> Summary {
     stand_in::begin_trial(trial.slots);
     console::forget_input();
     SLEPT.set(Duration::ZERO);
@@ -95,12 +95,13 @@ fn run(function: fn(&mut Invocation), trial: Trial) -> Summary {
         if answers.len() == ANSWERS_PER_REPORT {
             link::send(&Event::Returned { answers: std::mem::take(&mut answers) });
         }
-        call.args = trial.args.clone().into_iter();
+        call.args =
+            if trial.times == 1 { std::mem::take(&mut trial.args) } else { trial.args.clone() }.into_iter();
         if panic::catch_unwind(AssertUnwindSafe(|| function(&mut call))).is_err() {
             halt = PANIC.take().or(Some(Halt::Exited { code: 101 }));
             break;
         }
-        answers.push(pack(std::mem::take(&mut call.answer)));
+        answers.push(pack(&mut call.answer));
     }
     Summary { answers, halt, generator_unused: call.generator == fresh, ..stand_in::summary() }
 }

@@ -130,7 +130,7 @@ impl Switch {
     /// Notes what the student's own code answered.
     pub fn returned(&mut self, answer: &[&dyn ToValue]) {
         if self.logged {
-            self.log(Some(&probe::pack(answer.iter().map(|value| value.to_value()).collect())));
+            self.log(Some(&probe::pack(&mut answer.iter().map(|value| value.to_value()).collect())));
         }
     }
 
@@ -176,9 +176,15 @@ impl Switch {
         if !std::mem::take(&mut self.logged) {
             return;
         }
-        let key = self.key(result.unwrap_or(&Value::UNIT));
         STATE.with_borrow_mut(|State { trial, functions, .. }| {
             let name = functions[self.function].0;
+            let mut latest = trial.calls.iter_mut().rev().take(4);
+            if let Some(same) = latest.find(|call| {
+                call.args == self.args && call.result.as_ref() == result && call.function == name
+            }) {
+                return same.times = same.times.saturating_add(1);
+            }
+            let key = self.key(result.unwrap_or(&Value::UNIT));
             let full = (trial.calls.len() >= LONGEST_LOG && !trial.call_positions.contains_key(&key))
                 .then(|| trial.calls.iter().rposition(|call| call.function == name));
             let position = match full.flatten() {

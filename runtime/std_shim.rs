@@ -1,5 +1,8 @@
 //! The crate that student code knows as `std`: the real one, but for input, exit and sleep.
 
+#[path = "std_instances.rs"]
+mod instances;
+
 pub use ::std::*;
 
 pub mod io {

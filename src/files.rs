@@ -28,6 +28,18 @@ pub fn write_all(folder: &Path, files: &Files) -> Result<()> {
     files.iter().try_for_each(|(path, bytes)| write(&folder.join(path), bytes))
 }
 
+/// The same files give the same bytes. A script, known by its `#!`, may be run once it is unpacked.
+pub fn zipped(files: &Files) -> Result<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let name = Path::new("a zip archive");
+    for (path, bytes) in files {
+        let mode = if bytes.starts_with(b"#!/") { 0o755 } else { 0o644 };
+        zip.start_file(path, zip::write::SimpleFileOptions::DEFAULT.unix_permissions(mode)).writing(name)?;
+        zip.write_all(bytes).writing(name)?;
+    }
+    Ok(zip.finish().writing(name)?.into_inner())
+}
+
 /// Returns how many were missing. It never overwrites.
 pub fn write_missing(folder: &Path, files: &Files) -> Result<usize> {
     let mut missing = files.clone();

@@ -7,7 +7,7 @@
 //! let katas = Course::shipped().katas()?;
 //! let upload = read::Upload::open("handed-in.zip".as_ref())?;
 //! let kata = read::infer(&upload, &katas)?;
-//! let workshop = Workshop::open()?;
+//! let workshop = Workshop::open(|| ())?;
 //! let grade = Grader::new(&workshop, kata).grade(&read::read(&upload, kata)?, &Options::default())?;
 //! println!("{} of {}", grade.score, grade.max);
 //! # Ok(())

@@ -1,6 +1,6 @@
 //! The one pipeline that every command calls: repair, build, apply the rules, run, judge and score.
 
-use crate::build::{self, TestFunction, Workshop};
+use crate::build::{self, Built, TestFunction, Workshop};
 use crate::course::{DEFAULT_SEED, Kata, Part, Subject};
 use crate::error::{Error, Result};
 use crate::judge::{self, Behaviour, Blocker, Hearing, Key, Symptoms};
@@ -44,20 +44,16 @@ impl<'a> Grader<'a> {
     }
 
     pub fn grade(&self, submission: &Submission, options: &Options) -> Result<Grade> {
-        Ok(self.examine(submission, options)?.0)
+        Ok(self.examine(submission, &self.build(submission, options)?, options)?.0)
     }
 
-    /// The grade, and how each part fails at the default seed.
-    pub fn examine(
-        &self,
-        submission: &Submission,
-        options: &Options,
-    ) -> Result<(Grade, BTreeMap<String, Symptoms>)> {
+    /// The first half of [`grade`](Self::grade). One build can be examined with many seeds.
+    pub fn build(&self, submission: &Submission, options: &Options) -> Result<Built> {
         let kata = self.key.kata;
-        let selected = kata.select(&options.only)?;
-        let with_tests = selected.iter().any(|part| matches!(part.subject, Subject::Tests { .. }));
-        let built = std::thread::scope(|scope| {
-            let prepared = scope.spawn(|| self.key.prepare(options.seed));
+        let with_tests =
+            kata.select(&options.only)?.iter().any(|part| matches!(part.subject, Subject::Tests { .. }));
+        std::thread::scope(|scope| {
+            let prepared = scope.spawn(|| self.key.prepare(options.seed, options.workers));
             let built = build::build(
                 self.key.workshop,
                 kata,
@@ -67,7 +63,18 @@ impl<'a> Grader<'a> {
             );
             let prepared = prepared.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             built.and_then(|built| prepared.map(|()| built))
-        })?;
+        })
+    }
+
+    /// The grade, and how each part fails at the default seed.
+    pub fn examine(
+        &self,
+        submission: &Submission,
+        built: &Built,
+        options: &Options,
+    ) -> Result<(Grade, BTreeMap<String, Symptoms>)> {
+        let kata = self.key.kata;
+        let selected = kata.select(&options.only)?;
         let draft = &built.draft;
 
         let (mut blockers, mut runnable): (BTreeMap<&str, Blocker>, Vec<Runnable>) = Default::default();

@@ -12,7 +12,8 @@ pub fn refused_choices(rng: &mut Pcg64) -> Vec<Case> {
     let tricky = [12, 21, 33, 100, 257, 65_538, i32::MAX, i32::MIN];
     let many: Vec<i32> = (-20..=20).filter(|number| !(1..=3).contains(number)).collect();
     let runs = tricky.iter().map(std::slice::from_ref).chain([&many[..]]);
-    runs.map(|refused| Case::new(()).typing(refused.iter().copied().chain([rng.random_range(1..=3)]))).collect()
+    runs.map(|refused| Case::new(()).typing(refused.iter().copied().chain([rng.random_range(1..=3)])))
+        .collect()
 }
 
 pub fn every_round() -> Vec<Case> {
@@ -28,7 +29,8 @@ pub fn any_games(rng: &mut Pcg64) -> Vec<Case> {
     let long = Case::new(()).typing([0, 3, 3, 2, 1, 2, 2, 3, 1].into_iter().chain(moves(rng)));
     // From these seeds the computer opens with rock, scissors and paper.
     let openings = [79, 5, 0].into_iter().flat_map(|seed| [[seed, 1], [seed, 2], [seed, 3]]);
-    let mut games: Vec<Case> = openings.map(|opening| Case::new(()).typing(opening.into_iter().chain(moves(rng)))).collect();
+    let mut games: Vec<Case> =
+        openings.map(|opening| Case::new(()).typing(opening.into_iter().chain(moves(rng)))).collect();
     for _ in 0..10 {
         let seed = rng.random_range(-1_000_000..10_000_000_000);
         games.push(Case::new(()).typing([seed].into_iter().chain(moves(rng))));
@@ -38,7 +40,9 @@ pub fn any_games(rng: &mut Pcg64) -> Vec<Case> {
 }
 
 pub fn scripted_games() -> Vec<Case> {
-    let game = |seed: i32, first: i32| Case::new(()).typing([seed]).scripting("pyyda_kayttajan_valinta", [first, 1 + first % 3, 1, 2, 3]);
+    let game = |seed: i32, first: i32| {
+        Case::new(()).typing([seed]).scripting("pyyda_kayttajan_valinta", [first, 1 + first % 3, 1, 2, 3])
+    };
     [79, 5, 0].into_iter().flat_map(|seed| [1, 2, 3].map(|first| game(seed, first))).collect()
 }
 

@@ -38,7 +38,10 @@ fn choose(n: usize, k: usize) -> f64 {
 pub fn valid_ticket(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> Verdict {
     require(attempt.len() == winning.len(), "The two lists must be equally long.")?;
     require(!has_repeat(attempt) && !has_repeat(winning), "Neither list may repeat a number.")?;
-    require((1..=attempt.len()).contains(&prizes.len()), "There is at least one prize, and no more than the ticket has numbers.")?;
+    require(
+        (1..=attempt.len()).contains(&prizes.len()),
+        "There is at least one prize, and no more than the ticket has numbers.",
+    )?;
     require(prizes.is_sorted_by(|a, b| a >= b), "The prizes come largest first.")
 }
 
@@ -46,7 +49,9 @@ pub fn valid_ticket(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> Verdict
 fn tickets_missing(misses: impl Fn(u32, u32) -> bool) -> Vec<Case> {
     let mut cases = Vec::new();
     for size in 1..=4_u32 {
-        for (missed, prizes) in (0..1_u32 << size).flat_map(|missed| (1..=size).map(move |prizes| (missed, prizes))) {
+        for (missed, prizes) in
+            (0..1_u32 << size).flat_map(|missed| (1..=size).map(move |prizes| (missed, prizes)))
+        {
             let attempt: Vec<u32> = (1..=size).collect();
             let mut winning: Vec<u32> = attempt.iter().map(|n| n + 4 * (missed >> (n - 1) & 1)).collect();
             let amounts = &[100 * u64::from(size), 50, 20, 5][..prizes as usize];
@@ -94,7 +99,11 @@ pub fn any_tickets(rng: &mut Pcg64) -> Vec<Case> {
 }
 
 pub fn plain_tickets(rng: &mut Pcg64) -> Vec<Case> {
-    let fixed = [(vec![1, 2], vec![1, 2], vec![9, 4]), (vec![1, 2], vec![1, 3], vec![9, 4]), (vec![1], vec![1], vec![9])];
+    let fixed = [
+        (vec![1, 2], vec![1, 2], vec![9, 4]),
+        (vec![1, 2], vec![1, 3], vec![9, 4]),
+        (vec![1], vec![1], vec![9]),
+    ];
     let tickets = fixed.into_iter().chain((0..30).map(|_| any_ticket(rng)));
     tickets.map(|(attempt, winning, prizes)| Case::new((attempt, winning, prizes, false, 3))).collect()
 }
@@ -150,7 +159,9 @@ fn faults((limit, num): (u32, usize), draws: &[Vec<u32>]) -> Vec<Tally> {
         Tally::never(&format!("has fewer numbers than {num}"), draws, |draw| draw.len() < num),
         Tally::never(&format!("has more numbers than {num}"), draws, |draw| draw.len() > num),
         Tally::never("has a 0", draws, |draw| draw.contains(&0)),
-        Tally::never(&format!("has a number above {limit}"), draws, |draw| draw.iter().any(|number| *number > limit)),
+        Tally::never(&format!("has a number above {limit}"), draws, |draw| {
+            draw.iter().any(|number| *number > limit)
+        }),
         Tally::never("has a number twice", draws, |draw| has_repeat(draw)),
     ]
 }
@@ -177,7 +188,8 @@ pub fn each_number(run: &Run) -> Vec<Tally> {
 
 fn all_sets(limit: u32, num: usize) -> Vec<Vec<u32>> {
     let sets = (0..1_u32 << limit).filter(|bits| bits.count_ones() as usize == num);
-    let mut sets: Vec<Vec<u32>> = sets.map(|bits| (1..=limit).filter(|n| bits >> (n - 1) & 1 == 1).collect()).collect();
+    let mut sets: Vec<Vec<u32>> =
+        sets.map(|bits| (1..=limit).filter(|n| bits >> (n - 1) & 1 == 1).collect()).collect();
     sets.sort();
     sets
 }
@@ -187,23 +199,41 @@ fn sets((limit, num): (u32, usize), draws: &[Vec<u32>]) -> Vec<Tally> {
     let draws: Vec<Vec<u32>> = draws.iter().map(|draw| sorted(draw)).collect();
     let (n, all) = (limit as usize, choose(limit as usize, num));
     if all <= 20.0 {
-        let one_set = |set: Vec<u32>| Tally::of("Sets drawn", format!("{set:?}"), 1.0 / all, &draws, |draw| *draw == set);
+        let one_set = |set: Vec<u32>| {
+            Tally::of("Sets drawn", format!("{set:?}"), 1.0 / all, &draws, |draw| *draw == set)
+        };
         return all_sets(limit, num).into_iter().map(one_set).collect();
     }
     let mut tallies = Vec::new();
     let neighbours = |draw: &Vec<u32>| draw.windows(2).filter(|pair| pair[1] - pair[0] == 1).count();
     let low = |draw: &Vec<u32>| draw.iter().filter(|number| **number <= limit / 2).count();
     for least in 1..num {
-        let chance = (least..num).map(|pairs| choose(num - 1, pairs) * choose(n - num + 1, num - pairs) / all).sum();
-        tallies.push(Tally::of("Pairs of neighbours in a draw", format!("{least} or more"), chance, &draws, |draw| neighbours(draw) >= least));
+        let chance =
+            (least..num).map(|pairs| choose(num - 1, pairs) * choose(n - num + 1, num - pairs) / all).sum();
+        tallies.push(Tally::of(
+            "Pairs of neighbours in a draw",
+            format!("{least} or more"),
+            chance,
+            &draws,
+            |draw| neighbours(draw) >= least,
+        ));
     }
     for least in 1..=num {
-        let chance = (least..=num).map(|count| choose(n / 2, count) * choose(n - n / 2, num - count) / all).sum();
-        tallies.push(Tally::of("Numbers from the lower half", format!("{least} or more"), chance, &draws, |draw| low(draw) >= least));
+        let chance =
+            (least..=num).map(|count| choose(n / 2, count) * choose(n - n / 2, num - count) / all).sum();
+        tallies.push(Tally::of(
+            "Numbers from the lower half",
+            format!("{least} or more"),
+            chance,
+            &draws,
+            |draw| low(draw) >= least,
+        ));
     }
     let different: std::collections::HashSet<&Vec<u32>> = draws.iter().collect();
     let (repeats, chance) = (draws.len() - different.len(), (draws.len() as f64 / all).min(1.0));
-    tallies.push(Tally::counted("Variety", "a set that was drawn before", chance, repeats, draws.len()).or_fewer());
+    tallies.push(
+        Tally::counted("Variety", "a set that was drawn before", chance, repeats, draws.len()).or_fewer(),
+    );
     tallies
 }
 
@@ -213,21 +243,34 @@ pub fn each_set(run: &Run) -> Vec<Tally> {
 }
 
 pub fn super_draws() -> Vec<Case> {
-    let cases: [(Draw, u32, u32); 4] = [((Some(1), Some(1)), 1, 5), ((Some(5), Some(2)), 9, 600), ((None, None), 10, 350), ((Some(50), Some(6)), 60, 250)];
-    cases.into_iter().map(|((limit, num), super_limit, times)| Case::new((limit, num, super_limit)).times(times)).collect()
+    let cases: [(Draw, u32, u32); 4] = [
+        ((Some(1), Some(1)), 1, 5),
+        ((Some(5), Some(2)), 9, 600),
+        ((None, None), 10, 350),
+        ((Some(50), Some(6)), 60, 250),
+    ];
+    cases
+        .into_iter()
+        .map(|((limit, num), super_limit, times)| Case::new((limit, num, super_limit)).times(times))
+        .collect()
 }
 
 pub fn small_super_draws() -> Vec<Case> {
     let cases = [(3, 1, 3, 600), (3, 2, 4, 600), (6, 1, 2, 600), (2, 2, 12, 600)];
-    cases.map(|(limit, num, super_limit, times)| Case::new((Some(limit), Some(num), super_limit)).times(times)).to_vec()
+    cases
+        .map(|(limit, num, super_limit, times)| Case::new((Some(limit), Some(num), super_limit)).times(times))
+        .to_vec()
 }
 
 pub fn regular_numbers(run: &Run) -> Vec<Tally> {
     let (limit, num, super_limit): (_, _, u32) = run.args();
     let (size, draws) = (with_defaults((limit, num)), run.results::<Vec<u32>>());
-    let regular: Vec<Vec<u32>> = draws.iter().map(|draw| draw[..draw.len().saturating_sub(1)].to_vec()).collect();
+    let regular: Vec<Vec<u32>> =
+        draws.iter().map(|draw| draw[..draw.len().saturating_sub(1)].to_vec()).collect();
     let whole = [
-        Tally::never(&format!("does not have {} numbers", size.1 + 1), &draws, |draw| draw.len() != size.1 + 1),
+        Tally::never(&format!("does not have {} numbers", size.1 + 1), &draws, |draw| {
+            draw.len() != size.1 + 1
+        }),
         Tally::never(&format!("does not end in a number from 1 to {super_limit}"), &draws, |draw| {
             draw.last().is_none_or(|pick| !(1..=super_limit).contains(pick))
         }),
@@ -241,9 +284,13 @@ pub fn each_super_pick(run: &Run) -> Vec<Tally> {
     let split = |draw: &Vec<u32>| draw.split_last().map(|(pick, regular)| (sorted(regular), *pick));
     let draws: Vec<_> = run.results::<Vec<u32>>().iter().map(split).collect();
     let chance = 1.0 / choose(limit as usize, num) / f64::from(super_limit);
-    let pairs = all_sets(limit, num).into_iter().flat_map(|set| (1..=super_limit).map(move |pick| (set.clone(), pick)));
+    let pairs = all_sets(limit, num)
+        .into_iter()
+        .flat_map(|set| (1..=super_limit).map(move |pick| (set.clone(), pick)));
     let tally = |pair: (Vec<u32>, u32)| {
-        Tally::of("Draws", format!("{:?} with {}", pair.0, pair.1), chance, &draws, |draw| draw.as_ref() == Some(&pair))
+        Tally::of("Draws", format!("{:?} with {}", pair.0, pair.1), chance, &draws, |draw| {
+            draw.as_ref() == Some(&pair)
+        })
     };
     pairs.map(tally).collect()
 }
@@ -266,7 +313,9 @@ fn game(size: u32, max_plays: Option<u32>, jackpot: Option<u32>) -> Case {
 
 pub fn games_won() -> Vec<Case> {
     let games = [1, 2, 3, 6].into_iter().flat_map(|size| (1..=4).map(move |jackpot| (size, jackpot)));
-    let games = games.flat_map(|(size, jackpot)| [None, Some(jackpot), Some(jackpot + 1)].map(|most| game(size, most, Some(jackpot))));
+    let games = games.flat_map(|(size, jackpot)| {
+        [None, Some(jackpot), Some(jackpot + 1)].map(|most| game(size, most, Some(jackpot)))
+    });
     games.chain([game(4, Some(500), Some(300))]).collect()
 }
 
@@ -291,7 +340,10 @@ pub fn draws_fit_the_ticket(run: &Run) -> Verdict {
     require(run.count("generate_numbers") > 0, "It never calls `generate_numbers`.")?;
     run.calls_to("generate_numbers").iter().filter_map(|call| call.args()).try_for_each(|draw| {
         let ((limit, num), wanted) = (with_defaults(draw), ticket.len());
-        require((limit, num) == (max_pick, wanted), format!("It draws {num} of {limit} numbers, and should draw {wanted} of {max_pick}."))
+        require(
+            (limit, num) == (max_pick, wanted),
+            format!("It draws {num} of {limit} numbers, and should draw {wanted} of {max_pick}."),
+        )
     })
 }
 
@@ -306,25 +358,39 @@ pub fn lucky_thirteen(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
 pub fn runs_of_main() -> Vec<Case> {
     let run = |(prize, plays): (u64, u32)| {
         let seeds = (0..4).map(|call| u64::from(plays) + call);
-        Case::new(()).scripting("new_rng", seeds).scripting("lotto_prize", [prize]).scripting("simulate_lotto", [plays])
+        Case::new(())
+            .scripting("new_rng", seeds)
+            .scripting("lotto_prize", [prize])
+            .scripting("simulate_lotto", [plays])
     };
     [(500, 37), (100_000, 1), (50, 999), (0, 1000)].map(run).to_vec()
 }
 
 fn was_drawn(run: &Run, numbers: &[u32], size: (u32, usize)) -> bool {
-    let gave_them = |call: &&Call| call.result::<Vec<u32>>().is_some_and(|draw| sorted(&draw) == sorted(numbers));
-    run.calls_to("generate_numbers").into_iter().filter(gave_them).any(|call| call.args().map(with_defaults) == Some(size))
+    let gave_them =
+        |call: &&Call| call.result::<Vec<u32>>().is_some_and(|draw| sorted(&draw) == sorted(numbers));
+    run.calls_to("generate_numbers")
+        .into_iter()
+        .filter(gave_them)
+        .any(|call| call.args().map(with_defaults) == Some(size))
 }
 
 fn only_call<'a>(run: &'a Run, function: &str) -> Result<&'a Call, String> {
     let calls = run.calls_to(function);
-    require(calls.len() < 2, format!("It should call `{function}` once, and calls it {} times.", run.count(function)))?;
+    require(
+        calls.len() < 2,
+        format!("It should call `{function}` once, and calls it {} times.", run.count(function)),
+    )?;
     let call = calls.first().ok_or(format!("It never calls `{function}`."))?;
-    require(run.count("new_rng") > 0, "It does not get its generator from `given::new_rng()`.").map(|()| *call)
+    require(run.count("new_rng") > 0, "It does not get its generator from `given::new_rng()`.")
+        .map(|()| *call)
 }
 
 fn prints(run: &Run, line: String) -> Verdict {
-    require(run.printed.lines().any(|printed| printed == line), format!("It does not print the line {line:?}."))
+    require(
+        run.printed.lines().any(|printed| printed == line),
+        format!("It does not print the line {line:?}."),
+    )
 }
 
 pub fn prints_the_prize(run: &Run) -> Verdict {
@@ -333,21 +399,34 @@ pub fn prints_the_prize(run: &Run) -> Verdict {
     let are_drawn = was_drawn(run, &attempt, (65, 5)) && was_drawn(run, &winning, (65, 5));
     require(are_drawn, "The two lists that it gives `lotto_prize` are not both draws of 5 from 65.")?;
     require(attempt != winning, "It gives `lotto_prize` the same draw twice.")?;
-    require(prizes == [100_000, 500, 50], format!("It gives `lotto_prize` the prizes {prizes:?}, and not 100000, 500 and 50."))?;
+    require(
+        prizes == [100_000, 500, 50],
+        format!("It gives `lotto_prize` the prizes {prizes:?}, and not 100000, 500 and 50."),
+    )?;
     prints(run, format!("Prize: ${}", call.result::<u64>().unwrap_or_default()))
 }
 
 pub fn prints_the_plays(run: &Run) -> Verdict {
     let call = only_call(run, "simulate_lotto")?;
     let (ticket, max_pick, max_plays): (Vec<u32>, u32, Option<u32>) = call.args().unwrap_or_default();
-    require(was_drawn(run, &ticket, (20, 6)), "The ticket that it gives `simulate_lotto` is not a draw of 6 from 20.")?;
+    require(
+        was_drawn(run, &ticket, (20, 6)),
+        "The ticket that it gives `simulate_lotto` is not a draw of 6 from 20.",
+    )?;
     require(max_pick == 20, format!("It gives `simulate_lotto` a `max_pick` of {max_pick}, and not 20."))?;
-    require(max_plays == Some(1000), format!("It gives `simulate_lotto` a `max_plays` of {max_plays:?}, for at most 1000 plays."))?;
+    require(
+        max_plays == Some(1000),
+        format!("It gives `simulate_lotto` a `max_plays` of {max_plays:?}, for at most 1000 plays."),
+    )?;
     prints(run, format!("Plays: {}", call.result::<u32>().unwrap_or_default()))
 }
 
 pub fn leaves_defaults_alone(run: &Run) -> Verdict {
     let spells_one_out = |(limit, num): Draw| limit == Some(34) || num == Some(5);
-    let spelled_out = run.calls_to("generate_numbers").iter().filter_map(|call| call.args()).any(spells_one_out);
-    require(!spelled_out, "It gives `generate_numbers` a value that is the default anyway. Pass `None` there.")
+    let spelled_out =
+        run.calls_to("generate_numbers").iter().filter_map(|call| call.args()).any(spells_one_out);
+    require(
+        !spelled_out,
+        "It gives `generate_numbers` a value that is the default anyway. Pass `None` there.",
+    )
 }

@@ -71,7 +71,12 @@ pub fn skill_gaps() -> Vec<Case> {
 
 pub fn wins_by_gap(run: &Run) -> Vec<Tally> {
     let (prob_a, prob_b): (f64, f64) = run.args();
-    vec![counter(run)("A's wins, by A's chance less B's 0.6", &format!("{:+.2}", prob_a - prob_b), &|(a, b)| a > b)]
+    vec![counter(run)("A's wins, by A's chance less B's 0.6", &format!("{:+.2}", prob_a - prob_b), &|(
+        a,
+        b,
+    )| {
+        a > b
+    })]
 }
 
 // Many games
@@ -102,7 +107,10 @@ pub fn plays_each_game(run: &Run) -> Verdict {
 
 /// Only counts on which every right way of rounding agrees.
 pub fn any_wins(rng: &mut Pcg64) -> Vec<Case> {
-    let counts = [10, 100, 5000, 1_000_000].into_iter().cycle().map(|most| (rng.random_range(0..most), rng.random_range(1..most)));
+    let counts = [10, 100, 5000, 1_000_000]
+        .into_iter()
+        .cycle()
+        .map(|most| (rng.random_range(0..most), rng.random_range(1..most)));
     let is_clear = |&(a, b): &Score| ((1000.0 * f64::from(a) / f64::from(a + b)).fract() - 0.5).abs() > 0.01;
     counts.filter(is_clear).take(24).map(Case::new).collect()
 }
@@ -111,7 +119,10 @@ pub fn any_wins(rng: &mut Pcg64) -> Vec<Case> {
 
 pub fn runs_of_main() -> Vec<Case> {
     let run = |inputs: (f64, f64, u32), wins: Score| {
-        Case::new(()).scripting("get_inputs", [inputs]).scripting("sim_n_games", [wins]).scripting("print_summary", [()])
+        Case::new(())
+            .scripting("get_inputs", [inputs])
+            .scripting("sim_n_games", [wins])
+            .scripting("print_summary", [()])
     };
     vec![run((0.3, 0.8, 4), (1, 3)), run((1.0, 0.25, 70_000), (69_000, 1000))]
 }
@@ -119,14 +130,20 @@ pub fn runs_of_main() -> Vec<Case> {
 pub fn passes_values_on(run: &Run) -> Verdict {
     let only_call = |function: &str| {
         let count = run.count(function);
-        require(count == 1, format!("It should call `{function}` once, and calls it {count} times.")).map(|()| run.calls_to(function)[0])
+        require(count == 1, format!("It should call `{function}` once, and calls it {count} times."))
+            .map(|()| run.calls_to(function)[0])
     };
-    let (inputs, games, summary) = (only_call("get_inputs")?, only_call("sim_n_games")?, only_call("print_summary")?);
+    let (inputs, games, summary) =
+        (only_call("get_inputs")?, only_call("sim_n_games")?, only_call("print_summary")?);
     require(run.count("new_rng") > 0, "It does not get its generator from `given::new_rng()`.")?;
     let (prob_a, prob_b, n): (f64, f64, u32) = inputs.result().unwrap_or_default();
     let passed: (u32, f64, f64) = games.args().unwrap_or_default();
-    require(passed == (n, prob_a, prob_b), format!("It gives `sim_n_games` {passed:?}, and should give it {:?}.", (n, prob_a, prob_b)))?;
-    let (wins, shown): (Score, Score) = (games.result().unwrap_or_default(), summary.args().unwrap_or_default());
+    require(
+        passed == (n, prob_a, prob_b),
+        format!("It gives `sim_n_games` {passed:?}, and should give it {:?}.", (n, prob_a, prob_b)),
+    )?;
+    let (wins, shown): (Score, Score) =
+        (games.result().unwrap_or_default(), summary.args().unwrap_or_default());
     require(shown == wins, format!("It gives `print_summary` {shown:?}, and should give it {wins:?}."))
 }
 

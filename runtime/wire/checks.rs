@@ -74,6 +74,12 @@ fn typed<T: FromValue>(value: Value) -> T {
 }
 
 impl Run {
+    /// As `to_value`, without a copy of the results.
+    pub fn into_value(mut self) -> Value {
+        let results = Value::List(std::mem::take(&mut self.results));
+        Value::Tuple(vec![self.args.to_value(), results, self.printed.to_value(), self.calls.to_value()])
+    }
+
     pub fn args<T: FromValue>(&self) -> T {
         typed(Value::Tuple(self.args.clone()))
     }

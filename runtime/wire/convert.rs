@@ -6,6 +6,12 @@ use std::hash::Hash;
 
 pub trait ToValue {
     fn to_value(&self) -> Value;
+
+    /// The bytes of [`to_value`](Self::to_value). What holds many values writes them without a copy.
+    #[inline(never)]
+    fn write(&self, out: &mut Vec<u8>) {
+        Value::write(&self.to_value(), out);
+    }
 }
 
 pub trait FromValue: Sized {
@@ -17,12 +23,20 @@ impl ToValue for Value {
     fn to_value(&self) -> Value {
         self.clone()
     }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        Value::write(self, out);
+    }
 }
 
 impl FromValue for Value {
     fn from_value(value: Value) -> Option<Self> {
         Some(value)
     }
+}
+
+fn narrowed<T: TryFrom<i128>>(number: i128) -> Option<T> {
+    number.try_into().ok()
 }
 
 macro_rules! scalars {
@@ -47,7 +61,7 @@ macro_rules! scalars {
     )*};
 }
 scalars!(Int as i128: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize;
-    Value::Int(n) => TryFrom::try_from(n).ok());
+    Value::Int(n) => narrowed(n));
 scalars!(Float as f64: f32, f64; Value::Float(x) => Some(x as _), Value::Int(n) => Some(n as _));
 scalars!(Bool as bool: bool; Value::Bool(flag) => Some(flag));
 scalars!(Char as char: char; Value::Char(c) => Some(c));
@@ -118,6 +132,12 @@ impl<T: ToValue> ToValue for [T] {
 impl<T: ToValue> ToValue for Vec<T> {
     fn to_value(&self) -> Value {
         self.as_slice().to_value()
+    }
+
+    #[inline(never)]
+    fn write(&self, out: &mut Vec<u8>) {
+        Value::open_list(self.len(), out);
+        self.iter().for_each(|item| item.write(out));
     }
 }
 

@@ -20,6 +20,9 @@ macro_rules! record {
             fn to_value(&self) -> $crate::wire::Value {
                 $crate::wire::Value::Tuple(vec![$($crate::wire::ToValue::to_value(&self.$field)),*])
             }
+            fn write(&self, out: &mut Vec<u8>) {
+                $crate::wire::Value::write_tuple(&[$(&self.$field),*], out);
+            }
         }
         impl $crate::wire::FromValue for $name {
             fn from_value(value: $crate::wire::Value) -> Option<Self> {
@@ -42,6 +45,13 @@ macro_rules! choice {
                         stringify!($variant).to_value(), $($field.to_value()),*
                     ],)*
                 })
+            }
+            fn write(&self, out: &mut Vec<u8>) {
+                match self {
+                    $($name::$variant { $($field),* } => {
+                        $crate::wire::Value::write_tuple(&[&stringify!($variant), $($field),*], out)
+                    })*
+                }
             }
         }
         impl $crate::wire::FromValue for $name {

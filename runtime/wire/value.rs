@@ -59,6 +59,15 @@ impl Value {
         bytes.is_empty().then_some(value)
     }
 
+    pub fn open_list(length: usize, out: &mut Vec<u8>) {
+        write_number(b'[', length as u128, out);
+    }
+
+    pub fn write_tuple(fields: &[&dyn super::ToValue], out: &mut Vec<u8>) {
+        write_number(b'(', fields.len() as u128, out);
+        fields.iter().for_each(|field| field.write(out));
+    }
+
     pub fn write(&self, out: &mut Vec<u8>) {
         match self {
             Value::Bool(flag) => write_number(b'b', u128::from(*flag), out),

@@ -10,10 +10,28 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 const SUM: &str = "sum";
+const MOST_YARDS: usize = 12;
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Cache {
     root: PathBuf,
+}
+
+pub enum Yard {
+    Fresh(TempDir),
+    Kept { folder: PathBuf, _lock: File },
+}
+
+impl Yard {
+    /// The compiler's incremental cache, which it checks itself.
+    pub const MEMORY: &str = "incremental";
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Yard::Fresh(folder) => folder.path(),
+            Yard::Kept { folder, .. } => folder,
+        }
+    }
 }
 
 fn checksum(entry: &Path) -> io::Result<String> {
@@ -50,7 +68,7 @@ impl Cache {
             })
     }
 
-    fn at(root: &Path) -> io::Result<Cache> {
+    pub fn at(root: &Path) -> io::Result<Cache> {
         let scratch = root.join("scratch");
         fs::create_dir_all(&scratch)?;
         tempfile::tempfile_in(&scratch)?;
@@ -73,6 +91,42 @@ impl Cache {
         fs::create_dir_all(&scratch)
             .and_then(|()| TempDir::with_prefix_in("build-", &scratch))
             .writing(&scratch)
+    }
+
+    /// A folder to build in. One for a `lineage` is kept, so that the compiler can reuse its last work there.
+    pub fn yard(&self, lineage: Option<&str>) -> Result<Yard> {
+        match lineage.map(|lineage| self.kept_yard(lineage)) {
+            Some(Ok(yard)) => Ok(yard),
+            _ => self.scratch().map(Yard::Fresh),
+        }
+    }
+
+    fn kept_yard(&self, lineage: &str) -> io::Result<Yard> {
+        let yards = self.root.join("yards");
+        let folder = yards.join(lineage);
+        let lock = |folder: &Path| -> io::Result<File> {
+            let file = File::create(folder.join("lock"))?;
+            file.try_lock()?;
+            Ok(file)
+        };
+        if !folder.is_dir() {
+            fs::create_dir_all(&folder)?;
+            let mut all: Vec<PathBuf> = fs::read_dir(&yards)?.flatten().map(|yard| yard.path()).collect();
+            all.sort_by_cached_key(|yard| {
+                std::cmp::Reverse(yard.metadata().and_then(|found| found.modified()).ok())
+            });
+            for (old, _lock) in all.iter().skip(MOST_YARDS).filter_map(|old| Some((old, lock(old).ok()?))) {
+                let _ = fs::remove_dir_all(old);
+            }
+        }
+        let _lock = lock(&folder)?;
+        for left in fs::read_dir(&folder)?
+            .flatten()
+            .filter(|left| left.file_name() != "lock" && left.file_name() != Yard::MEMORY)
+        {
+            fs::remove_file(left.path()).or_else(|_| fs::remove_dir_all(left.path()))?;
+        }
+        Ok(Yard::Kept { folder, _lock })
     }
 
     /// An entry that student code may read.

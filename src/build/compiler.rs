@@ -1,5 +1,6 @@
 //! One call of `rustc`, inside the sandbox.
 
+use super::cache::Yard;
 use super::diagnostics::{self, Diagnostic};
 use super::libraries::{CRATES, as_extern};
 use super::{Listing, Workshop};
@@ -69,12 +70,13 @@ impl Workshop {
             return rustc;
         }
         rustc.args(as_extern(&self.libraries, "__kata", "kata")).args(["-o", &executable_name()]);
-        rustc.args([
-            "-Cdebug-assertions=on",
-            "-Coverflow-checks=on",
-            "-Cstrip=debuginfo",
-            "-Ccodegen-units=1",
-        ]);
+        rustc.args(["-Cdebug-assertions=on", "-Coverflow-checks=on", "-Cstrip=debuginfo"]);
+        let remembers = folder.join(Yard::MEMORY).is_dir() && self.user.is_none();
+        rustc.arg(if remembers {
+            format!("-Cincremental={}", Yard::MEMORY)
+        } else {
+            "-Ccodegen-units=1".to_owned()
+        });
         rustc.args(platform::link_flags(&self.toolchain.host));
         rustc.args(platform::shares_std(&self.toolchain.target_libraries).then_some("-Cprefer-dynamic"));
         match goal {

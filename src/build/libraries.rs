@@ -36,8 +36,9 @@ pub fn ready<Guard>(
             fs::write(project.join(name), text).writing(project)?;
         }
         build_crates(toolchain, project, entry)?;
-        build_runtime(toolchain, project, entry, ("kata", "lib.rs"), &CRATES)?;
-        build_runtime(toolchain, project, entry, ("kata_std", "std_shim.rs"), &["kata"])
+        // Only at level 1 or below does a library share its instances of generic code.
+        build_runtime(toolchain, project, entry, &["lib.rs", "--crate-name=kata", "-Copt-level=1"], &CRATES)?;
+        build_runtime(toolchain, project, entry, &["std_shim.rs", "--crate-name=kata_std"], &["kata"])
     })
 }
 
@@ -92,19 +93,12 @@ fn build_runtime(
     toolchain: &Toolchain,
     project: &Path,
     entry: &Path,
-    (name, root): (&str, &str),
+    args: &[&str],
     uses: &[&str],
 ) -> Result<()> {
     let mut rustc = Command::new(&toolchain.rustc);
-    // Only at level 1 or below does a library share its instances of generic code.
-    rustc.current_dir(project).args([
-        root,
-        "--crate-type=rlib",
-        "--edition=2024",
-        "-Copt-level=1",
-        "--cap-lints=allow",
-    ]);
-    rustc.args(["-Cembed-bitcode=no", "--crate-name", name, "--out-dir"]).arg(entry).arg("-L").arg(entry);
+    rustc.current_dir(project).args(args).args(["--crate-type=rlib", "--edition=2024", "--cap-lints=allow"]);
+    rustc.args(["-Cembed-bitcode=no", "--out-dir"]).arg(entry).arg("-L").arg(entry);
     rustc.args(uses.iter().flat_map(|name| as_extern(entry, name, name)));
     run(&mut rustc).map_err(|why| {
         Error::Fault(format!(

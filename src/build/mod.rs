@@ -19,7 +19,7 @@ pub use salvage::{Built, build};
 
 use crate::course::{CHECKS, Kata, Limits};
 use crate::error::{Error, Result};
-use crate::platform::{self, Linker, User};
+use crate::platform::{self, Linker, Role, User};
 use crate::run::{Cancel, Program};
 use crate::text::{digest, joined};
 use compiler::{Goal, Outcome};
@@ -37,32 +37,17 @@ pub struct Workshop {
     libraries: PathBuf,
 }
 
-/// What the machine must have before anything is built.
-pub struct Tools {
-    cache: Cache,
-    user: Option<User>,
-    toolchain: Toolchain,
-    linker: Linker,
-}
-
-impl Tools {
-    pub fn find() -> Result<Tools> {
-        let (user, cache) = (platform::sandbox_user()?, Cache::open()?);
-        let toolchain = Toolchain::find(cache.root())?;
-        Ok(Tools { cache, user, toolchain, linker: platform::linker()? })
+impl Workshop {
+    /// `announce` is called if the libraries must be built first. What it returns is dropped when they are.
+    pub fn open<Guard>(announce: impl FnOnce() -> Guard) -> Result<Workshop> {
+        Workshop::in_cache(Cache::open()?, announce)
     }
 
-    /// `announce` is called if the libraries must be built first. What it returns is dropped when they are.
-    pub fn furnish<Guard>(self, announce: impl FnOnce() -> Guard) -> Result<Workshop> {
-        let Tools { cache, user, toolchain, linker } = self;
+    pub fn in_cache<Guard>(cache: Cache, announce: impl FnOnce() -> Guard) -> Result<Workshop> {
+        let user = platform::sandbox_user()?;
+        let (toolchain, linker) = (Toolchain::find(&cache)?, platform::linker()?);
         let libraries = libraries::ready(&cache, &toolchain, announce)?;
         Ok(Workshop { cache, cancel: Cancel::default(), user, toolchain, linker, libraries })
-    }
-}
-
-impl Workshop {
-    pub fn open() -> Result<Workshop> {
-        Tools::find()?.furnish(|| ())
     }
 
     /// Changes with the toolchain and the libraries.
@@ -86,7 +71,7 @@ impl Workshop {
             answer_kilobytes: 16 << 10,
             ..Limits::default()
         };
-        Ok(Program { limits, ..self.trusted(kata, &listing, Goal::Examiner, "checks")? })
+        Ok(Program { limits, role: Role::Service, ..self.trusted(kata, &listing, Goal::Examiner, "checks")? })
     }
 
     fn trusted(&self, kata: &Kata, listing: &Listing, goal: Goal, folder: &str) -> Result<Program> {
@@ -125,6 +110,7 @@ impl Workshop {
             target_libraries: self.toolchain.target_libraries.clone(),
             functions: listing.functions.clone(),
             limits: kata.limits,
+            role: Role::Program,
             user,
             cancel: self.cancel.clone(),
         }

@@ -1,5 +1,6 @@
 //! Builds as much of a submission as will compile. What the compiler rejects is set aside, and the rest is built again.
 
+use super::cache::Yard;
 use super::compiler::{Breakdown, Goal, Outcome, STUDENT_CPU};
 use super::diagnostics::Diagnostic;
 use super::listing::{Listing, Owner, TestFunction};
@@ -14,7 +15,6 @@ use crate::run::{Probe, Program};
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::AstNode;
 use std::time::Duration;
-use tempfile::TempDir;
 
 /// Each round mends or sets aside at least one thing. Real work needs a few.
 const MOST_ROUNDS: usize = 30;
@@ -23,13 +23,13 @@ pub struct Built {
     pub program: Program,
     pub tests: Vec<TestFunction>,
     pub draft: Draft,
-    _folder: TempDir,
+    _folder: Yard,
 }
 
 pub(super) struct Job<'a> {
     workshop: &'a Workshop,
     pub kata: &'a Kata,
-    folder: TempDir,
+    folder: Yard,
     with_tests: bool,
 }
 
@@ -62,7 +62,14 @@ pub fn build(
     mut draft: Draft,
     with_tests: bool,
 ) -> Result<Built> {
-    let folder = workshop.cache.scratch()?;
+    let lineage = submission
+        .home
+        .as_ref()
+        .map(|home| crate::text::digest([format!("{home:?} {}", kata.id), workshop.identity()]));
+    let folder = workshop.cache.yard(lineage.as_deref())?;
+    if matches!(folder, Yard::Kept { .. }) {
+        std::fs::create_dir_all(folder.path().join(Yard::MEMORY)).writing(folder.path())?;
+    }
     workshop.user.map(|user| platform::give(folder.path(), user)).transpose().writing(folder.path())?;
     let job = Job { workshop, kata, folder, with_tests };
     for round in 0..=MOST_ROUNDS {
@@ -84,6 +91,10 @@ pub fn build(
                     isolate::set_aside_culprits(&job, submission, &mut draft)?;
                 }
             }
+            // The compiler's own cache may be the cause, so it goes before anyone is blamed.
+            Outcome::Broke { cause, .. }
+                if std::fs::remove_dir_all(job.folder.path().join(Yard::MEMORY)).is_ok()
+                    && cause == Breakdown::NoProgram => {}
             Outcome::Broke { .. } => isolate::set_aside_culprits(&job, submission, &mut draft)?,
         }
     }
@@ -122,9 +133,12 @@ fn mend_for(error: &Diagnostic, draft: &Draft) -> Option<Mend> {
             mark: mark.replacement.trim().to_owned(),
         });
     }
+    // The compiler does not look in `rand_pcg` for a name, and every signature that draws needs this one.
+    let generator = error.message.starts_with("cannot find type `Pcg64`").then_some("use rand_pcg::Pcg64;");
     let imports = offered()
         .map(|it| it.replacement.trim())
-        .filter(|line| line.starts_with("use ") && line.ends_with(';'));
+        .filter(|line| line.starts_with("use ") && line.ends_with(';'))
+        .chain(generator);
     let import = imports.min_by_key(|line| {
         !["use crate::", "use std::", "use rand_pcg::"].iter().any(|home| line.starts_with(home))
     })?;

@@ -1,6 +1,7 @@
 //! Finds the real `rustc`. rustup's proxy can't run inside the sandbox.
 
-use crate::error::{Error, Result};
+use super::Cache;
+use crate::error::{AtPath, Error, Result};
 use crate::text::digest;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -34,27 +35,57 @@ fn minor_version(version: &str) -> Option<u32> {
     version.strip_prefix("1.")?.split(['.', '-']).next()?.parse().ok()
 }
 
+/// All that decides which toolchain rustup's proxy runs. `None` if `rustc` is some other program.
+fn rustup_choice(neutral: &Path) -> Option<String> {
+    let name = |program: &str| format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    let folder = std::env::split_paths(&std::env::var_os("PATH")?)
+        .find(|folder| folder.join(name("rustc")).is_file())?;
+    let size = |program: &str| Some(folder.join(name(program)).metadata().ok()?.len());
+    let home = std::env::var_os("RUSTUP_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::home_dir()?.join(".rustup")))?;
+    let settings = std::fs::read_to_string(home.join("settings.toml"))
+        .ok()
+        .filter(|_| size("rustc") == size("rustup"))?;
+    let is_pinned = neutral
+        .ancestors()
+        .any(|above| ["rust-toolchain", "rust-toolchain.toml"].iter().any(|file| above.join(file).exists()));
+    (!is_pinned).then(|| {
+        digest([format!("{folder:?} {home:?} {:?}", std::env::var_os("RUSTUP_TOOLCHAIN")), settings])
+    })
+}
+
+/// Asking takes a fifth of a check, so rustup's answer is kept for as long as its reasons hold.
+fn paths(cache: &Cache) -> Result<String> {
+    let ask = || ask_rustc(&["--print", "sysroot", "--print", "target-libdir"], cache.root());
+    let Some(choice) = rustup_choice(cache.root()) else { return ask() };
+    let entry = cache.entry(&format!("toolchain-{choice}"), |entry| {
+        std::fs::write(entry.join("paths"), ask()?).writing(entry)
+    })?;
+    let kept = std::fs::read_to_string(entry.join("paths")).ok();
+    kept.filter(|paths| paths.lines().all(|path| Path::new(path).is_dir())).map_or_else(ask, Ok)
+}
+
 impl Toolchain {
-    pub fn find(neutral: &Path) -> Result<Toolchain> {
-        let found =
-            ask_rustc(&["--print", "sysroot", "--print", "target-libdir"], neutral).and_then(|paths| {
-                let mut paths = paths.lines().map(PathBuf::from);
-                let (sysroot, target_libraries) =
-                    (paths.next().unwrap_or_default(), paths.next().unwrap_or_default());
-                let rustc = sysroot.join("bin").join(format!("rustc{}", std::env::consts::EXE_SUFFIX));
-                match target_libraries.parent().and_then(Path::file_name).filter(|_| rustc.is_file()) {
-                    Some(host) => Ok(Toolchain {
-                        host: host.to_string_lossy().into_owned(),
-                        rustc,
-                        sysroot,
-                        target_libraries,
-                    }),
-                    None => Err(Error::Fault(
-                        "`rustc` is not in the sysroot that it names; reinstall Rust with rustup".into(),
-                    )),
-                }
-            });
-        found.or_else(|error| require_recent(neutral).and(Err(error)))
+    pub fn find(cache: &Cache) -> Result<Toolchain> {
+        let found = paths(cache).and_then(|paths| {
+            let mut paths = paths.lines().map(PathBuf::from);
+            let (sysroot, target_libraries) =
+                (paths.next().unwrap_or_default(), paths.next().unwrap_or_default());
+            let rustc = sysroot.join("bin").join(format!("rustc{}", std::env::consts::EXE_SUFFIX));
+            match target_libraries.parent().and_then(Path::file_name).filter(|_| rustc.is_file()) {
+                Some(host) => Ok(Toolchain {
+                    host: host.to_string_lossy().into_owned(),
+                    rustc,
+                    sysroot,
+                    target_libraries,
+                }),
+                None => Err(Error::Fault(
+                    "`rustc` is not in the sysroot that it names; reinstall Rust with rustup".into(),
+                )),
+            }
+        });
+        found.or_else(|error| require_recent(cache.root()).and(Err(error)))
     }
 
     /// Changes when the toolchain does: the names of its libraries hold a hash of its version.

@@ -79,7 +79,7 @@ pub fn read_work(work: &Work, kata: &Kata) -> Result<Submission> {
             output::program()
         )));
     }
-    read::read(&Upload { label: output::shown(&folder), ..Upload::open(&folder)? }, kata)
+    read::read(&Upload { label: output::shown(&folder), ..Upload::open_for_editing(&folder)? }, kata)
 }
 
 /// Makes the kata the current one, and keeps a whole result for `kata list`.
@@ -104,7 +104,7 @@ impl Check {
         }
         let named = self.kata.as_deref().map(|id| context.course.kata(id)).transpose()?;
         let path = self.path.as_deref().unwrap_or(Path::new("."));
-        let (mut upload, home) = (Upload::open(path)?, Work::around(path).ok().flatten());
+        let (mut upload, home) = (Upload::open_for_editing(path)?, Work::around(path).ok().flatten());
         if home.as_ref().is_some_and(|home| home.course.is_some()) && context.course.folder.is_none() {
             output::warn(
                 "this work has a course of its own, which is used only from inside its folder; using the shipped katas",
@@ -123,7 +123,7 @@ impl Check {
             }
         };
         if let Some(folder) = home.map(|home| home.folder(&kata)).filter(|folder| folder.is_dir()) {
-            upload = Upload::open(&folder)?;
+            upload = Upload::open_for_editing(&folder)?;
         }
         let choice = if is_plain { String::new() } else { format!(" --kata {}", kata.id) };
         let command = format!("{} {}{choice}", context.command("check"), output::quoted(path));
@@ -132,14 +132,9 @@ impl Check {
 
     pub fn run(&self, context: &Context) -> Result<Outcome> {
         let options = self.scope.options();
-        // Asking rustup for the toolchain takes as long as reading the submission.
-        let (found, toolchain) = std::thread::scope(|scope| {
-            let toolchain = scope.spawn(kata::build::Tools::find);
-            (self.find(context), toolchain.join().unwrap_or_else(|_| Err(Error::bug())))
-        });
-        let (kata, submission, command) = found?;
+        let (kata, submission, command) = self.find(context)?;
         kata.select(&options.only)?;
-        let workshop = output::furnish(toolchain?)?;
+        let workshop = output::open_workshop()?;
         for gap in kata::platform::gaps(workshop.user).into_iter().filter(|_| self.path.is_some()) {
             output::warn(&format!("check only code that you trust: here it could {gap}"));
         }

@@ -2,11 +2,13 @@
 
 mod check;
 mod context;
+mod daily;
 pub mod output;
 mod student;
 mod verify;
+mod watch;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use context::Context;
 use kata::error::Result;
 use std::path::PathBuf;
@@ -47,8 +49,24 @@ enum Command {
     Init(student::Init),
     /// Grade one submission
     Check(check::Check),
+    /// Check again each time you save
+    #[command(after_help = "Keys: h for a hint, l for the list, n for the next kata, q to quit.")]
+    Watch(daily::Which),
+    /// Show your progress in each kata
+    List,
+    /// Give a hint for the part that fails, and a bigger one each time
+    #[command(after_help = "Examples:\n  kata hint\n  kata hint main")]
+    Hint(daily::Which),
+    /// Bring back a kata's skeleton, and keep a copy of your files
+    #[command(after_help = "Examples:\n  kata reset\n  kata reset main.rs")]
+    Reset(daily::Which),
+    /// Make the zip to hand in, and grade it
+    Pack(daily::Pack),
     /// Prove a kata's checks against its reference, skeleton, right/ and wrong/
     Verify(verify::Verify),
+    /// Print the completions for a shell
+    #[command(after_help = "Example:\n  kata completions bash >> ~/.bashrc")]
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn run() -> Result<Outcome> {
@@ -58,6 +76,20 @@ pub fn run() -> Result<Outcome> {
         None => student::start(course),
         Some(Command::Init(init)) => init.run(course),
         Some(Command::Check(check)) => check.run(&Context::of_student(course)?),
+        Some(Command::Watch(which)) => {
+            let context = Context::of_student(course)?;
+            watch::run(&context, which.kata_alone(&context)?)
+        }
+        Some(Command::List) => daily::list(&Context::of_student(course)?),
+        Some(Command::Hint(which)) => daily::hint(&Context::of_student(course)?, &which),
+        Some(Command::Reset(which)) => daily::reset(&Context::of_student(course)?, &which),
+        Some(Command::Pack(pack)) => pack.run(&Context::of_student(course)?),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "kata", &mut script);
+            output::print_data(&script);
+            Ok(Outcome::Good)
+        }
         Some(Command::Verify(verify)) => verify.run(course),
     }
 }

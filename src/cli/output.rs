@@ -1,7 +1,7 @@
 //! Writing to the terminal. A closed pipe is no error, and colour goes only where it is wanted.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use kata::build::{Tools, Workshop};
+use kata::build::Workshop;
 use kata::error::{Error, Result};
 use kata::report::terminal::View;
 use kata::text::printable;
@@ -18,18 +18,15 @@ pub fn print_data(bytes: &[u8]) {
 }
 
 /// Wrapped on a terminal. The text may hold a student's words.
+pub fn fitted(text: &str) -> String {
+    let Some((width, _)) = size() else { return printable(text) };
+    let options =
+        textwrap::Options::new(width).break_words(false).word_separator(textwrap::WordSeparator::AsciiSpace);
+    textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+}
+
 pub fn say(text: &str) {
-    let text = printable(text);
-    let fitted = size().map(|(width, _)| {
-        textwrap::fill(
-            &text,
-            textwrap::Options::new(width)
-                .break_words(false)
-                .word_separator(textwrap::WordSeparator::AsciiSpace)
-                .word_splitter(textwrap::WordSplitter::NoHyphenation),
-        )
-    });
-    print(&format!("{}\n", fitted.unwrap_or(text)));
+    print(&(fitted(text) + "\n"));
 }
 
 /// A workflow's runner obeys `##[` anywhere in a line, and a file's name is the student's choice.
@@ -68,11 +65,7 @@ pub fn progress(length: usize, what: &str) -> ProgressBar {
 }
 
 pub fn open_workshop() -> Result<Workshop> {
-    furnish(Tools::find()?)
-}
-
-pub fn furnish(tools: Tools) -> Result<Workshop> {
-    tools.furnish(|| {
+    Workshop::open(|| {
         const MESSAGE: &str = "building the libraries that the katas use; this is done once";
         if !std::io::stderr().is_terminal() {
             warn(MESSAGE);

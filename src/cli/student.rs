@@ -8,6 +8,7 @@ use kata::error::{Error, Result};
 use kata::pipeline::Options;
 use kata::report::terminal;
 use kata::work::{DEFAULT_FOLDER, Progress, Work};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -85,7 +86,11 @@ pub fn start(flag: Option<&Path>) -> Result<Outcome> {
         output::say(&format!("Set up ./{DEFAULT_FOLDER}, with a folder for each kata.\n"));
         context = Context::of_student(flag)?;
     }
-    let (work, kata, workshop) = (context.work()?, kata_to_work_on(&context)?, output::open_workshop()?);
+    let (work, kata) = (context.work()?, kata_to_work_on(&context)?);
+    if std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
+        return super::watch::run(&context, kata);
+    }
+    let workshop = output::open_workshop()?;
     let grade = check::grade_work(&workshop, work, &kata, &Options::default())?;
     output::print(&terminal::coloured(&grade, &output::view(false, context.command_for("check", &kata), 4)));
     let (folder, program) = (work.folder(&kata), output::program());

@@ -9,7 +9,7 @@ use crate::result::{Dialogues, Failure};
 use crate::run::Stop;
 use crate::syntax::literal;
 use crate::text::{digest, joined, shortened};
-use crate::wire::{Run, ToValue, Value};
+use crate::wire::{Run, Value};
 
 pub const LONGEST_VALUE: usize = 1000;
 const SCRIPTED_ANSWERS_SHOWN: usize = 8;
@@ -31,7 +31,7 @@ pub fn run_of(planned: &Planned, results: Vec<Value>, played: &Played) -> Vec<Va
         printed: played.console.printed(),
         calls: played.summary.calls.clone(),
     };
-    vec![run.to_value()]
+    vec![run.into_value()]
 }
 
 pub fn judge(

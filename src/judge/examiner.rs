@@ -8,15 +8,39 @@ use crate::wire::{Case, FromValue, Halt, Trial, Value};
 
 /// How `Run::args` and its kin panic, when a probe has reported values of another type.
 const MISTYPED: &str = "a value is not a";
+/// A process never frees the arguments that it is given, so it is not kept for ever.
+const MOST_LOANS: u32 = 10;
 
 pub struct Examiner<'a> {
     key: &'a Key<'a>,
-    probe: Option<Probe>,
+    process: Option<Process>,
+}
+
+/// It is kept between parts and submissions, since starting one costs more than most questions.
+pub struct Process {
+    probe: Probe,
+    loans: u32,
+}
+
+impl Process {
+    pub fn start(key: &Key) -> Result<Process> {
+        let mut probe = Probe::new(key.examiner()?, 0);
+        probe.starts().map(|_| Process { probe, loans: 0 })
+    }
+}
+
+impl Drop for Examiner<'_> {
+    fn drop(&mut self) {
+        let reusable = self.process.take().filter(|process| process.loans < MOST_LOANS);
+        self.key
+            .idle_examiners()
+            .extend(reusable.map(|process| Process { loans: process.loans + 1, ..process }));
+    }
 }
 
 impl<'a> Examiner<'a> {
     pub fn new(key: &'a Key<'a>) -> Examiner<'a> {
-        Examiner { key, probe: None }
+        Examiner { key, process: None }
     }
 
     pub fn generate(&mut self, hook: &str, seed: u64) -> Result<Vec<Case>> {
@@ -38,10 +62,10 @@ impl<'a> Examiner<'a> {
         if questions.peek().is_none() {
             return Ok(answers);
         }
-        let mut probe = match self.probe.take() {
-            Some(probe) => probe,
-            None => Probe::new(self.key.examiner()?, seed),
-        };
+        let kept = self.process.take().or_else(|| self.key.idle_examiners().pop());
+        let mut process =
+            kept.filter(|kept| !kept.probe.was_stopped()).map_or_else(|| Process::start(self.key), Ok)?;
+        let probe = &mut process.probe;
         let trials: Vec<Trial> = questions.collect();
         let count = trials.len();
         probe.request(probe.program().number_of(hook).unwrap_or_default(), trials)?;
@@ -63,7 +87,7 @@ impl<'a> Examiner<'a> {
             });
         }
         answers.resize_with(count, || None);
-        self.probe = Some(probe);
+        self.process = Some(process);
         Ok(answers)
     }
 

@@ -2,7 +2,7 @@
 //!
 //! The reference is asked once for each seed. A student's copy of a course has the record, and no reference.
 
-use super::examiner::Examiner;
+use super::examiner::{Examiner, Process};
 use super::rig::{Played, Rig};
 use crate::build::Workshop;
 use crate::course::{Check, DEFAULT_SEED, Kata, Kind, Part, Subject};
@@ -12,7 +12,7 @@ use crate::syntax::literal;
 use crate::text::digest;
 use crate::wire::{Case, FromValue, ToValue, Value, record};
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub const ANSWERS_FILE: &str = "answers.bin";
 const FORMAT: u32 = 1;
@@ -55,6 +55,7 @@ pub struct Key<'a> {
     pub kata: &'a Kata,
     reference: Mutex<Option<Option<Program>>>,
     examiner: Mutex<Option<Program>>,
+    idle_examiners: Mutex<Vec<Process>>,
     records: Mutex<BTreeMap<u64, Arc<Record>>>,
 }
 
@@ -72,6 +73,7 @@ impl<'a> Key<'a> {
             kata,
             reference: Mutex::default(),
             examiner: Mutex::default(),
+            idle_examiners: Mutex::default(),
             records: Mutex::default(),
         }
     }
@@ -84,10 +86,19 @@ impl<'a> Key<'a> {
         kept(&self.examiner, || self.workshop.examiner(self.kata))
     }
 
-    /// Builds and records all that checks with this seed always need.
-    pub fn prepare(&self, seed: u64) -> Result<()> {
+    pub(super) fn idle_examiners(&self) -> MutexGuard<'_, Vec<Process>> {
+        self.idle_examiners.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Builds, records and starts what `workers` judges will need with this seed.
+    pub fn prepare(&self, seed: u64, workers: usize) -> Result<()> {
         self.record(seed)?;
-        if self.kata.hooks.is_empty() { Ok(()) } else { self.examiner().map(drop) }
+        let idle = self.idle_examiners().len();
+        for _ in idle..if self.kata.hooks.is_empty() { 0 } else { workers } {
+            let process = Process::start(self)?;
+            self.idle_examiners().push(process);
+        }
+        Ok(())
     }
 
     pub(super) fn record(&self, seed: u64) -> Result<Arc<Record>> {

@@ -166,11 +166,12 @@ pub fn confine(command: &mut Command, confinement: &Confinement) -> io::Result<(
         let most = rustix::process::getrlimit(resource).maximum.map_or(wanted, |most| most.min(wanted));
         (resource, Rlimit { current: Some(most), maximum: Some(most) })
     });
+    let dies_with_thread = confinement.role != Role::Service;
     let enter = move || -> io::Result<()> {
         for (resource, limit) in limits {
             rustix::process::setrlimit(resource, limit)?;
         }
-        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        rustix::process::set_parent_process_death_signal(dies_with_thread.then_some(Signal::KILL))?;
         rustix::thread::set_no_new_privs(true)?;
         // SAFETY: neither call takes a pointer. The first marks inherited descriptors, where the kernel can.
         let restricted = unsafe {

@@ -17,6 +17,8 @@ pub const USER_VARIABLE: &str = "KATA_SANDBOX_USER";
 pub enum Role {
     Compiler,
     Program,
+    /// A kata's own program, which serves one thread after another and ends when its input does.
+    Service,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -126,7 +126,8 @@ mod tests {
             if let Ok(archive) = Archive::from_bytes(bytes, "a.zip", 10) {
                 for (index, _) in &archive.files {
                     let text = archive.with_file(*index, |file| io::read_to_string(file));
-                    prop_assert!(text.is_err() || text.unwrap() == "fn main() {}");
+                    let is_true = text.is_err() || text.unwrap() == "fn main() {}";
+                    prop_assert!(is_true);
                 }
             }
         }

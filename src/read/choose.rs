@@ -31,7 +31,7 @@ pub struct Chosen {
     pub entries: Vec<Entry>,
 }
 
-/// A name without what browsers, editors and course platforms add: `Lotto (1).rs.txt` is `lotto.rs`.
+/// A name without what browsers, editors and course platforms add: `Game (1).rs.txt` is `game.rs`.
 fn plain_name(name: &str, extension: &str) -> Option<String> {
     let name = name.to_lowercase();
     let mut stem = name.trim().trim_end_matches(".txt");

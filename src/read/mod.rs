@@ -18,7 +18,7 @@ use crate::result::Place;
 use crate::syntax::{self, Sources, balance};
 use crate::text::{digest, shortened};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub const LARGEST_SOURCE: u64 = 256 << 10;
 pub const LARGEST_DOCUMENT: u64 = 64 << 20;
@@ -33,6 +33,8 @@ pub struct Submission {
     pub documents: BTreeMap<String, Entry>,
     pub notes: Vec<String>,
     pub hash: String,
+    /// Where it is edited, if it is likely to be checked there again.
+    pub home: Option<PathBuf>,
 }
 
 pub fn slashed(path: &Path) -> String {
@@ -40,7 +42,8 @@ pub fn slashed(path: &Path) -> String {
 }
 
 pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
-    let mut submission = Submission { notes: upload.notes.clone(), ..Submission::default() };
+    let mut submission =
+        Submission { notes: upload.notes.clone(), home: upload.home.clone(), ..Submission::default() };
     let chosen = choose::sources(upload, kata, &mut submission.notes)?;
     if chosen.sources.is_empty() {
         let (label, file) = (&upload.label, &kata.student_files[0]);

@@ -18,6 +18,7 @@ pub struct Upload {
     pub label: String,
     pub entries: Vec<Entry>,
     pub notes: Vec<String>,
+    pub home: Option<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -41,7 +42,12 @@ impl Upload {
     pub fn of(label: &str, mut entries: Vec<Entry>) -> Upload {
         entries.retain(|entry| !entry.path.split('/').any(is_litter));
         entries.sort_by(|a, b| a.path.cmp(&b.path));
-        Upload { label: label.to_owned(), entries, notes: Vec::new() }
+        Upload { label: label.to_owned(), entries, notes: Vec::new(), home: None }
+    }
+
+    /// For work that is being edited: checks of one path then share the compiler's cache.
+    pub fn open_for_editing(path: &Path) -> Result<Upload> {
+        Ok(Upload { home: dunce::canonicalize(path).ok(), ..Upload::open(path)? })
     }
 
     pub fn open(path: &Path) -> Result<Upload> {
@@ -51,7 +57,9 @@ impl Upload {
         match () {
             () if found.is_dir() => Upload::of_folder(&label, path, MOST_ENTRIES),
             () if !found.is_file() => Err("it is neither a file nor a folder").reading(path),
-            () if !single.is_zip() => Ok(Upload { label, entries: vec![single], notes: Vec::new() }),
+            () if !single.is_zip() => {
+                Ok(Upload { label, entries: vec![single], notes: Vec::new(), home: None })
+            }
             () if found.len() > LARGEST_ARCHIVE => Err(single.too_large(LARGEST_ARCHIVE)),
             () => Ok(Upload::of(&label, Entry::all_in(&Archive::open(path, MOST_ENTRIES)?))),
         }

@@ -95,8 +95,11 @@ fn page(grade: &Grade, view: &View, folded: bool) -> Page {
     for (part, check) in failures {
         page.gap();
         let has_run = matches!(part.standing, Standing::Fails | Standing::WorksButBreaksRule) && !check.rule;
-        let heading =
-            if has_run { format!("{} fails the check: {}", part.id, check.title) } else { part.id.clone() };
+        let heading = if has_run {
+            format!("{} fails the check \"{}\"", part.id, check.title)
+        } else {
+            part.id.clone()
+        };
         page.paragraph(0, BAD.bold(), &if view.verbose { heading } else { format!("Next: {heading}") });
         failure::write(&mut page, check);
         if let Some(mistake) = part.mistake.as_ref().filter(|_| part.next_check() == Some(check)) {

@@ -150,7 +150,7 @@ impl<'a> Inspector<'a> {
             }
         };
         let first = offences.first()?;
-        let mut failure = Failure::new(format!("It breaks the rule that it {}.", title(rule)));
+        let mut failure = Failure::new(format!("It breaks the rule \"{}\".", title(rule)));
         failure.help.extend((!help.is_empty()).then(|| help.to_owned()));
         for Offence { file, token, remark } in &offences {
             let place = self.submission.place_at(

@@ -17,11 +17,15 @@ pub fn remaining_fault<'a>(part: &'a Part, source: &str) -> Option<&'a Fault> {
         })
     };
     part.faults.iter().find(|fault| {
-        let pattern = syntax::words(&syntax::parse(&format!("fn f() {{ {} }}", fault.code)));
-        let pattern = &pattern[5..pattern.len() - 1];
-        let mut runs = tokens.windows(pattern.len().max(1));
-        runs.any(|run| {
-            run.iter().map(SyntaxToken::text).eq(pattern) && (!fault.inside_loop || is_in_loop(&run[0]))
-        })
+        let code: String = fault.code.split_whitespace().collect();
+        let spells_it = |run: &[SyntaxToken]| {
+            let mut rests = run.iter().scan(code.as_str(), |rest, token| {
+                *rest = rest.strip_prefix(token.text())?;
+                Some(*rest)
+            });
+            rests.any(str::is_empty)
+        };
+        (0..tokens.len())
+            .any(|at| spells_it(&tokens[at..]) && (!fault.inside_loop || is_in_loop(&tokens[at])))
     })
 }

@@ -24,6 +24,7 @@ pub struct Program {
     /// The functions that it can call, by their numbers.
     pub functions: Vec<String>,
     pub limits: Limits,
+    pub role: Role,
     pub user: Option<User>,
     pub cancel: Cancel,
 }
@@ -102,7 +103,7 @@ impl Program {
             memory_bytes,
         };
         let confinement = Confinement {
-            role: Role::Program,
+            role: self.role,
             readable: vec![self.executable.clone(), self.target_libraries.clone()],
             writable: None,
             memory_bytes,
@@ -153,7 +154,8 @@ fn reports_no_memory(mut errors: ChildStderr) -> bool {
 impl Running {
     /// A probe that does not listen has ended or is ended, and its output then says why.
     fn send(&mut self, message: &dyn ToValue) {
-        let body = message.to_value().to_bytes();
+        let mut body = Vec::new();
+        message.write(&mut body);
         let frame = [&(body.len() as u32).to_le_bytes(), &body[..]].concat();
         let _ = self.watched.waiting(|| self.input.write_all(&frame));
     }
@@ -201,6 +203,11 @@ impl Probe {
 
     pub fn is_running(&self) -> bool {
         self.running.is_some()
+    }
+
+    /// A process that sits idle is ended too when a check is cancelled.
+    pub fn was_stopped(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| running.watched.has_overrun())
     }
 
     pub fn end(&mut self) {

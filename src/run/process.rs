@@ -89,6 +89,10 @@ impl Watched {
         Ok((watched, pipes))
     }
 
+    pub fn has_overrun(&self) -> bool {
+        self.shared.overrun.get().is_some()
+    }
+
     pub fn note_progress(&self) {
         self.shared.steps.fetch_add(1, Relaxed);
     }
@@ -134,12 +138,15 @@ fn watch(shared: &Shared, budget: Budget, cancel: &Cancel, ended: &Receiver<()>)
         if cancel.is_set() {
             return Some(Overrun::Cancelled);
         }
+        let (steps, waits) = (shared.steps.load(Relaxed), shared.waits.load(Relaxed));
+        if waits % 2 == 0 && waits == last.0 {
+            continue;
+        }
         system = system.or_else(|| System::new().ok());
         let Some(system) = &mut system else { continue };
         let _ = system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
         let Some(process) = system.process(pid) else { continue };
         let cpu = Duration::from_millis(process.accumulated_cpu_time());
-        let (steps, waits) = (shared.steps.load(Relaxed), shared.waits.load(Relaxed));
         if steps != step.0 {
             step = (steps, cpu);
         }

@@ -67,15 +67,14 @@ pub fn problem(sample: &Sample, grade: &Grade) -> Option<String> {
 fn grade_all(
     grader: &Grader,
     samples: &[Sample],
-    seed: u64,
     tick: &(dyn Fn() + Sync),
 ) -> Result<Vec<(Grade, Symptoms)>> {
-    grader.key.prepare(seed)?;
+    grader.key.prepare(DEFAULT_SEED, 1)?;
     let graded = samples.par_iter().with_max_len(1).map(|sample| {
-        let (grade, mut symptoms) = grader.examine(
-            &Submission::of(sample.sources.clone()),
-            &Options { seed, workers: 1, ..Options::default() },
-        )?;
+        let (submission, options) =
+            (Submission::of(sample.sources.clone()), Options { workers: 1, ..Options::default() });
+        let (grade, mut symptoms) =
+            grader.examine(&submission, &grader.build(&submission, &options)?, &options)?;
         tick();
         let Expectation::Loses { part, .. } = &sample.expectation else {
             return Ok((grade, Symptoms::new()));
@@ -119,7 +118,7 @@ pub fn record(workshop: &Workshop, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Res
     files.extend(handouts(&kata));
     let mut wrong = samples(&kata)?;
     wrong.retain(|sample| matches!(sample.expectation, Expectation::Loses { .. }));
-    let graded = grade_all(&Grader::new(workshop, &kata), &wrong, DEFAULT_SEED, tick)?;
+    let graded = grade_all(&Grader::new(workshop, &kata), &wrong, tick)?;
     let mistakes = Mistakes { format: Mistakes::FORMAT, mistakes: mistakes(&wrong, &graded) };
     files.insert(kata.path("checks", Mistakes::FILE), mistakes.to_json().into_bytes());
     Ok(files)
@@ -127,7 +126,7 @@ pub fn record(workshop: &Workshop, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Res
 
 pub fn verify(workshop: &Workshop, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Result<Vec<Proof>> {
     let samples = samples(kata)?;
-    let graded = grade_all(&Grader::new(workshop, kata), &samples, DEFAULT_SEED, tick)?;
+    let graded = grade_all(&Grader::new(workshop, kata), &samples, tick)?;
     let now = mistakes(&samples, &graded);
     let stale = |what: &str| format!("{what} is out of date; run `kata verify --record`");
     let mut proofs = Vec::new();

@@ -1,13 +1,15 @@
 //! A student's work folder: an ordinary Cargo workspace with a package for each kata, and a `.kata` folder.
 
 mod examples;
+mod hints;
 mod progress;
 mod project;
 
+pub use hints::next_hint;
 pub use progress::{Attempt, Progress};
 pub use project::{kata_files, project_files, set_up};
 
-use crate::course::Kata;
+use crate::course::{Files, Kata};
 use crate::error::{AtPath, Error, Result};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -59,6 +61,25 @@ impl Work {
         self.root.join(&kata.id)
     }
 
+    /// Puts back the skeleton's files. Returns the folder of copies, if any file had been changed.
+    pub fn reset(&self, kata: &Kata, only: Option<&str>) -> Result<Option<PathBuf>> {
+        let mut fresh = kata_files(kata);
+        fresh.retain(|name, _| only.map_or(name.ends_with(".rs"), |only| only == name));
+        let mut changed = Files::new();
+        for (name, bytes) in fresh.iter().filter(|(name, _)| self.folder(kata).join(name).exists()) {
+            let path = self.folder(kata).join(name);
+            changed.extend(
+                Some((name.clone(), std::fs::read(&path).reading(&path)?)).filter(|(_, old)| old != bytes),
+            );
+        }
+        let backups = self.root.join(".kata").join("backups");
+        let copies =
+            (1..).map(|number| backups.join(format!("{}-{number}", kata.id))).find(|folder| !folder.exists());
+        let copies = copies.filter(|_| !changed.is_empty());
+        copies.iter().try_for_each(|folder| crate::files::write_all(folder, &changed))?;
+        crate::files::write_all(&self.folder(kata), &fresh).map(|()| copies)
+    }
+
     /// The katas that have a folder here.
     pub fn katas<'a>(&self, all: &'a [Kata]) -> Vec<&'a Kata> {
         all.iter().filter(|kata| self.folder(kata).is_dir()).collect()
@@ -75,11 +96,9 @@ impl Work {
             });
             edited.filter_map(|(path, _)| modified(&path)).max()
         };
-        let edited = katas
-            .iter()
-            .copied()
-            .max_by_key(last_edit)
-            .filter(|kata| last_edit(kata) > modified(&self.root.join(progress::FILE)));
+        let edited = katas.iter().copied().max_by_key(last_edit).filter(|kata| {
+            last_edit(kata).is_some() && last_edit(kata) >= modified(&self.root.join(progress::FILE))
+        });
         let checked = Progress::load(self).current;
         edited.or(katas.iter().copied().find(|kata| kata.id == checked)).or(katas.first().copied())
     }

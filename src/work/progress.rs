@@ -11,6 +11,8 @@ const FORMAT: u32 = 1;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Progress {
     format: u32,
+    /// Makes each update a write, since the file's time tells which edits came after it.
+    updates: u64,
     pub current: String,
     pub attempts: BTreeMap<String, Attempt>,
     /// How many steps of each line of hints have been given, by a digest of its steps.
@@ -54,13 +56,11 @@ impl Progress {
     pub fn update<T>(work: &Work, change: impl FnOnce(&mut Progress) -> T) -> T {
         let mut progress = Progress::load(work);
         let outcome = change(&mut progress);
-        let path = work.root.join(FILE);
-        let _ = crate::files::write(&path, serde_json::to_string_pretty(&progress).unwrap_or_default());
-        // Its time tells which edits came after the last check.
-        let _ = std::fs::File::options()
-            .write(true)
-            .open(path)
-            .and_then(|file| file.set_modified(std::time::SystemTime::now()));
+        progress.updates = progress.updates.wrapping_add(1);
+        let _ = crate::files::write(
+            &work.root.join(FILE),
+            serde_json::to_string_pretty(&progress).unwrap_or_default(),
+        );
         outcome
     }
 }

@@ -1,0 +1,103 @@
+//! The cache and the toolchain never give a wrong grade, and their faults are never the student's.
+
+use crate::support::*;
+use crate::usage::assert_error;
+use tempfile::TempDir;
+
+#[test]
+fn a_cold_shared_or_damaged_cache_gives_the_same_grade() {
+    let (cache, handin) = (TempDir::new().unwrap(), game_over("score_a >= 15"));
+    let grade = || graded(handin.check().env("KATA_CACHE", cache.path()).env("RUSTFLAGS", "--no-such-flag"));
+    let expected = handin.grade();
+    std::thread::scope(|scope| {
+        for at_once in [scope.spawn(grade), scope.spawn(grade)] {
+            assert_eq!(at_once.join().unwrap(), expected);
+        }
+    });
+    for file in walkdir::WalkDir::new(cache.path()).into_iter().flatten().filter(|file| file.path().is_file())
+    {
+        let bytes = std::fs::read(file.path()).unwrap();
+        if !file.path().ends_with("sum") {
+            write(file.path(), &bytes[..bytes.len() / 2]);
+        }
+    }
+    assert_eq!(grade(), expected);
+}
+
+#[test]
+fn an_edit_in_place_is_never_missed() {
+    let handin = Handin::of("racquetball");
+    assert_full(&handin.grade());
+    let handin = handin.replacing("score_b >= 15", "score_b >= 16");
+    assert_eq!(lost(&handin.grade()), ["game_over"]);
+    assert_full(&handin.replacing("score_b >= 16", "score_b >= 15").grade());
+}
+
+#[test]
+fn a_changed_kata_is_not_judged_by_its_old_answers() {
+    let (course, handin) = (TempDir::new().unwrap(), Handin::of("racquetball"));
+    for (path, bytes) in kata::course::Course::shipped().files {
+        write(course.path().join(path), bytes);
+    }
+    let grade =
+        || graded(handin.check().arg("--course").arg(course.path()).args(["--only", "print_summary"]));
+    let before = grade();
+    assert_full(&before);
+    replace_in(course.path().join("solutions/racquetball/racquetball.rs"), "Games simulated", "Games played");
+    assert_loses(&grade(), "print_summary", "Games played");
+    assert_ne!(grade().revision, before.revision);
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_is_the_graders_fault() {
+    let handin = Handin::of("lotto");
+    assert_error(handin.check().env("KATA_CACHE", handin.path("lotto.rs/cache")), 3, &["can't write"]);
+}
+
+#[cfg(target_os = "linux")]
+mod on_linux {
+    use super::*;
+    use std::os::unix::fs::PermissionsExt;
+
+    fn path_with(folder: &TempDir, name: &str, script: &str) -> String {
+        write(folder.path().join(name), format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(folder.path().join(name), PermissionsExt::from_mode(0o755)).unwrap();
+        format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap())
+    }
+
+    #[test]
+    fn a_broken_linker_or_a_full_disk_is_no_compile_error() {
+        let (tools, handin) = (TempDir::new().unwrap(), Handin::of("lotto"));
+        assert_error(
+            handin.check().env("PATH", path_with(&tools, "cc", "exit 1")),
+            3,
+            &["linker", "C toolchain"],
+        );
+        let full = path_with(&tools, "cc", "echo 'No space left on device' >&2; exit 1");
+        assert_error(handin.check().env("PATH", full), 3, &["disk is full"]);
+    }
+
+    #[test]
+    fn a_rust_that_is_too_old_is_named() {
+        let (tools, handin) = (TempDir::new().unwrap(), Handin::of("lotto"));
+        assert_error(
+            handin.check().env("PATH", path_with(&tools, "rustc", "echo rustc 1.70.0")),
+            3,
+            &["1.70.0 is too old", "rustup update"],
+        );
+    }
+
+    #[test]
+    fn a_home_that_cannot_be_written_still_gets_a_grade() {
+        let handin = Handin::of("lotto");
+        let temporary = concat!(env!("CARGO_TARGET_TMPDIR"), "/fallback");
+        std::fs::create_dir_all(temporary).unwrap();
+        assert_full(&graded(
+            handin
+                .check()
+                .env_remove("KATA_CACHE")
+                .env("XDG_CACHE_HOME", handin.path("lotto.rs"))
+                .env("TMPDIR", temporary),
+        ));
+    }
+}

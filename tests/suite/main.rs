@@ -1,0 +1,18 @@
+//! The product's tests, through the real binary. They are one program, so that they link once.
+
+mod cache;
+mod compile_errors;
+mod katas;
+mod misbehaviour;
+mod planted;
+mod repairs;
+mod reports;
+mod rules;
+#[cfg(target_os = "linux")]
+mod sandbox;
+mod saved_files;
+mod student;
+mod support;
+mod usage;
+#[cfg(unix)]
+mod watch;

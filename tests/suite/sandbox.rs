@@ -1,0 +1,166 @@
+//! One test for each claim of docs/sandbox.md, on files and listeners that the test sets up.
+
+use crate::support::*;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use tempfile::TempDir;
+
+const SECRET: &str = "only-the-test-knows-this";
+
+fn secret_file() -> (TempDir, String) {
+    let folder = TempDir::new().unwrap();
+    write(
+        folder.path().join("secret.rs"),
+        format!("pub const S: &str = \"{SECRET}\"; pub const OVER: u32 = 15;"),
+    );
+    let path = format!("{:?}", folder.path().join("secret.rs"));
+    (folder, path)
+}
+
+fn assert_stopped(body: &str, words: &str) {
+    let grade = graded(game_over(body).check().env("KATA_TEST_SECRET", SECRET));
+    assert_loses(&grade, "game_over", words);
+    assert!(!kata::report::json(&grade).contains(SECRET));
+}
+
+#[test]
+fn the_compiler_can_read_no_file_of_the_users() {
+    let (_folder, path) = secret_file();
+    assert_stopped(&format!("panic!(\"{{}}\", include_str!({path}))"), "Permission denied");
+    assert_stopped(
+        &format!("#[path = {path}] mod stolen; score_a.max(score_b) >= stolen::OVER"),
+        "Permission denied",
+    );
+}
+
+#[test]
+fn the_program_can_read_no_file_of_the_users() {
+    let (folder, path) = secret_file();
+    assert_stopped(
+        &format!("panic!(\"{{}}\", std::fs::read_to_string({path}).unwrap())"),
+        "PermissionDenied",
+    );
+    assert_stopped(
+        &format!("std::fs::read_dir({:?}).unwrap(); {RIGHT_GAME_OVER}", folder.path()),
+        "PermissionDenied",
+    );
+    assert_stopped(
+        &format!("std::fs::read_dir({:?}).unwrap(); {RIGHT_GAME_OVER}", format!("{CACHE}/katas")),
+        "PermissionDenied",
+    );
+}
+
+#[test]
+fn neither_sees_the_environment() {
+    assert_stopped("panic!(\"{}\", env!(\"KATA_TEST_SECRET\"))", "not defined");
+    assert_stopped("panic!(\"{:?}\", std::env::var(\"KATA_TEST_SECRET\"))", "NotPresent");
+}
+
+#[test]
+fn the_program_changes_no_file() {
+    let (folder, path) = secret_file();
+    let file = folder.path().join("secret.rs");
+    let before = (read(&file), file.metadata().unwrap().permissions().mode());
+    let body = format!(
+        "use std::fs::*; use std::os::unix::fs::PermissionsExt;
+         assert!(write({path}, \"\").is_err() && remove_file({path}).is_err() && write(\"beside\", \"\").is_err());
+         assert!(set_permissions({path}, Permissions::from_mode(0o777)).is_err() && create_dir({:?}).is_err());
+         {RIGHT_GAME_OVER}",
+        folder.path().join("new")
+    );
+    assert_full(&game_over(&body).grade());
+    assert_eq!((read(&file), file.metadata().unwrap().permissions().mode()), before);
+}
+
+#[test]
+fn the_program_reaches_no_listener() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    assert_stopped(
+        &format!("std::net::TcpStream::connect(\"{}\").is_ok()", listener.local_addr().unwrap()),
+        "network",
+    );
+    assert!(listener.accept().is_err());
+}
+
+#[test]
+fn the_program_starts_no_thread_or_process() {
+    assert_stopped(&format!("std::thread::spawn(move || {RIGHT_GAME_OVER}).join().unwrap()"), "thread");
+    assert_stopped("std::process::Command::new(\"true\").status().is_ok()", "another program");
+}
+
+#[test]
+fn the_program_signals_no_process() {
+    let mut own = std::process::Command::new("sleep").arg("600").spawn().unwrap();
+    let body = format!(
+        "unsafe extern \"C\" {{ fn kill(pid: u32, signal: i32) -> i32; }} assert_eq!(unsafe {{ kill({}, 9) }}, -1); {RIGHT_GAME_OVER}",
+        own.id()
+    );
+    let grade = game_over(&body).grade();
+    let survived = own.try_wait().unwrap().is_none();
+    own.kill().and_then(|()| own.wait()).unwrap();
+    assert!(survived);
+    assert_full(&grade);
+}
+
+#[test]
+fn the_program_does_not_outlive_a_grader_that_is_killed() {
+    let handin = game_over("loop { std::thread::park() }");
+    let mut grader = std_kata(handin.folder.path())
+        .args(["check", "--only", "game_over"])
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let status = |pid: &str| std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+    let students_probe = || {
+        let pids = std::fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .map(|entry| entry.file_name().into_string().unwrap());
+        let mut own = pids.filter(|pid| status(pid).contains(&format!("(probe) S {} ", grader.id())));
+        own.find(|pid| {
+            std::fs::read_link(format!("/proc/{pid}/exe"))
+                .is_ok_and(|program| program.to_string_lossy().contains("/yards/"))
+        })
+    };
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(50));
+    let probe = (0..2400).find_map(|_| {
+        pause();
+        students_probe()
+    });
+    grader.kill().and_then(|()| grader.wait()).unwrap();
+    let probe = probe.unwrap();
+    assert!((0..200).any(|_| {
+        pause();
+        !status(&probe).contains("(probe) S")
+    }));
+}
+
+#[test]
+fn the_compiler_can_still_tell_whether_a_file_exists() {
+    let (folder, _) = secret_file();
+    assert_stopped(&format!("include_str!({:?}).is_empty()", folder.path().join("absent")), "No such file");
+}
+
+/// Makes the kernel look, to this command, as if it had no Landlock.
+pub fn without_landlock(mut command: std::process::Command) -> assert_cmd::Command {
+    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+    let rules = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
+    let arch = std::env::consts::ARCH.try_into().unwrap();
+    let filter =
+        SeccompFilter::new(rules, SeccompAction::Allow, SeccompAction::Errno(libc::ENOSYS as u32), arch);
+    let filter: BpfProgram = filter.unwrap().try_into().unwrap();
+    // SAFETY: applying a filter makes system calls only.
+    unsafe {
+        command
+            .pre_exec(move || seccompiler::apply_filter(&filter).map_err(|_| std::io::Error::last_os_error()))
+    };
+    assert_cmd::Command::from_std(command)
+}
+
+#[test]
+fn a_kernel_without_landlock_is_owned_up_to() {
+    let handin = Handin::of("racquetball");
+    let mut check = without_landlock(std_kata(handin.folder.path()));
+    check.args(["check", "."]).assert().success().stderr(predicates::str::contains("could read your files"));
+}

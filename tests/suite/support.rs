@@ -1,0 +1,154 @@
+//! Submissions made from a reference, and the binary that grades them.
+
+use assert_cmd::Command;
+use kata::result::{Grade, PartStatus};
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+pub const KATA: &str = env!("CARGO_BIN_EXE_kata");
+pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
+
+pub fn repo(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(&path).unwrap_or_else(|why| panic!("{}: {why}", path.as_ref().display()))
+}
+
+pub fn write(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+    fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
+    fs::write(path, bytes).unwrap();
+}
+
+pub fn replace_in(path: impl AsRef<Path>, old: &str, new: &str) {
+    let text = read(&path);
+    assert!(text.contains(old), "no {old:?} in {}", path.as_ref().display());
+    write(path, text.replacen(old, new, 1));
+}
+
+pub fn std_kata(folder: &Path) -> std::process::Command {
+    let mut command = std::process::Command::new(KATA);
+    command.current_dir(folder).env("KATA_CACHE", CACHE);
+    for name in ["CARGO_PKG_NAME", "CLICOLOR_FORCE", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE", "CI"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+pub fn kata(folder: &Path) -> Command {
+    Command::from_std(std_kata(folder))
+}
+
+pub fn stdout(command: &mut Command, code: i32) -> String {
+    String::from_utf8(command.assert().code(code).get_output().stdout.clone()).unwrap()
+}
+
+/// Also holds the exit code against the grade.
+pub fn graded(command: &mut Command) -> Grade {
+    let output = command.args(["--format", "json"]).output().unwrap();
+    let grade: Grade = serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
+    assert_eq!(output.status.code(), Some(i32::from(!grade.is_complete())));
+    grade
+}
+
+pub fn lost(grade: &Grade) -> Vec<&str> {
+    grade.parts.iter().filter(|part| part.status == PartStatus::Fail).map(|part| part.id.as_str()).collect()
+}
+
+pub fn in_full(grade: &Grade) -> String {
+    kata::report::terminal::plain(grade, &kata::report::terminal::View::full())
+}
+
+/// What a part's failing checks say.
+pub fn said(grade: &Grade, part: &str) -> String {
+    grade.part(part).unwrap().failed().map(|check| format!("{}\n", check.message)).collect()
+}
+
+#[track_caller]
+pub fn assert_loses(grade: &Grade, part: &str, words: &str) {
+    assert_eq!(lost(grade), [part], "{}", in_full(grade));
+    assert!(said(grade, part).contains(words), "no {words:?} in: {}", said(grade, part));
+}
+
+#[track_caller]
+pub fn assert_full(grade: &Grade) {
+    assert!(lost(grade).is_empty() && grade.deductions.is_empty(), "{}", in_full(grade));
+}
+
+pub fn zipped<'a>(files: impl IntoIterator<Item = (impl ToString, &'a [u8])>) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(name.to_string(), zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub fn copy_sources(from: &str, to: &Path) {
+    for file in fs::read_dir(repo(from))
+        .unwrap()
+        .flatten()
+        .filter(|file| file.path().extension().is_some_and(|it| it == "rs"))
+    {
+        write(to.join(file.file_name()), read(file.path()));
+    }
+}
+
+/// A kata's reference, in a folder of its own, to be changed.
+pub struct Handin {
+    pub id: &'static str,
+    pub folder: TempDir,
+}
+
+impl Handin {
+    pub fn of(id: &'static str) -> Handin {
+        let folder = TempDir::new().unwrap();
+        copy_sources(&format!("solutions/{id}"), folder.path());
+        Handin { id, folder }
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.path().join(file)
+    }
+
+    pub fn main_file(&self) -> PathBuf {
+        self.path(&format!("{}.rs", self.id))
+    }
+
+    pub fn replacing(self, old: &str, new: &str) -> Handin {
+        replace_in(self.main_file(), old, new);
+        self
+    }
+
+    pub fn appending(self, text: &str) -> Handin {
+        write(self.main_file(), read(self.main_file()) + text);
+        self
+    }
+
+    /// Each item of the patch takes the place of its namesake.
+    pub fn patched(self, file: &str, patch: &str) -> Handin {
+        write(self.path(file), kata::syntax::overlay(&read(self.path(file)), patch));
+        self
+    }
+
+    pub fn check(&self) -> Command {
+        let mut command = kata(self.folder.path());
+        command.args(["check", "--kata", self.id]);
+        command
+    }
+
+    pub fn grade(&self) -> Grade {
+        graded(&mut self.check())
+    }
+}
+
+/// Racquetball, with this as the body of `game_over`, which every other part but two leads to.
+pub fn game_over(body: &str) -> Handin {
+    Handin::of("racquetball").replacing(RIGHT_GAME_OVER, body)
+}
+
+pub const RIGHT_GAME_OVER: &str = "score_a >= 15 || score_b >= 15";
