@@ -314,6 +314,13 @@ impl std::fmt::Display for Place {
     }
 }
 
+impl std::fmt::Display for Mistake {
+    /// Alone, "The choice 0 is accepted" could be read as the task.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "In your code: {}", self.message)
+    }
+}
+
 impl Bar {
     pub fn is_within_band(&self) -> bool {
         (self.low..=self.high).contains(&self.seen)

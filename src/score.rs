@@ -9,9 +9,11 @@ use crate::run::Stop;
 use crate::text::{counted, digest, rounded};
 
 const COMPILE_HINTS: [&str; 2] = [
-    "What does the first error say that it expected, and what did it find? Later errors often follow from the first.",
+    "Read the first error, and the code that it marks. What is the compiler missing there? Later errors often follow from the first.",
     "Run `cargo check` in the kata's folder for the compiler's whole message. The cause may be a line above the one that it marks.",
 ];
+
+const SEVERAL_FAULTS: &str = "Several faults are left, so mending one may not change this result yet.";
 
 pub enum Evidence<'a> {
     Manual,
@@ -109,11 +111,20 @@ pub fn part(kata: &Kata, part: &Part, submission: &Submission, evidence: Evidenc
         }
         Evidence::Ran { behaviour, breaches, source, .. } => {
             mark(&mut grade, kata, part, behaviour, breaches);
-            if let Some(fault) = rules::remaining_fault(part, source).filter(|_| !behaviour.passes()) {
-                grade.hints = fault.hints.clone();
-            } else if grade.standing == Standing::WorksButBreaksRule {
-                let broken = grade.failed().map(|rule| rule.message.clone());
+            let faults = rules::remaining_faults(part, source);
+            if grade.would_earn.is_some() {
+                let broken = grade.failed().filter(|line| line.rule).map(|rule| rule.message.clone());
                 grade.hints = mistake.iter().map(|known| known.hint.clone()).chain(broken).collect();
+            } else if let Some(fault) = faults.first().filter(|_| !behaviour.passes()) {
+                grade.hints = fault.hints.clone();
+                for failure in grade
+                    .checks
+                    .iter_mut()
+                    .filter_map(|line| line.failure.as_mut())
+                    .filter(|_| faults.len() > 1)
+                {
+                    failure.help.push(SEVERAL_FAULTS.to_owned());
+                }
             }
         }
     }
@@ -142,7 +153,7 @@ fn mark(
     let earned = rounded(part.points_for(weight));
     let works = match behaviour.passes() {
         true => format!("Apart from the rules it works, and would earn {}.", counted(earned, "point")),
-        false => "Apart from the rules, it does not work yet.".to_owned(),
+        false => "It also fails some checks.".to_owned(),
     };
     let mut kept: f64 = 1.0;
     for ((line, rule), breach) in rule_lines.iter_mut().zip(kata.rules_of(part)).zip(breaches) {

@@ -70,13 +70,9 @@ pub fn skill_gaps() -> Vec<Case> {
 }
 
 pub fn wins_by_gap(run: &Run) -> Vec<Tally> {
-    let (prob_a, prob_b): (f64, f64) = run.args();
-    vec![counter(run)("A's wins, by A's chance less B's 0.6", &format!("{:+.2}", prob_a - prob_b), &|(
-        a,
-        b,
-    )| {
-        a > b
-    })]
+    let (prob_a, _): (f64, f64) = run.args();
+    let title = "How often A wins, by A's skill, when B's is 0.60";
+    vec![counter(run)(title, &format!("{prob_a:.2}"), &|(a, b)| a > b)]
 }
 
 // Many games

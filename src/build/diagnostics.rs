@@ -90,7 +90,8 @@ pub fn parse(output: &str, listing: &Listing) -> (Vec<Diagnostic>, String) {
 
 fn tidy(text: &str) -> String {
     let text = text.replace(&format!("::{}", super::glue::MODULE), "").replace(super::glue::OWN, "");
-    shortened(&text, LONGEST_MESSAGE)
+    // The compiler calls the generator by the name that `Pcg64` stands for.
+    shortened(&text.replace("Lcg128Xsl64", "Pcg64"), LONGEST_MESSAGE)
 }
 
 fn diagnostic(message: &Message, listing: &Listing) -> Option<Diagnostic> {

@@ -97,9 +97,26 @@ pub fn grade_work(workshop: &Workshop, work: &Work, kata: &Kata, options: &Optio
 }
 
 impl Check {
+    /// The work folder, unless a path is given. A kata's name is no path.
+    fn own_work<'a>(&self, context: &'a Context) -> Option<&'a Work> {
+        let names_a_kata = |path: &Path| !path.exists() && context.course.ids().iter().any(|id| path == *id);
+        context.work.as_ref().filter(|_| self.path.as_deref().is_none_or(names_a_kata))
+    }
+
     fn find(&self, context: &Context) -> Result<(Kata, Submission, String)> {
-        if let (None, Some(work)) = (&self.path, &context.work) {
-            let kata = context.kata(self.kata.as_deref())?;
+        if let Some(work) = self.own_work(context) {
+            let mut kata =
+                context.kata(self.kata.as_deref().or(self.path.as_deref().and_then(Path::to_str)))?;
+            let only = self.scope.options().only;
+            if self.kata.is_none() && self.path.is_none() && kata.select(&only).is_err() {
+                let all = context.course.katas()?;
+                kata = work
+                    .katas(&all)
+                    .into_iter()
+                    .find(|other| other.select(&only).is_ok())
+                    .cloned()
+                    .unwrap_or(kata);
+            }
             return Ok((kata.clone(), read_work(work, &kata)?, context.command_for("check", &kata)));
         }
         let named = self.kata.as_deref().map(|id| context.course.kata(id)).transpose()?;
@@ -125,6 +142,11 @@ impl Check {
         if let Some(folder) = home.map(|home| home.folder(&kata)).filter(|folder| folder.is_dir()) {
             upload = Upload::open_for_editing(&folder)?;
         }
+        let is_left_out =
+            |file: &&String| path.is_file() && !path.ends_with(file) && path.with_file_name(file).is_file();
+        if let Some(file) = kata.student_files.iter().find(is_left_out) {
+            output::warn(&format!("only this file is graded; give its folder to have {file} graded too"));
+        }
         let choice = if is_plain { String::new() } else { format!(" --kata {}", kata.id) };
         let command = format!("{} {}{choice}", context.command("check"), output::quoted(path));
         read::read(&upload, &kata).map(|submission| (kata, submission, command))
@@ -135,11 +157,13 @@ impl Check {
         let (kata, submission, command) = self.find(context)?;
         kata.select(&options.only)?;
         let workshop = output::open_workshop()?;
-        for gap in kata::platform::gaps(workshop.user).into_iter().filter(|_| self.path.is_some()) {
+        for gap in
+            kata::platform::gaps(workshop.user).into_iter().filter(|_| self.own_work(context).is_none())
+        {
             output::warn(&format!("check only code that you trust: here it could {gap}"));
         }
         let grade = Grader::new(&workshop, &kata).grade(&submission, &options)?;
-        if let (None, Some(work)) = (&self.path, &context.work) {
+        if let Some(work) = self.own_work(context) {
             remember(work, &grade, &options);
         }
         let grade = if self.show_hidden { grade } else { grade.redacted() };

@@ -58,11 +58,13 @@ fn state(workshop: &Workshop, work: &Work, kata: &Kata) -> Result<String> {
         }
     };
     let filled = (10.0 * attempt.score / attempt.max.max(f64::EPSILON)) as usize;
-    let next = attempt
-        .next_part
-        .map_or(if attempt.complete { "done" } else { "has slips to mend" }.to_owned(), |part| {
-            format!("next: {part}")
-        });
+    let mut manual = kata.parts.iter().filter(|part| part.is_manual()).map(|part| kata.file_of(part));
+    let next = match (attempt.next_part, manual.find(|file| !submission.documents.contains_key(*file))) {
+        (Some(part), _) => format!("next: {part}"),
+        _ if !attempt.complete => "has slips to mend".to_owned(),
+        (None, Some(file)) => format!("done but for {file}"),
+        (None, None) => "done".to_owned(),
+    };
     Ok(format!("[{:<10}] {} of {}, {next}", "#".repeat(filled.min(10)), attempt.score, attempt.max))
 }
 
@@ -109,7 +111,10 @@ pub fn reset(context: &Context, which: &Which) -> Result<Outcome> {
     let what = file.unwrap_or(&kata.id);
     output::say(&match work.reset(&kata, file)? {
         Some(copies) => {
-            format!("{what} is the skeleton again. What you had is kept in {}", output::shown(&copies))
+            format!(
+                "{what} is the skeleton again. What you had is kept in {}; to undo, copy it back.",
+                output::shown(&copies)
+            )
         }
         None => format!("{what} is as the skeleton has it."),
     });

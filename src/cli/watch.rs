@@ -125,7 +125,10 @@ impl Session<'_> {
         let file = |name: &str| output::shown(&folder.join(name));
         let advice = match self.latest.as_ref().and_then(|latest| latest.as_ref().ok()) {
             Some(grade) if grade.is_complete() => {
-                format!("`{} pack` makes the zip to hand in. Press n for the next kata.", output::program())
+                format!(
+                    "`{} pack` makes the zip to hand in. Press l for what is left, or n for the next kata.",
+                    output::program()
+                )
             }
             Some(grade) => match grade
                 .next_part()
@@ -140,7 +143,10 @@ impl Session<'_> {
         let view =
             output::view(false, self.context.command_for("check", self.kata), below.lines().count() + 2);
         let report = match &self.latest {
-            Some(Ok(grade)) => terminal::coloured(grade, &view),
+            // The score must not scroll away.
+            Some(Ok(grade)) => {
+                terminal::coloured(grade, &view).split_inclusive('\n').take(view.height).collect()
+            }
             Some(Err(error)) => output::fitted(&error.to_string()) + "\n",
             None => format!("{}\n", self.kata.title),
         };

@@ -9,9 +9,10 @@ use crate::result::{Dialogues, Failure};
 use crate::run::Stop;
 use crate::syntax::literal;
 use crate::text::{digest, joined, shortened};
-use crate::wire::{Run, Value};
+use crate::wire::{Halt, Run, Value};
 
 pub const LONGEST_VALUE: usize = 1000;
+const FLOOD_SHOWN: usize = 400;
 const SCRIPTED_ANSWERS_SHOWN: usize = 8;
 
 /// What is wrong with one case, and what another solution with the same mistake would share with it.
@@ -92,6 +93,10 @@ fn observed_slip(
     if let Some(stop) = &played.stop {
         let dialogue = dialogue().filter(|_| !stop.is_slow() && !matches!(stop, Stop::NoStandIn { .. }));
         let nature = stops::nature(stop) + dialogue.as_ref().map_or("", |dialogue| &dialogue.got);
+        // A dialogue that was right until the panic has nothing to add.
+        let is_panic = matches!(stop, Stop::Halted(Halt::Panicked { .. }));
+        let dialogue =
+            dialogue.filter(|dialogue| !(is_panic && dialogue.expected.starts_with(&dialogue.got)));
         let expected = planned
             .case
             .returns
@@ -205,6 +210,9 @@ pub fn describe(
         failure.given.extend((!typed.is_empty()).then(|| format!("the user types {typed}")));
         failure.printed = Some(shortened(&played.console.printed(), LONGEST_VALUE))
             .filter(|text| !text.is_empty() && planned.transcript.is_none());
+    } else if played.stop == Some(Stop::Flood) {
+        // A flood is always longer than this, so the report is the same in every run.
+        failure.printed = Some(shortened(&played.console.printed(), FLOOD_SHOWN));
     }
     failure
 }

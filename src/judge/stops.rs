@@ -15,7 +15,7 @@ const PANIC_HELP: [(&str, &str); 7] = [
     ("divide by zero", "Make sure that the divisor can't be 0."),
     (
         "Error { kind: Invalid",
-        "The text is not a number of that type. What exactly does the line hold, and what may be typed?",
+        "The text is not a number of that type. A line that was read ends in a newline, as in \"1\\n\", and some types have no negative numbers.",
     ),
     ("empty range", "A range to draw from needs at least one number: `1..1` has none, and `1..=1` has one."),
     ("PermissionDenied", "Code under test can't open files."),

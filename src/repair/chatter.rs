@@ -112,7 +112,10 @@ pub fn remove(kata: &Kata, submission: &Submission, sources: &mut Sources) -> Ve
                     file: file.clone(),
                     function: Some(part.id.clone()),
                     place: submission.place_at(file, text, syntax::start_of(&node), width),
-                    message: format!("{what} does not belong in `{}`", part.id),
+                    message: format!(
+                        "{what} does not belong in `{}`, so it was taken out for grading",
+                        part.id
+                    ),
                 });
             }
         }

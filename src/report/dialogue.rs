@@ -16,7 +16,8 @@ fn visible(line: &str, from: usize) -> String {
         '\t' => "→".to_owned(),
         c => printable(&c.to_string()),
     };
-    line.chars().enumerate().map(shown).collect()
+    line.chars().enumerate().map(shown).collect::<String>()
+        + if line == "\n" { " (an empty line)" } else { "" }
 }
 
 fn name(c: char) -> String {
@@ -32,6 +33,10 @@ fn name(c: char) -> String {
 /// Says what differs at the first character that does.
 fn explanation(expected: &[char], got: &[char]) -> String {
     match (expected, got) {
+        (['«', ..], ['\n', ..]) => "no newline here: the user types on this line".to_owned(),
+        ([wanted, ..], [came, ..]) if wanted.is_ascii_digit() && came.is_ascii_digit() => {
+            "the number differs".to_owned()
+        }
         ([wanted, rest @ ..], _) if rest.starts_with(&got[..got.len().min(2)]) => {
             format!("{} is missing", name(*wanted))
         }
@@ -95,11 +100,11 @@ pub fn write(page: &mut Page, dialogues: &Dialogues) {
                 row(page, "missing", GOOD, &visible(a, usize::MAX))
             }
             (Some(a), Some(b)) if later(&got, a) && (b.trim().is_empty() || !is_alike(a, b)) => {
-                row(page, "too much", BAD, &visible(b, usize::MAX))
+                row(page, "extra", BAD, &visible(b, usize::MAX))
             }
             (Some(a), Some(b)) => write_pair(page, a, b),
             (Some(a), None) => row(page, "missing", GOOD, &visible(a, usize::MAX)),
-            (None, Some(b)) => row(page, "too much", BAD, &visible(b, usize::MAX)),
+            (None, Some(b)) => row(page, "extra", BAD, &visible(b, usize::MAX)),
             (None, None) => {}
         };
     }
@@ -113,7 +118,7 @@ pub fn write(page: &mut Page, dialogues: &Dialogues) {
         expected[old][paired..]
             .iter()
             .for_each(|line| row(page, "missing", GOOD, &visible(line, usize::MAX)));
-        got[new][paired..].iter().for_each(|line| row(page, "too much", BAD, &visible(line, usize::MAX)));
+        got[new][paired..].iter().for_each(|line| row(page, "extra", BAD, &visible(line, usize::MAX)));
     }
 }
 
@@ -129,6 +134,7 @@ mod tests {
         assert_eq!(named(".\n", "\n"), "a full stop is missing");
         assert_eq!(named(" «1»\n", "«1»\n"), "a space is missing");
         assert_eq!(named("\n", " \n"), "a space too many");
+        assert_eq!(named("67.4%", "7.4%"), "the number differs");
         assert_eq!(named("\n", ""), "a newline is missing");
         assert_eq!(named("kivi\n", "Kivi\n"), "'K' should be 'k'");
     }

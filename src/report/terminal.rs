@@ -38,7 +38,7 @@ pub fn plain_failure(part: &PartGrade, check: &CheckGrade) -> String {
     let mut page = Page { width: 100, verbose: true, lines: Vec::new() };
     failure::write(&mut page, check);
     if let Some(mistake) = part.mistake.as_ref().filter(|_| part.next_check() == Some(check)) {
-        page.fact("mistake", PLAIN, &mistake.message);
+        page.fact("mistake", PLAIN, &mistake.to_string());
     }
     stripped(&page.lines.join("\n"))
 }
@@ -89,21 +89,24 @@ fn page(grade: &Grade, view: &View, folded: bool) -> Page {
         page.paragraph(7, DIM, &format!("and {} more; --verbose shows all", remarks.len() - shown));
     }
     let failures: Vec<(&PartGrade, &CheckGrade)> = match view.verbose {
-        true => grade.parts.iter().flat_map(|part| part.failed().map(move |check| (part, check))).collect(),
+        true => {
+            let begun = grade
+                .parts
+                .iter()
+                .filter(|part| part.standing != Standing::NotStarted || Some(*part) == next);
+            begun.flat_map(|part| part.failed().map(move |check| (part, check))).collect()
+        }
         false => Vec::from_iter(next.and_then(|part| Some((part, part.next_check()?)))),
     };
     for (part, check) in failures {
         page.gap();
         let has_run = matches!(part.standing, Standing::Fails | Standing::WorksButBreaksRule) && !check.rule;
-        let heading = if has_run {
-            format!("{} fails the check \"{}\"", part.id, check.title)
-        } else {
-            part.id.clone()
-        };
+        let heading =
+            if has_run { format!("{}, at the check \"{}\"", part.id, check.title) } else { part.id.clone() };
         page.paragraph(0, BAD.bold(), &if view.verbose { heading } else { format!("Next: {heading}") });
         failure::write(&mut page, check);
         if let Some(mistake) = part.mistake.as_ref().filter(|_| part.next_check() == Some(check)) {
-            page.fact("mistake", NOTICE.bold(), &mistake.message);
+            page.fact("mistake", NOTICE.bold(), &mistake.to_string());
         }
         if let Some(command) = view
             .command
@@ -124,7 +127,7 @@ fn page(grade: &Grade, view: &View, folded: bool) -> Page {
     if next.is_none() {
         page.gap();
         match grade.is_complete() {
-            true => page.paragraph(0, GOOD.bold(), "Every required check passes."),
+            true => page.paragraph(0, GOOD.bold(), "Every required part above passes."),
             false => {
                 page.paragraph(0, BOLD, "Every check passes. Mend the slips above to get those points back.")
             }

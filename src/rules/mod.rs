@@ -6,7 +6,7 @@ mod methods;
 mod planted;
 mod shape;
 
-pub use planted::remaining_fault;
+pub use planted::remaining_faults;
 
 use crate::course::{Demand, Kata, Part, Rule};
 use crate::read::Submission;
@@ -114,7 +114,10 @@ impl<'a> Inspector<'a> {
                     let file = self.sources.get_key_value(&file)?.0;
                     Some(Offence { file, remark: format!("`{token}` has not been taught yet"), token })
                 });
-                (offences.collect(), "The handout lists the methods that you may use.")
+                (
+                    offences.collect(),
+                    "The handout lists the methods that you may use. `vec![0; 3]` makes a list to fill by index.",
+                )
             }
             Demand::Repair { original } => {
                 let change = shape::first_change(&self.program, function, original);

@@ -98,7 +98,7 @@ fn the_exact_chances_are_the_known_ones() {
     let grade = Handin::of("racquetball").grade();
     let picture =
         grade.part("sim_one_game").unwrap().checks.iter().find_map(|check| check.chart.as_ref()).unwrap();
-    let handout = picture.bars.iter().find(|bar| bar.label == "+0.05").unwrap();
+    let handout = picture.bars.iter().find(|bar| bar.label == "0.65").unwrap();
     assert!((handout.chance - 0.674099).abs() < 1e-6);
 }
 
