@@ -24,6 +24,12 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 /// Starts the name of a file that is still being written.
 pub const UNFINISHED: &str = ".kata-unfinished-";
 
+/// The files of a folder that is built into the binary.
+pub fn embedded(folder: &include_dir::Dir) -> Files {
+    let own = folder.files().map(|file| (crate::read::slashed(file.path()), file.contents().to_vec()));
+    own.chain(folder.dirs().flat_map(embedded)).collect()
+}
+
 pub fn write_all(folder: &Path, files: &Files) -> Result<()> {
     files.iter().try_for_each(|(path, bytes)| write(&folder.join(path), bytes))
 }

@@ -15,8 +15,10 @@
 //! ```
 
 pub mod build;
+pub mod class;
 pub mod course;
 pub mod error;
+pub mod export;
 pub mod files;
 pub mod judge;
 pub mod pipeline;

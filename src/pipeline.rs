@@ -9,6 +9,7 @@ use crate::result::{GRADER_VERSION, Grade};
 use crate::score::{self, Evidence};
 use crate::text::rounded;
 use crate::{repair, rules};
+use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -139,6 +140,16 @@ impl<'a> Grader<'a> {
             rounded((grade.parts.iter().map(|part| part.score).sum::<f64>() - grade.deducted()).max(0.0));
         Ok((grade, symptoms))
     }
+}
+
+/// One result for each item, in their order. Its threads have room to parse submissions.
+pub fn on_every_core<T: Sync, U: Send>(
+    items: &[T],
+    each: impl Fn(&T) -> Result<U> + Sync + Send,
+) -> Result<Vec<U>> {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+    let pool = pool.map_err(|why| Error::Fault(format!("can't start threads ({why}); free some memory")))?;
+    pool.install(|| items.par_iter().with_max_len(1).map(each).collect())
 }
 
 /// Judges the wanted parts, each after those that it uses: one that passes then stands in for itself.

@@ -43,6 +43,15 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if spoils(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
+/// A workflow's runner obeys `::` at the start of a line, and `##[` anywhere in it.
+pub fn for_log(text: &str) -> String {
+    let text = printable(text).replace("##[", "## [");
+    let harmless = |line: &str| {
+        if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.to_owned() }
+    };
+    text.split_inclusive('\n').map(harmless).collect()
+}
+
 pub fn counted(count: impl ToString, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })

@@ -94,7 +94,11 @@ impl Toolchain {
         let mut facts: Vec<String> =
             entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
         facts.sort();
-        let stamp = self.rustc.metadata().map(|file| (file.len(), file.modified().ok())).ok();
+        // To the second, which is all that a container's image keeps.
+        let seconds = |file: &std::fs::Metadata| {
+            Some(file.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_secs())
+        };
+        let stamp = self.rustc.metadata().map(|file| (file.len(), seconds(&file))).ok();
         digest(facts.into_iter().chain([format!("{:?} {stamp:?}", self.rustc)]))
     }
 

@@ -5,12 +5,13 @@ use super::{Outcome, output};
 use clap::{Args, ValueEnum};
 use kata::build::Workshop;
 use kata::course::{DEFAULT_SEED, Kata};
-use kata::error::{Error, Result};
+use kata::error::{AtPath, Error, Result};
 use kata::pipeline::{Grader, Options};
 use kata::read::{self, Submission, Upload};
 use kata::report::{self, terminal};
 use kata::result::Grade;
 use kata::work::{Attempt, Progress, Work};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -57,6 +58,10 @@ pub struct Scope {
 enum Format {
     Text,
     Json,
+    Github,
+    Junit,
+    Gradescope,
+    Classroom50,
 }
 
 impl Scope {
@@ -154,7 +159,16 @@ impl Check {
 
     pub fn run(&self, context: &Context) -> Result<Outcome> {
         let options = self.scope.options();
-        let (kata, submission, command) = self.find(context)?;
+        if let Some(id) = &self.kata {
+            context.course.kata(id)?;
+        }
+        let (kata, submission, command) = self.find(context).inspect_err(|error| {
+            if let (Format::Gradescope, Error::Usage(why)) = (self.format, error)
+                && self.path.as_deref().is_none_or(Path::exists)
+            {
+                output::print_data(report::gradescope::refusal(why).as_bytes());
+            }
+        })?;
         kata.select(&options.only)?;
         let workshop = output::open_workshop()?;
         for gap in
@@ -167,13 +181,34 @@ impl Check {
             remember(work, &grade, &options);
         }
         let grade = if self.show_hidden { grade } else { grade.redacted() };
-        match self.format {
-            Format::Text => output::print(&terminal::coloured(
-                &grade,
-                &output::view(self.verbose, command + &self.scope.seed_flag(), 1),
-            )),
-            Format::Json => output::print_data(report::json(&grade).as_bytes()),
-        }
+        let data = match self.format {
+            Format::Text => {
+                let view = output::view(self.verbose, command + &self.scope.seed_flag(), 1);
+                output::print(&terminal::coloured(&grade, &view));
+                String::new()
+            }
+            Format::Json => report::json(&grade),
+            Format::Github => for_github(&grade, &submission)?,
+            Format::Junit => report::junit::report(&grade)?,
+            Format::Gradescope => report::gradescope::report(&grade),
+            Format::Classroom50 => report::classroom50::report(&grade, |name| std::env::var(name).ok())?,
+        };
+        output::print_data(data.as_bytes());
         Ok(Outcome::of(grade.is_complete()))
     }
+}
+
+/// Adds to the job's summary, and returns what goes in its log.
+fn for_github(grade: &Grade, submission: &Submission) -> Result<String> {
+    let named =
+        |variable: &str| std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
+    if let Some(path) = named("GITHUB_STEP_SUMMARY") {
+        let file = std::fs::File::options().append(true).create(true).open(&path);
+        file.and_then(|mut file| file.write_all(report::github::summary(grade).as_bytes())).writing(&path)?;
+    }
+    let root = dunce::canonicalize(named("GITHUB_WORKSPACE").unwrap_or(".".into())).unwrap_or_default();
+    let folder =
+        submission.home.as_deref().and_then(|home| if home.is_file() { home.parent() } else { Some(home) });
+    let inside = folder.and_then(|folder| folder.strip_prefix(root).ok()).into_iter().flatten();
+    Ok(report::github::log(grade, &inside.map(|name| format!("{}/", name.display())).collect::<String>()))
 }

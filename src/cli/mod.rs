@@ -3,6 +3,8 @@
 mod check;
 mod context;
 mod daily;
+mod export;
+mod grade;
 pub mod output;
 mod student;
 mod verify;
@@ -28,7 +30,8 @@ impl Outcome {
 const EXAMPLES: &str = "\
 Examples:
   kata                                       start, or go on where you left off
-  kata check handed-in.zip                   grade one submission";
+  kata check handed-in.zip                   grade one submission
+  kata grade class.zip --kata ID --out DIR   grade a class";
 
 /// Rust exercises for beginners, and a grader that explains each failure.
 ///
@@ -62,6 +65,10 @@ enum Command {
     Reset(daily::Which),
     /// Make the zip to hand in, and grade it
     Pack(daily::Pack),
+    /// Grade a class
+    Grade(Box<grade::Grade>),
+    /// Write a repository for students, or an autograder for Gradescope
+    Export(export::Export),
     /// Prove a kata's checks against its reference, skeleton, right/ and wrong/
     Verify(verify::Verify),
     /// Print the completions for a shell
@@ -90,6 +97,8 @@ pub fn run() -> Result<Outcome> {
             output::print_data(&script);
             Ok(Outcome::Good)
         }
+        Some(Command::Grade(grade)) => grade.run(course),
+        Some(Command::Export(export)) => export.run(course),
         Some(Command::Verify(verify)) => verify.run(course),
     }
 }

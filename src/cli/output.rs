@@ -4,7 +4,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use kata::build::Workshop;
 use kata::error::{Error, Result};
 use kata::report::terminal::View;
-use kata::text::printable;
+use kata::text::{for_log, printable};
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
@@ -19,7 +19,7 @@ pub fn print_data(bytes: &[u8]) {
 
 /// Wrapped on a terminal. The text may hold a student's words.
 pub fn fitted(text: &str) -> String {
-    let Some((width, _)) = size() else { return printable(text) };
+    let Some((width, _)) = size() else { return for_log(text) };
     let options =
         textwrap::Options::new(width).break_words(false).word_separator(textwrap::WordSeparator::AsciiSpace);
     textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
@@ -29,13 +29,8 @@ pub fn say(text: &str) {
     print(&(fitted(text) + "\n"));
 }
 
-/// A workflow's runner obeys `##[` anywhere in a line, and a file's name is the student's choice.
 pub fn warn(text: &str) {
-    let _ = writeln!(
-        anstream::stderr(),
-        "kata: {}",
-        printable(text).replace("##[", "## [").replace("\n::", "\n: :")
-    );
+    let _ = writeln!(anstream::stderr(), "kata: {}", for_log(text));
 }
 
 pub fn complain(error: &Error) {

@@ -34,14 +34,11 @@ impl Init {
         let existing =
             folder.join(kata::work::SETTINGS).is_file().then(|| Work::open(&folder)).transpose()?;
         let course = context::course(flag.or(existing.as_ref().and_then(|work| work.course.as_deref())))?;
-        let all = course.katas()?;
-        self.kata.iter().try_for_each(|id| course.kata(id).map(drop))?;
-        let wanted: Vec<&Kata> = if self.kata.is_empty() {
-            kata::course::usual(&all)
-        } else {
-            all.iter().filter(|kata| self.kata.contains(&kata.id)).collect()
-        };
-        let written = kata::work::set_up(&folder, &wanted, course.folder.as_deref())?;
+        let written = kata::work::set_up(
+            &folder,
+            &Vec::from_iter(&course.chosen(&self.kata)?),
+            course.folder.as_deref(),
+        )?;
         Ok((folder, written))
     }
 

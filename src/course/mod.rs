@@ -39,12 +39,10 @@ pub struct Course {
 impl Course {
     pub fn shipped() -> Course {
         let mut course = Course { folder: None, files: Files::new() };
-        let mut pending: Vec<(&str, &Dir)> = FOLDERS.into_iter().zip(&SHIPPED).collect();
-        while let Some((top, folder)) = pending.pop() {
-            pending.extend(folder.dirs().map(|inner| (top, inner)));
-            for file in folder.files() {
-                course.add(&Path::new(top).join(file.path()), file.contents());
-            }
+        for (top, folder) in FOLDERS.into_iter().zip(&SHIPPED) {
+            crate::files::embedded(folder)
+                .iter()
+                .for_each(|(path, bytes)| course.add(&Path::new(top).join(path), bytes));
         }
         course
     }
@@ -101,10 +99,15 @@ impl Course {
         katas.sort_by_key(|kata| kata.order.unwrap_or(u32::MAX));
         Ok(katas)
     }
-}
 
-/// The katas that a new work folder gets: those that have an `order`, or all if none has.
-pub fn usual(katas: &[Kata]) -> Vec<&Kata> {
-    let has_order = katas.iter().any(|kata| kata.order.is_some());
-    katas.iter().filter(|kata| kata.order.is_some() || !has_order).collect()
+    /// The named katas. With no names: those that have an `order`, or all if none has.
+    pub fn chosen(&self, ids: &[String]) -> Result<Vec<Kata>> {
+        ids.iter().try_for_each(|id| self.kata(id).map(drop))?;
+        let mut katas = self.katas()?;
+        let has_order = katas.iter().any(|kata| kata.order.is_some());
+        katas.retain(|kata| {
+            if ids.is_empty() { kata.order.is_some() || !has_order } else { ids.contains(&kata.id) }
+        });
+        Ok(katas)
+    }
 }

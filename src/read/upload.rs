@@ -55,7 +55,7 @@ impl Upload {
         let single =
             Entry::on_disk(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path);
         match () {
-            () if found.is_dir() => Upload::of_folder(&label, path, MOST_ENTRIES),
+            () if found.is_dir() => Upload::of_folder(&label, path),
             () if !found.is_file() => Err("it is neither a file nor a folder").reading(path),
             () if !single.is_zip() => {
                 Ok(Upload { label, entries: vec![single], notes: Vec::new(), home: None })
@@ -65,16 +65,16 @@ impl Upload {
         }
     }
 
-    pub fn of_folder(label: &str, folder: &Path, most_entries: usize) -> Result<Upload> {
+    pub fn of_folder(label: &str, folder: &Path) -> Result<Upload> {
         let root = dunce::canonicalize(folder).reading(folder)?;
         let walk = walkdir::WalkDir::new(&root).min_depth(1).sort_by_file_name().into_iter();
         let (mut entries, mut notes) = (Vec::new(), Vec::new());
         for (count, found) in
             walk.filter_entry(|found| !is_litter(&found.file_name().to_string_lossy())).enumerate()
         {
-            if count == most_entries {
+            if count == MOST_ENTRIES {
                 return Err(Error::Usage(format!(
-                    "{label} has more than {most_entries} files; give the folder of just the work"
+                    "{label} has more than {MOST_ENTRIES} files; give the folder of just the work"
                 )));
             }
             let found = found.reading(folder)?;

@@ -1,6 +1,6 @@
 //! Lines of text that fit a width. Colour is added here, and never carries meaning alone.
 
-use crate::text::printable;
+use crate::text::{for_log, printable};
 use anstyle::{AnsiColor, Style};
 
 pub const PLAIN: Style = Style::new();
@@ -14,7 +14,7 @@ const LABEL_WIDTH: usize = 10;
 
 /// Any text may be a student's, so control characters are spelled out.
 pub fn styled(style: Style, text: &str) -> String {
-    format!("{style}{}{style:#}", printable(text))
+    format!("{style}{}{style:#}", for_log(text))
 }
 
 pub struct Page {

@@ -43,6 +43,11 @@ pub fn plain_failure(part: &PartGrade, check: &CheckGrade) -> String {
     stripped(&page.lines.join("\n"))
 }
 
+/// Every failure of a part.
+pub fn plain_failures(part: &PartGrade) -> String {
+    joined(part.failed().map(|check| format!("{}\n{}", check.title, plain_failure(part, check))), "\n")
+}
+
 fn stripped(text: &str) -> String {
     anstream::adapter::strip_str(text)
         .to_string()

@@ -8,11 +8,10 @@ use crate::build::Workshop;
 use crate::course::{DEFAULT_SEED, Files, GIVEN, Kata, KnownMistake, Mistakes, Subject, handout};
 use crate::error::{Error, Result};
 use crate::judge::{Key, Symptoms};
-use crate::pipeline::{Grader, Options};
+use crate::pipeline::{self, Grader, Options};
 use crate::read::Submission;
 use crate::result::{Grade, PartStatus, Standing};
 use crate::text::joined;
-use rayon::prelude::*;
 
 /// The share of a part that code which does no work may earn.
 const MOST_FOR_NOTHING: f64 = 0.1;
@@ -70,7 +69,7 @@ fn grade_all(
     tick: &(dyn Fn() + Sync),
 ) -> Result<Vec<(Grade, Symptoms)>> {
     grader.key.prepare(DEFAULT_SEED, 1)?;
-    let graded = samples.par_iter().with_max_len(1).map(|sample| {
+    pipeline::on_every_core(samples, |sample| {
         let (submission, options) =
             (Submission::of(sample.sources.clone()), Options { workers: 1, ..Options::default() });
         let (grade, mut symptoms) =
@@ -80,8 +79,7 @@ fn grade_all(
             return Ok((grade, Symptoms::new()));
         };
         Ok((grade, symptoms.remove(part).unwrap_or_default()))
-    });
-    graded.collect()
+    })
 }
 
 fn mistakes(samples: &[Sample], graded: &[(Grade, Symptoms)]) -> Vec<KnownMistake> {

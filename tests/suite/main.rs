@@ -1,7 +1,12 @@
 //! The product's tests, through the real binary. They are one program, so that they link once.
 
 mod cache;
+mod ci_formats;
+mod class;
+mod class_page;
+mod class_sheets;
 mod compile_errors;
+mod export;
 mod katas;
 mod misbehaviour;
 mod planted;

@@ -159,6 +159,18 @@ pub fn without_landlock(mut command: std::process::Command) -> assert_cmd::Comma
 }
 
 #[test]
+fn a_class_is_graded_without_a_sandbox_only_when_asked() {
+    let class = Class::of(&[("s1", RIGHT_GAME_OVER)]);
+    let grade = || {
+        let mut grade = without_landlock(std_kata(class.folder.path()));
+        grade.args(["grade", "class", "--kata", "racquetball", "--out", "out", "--only", "game_over"]);
+        grade
+    };
+    crate::usage::assert_error(&mut grade(), 2, &["could read your files", "--no-sandbox"]);
+    grade().arg("--no-sandbox").assert().success();
+}
+
+#[test]
 fn a_kernel_without_landlock_is_owned_up_to() {
     let handin = Handin::of("racquetball");
     let mut check = without_landlock(std_kata(handin.folder.path()));

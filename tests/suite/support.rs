@@ -152,3 +152,77 @@ pub fn game_over(body: &str) -> Handin {
 }
 
 pub const RIGHT_GAME_OVER: &str = "score_a >= 15 || score_b >= 15";
+
+/// A folder with `class/` in it, to be graded into `out/`.
+pub struct Class {
+    pub folder: TempDir,
+}
+
+impl Class {
+    /// Racquetball files, each with its body of `game_over`.
+    pub fn of(students: &[(&str, &str)]) -> Class {
+        let class = Class { folder: TempDir::new().unwrap() };
+        for (id, body) in students {
+            write(class.path(&format!("class/{id}/racquetball.rs")), racquetball(body));
+        }
+        class
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.path().join(file)
+    }
+
+    pub fn grading(&self, args: &[&str]) -> std::process::Command {
+        let mut command = std_kata(self.folder.path());
+        command.arg("grade").args(args).args((!cfg!(target_os = "linux")).then_some("--no-sandbox"));
+        command
+    }
+
+    pub fn grade(&self, id: &str, parts: &str) -> Command {
+        let download = if self.path("class").exists() { "class" } else { "class.zip" };
+        Command::from_std(self.grading(&[download, "--kata", id, "--only", parts, "--out", "out"]))
+    }
+
+    /// The named columns of a CSV file of the output, a line for each row.
+    pub fn table(&self, file: &str, columns: &[&str]) -> Vec<String> {
+        let mut reader = csv::Reader::from_path(self.path("out").join(file)).unwrap();
+        let header = reader.headers().unwrap().clone();
+        let at: Vec<usize> =
+            columns.iter().map(|name| header.iter().position(|cell| cell == *name).unwrap()).collect();
+        reader
+            .records()
+            .map(Result::unwrap)
+            .map(|row| kata::text::joined(at.iter().map(|at| &row[*at]), "|"))
+            .collect()
+    }
+}
+
+pub fn racquetball(game_over: &str) -> String {
+    read(repo("solutions/racquetball/racquetball.rs")).replace(RIGHT_GAME_OVER, game_over)
+}
+
+pub fn files_in(folder: &Path) -> kata::course::Files {
+    let files = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|file| file.path().is_file());
+    files
+        .map(|file| {
+            (kata::read::slashed(file.path().strip_prefix(folder).unwrap()), fs::read(file.path()).unwrap())
+        })
+        .collect()
+}
+
+/// The first of these programs that is installed. `.ci/run` installs them all, and then none may be missing.
+pub fn tool(names: &[&str]) -> Option<std::process::Command> {
+    let found = names.iter().find(|name| std::process::Command::new(name).arg("--version").output().is_ok());
+    if found.is_none() {
+        assert!(std::env::var_os("KATA_REQUIRE_TOOLS").is_none(), "{} is not installed", names[0]);
+        eprintln!("not tested, since {} is not installed", names[0]);
+    }
+    found.map(std::process::Command::new)
+}
+
+/// A copy of one shipped kata, as an instructor's own course.
+pub fn course_with(id: &str) -> TempDir {
+    let course = TempDir::new().unwrap();
+    kata::files::write_all(course.path(), &kata::course::Course::shipped().kata(id).unwrap().files).unwrap();
+    course
+}

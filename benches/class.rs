@@ -1,0 +1,81 @@
+//! How `kata grade` scales: `cargo bench --bench class [-- STUDENTS [TIMES]]`. It needs Linux, for `taskset`.
+
+#[allow(dead_code)]
+mod support;
+
+use kata::verify::{Expectation, samples};
+use std::path::Path;
+use std::process::Command;
+use support::{KATA, Solved, median, peak_megabytes};
+use tempfile::TempDir;
+
+const BREAKS: [(&str, &str); 5] = [
+    ("-> u32 {", "-> u32 { let slip: u32 = \"text\";"),
+    ("-> u64 {", "-> u64 { {"),
+    ("-> Vec<u32> {", "-> Vec<u32> { let limit = limit.map(|limit| limit + 1);"),
+    ("-> u32 {", "-> u32 { your_numbers[99];"),
+    ("-> u32 {", "-> u32 { loop { generate_numbers(rng, None, None); }"),
+];
+
+/// The right solutions in turn, each with code of its own. Every tenth is broken.
+fn class(size: usize) -> TempDir {
+    let mut right =
+        samples(&kata::course::Course::shipped().kata("lotto").expect("lotto")).expect("its samples");
+    right.retain(|sample| matches!(sample.expectation, Expectation::FullMarks));
+    let folder = TempDir::new().expect("a temporary folder");
+    for number in 0..size {
+        for (file, mut text) in right[number % right.len()].sources.clone() {
+            if file == "lotto.rs" {
+                text = text.replacen(
+                    "-> Vec<u32> {",
+                    &format!("-> Vec<u32> {{ let _student_{number} = {number};"),
+                    1,
+                );
+                if number % 10 == 9 {
+                    let (old, new) = BREAKS[number / 10 % BREAKS.len()];
+                    text = text.replacen(old, new, 1);
+                }
+            }
+            kata::files::write(&folder.path().join(format!("class/student-{number:04}/{file}")), text)
+                .expect("a file");
+        }
+    }
+    folder
+}
+
+fn grade(folder: &Path, cores: &str, out: &str) -> (u64, f64) {
+    let mut command = Command::new("taskset");
+    peak_megabytes(
+        command
+            .args(["-c", cores, KATA, "grade", "class", "--kata", "lotto", "--out", out])
+            .current_dir(folder),
+    )
+}
+
+fn main() {
+    let mut numbers = std::env::args().filter_map(|arg| arg.parse::<usize>().ok());
+    let (size, times) = (numbers.next().unwrap_or(300), numbers.next().unwrap_or(10));
+    grade(class(2).path(), "0,1", "warm");
+    let (folder, mut solved) = (class(size), Solved::new("lotto"));
+    let mut cargo_tests = || Vec::from_iter((0..11).map(|_| solved.cargo_test()));
+    let before = cargo_tests();
+    let (two, again) = (grade(folder.path(), "0,1", "two").1, grade(folder.path(), "0,1", "two").1);
+    let (test, each) = (median([before, cargo_tests()].concat()), 2.0 * two / size as f64);
+    println!(
+        "{size} on two cores: {two:.1} s; {:.0} ms a submission and core, {:.2} times cargo test's {:.0} ms",
+        each * 1e3,
+        each / test,
+        test * 1e3
+    );
+    println!("unchanged: {again:.2} s, {:.0} times as fast", two / again);
+    let one = grade(folder.path(), "0", "one").1;
+    println!("on one core: {one:.1} s, so two are {:.2} times as fast", one / two);
+    if times > 1 {
+        let (peak, large) = grade(class(size * times).path(), "0,1", "large");
+        println!(
+            "{}: {large:.0} s, {:.1} times as long; the grader peaks at {peak} MB",
+            size * times,
+            large / two
+        );
+    }
+}

@@ -1,0 +1,114 @@
+//! Who is in the class, and which of them a cell of a sheet means.
+
+use super::moment::Moment;
+use std::collections::{BTreeMap, BTreeSet};
+
+const LONGEST_ID: usize = 100;
+
+#[derive(Clone, Default)]
+pub struct Person {
+    /// Also the name of their folder, on any system.
+    pub id: String,
+    pub name: String,
+    /// Student numbers, logins and addresses.
+    pub keys: Vec<String>,
+    pub canvas: Option<String>,
+    pub moodle: Option<String>,
+    pub submitted: Option<Moment>,
+    /// Canvas says whether work is late, and not by how much.
+    pub is_marked_late: Option<bool>,
+    /// `None` without a roster.
+    pub is_on_roster: Option<bool>,
+}
+
+impl Person {
+    pub fn new(id: &str) -> Person {
+        let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
+        let safe: String = id.chars().map(safe).collect();
+        Person {
+            id: safe[..safe.floor_char_boundary(LONGEST_ID)].trim_matches(['.', ' ']).to_owned(),
+            ..Person::default()
+        }
+    }
+
+    /// Some file systems, and all spreadsheets' users, take two letter cases for one.
+    pub(super) fn make_id_distinct(&mut self, taken: &mut BTreeSet<String>) {
+        let base = if self.id.is_empty() { "_".to_owned() } else { self.id.clone() };
+        let mut ids =
+            std::iter::once(base.clone()).chain((2..).map(|number: u32| format!("{base}~{number}")));
+        self.id = ids.find(|id| taken.insert(id.to_lowercase())).unwrap_or_default();
+    }
+}
+
+/// Without what a spreadsheet changes: letter case, spacing, leading zeros, and decimals on a whole number.
+pub fn plain_key(text: &str) -> String {
+    use unicode_normalization::UnicodeNormalization;
+    let text = crate::text::joined(text.nfc().collect::<String>().to_lowercase().split_whitespace(), " ");
+    match text
+        .split_once(['.', ','])
+        .filter(|(_, zeros)| matches!(*zeros, "0" | "00"))
+        .map_or(&*text, |(whole, _)| whole)
+        .parse::<u128>()
+    {
+        Ok(number) => number.to_string(),
+        Err(_) => text,
+    }
+}
+
+/// "One, Student" and "Student One" agree with Canvas's "onestudent".
+fn name_keys(name: &str) -> BTreeSet<String> {
+    let name = plain_key(name);
+    let mut words: Vec<&str> =
+        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let joined = words.concat();
+    words.sort_unstable();
+    [joined, words.concat()].into_iter().filter(|key| !key.is_empty()).collect()
+}
+
+/// Those who handed in come first, in the order of their hand-ins.
+#[derive(Default)]
+pub struct People {
+    pub all: Vec<Person>,
+    taken_ids: BTreeSet<String>,
+    by_key: BTreeMap<String, BTreeSet<usize>>,
+    by_name: BTreeMap<String, BTreeSet<usize>>,
+}
+
+impl People {
+    pub fn of(people: impl IntoIterator<Item = Person>) -> People {
+        let mut all = People::default();
+        for person in people {
+            all.add(person);
+        }
+        all
+    }
+
+    pub fn add(&mut self, mut person: Person) -> usize {
+        person.make_id_distinct(&mut self.taken_ids);
+        self.all.push(person);
+        self.index(self.all.len() - 1);
+        self.all.len() - 1
+    }
+
+    /// To be called when a person has gained keys or a name.
+    pub(super) fn index(&mut self, at: usize) {
+        let person = &self.all[at];
+        for key in person.keys.iter().chain([&person.id]).chain(&person.canvas) {
+            self.by_key.entry(plain_key(key)).or_default().insert(at);
+        }
+        for key in name_keys(if person.name.is_empty() { &person.id } else { &person.name }) {
+            self.by_name.entry(key).or_default().insert(at);
+        }
+    }
+
+    /// Everyone whom the key could mean. An id as it stands means one.
+    pub fn with_key(&self, key: &str) -> Vec<usize> {
+        let fitting = self.by_key.get(&plain_key(key)).into_iter().flatten().copied();
+        fitting.clone().find(|at| self.all[*at].id == key).map_or_else(|| fitting.collect(), |at| vec![at])
+    }
+
+    pub fn with_name(&self, name: &str) -> Vec<usize> {
+        let fitting = name_keys(name).into_iter().filter_map(|key| self.by_name.get(&key)).flatten().copied();
+        Vec::from_iter(fitting.collect::<BTreeSet<usize>>())
+    }
+}

@@ -1,0 +1,120 @@
+//! Moodle's offline grading worksheet: read for who is who, and given back with grades and comments in it.
+
+use super::book::Book;
+use super::moment::Moment;
+use super::people::{People, Person};
+use super::sheet::{self, Line, Sheet};
+use crate::error::{Error, Result};
+use crate::text::rounded;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub struct Worksheet {
+    sheet: Sheet,
+    identifier: usize,
+    grade: usize,
+    comment: Option<usize>,
+    /// Each row's place in the class, and the grade that is full marks there.
+    rows: Vec<(usize, Option<f64>)>,
+}
+
+fn participant(cell: &str) -> &str {
+    &cell[cell.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
+}
+
+impl Worksheet {
+    /// The two columns are headed in the language of whoever downloaded it. Times are read only if they count.
+    pub fn open(
+        path: &Path,
+        (grade, comment): (&str, &str),
+        needs_times: bool,
+        class: &mut People,
+    ) -> Result<Worksheet> {
+        let lacks = || {
+            Error::Usage(format!(
+                "{} has no column `{grade}`; name its grade column with --grade-column",
+                path.display()
+            ))
+        };
+        let mut sheet = Sheet::open(path, &[grade, comment, "Identifier"])?.ok_or_else(lacks)?;
+        let grade = sheet.column(&[grade]).ok_or_else(lacks)?;
+        let identifier = sheet.column(&["Identifier"]).unwrap_or(0);
+        let maximum = sheet.column(&["Maximum grade"]).unwrap_or(grade + 1);
+        let time = sheet.column(&["Last modified (submission)"]).filter(|_| needs_times);
+        sheet.rows.retain(|line| !participant(line.cell(identifier)).is_empty());
+        let mut known: BTreeMap<String, usize> =
+            class.all.iter().zip(0..).filter_map(|(person, at)| Some((person.moodle.clone()?, at))).collect();
+        let mut rows = Vec::new();
+        for line in &sheet.rows {
+            let id = participant(line.cell(identifier));
+            let name = line.cell(sheet.column(&["Full name"]).unwrap_or(identifier + 1));
+            let keys = sheet
+                .columns(&["Email address", "ID number", "Username"])
+                .into_iter()
+                .map(|at| line.cell(at).to_owned());
+            let keys: Vec<String> = keys.filter(|key| !key.is_empty()).collect();
+            let at = *known.entry(id.to_owned()).or_insert_with(|| {
+                let mut by_key = keys
+                    .iter()
+                    .flat_map(|key| class.with_key(key))
+                    .filter(|at| class.all[*at].moodle.is_none());
+                by_key.next().unwrap_or_else(|| class.add(Person::new(&format!("{name}_{id}"))))
+            });
+            let person = &mut class.all[at];
+            person.moodle = Some(id.to_owned());
+            person.keys.extend(keys);
+            if person.name.is_empty() {
+                person.name = name.to_owned();
+            }
+            if !matches!(line.cell(time), "" | "-") {
+                person.submitted =
+                    Some(Moment::parse(line.cell(time)).map_err(|why| sheet.error(line, &why))?);
+            }
+            class.index(at);
+            let most = Some(line.cell(maximum))
+                .filter(|cell| !cell.is_empty())
+                .map(|cell| sheet::number(cell, 10_000.0));
+            let most = most.transpose().map_err(|why| {
+                sheet.error(line, &format!("the maximum grade {why}; a scale can't be filled in"))
+            })?;
+            rows.push((at, most));
+        }
+        if rows.is_empty() {
+            return Err(Error::Usage(format!(
+                "{} has no participants; download Moodle's grading worksheet again",
+                path.display()
+            )));
+        }
+        Ok(Worksheet { identifier, grade, comment: sheet.column(&[comment]), sheet, rows })
+    }
+
+    /// A row without a final grade is left out, since an empty comment would erase the one in Moodle.
+    pub fn filled(&self, book: &Book) -> Vec<u8> {
+        let fill = |(line, (at, most)): (&Line, &(usize, Option<f64>))| {
+            let row = &book.rows[*at];
+            let most = most.unwrap_or(book.max);
+            // Moodle skips a grade above the maximum, so extra credit stops there.
+            let grade = rounded(row.upload()? * most / book.max.max(f64::EPSILON)).min(most);
+            let mut cells = line.cells.clone();
+            cells.resize(self.sheet.header.len(), String::new());
+            for (at, cell) in cells.iter_mut().enumerate() {
+                *cell = match at {
+                    _ if at == self.grade => format!("{grade:.2}"),
+                    _ if Some(at) == self.comment => as_html(&row.verdict(book.max)),
+                    _ if at == self.identifier || cell == "-" => continue,
+                    _ => sheet::guarded(cell),
+                };
+            }
+            Some(cells)
+        };
+        sheet::to_csv(
+            [self.sheet.header.clone()]
+                .into_iter()
+                .chain(self.sheet.rows.iter().zip(&self.rows).filter_map(fill)),
+        )
+    }
+}
+
+fn as_html(text: &str) -> String {
+    text.trim_end().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\n', "<br>")
+}

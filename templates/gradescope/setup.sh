@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Builds kata {{ version }} and all that it needs, so that grading needs no network.
+set -euo pipefail
+source=$(cd "$(dirname "$0")" && pwd)
+home=${KATA_HOME:-/opt/kata}
+umask 022
+mkdir -p "$home/rust" "$home/bin"
+
+if ! command -v cc >/dev/null || ! command -v curl >/dev/null; then
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install -y build-essential curl ca-certificates
+fi
+if [[ "$(rustc --version 2>/dev/null)" != "rustc {{ rust }}."* ]]; then
+    curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal --default-toolchain {{ rust }}
+    export PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH" RUSTUP_TOOLCHAIN={{ rust }}
+fi
+# Student code is compiled by an unprivileged user, who can't run a toolchain in root's home.
+sysroot=$(rustc --print sysroot)
+cp -al "$sysroot/bin" "$sysroot/lib" "$home/rust" 2>/dev/null || cp -a --remove-destination "$sysroot/bin" "$sysroot/lib" "$home/rust"
+export PATH="$home/rust/bin:$PATH" KATA_CACHE="$home/cache" KATA_SANDBOX_USER=65534:65534
+
+if [[ "$("$home/bin/kata" --version 2>/dev/null)" != "kata {{ version }}" ]]; then
+    # One job at a time, to stay within the platform's memory.
+    cargo install --locked --force --jobs 1 --path "$source/grader" --root "$home" --target-dir "$home/target"
+    rm -rf "$home/target"
+fi
+chmod 700 "$source"
+# Grading the reference fills the cache, and fails the image if it does not get full marks.
+"$home/bin/kata" check "$source/course/solutions/"{{ kata }} --course "$source/course" {{ arguments }}

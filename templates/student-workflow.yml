@@ -1,0 +1,29 @@
+name: Check
+on: push
+permissions:
+  contents: read
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install {{ rust }} --profile minimal --no-self-update && rustup default {{ rust }}
+      - uses: actions/cache/restore@v4
+        id: grader
+        with:
+          path: ~/.cargo/bin/kata
+          key: kata-{{ version }}-{% raw %}${{ hashFiles('.kata/grader/**') }}{% endraw %}
+      - name: Build kata {{ version }}
+        if: steps.grader.outputs.cache-hit != 'true'
+        run: cargo install --locked --path .kata/grader --target-dir "$RUNNER_TEMP/grader"
+      # Saved before the checks, which fail until the work is done.
+      - uses: actions/cache/save@v4
+        if: steps.grader.outputs.cache-hit != 'true'
+        with:
+          path: ~/.cargo/bin/kata
+          key: {% raw %}${{ steps.grader.outputs.cache-primary-key }}{% endraw %}
+{%- for kata in katas %}
+      - run: kata check --kata {{ kata }} --format github
+        if: {% raw %}${{ !cancelled() }}{% endraw %}
+{%- endfor %}

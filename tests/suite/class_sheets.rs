@@ -1,0 +1,148 @@
+//! The marks and the roster, as people save them.
+
+use crate::support::*;
+use crate::usage::assert_error;
+use assert_cmd::Command;
+
+/// Students whose `lotto_prize` earns 27.5, and whose write-up is worth 2.5.
+fn class(ids: &[&str]) -> Class {
+    let class = Class::of(&[]);
+    for id in ids {
+        write(class.path(&format!("class/{id}/lotto.rs")), read(repo("solutions/lotto/lotto.rs")));
+        write(class.path(&format!("class/{id}/writeup.pdf")), id);
+    }
+    class
+}
+
+fn grade(class: &Class, sheets: &[&str]) -> Command {
+    let mut grade = class.grade("lotto", "lotto_prize,writeup");
+    for (sheet, number) in sheets.iter().zip(1..) {
+        write(class.path(&format!("{number}.csv")), sheet);
+        grade.args(["--marks", &format!("{number}.csv")]);
+    }
+    grade
+}
+
+fn scores(class: &Class) -> Vec<String> {
+    class.table("grades.csv", &["student", "score", "status"])
+}
+
+#[test]
+fn marks_from_several_sheets_last_through_regrades() {
+    let class = class(&["s1", "s2", "s3"]);
+    write(
+        class.path("roster.csv"),
+        "Student,ID,SIS Login ID,Section\nOne,1,s1,A\nTwo,2,s2,A\nThree,3,s3,A\n",
+    );
+    let run = |sheets: &[&str]| stdout(grade(&class, sheets).args(["--roster", "roster.csv"]), 0);
+    assert!(run(&[]).contains("in no upload: 3 students"));
+    assert_eq!(read(class.path("out").join(&class.table("marks.csv", &["writeup_file"])[1])), "s2");
+
+    let blank = read(class.path("out/marks.csv"));
+    let filled = |sheet: &str, id: &str, old: &str, new: &str| {
+        sheet.replace(&format!("{id}/writeup.pdf,{old},"), &format!("{id}/writeup.pdf,{new},"))
+    };
+    let (first, second) = (filled(&blank, "s1", "", "2"), filled(&blank, "s2", "", "0"));
+    run(&[&first, &second]);
+    assert_eq!(scores(&class), ["s1|29.5|final", "s2|27.5|final", "s3|27.5|waits for marks"]);
+    assert_eq!(class.table("canvas.csv", &["ID", "lotto"]), ["1|29.5", "2|27.5"]);
+
+    // A correction, then the old sheets again, and then an empty sheet in place of the full one.
+    write(class.path("out/marks.csv"), filled(&read(class.path("out/marks.csv")), "s1", "2", "1.5"));
+    assert!(run(&[&first]).contains("s1  29.5 -> 29"));
+    grade(&class, &[&first, &second])
+        .assert()
+        .success()
+        .stderr(predicates::str::contains("replaced earlier"));
+    write(class.path("out/marks.csv"), &blank);
+    write(class.path("class/s2/writeup.pdf"), "longer");
+    assert!(run(&[]).contains("changed since it was marked (1):\n  - s2"));
+    assert_eq!(class.table("marks.csv", &["writeup", "recheck"]), ["1.5|", "0|changed", "|"]);
+
+    replace_in(class.path("out/marks.csv"), "changed", "OK");
+    std::fs::remove_dir_all(class.path("class/s1")).unwrap();
+    assert!(
+        !run(&["student,override,comment\ns3,12,talked it over\n"])
+            .contains("changed since it was marked (2)")
+    );
+    assert_eq!(
+        class.table("marks.csv", &["writeup", "override", "recheck"]),
+        ["1.5||changed", "0||", "|12|"]
+    );
+    assert_eq!(class.table("canvas.csv", &["ID", "lotto"]), ["2|27.5", "3|12"]);
+    run(&["student,override\ns3,none\n"]);
+    assert_eq!(scores(&class)[2], "s3|27.5|waits for marks");
+}
+
+#[test]
+fn each_way_of_saving_marks_gives_the_same_marks() {
+    let class = class(&["007", "åsa"]);
+    for sheet in [
+        "student,writeup,extension\n007,1.5,2026-03-14\nåsa,2,\n",
+        "\u{feff}Student;WRITEUP;Extension\r\n7;1,5;14.3.2026\r\nÅSA;2,00;\r\n",
+        "sep=;\nMarks, week 4;;\n;;\n Student ; Write-up ;extension\n\n 007 ; 1,5 ;14 March 2026\n;;\na\u{30a}sa;2;-\n",
+        "extension\twriteup\tstudent\n3/14/26\t1.50\t7.0\n\t2\tåsa",
+        "\"student\",\"writeup\",\"extension\",\n\"007\",\"1,5\",\"Mar 14, 2026\",\nstudent,writeup,extension,\nåsa,2,,\n",
+    ] {
+        for file in ["out/marks.csv", "out/marks.json"] {
+            let _ = std::fs::remove_file(class.path(file));
+        }
+        stdout(&mut grade(&class, &[sheet]), 0);
+        assert_eq!(
+            class.table("marks.csv", &["student", "writeup", "extension"]),
+            ["007|1.5|2026-03-14T23:59:00", "åsa|2|"],
+            "{sheet}"
+        );
+    }
+}
+
+#[test]
+fn a_sheet_that_could_be_misread_is_refused_with_its_line() {
+    let class = class(&["s1"]);
+    for (sheets, words) in [
+        (&["student,writeup\ns1,3\n"][..], "line 2: writeup: `3` is not a number from 0 to 2.5"),
+        (&["student,writeup\ns1,1,5\n"], "line 2: it has more cells"),
+        (&["student,extension\n\ns1,3/4/2026\n"], "could be 2026-03-04 or 2026-04-03"),
+        (&["student,writeup\ns11,1\n"], "no student `s11`; did you mean `s1`?"),
+        (&["student,writeup\ns1,1\n", "student,writeup\ns1,2\n"], "is `2`, but `1` in 1.csv, line 2"),
+        (&["who,points\ns1,1\n"], "needs a column `student`"),
+        (&["PK\u{3}\u{4}"], "save it as CSV"),
+    ] {
+        assert_error(&mut grade(&class, sheets), 2, &[words]);
+    }
+    assert!(!class.path("out").exists());
+}
+
+#[test]
+fn each_kind_of_roster_shows_who_handed_in_nothing() {
+    let class = class(&["s1"]);
+    for roster in [
+        "s1\ns2\n",
+        "Class list\n\nName;Student ID\nOne, Student;S1\n;\nTwo, Student;s2\n",
+        "Last name,First name,Username\nOne,A,s1\nTwo,B,s2\n",
+    ] {
+        write(class.path("roster.csv"), roster);
+        stdout(grade(&class, &[]).args(["--roster", "roster.csv"]), 0);
+        assert_eq!(
+            class.table("grades.csv", &["student", "score", "attention"]),
+            ["s1|27.5|", "s2||handed in nothing"],
+            "{roster}"
+        );
+    }
+}
+
+#[test]
+fn a_name_is_never_a_formula_or_a_path() {
+    let class = Class::of(&[]);
+    let code = read(repo("solutions/lotto/lotto.rs"));
+    write(
+        class.path("class.zip"),
+        zipped(["=1+1;@x/lotto.rs", "../../up/lotto.rs", "UP/lotto.rs"].map(|name| (name, code.as_bytes()))),
+    );
+    stdout(&mut grade(&class, &["student,writeup,comment\n'=1+1;@x,2,-ok\n"]), 0);
+    stdout(&mut grade(&class, &[]), 0);
+    assert_eq!(
+        class.table("grades.csv", &["student", "score", "comment"]),
+        ["'=1+1;@x|29.5|'-ok", "UP|27.5|", "up~2|27.5|"]
+    );
+}

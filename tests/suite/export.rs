@@ -1,0 +1,143 @@
+//! `kata export`.
+
+use crate::support::*;
+use kata::result::Standing;
+use tempfile::TempDir;
+
+#[test]
+fn a_students_copy_has_the_courses_own_points_and_rules_and_no_secret() {
+    let (course, place) = (course_with("lotto"), TempDir::new().unwrap());
+    let manifest = course.path().join("checks/lotto/kata.toml");
+    replace_in(&manifest, "points = 32.5", "points = 40");
+    replace_in(&manifest, "\"len\", ", "\"len\", \"push\", ");
+    replace_in(&manifest, "[\"break\", \"continue\"]", "[\"loop\"]");
+    replace_in(
+        &manifest,
+        "id = \"max-plays\"",
+        "# games_lost is a secret\nid = \"max-plays\"\nhidden = true",
+    );
+    kata(place.path())
+        .args(["export", "student", "--out", "copy", "--course"])
+        .arg(course.path())
+        .assert()
+        .success();
+    drop(course);
+
+    let (copy, shipped) = (place.path().join("copy"), kata::course::Course::shipped().kata("lotto").unwrap());
+    let everything: String = files_in(&copy)
+        .values()
+        .map(|bytes| String::from_utf8_lossy(bytes).split_whitespace().collect::<String>())
+        .collect();
+    for (_, text) in shipped.reference().unwrap() {
+        for function in kata::syntax::functions(&kata::syntax::parse(&text)) {
+            let body: String = function.body().unwrap().to_string().split_whitespace().collect();
+            assert!(!everything.contains(&body), "{body}");
+        }
+    }
+    for secret in ["games_lost", "max-plays", "givesupafter", "10_001"] {
+        assert!(!everything.contains(secret), "{secret}");
+    }
+    let handout = read(copy.join("lotto/README.md"));
+    assert!(handout.contains("| `simulate_lotto` | 40 |") && handout.contains("`push`"));
+    assert!(stdout(kata(&copy).arg("hint"), 0).contains("Hint 1"));
+
+    let skeleton = read(copy.join("lotto/lotto.rs"));
+    copy_sources("solutions/lotto", &copy.join("lotto"));
+    let patch = |base: &str, name: &str| {
+        write(
+            copy.join("lotto/lotto.rs"),
+            kata::syntax::overlay(base, &read(repo(&format!("solutions/lotto/{name}.rs")))),
+        )
+    };
+    let (right, check) =
+        (read(copy.join("lotto/lotto.rs")), || graded(kata(&copy.join("lotto")).arg("check")));
+    patch(&right, "wrong/uses-push");
+    let grade = check();
+    assert_full(&grade);
+    assert_eq!((grade.score, grade.part("simulate_lotto").unwrap().max), (100.0, 32.0));
+    assert_eq!(grade.notes, ["This copy lacks the hidden checks, which are worth 8 points more."]);
+    patch(&right, "right/simulate-through-a-helper");
+    assert_loses(&check(), "simulate_lotto", "`loop` is not allowed");
+    patch(&skeleton, "right/simulate-with-lists-swapped");
+    assert_eq!(check().part("simulate_lotto").unwrap().standing, Standing::Waits);
+    if let Some(mut actionlint) = tool(&["actionlint"]) {
+        assert!(actionlint.arg(copy.join(".github/workflows/check.yml")).status().unwrap().success());
+    }
+}
+
+#[test]
+fn each_shipped_kata_gives_full_marks_from_its_export() {
+    let (place, course) = (TempDir::new().unwrap(), kata::course::Course::shipped());
+    kata(place.path())
+        .args(["export", "student", "--out", ".", "--kata", &course.ids().join(",")])
+        .assert()
+        .success();
+    for id in course.ids() {
+        copy_sources(&format!("solutions/{id}"), &place.path().join(id));
+        assert_full(&graded(kata(place.path()).args(["check", "--kata", id])));
+    }
+    crate::usage::assert_error(
+        kata(place.path()).args(["export", "student", "--out", "."]),
+        2,
+        &["not empty"],
+    );
+}
+
+#[test]
+fn a_skeleton_that_was_solved_in_place_is_not_handed_out() {
+    let course = course_with("racquetball");
+    copy_sources("solutions/racquetball", &course.path().join("skeleton/racquetball"));
+    crate::usage::assert_error(
+        kata(course.path()).args(["export", "student", "--course", "."]),
+        2,
+        &["solved", "put the stub back"],
+    );
+}
+
+/// The scripts need root, as they have on the platform. The grader is put in place, so `setup.sh` need not build it.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_gradescope_zip_gives_the_score_of_check_and_hides_its_solutions_without_landlock() {
+    use std::os::unix::fs::PermissionsExt;
+    let root = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o755)).tempdir().unwrap();
+    let path = |file: &str| root.path().join(file);
+    kata(root.path()).args(["export", "gradescope", "--kata", "racquetball"]).assert().success();
+    zip::ZipArchive::new(std::fs::File::open(path("autograder.zip")).unwrap())
+        .unwrap()
+        .extract(path("source"))
+        .unwrap();
+    assert!(
+        read(path("source/grader/Cargo.toml"))
+            .contains(&format!("version = \"{}\"", env!("CARGO_PKG_VERSION")))
+    );
+    if kata::platform::user_id() != Some(0) {
+        return eprintln!("the scripts were not run, since they need root");
+    }
+    std::fs::create_dir_all(path("home/bin")).unwrap();
+    std::fs::copy(KATA, path("home/bin/kata")).unwrap();
+    let run = |script: &str| {
+        let mut command = std::process::Command::new(path("source").join(script));
+        command
+            .env("KATA_HOME", path("home"))
+            .env("KATA_AUTOGRADER", root.path())
+            .env("CARGO_NET_OFFLINE", "true");
+        crate::sandbox::without_landlock(command).assert().success();
+    };
+    let results = || {
+        run("run_autograder");
+        serde_json::from_str::<serde_json::Value>(&read(path("results/results.json"))).unwrap()
+    };
+    run("setup.sh");
+    write(path("submission/notes.docx"), "");
+    assert!(results()["output"].as_str().unwrap().contains("holds no racquetball.rs"));
+    let solution = format!("{:?}", path("source/course/solutions/racquetball/racquetball.rs"));
+    for body in [
+        "score_a >= 15",
+        &format!("include_str!({solution}); {RIGHT_GAME_OVER}"),
+        &format!("std::fs::read({solution}).unwrap(); {RIGHT_GAME_OVER}"),
+    ] {
+        write(path("submission/racquetball.rs"), racquetball(body));
+        let score = game_over(body).grade().score;
+        assert!(results()["score"] == score && score < 100.0, "{body}");
+    }
+}
