@@ -57,7 +57,7 @@ fn student_view(kata: &Kata, row: &Row, max: f64) -> View {
         places.map(|place| place.line).collect()
     };
     let report = graded.map_or(printable(&row.attention()), |graded| {
-        terminal::plain(&graded.grade, &terminal::View { width: 80, ..terminal::View::full() })
+        terminal::plain(&graded.grade, &terminal::View { width: 72, ..terminal::View::full() })
     });
     let result = Pane {
         title: "Result".to_owned(),

@@ -5,6 +5,7 @@ mod context;
 mod daily;
 mod export;
 mod grade;
+mod new;
 pub mod output;
 mod student;
 mod verify;
@@ -69,6 +70,8 @@ enum Command {
     Grade(Box<grade::Grade>),
     /// Write a repository for students, or an autograder for Gradescope
     Export(export::Export),
+    /// Start a kata of your own
+    New(new::New),
     /// Prove a kata's checks against its reference, skeleton, right/ and wrong/
     Verify(verify::Verify),
     /// Print the completions for a shell
@@ -99,6 +102,7 @@ pub fn run() -> Result<Outcome> {
         }
         Some(Command::Grade(grade)) => grade.run(course),
         Some(Command::Export(export)) => export.run(course),
+        Some(Command::New(new)) => new.run(course),
         Some(Command::Verify(verify)) => verify.run(course),
     }
 }

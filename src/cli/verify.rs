@@ -2,9 +2,11 @@
 
 use super::{Outcome, context, output};
 use clap::Args;
-use kata::course::Course;
+use kata::build::Workshop;
+use kata::course::{Course, Kata};
 use kata::error::{Error, Result};
 use kata::text::counted;
+use kata::verify::mutants::{self, Fate};
 use kata::verify::{self, Proof};
 use std::path::Path;
 
@@ -12,6 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   kata verify                              every kata
   kata verify ID --course . --record       after changing a kata of your own
+  kata verify ID --mutants                 how good are its checks?
 
 Exit code: 0 if all holds; 1 if not.";
 
@@ -23,6 +26,9 @@ pub struct Verify {
     /// First write the snapshots, the handout's tables and mistakes.json
     #[arg(long)]
     record: bool,
+    /// Also make small changes to the reference, and list those that the checks let through
+    #[arg(long)]
+    mutants: bool,
 }
 
 fn report(id: &str, proofs: &[Proof]) -> bool {
@@ -43,6 +49,42 @@ fn report(id: &str, proofs: &[Proof]) -> bool {
         failed => format!("XX {id}: {}", counted(failed, "problem")),
     });
     problems.is_empty()
+}
+
+fn report_mutants(workshop: &Workshop, kata: &Kata) -> Result<bool> {
+    let (id, all) = (&kata.id, mutants::mutants(kata)?);
+    let bar = output::progress(all.len(), &format!("mutants of {id}"));
+    let (fates, needless) = mutants::try_mutants(workshop, kata, &all, &|| bar.inc(1))?;
+    bar.finish_and_clear();
+    let (count, file) = (
+        |fate: Fate| fates.iter().filter(|own| **own == fate).count(),
+        kata.path("solutions", mutants::EXPLANATIONS),
+    );
+    for (mutant, _) in all.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survives) {
+        output::say(&format!(
+            "XX {id}: {}:{}: a mutant of `{}` keeps full marks:\n     {}",
+            mutant.file, mutant.line, mutant.item, mutant.change
+        ));
+    }
+    needless
+        .iter()
+        .for_each(|entry| output::say(&format!("XX {id}: {file}: no survivor needs `{entry}`; remove it")));
+    let holds = count(Fate::Survives) == 0 && needless.is_empty();
+    output::say(&format!(
+        "{} {id}: of {}, {} caught, {} explained, {} not compiled and {} unexplained",
+        if holds { "ok" } else { "XX" },
+        counted(all.len(), "mutant"),
+        count(Fate::Caught),
+        count(Fate::Explained),
+        count(Fate::DoesNotCompile),
+        count(Fate::Survives)
+    ));
+    if count(Fate::Survives) > 0 {
+        output::say(&format!(
+            "Add a case that catches each. If one behaves as the reference does, say why in {file}:\n  format = 1\n  [[survivor]]\n  function = \"..\"\n  change = 'the line above'\n  why = \"..\""
+        ));
+    }
+    Ok(holds)
 }
 
 impl Verify {
@@ -69,7 +111,9 @@ impl Verify {
             }
             let proofs = verify::verify(&workshop, &course.kata(id)?, &|| bar.inc(1))?;
             bar.finish_and_clear();
-            all_hold &= report(id, &proofs);
+            // Where the reference itself fails, every mutant would seem to be caught.
+            all_hold &=
+                report(id, &proofs) && (!self.mutants || report_mutants(&workshop, &course.kata(id)?)?);
         }
         Ok(Outcome::of(all_hold))
     }

@@ -5,6 +5,7 @@ pub mod handout;
 mod kata;
 mod manifest;
 mod mistakes;
+pub mod starter;
 mod validate;
 
 pub use check::{Cases, Check, Kind, Tests};

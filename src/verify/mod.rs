@@ -1,5 +1,6 @@
 //! Proves a kata's checks by grading its own solutions, through the pipeline that students use.
 
+pub mod mutants;
 mod samples;
 
 pub use samples::{Expectation, Sample, samples};

@@ -17,6 +17,7 @@ fi
 # Student code is compiled by an unprivileged user, who can't run a toolchain in root's home.
 sysroot=$(rustc --print sysroot)
 cp -al "$sysroot/bin" "$sysroot/lib" "$home/rust" 2>/dev/null || cp -a --remove-destination "$sysroot/bin" "$sysroot/lib" "$home/rust"
+unset LD_LIBRARY_PATH
 export PATH="$home/rust/bin:$PATH" KATA_CACHE="$home/cache" KATA_SANDBOX_USER=65534:65534
 
 if [[ "$("$home/bin/kata" --version 2>/dev/null)" != "kata {{ version }}" ]]; then

@@ -127,7 +127,7 @@ fn a_canvas_download_gives_canvass_upload() {
     let late = ["--deadline", "2026-03-02 23:59 +02:00", "--late-penalty", "10"];
     assert!(stdout(grade().args(late), 1).contains("late, by a time to enter"));
     assert_eq!(class.table("canvas.csv", &["ID"]), ["11"]);
-    write(class.path("times.csv"), "student,submitted\n12,4.3.2026 8:00\n");
+    write(class.path("times.csv"), "student,submitted\ntwostudent_12,4.3.2026 8:00\n");
     stdout(grade().args(late).args(["--marks", "times.csv"]), 1);
     assert_eq!(class.table("canvas.csv", &["ID", "Lab (7)"]), ["11|10", "12|2"]);
 }

@@ -3,6 +3,7 @@
 use crate::support::*;
 use kata::class::{Work, similar_pairs};
 use kata::syntax::{self, Sources};
+use rand::{RngExt, SeedableRng};
 
 /// Uses the page as a person would, and leaves what it saw in the title.
 const DRIVER: &str = r##"<script type="module">
@@ -75,7 +76,7 @@ fn the_sample_class_can_be_sorted_filtered_and_opened() {
     assert!(seen["lowestFirst"][0].as_str().unwrap().starts_with("tags&"), "{seen}");
     assert_eq!(seen["highestFirst"][0], "student-01");
     assert_eq!(seen["filtered"], serde_json::json!(["student-05"]));
-    assert!(has("student", "mismatched types") && has("marked", "plays < max_plays"), "{seen}");
+    assert!(has("student", "does not compile") && has("marked", "plays < max_plays"), "{seen}");
     assert_eq!(seen["pair"], serde_json::json!(["student-02", "student-06"]));
     assert!(has("tags", markup) && seen["injected"] == 0, "{seen}");
 }
@@ -107,15 +108,16 @@ fn planted_copies_are_the_top_pairs() {
         .filter(|(name, _)| name.contains('/'))
         .map(|(_, patch)| String::from_utf8_lossy(patch));
     let patches: Vec<_> = patches.collect();
-    // Each student has a way of their own for each part, as far as the corpus has ways.
-    let student = |number: usize| -> Sources {
+    // For each part, each student has one of the right and wrong ways of the corpus.
+    let student = |number: u64| -> Sources {
+        let mut rng = rand_pcg::Pcg64::seed_from_u64(number);
         let files = kata.reference().unwrap().into_iter().map(|(file, mut text)| {
             for function in kata.graded().filter(|function| function.file == file) {
                 let ways: Vec<_> = patches
                     .iter()
                     .filter(|patch| patch.contains(&format!("fn {}(", function.name)))
                     .collect();
-                text = syntax::overlay(&text, ways[number % ways.len()]);
+                text = syntax::overlay(&text, ways[rng.random_range(0..ways.len())]);
             }
             (file, text)
         });

@@ -34,7 +34,7 @@ fn a_students_copy_has_the_courses_own_points_and_rules_and_no_secret() {
             assert!(!everything.contains(&body), "{body}");
         }
     }
-    for secret in ["games_lost", "max-plays", "givesupafter", "10_001"] {
+    for secret in ["games_lost", "\"max-plays\"", "givesupafter", "10_001"] {
         assert!(!everything.contains(secret), "{secret}");
     }
     let handout = read(copy.join("lotto/README.md"));

@@ -1,0 +1,20 @@
+//! part = "ask_player_choice"
+//! mistake = "The menu has no spaces around its equals signs."
+//! hint = "Spaces count too. Compare one line of the menu with the handout."
+
+fn ask_player_choice() -> i32 {
+    println!("Choose one of these:");
+    println!("1=ROCK");
+    println!("2=SCISSORS");
+    println!("3=PAPER");
+    let mut choice: i32 = 0;
+    while choice < 1 || choice > given::CHOICE_COUNT {
+        println!("Enter your choice.");
+        let mut input = String::new();
+        std::io::stdin()
+            .read_line(&mut input)
+            .expect("could not read");
+        choice = input.trim().parse().expect("not an integer");
+    }
+    choice
+}

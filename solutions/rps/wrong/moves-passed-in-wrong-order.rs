@@ -1,0 +1,22 @@
+//! part = "main"
+//! mistake = "The wrong side is announced as the winner."
+//! hint = "In which order does choose_winner take the two moves?"
+
+fn main() {
+    let mut generator = given::set_up();
+    let mut result = given::TIE;
+    while result == given::TIE {
+        let own = ask_player_choice();
+        let computer = given::draw_computer_choice(&mut generator);
+        println!("The computer chose {}", given::CHOICES[computer as usize]);
+        println!("You chose {}", given::CHOICES[own as usize]);
+        result = choose_winner(computer, own);
+        if result == given::PLAYER {
+            println!("You won!");
+        } else if result == given::COMPUTER {
+            println!("The computer won!");
+        } else {
+            println!("It is a tie, try again.");
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! part = "choose_winner"
+//! mistake = "It prints something, though it should only return the result."
+//! hint = "Which function has the job of talking to the player?"
+
+fn choose_winner(player_choice: i32, computer_choice: i32) -> i32 {
+    use given::{COMPUTER, PAPER, PLAYER, ROCK, SCISSORS, TIE};
+
+    if player_choice == computer_choice {
+        println!("Tie");
+        TIE
+    } else if player_choice == ROCK && computer_choice == SCISSORS {
+        PLAYER
+    } else if player_choice == SCISSORS && computer_choice == PAPER {
+        PLAYER
+    } else if player_choice == PAPER && computer_choice == ROCK {
+        PLAYER
+    } else {
+        COMPUTER
+    }
+}

@@ -1,0 +1,48 @@
+//! `kata new`.
+
+use super::{Outcome, output};
+use clap::Args;
+use kata::course::{Course, FOLDERS, starter};
+use kata::error::{Error, Result};
+use std::path::Path;
+
+const EXAMPLES: &str = "\
+Examples:
+  kata new word-count                      in the current folder
+  kata new ID --from ID --course mine      your own copy of a shipped kata";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct New {
+    /// The new kata's id
+    id: String,
+    /// Start from this kata of the course, or this shipped one
+    #[arg(long, value_name = "ID")]
+    from: Option<String>,
+}
+
+impl New {
+    pub fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
+        let (id, folder) = (&self.id, flag.unwrap_or(Path::new(".")));
+        let model = match &self.from {
+            Some(from) => Course::open(folder)
+                .ok()
+                .filter(|own| own.ids().contains(&&**from))
+                .unwrap_or_else(Course::shipped)
+                .kata(from)?,
+            None => starter::starter()?,
+        };
+        let files = starter::copy(&model, id)?;
+        if let Some(taken) = FOLDERS.iter().map(|top| folder.join(top).join(id)).find(|own| own.exists()) {
+            return Err(Error::Usage(format!("{} is there already; choose another id", taken.display())));
+        }
+        kata::files::write_all(folder, &files)?;
+        let course = output::quoted(folder);
+        output::say(&format!(
+            "Wrote {id} in {course}:\n  skeleton/{id}/   what a student gets\n  solutions/{id}/  the reference, and right and wrong solutions\n  \
+             checks/{id}/     kata.toml: the parts, points and checks\nAfter each change, run `{} verify {id} --course {course} --record`.",
+            output::program()
+        ));
+        Ok(Outcome::Good)
+    }
+}
