@@ -133,8 +133,13 @@ impl<'a> Grader<'a> {
             grader: GRADER_VERSION.to_owned(),
             parts,
             deductions: draft.deductions(kata, submission, &ran),
-            notes: [submission.notes.clone(), judge::left_out(kata, draft), score::withheld_note(&selected)]
-                .concat(),
+            notes: [
+                submission.notes.clone(),
+                draft.notes.clone(),
+                judge::left_out(kata, draft),
+                score::withheld_note(&selected),
+            ]
+            .concat(),
         };
         grade.score =
             rounded((grade.parts.iter().map(|part| part.score).sum::<f64>() - grade.deducted()).max(0.0));

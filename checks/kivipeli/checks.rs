@@ -6,6 +6,7 @@ use rand_pcg::Pcg64;
 
 /// So many moves that all of them tie less than once in 10^14 games.
 const MOVES: usize = 30;
+const LONGEST_RUN_OF_TIES: usize = 25;
 
 pub fn refused_choices(rng: &mut Pcg64) -> Vec<Case> {
     // Numbers that start or end like a choice, or become one in a type that is too small.
@@ -25,8 +26,13 @@ fn moves(rng: &mut Pcg64) -> Vec<i64> {
 }
 
 pub fn any_games(rng: &mut Pcg64) -> Vec<Case> {
-    // The first eight moves are the computer's own from seed 0, so this game has eight ties.
-    let long = Case::new(()).typing([0, 3, 3, 2, 1, 2, 2, 3, 1].into_iter().chain(moves(rng)));
+    // The player echoes the computer's moves from seed 0, and then chooses freely.
+    let mut twister = rand_mt::Mt::new_with_key([0]);
+    let echo = (0..LONGEST_RUN_OF_TIES).map(|_| {
+        let (high, _low) = (twister.next_u32(), twister.next_u32());
+        1 + ((3 * i64::from(high)) >> 32)
+    });
+    let long = Case::new(()).typing([0].into_iter().chain(echo).chain(moves(rng)));
     // From these seeds the computer opens with rock, scissors and paper.
     let openings = [79, 5, 0].into_iter().flat_map(|seed| [[seed, 1], [seed, 2], [seed, 3]]);
     let mut games: Vec<Case> =

@@ -17,11 +17,6 @@ pub struct Blocker {
     pub failure: Failure,
 }
 
-fn is_named_in(helper: &Rejected, text: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
-        .any(|word| Some(word) == helper.unit.name.as_deref())
-}
-
 /// The part's own rejected code, after the rejected helpers that it leads to.
 fn causes<'a>(kata: &Kata, part: &Part, draft: &'a Draft) -> Vec<&'a Rejected> {
     let is_own = |rejected: &&Rejected| match &part.subject {
@@ -34,7 +29,7 @@ fn causes<'a>(kata: &Kata, part: &Part, draft: &'a Draft) -> Vec<&'a Rejected> {
         || draft.rejected.iter().filter(|rejected| !rejected.unit.is_graded(kata) && !rejected.unit.is_test);
     while let Some(helper) = helpers().find(|helper| {
         causes.iter().all(|known| known.unit != helper.unit)
-            && causes.iter().any(|user| is_named_in(helper, &user.unit.text))
+            && causes.iter().any(|user| helper.unit.is_named_in(&user.unit.text))
     }) {
         causes.insert(0, helper);
     }
@@ -62,9 +57,9 @@ pub fn blocker(
         for (index, cause) in causes.iter().enumerate() {
             // That a helper is not found only follows from its being set aside.
             let is_echo = |error: &&Remark| {
-                causes[..index]
-                    .iter()
-                    .any(|helper| helper.unit.name != cause.unit.name && is_named_in(helper, &error.message))
+                causes[..index].iter().any(|helper| {
+                    helper.unit.name != cause.unit.name && helper.unit.is_named_in(&error.message)
+                })
             };
             let mut errors: Vec<Remark> =
                 cause.errors.iter().filter(|error| !is_echo(error)).cloned().collect();
@@ -102,5 +97,8 @@ pub fn left_out(kata: &Kata, draft: &Draft) -> Vec<String> {
             advice.collect::<String>()
         ))
     });
-    notes.take(MOST_NOTES).collect()
+    let mut notes: Vec<String> = notes.collect();
+    notes.dedup();
+    notes.truncate(MOST_NOTES);
+    notes
 }

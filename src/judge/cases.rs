@@ -95,8 +95,9 @@ fn observed_slip(
         let nature = stops::nature(stop) + dialogue.as_ref().map_or("", |dialogue| &dialogue.got);
         // A dialogue that was right until the panic has nothing to add.
         let is_panic = matches!(stop, Stop::Halted(Halt::Panicked { .. }));
-        let dialogue =
-            dialogue.filter(|dialogue| !(is_panic && dialogue.expected.starts_with(&dialogue.got)));
+        let dialogue = dialogue.filter(|dialogue| {
+            dialogue.expected != dialogue.got && !(is_panic && dialogue.expected.starts_with(&dialogue.got))
+        });
         let expected = planned
             .case
             .returns

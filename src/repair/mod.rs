@@ -8,10 +8,12 @@ mod unit;
 
 pub use unit::Unit;
 
-use crate::course::{Kata, Part};
+use crate::course::{GIVEN, Kata, Part};
 use crate::read::Submission;
 use crate::result::{Deduction, Place, Remark};
-use crate::syntax::{self, Sources, balance};
+use crate::syntax::balance::{self, Unparsable};
+use crate::syntax::strays::{Stray, strays};
+use crate::syntax::{self, Edits, Sources};
 
 /// A submission on its way to the compiler.
 pub struct Draft {
@@ -21,6 +23,8 @@ pub struct Draft {
     pub working: Sources,
     pub repairs: Vec<Repair>,
     pub rejected: Vec<Rejected>,
+    /// What was done that costs nothing by itself.
+    pub notes: Vec<String>,
 }
 
 pub struct Repair {
@@ -45,22 +49,58 @@ pub enum Mend {
 pub fn repair(kata: &Kata, submission: &Submission) -> Draft {
     let mut mended = submission.sources.clone();
     let graded: Vec<&str> = kata.graded().map(|function| function.name.as_str()).collect();
-    let mut rejected = Vec::new();
+    let (mut repairs, mut rejected) = (Vec::new(), Vec::new());
     for (file, text) in &mut mended {
-        for item in balance::unbalanced(text, &graded) {
+        let mut set_aside = |text: &mut String, item: Unparsable| {
             let errors =
                 vec![Remark::at(submission.place_at(file, text, item.likely_offset, 1), &item.message)];
             rejected.push(Rejected { unit: Unit::unparsed(file, text, &item), errors });
             syntax::blank(text, item.range);
+        };
+        balance::unbalanced(text, &graded).into_iter().for_each(|item| set_aside(text, item));
+        let mut semicolons = Edits::default();
+        for Stray { item, lacks_semicolon } in strays(text) {
+            let Some(end) = lacks_semicolon.filter(|_| kata.repairs.is_some()) else {
+                set_aside(text, item);
+                continue;
+            };
+            semicolons.insert(end, ";");
+            let place = submission.place_at(file, text, item.likely_offset, 1);
+            repairs.push(Repair {
+                file: file.clone(),
+                function: None,
+                place,
+                message: "a `;` is missing".to_owned(),
+            });
         }
+        *text = semicolons.apply(text);
     }
-    let mut repairs = Vec::new();
+    let mut notes = undeclared_modules(kata, submission, &mended);
     if kata.repairs.is_some() {
         repairs.extend(names::mend_spelling(kata, submission, &mut mended));
         repairs.extend(names::mend_headers(kata, submission, &mut mended));
         repairs.extend(chatter::remove(kata, submission, &mut mended));
+    } else {
+        notes.extend(names::redirect_callers(kata, &mut mended));
     }
-    Draft { working: mended.clone(), mended, repairs, rejected }
+    Draft { working: mended.clone(), mended, repairs, rejected, notes }
+}
+
+/// The build declares every module itself, so only the student's own `cargo run` would miss one.
+fn undeclared_modules(kata: &Kata, submission: &Submission, sources: &Sources) -> Vec<String> {
+    let Some(root) = sources.get(&kata.root_file) else { return Vec::new() };
+    let words = syntax::words(&syntax::parse(root));
+    let files = sources.keys().map(String::as_str).chain(kata.trusted(GIVEN).map(|_| GIVEN));
+    let modules = files.filter(|file| *file != kata.root_file).map(|file| file.trim_end_matches(".rs"));
+    let missing = modules.filter(|module| !words.windows(2).any(|pair| pair == ["mod", module]));
+    missing
+        .map(|module| {
+            format!(
+                "{} lacks `mod {module};`, which was added for grading.",
+                submission.name_of(&kata.root_file)
+            )
+        })
+        .collect()
 }
 
 impl Draft {

@@ -5,7 +5,7 @@ use crate::course::Kata;
 use crate::read::Submission;
 use crate::syntax::{self, Edits, Signature, Sources, span};
 use ra_ap_syntax::ast::{self, HasVisibility};
-use ra_ap_syntax::{AstNode, SyntaxKind, T};
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxToken, T};
 
 const MOST_TYPOS: usize = 2;
 
@@ -26,45 +26,79 @@ fn repair(
     Repair { file: file.to_owned(), function: function.map(str::to_owned), place, message }
 }
 
+/// The function that is meant to be `wanted`, if that is missing: the nearest in spelling of those that `fit`.
+fn misspelled(
+    kata: &Kata,
+    sources: &Sources,
+    wanted: &Signature,
+    fits: impl Fn(&Signature) -> bool,
+) -> Option<(String, ast::Fn)> {
+    let root = syntax::parse(sources.get(&wanted.file)?);
+    let all = syntax::functions(&root).map(|function| (Signature::of(&function, &wanted.file), function));
+    let candidates = all.filter(|(found, _)| {
+        found.name == wanted.name || (kata.function(&found.name).is_none() && fits(found))
+    });
+    let (found, function) =
+        candidates.min_by_key(|(found, _)| (found.name != wanted.name, typos(&found.name, &wanted.name)))?;
+    (found.name != wanted.name).then_some((found.name, function))
+}
+
+fn rename(sources: &mut Sources, old: &str, new: &str, is_meant: impl Fn(&SyntaxToken) -> bool) {
+    for text in sources.values_mut() {
+        let mut edits = Edits::default();
+        let mentions = syntax::tokens(&syntax::parse(text))
+            .filter(|token| token.kind() == T![ident] && token.text() == old);
+        mentions.filter(&is_meant).for_each(|token| edits.replace(span(token.text_range()), new));
+        *text = edits.apply(text);
+    }
+}
+
 pub fn mend_spelling(kata: &Kata, submission: &Submission, sources: &mut Sources) -> Vec<Repair> {
     let mut repairs = Vec::new();
     for wanted in kata.graded() {
-        let Some(text) = sources.get(&wanted.file) else { continue };
-        let root = syntax::parse(text);
-        let candidates =
-            syntax::functions(&root).map(|function| (Signature::of(&function, &wanted.file), function));
-        let candidates = candidates.filter(|(found, _)| {
-            let is_free = found.name == wanted.name || kata.function(&found.name).is_none();
-            let may_differ = MOST_TYPOS.min(wanted.name.len() / 4);
-            is_free
-                && (found.name == wanted.name
-                    || found.params.len() == wanted.params.len()
-                        && typos(&found.name, &wanted.name) <= may_differ)
-        });
-        let nearest =
-            candidates.min_by_key(|(found, _)| (found.name != wanted.name, typos(&found.name, &wanted.name)));
-        let Some((found, function)) = nearest.filter(|(found, _)| found.name != wanted.name) else {
-            continue;
+        let fits = |found: &Signature| {
+            found.params.len() == wanted.params.len()
+                && typos(&found.name, &wanted.name) <= MOST_TYPOS.min(wanted.name.len() / 4)
         };
-        let message = format!("`{}` should be spelled `{}`", found.name, wanted.name);
+        let Some((name, function)) = misspelled(kata, sources, wanted, fits) else { continue };
+        let message = format!("`{name}` should be spelled `{}`", wanted.name);
         repairs.push(repair(
             submission,
-            (&wanted.file, text),
+            (&wanted.file, &sources[&wanted.file]),
             Some(&wanted.name),
             function.syntax(),
             message,
         ));
-        for text in sources.values_mut() {
-            let mut edits = Edits::default();
-            for token in syntax::tokens(&syntax::parse(text))
-                .filter(|token| token.kind() == T![ident] && token.text() == found.name)
-            {
-                edits.replace(span(token.text_range()), &wanted.name);
-            }
-            *text = edits.apply(text);
-        }
+        rename(sources, &name, &wanted.name, |_| true);
     }
     repairs
+}
+
+/// Without repairs a misspelled function is missing. Its callers still get a stand-in, so that it costs points once.
+pub fn redirect_callers(kata: &Kata, sources: &mut Sources) -> Vec<String> {
+    let types = |function: &Signature| {
+        Vec::from_iter(
+            function
+                .params
+                .iter()
+                .map(|param| &param.ty)
+                .chain([&function.returns])
+                .map(|ty| ty.text.clone()),
+        )
+    };
+    let mut notes = Vec::new();
+    for wanted in kata.graded() {
+        let fits = |found: &Signature| {
+            types(found) == types(wanted) && typos(&found.name, &wanted.name) <= wanted.name.len() / 4
+        };
+        let Some((name, _)) = misspelled(kata, sources, wanted, fits) else { continue };
+        notes.push(format!("`{name}` should be spelled `{}`, and is not graded until it is.", wanted.name));
+        let defines = |token: &SyntaxToken| {
+            token.parent().and_then(|name| name.parent()).is_some_and(|owner| owner.kind() == SyntaxKind::FN)
+        };
+        rename(sources, &name, &wanted.name, |token| !defines(token));
+    }
+    notes
 }
 
 /// A missing `pub`, a renamed parameter, and a `main` in a file that is not the program's root.

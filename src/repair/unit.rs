@@ -1,7 +1,7 @@
 //! The smallest piece of a file that can be set aside alone.
 
 use crate::course::Kata;
-use crate::syntax::{self, balance::Unbalanced, span};
+use crate::syntax::{self, balance::Unparsable, span};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode, T};
 use std::ops::Range;
 
@@ -57,18 +57,28 @@ impl Unit {
         })
     }
 
-    pub(super) fn unparsed(file: &str, text: &str, item: &Unbalanced) -> Unit {
+    pub(super) fn unparsed(file: &str, text: &str, item: &Unparsable) -> Unit {
         let text = text[item.range.clone()].to_owned();
-        let is_graded_shape = item.function.is_some() && !text.trim_start().starts_with("#[test]");
+        let is_graded_shape = item.name.is_some() && !text.trim_start().starts_with("#[test]");
         Unit {
             file: file.to_owned(),
             range: item.range.clone(),
-            name: item.function.clone(),
+            name: item.name.clone(),
             name_offset: item.likely_offset,
             is_top_level: true,
             is_test: !is_graded_shape && text.contains("test]") | text.contains("(test)"),
             text,
         }
+    }
+
+    /// Whether the code may need this unit.
+    pub fn is_named_in(&self, code: &str) -> bool {
+        let words = |text| str::split(text, |c: char| !c.is_alphanumeric() && c != '_');
+        let imported =
+            self.text.trim_start().strip_prefix("use ").filter(|_| self.name.is_none()).unwrap_or_default();
+        let names: Vec<&str> =
+            words(imported).chain(self.name.as_deref()).filter(|name| !name.is_empty()).collect();
+        words(code).any(|word| names.contains(&word))
     }
 
     pub fn is_graded(&self, kata: &Kata) -> bool {

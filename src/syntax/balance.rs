@@ -40,16 +40,16 @@ pub fn depth(text: &str) -> usize {
     deepest
 }
 
-/// An item whose brackets or quotes don't pair up.
-pub struct Unbalanced {
+/// A stretch of a file that keeps the rest from being parsed.
+pub struct Unparsable {
     pub range: Range<usize>,
-    pub function: Option<String>,
+    pub name: Option<String>,
     pub likely_offset: usize,
     pub message: String,
 }
 
 /// The items that keep the file from being parsed. `functions` start an item however they are indented.
-pub fn unbalanced(text: &str, functions: &[&str]) -> Vec<Unbalanced> {
+pub fn unbalanced(text: &str, functions: &[&str]) -> Vec<Unparsable> {
     if likely_slip(text).is_none() {
         return Vec::new();
     }
@@ -63,8 +63,8 @@ pub fn unbalanced(text: &str, functions: &[&str]) -> Vec<Unbalanced> {
                 let range = starts[first]..starts[first + 1];
                 let item = &text[range.clone()];
                 let function = item.lines().find(|line| !is_preamble(line)).and_then(function_named);
-                found.extend(likely_slip(item).map(|(offset, message)| Unbalanced {
-                    function: function.map(str::to_owned),
+                found.extend(likely_slip(item).map(|(offset, message)| Unparsable {
+                    name: function.map(str::to_owned),
                     likely_offset: range.start + offset,
                     range,
                     message,
@@ -77,7 +77,7 @@ pub fn unbalanced(text: &str, functions: &[&str]) -> Vec<Unbalanced> {
 }
 
 fn is_preamble(line: &str) -> bool {
-    line.trim_start().starts_with("#[") || line.trim_start().starts_with("///")
+    (line.trim_start().starts_with("#[") && !line.contains('{')) || line.trim_start().starts_with("///")
 }
 
 fn function_named(line: &str) -> Option<&str> {
@@ -87,11 +87,11 @@ fn function_named(line: &str) -> Option<&str> {
 }
 
 fn item_starts(text: &str, functions: &[&str]) -> Vec<usize> {
-    const OPENERS: [&str; 9] =
-        ["fn ", "pub ", "use ", "mod ", "const ", "static ", "struct ", "enum ", "impl "];
+    const OPENERS: [&str; 11] =
+        ["#[", "/*", "fn ", "pub ", "use ", "mod ", "const ", "static ", "struct ", "enum ", "impl "];
     let (mut starts, mut offset, mut preamble) = (vec![0], 0, None);
     for line in text.split_inclusive('\n') {
-        let opens = OPENERS.iter().any(|opener| line.starts_with(opener))
+        let opens = OPENERS.iter().any(|opener| line.starts_with(opener) && !is_preamble(line))
             || function_named(line).is_some_and(|name| functions.contains(&name));
         if opens {
             starts.push(preamble.unwrap_or(offset));
@@ -121,7 +121,15 @@ fn likely_slip(text: &str) -> Option<(usize, String)> {
     let indents: Vec<usize> = text.split('\n').map(|line| line.len() - line.trim_start().len()).collect();
     let indent = |offset: usize| indents[line_starts.partition_point(|start| *start <= offset) - 1];
     let never_closed = |at: usize| (at, format!("this `{}` is probably never closed", &text[at..=at]));
-    let closes_nothing = |at: usize| (at, format!("this `{}` probably has nothing to close", &text[at..=at]));
+    let closes_nothing = |at: usize| {
+        (
+            at,
+            format!(
+                "this `{}` has nothing to close: it is one too many, or its partner is missing above",
+                &text[at..=at]
+            ),
+        )
+    };
     let (mut open, mut suspect): (Vec<(SyntaxKind, usize)>, _) = (Vec::new(), None);
     for (kind, at) in tokens {
         match (bracket_step(kind), open.last().copied()) {
@@ -160,7 +168,7 @@ mod tests {
         for (at, _) in FILE[..end].match_indices(['{', '}', '(', ')', '[', ']', '"']) {
             let mut text = FILE.to_owned();
             blank(&mut text, at..at + 1);
-            let names: Vec<_> = unbalanced(&text, &[]).into_iter().map(|item| item.function).collect();
+            let names: Vec<_> = unbalanced(&text, &[]).into_iter().map(|item| item.name).collect();
             assert_eq!(names, [Some("one".to_owned())], "{text}");
         }
     }

@@ -5,6 +5,7 @@ mod edit;
 pub mod literal;
 pub mod reach;
 mod signature;
+pub mod strays;
 
 pub use edit::{Edits, blank, overlay};
 pub use signature::{Param, Signature, Type};
@@ -74,7 +75,7 @@ pub fn function(root: &SyntaxNode, name: &str) -> Option<ast::Fn> {
 }
 
 /// A top-level item. After a syntax error the parser may end an item early, so the range
-/// runs on to where the item's brackets close.
+/// runs on to where the item's brackets close, or to its `;`.
 pub struct Item {
     pub node: SyntaxNode,
     pub range: Range<usize>,
@@ -86,9 +87,13 @@ pub fn items(root: &SyntaxNode) -> Vec<Item> {
     for node in root.children() {
         let range = span(node.text_range());
         let closing = tokens(&node).map(|token| bracket_step(token.kind())).sum::<isize>();
-        let unfinished = |item: &Item| item.range == span(item.node.text_range()) && lacks_body(&item.node);
+        let is_unfinished = |item: &Item| {
+            let last = root.token_at_offset(ra_ap_syntax::TextSize::new(item.range.end as u32)).left_biased();
+            item.node.kind() != SyntaxKind::ATTR
+                && last.is_some_and(|last| !matches!(last.kind(), T![;] | T!['}']))
+        };
         match items.last_mut() {
-            Some(open) if depth > 0 || (unfinished(open) && node.kind() == SyntaxKind::ERROR) => {
+            Some(open) if depth > 0 || is_unfinished(open) => {
                 open.range.end = range.end;
             }
             _ => items.push(Item { node, range }),
@@ -96,10 +101,6 @@ pub fn items(root: &SyntaxNode) -> Vec<Item> {
         depth = (depth + closing).max(0);
     }
     items
-}
-
-fn lacks_body(node: &SyntaxNode) -> bool {
-    ast::Fn::cast(node.clone()).is_some_and(|function| function.body().is_none())
 }
 
 pub fn bracket_step(kind: SyntaxKind) -> isize {

@@ -121,3 +121,44 @@ fn a_students_lint_settings_change_nothing() {
     write(handin.main_file(), format!("#![deny(warnings, missing_docs)]\n{}", read(handin.main_file())));
     assert_full(&graded(handin.check().env("RUSTFLAGS", "-Dwarnings -Copt-level=3")));
 }
+
+#[test]
+fn a_slip_between_functions_costs_only_the_parts_that_need_that_line() {
+    let lotto = |old: &str, new: &str| Handin::of("lotto").replacing(old, new).grade();
+    assert_loses(
+        &lotto("pub fn generate_numbers", "pub def generate_numbers"),
+        "generate_numbers",
+        "starts with `fn`",
+    );
+    let mended = lotto("use rand_pcg::Pcg64;", "use rand_pcg::Pcg64");
+    assert!(
+        lost(&mended).is_empty() && mended.deductions[0].message == "lotto.rs:3: a `;` is missing",
+        "{}",
+        in_full(&mended)
+    );
+    let prose = lotto("/// The prize that", "Name: A Student\n# The prize that");
+    assert!(lost(&prose).is_empty() && prose.notes[0].contains("outside a function"), "{}", in_full(&prose));
+    let comma = Handin::of("lotto")
+        .replacing("unwrap_or(10_000)", "unwrap_or(MOST)")
+        .appending("const MOST: u32 = 10,000;\n/// The end");
+    assert_loses(&comma.grade(), "simulate_lotto", "found `,`");
+
+    let racquetball = |old: &str, new: &str| Handin::of("racquetball").replacing(old, new).grade();
+    let unmended = racquetball("use rand_pcg::Pcg64;", "use rand_pcg::Pcg64");
+    assert_eq!(lost(&unmended), ["sim_n_games", "sim_one_game"]);
+    assert!(said(&unmended, "sim_n_games").contains("racquetball.rs:5: a `;` is missing"));
+    assert!(lost(&racquetball("/// Is the game over", "/* Is the game over")).is_empty());
+    assert_eq!(
+        racquetball("mod given;", "").notes,
+        ["racquetball.rs lacks `mod given;`, which was added for grading."]
+    );
+}
+
+#[test]
+fn a_name_that_is_misspelled_throughout_costs_its_own_part_where_there_are_no_repairs() {
+    let handin = Handin::of("racquetball");
+    write(handin.main_file(), read(handin.main_file()).replace("game_over", "gameover"));
+    let grade = handin.grade();
+    assert_loses(&grade, "game_over", "has no function");
+    assert!(grade.notes[0].starts_with("`gameover` should be spelled `game_over`"));
+}
