@@ -3,6 +3,11 @@ mod cli;
 use kata::error::Error;
 use std::process::ExitCode;
 
+/// Judging allocates and frees small values by the hundred thousand.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| ()));

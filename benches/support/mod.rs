@@ -58,14 +58,20 @@ impl Solved {
         solved
     }
 
+    /// Changes a statement in the file's first function.
     pub fn edit(&mut self) {
         self.edits += 1;
         let text = fs::read_to_string(&self.file).expect("the kata's file");
-        let code = text.split("// edit").next().unwrap_or_default();
-        fs::write(&self.file, format!("{code}// edit {}\n", self.edits)).expect("the kata's file");
+        let body = text
+            .find("fn ")
+            .and_then(|start| Some(start + text[start..].find('{')? + 1))
+            .expect("a function");
+        let rest = &text[body + text[body..].find('\n').expect("a line")..];
+        fs::write(&self.file, format!("{} let _edit = {};{rest}", &text[..body], self.edits))
+            .expect("the kata's file");
     }
 
-    /// After an edit that changes only a comment, which is cargo's best case.
+    /// After an edit.
     pub fn cargo_test(&mut self) -> f64 {
         self.edit();
         seconds(

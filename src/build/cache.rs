@@ -4,7 +4,7 @@ use crate::error::{AtPath, Error, Result};
 use crate::platform;
 use crate::text::digest;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -38,9 +38,15 @@ fn checksum(entry: &Path) -> io::Result<String> {
     let mut paths = fs::read_dir(entry)?.map(|file| Ok(file?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| !path.ends_with(SUM));
     paths.sort();
-    let sums = paths
-        .iter()
-        .map(|path| Ok(digest([path.file_name().unwrap_or_default().as_encoded_bytes(), &fs::read(path)?])));
+    let mut buffer = vec![0; 1 << 16];
+    let sums = paths.iter().map(|path| {
+        // It guards against damage, not forgery, and every check reads some megabytes.
+        let (mut file, mut sum) = (File::open(path)?, crc32fast::Hasher::new());
+        while let length @ 1.. = file.read(&mut buffer)? {
+            sum.update(&buffer[..length]);
+        }
+        Ok(format!("{:?} {} {}", path.file_name(), file.metadata()?.len(), sum.finalize()))
+    });
     Ok(digest(sums.collect::<io::Result<Vec<_>>>()?))
 }
 

@@ -9,7 +9,7 @@ use crate::platform::{self, Confinement, Role, User};
 use crate::run::{Budget, Overrun, Watched};
 use std::io::Read;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 /// A cached probe is built again when this file changes.
@@ -97,8 +97,7 @@ impl Workshop {
         for (name, text) in &listing.files {
             std::fs::write(folder.join(name), text).writing(folder)?;
         }
-        let mut rustc = self.rustc(listing, goal, folder);
-        rustc.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let rustc = self.rustc(listing, goal, folder);
         let own = [self.toolchain.rustc.clone(), self.toolchain.sysroot.join("lib"), self.libraries.clone()];
         let confinement = Confinement {
             role: Role::Compiler,
@@ -110,17 +109,16 @@ impl Workshop {
         };
         let budget = Budget { step: cpu, total: cpu, blocked: BLOCKED, memory_bytes: MOST_MEMORY_BYTES };
         let mut messages = Vec::new();
-        let ending = platform::confine(&mut rustc, &confinement).and_then(|()| {
-            let (watched, (_, _, errors)) = Watched::spawn(&mut rustc, budget, &self.cancel)?;
-            if let Some(errors) = errors {
-                watched.waiting(|| errors.take(MOST_MESSAGE_BYTES).read_to_end(&mut messages))?;
-            }
-            if messages.len() as u64 == MOST_MESSAGE_BYTES {
-                Ok(Err(Overrun::Memory))
-            } else {
-                watched.finish()
-            }
-        });
+        let ending =
+            Watched::spawn(rustc, &confinement, budget, &self.cancel).and_then(|(watched, pipes)| {
+                drop(pipes.input);
+                watched.waiting(|| pipes.errors.take(MOST_MESSAGE_BYTES).read_to_end(&mut messages))?;
+                if messages.len() as u64 == MOST_MESSAGE_BYTES {
+                    Ok(Err(Overrun::Memory))
+                } else {
+                    watched.finish()
+                }
+            });
         let ending = ending.map_err(|why| {
             Error::Fault(format!(
                 "can't run {} ({why}); reinstall Rust where this user can run it",

@@ -36,8 +36,8 @@ pub fn ready<Guard>(
             fs::write(project.join(name), text).writing(project)?;
         }
         build_crates(toolchain, project, entry)?;
-        // Only at level 1 or below does a library share its instances of generic code.
-        build_runtime(toolchain, project, entry, &["lib.rs", "--crate-name=kata", "-Copt-level=1"], &CRATES)?;
+        // Only at the levels 0, 1, s and z does a library share its instances of generic code.
+        build_runtime(toolchain, project, entry, &["lib.rs", "--crate-name=kata", "-Copt-level=s"], &CRATES)?;
         build_runtime(toolchain, project, entry, &["std_shim.rs", "--crate-name=kata_std"], &["kata"])
     })
 }

@@ -39,6 +39,7 @@ impl Job<'_> {
         let listing = Listing::of_solution(self.kata, sources, goal, self.with_tests);
         let mut outcome = workshop.compile(&listing, goal, folder, workshop.user, cpu)?;
         if let (Goal::Probe, Outcome::Built) = (goal, &outcome)
+            && sources.values().any(|text| may_act_before_main(text))
             && !Probe::new(workshop.program(self.kata, &listing, folder, workshop.user), 0).starts()?
         {
             outcome = Outcome::Broke {
@@ -53,6 +54,16 @@ impl Job<'_> {
     pub fn require_sound_machine(&self) -> Result<()> {
         self.workshop.require_built(self.attempt(&Sources::new(), Goal::Probe, STUDENT_CPU)?.1)
     }
+}
+
+/// Only such code can keep a program from starting. For any other, that would be the machine's fault.
+fn may_act_before_main(text: &str) -> bool {
+    syntax::tokens(&syntax::parse(text)).any(|token| {
+        matches!(
+            token.text().trim_start_matches("r#"),
+            "static" | "unsafe" | "extern" | "global_asm" | "include"
+        )
+    })
 }
 
 pub fn build(

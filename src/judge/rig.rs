@@ -64,8 +64,10 @@ impl<'a> Rig<'a> {
     }
 
     /// So that the next case can't depend on what the earlier ones left behind.
-    pub fn restart(&mut self) {
+    pub fn restart(&mut self) -> Result<()> {
         self.probe.end();
+        self.probe.starts()?;
+        self.probe.start_spare()
     }
 
     fn trial(&self, check: &Check, Planned { case, seed, .. }: &Planned) -> Trial {

@@ -36,7 +36,7 @@ fn first_failing<'t>(
     tests: &'t [TestFunction],
 ) -> Result<Option<(&'t TestFunction, Option<Stop>)>> {
     // A new process, or a test could pass the first time and fail ever after.
-    rig.restart();
+    rig.restart()?;
     for test in tests {
         let plan = Planned { case: Case::new(()), seed, transcript: None };
         let stop = rig.play(&test.path, check, &[plan])?.pop().and_then(|played| played.stop);

@@ -1,15 +1,15 @@
 //! The sandbox: Landlock for files, seccomp for system calls, and resource limits. See `docs/sandbox.md`.
 
-use super::{Confinement, Role};
+use super::{Child, Confinement, Role, vfork};
 use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
-use rustix::process::{Resource, Rlimit, Signal};
+use rustix::process::{Gid, Resource, Rlimit, Signal, Uid};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 use std::collections::BTreeMap;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::process::CommandExt;
+
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
@@ -73,8 +73,8 @@ const LEGACY: (&[i64], &[i64]) = (
 const LEGACY: (&[i64], &[i64]) = (&[], &[]);
 
 struct Filters {
-    compiler: Vec<BpfProgram>,
-    program: Vec<BpfProgram>,
+    compiler: BpfProgram,
+    program: BpfProgram,
 }
 
 static FILTERS: LazyLock<Option<Filters>> = LazyLock::new(|| {
@@ -109,16 +109,17 @@ fn filters() -> Option<Filters> {
     #[cfg(target_arch = "x86_64")]
     allowed.insert(libc::SYS_open, vec![argument(1, harmless, 0)?]);
     let refuse = || SeccompAction::Errno(libc::EPERM as u32);
+    let mut program = filter(
+        calls(&[FATAL, LEGACY.1, &[libc::SYS_pipe2]]),
+        SeccompAction::Allow,
+        SeccompAction::KillProcess,
+    )?;
+    // A filter ends in its verdict on unlisted calls. In its place the second filter goes on, as loading two costs double.
+    program.pop();
+    program.extend(filter(allowed, refuse(), SeccompAction::Allow)?);
     Some(Filters {
-        compiler: vec![filter(calls(&[&[libc::SYS_socket]]), SeccompAction::Allow, refuse())?],
-        program: vec![
-            filter(
-                calls(&[FATAL, LEGACY.1, &[libc::SYS_pipe2]]),
-                SeccompAction::Allow,
-                SeccompAction::KillProcess,
-            )?,
-            filter(allowed, refuse(), SeccompAction::Allow)?,
-        ],
+        compiler: filter(calls(&[&[libc::SYS_socket]]), SeccompAction::Allow, refuse())?,
+        program,
     })
 }
 
@@ -146,14 +147,14 @@ pub fn gaps(as_other_user: bool) -> Vec<&'static str> {
     gaps
 }
 
-pub fn confine(command: &mut Command, confinement: &Confinement) -> io::Result<()> {
+pub fn spawn(command: &Command, confinement: &Confinement, streams: [OwnedFd; 3]) -> io::Result<Child> {
     let compiles = confinement.role == Role::Compiler;
     let system = SYSTEM_LIBRARIES.iter().chain(SYSTEM_TOOLS.iter().filter(|_| compiles)).map(PathBuf::from);
     let readable: Vec<PathBuf> = system.chain(confinement.readable.iter().cloned()).collect();
     let writable: Vec<PathBuf> =
         confinement.writable.iter().flat_map(|own| [own.clone(), "/dev/null".into()]).collect();
     let rules = file_rules(&readable, &writable)?;
-    let filters = FILTERS.as_ref().map_or(&[][..], |all| if compiles { &all.compiler } else { &all.program });
+    let filter = FILTERS.as_ref().map(|all| if compiles { &all.compiler } else { &all.program });
     let limits = [
         // RLIMIT_AS would break the linker, which maps far more than it uses.
         (Resource::Data, confinement.memory_bytes),
@@ -168,6 +169,12 @@ pub fn confine(command: &mut Command, confinement: &Confinement) -> io::Result<(
     });
     let dies_with_thread = confinement.role != Role::Service;
     let enter = move || -> io::Result<()> {
+        if let Some(user) = confinement.user {
+            // libc's own calls would change the grader's threads too.
+            rustix::thread::set_thread_groups(&[])?;
+            rustix::thread::set_thread_gid(Gid::from_raw(user.gid))?;
+            rustix::thread::set_thread_uid(Uid::from_raw(user.uid))?;
+        }
         for (resource, limit) in limits {
             rustix::process::setrlimit(resource, limit)?;
         }
@@ -183,12 +190,10 @@ pub fn confine(command: &mut Command, confinement: &Confinement) -> io::Result<(
         if restricted != 0 {
             return Err(io::Error::last_os_error());
         }
-        filters
-            .iter()
-            .try_for_each(|filter| seccompiler::apply_filter(filter))
+        filter
+            .map_or(Ok(()), |filter| seccompiler::apply_filter(filter))
             .map_err(|_| io::Error::last_os_error())
     };
-    // SAFETY: `enter` makes system calls only. It neither allocates nor takes a lock.
-    unsafe { command.pre_exec(enter) };
-    Ok(())
+    // SAFETY: `enter` makes system calls only.
+    unsafe { vfork::spawn(command, &streams, &enter) }
 }

@@ -2,12 +2,19 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "linux")]
+mod vfork;
+
+#[cfg(not(target_os = "linux"))]
+pub use std::process::Child;
+#[cfg(target_os = "linux")]
+pub use vfork::Child;
 
 use crate::error::{Error, Result};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use sysinfo::ProcessStatus;
 
 /// Names the user whom student code runs as, for a grader that is root on a kernel without Landlock.
@@ -38,22 +45,29 @@ pub struct Confinement {
     pub user: Option<User>,
 }
 
-pub fn confine(command: &mut Command, confinement: &Confinement) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::process::CommandExt;
-        if cfg!(target_os = "linux") || confinement.role == Role::Compiler {
-            command.process_group(0);
-        }
-        if let Some(user) = confinement.user {
-            command.uid(user.uid).gid(user.gid);
-        }
-    }
+/// The grader's ends of a process's standard streams.
+pub struct Pipes {
+    pub input: io::PipeWriter,
+    pub output: io::PipeReader,
+    pub errors: io::PipeReader,
+}
+
+pub fn spawn(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
+    let ((its_input, input), (output, its_output), (errors, its_errors)) =
+        (io::pipe()?, io::pipe()?, io::pipe()?);
     #[cfg(target_os = "linux")]
-    linux::confine(command, confinement)?;
+    let child = linux::spawn(&command, confinement, [its_input.into(), its_output.into(), its_errors.into()]);
     #[cfg(not(target_os = "linux"))]
-    let _ = (command, confinement);
-    Ok(())
+    let child = {
+        let mut command = command;
+        // Only the compiler leaves the terminal's group, since Ctrl-C must end a program that nothing else would.
+        if confinement.role == Role::Compiler {
+            #[cfg(unix)]
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        }
+        command.stdin(its_input).stdout(its_output).stderr(its_errors).spawn()
+    };
+    Ok((child?, Pipes { input, output, errors }))
 }
 
 /// What student code could do on this machine that it should not. Empty where the sandbox is whole.
@@ -71,9 +85,9 @@ pub fn sandbox_user() -> Result<Option<User>> {
     let Some(setting) = std::env::var_os(USER_VARIABLE) else { return Ok(None) };
     let ids = setting.to_str().and_then(|text| text.split_once(':'));
     match ids.and_then(|(uid, gid)| Some(User { uid: uid.parse().ok()?, gid: gid.parse().ok()? })) {
-        Some(user) if user.uid != 0 && user_id() == Some(0) => Ok(Some(user)),
+        Some(user) if user.uid != 0 && user_id() == Some(0) && cfg!(target_os = "linux") => Ok(Some(user)),
         _ => Err(Error::Usage(format!(
-            "{USER_VARIABLE} works for root only; set it to another user's UID:GID"
+            "{USER_VARIABLE} works for root on Linux only; set it to another user's UID:GID"
         ))),
     }
 }
@@ -112,10 +126,9 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 /// Ends a process that has not been waited for, and what it started.
 pub fn kill(child: &mut Child) {
     #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(
-        rustix::process::Pid::from_child(child),
-        rustix::process::Signal::KILL,
-    );
+    if let Some(group) = rustix::process::Pid::from_raw(child.id().cast_signed()) {
+        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+    }
     let _ = child.kill();
 }
 
@@ -208,13 +221,20 @@ pub fn linker() -> Result<Linker> {
     }
     let mut search = folder.into_os_string();
     search.push(":/usr/bin:/bin");
-    Ok(Linker { environment: vec![("PATH".into(), search)], readable })
+    // The compiler lives for a moment, so its allocator need not hand memory back.
+    let allocator = ("MALLOC_CONF".into(), "dirty_decay_ms:-1,narenas:1".into());
+    Ok(Linker { environment: vec![("PATH".into(), search), allocator], readable })
 }
 
 /// The whole environment of a probe, beside its seed.
 pub fn program_environment(target_libraries: &Path) -> Vec<(OsString, OsString)> {
     if cfg!(target_os = "linux") {
-        return vec![("LD_LIBRARY_PATH".into(), target_libraries.into())];
+        // A probe frees small values by the thousand, and glibc keeps only seven at hand.
+        let allocator = "glibc.malloc.tcache_count=20000";
+        return vec![
+            ("LD_LIBRARY_PATH".into(), target_libraries.into()),
+            ("GLIBC_TUNABLES".into(), allocator.into()),
+        ];
     }
     std::env::var_os("SystemRoot").map(|root| ("SystemRoot".into(), root)).into_iter().collect()
 }

@@ -57,7 +57,11 @@ pub fn decode(bytes: &[u8]) -> Decoded {
         unusual.push(format!("with {} line ends", if text.contains("\r\n") { "CRLF" } else { "CR" }));
     }
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
-    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    let text = if text.contains('\r') {
+        text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.to_owned()
+    };
     Decoded { text, saved_as: (!unusual.is_empty()).then(|| unusual.join(" ")) }
 }
 

@@ -4,11 +4,11 @@ use super::frames::{Frame, Frames};
 use super::{Budget, Cancel, Console, Overrun, Watched};
 use crate::course::Limits;
 use crate::error::{Error, Result};
-use crate::platform::{self, Confinement, Death, Role, User};
+use crate::platform::{self, Confinement, Death, Pipes, Role, User};
 use crate::wire::{Answer, Event, Halt, Request, Summary, ToValue, Trial, Value};
-use std::io::{Read, Write};
+use std::io::{PipeReader, PipeWriter, Read, Write};
 use std::path::PathBuf;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::Command;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -71,8 +71,8 @@ pub type Reply = std::result::Result<Answer, Stop>;
 
 struct Running {
     watched: Watched,
-    input: ChildStdin,
-    output: ChildStdout,
+    input: PipeWriter,
+    output: PipeReader,
     ran_out_of_memory: Option<JoinHandle<bool>>,
     frames: Frames,
     buffer: Vec<u8>,
@@ -83,6 +83,8 @@ pub struct Probe {
     program: Program,
     seed: u64,
     running: Option<Running>,
+    /// A process that is starting up, to take the place of the one that runs.
+    spare: Option<Running>,
     /// How many more bytes the answers to this request may take.
     allowance: usize,
 }
@@ -115,23 +117,20 @@ impl Program {
         command
             .env("KATA_SEED", seed.to_string())
             .current_dir(self.executable.parent().unwrap_or(&self.executable));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let started = platform::confine(&mut command, &confinement).and_then(|()| {
-            let (watched, (Some(input), Some(output), Some(errors))) =
-                Watched::spawn(&mut command, budget, &self.cancel)?
-            else {
-                return Err(std::io::ErrorKind::BrokenPipe.into());
-            };
-            let ran_out_of_memory = Some(std::thread::Builder::new().spawn(|| reports_no_memory(errors))?);
-            Ok(Running {
-                watched,
-                input,
-                output,
-                ran_out_of_memory,
-                frames: Frames::default(),
-                buffer: vec![0; 1 << 16],
-            })
-        });
+        let started = Watched::spawn(command, &confinement, budget, &self.cancel).and_then(
+            |(watched, Pipes { input, output, errors })| {
+                let ran_out_of_memory =
+                    Some(std::thread::Builder::new().spawn(|| reports_no_memory(errors))?);
+                Ok(Running {
+                    watched,
+                    input,
+                    output,
+                    ran_out_of_memory,
+                    frames: Frames::default(),
+                    buffer: vec![0; 1 << 16],
+                })
+            },
+        );
         started.map_err(|why| {
             Error::Fault(format!(
                 "the system refused to start a program that was just built ({why}); set KATA_CACHE to a folder \
@@ -142,7 +141,7 @@ impl Program {
 }
 
 /// Drains standard error, whose last words tell a failed allocation from other crashes.
-fn reports_no_memory(mut errors: ChildStderr) -> bool {
+fn reports_no_memory(mut errors: PipeReader) -> bool {
     let (mut tail, mut buffer) = (Vec::new(), [0; 4096]);
     while let Ok(length @ 1..) = errors.read(&mut buffer) {
         tail.drain(..tail.len().saturating_sub(512));
@@ -194,7 +193,7 @@ impl Running {
 
 impl Probe {
     pub fn new(program: Program, seed: u64) -> Probe {
-        Probe { program, seed, running: None, allowance: 0 }
+        Probe { program, seed, running: None, spare: None, allowance: 0 }
     }
 
     pub fn program(&self) -> &Program {
@@ -214,13 +213,21 @@ impl Probe {
         self.running = None;
     }
 
+    /// Has the next process load while the grader does something else.
+    pub fn start_spare(&mut self) -> Result<()> {
+        if self.spare.is_none() {
+            self.spare = Some(self.program.start(self.seed)?);
+        }
+        Ok(())
+    }
+
     /// Whether the program gets as far as listening for requests.
     pub fn starts(&mut self) -> Result<bool> {
         if self.program.cancel.is_set() {
             return Err(Error::Cancelled);
         }
         if self.running.is_none() {
-            let mut running = self.program.start(self.seed)?;
+            let mut running = self.spare.take().map_or_else(|| self.program.start(self.seed), Ok)?;
             let greeted = matches!(running.receive(64)?, Ok(Frame::Event { event: Event::Flushes, .. }));
             self.running = greeted.then_some(running);
         }
@@ -229,7 +236,12 @@ impl Probe {
 
     /// Asks for calls of a function. Each is then [observed](Self::observe) in turn, while the probe runs.
     pub fn request(&mut self, function: usize, trials: Vec<Trial>) -> Result<()> {
-        self.starts()?;
+        if !self.starts()? {
+            return Err(Error::Fault(
+                "a program that was just built does not start; free some disk and memory, or reinstall Rust"
+                    .to_owned(),
+            ));
+        }
         let limits = self.program.limits;
         self.allowance = limits.answer_kilobytes as usize * 1024;
         if let Some(running) = &mut self.running {

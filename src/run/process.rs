@@ -1,8 +1,8 @@
 //! A child process under a watchdog. Limits count CPU time, so a busy machine changes no result.
 
-use crate::platform;
+use crate::platform::{self, Child, Confinement, Pipes};
 use std::io;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -69,12 +69,14 @@ pub struct Watched {
     _keeps_watchdog: Sender<()>,
 }
 
-pub type Pipes = (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>);
-
 impl Watched {
-    pub fn spawn(command: &mut Command, budget: Budget, cancel: &Cancel) -> io::Result<(Watched, Pipes)> {
-        let mut child = command.spawn()?;
-        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    pub fn spawn(
+        command: Command,
+        confinement: &Confinement,
+        budget: Budget,
+        cancel: &Cancel,
+    ) -> io::Result<(Watched, Pipes)> {
+        let (child, pipes) = platform::spawn(command, confinement)?;
         let shared =
             Shared { child: Mutex::new(child), steps: 0.into(), waits: 0.into(), overrun: OnceLock::new() };
         let (sender, ended) = mpsc::channel();

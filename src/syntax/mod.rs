@@ -11,15 +11,34 @@ pub use edit::{Edits, blank, overlay};
 pub use signature::{Param, Signature, Type};
 
 use ra_ap_syntax::ast::{self, HasName};
-use ra_ap_syntax::{AstNode, Edition, SourceFile, SyntaxKind, SyntaxNode, SyntaxToken, T, TextRange};
-use std::collections::BTreeMap;
+use ra_ap_syntax::{AstNode, Edition, Parse, SourceFile, SyntaxKind, SyntaxNode, SyntaxToken, T, TextRange};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 /// The text of each file, by the name that the kata gives it.
 pub type Sources = BTreeMap<String, String>;
 
+/// Each stage asks for the same few files, so the latest trees are kept.
+fn parsed(text: &str) -> Parse<SourceFile> {
+    const MOST_KEPT: usize = 12;
+    const LARGEST_KEPT: usize = 32 << 10;
+    thread_local!(static LATEST: RefCell<VecDeque<(String, Parse<SourceFile>)>> = RefCell::default());
+    LATEST.with_borrow_mut(|latest| {
+        if let Some((_, tree)) = latest.iter().find(|(known, _)| known == text) {
+            return tree.clone();
+        }
+        let tree = SourceFile::parse(text, Edition::Edition2024);
+        if text.len() <= LARGEST_KEPT {
+            latest.push_front((text.to_owned(), tree.clone()));
+            latest.truncate(MOST_KEPT);
+        }
+        tree
+    })
+}
+
 pub fn parse(text: &str) -> SyntaxNode {
-    SourceFile::parse(text, Edition::Edition2024).syntax_node()
+    parsed(text).syntax_node()
 }
 
 pub fn span(range: TextRange) -> Range<usize> {

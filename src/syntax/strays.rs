@@ -5,7 +5,7 @@
 use super::balance::Unparsable;
 use super::bracket_step;
 use ra_ap_parser::LexedStr;
-use ra_ap_syntax::{Edition, SourceFile, SyntaxKind};
+use ra_ap_syntax::{Edition, SyntaxKind};
 use std::ops::Range;
 
 const KEYWORDS: [&str; 12] = [
@@ -109,7 +109,7 @@ fn stretch(pieces: &[Piece]) -> (usize, bool) {
 }
 
 fn parses(text: &str) -> bool {
-    SourceFile::parse(text, Edition::Edition2024).errors().is_empty()
+    super::parsed(text).errors().is_empty()
 }
 
 fn stray(text: &str, pieces: &[Piece]) -> Option<Stray> {

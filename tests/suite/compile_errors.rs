@@ -16,7 +16,7 @@ fn any_error_costs_its_own_function_only() {
         ("[true][1]", "will panic"),
         ("“a” == score_a", "unknown start of token"),
         ("if score_a >= 15 {\n        return true;\n    false", "probably never closed"),
-        ("true }", "probably has nothing to close"),
+        ("true }", "has nothing to close"),
         ("println!(\"a); true", "never closed"),
         (
             "unsafe extern \"C\" { fn no_such_symbol() -> bool; } unsafe { no_such_symbol() }",

@@ -1,5 +1,6 @@
 //! The product's tests, through the real binary. They are one program, so that they link once.
 
+mod authoring;
 mod cache;
 mod ci_formats;
 mod class;
