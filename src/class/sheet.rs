@@ -7,6 +7,7 @@ use std::path::Path;
 const LARGEST_SHEET: u64 = 32 << 20;
 /// How far down a header is looked for.
 const MOST_TITLE_ROWS: usize = 20;
+const SUMMARY_ROWS: [&str; 5] = ["total", "totals", "grandtotal", "average", "median"];
 const FORMULA_STARTS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'];
 
 pub struct Sheet {
@@ -35,7 +36,7 @@ fn lines(text: &str, delimiter: u8) -> Vec<Line> {
         number: record.position().map_or(0, csv::Position::line),
         cells: record.iter().map(str::to_owned).collect(),
     });
-    lines.filter(|line| line.cells.iter().any(|cell| !cell.trim().is_empty())).collect()
+    lines.filter(|line| line.cells.iter().any(|cell| cell.contains(char::is_alphanumeric))).collect()
 }
 
 impl Sheet {
@@ -60,20 +61,16 @@ impl Sheet {
                 .rev()
                 .max_by_key(|(_, best)| *best)
                 .filter(|(_, best)| best.0 > 0)?;
-            let header = rows.drain(..=at).next_back()?.cells;
+            let header =
+                rows.drain(..=at).next_back()?.cells.iter().map(|cell| cell.trim().to_owned()).collect();
             Some((best, Sheet { name: name.clone(), header, rows }))
         });
         let Some((_, mut sheet)) = tables.max_by_key(|(best, _)| *best) else { return Ok(None) };
         let repeats_header = |line: &Line| {
             line.cells.iter().map(|cell| plain(cell)).eq(sheet.header.iter().map(|cell| plain(cell)))
         };
-        sheet.rows.retain(|line| !repeats_header(line));
-        let width = sheet
-            .header
-            .iter()
-            .rposition(|cell| !cell.trim().is_empty())
-            .map_or(0, |last| last + 1)
-            .max(sheet.header.len());
+        sheet.rows.retain(|line| !repeats_header(line) && !SUMMARY_ROWS.contains(&&*plain(line.cell(0))));
+        let width = sheet.header.len();
         match sheet.rows.iter().find(|line| line.cells.iter().skip(width).any(|cell| !cell.trim().is_empty()))
         {
             Some(long) => Err(sheet.error(
@@ -123,16 +120,16 @@ impl Line {
 /// With a decimal point or comma. `1,000` is a thousand to some and one to others, so only `most` can tell.
 pub fn number(cell: &str, most: f64) -> std::result::Result<f64, String> {
     let text = cell.replace(',', ".");
-    let is_plain = text.trim_start_matches('+').chars().all(|c| c.is_ascii_digit() || c == '.');
+
     let grouped = text
         .split_once('.')
         .filter(|(whole, rest)| rest.len() == 3 && !whole.starts_with('0') && !whole.is_empty());
     match text.parse::<f64>() {
-        Ok(value) if is_plain && grouped.is_some() && value * 1000.0 <= most => Err(format!(
+        Ok(value) if grouped.is_some() && (0.0..=most).contains(&(value * 1000.0)) => Err(format!(
             "`{cell}` could be {value} or {}; write it with fewer decimals or none",
             value * 1000.0
         )),
-        Ok(value) if is_plain && value <= most => Ok(crate::text::rounded(value)),
+        Ok(value) if (0.0..=most).contains(&value) => Ok(crate::text::rounded(value)),
         _ => Err(format!("`{cell}` is not a number from 0 to {most}")),
     }
 }
@@ -165,7 +162,7 @@ mod tests {
             ["2,5", "2.50", "2,000", ".5"].map(|cell| number(cell, 2.5).unwrap()),
             [2.5, 2.5, 2.0, 0.5]
         );
-        for cell in ["3", "-1", "80%", "1e0", "NaN", "1,2.3", "2/2"] {
+        for cell in ["3", "-1", "80%", "inf", "NaN", "1,2.3", "2/2"] {
             assert!(number(cell, 2.5).is_err(), "{cell}");
         }
         assert!(number("1,000", 2000.0).unwrap_err().contains("1 or 1000"));

@@ -39,7 +39,10 @@ impl Worksheet {
         let mut sheet = Sheet::open(path, &[grade, comment, "Identifier"])?.ok_or_else(lacks)?;
         let grade = sheet.column(&[grade]).ok_or_else(lacks)?;
         let identifier = sheet.column(&["Identifier"]).unwrap_or(0);
-        let maximum = sheet.column(&["Maximum grade"]).unwrap_or(grade + 1);
+        // In every language the maximum follows the grade.
+        let is_numeric =
+            |at: &usize| sheet.rows.iter().any(|line| sheet::number(line.cell(*at), 10_000.0).is_ok());
+        let maximum = sheet.column(&["Maximum grade"]).or(Some(grade + 1).filter(is_numeric));
         let time = sheet.column(&["Last modified (submission)"]).filter(|_| needs_times);
         sheet.rows.retain(|line| !participant(line.cell(identifier)).is_empty());
         let mut known: BTreeMap<String, usize> =
@@ -71,12 +74,10 @@ impl Worksheet {
                     Some(Moment::parse(line.cell(time)).map_err(|why| sheet.error(line, &why))?);
             }
             class.index(at);
-            let most = Some(line.cell(maximum))
-                .filter(|cell| !cell.is_empty())
-                .map(|cell| sheet::number(cell, 10_000.0));
-            let most = most.transpose().map_err(|why| {
+            let most = sheet::number(line.cell(maximum), 10_000.0).map_err(|why| {
                 sheet.error(line, &format!("the maximum grade {why}; a scale can't be filled in"))
-            })?;
+            });
+            let most = maximum.map(|_| most).transpose()?;
             rows.push((at, most));
         }
         if rows.is_empty() {
