@@ -206,16 +206,22 @@ fn by_names(items: &[Item]) -> Vec<Handin> {
     let mut works = BTreeMap::<String, usize>::new();
     items.iter().filter(is_work).for_each(|item| *works.entry(stem(item)).or_default() += 1);
     let mut handins = BTreeMap::<String, Handin>::new();
-    for item in items {
+    for (at, item) in items.iter().enumerate() {
         let from_platform = moodle_name(&item.name)
             .or_else(|| canvas_name(&item.name).filter(|_| is_canvas && !item.is_folder()));
-        // A write-up goes with the work of the same name. Two works of one name may differ, so each has a row.
-        let plain =
-            || Person::new(&if works.get(&stem(item)) > Some(&1) { item.name.clone() } else { stem(item) });
-        let (person, file) = from_platform.unwrap_or_else(|| (plain(), item.name.clone()));
+        let (owner, person, file) = match from_platform {
+            Some((person, file)) => {
+                (format!("{} {:?} {:?}", person.id, person.canvas, person.moodle), person, file)
+            }
+            // Two works of one name may differ, so each has a row. A write-up goes with the one work of its name.
+            None if works.get(&stem(item)) > Some(&1) => {
+                (format!("/{at}"), Person::new(&item.name), item.name.clone())
+            }
+            None => (stem(item), Person::new(&stem(item)), item.name.clone()),
+        };
         let label = person.id.clone();
         handins
-            .entry(label.clone())
+            .entry(owner)
             .or_insert(Handin { person, label, items: Vec::new() })
             .items
             .push(item.renamed(&file));

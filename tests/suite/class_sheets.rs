@@ -137,12 +137,15 @@ fn a_name_is_never_a_formula_or_a_path() {
     let code = read(repo("solutions/lotto/lotto.rs"));
     write(
         class.path("class.zip"),
-        zipped(["=1+1;@x/lotto.rs", "../../up/lotto.rs", "UP/lotto.rs"].map(|name| (name, code.as_bytes()))),
+        zipped(
+            ["=1+1;@x/lotto.rs", "../../up/lotto.rs", "UP/lotto.rs", "a:b/lotto.rs", "a?b/lotto.rs"]
+                .map(|name| (name, code.as_bytes())),
+        ),
     );
     stdout(&mut grade(&class, &["student,writeup,comment\n'=1+1;@x,2,-ok\n"]), 0);
     stdout(&mut grade(&class, &[]), 0);
     assert_eq!(
         class.table("grades.csv", &["student", "score", "comment"]),
-        ["'=1+1;@x|29.5|'-ok", "UP|27.5|", "up~2|27.5|"]
+        ["'=1+1;@x|29.5|'-ok", "UP|27.5|", "a_b|27.5|", "a_b~2|27.5|", "up~2|27.5|"]
     );
 }
