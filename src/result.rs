@@ -219,10 +219,10 @@ impl Grade {
     /// The grade as a student may see it: a hidden check keeps its status, and no more.
     pub fn redacted(mut self) -> Grade {
         for part in &mut self.parts {
+            if part.failed().all(|check| check.hidden) {
+                part.mistake = None;
+            }
             for (index, check) in part.checks.iter_mut().filter(|check| check.hidden).enumerate() {
-                if check.status == CheckStatus::Fail {
-                    part.mistake = None;
-                }
                 check.id = format!("hidden-{}", index + 1);
                 check.title = "a hidden check".to_owned();
                 check.chart = None;

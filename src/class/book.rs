@@ -1,5 +1,6 @@
 //! The gradebook: each student's result joined with the marks and the deadline, and what needs a person's eye.
 
+use super::concern::Concern;
 use super::grading::{Finding, Graded};
 use super::late::{Extension, LatePolicy, Lateness};
 use super::marks::{Field, Marks};
@@ -32,37 +33,6 @@ pub struct Row {
     pub concerns: Vec<(Concern, String)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Concern {
-    Fault,
-    NoGrade,
-    DoesNotCompile,
-    BreaksRule,
-    ChangedSinceMarked,
-    UnexplainedOverride,
-    LateByUnknownTime,
-    NoTime,
-    NothingHandedIn,
-    NotOnRoster,
-}
-
-impl Concern {
-    pub fn words(self) -> &'static str {
-        match self {
-            Concern::Fault => "the grader failed",
-            Concern::NoGrade => "nothing to grade",
-            Concern::DoesNotCompile => "does not compile",
-            Concern::BreaksRule => "works, but breaks a rule",
-            Concern::ChangedSinceMarked => "changed since it was marked",
-            Concern::UnexplainedOverride => "override without a comment",
-            Concern::LateByUnknownTime => "late, by a time to enter as `submitted`",
-            Concern::NoTime => "no time of hand-in, so no late penalty",
-            Concern::NothingHandedIn => "handed in nothing",
-            Concern::NotOnRoster => "not on the roster",
-        }
-    }
-}
-
 impl<'a> Book<'a> {
     /// `findings` are for the first of the people.
     pub fn new(
@@ -73,8 +43,14 @@ impl<'a> Book<'a> {
         late: Option<&LatePolicy>,
     ) -> Book<'a> {
         let mut findings = findings.into_iter();
-        let rows =
+        let is_canvas = class.all.iter().any(|person| person.canvas.is_some());
+        let mut rows: Vec<Row> =
             class.all.into_iter().map(|person| row(person, findings.next(), &parts, marks, late)).collect();
+        for row in
+            rows.iter_mut().filter(|row| is_canvas && row.person.canvas.is_none() && row.score().is_some())
+        {
+            row.concerns.push((Concern::NotInUpload, "no Canvas id".to_owned()));
+        }
         let max = rounded(parts.iter().filter(|part| !part.extra).map(|part| part.public_points()).sum());
         Book { parts, max, rows }
     }
@@ -98,18 +74,18 @@ impl<'a> Book<'a> {
 }
 
 fn concerns_of(finding: Option<&Finding>) -> Vec<(Concern, String)> {
-    let grade = match finding {
+    let graded = match finding {
         None => return vec![(Concern::NothingHandedIn, String::new())],
         Some(Finding::Refused(why)) => return vec![(Concern::NoGrade, why.clone())],
         Some(Finding::Fault(why)) => return vec![(Concern::Fault, why.clone())],
-        Some(Finding::Graded(graded)) => &graded.grade,
+        Some(Finding::Graded(graded)) => graded,
     };
     let kinds = [
         (Concern::DoesNotCompile, Standing::DoesNotCompile),
         (Concern::BreaksRule, Standing::WorksButBreaksRule),
     ];
     let found = kinds.map(|(concern, standing)| {
-        let parts = grade.parts.iter().filter(|part| part.standing == standing);
+        let parts = graded.grade.parts.iter().filter(|part| part.standing == standing);
         (
             concern,
             joined(
@@ -121,7 +97,11 @@ fn concerns_of(finding: Option<&Finding>) -> Vec<(Concern, String)> {
             ),
         )
     });
-    found.into_iter().filter(|(_, parts)| !parts.is_empty()).collect()
+    found
+        .into_iter()
+        .chain([(Concern::SeveralCopies, graded.passed_over.join(", "))])
+        .filter(|(_, parts)| !parts.is_empty())
+        .collect()
 }
 
 fn row(
@@ -133,7 +113,7 @@ fn row(
 ) -> Row {
     let version = match &finding {
         Some(Finding::Graded(graded)) => {
-            format!("v{}", &digest(parts.iter().map(|part| &part.id).chain([&graded.grade.submission]))[..10])
+            format!("v{}", &digest([&graded.grade.submission])[..10])
         }
         _ => "v0".to_owned(),
     };
@@ -141,7 +121,7 @@ fn row(
     let entered = |field: Field| marks.get(&person.id, &field);
     let points = |field: Field| entered(field).and_then(|value| value.parse::<f64>().ok());
     let mut row = Row {
-        concerns: concerns_of(finding.as_ref()),
+        concerns: [concerns_of(finding.as_ref()), person.concerns.clone()].concat(),
         manual: parts
             .iter()
             .filter(|part| part.is_manual())
@@ -161,7 +141,10 @@ fn row(
         (person.is_on_roster == Some(false), Concern::NotOnRoster),
     ];
     if let Some((policy, earned)) = late.zip(row.earned()) {
-        let submitted = entered(Field::Submitted).and_then(|value| Moment::parse(value).ok());
+        // The time of an earlier hand-in says nothing of this one.
+        let submitted = entered(Field::Submitted)
+            .filter(|_| !marks.is_for_other(&person.id, &Field::Submitted, &row.version))
+            .and_then(|value| Moment::parse(value).ok());
         let extension = entered(Field::Extension).and_then(|value| Extension::parse(value).ok());
         let counts = policy.percent_a_day > 0.0 && row.overridden.is_none();
         match policy.lateness(&person, submitted.as_ref(), extension.as_ref()) {
@@ -172,6 +155,10 @@ fn row(
             Lateness::Unmeasured => flags.push((counts, Concern::LateByUnknownTime)),
             Lateness::Unknown => flags.push((counts, Concern::NoTime)),
         }
+        flags.push((
+            person.has_extension && extension.is_none() && row.penalty > 0.0,
+            Concern::ExtensionToEnter,
+        ));
     }
     row.concerns
         .extend(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, concern)| (concern, String::new())));
@@ -213,7 +200,9 @@ impl Row {
 
     /// The score, once nothing in it waits for a person.
     pub fn upload(&self) -> Option<f64> {
-        self.score().filter(|_| !self.is_unmarked() && !self.has(Concern::LateByUnknownTime))
+        self.score().filter(|_| {
+            !self.is_unmarked() && self.concerns.iter().all(|(concern, _)| !concern.holds_upload())
+        })
     }
 
     pub fn status(&self) -> &'static str {

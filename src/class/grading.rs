@@ -49,6 +49,7 @@ pub struct Graded {
     /// With the details of hidden checks.
     pub grade: Grade,
     pub sources: Sources,
+    pub passed_over: Vec<String>,
     /// False if an earlier run graded it.
     pub is_new: bool,
 }
@@ -134,6 +135,11 @@ impl<'a> Marker<'a> {
         if is_new {
             crate::files::write(&self.out.record(id), serde_json::to_vec(&record).unwrap_or_default())?;
         }
-        Ok(Finding::Graded(Box::new(Graded { grade: record.grade, sources: submission.sources, is_new })))
+        Ok(Finding::Graded(Box::new(Graded {
+            grade: record.grade,
+            sources: submission.sources,
+            passed_over: submission.passed_over,
+            is_new,
+        })))
     }
 }

@@ -1,10 +1,12 @@
 //! Sorts a folder, or a course platform's download, into one hand-in for each student.
 
+use super::concern::Concern;
 use super::moment::Moment;
 use super::people::Person;
 use crate::course::{GIVEN, Kata};
 use crate::error::{AtPath, Error, Result};
 use crate::read::{self, Archive, Entry, Submission, Upload, is_litter};
+use crate::text::digest;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use yaml_rust2::{Yaml, YamlLoader};
@@ -113,12 +115,20 @@ fn unwrapped(items: Vec<Item>, kata: &Kata, out: Option<&Path>) -> Result<Vec<It
         [Item { name, .. }] if moodle_name(name).is_some() => return Ok(items),
         [Item { content: Content::Folder(folder), .. }] => items_on_disk(folder, out)?,
         [Item { content: Content::ZippedFolder(entries), .. }] => items_among(entries),
+        [Item { content: Content::File(zip), .. }] if zip.is_zip() => {
+            items_among(&zip.unzipped().unwrap_or_default())
+        }
         _ => return Ok(items),
     };
     let is_of_one_student = |item: &Item| {
         kata.student_files.contains(&item.name.to_lowercase()) || item.name == "src" || item.name == kata.id
     };
     let has_code = |item: &&Item| item.is_folder() || item.has_extension(&[".rs", ".zip", ".yml"]);
+    let inside = if inside.len() == 1 && inside[0].is_folder() && !is_of_one_student(&inside[0]) {
+        unwrapped(inside, kata, out)?
+    } else {
+        inside
+    };
     let is_class = inside.iter().filter(has_code).count() > 1 && !inside.iter().any(is_of_one_student);
     Ok(if is_class { inside } else { items })
 }
@@ -126,7 +136,7 @@ fn unwrapped(items: Vec<Item>, kata: &Kata, out: Option<&Path>) -> Result<Vec<It
 /// `out` is left out, should it be inside the class's folder.
 pub fn handins(path: &Path, kata: &Kata, out: &Path) -> Result<Vec<Handin>> {
     let (shown, out) = (path.display(), dunce::canonicalize(out).ok());
-    let items = match path.metadata().reading(path)? {
+    let mut items = match path.metadata().reading(path)? {
         found if found.is_dir() => items_on_disk(&dunce::canonicalize(path).reading(path)?, out.as_deref())?,
         found if found.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) => {
             items_among(&Entry::all_in(&Archive::open(path, MOST_ENTRIES)?))
@@ -137,7 +147,6 @@ pub fn handins(path: &Path, kata: &Kata, out: &Path) -> Result<Vec<Handin>> {
             )));
         }
     };
-    let mut items = items;
     items.retain(|item| {
         !item.has_extension(&[".csv", ".tsv", ".xlsx", ".ods", ".md"])
             || canvas_name(&item.name).is_some()
@@ -175,6 +184,11 @@ fn canvas_name(file: &str) -> Option<(Person, String)> {
         (is_number(words[*at]) || words[at - 1] == "anon")
             && (has_file || matches!(words[at + 1..], ["text.html" | "link.html"]))
     })?;
+    // A group may be called `group_2`, and no student has so short an id.
+    let ends_name = words[user].len() <= 2
+        && words.len() > user + 3
+        && words[user..user + 3].iter().all(|word| is_number(word));
+    let user = user + usize::from(ends_name);
     let name: Vec<&str> = words[..user].iter().copied().filter(|word| user == 1 || !is_late(word)).collect();
     let person = Person {
         canvas: is_number(words[user]).then(|| words[user].to_owned()).filter(|_| name != ["anon"]),
@@ -195,9 +209,16 @@ fn moodle_name(file: &str) -> Option<(Person, String)> {
 }
 
 fn by_names(items: &[Item]) -> Vec<Handin> {
-    let is_canvas =
-        2 * items.iter().filter(|item| !item.is_folder() && canvas_name(&item.name).is_some()).count()
-            > items.len();
+    let from_canvas: Vec<Person> = items
+        .iter()
+        .filter(|item| !item.is_folder())
+        .filter_map(|item| Some(canvas_name(&item.name)?.0))
+        .collect();
+    // In names such as `one_2026_03_work.zip`, the number is everyone's.
+    let mut names = BTreeMap::new();
+    let has_one_name_an_id =
+        from_canvas.iter().all(|person| *names.entry(&person.canvas).or_insert(&person.name) == &person.name);
+    let is_canvas = 2 * from_canvas.len() > items.len() && has_one_name_an_id;
     let stem = |item: &Item| -> String {
         let name = item.name.strip_suffix(".txt").filter(|name| name.ends_with(".rs")).unwrap_or(&item.name);
         name.rsplit_once('.').filter(|_| !item.is_folder()).map_or(name, |(stem, _)| stem).to_owned()
@@ -214,9 +235,11 @@ fn by_names(items: &[Item]) -> Vec<Handin> {
                 (format!("{} {:?} {:?}", person.id, person.canvas, person.moodle), person, file)
             }
             // Two works of one name may differ, so each has a row. A write-up goes with the one work of its name.
-            None if works.get(&stem(item)) > Some(&1) => {
-                (format!("/{at}"), Person::new(&item.name), item.name.clone())
-            }
+            None if works.get(&stem(item)) > Some(&1) => (
+                format!("/{at}"),
+                Person { concerns: vec![(Concern::Namesake, String::new())], ..Person::new(&item.name) },
+                item.name.clone(),
+            ),
             None => (stem(item), Person::new(&stem(item)), item.name.clone()),
         };
         let label = person.id.clone();
@@ -279,7 +302,17 @@ fn submitter(who: &Yaml, created: &Yaml) -> Person {
     Person { name, keys, submitted: Moment::parse(&scalar(created)).ok(), ..person }
 }
 
+/// Namesakes are told apart by who they are and not by their order, so that no mark passes from one to another.
 fn with_distinct_ids(mut handins: Vec<Handin>) -> Vec<Handin> {
+    let mut holders = BTreeMap::<String, usize>::new();
+    handins.iter().for_each(|handin| *holders.entry(handin.person.id.to_lowercase()).or_default() += 1);
+    for Handin { person, items, .. } in
+        handins.iter_mut().filter(|handin| holders[&handin.person.id.to_lowercase()] > 1)
+    {
+        let who = if person.name.is_empty() { &items[0].name } else { &person.name };
+        person.id += &format!("~{}", &digest(person.keys.iter().chain([who]))[..4]);
+        person.concerns = vec![(Concern::Namesake, String::new())];
+    }
     handins.sort_by(|a, b| (&a.person.id, &a.label).cmp(&(&b.person.id, &b.label)));
     let mut taken = std::collections::BTreeSet::new();
     for handin in &mut handins {
@@ -297,6 +330,8 @@ mod tests {
         for (file, id, is_late, name) in [
             ("onestudent_LATE_4711_90210_lib-2.rs", "onestudent_4711", true, "lib-2.rs"),
             ("två_student_12_34_my_1_2_game.rs", "två_student_12", false, "my_1_2_game.rs"),
+            ("group_2_18_109_a.rs", "group_2_18", false, "a.rs"),
+            ("onestudent_4711_90210_123_a.rs", "onestudent_4711", false, "123_a.rs"),
             ("late_12_34_a.rs", "late_12", false, "a.rs"),
             ("LATE_anon_x7Kp_34_a.rs", "anon_x7Kp", true, "a.rs"),
             ("onestudent_4711_text.html", "onestudent_4711", false, "text.html"),

@@ -4,13 +4,13 @@
 
 use super::late::Extension;
 use super::moment::Moment;
-use super::people::People;
+use super::people::{People, Person};
 use super::sheet::{self, Line, Sheet};
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::text::{joined, suggestion};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub const STUDENT: &str = "student";
@@ -115,25 +115,43 @@ impl Marks {
         self.mark(student, field).map(|mark| mark.value.as_str()).filter(|value| !value.is_empty())
     }
 
-    /// Whether points were given for another hand-in than this.
+    /// Whether the mark was given for another hand-in than this.
+    pub fn is_for_other(&self, student: &str, field: &Field, version: &str) -> bool {
+        let is_of_the_work = !matches!(field, Field::Comment | Field::Extension);
+        self.mark(student, field)
+            .is_some_and(|mark| is_of_the_work && !mark.value.is_empty() && mark.submission != version)
+    }
+
     pub fn are_for_other(&self, student: &str, version: &str) -> bool {
-        let mut marks = self.students.get(student).into_iter().flatten();
-        marks.any(|mark| {
-            matches!(mark.field, Field::Part(_) | Field::Override)
-                && !mark.value.is_empty()
-                && mark.submission != version
-        })
+        self.students
+            .get(student)
+            .into_iter()
+            .flatten()
+            .any(|mark| self.is_for_other(student, &mark.field, version))
+    }
+
+    pub fn has_override(&self) -> bool {
+        self.students.keys().any(|student| self.get(student, &Field::Override).is_some())
     }
 
     /// Marks follow a student whose id has changed, and keep a row for one who is gone.
     pub fn follow(&mut self, class: &mut People) {
-        for id in Vec::from_iter(self.students.keys().cloned()) {
-            let at = match class.with_key(&id)[..] {
-                [at] if class.all[at].id == id || !self.students.contains_key(&class.all[at].id) => at,
-                _ => class.add(super::Person::new(&id)),
+        let present: BTreeSet<&String> = class.all.iter().map(|person| &person.id).collect();
+        for id in Vec::from_iter(self.students.keys().filter(|id| !present.contains(id)).cloned()) {
+            let number = id.rsplit_once('_').map(|(_, number)| number.to_owned());
+            let is_same = |person: &&Person| {
+                person.keys.contains(&id)
+                    || (number.is_some() && [&person.canvas, &person.moodle].contains(&&number))
+            };
+            let new = match class.all.iter().filter(is_same).collect::<Vec<_>>()[..] {
+                [person] if !self.students.contains_key(&person.id) => person.id.clone(),
+                _ => {
+                    let at = class.add(Person::new(&id));
+                    class.all[at].id.clone()
+                }
             };
             let marks = self.students.remove(&id).unwrap_or_default();
-            self.students.insert(class.all[at].id.clone(), marks);
+            self.students.insert(new, marks);
         }
     }
 
@@ -153,6 +171,7 @@ impl Marks {
                 .iter()
                 .flat_map(|field| sheet.columns(&[field.header()]).into_iter().map(move |at| (field, at)))
                 .collect();
+            notes.extend(unread_columns(&sheet, &fields));
             for line in &sheet.rows {
                 let is_confirmed =
                     matches!(&*sheet::plain(line.cell(sheet.column(&[RECHECK]))), "ok" | "yes");
@@ -199,7 +218,10 @@ impl Marks {
                 .flatten()
                 .for_each(|mark| mark.submission = submission.clone());
         }
-        for ((student, field), Change { value, submission, .. }) in changes {
+        for ((student, field), Change { value, submission, place }) in changes {
+            notes.extend(self.get(&student, &field).map(|old| {
+                format!("{place}: {student}'s {} was `{old}`, and is now `{value}`", field.header())
+            }));
             let marks = self.students.entry(student).or_default();
             let old = marks.iter().position(|mark| mark.field == field).map(|at| marks.remove(at));
             let replaced =
@@ -246,8 +268,38 @@ fn open(path: &Path, fields: &[Field]) -> Result<Sheet> {
     Ok(sheet)
 }
 
+fn unread_columns(sheet: &Sheet, fields: &[Field]) -> Vec<String> {
+    let known: Vec<&str> = fields.iter().map(Field::header).chain(WHO).chain([VERSION, RECHECK]).collect();
+    let read = sheet.columns(&known);
+    let unread = sheet.header.iter().enumerate().filter(|(at, name)| {
+        !read.contains(at)
+            && !sheet::plain(name).ends_with("file")
+            && sheet.rows.iter().any(|line| !is_blank(line.cell(*at)))
+    });
+    unread
+        .map(|(_, name)| {
+            format!(
+                "{}: the column `{name}` is not read; {}",
+                sheet.name,
+                suggestion(name, fields.iter().map(Field::header))
+            )
+        })
+        .collect()
+}
+
 fn student_of(sheet: &Sheet, line: &Line, class: &People) -> Result<String> {
     let cell = line.cell(sheet.column(&WHO));
+    let namesakes = class.with_number(cell);
+    if namesakes.len() > 1
+        && !namesakes
+            .iter()
+            .all(|person| sheet.rows.iter().any(|row| row.cell(sheet.column(&WHO)) == person.id))
+    {
+        let ids = joined(namesakes.iter().map(|person| &person.id), " or ");
+        return Err(
+            sheet.error(line, &format!("`{cell}` could be {ids}; keep a row for each, with its zeros"))
+        );
+    }
     let found =
         Some(class.with_key(cell)).filter(|found| !found.is_empty()).unwrap_or_else(|| class.with_name(cell));
     match found[..] {

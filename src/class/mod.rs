@@ -3,6 +3,7 @@
 //! Each submission goes through the pipeline that `kata check` uses. `docs/instructor.md` describes the files.
 
 mod book;
+mod concern;
 mod grading;
 mod intake;
 mod late;
@@ -17,6 +18,7 @@ mod similarity;
 mod worksheet;
 
 pub use book::{Book, Row};
+pub use concern::Concern;
 pub use grading::{Finding, Graded, Marker, Shard};
 pub use intake::{Handin, handins};
 pub use late::{Deadline, LatePolicy};

@@ -1,6 +1,7 @@
 //! The output folder of `kata grade`. Each file is written whole or not at all, and holds no time.
 
-use super::book::{Book, Concern, Row};
+use super::book::{Book, Row};
+use super::concern::Concern;
 use super::grading::Finding;
 use super::marks::{self, Field, Marks};
 use super::sheet::{guarded, to_csv};
@@ -27,6 +28,8 @@ const RESULT: &str = "result.json";
 struct Summary {
     format: u32,
     kata: String,
+    /// The parts of a checkpoint.
+    only: Vec<String>,
     scores: BTreeMap<String, Option<f64>>,
 }
 
@@ -71,7 +74,12 @@ impl Out {
             return Err(Error::Usage(format!("{} is a file; give --out a folder", folder.display())));
         }
         let last = stored(&folder.join(SUMMARY), |last: &Summary| last.format == FORMAT)?;
-        let last = last.unwrap_or(Summary { format: FORMAT, kata: kata.id.clone(), scores: BTreeMap::new() });
+        let last = last.unwrap_or(Summary {
+            format: FORMAT,
+            kata: kata.id.clone(),
+            only: Vec::new(),
+            scores: BTreeMap::new(),
+        });
         if last.kata != kata.id {
             return Err(Error::Usage(format!(
                 "{} holds the grades of {}; give --out another folder",
@@ -84,6 +92,19 @@ impl Out {
 
     pub fn marks(&self) -> Result<Marks> {
         Ok(stored(&self.folder.join(MARKS), Marks::is_readable)?.unwrap_or_default())
+    }
+
+    /// An override is a total, and means nothing for other parts than it was given for.
+    pub fn choose_parts(&mut self, mut only: Vec<String>, marks: &Marks) -> Result<()> {
+        only.sort();
+        if only != self.last.only && !self.last.scores.is_empty() && marks.has_override() {
+            return Err(Error::Usage(format!(
+                "{} has overrides for another choice of --only; give --out another folder",
+                self.folder.display()
+            )));
+        }
+        self.last.only = only;
+        Ok(())
     }
 
     pub fn marks_sheet(&self) -> PathBuf {

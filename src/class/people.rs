@@ -1,5 +1,6 @@
 //! Who is in the class, and which of them a cell of a sheet means.
 
+use super::concern::Concern;
 use super::moment::Moment;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,6 +20,9 @@ pub struct Person {
     pub is_marked_late: Option<bool>,
     /// `None` without a roster.
     pub is_on_roster: Option<bool>,
+    /// Moodle says so, in words that are not read further.
+    pub has_extension: bool,
+    pub concerns: Vec<(Concern, String)>,
 }
 
 impl Person {
@@ -105,6 +109,12 @@ impl People {
     pub fn with_key(&self, key: &str) -> Vec<usize> {
         let fitting = self.by_key.get(&plain_key(key)).into_iter().flatten().copied();
         fitting.clone().find(|at| self.all[*at].id == key).map_or_else(|| fitting.collect(), |at| vec![at])
+    }
+
+    /// Everyone whose id a spreadsheet could have turned into this number.
+    pub fn with_number(&self, cell: &str) -> Vec<&Person> {
+        let fitting = self.by_key.get(cell).filter(|_| cell.parse::<u128>().is_ok()).into_iter().flatten();
+        fitting.map(|at| &self.all[*at]).filter(|person| plain_key(&person.id) == cell).collect()
     }
 
     pub fn with_name(&self, name: &str) -> Vec<usize> {

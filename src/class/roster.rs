@@ -73,9 +73,12 @@ impl Roster {
                     || person.canvas.is_none()
                     || class.all[*at].canvas == person.canvas
             };
-            person
-                .keys
-                .iter()
+            // An address is the surest key: it has no zeros to lose.
+            let (addresses, others): (Vec<&String>, Vec<&String>) =
+                person.keys.iter().partition(|key| key.contains('@'));
+            addresses
+                .into_iter()
+                .chain(others)
                 .map(|key| class.with_key(key).into_iter().filter(same_canvas).collect::<Vec<_>>())
                 .find(|found| found.len() == 1)
                 .unwrap_or_default()

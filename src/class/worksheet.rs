@@ -1,12 +1,13 @@
 //! Moodle's offline grading worksheet: read for who is who, and given back with grades and comments in it.
 
 use super::book::Book;
+use super::concern::Concern;
 use super::moment::Moment;
 use super::people::{People, Person};
 use super::sheet::{self, Line, Sheet};
 use crate::error::{Error, Result};
 use crate::text::rounded;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 pub struct Worksheet {
@@ -45,26 +46,46 @@ impl Worksheet {
         let maximum = sheet.column(&["Maximum grade"]).or(Some(grade + 1).filter(is_numeric));
         let time = sheet.column(&["Last modified (submission)"]).filter(|_| needs_times);
         sheet.rows.retain(|line| !participant(line.cell(identifier)).is_empty());
-        let mut known: BTreeMap<String, usize> =
-            class.all.iter().zip(0..).filter_map(|(person, at)| Some((person.moodle.clone()?, at))).collect();
-        let mut rows = Vec::new();
+        let (name_column, status) =
+            (sheet.column(&["Full name"]).unwrap_or(identifier + 1), sheet.column(&["Status"]));
+        // A team's work comes under the team's name and id. The column of teams is known by its cells, in any language.
+        let from_moodle = || class.all.iter().zip(0..).filter(|(person, _)| person.moodle.is_some());
+        let names: BTreeMap<String, usize> =
+            from_moodle().map(|(person, at)| (sheet::plain(&person.name), at)).collect();
+        let team_of = |line: &Line| {
+            (0..line.cells.len())
+                .filter(|at| *at > name_column && *at < grade)
+                .find_map(|at| names.get(&sheet::plain(line.cell(at))).copied())
+        };
+        let teams: BTreeSet<usize> = sheet.rows.iter().filter_map(team_of).collect();
+        let mut known: BTreeMap<String, usize> = from_moodle()
+            .filter(|(_, at)| !teams.contains(at))
+            .filter_map(|(person, at)| Some((person.moodle.clone()?, at)))
+            .collect();
+        let (handed_in, mut rows) = (class.all.len(), Vec::new());
         for line in &sheet.rows {
             let id = participant(line.cell(identifier));
-            let name = line.cell(sheet.column(&["Full name"]).unwrap_or(identifier + 1));
+            let name = line.cell(name_column);
             let keys = sheet
                 .columns(&["Email address", "ID number", "Username"])
                 .into_iter()
                 .map(|at| line.cell(at).to_owned());
             let keys: Vec<String> = keys.filter(|key| !key.is_empty()).collect();
-            let at = *known.entry(id.to_owned()).or_insert_with(|| {
-                let mut by_key = keys
-                    .iter()
-                    .flat_map(|key| class.with_key(key))
-                    .filter(|at| class.all[*at].moodle.is_none());
-                by_key.next().unwrap_or_else(|| class.add(Person::new(&format!("{name}_{id}"))))
+            let at = team_of(line).unwrap_or_else(|| {
+                *known.entry(id.to_owned()).or_insert_with(|| {
+                    let mut by_key = keys
+                        .iter()
+                        .flat_map(|key| class.with_key(key))
+                        .filter(|at| class.all[*at].moodle.is_none());
+                    by_key.next().unwrap_or_else(|| class.add(Person::new(&format!("{name}_{id}"))))
+                })
             });
             let person = &mut class.all[at];
-            person.moodle = Some(id.to_owned());
+            person.moodle.get_or_insert(id.to_owned());
+            person.has_extension |= sheet::plain(line.cell(status)).contains("extension");
+            if line.cell(sheet.column(&["Grade can be changed"])).eq_ignore_ascii_case("no") {
+                person.concerns.push((Concern::NotInUpload, "it is locked in Moodle".to_owned()));
+            }
             person.keys.extend(keys);
             if person.name.is_empty() {
                 person.name = name.to_owned();
@@ -85,6 +106,10 @@ impl Worksheet {
                 "{} has no participants; download Moodle's grading worksheet again",
                 path.display()
             )));
+        }
+        let listed: BTreeSet<usize> = rows.iter().map(|(at, _)| *at).collect();
+        for at in (0..handed_in).filter(|at| !listed.contains(at)) {
+            class.all[at].concerns.push((Concern::NotInUpload, "no row in the worksheet".to_owned()));
         }
         Ok(Worksheet { identifier, grade, comment: sheet.column(&[comment]), sheet, rows })
     }

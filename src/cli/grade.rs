@@ -4,8 +4,8 @@ use super::check::Scope;
 use super::{Outcome, context, output};
 use clap::Args;
 use kata::class::{
-    self, Book, Deadline, Finding, Handin, LatePolicy, Marker, Move, Out, People, Roster, Shard, Work,
-    Worksheet,
+    self, Book, Concern, Deadline, Finding, Handin, LatePolicy, Marker, Move, Out, People, Roster, Shard,
+    Work, Worksheet,
 };
 use kata::course::Kata;
 use kata::error::{Error, Result};
@@ -139,7 +139,8 @@ impl Grade {
         {
             return Err(Error::Usage("--out holds the submissions; give it a folder of its own".to_owned()));
         }
-        let (out, handins) = (Out::open(&self.out, &kata)?, class::handins(&self.path, &kata, &self.out)?);
+        let (mut out, handins) =
+            (Out::open(&self.out, &kata)?, class::handins(&self.path, &kata, &self.out)?);
         if let Some(shard) = self.shard {
             let findings = self.findings(&kata, &shard.of(handins), &out)?;
             output::say("When all shares are done, run the same command without --shard.");
@@ -158,11 +159,10 @@ impl Grade {
         }
         let mut marks = out.marks()?;
         marks.follow(&mut people);
-        let own_sheet = || Some(out.marks_sheet()).filter(|sheet| sheet.exists());
-        marks
-            .take(own_sheet().as_deref(), &self.marks, &kata, &people)?
-            .iter()
-            .for_each(|note| output::warn(note));
+        let own_sheet = Some(out.marks_sheet()).filter(|sheet| sheet.exists());
+        let notes = marks.take(own_sheet.as_deref(), &self.marks, &kata, &people)?;
+        out.choose_parts(self.scope.options().only, &marks)?;
+        notes.iter().for_each(|note| output::warn(note));
         let (earlier, sheet_before) = (self.earlier_work(&kata)?, std::fs::read(out.marks_sheet()).ok());
 
         let findings = self.findings(&kata, &handins, &out)?;
@@ -215,11 +215,16 @@ impl Grade {
             counted(pairs, "similar pair")
         ));
         if !uploads.is_empty() {
-            let ready = book.rows.iter().filter(|row| row.upload().is_some()).count();
+            let ready = book
+                .rows
+                .iter()
+                .filter(|row| row.upload().is_some() && !row.has(Concern::NotInUpload))
+                .count();
             output::say(&format!(
-                "Upload:   {} ({})",
+                "Upload:   {} ({}, out of {})",
                 joined(uploads.iter().map(|name| file(name)), ", "),
-                counted(ready, "final score")
+                counted(ready, "final score"),
+                book.max
             ));
         }
         if uploads.contains(&"moodle-feedback.zip") && self.worksheet.is_none() {
@@ -241,7 +246,19 @@ fn summarise(book: &Book, moves: &[Move]) {
         output::say(&format!("\n{} ({}):", concern.words(), rows.len()));
         for (row, details) in rows.iter().take(MOST_LISTED) {
             output::say(
-                format!("  - {}  {}", row.person.id, shortened(&details.replace('\n', " "), 200)).trim_end(),
+                format!(
+                    "  - {}  {}",
+                    row.person.id,
+                    shortened(
+                        &if details.is_empty() {
+                            row.person.name.clone()
+                        } else {
+                            details.replace('\n', " ")
+                        },
+                        200
+                    )
+                )
+                .trim_end(),
             );
         }
         if rows.len() > MOST_LISTED {

@@ -324,7 +324,7 @@ fn used(function: &Name, part: &Part) -> Checked<String> {
 }
 
 fn values(text: &Name) -> Checked<Vec<Value>> {
-    let cure = "write plain Rust values with commas between, such as 3, \"text\", [1, 2], Some(0.5)";
+    let cure = "write plain Rust values with commas between, such as 3, \"text\", [1, 2], Some(0.5); a map is [(key, value)]";
     literal::parse_list(text.get_ref()).ok_or_else(|| (text.span(), cure.to_owned()))
 }
 

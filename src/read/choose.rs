@@ -14,6 +14,8 @@ const MOST_UNZIPPED: usize = 2;
 pub struct Found {
     pub path: String,
     pub decoded: Decoded,
+    /// Other files that could have been meant, and that differ.
+    pub rivals: Vec<String>,
     fit: Fit,
 }
 
@@ -96,7 +98,7 @@ fn candidates(entries: &[Entry], kata: &Kata, file: &str, taken: &[(String, Foun
         free().filter_map(|entry| Some((entry, fit_by_name(entry, file)?))).take(MOST_INSPECTED)
     {
         match text_of(entry) {
-            Ok(decoded) => found.push(Found { path: entry.path.clone(), decoded, fit }),
+            Ok(decoded) => found.push(Found { path: entry.path.clone(), decoded, rivals: Vec::new(), fit }),
             Err(_) if fit == Fit::AlteredName && free().any(|other| other.name() == file) => {}
             Err(error) => return Err(error),
         }
@@ -121,6 +123,7 @@ fn candidates(entries: &[Entry], kata: &Kata, file: &str, taken: &[(String, Foun
             found.extend(decoded.map(|decoded| Found {
                 path: entry.path.clone(),
                 decoded,
+                rivals: Vec::new(),
                 fit: Fit::Contents,
             }));
         }
@@ -177,7 +180,7 @@ fn among(entries: &[Entry], kata: &Kata, notes: &mut Vec<String>) -> Result<Vec<
                 others.join(" or ")
             )),
         }
-        chosen.push((file.clone(), best));
+        chosen.push((file.clone(), Found { rivals: others, ..best }));
     }
     Ok(chosen)
 }
@@ -206,6 +209,13 @@ pub fn sources(upload: &Upload, kata: &Kata, notes: &mut Vec<String>) -> Result<
             );
         }
         sources = among(&entries, kata, notes)?;
+    }
+    let is_short = sources.len() < kata.student_files.len();
+    if let (Some((_, first)), Some(zip)) =
+        (sources.first_mut(), entries.iter().find(|entry| is_short && entry.is_zip()))
+    {
+        notes.push(format!("{} was not opened, since there is work beside it.", zip.path));
+        first.rivals.push(zip.path.clone());
     }
     Ok(Chosen { sources, entries })
 }

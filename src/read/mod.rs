@@ -32,6 +32,8 @@ pub struct Submission {
     pub names: BTreeMap<String, String>,
     pub documents: BTreeMap<String, Entry>,
     pub notes: Vec<String>,
+    /// Files that may hold the work too, and were not graded.
+    pub passed_over: Vec<String>,
     pub hash: String,
     /// Where it is edited, if it is likely to be checked there again.
     pub home: Option<PathBuf>,
@@ -66,6 +68,7 @@ pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
         );
         submission.sources.insert(file.clone(), found.decoded.text);
         submission.names.insert(file, found.path);
+        submission.passed_over.extend(found.rivals);
     }
     let mut pieces: Vec<String> =
         submission.sources.iter().flat_map(|(file, text)| [file.clone(), text.clone()]).collect();

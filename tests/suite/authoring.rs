@@ -39,6 +39,11 @@ fn the_guides_kata_is_verified_graded_and_exported() {
             .contains("expected  Some(Entry { name: \"b\", medal: Medal::Gold })")
     );
 
+    assert!(
+        read(class.path("out/students/s2/result.json")).contains("hidden-1")
+            && !read(class.path("out/students/s2/feedback.txt")).contains("spaces")
+    );
+
     run("export gradescope", 0);
     run("export student --out copy", 0);
     write(path("copy/scores/scores.rs"), right);

@@ -233,3 +233,36 @@ fn what_is_no_class_is_refused() {
     stdout(&mut class.grade("racquetball", "game_over"), 0);
     assert_error(&mut grade("class", "lotto", "out"), 2, &["holds the grades of racquetball"]);
 }
+
+#[test]
+fn a_moodle_teams_grade_reaches_each_member_and_an_extension_is_waited_for() {
+    let (class, right, wrong) = (Class::of(&[]), racquetball(RIGHT_GAME_OVER), racquetball(WRONG));
+    let file = |team: &str| format!("{team}_assignsubmission_file/racquetball.rs");
+    let teams = [("Team A_31", &right), ("Team B_51", &wrong), ("Team C_33", &right), ("Team D_34", &right)];
+    write(class.path("class/download.zip"), zipped(teams.map(|(team, code)| (file(team), code.as_bytes()))));
+    write(
+        class.path("worksheet.csv"),
+        "Identifier,Full name,Status,Group,Grade,Last modified (submission)\n\
+        Participant 51,One,,Team A,,2026-03-01 10:00\nParticipant 52,Two,,Team A,,2026-03-01 10:00\n\
+        Participant 53,Three,,Team B,,2026-03-01 10:00\nParticipant 54,Four,Extension granted,Team C,,2026-03-05 10:00\n",
+    );
+    let options = ["--worksheet", "worksheet.csv", "--deadline", "2026-03-02 UTC", "--late-penalty", "10"];
+    let said = stdout(class.grade("racquetball", "game_over").args(options), 0);
+    assert_eq!(class.table("moodle.csv", &["Full name", "Grade"]), ["One|10.00", "Two|10.00", "Three|2.50"]);
+    assert!(
+        said.contains("extension to enter (1):\n  - Team C_33")
+            && said.contains("Team D_34  no row in the worksheet"),
+        "{said}"
+    );
+}
+
+#[test]
+fn what_could_be_the_wrong_work_is_flagged_and_a_date_is_no_canvas_id() {
+    let (class, right) = (Class::of(&[]), racquetball(RIGHT_GAME_OVER));
+    let files = [("racquetball.rs", right.as_bytes()), ("new/racquetball.rs", b"fn main() {}")];
+    write(class.path("class/one_2026_03_work.zip"), zipped(files));
+    write(class.path("class/two_2026_03_work.rs"), &right);
+    let said = stdout(&mut class.grade("racquetball", "game_over"), 0);
+    assert!(said.contains("copy of the work (1):\n  - one_2026_03_work  new/racquetball.rs"), "{said}");
+    assert!(!class.path("out/canvas.csv").exists());
+}

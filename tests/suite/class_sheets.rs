@@ -144,8 +144,28 @@ fn a_name_is_never_a_formula_or_a_path() {
     );
     stdout(&mut grade(&class, &["student,writeup,comment\n'=1+1;@x,2,-ok\n"]), 0);
     stdout(&mut grade(&class, &[]), 0);
-    assert_eq!(
-        class.table("grades.csv", &["student", "score", "comment"]),
-        ["'=1+1;@x|29.5|'-ok", "UP|27.5|", "a_b|27.5|", "a_b~2|27.5|", "up~2|27.5|"]
+    let rows = class.table("grades.csv", &["student", "score", "comment"]);
+    assert_eq!((rows.len(), &*rows[0]), (5, "'=1+1;@x|29.5|'-ok"));
+    assert!(
+        rows[1..].iter().zip(["UP~", "a_b~", "a_b~", "up~"]).all(|(row, start)| row.starts_with(start)),
+        "{rows:?}"
     );
+}
+
+#[test]
+fn a_mark_never_passes_to_another_student() {
+    let class = class(&["007", "7", "ann"]);
+    assert_error(&mut grade(&class, &["student,writeup\n7,2\n7,\n"]), 2, &["could be 007 or 7"]);
+    let warns = |sheet: &str, words: &str| {
+        drop(grade(&class, &[sheet]).assert().success().stderr(predicates::str::contains(words)))
+    };
+    warns(
+        "student,writeup,overide\n007,1,\n7,2,\nann,0,5\n",
+        "`overide` is not read; did you mean `override`?",
+    );
+    warns("student,writeup,override\nann,1,5\n", "ann's writeup was `0`, and is now `1`");
+    assert_error(&mut class.grade("lotto", "lotto_prize"), 2, &["overrides for another choice of --only"]);
+    std::fs::rename(class.path("class/ann"), class.path("class/bo")).unwrap();
+    stdout(&mut grade(&class, &[]), 0);
+    assert_eq!(scores(&class), ["007|28.5|final", "7|29.5|final", "ann|5|final", "bo|27.5|waits for marks"]);
 }

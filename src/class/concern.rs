@@ -1,0 +1,45 @@
+//! Why a student's row needs a person's eye, the most urgent first.
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Concern {
+    Fault,
+    NoGrade,
+    SeveralCopies,
+    Namesake,
+    DoesNotCompile,
+    BreaksRule,
+    ChangedSinceMarked,
+    UnexplainedOverride,
+    LateByUnknownTime,
+    ExtensionToEnter,
+    NoTime,
+    NothingHandedIn,
+    NotOnRoster,
+    NotInUpload,
+}
+
+impl Concern {
+    pub fn words(self) -> &'static str {
+        match self {
+            Concern::Fault => "the grader failed",
+            Concern::NoGrade => "nothing to grade",
+            Concern::SeveralCopies => "more than one copy of the work",
+            Concern::Namesake => "two submissions with one id",
+            Concern::DoesNotCompile => "does not compile",
+            Concern::BreaksRule => "works, but breaks a rule",
+            Concern::ChangedSinceMarked => "changed since it was marked",
+            Concern::UnexplainedOverride => "override without a comment",
+            Concern::LateByUnknownTime => "late, by a time to enter as `submitted`",
+            Concern::ExtensionToEnter => "late, with an extension to enter",
+            Concern::NoTime => "no time of hand-in, so no late penalty",
+            Concern::NothingHandedIn => "handed in nothing",
+            Concern::NotOnRoster => "not on the roster",
+            Concern::NotInUpload => "the upload can't set this grade",
+        }
+    }
+
+    /// Whether the score would be wrong until a person has acted.
+    pub fn holds_upload(self) -> bool {
+        matches!(self, Concern::LateByUnknownTime | Concern::ExtensionToEnter)
+    }
+}
