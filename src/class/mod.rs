@@ -12,6 +12,7 @@ mod moment;
 mod outputs;
 mod page;
 mod people;
+mod platforms;
 mod roster;
 mod sheet;
 mod similarity;
