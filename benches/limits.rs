@@ -64,7 +64,7 @@ fn main() {
             &["generate_numbers", "generate_numbers_super"][..],
             "return vec![1; 38];",
         ),
-        ("a file at the size limit", &["lotto_prize"][..], &"0;".repeat(125_000)),
+        ("a file at the size limit", &["lotto_prize"][..], &"0;".repeat(14_000)),
     ] {
         println!(
             "{what}: the grader peaks at {} MB",

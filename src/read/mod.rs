@@ -17,12 +17,15 @@ use crate::error::{Error, Result};
 use crate::result::Place;
 use crate::syntax::{self, Sources, balance};
 use crate::text::{digest, shortened};
+use ra_ap_syntax::{AstNode, SyntaxKind, ast};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub const LARGEST_SOURCE: u64 = 256 << 10;
 pub const LARGEST_DOCUMENT: u64 = 64 << 20;
 pub const DEEPEST_NESTING: usize = 2000;
+const MOST_TOKENS: usize = 30_000;
+const MOST_ITEMS: usize = 1000;
 const LONGEST_SHOWN_LINE: usize = 300;
 
 #[derive(Clone, Default)]
@@ -57,9 +60,7 @@ pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
         )));
     }
     for (file, found) in chosen.sources {
-        if balance::depth(&found.decoded.text) > DEEPEST_NESTING {
-            return Err(too_deep(&found.path));
-        }
+        require_modest(&found.path, &found.decoded.text)?;
         submission.notes.extend(
             found
                 .decoded
@@ -84,10 +85,24 @@ pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
     Ok(submission)
 }
 
-fn too_deep(path: &str) -> Error {
-    Error::Usage(format!(
-        "{path} nests or chains its code more than {DEEPEST_NESTING} deep; split the longest expression"
-    ))
+/// The grader's own work on a file has no clock, so its size bounds that.
+fn require_modest(path: &str, text: &str) -> Result<()> {
+    if balance::depth(text) > DEEPEST_NESTING {
+        return Err(Error::Usage(format!(
+            "{path} nests or chains its code more than {DEEPEST_NESTING} deep; split the longest expression"
+        )));
+    }
+    let root = syntax::parse(text);
+    let items = root
+        .descendants()
+        .filter(|node| ast::Item::can_cast(node.kind()) && node.kind() != SyntaxKind::MACRO_CALL);
+    if syntax::tokens(&root).count() > MOST_TOKENS || items.count().max(root.children().count()) > MOST_ITEMS
+    {
+        return Err(Error::Usage(format!(
+            "{path} has more than {MOST_TOKENS} tokens or {MOST_ITEMS} items; take out what is not part of the work"
+        )));
+    }
+    Ok(())
 }
 
 impl Submission {

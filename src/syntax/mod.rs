@@ -68,7 +68,8 @@ pub fn start_of(node: &SyntaxNode) -> usize {
 
 /// The node's own attributes, each with its text without spaces.
 pub fn attributes(node: &SyntaxNode) -> impl Iterator<Item = (SyntaxNode, String)> + use<> {
-    let attributes = node.children().filter(|child| child.kind() == SyntaxKind::ATTR);
+    // They come first, and a block may have thousands of other children.
+    let attributes = node.children().take_while(|child| child.kind() == SyntaxKind::ATTR);
     attributes.map(|attribute| (attribute.clone(), words(&attribute).concat()))
 }
 

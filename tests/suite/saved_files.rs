@@ -129,3 +129,14 @@ fn a_link_does_not_lead_out() {
         .unwrap();
     assert_error(kata(folder.path()).args(["check", "--kata", "kivipeli"]), 2, &["link that leads outside"]);
 }
+
+#[test]
+fn a_file_with_far_more_code_than_real_work_is_refused() {
+    for code in [format!("fn long() {{ {} }}", "0;".repeat(20_000)), ";".repeat(2000)] {
+        crate::usage::assert_error(
+            &mut Handin::of("lotto").appending(&code).check(),
+            2,
+            &["lotto.rs has more than 30000 tokens or 1000 items"],
+        );
+    }
+}
