@@ -19,6 +19,9 @@ use std::time::Duration;
 /// Each round mends or sets aside at least one thing. Real work needs a few.
 const MOST_ROUNDS: usize = 30;
 
+const MOST_ERRORS_A_ROUND: usize = 100;
+const TOO_MANY_ERRORS: &str = "the file has too many errors to tell which functions are sound";
+
 pub struct Built {
     pub program: Program,
     pub tests: Vec<TestFunction>,
@@ -86,7 +89,7 @@ pub fn build(
     for round in 0..=MOST_ROUNDS {
         if round == MOST_ROUNDS {
             job.require_sound_machine()?;
-            draft.reject_all(submission, "the file has too many errors to tell which functions are sound");
+            draft.reject_all(submission, TOO_MANY_ERRORS);
         }
         let (listing, outcome) = job.attempt(&draft.working, Goal::Probe, STUDENT_CPU)?;
         match outcome {
@@ -116,9 +119,16 @@ pub fn build(
 
 /// Works on the errors that the student's own compiler gives, until there are none. False if it could do nothing.
 fn handle_plain_errors(job: &Job, submission: &Submission, draft: &mut Draft) -> Result<bool> {
-    for round in 0..MOST_ROUNDS {
+    for round in 0..=MOST_ROUNDS {
         let (listing, outcome) = job.attempt(&draft.working, Goal::Messages, STUDENT_CPU)?;
-        let Outcome::Rejected(errors) = outcome else { return Ok(round > 0) };
+        let Outcome::Rejected(mut errors) = outcome else { return Ok(round > 0) };
+        errors.truncate(MOST_ERRORS_A_ROUND);
+        if round == MOST_ROUNDS {
+            errors
+                .iter()
+                .for_each(|error| draft.reject_file(submission, &error.blamed.file_name, TOO_MANY_ERRORS));
+            break;
+        }
         let mends: Vec<Mend> = errors.iter().filter_map(|error| mend_for(error, draft)).collect();
         if !(draft.mend(job.kata, submission, mends)
             || set_aside(job.kata, submission, draft, &listing, &errors))

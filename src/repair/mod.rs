@@ -115,15 +115,17 @@ impl Draft {
         }
     }
 
-    pub fn reject_all(&mut self, submission: &Submission, why: &str) {
-        for (file, text) in self.working.clone() {
-            let root = syntax::parse(&text);
-            for unit in root.children().filter_map(|item| Unit::at(&file, &root, syntax::start_of(&item))) {
-                let place = submission.place_at(&file, &text, unit.name_offset, 1);
-                self.reject(unit, Remark::at(place, why));
-            }
+    pub fn reject_file(&mut self, submission: &Submission, file: &str, why: &str) {
+        let Some(text) = self.working.get_mut(file).map(std::mem::take) else { return };
+        let root = syntax::parse(&text);
+        for unit in root.children().filter_map(|item| Unit::at(file, &root, syntax::start_of(&item))) {
+            let place = submission.place_at(file, &text, unit.name_offset, 1);
+            self.reject(unit, Remark::at(place, why));
         }
-        self.working.values_mut().for_each(String::clear);
+    }
+
+    pub fn reject_all(&mut self, submission: &Submission, why: &str) {
+        submission.sources.keys().for_each(|file| self.reject_file(submission, file, why));
     }
 
     /// False if nothing was changed.

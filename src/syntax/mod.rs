@@ -103,22 +103,20 @@ pub struct Item {
 
 pub fn items(root: &SyntaxNode) -> Vec<Item> {
     let mut items: Vec<Item> = Vec::new();
-    let mut depth = 0;
+    let (mut depth, mut is_open) = (0, false);
     for node in root.children() {
         let range = span(node.text_range());
         let closing = tokens(&node).map(|token| bracket_step(token.kind())).sum::<isize>();
-        let is_unfinished = |item: &Item| {
-            let last = root.token_at_offset(ra_ap_syntax::TextSize::new(item.range.end as u32)).left_biased();
-            item.node.kind() != SyntaxKind::ATTR
-                && last.is_some_and(|last| !matches!(last.kind(), T![;] | T!['}']))
-        };
+        let is_ended = node.kind() == SyntaxKind::ATTR
+            || node.last_token().is_none_or(|last| matches!(last.kind(), T![;] | T!['}']));
         match items.last_mut() {
-            Some(open) if depth > 0 || is_unfinished(open) => {
+            Some(open) if is_open => {
                 open.range.end = range.end;
             }
             _ => items.push(Item { node, range }),
         }
         depth = (depth + closing).max(0);
+        is_open = depth > 0 || !is_ended;
     }
     items
 }
