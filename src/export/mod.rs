@@ -14,6 +14,7 @@ use serde_json::json;
 use std::path::Path;
 
 const COURSE: &str = ".kata/course";
+const STARTER: &str = "templates/course";
 const RUST: &str = env!("CARGO_PKG_RUST_VERSION");
 
 static SOURCE: [(&str, Dir); 3] = [
@@ -38,7 +39,10 @@ fn grader_source() -> Files {
     ]
     .map(|(name, text)| (name.to_owned(), text.as_bytes().to_vec()));
     let folders = SOURCE.iter().flat_map(|(name, folder)| under(name, crate::files::embedded(folder)));
-    folders.chain(single).chain(FOLDERS.map(|folder| (format!("{folder}/.keep"), Vec::new()))).collect()
+    // The starter has a solution too, which a kata made from it may share.
+    let code = folders.chain(single).filter(|(path, _)| !path.starts_with(STARTER));
+    code.chain(FOLDERS.iter().chain([&STARTER]).map(|folder| (format!("{folder}/.keep"), Vec::new())))
+        .collect()
 }
 
 pub fn student_repository(workshop: &Workshop, katas: &[&Kata]) -> Result<Files> {

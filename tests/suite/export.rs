@@ -37,6 +37,7 @@ fn a_students_copy_has_the_courses_own_points_and_rules_and_no_secret() {
     for secret in ["games_lost", "\"max-plays\"", "givesupafter", "10_001"] {
         assert!(!everything.contains(secret), "{secret}");
     }
+    assert!(files_in(&copy).keys().all(|path| !path.contains("solutions/") || path.ends_with(".keep")));
     let handout = read(copy.join("lotto/README.md"));
     assert!(handout.contains("| `simulate_lotto` | 40 |") && handout.contains("`push`"));
     assert!(stdout(kata(&copy).arg("hint"), 0).contains("Hint 1"));
