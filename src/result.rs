@@ -242,6 +242,11 @@ impl PartGrade {
         self.checks.iter().filter(|check| check.status == CheckStatus::Fail)
     }
 
+    /// Extra credit that was left alone, which no report nags about.
+    pub fn is_untried_extra(&self) -> bool {
+        self.extra && matches!(self.standing, Standing::NotStarted | Standing::Missing)
+    }
+
     /// The first failure, or a later one with a smaller input.
     pub fn next_check(&self) -> Option<&CheckGrade> {
         let first = self.failed().min_by_key(|check| check.failure.is_none())?;

@@ -167,7 +167,7 @@ fn row(
 
 impl Row {
     pub fn graded(&self) -> Option<&Graded> {
-        if let Some(Finding::Graded(graded)) = &self.finding { Some(graded) } else { None }
+        self.finding.as_ref()?.graded()
     }
 
     pub fn has(&self, concern: Concern) -> bool {

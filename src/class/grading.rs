@@ -45,6 +45,12 @@ pub enum Finding {
     Fault(String),
 }
 
+impl Finding {
+    pub fn graded(&self) -> Option<&Graded> {
+        if let Finding::Graded(graded) = self { Some(graded) } else { None }
+    }
+}
+
 pub struct Graded {
     /// With the details of hidden checks.
     pub grade: Grade,

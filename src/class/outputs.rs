@@ -126,10 +126,9 @@ impl Out {
 
     /// Removes what was made of an earlier hand-in.
     pub(super) fn forget(&self, id: &str, kata: &Kata) -> Result<()> {
-        let documents = kata.parts.iter().filter(|part| part.is_manual()).map(|part| kata.file_of(part));
         [self.record(id)]
             .into_iter()
-            .chain(documents.chain([RESULT]).map(|file| self.student(id, file)))
+            .chain(kata.documents().chain([RESULT]).map(|file| self.student(id, file)))
             .try_for_each(|path| remove(&path))
     }
 

@@ -128,7 +128,7 @@ pub fn page(kata: &Kata, book: &Book, pairs: &[Pair]) -> Result<String> {
     let parts = book.parts.iter().map(|part| {
         let own = || grades.iter().filter_map(|grade| grade.part(&part.id));
         let passing = own().filter(|own| own.status == PartStatus::Pass || own.standing == Standing::HandedIn).count();
-        json!({"id": part.id, "manual": part.is_manual(), "extra": part.extra, "passing": passing, "percent": percent(passing, grades.len())})
+        json!({"id": part.id, "manual": part.is_manual(), "extra": part.extra, "percent": percent(passing, grades.len())})
     });
     let students = rows.iter().map(|row| {
         let cells = book.parts.iter().map(|part| json!({"text": shown(row.part_score(&part.id)), "short": !part.extra && row.part_score(&part.id).is_some_and(|score| score < part.public_points())}));

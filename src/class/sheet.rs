@@ -40,7 +40,7 @@ fn lines(text: &str, delimiter: u8) -> Vec<Line> {
 }
 
 impl Sheet {
-    /// The header is the first row with one of these cells. `None` if there is none.
+    /// The header is the row near the top that has the most of these cells. `None` if there is none.
     pub fn open(path: &Path, known: &[&str]) -> Result<Option<Sheet>> {
         let (name, text) = (path.display().to_string(), text_of(path)?);
         let is_known = |cell: &&String| known.iter().any(|name| plain(name) == plain(cell));

@@ -16,6 +16,8 @@ const LEAST_SHARE: f64 = 0.25;
 /// Added to the divisor when ranking, so that a little code in common ranks below a lot.
 const DOUBT: f64 = 40.0;
 const MOST_PAIRS: usize = 50;
+const ITEMS: [SyntaxKind; 5] =
+    [SyntaxKind::FN, SyntaxKind::CONST, SyntaxKind::STATIC, SyntaxKind::STRUCT, SyntaxKind::ENUM];
 
 pub struct Work<'a> {
     pub student: String,
@@ -57,20 +59,7 @@ fn each_run(sources: &Sources, mut found: impl FnMut(u64, &String, std::ops::Ran
         roots.iter().flat_map(|(_, root)| root.descendants()).filter(|node| node.kind() == SyntaxKind::NAME);
     let chosen: HashSet<String> = names.map(|name| name.to_string()).filter(|name| name != "None").collect();
     for (file, root) in &roots {
-        let is_item = |node: &SyntaxNode| {
-            matches!(
-                node.kind(),
-                SyntaxKind::FN
-                    | SyntaxKind::CONST
-                    | SyntaxKind::STATIC
-                    | SyntaxKind::STRUCT
-                    | SyntaxKind::ENUM
-            )
-        };
-        for item in root
-            .descendants()
-            .filter(|node| is_item(node) && !node.ancestors().skip(1).any(|outer| is_item(&outer)))
-        {
+        for item in syntax::outermost(root, &ITEMS) {
             // A formatter adds and removes commas and braces.
             let tokens: Vec<SyntaxToken> = syntax::tokens(&item)
                 .filter(|token| !matches!(token.kind(), T![,] | T!['{'] | T!['}']))

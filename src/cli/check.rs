@@ -159,12 +159,11 @@ impl Check {
 
     pub fn run(&self, context: &Context) -> Result<Outcome> {
         let options = self.scope.options();
-        if let Some(id) = &self.kata {
-            context.course.kata(id)?;
-        }
+
         let (kata, submission, command) = self.find(context).inspect_err(|error| {
             if let (Format::Gradescope, Error::Usage(why)) = (self.format, error)
                 && self.path.as_deref().is_none_or(Path::exists)
+                && self.kata.as_deref().is_none_or(|id| context.course.ids().contains(&id))
             {
                 output::print_data(report::gradescope::refusal(why).as_bytes());
             }

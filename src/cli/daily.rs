@@ -58,13 +58,14 @@ fn state(workshop: &Workshop, work: &Work, kata: &Kata) -> Result<String> {
         }
     };
     let filled = (10.0 * attempt.score / attempt.max.max(f64::EPSILON)) as usize;
-    let mut manual = kata.parts.iter().filter(|part| part.is_manual()).map(|part| kata.file_of(part));
-    let next = match (attempt.next_part, manual.find(|file| !submission.documents.contains_key(*file))) {
-        (Some(part), _) => format!("next: {part}"),
-        _ if !attempt.complete => "has slips to mend".to_owned(),
-        (None, Some(file)) => format!("done but for {file}"),
-        (None, None) => "done".to_owned(),
-    };
+
+    let next =
+        match (attempt.next_part, kata.documents().find(|file| !submission.documents.contains_key(*file))) {
+            (Some(part), _) => format!("next: {part}"),
+            _ if !attempt.complete => "has slips to mend".to_owned(),
+            (None, Some(file)) => format!("done but for {file}"),
+            (None, None) => "done".to_owned(),
+        };
     Ok(format!("[{:<10}] {} of {}, {next}", "#".repeat(filled.min(10)), attempt.score, attempt.max))
 }
 

@@ -93,11 +93,7 @@ impl Grade {
         let bar = output::progress(handins.len(), "grading");
         let findings = marker.grade_all(handins, &|| bar.inc(1))?;
         bar.finish_and_clear();
-        let graded = || {
-            findings
-                .iter()
-                .filter_map(|finding| if let Finding::Graded(graded) = finding { Some(graded) } else { None })
-        };
+        let graded = || findings.iter().filter_map(Finding::graded);
         let (all, new) = (graded().count(), graded().filter(|graded| graded.is_new).count());
         output::say(&format!(
             "{}: {all} of {} graded ({new} now, {} unchanged).",

@@ -154,6 +154,11 @@ impl Kata {
         }
     }
 
+    /// The files that a person marks.
+    pub fn documents(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter(|part| part.is_manual()).map(|part| self.file_of(part))
+    }
+
     pub fn rules_of<'a>(&'a self, part: &'a Part) -> impl Iterator<Item = &'a Rule> {
         self.rules.iter().filter(|rule| rule.parts.contains(&part.id))
     }

@@ -1,7 +1,7 @@
 //! GitHub Actions: annotations for the log, and Markdown for the job's summary.
 
 use super::terminal::{self, View};
-use crate::result::{Grade, Place, Standing};
+use crate::result::{Grade, Place};
 use crate::text::{digest, for_log, joined, shortened};
 use std::hash::{BuildHasher, RandomState};
 
@@ -28,25 +28,21 @@ fn annotation(level: &str, file: &str, place: Option<&Place>, title: &str, messa
 
 /// `folder` leads from the repository's root to the submission, and is empty or ends in a slash.
 pub fn log(grade: &Grade, folder: &str) -> String {
-    let failures = grade
-        .parts
-        .iter()
-        .filter(|part| !(part.extra && matches!(part.standing, Standing::NotStarted | Standing::Missing)))
-        .filter_map(|part| {
-            let check = part.next_check()?;
-            let place = check.failure.as_ref().and_then(|failure| failure.place());
-            let (file, title) = (
-                place.map_or(&part.file, |place| &place.file),
-                format!("{}: {} of {}", part.id, part.score, part.max),
-            );
-            Some(annotation(
-                if part.extra { "notice" } else { "error" },
-                &format!("{folder}{file}"),
-                place,
-                &title,
-                &terminal::plain_failure(part, check),
-            ))
-        });
+    let failures = grade.parts.iter().filter(|part| !part.is_untried_extra()).filter_map(|part| {
+        let check = part.next_check()?;
+        let place = check.failure.as_ref().and_then(|failure| failure.place());
+        let (file, title) = (
+            place.map_or(&part.file, |place| &place.file),
+            format!("{}: {} of {}", part.id, part.score, part.max),
+        );
+        Some(annotation(
+            if part.extra { "notice" } else { "error" },
+            &format!("{folder}{file}"),
+            place,
+            &title,
+            &terminal::plain_failure(part, check),
+        ))
+    });
     let slips = grade.deductions.iter().map(|deduction| {
         let file = deduction
             .place

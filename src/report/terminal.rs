@@ -72,9 +72,7 @@ pub fn headline(grade: &Grade) -> String {
 fn page(grade: &Grade, view: &View, folded: bool) -> Page {
     let mut page = Page { width: view.width, verbose: view.verbose, lines: Vec::new() };
     page.paragraph(0, BOLD, &headline(grade));
-    let next = grade
-        .next_part()
-        .filter(|part| !(part.extra && matches!(part.standing, Standing::NotStarted | Standing::Missing)));
+    let next = grade.next_part().filter(|part| !part.is_untried_extra());
     if folded {
         write_folded_parts(&mut page, grade)
     } else {

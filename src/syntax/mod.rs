@@ -85,6 +85,15 @@ pub fn in_test_code(node: &SyntaxNode) -> bool {
     node.ancestors().any(|ancestor| is_test_code(&ancestor))
 }
 
+/// The nodes of these kinds that are inside no other of them.
+pub fn outermost(
+    root: &SyntaxNode,
+    kinds: &'static [SyntaxKind],
+) -> impl Iterator<Item = SyntaxNode> + use<> {
+    let fits = |node: &SyntaxNode| kinds.contains(&node.kind());
+    root.descendants().filter(move |node| fits(node) && !node.ancestors().skip(1).any(|outer| fits(&outer)))
+}
+
 /// The top-level functions, but for test code.
 pub fn functions(root: &SyntaxNode) -> impl Iterator<Item = ast::Fn> + use<> {
     root.children().filter(|node| !is_test_code(node)).filter_map(ast::Fn::cast)

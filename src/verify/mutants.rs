@@ -55,7 +55,7 @@ pub enum Fate {
     Survives,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Explanations {
     format: u32,
@@ -136,15 +136,9 @@ fn changes(item: &SyntaxNode) -> Vec<(Range<usize>, Option<String>)> {
 pub fn mutants(kata: &Kata) -> Result<Vec<Mutant>> {
     let (reference, mut mutants) = (kata.reference().ok_or_else(|| super::no_reference(kata))?, Vec::new());
     for (file, text) in &reference {
-        let is_item = |node: &SyntaxNode| {
-            matches!(node.kind(), SyntaxKind::FN | SyntaxKind::CONST | SyntaxKind::STATIC)
-        };
-        let items = syntax::parse(text).descendants().filter(|node| {
-            is_item(node)
-                && !syntax::in_test_code(node)
-                && !node.ancestors().skip(1).any(|outer| is_item(&outer))
-        });
-        for item in items {
+        let items =
+            syntax::outermost(&syntax::parse(text), &[SyntaxKind::FN, SyntaxKind::CONST, SyntaxKind::STATIC]);
+        for item in items.filter(|item| !syntax::in_test_code(item)) {
             for (range, new) in changes(&item) {
                 let (mut edits, line) = (Edits::default(), syntax::line_of(text, range.start));
                 edits.replace(range.clone(), new.as_deref().unwrap_or_default());
