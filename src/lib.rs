@@ -15,27 +15,48 @@
 //! ```
 
 pub mod build;
-pub mod class;
 pub mod course;
 pub mod error;
-pub mod export;
-pub mod files;
-pub mod judge;
 pub mod pipeline;
-pub mod platform;
 pub mod read;
-pub mod repair;
-pub mod report;
 pub mod result;
-pub mod rules;
-pub mod run;
+
+mod cli;
 mod score;
+
+// These are public only because a release had them so. New code in them is `pub(crate)`.
+#[doc(hidden)]
+pub mod class;
+#[doc(hidden)]
+pub mod export;
+#[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
+pub mod judge;
+#[doc(hidden)]
+pub mod platform;
+#[doc(hidden)]
+pub mod repair;
+#[doc(hidden)]
+pub mod report;
+#[doc(hidden)]
+pub mod rules;
+#[doc(hidden)]
+pub mod run;
+#[doc(hidden)]
 pub mod syntax;
+#[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
 pub mod verify;
+#[doc(hidden)]
 #[path = "../runtime/wire/mod.rs"]
 pub mod wire;
+#[doc(hidden)]
 pub mod work;
+
+#[doc(hidden)]
+pub use cli::run_command_line;
 
 /// Property tests run the same cases each time.
 #[cfg(test)]

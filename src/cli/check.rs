@@ -2,15 +2,15 @@
 
 use super::context::Context;
 use super::{Outcome, output};
+use crate::build::Workshop;
+use crate::course::{DEFAULT_SEED, Kata};
+use crate::error::{AtPath, Error, Result};
+use crate::pipeline::{Grader, Options};
+use crate::read::{self, Submission, Upload};
+use crate::report::{self, terminal};
+use crate::result::Grade;
+use crate::work::{Attempt, Progress, Work};
 use clap::{Args, ValueEnum};
-use kata::build::Workshop;
-use kata::course::{DEFAULT_SEED, Kata};
-use kata::error::{AtPath, Error, Result};
-use kata::pipeline::{Grader, Options};
-use kata::read::{self, Submission, Upload};
-use kata::report::{self, terminal};
-use kata::result::Grade;
-use kata::work::{Attempt, Progress, Work};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -26,7 +26,7 @@ submission; 3 if the grader, the kata or the toolchain is at fault.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Check {
+pub(crate) struct Check {
     /// A folder, a zip or a file [default: the current kata, or the current folder]
     path: Option<PathBuf>,
     /// The kata, where the files do not tell
@@ -45,7 +45,7 @@ pub struct Check {
 }
 
 #[derive(Args, Default)]
-pub struct Scope {
+pub(crate) struct Scope {
     /// Grade just these parts
     #[arg(long, value_delimiter = ',', value_name = "PART,..")]
     only: Vec<String>,
@@ -65,17 +65,17 @@ enum Format {
 }
 
 impl Scope {
-    pub fn options(&self) -> Options {
+    pub(crate) fn options(&self) -> Options {
         let only = self.only.iter().map(|part| part.trim().to_owned()).filter(|part| !part.is_empty());
         Options { only: only.collect(), seed: self.seed, ..Options::default() }
     }
 
-    pub fn seed_flag(&self) -> String {
+    pub(crate) fn seed_flag(&self) -> String {
         if self.seed == DEFAULT_SEED { String::new() } else { format!(" --seed {}", self.seed) }
     }
 }
 
-pub fn read_work(work: &Work, kata: &Kata) -> Result<Submission> {
+pub(crate) fn read_work(work: &Work, kata: &Kata) -> Result<Submission> {
     let folder = work.folder(kata);
     if !folder.is_dir() {
         return Err(Error::Usage(format!(
@@ -88,14 +88,14 @@ pub fn read_work(work: &Work, kata: &Kata) -> Result<Submission> {
 }
 
 /// Makes the kata the current one, and keeps a whole result for `kata list`.
-pub fn remember(work: &Work, grade: &Grade, options: &Options) {
+pub(crate) fn remember(work: &Work, grade: &Grade, options: &Options) {
     Progress::update(work, |progress| {
         progress.current = grade.kata.clone();
         progress.attempts.extend(options.only.is_empty().then(|| (grade.kata.clone(), Attempt::of(grade))));
     });
 }
 
-pub fn grade_work(workshop: &Workshop, work: &Work, kata: &Kata, options: &Options) -> Result<Grade> {
+pub(crate) fn grade_work(workshop: &Workshop, work: &Work, kata: &Kata, options: &Options) -> Result<Grade> {
     let grade = Grader::new(workshop, kata).grade(&read_work(work, kata)?, options)?;
     remember(work, &grade, options);
     Ok(grade.redacted())
@@ -157,7 +157,7 @@ impl Check {
         read::read(&upload, &kata).map(|submission| (kata, submission, command))
     }
 
-    pub fn run(&self, context: &Context) -> Result<Outcome> {
+    pub(crate) fn run(&self, context: &Context) -> Result<Outcome> {
         let options = self.scope.options();
 
         let (kata, submission, command) = self.find(context).inspect_err(|error| {
@@ -171,7 +171,7 @@ impl Check {
         kata.select(&options.only)?;
         let workshop = output::open_workshop()?;
         for gap in
-            kata::platform::gaps(workshop.user).into_iter().filter(|_| self.own_work(context).is_none())
+            crate::platform::gaps(workshop.user).into_iter().filter(|_| self.own_work(context).is_none())
         {
             output::warn(&format!("check only code that you trust: here it could {gap}"));
         }

@@ -1,25 +1,25 @@
 //! Which course, which work folder and which kata a command is about.
 
 use super::output;
-use kata::course::{Course, Kata};
-use kata::error::{Error, Result};
-use kata::work::{DEFAULT_FOLDER, SETTINGS, Work};
+use crate::course::{Course, Kata};
+use crate::error::{Error, Result};
+use crate::work::{DEFAULT_FOLDER, SETTINGS, Work};
 use std::path::{Path, PathBuf};
 
-pub struct Context {
+pub(crate) struct Context {
     pub course: Course,
     pub work: Option<Work>,
     /// `--course`, if it was given.
     flag: Option<PathBuf>,
 }
 
-pub fn course(folder: Option<&Path>) -> Result<Course> {
+pub(crate) fn course(folder: Option<&Path>) -> Result<Course> {
     folder.map_or_else(|| Ok(Course::shipped()), Course::open)
 }
 
 impl Context {
     /// The work folder is the one that the user is in, or else `./work`. A submission never chooses its own course.
-    pub fn of_student(flag: Option<&Path>) -> Result<Context> {
+    pub(crate) fn of_student(flag: Option<&Path>) -> Result<Context> {
         let beside = Path::new(DEFAULT_FOLDER);
         let work = match Work::around(Path::new("."))? {
             None if beside.join(SETTINGS).is_file() => Some(Work::open(beside)?),
@@ -29,7 +29,7 @@ impl Context {
         Ok(Context { course, work, flag: flag.map(Path::to_owned) })
     }
 
-    pub fn work(&self) -> Result<&Work> {
+    pub(crate) fn work(&self) -> Result<&Work> {
         let cure = format!(
             "this is not a work folder; go into yours, or make one with `{} init`",
             output::program()
@@ -38,7 +38,7 @@ impl Context {
     }
 
     /// The named kata, or the one whose folder the user is in, or the current one.
-    pub fn kata(&self, id: Option<&str>) -> Result<Kata> {
+    pub(crate) fn kata(&self, id: Option<&str>) -> Result<Kata> {
         let work = self.work()?;
         if let Some(id) = id.or(self.kata_here()) {
             return self.course.kata(id);
@@ -48,13 +48,13 @@ impl Context {
         work.current(&self.course.katas()?).cloned().ok_or(Error::Usage(cure))
     }
 
-    pub fn kata_here(&self) -> Option<&str> {
+    pub(crate) fn kata_here(&self) -> Option<&str> {
         let (here, root) = (dunce::canonicalize(".").ok()?, &self.work.as_ref()?.root);
         self.course.ids().into_iter().find(|id| here.starts_with(root.join(id)))
     }
 
     /// The start of a command that uses the same course.
-    pub fn command(&self, name: &str) -> String {
+    pub(crate) fn command(&self, name: &str) -> String {
         let course = self
             .flag
             .as_ref()
@@ -63,7 +63,7 @@ impl Context {
     }
 
     /// A command that is about this kata of the work folder.
-    pub fn command_for(&self, name: &str, kata: &Kata) -> String {
+    pub(crate) fn command_for(&self, name: &str, kata: &Kata) -> String {
         let choice =
             if self.kata_here() == Some(&kata.id) { String::new() } else { format!(" --kata {}", kata.id) };
         self.command(name) + &choice

@@ -2,19 +2,19 @@
 
 use super::context::Context;
 use super::{Outcome, check, output};
+use crate::build::Workshop;
+use crate::course::{Files, Kata, Subject};
+use crate::error::{Error, Result};
+use crate::pipeline::{Grader, Options};
+use crate::read::{self, LARGEST_DOCUMENT, Upload};
+use crate::report::terminal;
+use crate::text::{joined, suggestion};
+use crate::work::{Attempt, Progress, Work};
 use clap::Args;
-use kata::build::Workshop;
-use kata::course::{Files, Kata, Subject};
-use kata::error::{Error, Result};
-use kata::pipeline::{Grader, Options};
-use kata::read::{self, LARGEST_DOCUMENT, Upload};
-use kata::report::terminal;
-use kata::text::{joined, suggestion};
-use kata::work::{Attempt, Progress, Work};
 use std::path::PathBuf;
 
 #[derive(Args)]
-pub struct Which {
+pub(crate) struct Which {
     /// A kata; for `hint` also a part, and for `reset` a file [default: the current kata]
     name: Option<String>,
     /// The kata
@@ -33,7 +33,7 @@ impl Which {
         }
     }
 
-    pub fn kata_alone(&self, context: &Context) -> Result<Kata> {
+    pub(crate) fn kata_alone(&self, context: &Context) -> Result<Kata> {
         context.kata(self.kata.as_deref().or(self.name.as_deref()))
     }
 }
@@ -69,7 +69,7 @@ fn state(workshop: &Workshop, work: &Work, kata: &Kata) -> Result<String> {
     Ok(format!("[{:<10}] {} of {}, {next}", "#".repeat(filled.min(10)), attempt.score, attempt.max))
 }
 
-pub fn progress_list(context: &Context, workshop: &Workshop) -> Result<String> {
+pub(crate) fn progress_list(context: &Context, workshop: &Workshop) -> Result<String> {
     let (work, all, current) = (context.work()?, context.course.katas()?, context.kata(None)?);
     // Grading for the list writes the progress file, whose time would then hide which kata was edited last.
     Progress::update(work, |progress| progress.current = current.id.clone());
@@ -84,7 +84,7 @@ pub fn progress_list(context: &Context, workshop: &Workshop) -> Result<String> {
     Ok(joined(lines.collect::<Result<Vec<_>>>()?, "\n"))
 }
 
-pub fn list(context: &Context) -> Result<Outcome> {
+pub(crate) fn list(context: &Context) -> Result<Outcome> {
     output::say(&match context.work {
         Some(_) => progress_list(context, &output::open_workshop()?)?,
         None => {
@@ -94,17 +94,17 @@ pub fn list(context: &Context) -> Result<Outcome> {
     Ok(Outcome::Good)
 }
 
-pub fn hint(context: &Context, which: &Which) -> Result<Outcome> {
+pub(crate) fn hint(context: &Context, which: &Which) -> Result<Outcome> {
     let (work, (kata, part)) = (context.work()?, which.split(context)?);
     kata.select(&Vec::from_iter(part.map(str::to_owned)))?;
     let grade = check::grade_work(&output::open_workshop()?, work, &kata, &Options::default())?;
-    output::say(&kata::work::next_hint(work, &grade, part.and_then(|id| grade.part(id))));
+    output::say(&crate::work::next_hint(work, &grade, part.and_then(|id| grade.part(id))));
     Ok(Outcome::Good)
 }
 
-pub fn reset(context: &Context, which: &Which) -> Result<Outcome> {
+pub(crate) fn reset(context: &Context, which: &Which) -> Result<Outcome> {
     let (work, (kata, file)) = (context.work()?, which.split(context)?);
-    let files = kata::work::kata_files(&kata);
+    let files = crate::work::kata_files(&kata);
     if let Some(unknown) = file.filter(|file| !files.contains_key(*file)) {
         let cure = suggestion(unknown, files.keys().map(String::as_str).chain(context.course.ids()));
         return Err(Error::Usage(format!("`{unknown}` is neither a kata nor a file of {}; {cure}", kata.id)));
@@ -124,7 +124,7 @@ pub fn reset(context: &Context, which: &Which) -> Result<Outcome> {
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  kata pack\n  kata pack --out ~/Desktop/week4.zip")]
-pub struct Pack {
+pub(crate) struct Pack {
     #[command(flatten)]
     which: Which,
     /// [default: KATA.zip in the work folder]
@@ -133,7 +133,7 @@ pub struct Pack {
 }
 
 impl Pack {
-    pub fn run(&self, context: &Context) -> Result<Outcome> {
+    pub(crate) fn run(&self, context: &Context) -> Result<Outcome> {
         let (work, kata) = (context.work()?, self.which.kata_alone(context)?);
         let path = self.out.clone().unwrap_or_else(|| work.root.join(format!("{}.zip", kata.id)));
         if path.extension().is_none_or(|extension| extension != "zip") {
@@ -148,7 +148,7 @@ impl Pack {
         for (name, document) in submission.documents {
             files.insert(name, document.bytes(LARGEST_DOCUMENT)?);
         }
-        kata::files::write(&path, kata::files::zipped(&files)?)?;
+        crate::files::write(&path, crate::files::zipped(&files)?)?;
         let workshop = output::open_workshop()?;
         let grade = Grader::new(&workshop, &kata)
             .grade(&read::read(&Upload::open(&path)?, &kata)?, &Options::default())?;

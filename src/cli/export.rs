@@ -2,18 +2,18 @@
 
 use super::check::Scope;
 use super::{Outcome, context, output};
+use crate::course::Kata;
+use crate::error::{Error, Result};
+use crate::export;
+use crate::text::joined;
 use clap::{Args, Subcommand};
-use kata::course::Kata;
-use kata::error::{Error, Result};
-use kata::export;
-use kata::text::joined;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  kata export student --course my-course --out handout\n  kata export gradescope --kata ID --out autograder.zip"
 )]
-pub struct Export {
+pub(crate) struct Export {
     #[command(subcommand)]
     kind: Kind,
 }
@@ -42,7 +42,7 @@ enum Kind {
 }
 
 impl Export {
-    pub fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
+    pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
         let course = context::course(flag)?;
         match &self.kind {
             Kind::Student { kata: ids, out } => {
@@ -56,7 +56,7 @@ impl Export {
                     )));
                 }
                 let katas: Vec<Kata> = course.chosen(ids)?;
-                kata::files::write_all(
+                crate::files::write_all(
                     out,
                     &export::student_repository(&output::open_workshop()?, &Vec::from_iter(&katas))?,
                 )?;
@@ -83,13 +83,17 @@ impl Export {
                     out.join("autograder.zip")
                 };
                 let options = scope.options();
-                kata::files::write(
+                crate::files::write(
                     &out,
-                    kata::files::zipped(&export::gradescope_autograder(&kata, &options.only, options.seed)?)?,
+                    crate::files::zipped(&export::gradescope_autograder(
+                        &kata,
+                        &options.only,
+                        options.seed,
+                    )?)?,
                 )?;
                 let automatic =
                     kata.select(&options.only)?.into_iter().filter(|part| !part.extra && !part.is_manual());
-                let points = kata::text::rounded(automatic.map(|part| part.points).sum());
+                let points = crate::text::rounded(automatic.map(|part| part.points).sum());
                 output::say(&format!(
                     "Wrote {}. Upload it to Gradescope, and set the autograder's points to {points}.\nIt holds the solutions: do not give it to students.",
                     out.display()

@@ -2,16 +2,16 @@
 
 use super::check::Scope;
 use super::{Outcome, context, output};
-use clap::Args;
-use kata::class::{
+use crate::class::{
     self, Book, Concern, Deadline, Finding, Handin, LatePolicy, Marker, Move, Out, People, Roster, Shard,
     Work, Worksheet,
 };
-use kata::course::Kata;
-use kata::error::{Error, Result};
-use kata::pipeline::{self, Grader};
-use kata::syntax::Sources;
-use kata::text::{counted, joined, shortened};
+use crate::course::Kata;
+use crate::error::{Error, Result};
+use crate::pipeline::{self, Grader};
+use crate::syntax::Sources;
+use crate::text::{counted, joined, shortened};
+use clap::Args;
 use std::path::{Path, PathBuf};
 
 const MOST_LISTED: usize = 10;
@@ -27,7 +27,7 @@ Exit code: 0 if every submission got a result; 1 if some held nothing to grade;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Grade {
+pub(crate) struct Grade {
     /// A folder with one entry a student, or the download of Canvas, Moodle or Gradescope
     path: PathBuf,
     /// The kata
@@ -84,7 +84,7 @@ fn percent(text: &str) -> std::result::Result<f64, &'static str> {
 impl Grade {
     fn findings(&self, kata: &Kata, handins: &[Handin], out: &Out) -> Result<Vec<Finding>> {
         let workshop = output::open_workshop()?;
-        if let Some(gap) = kata::platform::gaps(workshop.user).first().filter(|_| !self.no_sandbox) {
+        if let Some(gap) = crate::platform::gaps(workshop.user).first().filter(|_| !self.no_sandbox) {
             return Err(Error::Usage(format!(
                 "student code could {gap}; grade on Linux 5.13 or later, or in a throwaway machine with --no-sandbox"
             )));
@@ -126,7 +126,7 @@ impl Grade {
         Ok(all)
     }
 
-    pub fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
+    pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
         let kata = context::course(flag)?.kata(&self.kata)?;
         let parts = kata.select(&self.scope.options().only)?;
         if dunce::canonicalize(&self.out)
@@ -196,7 +196,7 @@ impl Grade {
         });
         let works: Vec<Work> = present.chain(past).collect();
         let pairs = class::similar_pairs(&works, &kata.skeleton())?;
-        kata::files::write(&self.out.join("report.html"), class::page(&kata, &book, &pairs)?)?;
+        crate::files::write(&self.out.join("report.html"), class::page(&kata, &book, &pairs)?)?;
         summarise(&book, &out.close(&book)?);
         self.say_what_is_next(&book, &uploads, pairs.len());
         outcome(book.rows.iter().filter_map(|row| row.finding.as_ref()))

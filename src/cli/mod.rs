@@ -6,18 +6,19 @@ mod daily;
 mod export;
 mod grade;
 mod new;
-pub mod output;
+mod output;
 mod student;
 mod verify;
 mod watch;
 
+use crate::error::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use context::Context;
-use kata::error::Result;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 #[derive(Clone, Copy)]
-pub enum Outcome {
+pub(crate) enum Outcome {
     Good = 0,
     NotYet = 1,
 }
@@ -79,7 +80,26 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn run() -> Result<Outcome> {
+/// Runs the command that the process's arguments name, and gives its exit code.
+pub fn run_command_line() -> ExitCode {
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| ()));
+    }
+    let thread = std::thread::Builder::new().stack_size(crate::pipeline::STACK_BYTES).spawn(run);
+    let outcome = match thread.map(std::thread::JoinHandle::join) {
+        Ok(Ok(outcome)) => outcome,
+        _ => Err(Error::bug()),
+    };
+    match outcome {
+        Ok(outcome) => ExitCode::from(outcome as u8),
+        Err(error) => {
+            output::complain(&error);
+            ExitCode::from(error.exit_code())
+        }
+    }
+}
+
+fn run() -> Result<Outcome> {
     let Arguments { course, command } = Arguments::parse();
     let course = course.as_deref();
     match command {

@@ -1,9 +1,9 @@
 //! `kata new`.
 
 use super::{Outcome, output};
+use crate::course::{Course, FOLDERS, starter};
+use crate::error::{Error, Result};
 use clap::Args;
-use kata::course::{Course, FOLDERS, starter};
-use kata::error::{Error, Result};
 use std::path::Path;
 
 const EXAMPLES: &str = "\
@@ -13,7 +13,7 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct New {
+pub(crate) struct New {
     /// The new kata's id
     id: String,
     /// Start from this kata of the course, or this shipped one
@@ -22,7 +22,7 @@ pub struct New {
 }
 
 impl New {
-    pub fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
+    pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
         let (id, folder) = (&self.id, flag.unwrap_or(Path::new(".")));
         let model = match &self.from {
             Some(from) => Course::open(folder)
@@ -36,7 +36,7 @@ impl New {
         if let Some(taken) = FOLDERS.iter().map(|top| folder.join(top).join(id)).find(|own| own.exists()) {
             return Err(Error::Usage(format!("{} is there already; choose another id", taken.display())));
         }
-        kata::files::write_all(folder, &files)?;
+        crate::files::write_all(folder, &files)?;
         let course = output::quoted(folder);
         output::say(&format!(
             "Wrote {id} in {course}:\n  skeleton/{id}/   what a student gets\n  solutions/{id}/  the reference, and right and wrong solutions\n  \

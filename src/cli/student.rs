@@ -2,18 +2,18 @@
 
 use super::context::{self, Context};
 use super::{Outcome, check, output};
+use crate::course::Kata;
+use crate::error::{Error, Result};
+use crate::pipeline::Options;
+use crate::report::terminal;
+use crate::work::{DEFAULT_FOLDER, Progress, Work};
 use clap::Args;
-use kata::course::Kata;
-use kata::error::{Error, Result};
-use kata::pipeline::Options;
-use kata::report::terminal;
-use kata::work::{DEFAULT_FOLDER, Progress, Work};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  kata init\n  kata init my-course --kata ID")]
-pub struct Init {
+pub(crate) struct Init {
     /// [default: the work folder that you are in, or ./work]
     dir: Option<PathBuf>,
     /// Set up these katas, and not the course's usual ones
@@ -32,9 +32,9 @@ impl Init {
             )));
         }
         let existing =
-            folder.join(kata::work::SETTINGS).is_file().then(|| Work::open(&folder)).transpose()?;
+            folder.join(crate::work::SETTINGS).is_file().then(|| Work::open(&folder)).transpose()?;
         let course = context::course(flag.or(existing.as_ref().and_then(|work| work.course.as_deref())))?;
-        let written = kata::work::set_up(
+        let written = crate::work::set_up(
             &folder,
             &Vec::from_iter(&course.chosen(&self.kata)?),
             course.folder.as_deref(),
@@ -42,13 +42,16 @@ impl Init {
         Ok((folder, written))
     }
 
-    pub fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
+    pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
         let (folder, written) = self.make(flag)?;
         let shown = output::quoted(Path::new(&output::shown(&folder)));
         output::say(&match written {
             0 => format!("{shown} is already set up. Nothing was changed."),
             _ => {
-                format!("Wrote {} in {shown}. Go there and run `kata`.", kata::text::counted(written, "file"))
+                format!(
+                    "Wrote {} in {shown}. Go there and run `kata`.",
+                    crate::text::counted(written, "file")
+                )
             }
         });
         Ok(Outcome::Good)
@@ -56,7 +59,7 @@ impl Init {
 }
 
 /// The current kata, or the next unfinished one if that is done.
-pub fn kata_to_work_on(context: &Context) -> Result<Kata> {
+pub(crate) fn kata_to_work_on(context: &Context) -> Result<Kata> {
     let (work, current) = (context.work()?, context.kata(None)?);
     let progress = Progress::load(work);
     let is_done = |kata: &Kata| {
@@ -76,7 +79,7 @@ pub fn kata_to_work_on(context: &Context) -> Result<Kata> {
         .unwrap_or(current))
 }
 
-pub fn start(flag: Option<&Path>) -> Result<Outcome> {
+pub(crate) fn start(flag: Option<&Path>) -> Result<Outcome> {
     let mut context = Context::of_student(flag)?;
     if context.work.is_none() {
         Init { dir: None, kata: Vec::new() }.make(flag)?;

@@ -1,13 +1,13 @@
 //! `kata verify`.
 
 use super::{Outcome, context, output};
+use crate::build::Workshop;
+use crate::course::{Course, Kata};
+use crate::error::{Error, Result};
+use crate::text::counted;
+use crate::verify::mutants::{self, Fate};
+use crate::verify::{self, Proof};
 use clap::Args;
-use kata::build::Workshop;
-use kata::course::{Course, Kata};
-use kata::error::{Error, Result};
-use kata::text::counted;
-use kata::verify::mutants::{self, Fate};
-use kata::verify::{self, Proof};
 use std::path::Path;
 
 const EXAMPLES: &str = "\
@@ -20,7 +20,7 @@ Exit code: 0 if all holds; 1 if not.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Verify {
+pub(crate) struct Verify {
     /// [default: every kata]
     id: Option<String>,
     /// First write the snapshots, the handout's tables and mistakes.json
@@ -88,7 +88,7 @@ fn report_mutants(workshop: &Workshop, kata: &Kata) -> Result<bool> {
 }
 
 impl Verify {
-    pub fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
+    pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
         let mut course = context::course(flag)?;
         let ids: Vec<String> = self
             .id
@@ -106,7 +106,7 @@ impl Verify {
             let kata = course.kata(id)?;
             let bar = output::progress(verify::samples(&kata)?.len() * (1 + usize::from(self.record)), id);
             if let Some(folder) = flag.filter(|_| self.record) {
-                kata::files::write_all(folder, &verify::record(&workshop, &kata, &|| bar.inc(1))?)?;
+                crate::files::write_all(folder, &verify::record(&workshop, &kata, &|| bar.inc(1))?)?;
                 course = Course::open(folder)?;
             }
             let proofs = verify::verify(&workshop, &course.kata(id)?, &|| bar.inc(1))?;

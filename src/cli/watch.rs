@@ -5,14 +5,14 @@
 
 use super::context::Context;
 use super::{Outcome, check, daily, output};
+use crate::build::Workshop;
+use crate::course::Kata;
+use crate::error::{Error, Result};
+use crate::pipeline::{Grader, Options, STACK_BYTES};
+use crate::read::{LARGEST_SOURCE, is_litter};
+use crate::report::terminal;
+use crate::result::{Grade, Standing};
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
-use kata::build::Workshop;
-use kata::course::Kata;
-use kata::error::{Error, Result};
-use kata::pipeline::{Grader, Options, STACK_BYTES};
-use kata::read::{LARGEST_SOURCE, is_litter};
-use kata::report::terminal;
-use kata::result::{Grade, Standing};
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -214,7 +214,7 @@ impl Session<'_> {
                         stop(running);
                         return Ok(matches!(wish, Wish::Next));
                     }
-                    (Some(Wish::Hint), Some(Ok(grade))) => kata::work::next_hint(work, grade, None),
+                    (Some(Wish::Hint), Some(Ok(grade))) => crate::work::next_hint(work, grade, None),
                     (Some(Wish::List), _) => {
                         daily::progress_list(self.context, workshop).unwrap_or_else(|error| error.to_string())
                     }
@@ -226,7 +226,7 @@ impl Session<'_> {
     }
 }
 
-pub fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
+pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
     let (all, workshop) = (context.course.katas()?, output::open_workshop()?);
     let (katas, screen) = (context.work()?.katas(&all), Screen::open());
     while (Session { context, kata: &kata, screen: &screen, checks: 0, latest: None }).run(&workshop)? {
