@@ -86,7 +86,8 @@ impl Grade {
         let workshop = output::open_workshop()?;
         if let Some(gap) = crate::platform::gaps(workshop.user).first().filter(|_| !self.no_sandbox) {
             return Err(Error::Usage(format!(
-                "student code could {gap}; grade on Linux 5.13 or later, or in a throwaway machine with --no-sandbox"
+                "student code could {gap}; grade on Linux with Landlock built in and switched on \
+                 (/sys/kernel/security/lsm lists it), or in a throwaway machine with --no-sandbox"
             )));
         }
         let marker = Marker::new(Grader::new(&workshop, kata), self.scope.options(), out)?;
