@@ -2,14 +2,15 @@
 
 use super::{Child, Confinement, Role, vfork};
 use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
+use rustix::fs::{Mode, OFlags, RawDir};
 use rustix::process::{Gid, Resource, Rlimit, Signal, Uid};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 use std::collections::BTreeMap;
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
-
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
@@ -109,18 +110,47 @@ fn filters() -> Option<Filters> {
     #[cfg(target_arch = "x86_64")]
     allowed.insert(libc::SYS_open, vec![argument(1, harmless, 0)?]);
     let refuse = || SeccompAction::Errno(libc::EPERM as u32);
-    let mut program = filter(
-        calls(&[FATAL, LEGACY.1, &[libc::SYS_pipe2]]),
-        SeccompAction::Allow,
-        SeccompAction::KillProcess,
-    )?;
-    // A filter ends in its verdict on unlisted calls. In its place the second filter goes on, as loading two costs double.
-    program.pop();
-    program.extend(filter(allowed, refuse(), SeccompAction::Allow)?);
+    let fatal = calls(&[FATAL, LEGACY.1, &[libc::SYS_pipe2]]);
+    let program = one_after_the_other(
+        filter(fatal, SeccompAction::Allow, SeccompAction::KillProcess)?,
+        filter(allowed, refuse(), SeccompAction::Allow)?,
+    );
     Some(Filters {
         compiler: filter(calls(&[&[libc::SYS_socket]]), SeccompAction::Allow, refuse())?,
         program,
     })
+}
+
+/// One filter, in which `second` judges the calls that `first` does not list. Loading two would cost double.
+fn one_after_the_other(mut first: BpfProgram, second: BpfProgram) -> BpfProgram {
+    let code = (libc::BPF_RET | libc::BPF_K) as u16;
+    let allow = seccompiler::sock_filter { code, jt: 0, jf: 0, k: libc::SECCOMP_RET_ALLOW };
+    let verdict_on_unlisted_calls = first.pop();
+    assert_eq!(verdict_on_unlisted_calls.as_ref(), Some(&allow), "the first filter must end by allowing");
+    first.extend(second);
+    first
+}
+
+/// Has `exec` close every descriptor but the three streams. It does not allocate.
+fn close_other_descriptors_on_exec() -> io::Result<()> {
+    // SAFETY: the call takes no pointer.
+    if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) } == 0 {
+        return Ok(());
+    }
+    // A kernel before 5.11, and some containers, refuse that call.
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    let folder = rustix::fs::open(c"/proc/self/fd", flags, Mode::empty())?;
+    let mut buffer = [MaybeUninit::uninit(); 1024];
+    let mut entries = RawDir::new(&folder, &mut buffer);
+    while let Some(entry) = entries.next() {
+        let number = entry?.file_name().to_str().ok().and_then(|name| name.parse::<RawFd>().ok());
+        let Some(descriptor @ 3..) = number else { continue };
+        // SAFETY: the call takes no pointer.
+        if unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(())
 }
 
 /// `None` on a kernel without Landlock.
@@ -139,7 +169,7 @@ fn file_rules(readable: &[PathBuf], writable: &[PathBuf]) -> io::Result<Option<O
 pub fn gaps(as_other_user: bool) -> Vec<&'static str> {
     let mut gaps = Vec::new();
     if !as_other_user && !matches!(file_rules(&[], &[]), Ok(Some(_))) {
-        gaps.push("read your files (this kernel has no Landlock)");
+        gaps.push("read your files (Landlock is missing or switched off here)");
     }
     if FILTERS.is_none() {
         gaps.push("start programs, signal yours and use the network (there is no seccomp here)");
@@ -168,27 +198,29 @@ pub fn spawn(command: &Command, confinement: &Confinement, streams: [OwnedFd; 3]
         (resource, Rlimit { current: Some(most), maximum: Some(most) })
     });
     let dies_with_thread = confinement.role != Role::Service;
+    if confinement.user.is_some_and(|user| !user.is_valid()) {
+        return Err(io::Error::other("the sandbox's user has no valid id"));
+    }
+    // These conversions can panic, which the child must not.
+    let ids = confinement.user.map(|user| (Uid::from_raw(user.uid), Gid::from_raw(user.gid)));
     let enter = move || -> io::Result<()> {
-        if let Some(user) = confinement.user {
+        close_other_descriptors_on_exec()?;
+        if let Some((uid, gid)) = ids {
             // libc's own calls would change the grader's threads too.
             rustix::thread::set_thread_groups(&[])?;
-            rustix::thread::set_thread_gid(Gid::from_raw(user.gid))?;
-            rustix::thread::set_thread_uid(Uid::from_raw(user.uid))?;
+            rustix::thread::set_thread_gid(gid)?;
+            rustix::thread::set_thread_uid(uid)?;
         }
         for (resource, limit) in limits {
             rustix::process::setrlimit(resource, limit)?;
         }
         rustix::process::set_parent_process_death_signal(dies_with_thread.then_some(Signal::KILL))?;
         rustix::thread::set_no_new_privs(true)?;
-        // SAFETY: neither call takes a pointer. The first marks inherited descriptors, where the kernel can.
-        let restricted = unsafe {
-            libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
-            rules
-                .as_ref()
-                .map_or(0, |rules| libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0))
-        };
-        if restricted != 0 {
-            return Err(io::Error::last_os_error());
+        if let Some(rules) = &rules {
+            // SAFETY: the call takes no pointer.
+            if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) } != 0 {
+                return Err(io::Error::last_os_error());
+            }
         }
         filter
             .map_or(Ok(()), |filter| seccompiler::apply_filter(filter))
@@ -196,4 +228,30 @@ pub fn spawn(command: &Command, confinement: &Confinement, streams: [OwnedFd; 3]
     };
     // SAFETY: `enter` makes system calls only.
     unsafe { vfork::spawn(command, &streams, &enter) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "must end by allowing")]
+    fn a_filter_with_another_ending_is_not_joined() {
+        let ends_by_refusing = filters().unwrap().program;
+        one_after_the_other(ends_by_refusing, Vec::new());
+    }
+
+    #[test]
+    fn an_id_that_is_none_starts_no_process() {
+        let confinement = Confinement {
+            role: Role::Compiler,
+            readable: Vec::new(),
+            writable: None,
+            memory_bytes: 1 << 30,
+            cpu_seconds: 10,
+            user: Some(crate::platform::User { uid: 65534, gid: u32::MAX }),
+        };
+        let error = crate::platform::spawn(Command::new("/bin/true"), &confinement).err().unwrap();
+        assert!(error.to_string().contains("no valid id"));
+    }
 }

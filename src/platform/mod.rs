@@ -2,6 +2,10 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+mod loader;
+#[cfg(target_os = "macos")]
+mod macos;
+mod starting;
 #[cfg(target_os = "linux")]
 mod vfork;
 
@@ -9,6 +13,9 @@ mod vfork;
 pub use std::process::Child;
 #[cfg(target_os = "linux")]
 pub use vfork::Child;
+
+pub(crate) use loader::shared_libraries;
+pub(crate) use starting::output;
 
 use crate::error::{Error, Result};
 use std::ffi::OsString;
@@ -34,6 +41,13 @@ pub struct User {
     pub gid: u32,
 }
 
+impl User {
+    /// The largest number is no id: the kernel takes it for "leave the id as it is".
+    fn is_valid(self) -> bool {
+        self.uid != u32::MAX && self.gid != u32::MAX
+    }
+}
+
 /// All that a process may touch, beside the system's libraries.
 pub struct Confinement {
     pub role: Role,
@@ -53,8 +67,17 @@ pub struct Pipes {
 }
 
 pub fn spawn(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
-    let ((its_input, input), (output, its_output), (errors, its_errors)) =
-        (io::pipe()?, io::pipe()?, io::pipe()?);
+    // Linux makes a pipe in one step, so there many processes may start at once.
+    if cfg!(target_os = "linux") {
+        return spawn_with_pipes(command, confinement);
+    }
+    starting::one_at_a_time(|| spawn_with_pipes(command, confinement))
+}
+
+fn spawn_with_pipes(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
+    let (its_input, input) = io::pipe()?;
+    let (output, its_output) = io::pipe()?;
+    let (errors, its_errors) = io::pipe()?;
     #[cfg(target_os = "linux")]
     let child = linux::spawn(&command, confinement, [its_input.into(), its_output.into(), its_errors.into()]);
     #[cfg(not(target_os = "linux"))]
@@ -83,9 +106,10 @@ pub fn gaps(user: Option<User>) -> Vec<&'static str> {
 
 pub fn sandbox_user() -> Result<Option<User>> {
     let Some(setting) = std::env::var_os(USER_VARIABLE) else { return Ok(None) };
+    let can_change_user = user_id() == Some(0) && cfg!(target_os = "linux");
     let ids = setting.to_str().and_then(|text| text.split_once(':'));
     match ids.and_then(|(uid, gid)| Some(User { uid: uid.parse().ok()?, gid: gid.parse().ok()? })) {
-        Some(user) if user.uid != 0 && user_id() == Some(0) && cfg!(target_os = "linux") => Ok(Some(user)),
+        Some(user) if can_change_user && user.uid != 0 && user.is_valid() => Ok(Some(user)),
         _ => Err(Error::Usage(format!(
             "{USER_VARIABLE} works for root on Linux only; set it to another user's UID:GID"
         ))),
@@ -154,12 +178,23 @@ pub fn death(status: ExitStatus) -> Death {
     Death::Natural
 }
 
+/// Whether a process runs or waits. On macOS, `sysinfo` calls every live process running.
+pub(crate) fn status(process: &sysinfo::Process) -> ProcessStatus {
+    #[cfg(target_os = "macos")]
+    if macos::is_asleep(process.pid().as_u32()) {
+        return ProcessStatus::Sleep;
+    }
+    process.status()
+}
+
 /// How much one sighting of a process that used no CPU time says that it is blocked, in percent.
-/// A process that could run is only starved. Windows does not tell the two apart.
+/// A process that could run is only starved. Windows does not tell the two apart,
+/// and on macOS a wait for the disk looks like any other.
 pub fn blockedness(status: ProcessStatus) -> u32 {
     match status {
         _ if cfg!(windows) => 25,
         ProcessStatus::Run | ProcessStatus::UninterruptibleDiskSleep => 0,
+        _ if cfg!(target_os = "macos") => 25,
         _ => 100,
     }
 }

@@ -11,6 +11,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
 
 const STACK_BYTES: usize = 128 << 10;
+/// A whole number of pages on every processor.
+const GUARD_BYTES: usize = 64 << 10;
 
 /// As much of [`std::process::Child`] as the grader uses.
 pub struct Child {
@@ -47,6 +49,93 @@ impl Child {
     }
 }
 
+/// The child's stack. Below it is a guard, so that an overflow ends the child and spoils none of the grader's memory.
+struct Stack {
+    guard: *mut c_void,
+}
+
+impl Stack {
+    fn new() -> io::Result<Stack> {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_STACK;
+        // SAFETY: the kernel chooses an address that is free.
+        let guard = unsafe {
+            libc::mmap(std::ptr::null_mut(), GUARD_BYTES + STACK_BYTES, libc::PROT_NONE, flags, -1, 0)
+        };
+        if guard == libc::MAP_FAILED {
+            return Err(io::Error::last_os_error());
+        }
+        let stack = Stack { guard };
+        // SAFETY: the range is part of the new mapping.
+        checked(unsafe { libc::mprotect(stack.bottom(), STACK_BYTES, libc::PROT_READ | libc::PROT_WRITE) })?;
+        Ok(stack)
+    }
+
+    fn bottom(&self) -> *mut c_void {
+        self.guard.wrapping_byte_add(GUARD_BYTES)
+    }
+
+    fn top(&self) -> *mut c_void {
+        self.bottom().wrapping_byte_add(STACK_BYTES)
+    }
+}
+
+impl Drop for Stack {
+    fn drop(&mut self) {
+        // SAFETY: the mapping is this stack's own, and the child has left it.
+        unsafe { libc::munmap(self.guard, GUARD_BYTES + STACK_BYTES) };
+    }
+}
+
+/// Blocks this thread's signals until it is dropped. The child starts with them blocked too,
+/// so none of the grader's handlers runs in it while the two share their memory.
+struct BlockedSignals {
+    before: libc::sigset_t,
+}
+
+impl BlockedSignals {
+    fn new() -> BlockedSignals {
+        // SAFETY: a signal set is plain bits, and both sets outlive the calls.
+        unsafe {
+            let mut all = std::mem::zeroed();
+            let mut before = std::mem::zeroed();
+            libc::sigfillset(&mut all);
+            libc::pthread_sigmask(libc::SIG_SETMASK, &all, &mut before);
+            BlockedSignals { before }
+        }
+    }
+
+    fn restore(&self) {
+        // SAFETY: the set outlives the call.
+        unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &self.before, std::ptr::null_mut()) };
+    }
+}
+
+impl Drop for BlockedSignals {
+    fn drop(&mut self) {
+        self.restore();
+    }
+}
+
+/// Takes the grader's signal handlers away from the child, which has its own table of them.
+fn drop_signal_handlers() {
+    for signal in 1..=libc::SIGRTMAX() {
+        // SAFETY: an action is plain bits, and it outlives the call.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action);
+            let has_handler = ![libc::SIG_DFL, libc::SIG_IGN].contains(&action.sa_sigaction);
+            // Rust ignores SIGPIPE, which other programs do not expect.
+            if has_handler || signal == libc::SIGPIPE {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+        }
+    }
+}
+
+fn checked(result: c_int) -> io::Result<()> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
 struct Launch<'a> {
     /// Each ends in a null pointer.
     args: Vec<*const c_char>,
@@ -54,22 +143,23 @@ struct Launch<'a> {
     folder: CString,
     streams: &'a [OwnedFd; 3],
     enter: &'a dyn Fn() -> io::Result<()>,
+    signals: BlockedSignals,
     error: Option<io::Error>,
 }
 
 impl Launch<'_> {
     fn exec(&self) -> io::Result<()> {
-        let checked = |result: c_int| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+        drop_signal_handlers();
         // SAFETY: the descriptors are open, and the strings and their lists outlive the call.
         unsafe {
             self.streams
                 .iter()
                 .zip(0..)
                 .try_for_each(|(stream, number)| checked(libc::dup2(stream.as_raw_fd(), number)))?;
-            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             checked(libc::setpgid(0, 0))?;
             checked(libc::chdir(self.folder.as_ptr()))?;
             (self.enter)()?;
+            self.signals.restore();
             checked(libc::execve(self.args[0], self.args.as_ptr(), self.environment.as_ptr()))
         }
     }
@@ -103,15 +193,21 @@ pub unsafe fn spawn(
     let environment = settings.collect::<Result<Vec<_>, _>>()?;
     let list = |texts: &[CString]| texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect();
     let folder = text(command.get_current_dir().map_or(OsStr::new("."), |folder| folder.as_os_str()))?;
-    let mut launch =
-        Launch { args: list(&args), environment: list(&environment), folder, streams, enter, error: None };
-    let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / size_of::<u128>());
-    let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
+    let stack = Stack::new()?;
+    let mut launch = Launch {
+        args: list(&args),
+        environment: list(&environment),
+        folder,
+        streams,
+        enter,
+        signals: BlockedSignals::new(),
+        error: None,
+    };
     // SAFETY: the stack is aligned, and it and `launch` stay in place, since CLONE_VFORK holds this thread.
     let pid = unsafe {
         libc::clone(
             child,
-            top.cast(),
+            stack.top(),
             libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD,
             (&raw mut launch).cast(),
         )
@@ -121,5 +217,45 @@ pub unsafe fn spawn(
     match launch.error {
         Some(error) => child.wait().and(Err(error)),
         None => Ok(child),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::cell::Cell;
+
+    fn is_blocked(signal: c_int) -> bool {
+        // SAFETY: the set outlives the call.
+        unsafe { libc::sigismember(&BlockedSignals::new().before, signal) == 1 }
+    }
+
+    #[test]
+    fn signals_are_blocked_only_while_the_child_shares_the_graders_memory() {
+        let (reader, writer) = io::pipe().unwrap();
+        let streams = [(); 3].map(|()| OwnedFd::from(writer.try_clone().unwrap()));
+        let was_blocked = Cell::new(false);
+        let enter = || {
+            was_blocked.set(is_blocked(libc::SIGINT));
+            Ok(())
+        };
+        // SAFETY: `enter` makes system calls only.
+        let child = unsafe { spawn(Command::new("/bin/cat").arg("/proc/self/status"), &streams, &enter) };
+        drop((writer, streams));
+        let status = io::read_to_string(reader).unwrap();
+        assert!(child.unwrap().wait().unwrap().success());
+        assert!(was_blocked.get());
+        assert!(!is_blocked(libc::SIGINT));
+        assert!(status.contains("SigBlk:\t0000000000000000"), "{status}");
+    }
+
+    #[test]
+    fn the_byte_below_the_stack_is_guarded() {
+        let stack = Stack::new().unwrap();
+        let (_reader, writer) = io::pipe().unwrap();
+        // SAFETY: the kernel checks the address, and fails the call if it can't be read.
+        let is_readable = |address: *mut c_void| unsafe { libc::write(writer.as_raw_fd(), address, 1) == 1 };
+        assert!(is_readable(stack.bottom()));
+        assert!(!is_readable(stack.bottom().wrapping_byte_sub(1)));
     }
 }

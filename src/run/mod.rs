@@ -6,6 +6,7 @@ mod console;
 mod frames;
 mod probe;
 mod process;
+mod watchdog;
 
 pub use console::Console;
 pub use probe::{Ask, Observation, Probe, Program, Reply, Stop};

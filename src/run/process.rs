@@ -1,5 +1,6 @@
 //! A child process under a watchdog. Limits count CPU time, so a busy machine changes no result.
 
+use super::watchdog::{self, Alarm, POLL, Poll, Usage, Watchdog};
 use crate::platform::{self, Child, Confinement, Pipes};
 use std::io;
 use std::process::{Command, ExitStatus};
@@ -8,8 +9,6 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
-
-const POLL: Duration = Duration::from_millis(25);
 
 /// Set from another thread, it ends every process of a check.
 #[derive(Clone, Default)]
@@ -47,7 +46,7 @@ struct Shared {
     steps: AtomicU64,
     /// Odd while the grader waits for the process. Only then can the process count as blocked.
     waits: AtomicU64,
-    overrun: OnceLock<Overrun>,
+    alarm: OnceLock<Alarm>,
 }
 
 impl Shared {
@@ -76,15 +75,25 @@ impl Watched {
         budget: Budget,
         cancel: &Cancel,
     ) -> io::Result<(Watched, Pipes)> {
+        let watchdog = Watchdog::new(budget, watchdog::wall_limit(budget));
+        Watched::spawn_under(watchdog, command, confinement, cancel)
+    }
+
+    fn spawn_under(
+        watchdog: Watchdog,
+        command: Command,
+        confinement: &Confinement,
+        cancel: &Cancel,
+    ) -> io::Result<(Watched, Pipes)> {
         let (child, pipes) = platform::spawn(command, confinement)?;
         let shared =
-            Shared { child: Mutex::new(child), steps: 0.into(), waits: 0.into(), overrun: OnceLock::new() };
+            Shared { child: Mutex::new(child), steps: 0.into(), waits: 0.into(), alarm: OnceLock::new() };
         let (sender, ended) = mpsc::channel();
         let watched = Watched { shared: Arc::new(shared), _keeps_watchdog: sender };
         let (shared, cancel) = (watched.shared.clone(), cancel.clone());
         std::thread::Builder::new().spawn(move || {
-            if let Some(overrun) = watch(&shared, budget, &cancel, &ended) {
-                let _ = shared.overrun.set(overrun);
+            if let Some(alarm) = watch(&shared, watchdog, &cancel, &ended) {
+                let _ = shared.alarm.set(alarm);
                 shared.kill();
             }
         })?;
@@ -92,7 +101,7 @@ impl Watched {
     }
 
     pub fn has_overrun(&self) -> bool {
-        self.shared.overrun.get().is_some()
+        self.shared.alarm.get().is_some()
     }
 
     pub fn note_progress(&self) {
@@ -108,17 +117,32 @@ impl Watched {
     }
 
     /// Waits for a process that has closed its pipes. It may still run, so the watchdog stays on.
+    ///
+    /// If the wall clock ended it, the error is [`io::ErrorKind::TimedOut`].
     pub fn finish(&self) -> io::Result<Result<ExitStatus, Overrun>> {
-        let mut pause = Duration::from_micros(100);
-        self.waiting(|| {
-            loop {
-                if let Some(status) = self.shared.child().try_wait()? {
-                    return Ok(self.shared.overrun.get().map_or(Ok(status), |overrun| Err(*overrun)));
-                }
-                std::thread::sleep(pause);
-                pause = POLL.min(pause + pause / 4);
+        let status = self.waiting(|| self.wait_for_exit())?;
+        match self.shared.alarm.get() {
+            None => Ok(Ok(status)),
+            Some(Alarm::Overrun(overrun)) => Ok(Err(*overrun)),
+            Some(Alarm::WallClock(waited)) => {
+                let seconds = waited.as_secs();
+                let why = format!(
+                    "it gave no answer in {seconds} seconds: it is stuck, or the machine is too busy"
+                );
+                Err(io::Error::new(io::ErrorKind::TimedOut, why))
             }
-        })
+        }
+    }
+
+    fn wait_for_exit(&self) -> io::Result<ExitStatus> {
+        let mut pause = Duration::from_micros(100);
+        loop {
+            if let Some(status) = self.shared.child().try_wait()? {
+                return Ok(status);
+            }
+            std::thread::sleep(pause);
+            pause = POLL.min(pause + pause / 4);
+        }
     }
 }
 
@@ -129,45 +153,65 @@ impl Drop for Watched {
     }
 }
 
-fn watch(shared: &Shared, budget: Budget, cancel: &Cancel, ended: &Receiver<()>) -> Option<Overrun> {
+/// Polls the process until it must be ended. `None` if the grader is done with it before that.
+fn watch(shared: &Shared, mut watchdog: Watchdog, cancel: &Cancel, ended: &Receiver<()>) -> Option<Alarm> {
     let pid = Pid::from_u32(shared.child().id());
-    let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
     let mut system: Option<System> = None;
-    let (mut step, mut last) = ((0, Duration::ZERO), (0, Duration::ZERO));
-    let (mut blocked, mut ever_blocked) = (Duration::ZERO, Duration::ZERO);
-    // Blocked time is counted in sightings, so that it stands still while the grader itself is held up.
+    let mut last_waits = 0;
     while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
         if cancel.is_set() {
-            return Some(Overrun::Cancelled);
+            return Some(Alarm::Overrun(Overrun::Cancelled));
         }
-        let (steps, waits) = (shared.steps.load(Relaxed), shared.waits.load(Relaxed));
-        if waits % 2 == 0 && waits == last.0 {
+        let steps = shared.steps.load(Relaxed);
+        let waits = shared.waits.load(Relaxed);
+        let is_waiting = waits % 2 == 1;
+        if !is_waiting && waits == last_waits {
             continue;
         }
-        system = system.or_else(|| System::new().ok());
-        let Some(system) = &mut system else { continue };
-        let _ = system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
-        let Some(process) = system.process(pid) else { continue };
-        let cpu = Duration::from_millis(process.accumulated_cpu_time());
-        if steps != step.0 {
-            step = (steps, cpu);
+        last_waits = waits;
+        if system.is_none() {
+            system = System::new().ok();
         }
-        let is_still = waits % 2 == 1 && last.1 == cpu;
-        let still =
-            if is_still { POLL * platform::blockedness(process.status()) / 100 } else { Duration::ZERO };
-        blocked = if is_still && last.0 == waits { blocked + still } else { Duration::ZERO };
-        ever_blocked += still;
-        last = (waits, cpu);
-        let out_of_time = cpu.saturating_sub(step.1) > budget.step || cpu > budget.total;
-        // Code that grows without end may meet either limit first, and must get one message.
-        let most_memory = if out_of_time { budget.memory_bytes / 16 } else { budget.memory_bytes };
-        if process.memory() > most_memory {
-            return Some(Overrun::Memory);
-        } else if out_of_time {
-            return Some(Overrun::Time);
-        } else if blocked > budget.blocked || ever_blocked > budget.blocked * 10 {
-            return Some(Overrun::Blocked);
+        let usage = system.as_mut().and_then(|system| usage(system, pid));
+        if let Some(alarm) = watchdog.note(Poll { steps, wait: is_waiting.then_some(waits), usage }) {
+            return Some(alarm);
         }
     }
     None
+}
+
+fn usage(system: &mut System, pid: Pid) -> Option<Usage> {
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
+    let _ = system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
+    let process = system.process(pid)?;
+    Some(Usage {
+        cpu: Duration::from_millis(process.accumulated_cpu_time()),
+        memory_bytes: process.memory(),
+        blocked_percent: platform::blockedness(platform::status(process)),
+    })
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_wall_clock_ends_a_process_with_an_error_and_no_verdict() {
+        let hour = Duration::from_secs(3600);
+        let budget = Budget { step: hour, total: hour, blocked: hour, memory_bytes: 1 << 30 };
+        let confinement = Confinement {
+            role: platform::Role::Compiler,
+            readable: Vec::new(),
+            writable: None,
+            memory_bytes: 1 << 30,
+            cpu_seconds: 10,
+            user: None,
+        };
+        let watchdog = Watchdog::new(budget, POLL * 4);
+        // It waits for input that never comes.
+        let stuck = Command::new("/bin/cat");
+        let (watched, _pipes) =
+            Watched::spawn_under(watchdog, stuck, &confinement, &Cancel::default()).unwrap();
+        assert_eq!(watched.finish().unwrap_err().kind(), io::ErrorKind::TimedOut);
+    }
 }
