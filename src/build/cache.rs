@@ -10,6 +10,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 const SUM: &str = "sum";
+const RETRIES: usize = 9;
 const MOST_YARDS: usize = 12;
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -52,6 +53,28 @@ fn checksum(entry: &Path) -> io::Result<String> {
 
 fn is_whole(entry: &Path) -> bool {
     matches!((checksum(entry), fs::read_to_string(entry.join(SUM))), (Ok(now), Ok(then)) if now == then)
+}
+
+/// Makes `fresh` the entry, unless another grader has made a whole one in the meantime.
+fn put_in_place(fresh: &Path, entry: &Path) -> io::Result<()> {
+    if is_whole(entry) {
+        return Ok(());
+    }
+    let _ = fs::remove_dir_all(entry);
+    fs::rename(fresh, entry)
+}
+
+/// Tries a file operation for about five seconds. On Windows, a new file can't be moved while a virus scanner reads it.
+pub(super) fn with_retries(mut operation: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    let mut pause = Duration::from_millis(10);
+    for _ in 0..RETRIES {
+        if operation().is_ok() {
+            return Ok(());
+        }
+        std::thread::sleep(pause);
+        pause *= 2;
+    }
+    operation()
 }
 
 impl Cache {
@@ -165,12 +188,7 @@ impl Cache {
             .writing(&fresh)?;
         fill(&fresh)?;
         checksum(&fresh).and_then(|sum| fs::write(fresh.join(SUM), sum)).writing(&fresh)?;
-        if !is_whole(&entry) {
-            let _ = fs::remove_dir_all(&entry);
-            fs::rename(&fresh, &entry)
-                .or_else(|why| if is_whole(&entry) { Ok(()) } else { Err(why) })
-                .writing(&entry)?;
-        }
+        with_retries(|| put_in_place(&fresh, &entry)).writing(&entry)?;
         Ok(entry)
     }
 }
@@ -178,6 +196,14 @@ impl Cache {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_that_is_held_for_a_moment_is_tried_again() {
+        let mut answers =
+            vec![Ok(()), Err(io::ErrorKind::PermissionDenied), Err(io::ErrorKind::ResourceBusy)];
+        with_retries(|| answers.pop().unwrap().map_err(io::Error::from)).unwrap();
+        assert!(answers.is_empty());
+    }
 
     #[test]
     fn an_entry_is_filled_again_only_when_it_is_not_whole() {

@@ -52,6 +52,14 @@ pub fn executable_name() -> String {
     format!("probe{}", std::env::consts::EXE_SUFFIX)
 }
 
+/// How the compiler ended, with its first line that is no diagnostic, such as the loader's "library not found".
+fn crash_details(status: impl std::fmt::Display, messages: &str) -> String {
+    match messages.lines().find(|line| !line.trim().is_empty() && !line.starts_with('{')) {
+        Some(line) => format!("it ended with {status}: {}", crate::text::shortened(line, 500)),
+        None => format!("it ended with {status}"),
+    }
+}
+
 impl Workshop {
     fn rustc(&self, listing: &Listing, goal: Goal, folder: &Path) -> Command {
         let mut rustc = Command::new(&self.toolchain.rustc);
@@ -98,10 +106,12 @@ impl Workshop {
             std::fs::write(folder.join(name), text).writing(folder)?;
         }
         let rustc = self.rustc(listing, goal, folder);
-        let own = [self.toolchain.rustc.clone(), self.toolchain.sysroot.join("lib"), self.libraries.clone()];
+        let mut readable = self.toolchain.own_files();
+        readable.push(self.libraries.clone());
+        readable.extend(self.linker.readable.iter().cloned());
         let confinement = Confinement {
             role: Role::Compiler,
-            readable: own.into_iter().chain(self.linker.readable.iter().cloned()).collect(),
+            readable,
             writable: Some(folder.to_owned()),
             memory_bytes: MOST_MEMORY_BYTES + ROOM_FOR_STACKS,
             cpu_seconds: cpu.as_secs() + 5,
@@ -120,6 +130,9 @@ impl Workshop {
                 }
             });
         let ending = ending.map_err(|why| {
+            if why.kind() == std::io::ErrorKind::TimedOut {
+                return Error::Fault(format!("the compiler was stopped ({why}); run the check again"));
+            }
             Error::Fault(format!(
                 "can't run {} ({why}); reinstall Rust where this user can run it",
                 self.toolchain.rustc.display()
@@ -144,9 +157,23 @@ impl Workshop {
                     (true, Some(1)) => {
                         broke(Breakdown::NoProgram, unplaced.lines().next().unwrap_or_default().to_owned())
                     }
-                    _ => broke(Breakdown::Overwhelmed, format!("it ended with {status}")),
+                    _ => broke(Breakdown::Overwhelmed, crash_details(status, &messages)),
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_loaders_message_is_kept() {
+        let loader = "rustc: error while loading shared libraries: libLLVM.so";
+        assert_eq!(
+            crash_details(127, &format!("{{}}\n\n{loader}\n")),
+            format!("it ended with 127: {loader}")
+        );
     }
 }

@@ -1,13 +1,16 @@
 //! Builds what every probe links: `rand` and its kin, the runtime, and the `std` that student code sees.
 
+use super::artifacts;
 use super::cache::Cache;
 use super::toolchain::{self, Toolchain};
 use crate::error::{AtPath, Error, Result};
+use crate::platform;
 use crate::text::digest;
 use include_dir::{Dir, include_dir};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/runtime");
 pub const LIBRARIES_MANIFEST: &str = include_str!("../../runtime/libraries.toml");
@@ -23,7 +26,8 @@ pub fn ready<Guard>(
 ) -> Result<PathBuf> {
     let runtime = RUNTIME.files().chain(RUNTIME.dirs().flat_map(Dir::files)).map(|file| file.contents());
     let identity = toolchain.identity();
-    let key = digest(runtime.chain([identity.as_bytes(), include_bytes!("libraries.rs")]));
+    let recipe: [&[u8]; 2] = [include_bytes!("libraries.rs"), include_bytes!("artifacts.rs")];
+    let key = digest(runtime.chain([identity.as_bytes()]).chain(recipe));
     cache.entry(&format!("libraries-{key}"), |entry| {
         toolchain::require_recent(cache.root())?;
         let _progress = announce();
@@ -43,48 +47,60 @@ pub fn ready<Guard>(
 }
 
 /// `--extern` for a crate of the entry, under a name of the caller's choice.
-pub fn as_extern(entry: &Path, known_as: &str, name: &str) -> [std::ffi::OsString; 2] {
-    let mut value = std::ffi::OsString::from(format!("{known_as}="));
-    value.push(entry.join(format!("lib{name}.rlib")));
-    ["--extern".into(), value]
+/// A crate whose metadata is in a file of its own needs one for each file.
+pub fn as_extern(entry: &Path, known_as: &str, name: &str) -> Vec<OsString> {
+    let mut files: Vec<PathBuf> =
+        entry.read_dir().into_iter().flatten().flatten().map(|file| file.path()).collect();
+    files.retain(|file| artifacts::crate_name(file) == Some(name));
+    files.sort();
+    let mut arguments = Vec::new();
+    for file in files {
+        let mut value = OsString::from(format!("{known_as}="));
+        value.push(file);
+        arguments.extend(["--extern".into(), value]);
+    }
+    arguments
 }
 
-fn run(command: &mut Command) -> std::result::Result<(), String> {
-    let output = command.stdin(Stdio::null()).output().map_err(|why| why.to_string())?;
+/// What the tool printed, or the line that best says why it failed.
+fn run(command: &mut Command) -> std::result::Result<String, String> {
+    let output = platform::output(command).map_err(|why| why.to_string())?;
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+    }
     let errors = String::from_utf8_lossy(&output.stderr);
     let first = errors.lines().find(|line| line.starts_with("error")).or(errors.lines().last());
-    if output.status.success() { Ok(()) } else { Err(first.unwrap_or("it was killed").trim().to_owned()) }
+    Err(first.unwrap_or("it was killed").trim().to_owned())
 }
 
 /// Cargo is used for its registry settings. All that could change the code is overridden.
+fn cargo_build(toolchain: &Toolchain, project: &Path, target: &Path) -> Command {
+    let mut cargo = toolchain.cargo();
+    cargo.current_dir(project).args(["build", "--profile=kata", "--target", &toolchain.host]);
+    cargo.args(["--color=never", "--message-format=json-render-diagnostics"]);
+    cargo.env("RUSTC", &toolchain.rustc);
+    cargo.env("CARGO_TARGET_DIR", target).env("CARGO_BUILD_BUILD_DIR", target);
+    // macOS can refuse to load a procedural macro that was stripped.
+    cargo.env("CARGO_PROFILE_KATA_BUILD_OVERRIDE_STRIP", "none");
+    for name in ["CARGO_ENCODED_RUSTFLAGS", "RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"] {
+        cargo.env(name, "");
+    }
+    cargo
+}
+
+/// Builds the package in `project`, and copies its libraries and procedural macros into the entry.
 fn build_crates(toolchain: &Toolchain, project: &Path, entry: &Path) -> Result<()> {
     let target = project.join("target");
-    let cargo = |offline: bool| {
-        let mut cargo = toolchain.cargo();
-        cargo.current_dir(project).args([
-            "build",
-            "--profile=kata",
-            "--color=never",
-            "--target",
-            &toolchain.host,
-        ]);
-        cargo.args(offline.then_some("--offline")).env("RUSTC", &toolchain.rustc);
-        cargo.envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &target)));
-        cargo.envs(
-            ["CARGO_ENCODED_RUSTFLAGS", "RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"].map(|name| (name, "")),
-        );
-        run(&mut cargo)
-    };
-    cargo(true).or_else(|_| cargo(false)).map_err(|why| {
+    let cargo = || cargo_build(toolchain, project, &target);
+    let messages = run(cargo().arg("--offline")).or_else(|_| run(&mut cargo())).map_err(|why| {
         Error::Fault(format!(
             "cargo can't build `rand` ({why}); the first check needs cargo, the network and some disk space"
         ))
     })?;
-    let built = walkdir::WalkDir::new(&target).into_iter().flatten();
-    for file in built.filter(|file| file.path().extension().is_some_and(|extension| extension == "rlib")) {
-        if let Some((name, _hash)) = file.file_name().to_string_lossy().rsplit_once('-') {
-            fs::copy(file.path(), entry.join(format!("{name}.rlib"))).writing(entry)?;
-        }
+    for file in artifacts::linkable_files(&messages, &target.join(&toolchain.host)) {
+        // The name keeps its hash, since two versions of one crate may be needed.
+        let name = file.file_name().unwrap_or_default();
+        fs::copy(&file, entry.join(name)).writing(entry)?;
     }
     Ok(())
 }
@@ -100,7 +116,7 @@ fn build_runtime(
     rustc.current_dir(project).args(args).args(["--crate-type=rlib", "--edition=2024", "--cap-lints=allow"]);
     rustc.args(["-Cembed-bitcode=no", "--out-dir"]).arg(entry).arg("-L").arg(entry);
     rustc.args(uses.iter().flat_map(|name| as_extern(entry, name, name)));
-    run(&mut rustc).map_err(|why| {
+    run(&mut rustc).map(drop).map_err(|why| {
         Error::Fault(format!(
             "rustc can't build the grader's runtime ({why}); free some disk space, or reinstall Rust"
         ))

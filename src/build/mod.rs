@@ -2,6 +2,7 @@
 //!
 //! A student's Cargo.toml and build.rs are never used.
 
+mod artifacts;
 mod cache;
 mod compiler;
 mod diagnostics;
@@ -18,7 +19,7 @@ pub use listing::TestFunction;
 pub use salvage::{Built, build};
 
 use crate::course::{CHECKS, Kata, Limits};
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::platform::{self, Linker, Role, User};
 use crate::run::{Cancel, Program};
 use crate::text::{digest, joined};
@@ -78,7 +79,7 @@ impl Workshop {
         let sources = listing.files.iter().flat_map(|(name, text)| [name.as_str(), text]);
         let key = format!("probe-{}", digest(sources.chain([self.identity().as_str(), compiler::RECIPE])));
         let entry = self.cache.private_entry(&key, |entry| {
-            let outcome = self.compile(listing, goal, entry, None, compiler::TRUSTED_CPU)?;
+            let outcome = self.compile_into_entry(listing, goal, entry)?;
             let Outcome::Rejected(errors) = outcome else { return self.require_built(outcome) };
             let errors = errors.iter().take(3).map(|error| error.for_author(&kata.path(folder, "")));
             Err(Error::Fault(format!(
@@ -87,6 +88,21 @@ impl Workshop {
             )))
         })?;
         Ok(self.program(kata, listing, &entry, None))
+    }
+
+    /// Builds in a folder of its own, and moves only the program into the entry.
+    /// A linker may leave folders and open files where it worked.
+    fn compile_into_entry(&self, listing: &Listing, goal: Goal, entry: &Path) -> Result<Outcome> {
+        let scratch = self.cache.scratch()?;
+        let folder = scratch.path();
+        platform::create_private_folder(folder).writing(folder)?;
+        let outcome = self.compile(listing, goal, folder, None, compiler::TRUSTED_CPU)?;
+        if matches!(outcome, Outcome::Built) {
+            let program = compiler::executable_name();
+            cache::with_retries(|| std::fs::rename(folder.join(&program), entry.join(&program)))
+                .writing(entry)?;
+        }
+        Ok(outcome)
     }
 
     /// For code that is known to be right, so that a failure is the machine's.

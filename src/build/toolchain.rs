@@ -2,9 +2,10 @@
 
 use super::Cache;
 use crate::error::{AtPath, Error, Result};
+use crate::platform;
 use crate::text::digest;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 const OLDEST: &str = env!("CARGO_PKG_RUST_VERSION");
 
@@ -13,11 +14,13 @@ pub struct Toolchain {
     pub sysroot: PathBuf,
     pub target_libraries: PathBuf,
     pub host: String,
+    /// What `rustc` loads as it starts. A package manager may keep some, such as LLVM, outside the sysroot.
+    shared_libraries: Vec<PathBuf>,
 }
 
 /// Runs in `neutral`, so that no submission's rust-toolchain.toml chooses the compiler.
 fn ask_rustc(args: &[&str], neutral: &Path) -> Result<String> {
-    let output = Command::new("rustc").args(args).current_dir(neutral).stdin(Stdio::null()).output();
+    let output = platform::output(Command::new("rustc").args(args).current_dir(neutral));
     let output = output.map_err(|why| {
         Error::Fault(format!(
             "can't run `rustc` ({why}); install Rust from https://rustup.rs and put it on PATH"
@@ -76,6 +79,7 @@ impl Toolchain {
             match target_libraries.parent().and_then(Path::file_name).filter(|_| rustc.is_file()) {
                 Some(host) => Ok(Toolchain {
                     host: host.to_string_lossy().into_owned(),
+                    shared_libraries: platform::shared_libraries(&rustc),
                     rustc,
                     sysroot,
                     target_libraries,
@@ -86,6 +90,13 @@ impl Toolchain {
             }
         });
         found.or_else(|error| require_recent(cache.root()).and(Err(error)))
+    }
+
+    /// The files and folders that `rustc` must read to run.
+    pub(super) fn own_files(&self) -> Vec<PathBuf> {
+        let mut files = vec![self.rustc.clone(), self.sysroot.join("lib")];
+        files.extend(self.shared_libraries.iter().cloned());
+        files
     }
 
     /// Changes when the toolchain does: the names of its libraries hold a hash of its version.

@@ -78,6 +78,26 @@ mod on_linux {
     }
 
     #[test]
+    fn a_linker_may_leave_folders_where_it_works() {
+        let (tools, course) = (TempDir::new().unwrap(), crate::course_files::starters(&["vowels"]));
+        // The comment makes the reference new to the cache, so that it is linked.
+        let reference = course.path().join("course/solutions/vowels/vowels.rs");
+        write(&reference, format!("{}// {}\n", read(&reference), course.path().display()));
+        let script = "mkdir -p \"$TEMP/notes\" && PATH=/usr/bin:/bin exec cc \"$@\"";
+        let mut check = kata(course.path());
+        check.args(["check", "--course", "course"]).arg(reference);
+        assert_full(&graded(check.env("PATH", path_with(&tools, "cc", script))));
+    }
+
+    #[test]
+    fn libraries_whose_metadata_is_in_its_own_file_are_linked() {
+        // These two make a stable cargo build libraries as nightly does.
+        let nightly = [("RUSTC_BOOTSTRAP", "1"), ("CARGO_UNSTABLE_NO_EMBED_METADATA", "true")];
+        let (cache, handin) = (TempDir::new().unwrap(), Handin::of("racquetball"));
+        assert_full(&graded(handin.check().envs(nightly).env("KATA_CACHE", cache.path())));
+    }
+
+    #[test]
     fn a_rust_that_is_too_old_is_named() {
         let (tools, handin) = (TempDir::new().unwrap(), Handin::of("lotto"));
         assert_error(

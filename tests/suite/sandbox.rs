@@ -143,9 +143,13 @@ fn the_compiler_can_still_tell_whether_a_file_exists() {
 }
 
 /// Makes the kernel look, to this command, as if it had no Landlock.
-pub fn without_landlock(mut command: std::process::Command) -> assert_cmd::Command {
+pub fn without_landlock(command: std::process::Command) -> assert_cmd::Command {
+    without_call(command, libc::SYS_landlock_create_ruleset)
+}
+
+fn without_call(mut command: std::process::Command, system_call: i64) -> assert_cmd::Command {
     use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-    let rules = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
+    let rules = [(system_call, Vec::new())].into();
     let arch = std::env::consts::ARCH.try_into().unwrap();
     let filter =
         SeccompFilter::new(rules, SeccompAction::Allow, SeccompAction::Errno(libc::ENOSYS as u32), arch);
@@ -166,7 +170,11 @@ fn a_class_is_graded_without_a_sandbox_only_when_asked() {
         grade.args(["grade", "class", "--kata", "racquetball", "--out", "out", "--only", "game_over"]);
         grade
     };
-    crate::usage::assert_error(&mut grade(), 2, &["could read your files", "--no-sandbox"]);
+    crate::usage::assert_error(
+        &mut grade(),
+        2,
+        &["could read your files", "Landlock built in and switched on", "--no-sandbox"],
+    );
     grade().arg("--no-sandbox").assert().success();
 }
 
@@ -175,4 +183,26 @@ fn a_kernel_without_landlock_is_owned_up_to() {
     let handin = Handin::of("racquetball");
     let mut check = without_landlock(std_kata(handin.folder.path()));
     check.args(["check", "."]).assert().success().stderr(predicates::str::contains("could read your files"));
+}
+
+#[test]
+fn an_inherited_file_is_closed_even_on_a_kernel_without_close_range() {
+    use std::os::fd::AsRawFd;
+    let (folder, _) = secret_file();
+    let file = std::fs::File::open(folder.path().join("secret.rs")).unwrap();
+    let handin = game_over(&format!(
+        "unsafe extern \"C\" {{ fn lseek(file: i32, offset: i64, from: i32) -> i64; }}
+         assert_eq!(unsafe {{ lseek(200, 0, 0) }}, -1); {RIGHT_GAME_OVER}"
+    ));
+    let mut grader = std_kata(handin.folder.path());
+    let inherit = move || {
+        // SAFETY: the call takes no pointer.
+        if unsafe { libc::dup2(file.as_raw_fd(), 200) } < 0 {
+            return Err(std::io::Error::last_os_error());
+        }
+        Ok(())
+    };
+    // SAFETY: `inherit` makes system calls only.
+    unsafe { grader.pre_exec(inherit) };
+    assert_full(&graded(without_call(grader, libc::SYS_close_range).args(["check", "."])));
 }
