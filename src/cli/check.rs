@@ -114,7 +114,7 @@ impl Check {
                 context.kata(self.kata.as_deref().or(self.path.as_deref().and_then(Path::to_str)))?;
             let only = self.scope.options().only;
             if self.kata.is_none() && self.path.is_none() && kata.select(&only).is_err() {
-                let all = context.course.katas()?;
+                let all = context.katas()?;
                 kata = work
                     .katas(&all)
                     .into_iter()
@@ -137,11 +137,11 @@ impl Check {
         let kata = match named {
             Some(kata) => kata,
             None => {
-                let katas = context.course.katas()?;
-                home.as_ref()
-                    .and_then(|home| home.current(&katas))
-                    .map_or_else(|| read::infer(&upload, &katas), Ok)?
-                    .clone()
+                let katas = context.katas()?;
+                match home.as_ref().and_then(|home| home.current(&katas)) {
+                    Some(current) => current.clone(),
+                    None => context.kata_of(&upload)?,
+                }
             }
         };
         if let Some(folder) = home.map(|home| home.folder(&kata)).filter(|folder| folder.is_dir()) {

@@ -70,7 +70,7 @@ fn state(workshop: &Workshop, work: &Work, kata: &Kata) -> Result<String> {
 }
 
 pub(crate) fn progress_list(context: &Context, workshop: &Workshop) -> Result<String> {
-    let (work, all, current) = (context.work()?, context.course.katas()?, context.kata(None)?);
+    let (work, all, current) = (context.work()?, context.katas()?, context.kata(None)?);
     // Grading for the list writes the progress file, whose time would then hide which kata was edited last.
     Progress::update(work, |progress| progress.current = current.id.clone());
     let width = all.iter().map(|kata| kata.id.len()).max().unwrap_or(0);
@@ -87,9 +87,7 @@ pub(crate) fn progress_list(context: &Context, workshop: &Workshop) -> Result<St
 pub(crate) fn list(context: &Context) -> Result<Outcome> {
     output::say(&match context.work {
         Some(_) => progress_list(context, &output::open_workshop()?)?,
-        None => {
-            joined(context.course.katas()?.iter().map(|kata| format!("{:12} {}", kata.id, kata.title)), "\n")
-        }
+        None => joined(context.katas()?.iter().map(|kata| format!("{:12} {}", kata.id, kata.title)), "\n"),
     });
     Ok(Outcome::Good)
 }

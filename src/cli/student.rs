@@ -71,12 +71,7 @@ pub(crate) fn kata_to_work_on(context: &Context) -> Result<Kata> {
     if context.kata_here().is_some() || !is_done(&current) {
         return Ok(current);
     }
-    Ok(work
-        .katas(&context.course.katas()?)
-        .into_iter()
-        .find(|kata| !is_done(kata))
-        .cloned()
-        .unwrap_or(current))
+    Ok(work.katas(&context.katas()?).into_iter().find(|kata| !is_done(kata)).cloned().unwrap_or(current))
 }
 
 pub(crate) fn start(flag: Option<&Path>) -> Result<Outcome> {

@@ -227,7 +227,7 @@ impl Session<'_> {
 }
 
 pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
-    let (all, workshop) = (context.course.katas()?, output::open_workshop()?);
+    let (all, workshop) = (context.katas()?, output::open_workshop()?);
     let (katas, screen) = (context.work()?.katas(&all), Screen::open());
     while (Session { context, kata: &kata, screen: &screen, checks: 0, latest: None }).run(&workshop)? {
         let after = katas.iter().skip_while(|other| other.id != kata.id).nth(1);

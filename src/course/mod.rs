@@ -5,6 +5,7 @@ pub mod handout;
 mod kata;
 mod manifest;
 mod mistakes;
+mod saved_text;
 pub mod starter;
 mod validate;
 
@@ -35,6 +36,12 @@ pub struct Course {
     /// `None` for the shipped katas.
     pub folder: Option<PathBuf>,
     pub files: Files,
+}
+
+/// The katas of a course that load, in teaching order, and the error of each that does not.
+pub(crate) struct Loaded {
+    pub(crate) katas: Vec<Kata>,
+    pub(crate) errors: Vec<Error>,
 }
 
 impl Course {
@@ -69,14 +76,12 @@ impl Course {
         Ok(course)
     }
 
-    /// Text is stored as UTF-8 with plain line ends, so a kata is the same however it was saved.
     fn add(&mut self, path: &Path, bytes: &[u8]) {
         let path = crate::read::slashed(path);
         if path.split('/').any(|name| name.starts_with('.') || name.ends_with('~')) {
             return;
         }
-        let is_text = [".rs", ".toml", ".md", ".snap", ".json"].iter().any(|end| path.ends_with(end));
-        let bytes = if is_text { crate::read::decode(bytes).text.into_bytes() } else { bytes.to_vec() };
+        let bytes = saved_text::as_written(&path, bytes);
         self.files.insert(path, bytes);
     }
 
@@ -91,24 +96,49 @@ impl Course {
             return Err(Error::Usage(format!("there is no kata `{id}`; {}", suggestion(id, self.ids()))));
         }
         let own = self.files.iter().filter(|(path, _)| path.split('/').nth(1) == Some(id));
-        validate::load(id, own.map(|(path, bytes)| (path.clone(), bytes.clone())).collect())
+        let files: Files = own.map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
+        saved_text::require_utf_8(&files)?;
+        validate::load(id, files)
     }
 
     /// In teaching order; those that have no place in it come last.
     pub fn katas(&self) -> Result<Vec<Kata>> {
-        let mut katas = self.ids().into_iter().map(|id| self.kata(id)).collect::<Result<Vec<_>>>()?;
-        katas.sort_by_key(|kata| kata.order.unwrap_or(u32::MAX));
-        Ok(katas)
+        self.load(|_| true).all()
+    }
+
+    /// Loads the katas whose ids are wanted. One that is broken does not stop the others.
+    pub(crate) fn load(&self, is_wanted: impl Fn(&str) -> bool) -> Loaded {
+        let mut loaded = Loaded { katas: Vec::new(), errors: Vec::new() };
+        for id in self.ids().into_iter().filter(|id| is_wanted(id)) {
+            match self.kata(id) {
+                Ok(kata) => loaded.katas.push(kata),
+                Err(error) => loaded.errors.push(error),
+            }
+        }
+        loaded.katas.sort_by_key(|kata| kata.order.unwrap_or(u32::MAX));
+        loaded
     }
 
     /// The named katas. With no names: those that have an `order`, or all if none has.
     pub fn chosen(&self, ids: &[String]) -> Result<Vec<Kata>> {
-        ids.iter().try_for_each(|id| self.kata(id).map(drop))?;
+        if !ids.is_empty() {
+            ids.iter().try_for_each(|id| self.kata(id).map(drop))?;
+            return self.load(|id| ids.iter().any(|named| named == id)).all();
+        }
         let mut katas = self.katas()?;
-        let has_order = katas.iter().any(|kata| kata.order.is_some());
-        katas.retain(|kata| {
-            if ids.is_empty() { kata.order.is_some() || !has_order } else { ids.contains(&kata.id) }
-        });
+        if katas.iter().any(|kata| kata.order.is_some()) {
+            katas.retain(|kata| kata.order.is_some());
+        }
         Ok(katas)
+    }
+}
+
+impl Loaded {
+    /// The katas, or the first error if any is broken.
+    fn all(self) -> Result<Vec<Kata>> {
+        match self.errors.into_iter().next() {
+            Some(error) => Err(error),
+            None => Ok(self.katas),
+        }
     }
 }
