@@ -16,6 +16,13 @@ use std::path::Path;
 const COURSE: &str = ".kata/course";
 const STARTER: &str = "templates/course";
 const RUST: &str = env!("CARGO_PKG_RUST_VERSION");
+/// Git gives every system the same line ends, and leaves the course's files exactly as they are.
+const GIT_ATTRIBUTES: &str = "\
+* text=auto eol=lf
+*.bin binary
+.kata/** linguist-generated
+.kata/course/** -text
+";
 
 static SOURCE: [(&str, Dir); 3] = [
     ("src", include_dir!("$CARGO_MANIFEST_DIR/src")),
@@ -51,7 +58,7 @@ pub fn student_repository(workshop: &Workshop, katas: &[&Kata]) -> Result<Files>
     let facts = json!({"version": GRADER_VERSION, "rust": RUST, "katas": Vec::from_iter(katas.iter().map(|kata| &kata.id))});
     let workflow = render("check", include_str!("../../templates/student-workflow.yml"), &facts)?;
     files.insert(".github/workflows/check.yml".to_owned(), workflow.into_bytes());
-    files.insert(".gitattributes".to_owned(), b"*.bin binary\n.kata/** linguist-generated\n".to_vec());
+    files.insert(".gitattributes".to_owned(), GIT_ATTRIBUTES.into());
     let installing = render("readme", include_str!("../../templates/student-readme.md"), &facts)?;
     files.entry("README.md".to_owned()).or_default().extend(installing.bytes());
     files.extend(copies.into_iter().flat_map(|copy| under(COURSE, copy.files)));

@@ -1,4 +1,4 @@
-//! Writes a kata's worked examples as tests, for `cargo test`. They go in given.rs, which is never graded.
+//! Writes a kata's worked examples as tests, for `cargo test`. They never go in a file that is graded.
 
 use crate::course::{Check, Kata, Part};
 use crate::syntax::{Signature, literal};

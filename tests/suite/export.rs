@@ -142,3 +142,19 @@ fn the_gradescope_zip_gives_the_score_of_check_and_hides_its_solutions_without_l
         assert!(results()["score"] == score && score < 100.0, "{body}");
     }
 }
+
+#[test]
+fn git_on_windows_checks_an_export_out_as_it_was_written() {
+    let Some(_) = tool(&["git"]) else { return };
+    let folder = crate::course_files::starters(&["vowels"]);
+    kata(folder.path()).args(["export", "student", "--course", "course", "--out", "copy"]).assert().success();
+    let copy = folder.path().join("copy");
+    let written = files_in(&copy);
+    for args in
+        [&["init"][..], &["add", "--all", "--force"], &["checkout-index", "--all", "--prefix=../clone/"]]
+    {
+        let mut git = assert_cmd::Command::new("git");
+        git.current_dir(&copy).args(["-c", "core.autocrlf=true"]).args(args).assert().success();
+    }
+    assert!(files_in(&folder.path().join("clone")) == written);
+}

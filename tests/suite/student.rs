@@ -97,3 +97,24 @@ fn pack_zips_just_the_required_files_and_grades_the_zip() {
 fn completions_know_the_commands() {
     assert!(stdout(kata(&repo("")).args(["completions", "bash"]), 0).contains("watch"));
 }
+
+#[test]
+fn a_kata_without_given_code_has_examples_too_and_they_are_not_graded() {
+    let folder = crate::course_files::starters(&["vowels"]);
+    kata(folder.path()).args(["init", "--course", "course"]).assert().success();
+    let root = folder.path().join("work");
+    let file = root.join("vowels/vowels.rs");
+    assert_eq!(read(&file), read(folder.path().join("course/skeleton/vowels/vowels.rs")));
+    let cargo_test = |code: i32| {
+        let mut cargo = assert_cmd::Command::new(env!("CARGO"));
+        cargo.args(["test", "--offline"]).current_dir(&root);
+        stdout(cargo.env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/work")), code)
+    };
+    assert!(cargo_test(101).contains("examples::count_vowels_1 ... FAILED"));
+    let solution = read(folder.path().join("course/solutions/vowels/vowels.rs"));
+    write(&file, format!("//! My work.\n#![allow(\n    dead_code\n)]\n{solution}"));
+    assert!(cargo_test(0).contains("examples::count_vowels_1 ... ok"));
+    let grade = graded(kata(&root).arg("check"));
+    assert_full(&grade);
+    assert!(grade.notes.is_empty(), "{:?}", grade.notes);
+}
