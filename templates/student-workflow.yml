@@ -7,9 +7,9 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install {{ rust }} --profile minimal --no-self-update && rustup default {{ rust }}
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         id: grader
         with:
           path: ~/.cargo/bin/kata
@@ -18,7 +18,7 @@ jobs:
         if: steps.grader.outputs.cache-hit != 'true'
         run: cargo install --locked --path .kata/grader --target-dir "$RUNNER_TEMP/grader"
       # Saved before the checks, which fail until the work is done.
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: steps.grader.outputs.cache-hit != 'true'
         with:
           path: ~/.cargo/bin/kata

@@ -9,8 +9,9 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       # The snapshots hold this compiler's messages.
       - run: rustup toolchain install 1.95 --profile default --no-self-update
       - run: rustup default 1.95
@@ -19,3 +20,12 @@ jobs:
       - run: cargo test --locked
       - run: .ci/installations
         if: runner.os == 'Linux'
+  newer-rust:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup toolchain install stable --profile minimal --no-self-update
+      - run: rustup default stable
+      - run: cargo build --locked
+      - run: .ci/references target/debug/kata
