@@ -1,6 +1,6 @@
 //! The gradebook: each student's result joined with the marks and the deadline, and what needs a person's eye.
 
-use super::concern::Concern;
+use super::concern::{self, Concern};
 use super::grading::{Finding, Graded};
 use super::late::{Extension, LatePolicy, Lateness};
 use super::marks::{Field, Marks};
@@ -44,12 +44,19 @@ impl<'a> Book<'a> {
     ) -> Book<'a> {
         let mut findings = findings.into_iter();
         let is_canvas = class.all.iter().any(|person| person.canvas.is_some());
-        let mut rows: Vec<Row> =
-            class.all.into_iter().map(|person| row(person, findings.next(), &parts, marks, late)).collect();
-        for row in
-            rows.iter_mut().filter(|row| is_canvas && row.person.canvas.is_none() && row.score().is_some())
-        {
-            row.concerns.push((Concern::NotInUpload, "no Canvas id".to_owned()));
+        let mut rows = Vec::new();
+        for (at, person) in class.all.iter().enumerate() {
+            let mut row = row(person, findings.next(), &parts, marks);
+            if let Some(policy) = late {
+                row.apply_deadline(policy, &class, at, marks);
+            }
+            let is_from_canvas = person.is_marked_late.is_some();
+            if (is_canvas || is_from_canvas) && person.canvas.is_none() && row.score().is_some() {
+                let details = "no Canvas id; pass Canvas's gradebook with --roster";
+                row.concerns.push((Concern::NotInUpload, details.to_owned()));
+            }
+            row.drop_settled_doubts(marks);
+            rows.push(row);
         }
         let max = rounded(parts.iter().filter(|part| !part.extra).map(|part| part.public_points()).sum());
         Book { parts, max, rows }
@@ -104,13 +111,7 @@ fn concerns_of(finding: Option<&Finding>) -> Vec<(Concern, String)> {
         .collect()
 }
 
-fn row(
-    person: Person,
-    finding: Option<Finding>,
-    parts: &[&Part],
-    marks: &mut Marks,
-    late: Option<&LatePolicy>,
-) -> Row {
+fn row(person: &Person, finding: Option<Finding>, parts: &[&Part], marks: &mut Marks) -> Row {
     let version = match &finding {
         Some(Finding::Graded(graded)) => {
             format!("v{}", &digest([&graded.grade.submission])[..10])
@@ -135,37 +136,93 @@ fn row(
         finding,
         version,
     };
-    let mut flags = vec![
-        (marks.are_for_other(&person.id, &row.version), Concern::ChangedSinceMarked),
-        (row.overridden.is_some() && row.comment.is_none(), Concern::UnexplainedOverride),
-        (person.is_on_roster == Some(false), Concern::NotOnRoster),
-    ];
-    if let Some((policy, earned)) = late.zip(row.earned()) {
-        // The time of an earlier hand-in says nothing of this one.
-        let submitted = entered(Field::Submitted)
-            .filter(|_| !marks.is_for_other(&person.id, &Field::Submitted, &row.version))
-            .and_then(|value| Moment::parse(value).ok());
-        let extension = entered(Field::Extension).and_then(|value| Extension::parse(value).ok());
-        let counts = policy.percent_a_day > 0.0 && row.overridden.is_none();
-        match policy.lateness(&person, submitted.as_ref(), extension.as_ref()) {
-            Lateness::Days(days) => {
-                (row.days_late, row.penalty) =
-                    (Some(days), if counts { policy.penalty(earned, days) } else { 0.0 })
-            }
-            Lateness::Unmeasured => flags.push((counts, Concern::LateByUnknownTime)),
-            Lateness::Unknown => flags.push((counts, Concern::NoTime)),
-        }
-        flags.push((
-            person.has_extension && extension.is_none() && row.penalty > 0.0,
-            Concern::ExtensionToEnter,
-        ));
+    if marks.are_for_other(&person.id, &row.version) {
+        row.flag(Concern::ChangedSinceMarked);
     }
-    row.concerns
-        .extend(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, concern)| (concern, String::new())));
+    if row.overridden.is_some() && row.comment.is_none() {
+        row.flag(Concern::UnexplainedOverride);
+    }
+    if person.is_on_roster == Some(false) {
+        row.flag(Concern::NotOnRoster);
+    }
     row
 }
 
 impl Row {
+    fn flag(&mut self, concern: Concern) {
+        self.concerns.push((concern, String::new()));
+    }
+
+    /// Counts the days late, and takes the penalty. `at` is the student's place in the class.
+    fn apply_deadline(&mut self, policy: &LatePolicy, class: &People, at: usize, marks: &Marks) {
+        let Some(earned) = self.earned() else { return };
+        let person = &class.all[at];
+        // The time of an earlier hand-in says nothing of this one.
+        let submitted = if marks.is_for_other(&person.id, &Field::Submitted, &self.version) {
+            None
+        } else {
+            marks.get(&person.id, &Field::Submitted).and_then(|value| Moment::parse(value).ok())
+        };
+        let extension =
+            marks.get(&person.id, &Field::Extension).and_then(|value| Extension::parse(value).ok());
+        let lateness_by =
+            |policy: &LatePolicy| policy.lateness(person, submitted.as_ref(), extension.as_ref());
+        let due = class.due_dates.get(&at).and_then(Option::as_ref);
+        let lateness = match due {
+            Some(due) => lateness_by(&policy.with_due_date(due)),
+            None => lateness_by(policy),
+        };
+        if let Lateness::Days(days) = lateness {
+            self.days_late = Some(days);
+        }
+        if policy.percent_a_day == 0.0 || self.overridden.is_some() {
+            return;
+        }
+        match lateness {
+            Lateness::Days(days) => self.penalty = policy.penalty(earned, days),
+            Lateness::Unmeasured => self.flag(Concern::LateByUnknownTime),
+            Lateness::Unknown => self.flag(Concern::NoTime),
+        }
+        if person.has_extension && extension.is_none() && self.penalty > 0.0 {
+            self.flag(Concern::ExtensionToEnter);
+        }
+        // If nobody has the deadline in Moodle, an override can't be told from the date of the whole class.
+        let has_deadline = |due: &Option<Moment>| due.as_ref().is_none_or(|due| policy.is_deadline(due));
+        if let Some(due) = due
+            && lateness != lateness_by(policy)
+            && !class.due_dates.values().any(has_deadline)
+        {
+            let why =
+                format!("Moodle's due date {due} was used, and nobody there has the date of --deadline");
+            self.concerns.push(concern::waits_because(&why));
+        }
+    }
+
+    /// An `ok` settles any doubt. An override settles those about the score, but not whose score it is.
+    fn drop_settled_doubts(&mut self, marks: &mut Marks) {
+        self.concerns.retain(|(concern, details)| {
+            if !concern::is_doubt(*concern, details) {
+                return true;
+            }
+            let is_overridden = self.overridden.is_some() && *concern != Concern::Namesake;
+            let doubt = format!("{} {details}", *concern as u8);
+            !is_overridden && !marks.accepts(&self.person.id, &self.version, &doubt)
+        });
+    }
+
+    /// Whether the score rests on a guess that nobody has accepted yet.
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        let is_changed = self.graded().is_some() && self.has(Concern::ChangedSinceMarked);
+        let has_doubt = self.concerns.iter().any(|(concern, details)| concern::is_doubt(*concern, details));
+        self.score().is_some() && (is_changed || has_doubt)
+    }
+
+    /// What staff should know of a write-up that is not as it was asked for.
+    pub(crate) fn write_up_notes(&self) -> Vec<&str> {
+        let notes = self.graded().into_iter().flat_map(|graded| &graded.grade.notes);
+        notes.filter_map(|note| note.strip_prefix(crate::read::WRITE_UP_NOTE)).collect()
+    }
+
     pub fn graded(&self) -> Option<&Graded> {
         self.finding.as_ref()?.graded()
     }
@@ -200,9 +257,11 @@ impl Row {
 
     /// The score, once nothing in it waits for a person.
     pub fn upload(&self) -> Option<f64> {
-        self.score().filter(|_| {
-            !self.is_unmarked() && self.concerns.iter().all(|(concern, _)| !concern.holds_upload())
-        })
+        let is_held = self.concerns.iter().any(|(concern, _)| concern.holds_upload());
+        if is_held || self.is_unmarked() || self.is_in_doubt() {
+            return None;
+        }
+        self.score()
     }
 
     pub fn status(&self) -> &'static str {
@@ -221,7 +280,7 @@ impl Row {
                 format!("{}: {details}", concern.words())
             }
         });
-        joined(each, "; ")
+        joined(each.chain(self.write_up_notes().into_iter().map(str::to_owned)), "; ")
     }
 
     /// What the student is told above the grader's report.

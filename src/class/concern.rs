@@ -24,7 +24,7 @@ impl Concern {
             Concern::Fault => "the grader failed",
             Concern::NoGrade => "nothing to grade",
             Concern::SeveralCopies => "more than one copy of the work",
-            Concern::Namesake => "two submissions with one id",
+            Concern::Namesake => "not clear whose work it is",
             Concern::DoesNotCompile => "does not compile",
             Concern::BreaksRule => "works, but breaks a rule",
             Concern::ChangedSinceMarked => "changed since it was marked",
@@ -40,6 +40,30 @@ impl Concern {
 
     /// Whether the score would be wrong until a person has acted.
     pub fn holds_upload(self) -> bool {
-        matches!(self, Concern::LateByUnknownTime | Concern::ExtensionToEnter)
+        matches!(
+            self,
+            Concern::SeveralCopies
+                | Concern::Namesake
+                | Concern::LateByUnknownTime
+                | Concern::ExtensionToEnter
+                | Concern::NoTime
+        )
+    }
+}
+
+/// Starts the details of a `NotInUpload` that lasts only until a person has looked.
+const WAITS: &str = "it waits, because ";
+
+/// A concern that holds a row back for a reason that has no variant of its own.
+pub(super) fn waits_because(why: &str) -> (Concern, String) {
+    (Concern::NotInUpload, format!("{WAITS}{why}"))
+}
+
+/// Whether the concern is a guess of the grader's, which `ok` in the column `recheck` accepts.
+pub(super) fn is_doubt(concern: Concern, details: &str) -> bool {
+    match concern {
+        Concern::SeveralCopies | Concern::Namesake | Concern::NoTime => true,
+        Concern::NotInUpload => details.starts_with(WAITS),
+        _ => false,
     }
 }

@@ -1,242 +1,236 @@
 //! Sorts a folder, or a course platform's download, into one hand-in for each student.
 
 use super::concern::Concern;
+use super::ignored::Ignored;
+use super::items::{self, Content, Item};
 use super::people::Person;
-use super::platforms::{GRADESCOPE_INDEX, canvas_name, gradescope_submitters, moodle_name};
+use super::platforms::{GRADESCOPE_INDEX, gradescope_submitters, moodle_name};
+use super::{blackboard, canvas};
 use crate::course::{GIVEN, Kata};
-use crate::error::{AtPath, Error, Result};
-use crate::read::{self, Archive, Entry, Submission, Upload, is_litter};
+use crate::error::{Error, Result};
+use crate::read::{self, Entry, Submission, is_litter};
 use crate::text::digest;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-const MOST_ENTRIES: usize = 500_000;
+const SHEETS_AND_NOTES: [&str; 5] = [".csv", ".tsv", ".xlsx", ".ods", ".md"];
+const TOOLS_FOLDERS: [&str; 3] = [".git", ".kata", "__MACOSX"];
 
 #[derive(Clone)]
 pub struct Handin {
     pub person: Person,
     /// The same for all members of a group.
     pub label: String,
-    items: Vec<Item>,
-}
-
-/// A file or a folder at the top of the download.
-#[derive(Clone)]
-struct Item {
-    name: String,
-    content: Content,
-}
-
-#[derive(Clone)]
-enum Content {
-    File(Entry),
-    Folder(PathBuf),
-    ZippedFolder(Vec<Entry>),
-    Link,
-}
-
-impl Item {
-    fn is_folder(&self) -> bool {
-        matches!(self.content, Content::Folder(_) | Content::ZippedFolder(_))
-    }
-
-    fn has_extension(&self, extensions: &[&str]) -> bool {
-        !self.is_folder() && extensions.iter().any(|extension| self.name.to_lowercase().ends_with(extension))
-    }
-
-    fn renamed(&self, name: &str) -> Item {
-        Item { name: name.to_owned(), content: self.content.clone() }
-    }
+    pub(super) items: Vec<Item>,
 }
 
 impl Handin {
+    pub(super) fn new(person: Person, items: Vec<Item>) -> Handin {
+        Handin { label: person.id.clone(), person, items }
+    }
+
     pub fn read(&self, kata: &Kata) -> Result<Submission> {
-        let (mut entries, mut notes) = (Vec::new(), Vec::new());
-        for item in &self.items {
-            match &item.content {
-                Content::File(entry) if entry.is_zip() && self.items.len() == 1 => {
-                    entries.extend(entry.unzipped()?)
-                }
-                Content::File(entry) => entries.push(entry.renamed(&item.name)),
-                Content::ZippedFolder(inside) => entries.extend(inside.iter().cloned()),
-                Content::Folder(folder) => {
-                    let upload = Upload::of_folder(&self.label, folder)?;
-                    entries.extend(upload.entries);
-                    notes.extend(upload.notes);
-                }
-                Content::Link => notes.push(format!("{} is a link, and was not followed.", item.name)),
-            }
-        }
-        read::read(&Upload { notes, ..Upload::of(&self.label, entries) }, kata)
+        read::read(&items::upload_of(&self.label, &self.items)?, kata)
     }
 }
 
-fn items_on_disk(folder: &Path, except: Option<&Path>) -> Result<Vec<Item>> {
-    let mut items = Vec::new();
-    for found in std::fs::read_dir(folder).reading(folder)? {
-        let found = found.reading(folder)?;
-        let (name, path) = (found.file_name().to_string_lossy().into_owned(), found.path());
-        let content = match found.file_type().reading(&path)? {
-            _ if is_litter(&name) || except == Some(&path) => continue,
-            kind if kind.is_dir() => Content::Folder(path),
-            kind if kind.is_file() => Content::File(Entry::on_disk(name.clone(), &path)),
-            _ => Content::Link,
-        };
-        items.push(Item { name, content });
-    }
-    items.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(items)
-}
-
-fn items_among(entries: &[Entry]) -> Vec<Item> {
-    let (mut items, mut folders) = (Vec::new(), BTreeMap::<&str, Vec<Entry>>::new());
-    for entry in entries {
-        match entry.path.split_once('/') {
-            Some((folder, inside)) => folders.entry(folder).or_default().push(entry.renamed(inside)),
-            None => items.push(Item { name: entry.path.clone(), content: Content::File(entry.clone()) }),
-        }
-    }
-    items.extend(
-        folders
-            .into_iter()
-            .map(|(name, inside)| Item { name: name.to_owned(), content: Content::ZippedFolder(inside) }),
-    );
-    items.retain(|item| !is_litter(&item.name));
-    items.sort_by(|a, b| a.name.cmp(&b.name));
-    items
-}
-
-/// Without a folder that only wraps the class, as zipping or unzipping adds.
-fn unwrapped(items: Vec<Item>, kata: &Kata, out: Option<&Path>) -> Result<Vec<Item>> {
-    let inside = match &items[..] {
-        [Item { name, .. }] if moodle_name(name).is_some() => return Ok(items),
-        [Item { content: Content::Folder(folder), .. }] => items_on_disk(folder, out)?,
-        [Item { content: Content::ZippedFolder(entries), .. }] => items_among(entries),
-        [Item { content: Content::File(zip), .. }] if zip.is_zip() => {
-            items_among(&zip.unzipped().unwrap_or_default())
-        }
-        _ => return Ok(items),
-    };
-    let is_of_one_student = |item: &Item| {
-        kata.student_files.contains(&item.name.to_lowercase()) || item.name == "src" || item.name == kata.id
-    };
-    let has_code = |item: &&Item| item.is_folder() || item.has_extension(&[".rs", ".zip", ".yml"]);
-    let inside = if inside.len() == 1 && inside[0].is_folder() && !is_of_one_student(&inside[0]) {
-        unwrapped(inside, kata, out)?
-    } else {
-        inside
-    };
-    let is_class = inside.iter().filter(has_code).count() > 1 && !inside.iter().any(is_of_one_student);
-    Ok(if is_class { inside } else { items })
+/// All of a class's download: each entry is in a hand-in, or is listed as ignored.
+pub(crate) struct Download {
+    pub(crate) handins: Vec<Handin>,
+    pub(crate) ignored: Vec<Ignored>,
 }
 
 /// `out` is left out, should it be inside the class's folder.
 pub fn handins(path: &Path, kata: &Kata, out: &Path) -> Result<Vec<Handin>> {
-    let (shown, out) = (path.display(), dunce::canonicalize(out).ok());
-    let mut items = match path.metadata().reading(path)? {
-        found if found.is_dir() => items_on_disk(&dunce::canonicalize(path).reading(path)?, out.as_deref())?,
-        found if found.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) => {
-            items_among(&Entry::all_in(&Archive::open(path, MOST_ENTRIES)?))
-        }
-        _ => {
-            return Err(Error::Usage(format!(
-                "{shown} is neither a folder nor a zip; give the class's download"
-            )));
-        }
-    };
-    items.retain(|item| {
-        !item.has_extension(&[".csv", ".tsv", ".xlsx", ".ods", ".md"])
-            || canvas_name(&item.name).is_some()
-            || moodle_name(&item.name).is_some()
-    });
-    let items = unwrapped(items, kata, out.as_deref())?;
-    let mut code =
-        items.iter().filter(|item| item.is_folder() || item.has_extension(&[".rs", ".zip"])).peekable();
-    if code.peek().is_some() && code.all(|item| kata.student_files.contains(&item.name) || item.name == GIVEN)
-    {
-        return Err(Error::Usage(format!(
-            "{shown} is one submission, not a class; grade it with `kata check`"
-        )));
-    }
-    let handins = match items.iter().find(|item| item.name == GRADESCOPE_INDEX) {
-        Some(Item { content: Content::File(index), .. }) => from_gradescope(index, &items)?,
-        _ => by_names(&items),
-    };
-    if handins.is_empty() {
-        return Err(Error::Usage(format!("{shown} is empty; give a folder with one entry a student")));
-    }
-    Ok(with_distinct_ids(handins))
+    Ok(Download::open(path, kata, out)?.handins)
 }
 
-fn by_names(items: &[Item]) -> Vec<Handin> {
-    let from_canvas: Vec<Person> = items
-        .iter()
-        .filter(|item| !item.is_folder())
-        .filter_map(|item| Some(canvas_name(&item.name)?.0))
-        .collect();
-    // In names such as `one_2026_03_work.zip`, the number is everyone's.
-    let mut names = BTreeMap::new();
-    let has_one_name_an_id =
-        from_canvas.iter().all(|person| *names.entry(&person.canvas).or_insert(&person.name) == &person.name);
-    let is_canvas = 2 * from_canvas.len() > items.len() && has_one_name_an_id;
-    let stem = |item: &Item| -> String {
-        let name = item.name.strip_suffix(".txt").filter(|name| name.ends_with(".rs")).unwrap_or(&item.name);
-        name.rsplit_once('.').filter(|_| !item.is_folder()).map_or(name, |(stem, _)| stem).to_owned()
-    };
-    let is_work = |item: &&Item| item.is_folder() || item.has_extension(&[".rs", ".txt", ".zip"]);
-    let mut works = BTreeMap::<String, usize>::new();
-    items.iter().filter(is_work).for_each(|item| *works.entry(stem(item)).or_default() += 1);
-    let mut handins = BTreeMap::<String, Handin>::new();
-    for (at, item) in items.iter().enumerate() {
-        let from_platform = moodle_name(&item.name)
-            .or_else(|| canvas_name(&item.name).filter(|_| is_canvas && !item.is_folder()));
-        let (owner, person, file) = match from_platform {
-            Some((person, file)) => {
-                (format!("{} {:?} {:?}", person.id, person.canvas, person.moodle), person, file)
-            }
-            // Two works of one name may differ, so each has a row. A write-up goes with the one work of its name.
-            None if works.get(&stem(item)) > Some(&1) => (
-                format!("/{at}"),
-                Person { concerns: vec![(Concern::Namesake, String::new())], ..Person::new(&item.name) },
-                item.name.clone(),
-            ),
-            None => (stem(item), Person::new(&stem(item)), item.name.clone()),
+impl Download {
+    pub(crate) fn open(path: &Path, kata: &Kata, out: &Path) -> Result<Download> {
+        let shown = path.display();
+        let out = dunce::canonicalize(out).ok();
+        let top = Level::of(items::at(path, out.as_deref())?, kata);
+        let Level { items, mut ignored } = top.unwrapped(kata, out.as_deref())?;
+        let code: Vec<&Item> = items.iter().filter(|item| item.may_hold_code()).collect();
+        let is_katas_file = |item: &&Item| kata.student_files.contains(&item.name) || item.name == GIVEN;
+        if !code.is_empty() && code.iter().all(is_katas_file) {
+            return Err(Error::Usage(format!(
+                "{shown} is one submission, not a class; grade it with `kata check`"
+            )));
+        }
+        let handins = match items.iter().find(|item| item.name == GRADESCOPE_INDEX) {
+            Some(Item { content: Content::File(index), .. }) => from_gradescope(index, &items, &mut ignored)?,
+            _ => by_names(items, &mut ignored),
         };
-        let label = person.id.clone();
-        handins
-            .entry(owner)
-            .or_insert(Handin { person, label, items: Vec::new() })
-            .items
-            .push(item.renamed(&file));
+        if handins.is_empty() {
+            return Err(Error::Usage(format!("{shown} is empty; give a folder with one entry a student")));
+        }
+        Ok(Download { handins: with_distinct_ids(handins), ignored })
+    }
+}
+
+/// The entries of one folder of the download.
+struct Level {
+    items: Vec<Item>,
+    ignored: Vec<Ignored>,
+}
+
+impl Level {
+    fn of(all: Vec<Item>, kata: &Kata) -> Level {
+        let mut level = Level { items: Vec::new(), ignored: Vec::new() };
+        for item in all {
+            match reason_to_ignore(&item, kata) {
+                Some(reason) => level.ignored.push(Ignored::new(&item.name, reason)),
+                None => level.items.push(item),
+            }
+        }
+        level
+    }
+
+    /// Without a folder or an archive that only wraps the class, as zipping or unzipping adds.
+    fn unwrapped(mut self, kata: &Kata, out: Option<&Path>) -> Result<Level> {
+        let [wrapper] = &self.items[..] else { return Ok(self) };
+        if moodle_name(&wrapper.name).is_some() {
+            return Ok(self);
+        }
+        let is_of_one_student = |item: &Item| {
+            kata.student_files.contains(&item.name.to_lowercase())
+                || item.name == "src"
+                || item.name == kata.id
+        };
+        let mut inside = Level::of(wrapper.children(out)?, kata);
+        if let [only] = &inside.items[..]
+            && only.is_folder()
+            && !is_of_one_student(only)
+        {
+            inside = inside.unwrapped(kata, out)?;
+        }
+        let is_from_platform = inside.items.iter().any(|item| {
+            item.name == GRADESCOPE_INDEX || moodle_name(&item.name).is_some() || blackboard::fits(&item.name)
+        });
+        let works = inside.items.iter().filter(|item| item.may_hold_code()).count();
+        let is_class = is_from_platform || (works > 1 && !inside.items.iter().any(is_of_one_student));
+        if is_class {
+            self.items = inside.items;
+            self.ignored.extend(inside.ignored);
+        }
+        Ok(self)
+    }
+}
+
+/// `None` for what may be a student's. A student can have any name, so one that looks like litter is looked into.
+fn reason_to_ignore(item: &Item, kata: &Kata) -> Option<&'static str> {
+    let name = &item.name;
+    let left_by_a_tool = Some("a tool or the system left it");
+    if name.starts_with("._") || name.starts_with("~$") || TOOLS_FOLDERS.contains(&name.as_str()) {
+        return left_by_a_tool;
+    }
+    if moodle_name(name).is_some() || canvas::fits(name) || blackboard::fits(name) {
+        return None;
+    }
+    if item.has_extension(&SHEETS_AND_NOTES) {
+        return Some("it is a sheet or a note, and no student's code");
+    }
+    if is_litter(name) && !item.may_hold_work(kata) {
+        return left_by_a_tool;
+    }
+    None
+}
+
+fn by_names(mut items: Vec<Item>, ignored: &mut Vec<Ignored>) -> Vec<Handin> {
+    let mut handins = take_from_moodle(&mut items);
+    handins.extend(blackboard::take_handins(&mut items, ignored));
+    handins.extend(canvas::take_handins(&mut items));
+    // A platform names every student's file, so another file is a stray one.
+    if !handins.is_empty() {
+        for stray in items.extract_if(.., |item| !item.may_hold_code()) {
+            ignored.push(Ignored::new(&stray.name, "its name does not say whose it is"));
+        }
+    }
+    handins.extend(by_own_names(items));
+    handins
+}
+
+/// Takes the items that Moodle has named out of `items`.
+fn take_from_moodle(items: &mut Vec<Item>) -> Vec<Handin> {
+    let mut handins = BTreeMap::<(String, Option<String>), Handin>::new();
+    for item in std::mem::take(items) {
+        let Some((person, file)) = moodle_name(&item.name) else {
+            items.push(item);
+            continue;
+        };
+        let owner = (person.name.clone(), person.moodle.clone());
+        let handin = handins.entry(owner).or_insert_with(|| Handin::new(person, Vec::new()));
+        handin.items.push(item.renamed(&file));
     }
     handins.into_values().collect()
 }
 
-fn from_gradescope(index: &Entry, items: &[Item]) -> Result<Vec<Handin>> {
+/// Each item is named after its student. A write-up goes with the one work of its name.
+fn by_own_names(items: Vec<Item>) -> Vec<Handin> {
+    let mut by_stem = BTreeMap::<String, Vec<Item>>::new();
+    for item in items {
+        by_stem.entry(item.stem().to_owned()).or_default().push(item);
+    }
+    let mut handins = Vec::new();
+    for (stem, items) in by_stem {
+        let works = items.iter().filter(|item| item.may_hold_code() || item.has_extension(&[".txt"]));
+        if works.count() <= 1 {
+            handins.push(Handin::new(Person::new(&stem), items));
+            continue;
+        }
+        // Two works of one name may differ, so each has a row.
+        for item in items {
+            let mut person = Person::new(&item.name);
+            flag_namesake(&mut person);
+            handins.push(Handin::new(person, vec![item]));
+        }
+    }
+    handins
+}
+
+fn flag_namesake(person: &mut Person) {
+    if person.concerns.iter().all(|(concern, _)| *concern != Concern::Namesake) {
+        person.concerns.push((Concern::Namesake, "two submissions with one id".to_owned()));
+    }
+}
+
+fn from_gradescope(index: &Entry, items: &[Item], ignored: &mut Vec<Ignored>) -> Result<Vec<Handin>> {
     let mut submitters = gradescope_submitters(index)?;
-    let handins = items.iter().filter(|item| item.name != GRADESCOPE_INDEX).flat_map(|item| {
+    let mut handins = Vec::new();
+    for item in items.iter().filter(|item| item.name != GRADESCOPE_INDEX) {
         let mut people = submitters.remove(&item.name).unwrap_or_default();
         people.retain(|person| !person.id.is_empty());
-        people.extend(people.is_empty().then(|| Person::new(&item.name)));
-        people.into_iter().map(|person| Handin {
-            person,
-            label: item.name.clone(),
-            items: vec![item.clone()],
-        })
-    });
-    Ok(handins.collect())
+        if people.is_empty() && !item.may_hold_code() {
+            ignored.push(Ignored::new(&item.name, "Gradescope's index does not list it"));
+        } else if people.is_empty() {
+            let concerns = vec![(Concern::Namesake, "Gradescope's index names nobody for it".to_owned())];
+            people.push(Person { concerns, ..Person::new(&item.name) });
+        }
+        for person in people {
+            handins.push(Handin { person, label: item.name.clone(), items: vec![item.clone()] });
+        }
+    }
+    // Those whose folder is missing get a row too.
+    for (label, people) in submitters {
+        for person in people {
+            handins.push(Handin { person, label: label.clone(), items: Vec::new() });
+        }
+    }
+    Ok(handins)
 }
 
 /// Namesakes are told apart by who they are and not by their order, so that no mark passes from one to another.
 fn with_distinct_ids(mut handins: Vec<Handin>) -> Vec<Handin> {
     let mut holders = BTreeMap::<String, usize>::new();
     handins.iter().for_each(|handin| *holders.entry(handin.person.id.to_lowercase()).or_default() += 1);
-    for Handin { person, items, .. } in
+    for Handin { person, items, label } in
         handins.iter_mut().filter(|handin| holders[&handin.person.id.to_lowercase()] > 1)
     {
-        let who = if person.name.is_empty() { &items[0].name } else { &person.name };
+        let entry_name = items.first().map_or(&*label, |item| &item.name);
+        let who = if person.name.is_empty() { entry_name } else { &person.name };
         person.id += &format!("~{}", &digest(person.keys.iter().chain([who]))[..4]);
-        person.concerns = vec![(Concern::Namesake, String::new())];
+        flag_namesake(person);
     }
     handins.sort_by(|a, b| (&a.person.id, &a.label).cmp(&(&b.person.id, &b.label)));
     let mut taken = std::collections::BTreeSet::new();

@@ -24,6 +24,13 @@ impl std::str::FromStr for Deadline {
     }
 }
 
+impl Deadline {
+    /// In a spelling that `--deadline` takes.
+    pub(crate) fn as_argument(&self) -> String {
+        self.moment.to_string()
+    }
+}
+
 #[derive(Clone)]
 pub struct LatePolicy {
     pub deadline: Deadline,
@@ -60,6 +67,17 @@ pub enum Lateness {
 }
 
 impl LatePolicy {
+    /// The same policy for a student who has a deadline of their own.
+    pub(super) fn with_due_date(&self, due: &Moment) -> LatePolicy {
+        let deadline = Deadline { moment: due.clone(), zone: self.deadline.zone.clone() };
+        LatePolicy { deadline, percent_a_day: self.percent_a_day }
+    }
+
+    pub(super) fn is_deadline(&self, due: &Moment) -> bool {
+        let Deadline { moment, zone } = &self.deadline;
+        due.last_instant(zone) == moment.last_instant(zone)
+    }
+
     pub fn lateness(
         &self,
         person: &Person,

@@ -8,7 +8,7 @@ use super::people::{People, Person};
 use super::sheet::{self, Line, Sheet};
 use crate::course::Kata;
 use crate::error::{Error, Result};
-use crate::text::{joined, suggestion};
+use crate::text::{digest, joined, suggestion};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -17,9 +17,10 @@ pub const STUDENT: &str = "student";
 pub const NAME: &str = "name";
 /// Tells which hand-in the marker saw.
 pub const VERSION: &str = "submission";
-/// Filled in by the grader when a marked hand-in has changed; `ok` there says that the marks still hold.
+/// Filled in by the grader when a marked hand-in has changed or is in doubt; `ok` there says that the row is right.
 pub const RECHECK: &str = "recheck";
 const FORMAT: u32 = 1;
+const SIGNS: [char; 7] = ['+', '-', '−', '–', '±', '＋', '－'];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -55,6 +56,11 @@ impl Field {
             Field::Part(id) => {
                 sheet::number(cell, kata.part(id).map_or(0.0, |part| part.points))?.to_string()
             }
+            Field::Override if cell.starts_with(SIGNS) => {
+                return Err(format!(
+                    "`{cell}` has a sign, but an override is the whole score; write the new total"
+                ));
+            }
             Field::Override => {
                 sheet::number(cell, kata.parts.iter().map(|part| part.points).sum())?.to_string()
             }
@@ -85,6 +91,18 @@ struct Mark {
 pub struct Marks {
     format: u32,
     students: BTreeMap<String, Vec<Mark>>,
+    /// A digest of each doubt that a person has accepted, with its student and its hand-in.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    accepted: BTreeSet<String>,
+    /// The rows that have `ok` in this run's sheets.
+    #[serde(skip)]
+    confirmed: Vec<Confirmation>,
+}
+
+struct Confirmation {
+    student: String,
+    /// Empty if the sheet does not say which hand-in it is for.
+    submission: String,
 }
 
 /// A cell that differs from what is stored.
@@ -98,7 +116,7 @@ type Changes = BTreeMap<(String, Field), Change>;
 
 impl Default for Marks {
     fn default() -> Marks {
-        Marks { format: FORMAT, students: BTreeMap::new() }
+        Marks { format: FORMAT, students: BTreeMap::new(), accepted: BTreeSet::new(), confirmed: Vec::new() }
     }
 }
 
@@ -217,6 +235,7 @@ impl Marks {
                 .into_iter()
                 .flatten()
                 .for_each(|mark| mark.submission = submission.clone());
+            self.confirmed.push(Confirmation { student, submission });
         }
         for ((student, field), Change { value, submission, place }) in changes {
             notes.extend(self.get(&student, &field).map(|old| {
@@ -230,6 +249,19 @@ impl Marks {
             marks.sort_by(|a, b| a.field.cmp(&b.field));
         }
         Ok(notes)
+    }
+
+    /// Whether a person has accepted this doubt about this hand-in. An `ok` of this run is remembered for later ones.
+    pub(super) fn accepts(&mut self, student: &str, version: &str, doubt: &str) -> bool {
+        let key = digest([student, version, doubt]);
+        let is_confirmed = self.confirmed.iter().any(|confirmation| {
+            let is_for_this = confirmation.submission.is_empty() || confirmation.submission == version;
+            confirmation.student == student && is_for_this
+        });
+        if is_confirmed {
+            self.accepted.insert(key.clone());
+        }
+        self.accepted.contains(&key)
     }
 
     /// A mark from a sheet that did not say which hand-in it is for is taken to be for this one.
@@ -311,7 +343,7 @@ fn student_of(sheet: &Sheet, line: &Line, class: &People) -> Result<String> {
                 line,
                 &format!(
                     "there is no student `{cell}`; {}",
-                    near.unwrap_or("mend the id, or add them with --roster".to_owned())
+                    near.unwrap_or("fix the id, or add them with --roster".to_owned())
                 ),
             ))
         }

@@ -68,6 +68,12 @@ fn time_of(clock: &str, half: Option<&str>) -> Option<Time> {
     Time::new(hour, *fields.get(1)?, fields.get(2).copied().unwrap_or(0), 0).ok()
 }
 
+/// Whether the date is written as `3.4.2026`, which always has the day first. The dot of `Wed.` does not count.
+fn has_dots_between_numbers(text: &str) -> bool {
+    let numbers = text.trim_matches(|c: char| !c.is_ascii_digit());
+    numbers.matches('.').count() == 2 && !numbers.contains(['/', '-'])
+}
+
 /// Every day that the words could mean.
 fn dates_of(text: &str) -> Vec<Date> {
     let begins =
@@ -91,7 +97,7 @@ fn dates_of(text: &str) -> Vec<Date> {
         | (Some(month), &[year @ 1000..=9999, day] | &[day, year]) => {
             vec![(year, month, day)]
         }
-        (None, &[day, month, year]) if text.contains('.') => vec![(year, month, day)],
+        (None, &[day, month, year]) if has_dots_between_numbers(text) => vec![(year, month, day)],
         (None, &[a, b, year @ 1000..=9999]) => vec![(year, a, b), (year, b, a)],
         (None, &[a, b, c]) if text.contains('/') => vec![(c, a, b), (c, b, a)],
         _ => Vec::new(),
@@ -193,6 +199,10 @@ mod tests {
 
     #[test]
     fn what_could_be_two_days_or_none_is_refused() {
+        for text in ["Wed. 3/4/2026 21:15", "3/4/2026. 21:15", "3-4-2026, Wed.", "Wed. 3/4/26 9:15 p.m."] {
+            assert!(Moment::parse(text).unwrap_err().contains("2026-03-04 or 2026-04-03"), "{text}");
+        }
+        assert_eq!(Moment::parse("Fri. 3. 4. 2026").unwrap().date.to_string(), "2026-04-03");
         assert!(Moment::parse("2/3/2026").unwrap_err().contains("2026-02-03 or 2026-03-02"));
         for text in [
             "",

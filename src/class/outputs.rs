@@ -4,6 +4,7 @@ use super::book::{Book, Row};
 use super::concern::Concern;
 use super::grading::Finding;
 use super::marks::{self, Field, Marks};
+use super::run_options::RunOptions;
 use super::sheet::{guarded, to_csv};
 use super::worksheet::Worksheet;
 use crate::course::{Files, Kata};
@@ -21,6 +22,7 @@ const FORMAT: u32 = 1;
 const SUMMARY: &str = "class.json";
 const MARKS: &str = "marks.json";
 const MARKS_SHEET: &str = "marks.csv";
+const FEEDBACK: &str = "feedback.txt";
 const RESULT: &str = "result.json";
 
 /// What the last whole run found.
@@ -31,6 +33,9 @@ struct Summary {
     /// The parts of a checkpoint.
     only: Vec<String>,
     scores: BTreeMap<String, Option<f64>>,
+    /// `None` in a folder from a grader that did not store them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    options: Option<RunOptions>,
 }
 
 pub struct Out {
@@ -79,6 +84,7 @@ impl Out {
             kata: kata.id.clone(),
             only: Vec::new(),
             scores: BTreeMap::new(),
+            options: None,
         });
         if last.kata != kata.id {
             return Err(Error::Usage(format!(
@@ -107,6 +113,13 @@ impl Out {
         Ok(())
     }
 
+    /// Keeps this run's options for the next run, and returns how they differ from the last run's.
+    pub(crate) fn remember(&mut self, options: RunOptions) -> Vec<String> {
+        let differences = self.last.options.as_ref().map(|last| options.differences_from(last));
+        self.last.options = Some(options);
+        differences.unwrap_or_default()
+    }
+
     pub fn marks_sheet(&self) -> PathBuf {
         self.folder.join(MARKS_SHEET)
     }
@@ -126,10 +139,26 @@ impl Out {
 
     /// Removes what was made of an earlier hand-in.
     pub(super) fn forget(&self, id: &str, kata: &Kata) -> Result<()> {
-        [self.record(id)]
-            .into_iter()
-            .chain(kata.documents().chain([RESULT]).map(|file| self.student(id, file)))
-            .try_for_each(|path| remove(&path))
+        remove(&self.record(id))?;
+        remove(&self.student(id, RESULT))?;
+        for file in kata.documents() {
+            if let Some(copy) = self.write_up(id, file) {
+                remove(&self.student(id, &copy))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The name of the student's copy of the write-up `file`, which may have another extension.
+    fn write_up(&self, id: &str, file: &str) -> Option<String> {
+        let copies = std::fs::read_dir(self.student(id, "")).ok()?.flatten();
+        let mut names = copies.map(|copy| copy.file_name().to_string_lossy().into_owned());
+        if self.student(id, file).exists() {
+            return Some(file.to_owned());
+        }
+        names.find(|name| {
+            Path::new(name).file_stem() == Path::new(file).file_stem() && name != RESULT && name != FEEDBACK
+        })
     }
 
     /// Writes all that is about the whole class. `canvas_column` heads the scores in Canvas's file.
@@ -142,13 +171,13 @@ impl Out {
         worksheet: Option<&Worksheet>,
     ) -> Result<Vec<&'static str>> {
         // The sheet first: were the run killed in between, the next would take the new marks from it.
-        files::write(&self.marks_sheet(), marks_sheet(kata, book, marks))?;
+        files::write(&self.marks_sheet(), marks_sheet(self, kata, book, marks))?;
         files::write(&self.folder.join(MARKS), report::json(marks))?;
         files::write(&self.folder.join("grades.csv"), grades(book))?;
         let mut for_moodle = Files::new();
         for row in book.rows.iter().filter(|row| row.finding.is_some() || row.overridden.is_some()) {
             let (person, feedback) = (&row.person, feedback(row, book.max));
-            files::write(&self.student(&person.id, "feedback.txt"), &feedback)?;
+            files::write(&self.student(&person.id, FEEDBACK), &feedback)?;
             let name = super::Person::new(&person.name.replace('_', " ")).id;
             for_moodle.extend(person.moodle.iter().map(|id| {
                 (format!("{name}_{id}_assignsubmission_file_/feedback.txt"), feedback.clone().into_bytes())
@@ -251,7 +280,18 @@ fn grades(book: &Book) -> Vec<u8> {
     to_csv([header.concat()].into_iter().chain(book.by_id().into_iter().map(line)))
 }
 
-fn marks_sheet(kata: &Kata, book: &Book, marks: &Marks) -> Vec<u8> {
+/// What the column `recheck` asks of a person.
+fn recheck(row: &Row) -> &'static str {
+    if row.has(Concern::ChangedSinceMarked) {
+        "changed"
+    } else if row.is_in_doubt() {
+        "doubt"
+    } else {
+        ""
+    }
+}
+
+fn marks_sheet(out: &Out, kata: &Kata, book: &Book, marks: &Marks) -> Vec<u8> {
     let (fields, manual) = (Field::all(kata), || kata.parts.iter().filter(|part| part.is_manual()));
     let header = [
         words([marks::STUDENT, marks::NAME]),
@@ -261,18 +301,18 @@ fn marks_sheet(kata: &Kata, book: &Book, marks: &Marks) -> Vec<u8> {
     ];
     let line = |row: &Row| {
         let id = &row.person.id;
-        let path = |part: &crate::course::Part| {
-            let own = row.graded().and_then(|graded| graded.grade.part(&part.id));
-            cell(
-                own.filter(|own| own.standing == crate::result::Standing::HandedIn)
-                    .map(|_| format!("students/{id}/{}", kata.file_of(part))),
-            )
+        let path = |part: &crate::course::Part| match row
+            .graded()
+            .and_then(|_| out.write_up(id, kata.file_of(part)))
+        {
+            Some(file) => format!("students/{id}/{file}"),
+            None => guarded(&row.write_up_notes().join(" ")),
         };
         [
             vec![guarded(id), guarded(&row.person.name)],
             manual().map(path).collect(),
             fields.iter().map(|field| guarded(marks.get(id, field).unwrap_or_default())).collect(),
-            vec![cell(row.has(Concern::ChangedSinceMarked).then_some("changed")), row.version.clone()],
+            vec![recheck(row).to_owned(), row.version.clone()],
         ]
         .concat()
     };

@@ -1,6 +1,7 @@
 //! Who is in the class, and which of them a cell of a sheet means.
 
 use super::concern::Concern;
+use super::ignored::Ignored;
 use super::moment::Moment;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -76,6 +77,12 @@ pub struct People {
     taken_ids: BTreeSet<String>,
     by_key: BTreeMap<String, BTreeSet<usize>>,
     by_name: BTreeMap<String, BTreeSet<usize>>,
+    /// The places of those hand-ins that stand for a whole Moodle team.
+    pub(super) teams: BTreeSet<usize>,
+    /// Moodle's due date for each place that has a row in the worksheet. `None` where the cell is empty.
+    pub(super) due_dates: BTreeMap<usize, Option<Moment>>,
+    /// The rows of the roster and the worksheet that name nobody.
+    pub(crate) ignored: Vec<Ignored>,
 }
 
 impl People {

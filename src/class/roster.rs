@@ -1,5 +1,8 @@
-//! The list of who should have handed in: any table with ids, addresses or names, or Canvas's gradebook.
+//! The list of who should have handed in: any table with ids, addresses or names, such as Canvas's gradebook
+//! or GitHub Classroom's roster.
 
+use super::concern::Concern;
+use super::ignored::Ignored;
 use super::people::{People, Person, plain_key};
 use super::sheet::{self, Line, Sheet};
 use crate::error::{Error, Result};
@@ -7,7 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// The first that a row has becomes the id of a student who handed in nothing.
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 17] = [
+    "github username",
+    "identifier",
     "id",
     "student id",
     "student number",
@@ -30,12 +35,23 @@ const NAME_HALVES: [&str; 6] =
 
 pub struct Roster {
     people: Vec<Person>,
+    ignored: Vec<Ignored>,
 }
 
 impl Roster {
     pub fn open(path: &Path) -> Result<Roster> {
+        let mut ignored = Vec::new();
         let people: Vec<Person> = match Sheet::open(path, &[&KEYS[..], &NAMES, &NAME_HALVES].concat())? {
-            Some(sheet) => sheet.rows.iter().filter_map(|line| person(&sheet, line)).collect(),
+            Some(sheet) => {
+                let mut people = Vec::new();
+                for line in &sheet.rows {
+                    match person(&sheet, line) {
+                        Some(person) => people.push(person),
+                        None => ignored.push(Ignored::row(&sheet, line, "it has no student's id or name")),
+                    }
+                }
+                people
+            }
             None => {
                 let text = sheet::text_of(path)?;
                 let ids = text.lines().map(str::trim).filter(|line| !line.is_empty());
@@ -51,12 +67,13 @@ impl Roster {
                 path.display()
             )));
         }
-        Ok(Roster { people })
+        Ok(Roster { people, ignored })
     }
 
-    /// Ids are matched first. A name is trusted only where it fits one student on each side.
+    /// Ids are matched before names. A match is trusted only where it fits one student on each side.
     pub fn join(self, class: &mut People) {
         class.all.iter_mut().for_each(|person| person.is_on_roster = Some(false));
+        class.ignored.extend(self.ignored);
         let mut listed = self.people;
         let mut seen = BTreeSet::new();
         listed.retain(|person| {
@@ -67,49 +84,98 @@ impl Roster {
         });
         let mut namesakes = BTreeMap::<String, usize>::new();
         listed.iter().for_each(|person| *namesakes.entry(plain_key(&person.name)).or_default() += 1);
-        let by_key = |class: &People, person: &Person| {
-            let same_canvas = |at: &usize| {
-                class.all[*at].canvas.is_none()
-                    || person.canvas.is_none()
-                    || class.all[*at].canvas == person.canvas
-            };
-            // An address is the surest key: it has no zeros to lose.
-            let (addresses, others): (Vec<&String>, Vec<&String>) =
-                person.keys.iter().partition(|key| key.contains('@'));
-            addresses
-                .into_iter()
-                .chain(others)
-                .map(|key| class.with_key(key).into_iter().filter(same_canvas).collect::<Vec<_>>())
-                .find(|found| found.len() == 1)
-                .unwrap_or_default()
-        };
         let by_name = |class: &People, person: &Person| {
-            let is_open = |at: &usize| {
-                namesakes[&plain_key(&person.name)] == 1
-                    && class.all[*at].canvas.as_ref().and(person.canvas.as_ref()).is_none()
-            };
-            class.with_name(&person.name).into_iter().filter(is_open).collect()
+            if namesakes[&plain_key(&person.name)] > 1 {
+                return None;
+            }
+            let mut fitting = class.with_name(&person.name);
+            fitting.retain(|at| !are_known_to_differ(&class.all[*at], person));
+            only(&fitting)
         };
-        for find in [&by_key as &dyn Fn(&People, &Person) -> Vec<usize>, &by_name] {
-            listed.retain(|person| match find(class, person)[..] {
-                [at] if class.all[at].is_on_roster == Some(false) => {
-                    let known = &mut class.all[at];
-                    known.is_on_roster = Some(true);
-                    known.keys.extend(person.keys.iter().cloned().chain([person.id.clone()]));
-                    known.canvas = known.canvas.take().or(person.canvas.clone());
-                    if !person.name.is_empty() {
-                        known.name = person.name.clone();
-                    }
-                    class.index(at);
-                    false
-                }
-                _ => true,
-            });
+        for find in [&by_canvas_id as &Finder, &by_key, &by_name] {
+            listed = match_rows(class, listed, find);
         }
-        for person in listed {
+        for mut person in listed {
+            let mut fitting = class.with_name(&person.name);
+            fitting.extend(person.keys.iter().flat_map(|key| class.with_key(key)));
+            let mut unlisted = fitting.iter().map(|at| &class.all[*at]);
+            if let Some(other) = unlisted.find(|other| other.is_on_roster == Some(false)) {
+                person.concerns.push((Concern::NotInUpload, format!("{} may be their work", other.id)));
+            }
             class.add(Person { is_on_roster: Some(true), ..person });
         }
     }
+}
+
+/// Finds the place in the class that a row of the roster means.
+type Finder<'a> = dyn Fn(&People, &Person) -> Option<usize> + 'a;
+
+fn only(places: &[usize]) -> Option<usize> {
+    if let [at] = places { Some(*at) } else { None }
+}
+
+fn by_canvas_id(class: &People, person: &Person) -> Option<usize> {
+    let mut fitting = class.with_key(person.canvas.as_ref()?);
+    fitting.retain(|at| class.all[*at].canvas == person.canvas);
+    only(&fitting)
+}
+
+fn by_key(class: &People, person: &Person) -> Option<usize> {
+    let mut keys: Vec<&String> = person.keys.iter().collect();
+    // An address is the surest key: it has no zeros to lose.
+    keys.sort_by_key(|key| !key.contains('@'));
+    keys.into_iter().find_map(|key| {
+        let mut fitting = class.with_key(key);
+        fitting.retain(|at| !have_two_canvas_ids(&class.all[*at], person));
+        only(&fitting)
+    })
+}
+
+fn have_two_canvas_ids(one: &Person, other: &Person) -> bool {
+    one.canvas.is_some() && other.canvas.is_some() && one.canvas != other.canvas
+}
+
+/// Whether two people of one name, whose keys did not match, each have a key of the same kind.
+fn are_known_to_differ(one: &Person, other: &Person) -> bool {
+    let has_address = |person: &Person| person.keys.iter().any(|key| key.contains('@'));
+    have_two_canvas_ids(one, other) || (has_address(one) && has_address(other))
+}
+
+/// Joins each row to the hand-in that it alone claims, and returns the other rows.
+fn match_rows(class: &mut People, rows: Vec<Person>, find: &Finder) -> Vec<Person> {
+    let mut claims = BTreeMap::<usize, Vec<Person>>::new();
+    let mut unmatched = Vec::new();
+    for row in rows {
+        match find(class, &row) {
+            Some(at) if class.all[at].is_on_roster == Some(false) => claims.entry(at).or_default().push(row),
+            _ => unmatched.push(row),
+        }
+    }
+    for (at, mut rows) in claims {
+        if class.teams.contains(&at) {
+            class.all[at].is_on_roster = Some(true);
+            continue;
+        }
+        // Of `7` and `007`, the one that is spelled as the hand-in is its owner.
+        if rows.len() > 1 {
+            unmatched.extend(rows.extract_if(.., |row| !row.keys.contains(&class.all[at].id)));
+        }
+        let [row] = &rows[..] else {
+            unmatched.extend(rows);
+            continue;
+        };
+        let known = &mut class.all[at];
+        known.is_on_roster = Some(true);
+        known.keys.extend(row.keys.iter().cloned().chain([row.id.clone()]));
+        if known.canvas.is_none() {
+            known.canvas = row.canvas.clone();
+        }
+        if !row.name.is_empty() {
+            known.name = row.name.clone();
+        }
+        class.index(at);
+    }
+    unmatched
 }
 
 fn person(sheet: &Sheet, line: &Line) -> Option<Person> {

@@ -99,7 +99,11 @@ impl Sheet {
 }
 
 pub fn text_of(path: &Path) -> Result<String> {
-    path.metadata().reading(path)?;
+    // A sheet that can't be opened is a wrong argument, and not a fault of the grader's.
+    if path.is_dir() {
+        return Err("it is a folder").reading(path);
+    }
+    std::fs::File::open(path).reading(path)?;
     let bytes = Entry::on_disk(path.display().to_string(), path).bytes(LARGEST_SHEET)?;
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(Error::Usage(format!("{} is a workbook; save it as CSV", path.display())));

@@ -3,8 +3,8 @@
 use super::check::Scope;
 use super::{Outcome, context, output};
 use crate::class::{
-    self, Book, Concern, Deadline, Finding, Handin, LatePolicy, Marker, Move, Out, People, Roster, Shard,
-    Work, Worksheet,
+    self, Book, Concern, Deadline, Download, Finding, Handin, Ignored, LatePolicy, Marker, Move, Out, People,
+    Roster, RunOptions, Shard, Work, Worksheet,
 };
 use crate::course::Kata;
 use crate::error::{Error, Result};
@@ -28,7 +28,7 @@ Exit code: 0 if every submission got a result; 1 if some held nothing to grade;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Grade {
-    /// A folder with one entry a student, or the download of Canvas, Moodle or Gradescope
+    /// A folder with one entry a student, or the download of Canvas, Moodle, Blackboard or Gradescope
     path: PathBuf,
     /// The kata
     #[arg(long, value_name = "ID")]
@@ -41,7 +41,7 @@ pub(crate) struct Grade {
     /// Filled-in copies of marks.csv
     #[arg(long, value_name = "FILE", num_args = 1..)]
     marks: Vec<PathBuf>,
-    /// Who should have handed in: a CSV with ids, addresses or names, or Canvas's gradebook
+    /// Who should have handed in: a CSV with ids, addresses or names, Canvas's gradebook or GitHub Classroom's roster
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// With its time zone
@@ -105,6 +105,25 @@ impl Grade {
         Ok(findings)
     }
 
+    /// All that decides the results. `--shard` and `--no-sandbox` are about this machine, and are left out.
+    fn run_options(&self, course: Option<&Path>) -> RunOptions {
+        let scope = self.scope.options();
+        let mut options = RunOptions::new(&self.path);
+        options.set_paths("--course", course);
+        options.set("--only", scope.only);
+        options.set("--seed", [scope.seed]);
+        options.set_paths("--marks", &self.marks);
+        options.set_paths("--roster", &self.roster);
+        options.set("--deadline", self.deadline.as_ref().map(Deadline::as_argument));
+        options.set("--late-penalty", self.late_penalty);
+        options.set("--canvas-column", &self.canvas_column);
+        options.set_paths("--worksheet", &self.worksheet);
+        options.set("--grade-column", [&self.grade_column]);
+        options.set("--comment-column", [&self.comment_column]);
+        options.set_paths("--earlier", &self.earlier);
+        options
+    }
+
     fn earlier_work(&self, kata: &Kata) -> Result<Vec<(String, Sources)>> {
         let mut all = Vec::new();
         for path in &self.earlier {
@@ -136,8 +155,8 @@ impl Grade {
         {
             return Err(Error::Usage("--out holds the submissions; give it a folder of its own".to_owned()));
         }
-        let (mut out, handins) =
-            (Out::open(&self.out, &kata)?, class::handins(&self.path, &kata, &self.out)?);
+        let mut out = Out::open(&self.out, &kata)?;
+        let Download { handins, mut ignored } = Download::open(&self.path, &kata, &self.out)?;
         if let Some(shard) = self.shard {
             let findings = self.findings(&kata, &shard.of(handins), &out)?;
             output::say("When all shares are done, run the same command without --shard.");
@@ -154,6 +173,8 @@ impl Grade {
         if let Some(path) = &self.roster {
             Roster::open(path)?.join(&mut people);
         }
+        ignored.append(&mut people.ignored);
+        let changed_options = out.remember(self.run_options(flag));
         let mut marks = out.marks()?;
         marks.follow(&mut people);
         let own_sheet = Some(out.marks_sheet()).filter(|sheet| sheet.exists());
@@ -198,7 +219,10 @@ impl Grade {
         let works: Vec<Work> = present.chain(past).collect();
         let pairs = class::similar_pairs(&works, &kata.skeleton())?;
         crate::files::write(&self.out.join("report.html"), class::page(&kata, &book, &pairs)?)?;
-        summarise(&book, &out.close(&book)?);
+        class::write_ignored(&self.out, &ignored)?;
+        let moves = out.close(&book)?;
+        summarise(&book, &ignored);
+        say_what_changed(&changed_options, &moves);
         self.say_what_is_next(&book, &uploads, pairs.len());
         outcome(book.rows.iter().filter_map(|row| row.finding.as_ref()))
     }
@@ -227,6 +251,14 @@ impl Grade {
         if uploads.contains(&"moodle-feedback.zip") && self.worksheet.is_none() {
             output::say("For Moodle's grades, download its grading worksheet and pass it with --worksheet.");
         }
+        let in_doubt = book.rows.iter().filter(|row| row.is_in_doubt()).count();
+        if in_doubt > 0 {
+            output::say(&format!(
+                "\nIn doubt, and so in no upload: {}.\nIf a row is right, enter `ok` under `recheck` in {}, and run this command again.",
+                counted(in_doubt, "student"),
+                file("marks.csv")
+            ));
+        }
         let unmarked = book.rows.iter().filter(|row| row.is_unmarked()).count();
         if unmarked > 0 {
             output::say(&format!(
@@ -238,32 +270,45 @@ impl Grade {
     }
 }
 
-fn summarise(book: &Book, moves: &[Move]) {
+/// Prints the first lines of a list under its title. `all_in` says where the whole list is.
+fn say_list(title: &str, lines: &[String], all_in: &str) {
+    if lines.is_empty() {
+        return;
+    }
+    output::say(&format!("\n{title} ({}):", lines.len()));
+    for line in lines.iter().take(MOST_LISTED) {
+        output::say(format!("  - {}", shortened(&line.replace('\n', " "), 300)).trim_end());
+    }
+    if lines.len() > MOST_LISTED {
+        output::say(&format!("  and {} more, in {all_in}", lines.len() - MOST_LISTED));
+    }
+}
+
+fn summarise(book: &Book, ignored: &[Ignored]) {
+    let attention = "the column `attention` of grades.csv";
     for (concern, rows) in book.concerns() {
-        output::say(&format!("\n{} ({}):", concern.words(), rows.len()));
-        for (row, details) in rows.iter().take(MOST_LISTED) {
-            output::say(
-                format!(
-                    "  - {}  {}",
-                    row.person.id,
-                    shortened(
-                        &if details.is_empty() {
-                            row.person.name.clone()
-                        } else {
-                            details.replace('\n', " ")
-                        },
-                        200
-                    )
-                )
-                .trim_end(),
-            );
+        let mut lines = Vec::new();
+        for (row, details) in rows {
+            let details = if details.is_empty() { &row.person.name } else { details };
+            lines.push(format!("{}  {details}", row.person.id));
         }
-        if rows.len() > MOST_LISTED {
-            output::say(&format!(
-                "  and {} more, in the column `attention` of grades.csv",
-                rows.len() - MOST_LISTED
-            ));
-        }
+        say_list(concern.words(), &lines, attention);
+    }
+    let mut write_ups = Vec::new();
+    for row in book.by_id() {
+        write_ups.extend(row.write_up_notes().iter().map(|note| format!("{}  {note}", row.person.id)));
+    }
+    say_list("write-up not as asked", &write_ups, attention);
+    let lines: Vec<String> = ignored.iter().map(|it| format!("{}  {}", it.entry, it.reason)).collect();
+    say_list("ignored", &lines, "ignored.csv");
+}
+
+fn say_what_changed(options: &[String], moves: &[Move]) {
+    if !options.is_empty() {
+        output::say(&format!("\noptions that differ from the last run ({}):", options.len()));
+    }
+    for difference in options {
+        output::say(&format!("  - {difference}"));
     }
     if !moves.is_empty() {
         output::say(&format!("\nscores that moved ({}):", moves.len()));

@@ -1,16 +1,20 @@
-//! Reads zip archives. Nothing is unpacked to disk, so no path in one can lead anywhere.
+//! Reads zip and tar archives. No path in one is ever used on disk, so none can lead anywhere.
 
-use crate::error::{AtPath, Error, Result};
+use super::tarball::Tarball;
+use crate::error::{Error, Result};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use zip::ZipArchive;
+use zip::result::ZipError;
 
+/// A larger temporary file is kept on disk.
+const LARGEST_IN_MEMORY: usize = 16 << 20;
 /// The index takes about this much for each entry.
 const INDEX_BYTES_PER_ENTRY: u64 = 200;
 
-trait Source: Read + Seek + Send {}
+pub(super) trait Source: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Source for T {}
 
 /// Fails once its allowance is spent, which bounds the memory that an archive's index takes.
@@ -36,61 +40,171 @@ impl Seek for Metered {
     }
 }
 
+/// Canvas numbers a second `hw.tar.gz` as `hw-1.tar.gz`, and its older versions as `hw.tar-1.gz`.
+fn is_tar_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.ends_with(".tar") || name.ends_with(".tgz") || (name.ends_with(".gz") && name.contains(".tar"))
+}
+
+/// Whether the name is that of an archive that can be opened here.
+pub(crate) fn is_archive_name(name: &str) -> bool {
+    name.to_lowercase().ends_with(".zip") || is_tar_name(name)
+}
+
+/// A file with no name, which is gone once it is dropped.
+pub(super) fn temporary_file() -> tempfile::SpooledTempFile {
+    tempfile::spooled_tempfile(LARGEST_IN_MEMORY)
+}
+
+/// An error of this machine's, which must not cost the student anything.
+pub(super) fn read_fault(name: &str, why: impl std::fmt::Display) -> Error {
+    Error::Fault(format!("can't read {name}: {why}; check the permissions and the free disk space"))
+}
+
+/// Tells an error of this machine's from damage in the file.
+pub(super) fn unreadable(name: &str, why: &io::Error) -> Error {
+    // A damaged archive can point before its own start, which the system calls invalid input.
+    let is_from_system = why.raw_os_error().is_some() && why.kind() != io::ErrorKind::InvalidInput;
+    let is_from_temporary_file =
+        matches!(why.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
+    if is_from_system || is_from_temporary_file {
+        return read_fault(name, why);
+    }
+    Error::Usage(format!("{name} is damaged ({why}); hand it in again"))
+}
+
+pub(super) fn too_many_entries(name: &str, most_entries: usize) -> Error {
+    Error::Usage(format!(
+        "{name} is damaged or has more than {most_entries} entries; zip only the files to hand in"
+    ))
+}
+
+/// The paths in an archive, without any step that leads up or out.
+#[derive(Default)]
+pub(super) struct Index {
+    files: Vec<(usize, String)>,
+    others: Vec<String>,
+}
+
+fn safe_path(name: &str) -> String {
+    let steps = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | "." | ".."));
+    crate::text::joined(steps, "/")
+}
+
+impl Index {
+    pub(super) fn add_file(&mut self, index: usize, name: &str) {
+        let path = safe_path(name);
+        if path.is_empty() || name.ends_with(['/', '\\']) {
+            self.add_other(name);
+        } else {
+            self.files.push((index, path));
+        }
+    }
+
+    pub(super) fn add_other(&mut self, name: &str) {
+        let path = safe_path(name);
+        if !path.is_empty() {
+            self.others.push(path);
+        }
+    }
+}
+
+enum Contents {
+    Zip(ZipArchive<Metered>),
+    Tar(Tarball),
+}
+
 pub struct Archive {
-    zip: Mutex<ZipArchive<Metered>>,
+    contents: Mutex<Contents>,
     /// Each file's path, by its index. Folders and links are left out.
     pub files: Vec<(usize, String)>,
+    /// The paths of the folders and links.
+    pub(crate) others: Vec<String>,
 }
 
 impl Archive {
     pub fn open(path: &Path, most_entries: usize) -> Result<Arc<Archive>> {
-        let file = std::fs::File::open(path).reading(path)?;
-        Archive::new(Box::new(file), &path.file_name().unwrap_or_default().to_string_lossy(), most_entries)
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let file = std::fs::File::open(path).map_err(|why| read_fault(&name, why))?;
+        Archive::new(Box::new(file), &name, most_entries)
     }
 
     pub fn from_bytes(bytes: Vec<u8>, name: &str, most_entries: usize) -> Result<Arc<Archive>> {
         Archive::new(Box::new(Cursor::new(bytes)), name, most_entries)
     }
 
-    fn new(source: Box<dyn Source>, name: &str, most_entries: usize) -> Result<Arc<Archive>> {
-        let allowance = Arc::new(AtomicU64::new(most_entries as u64 * INDEX_BYTES_PER_ENTRY + (1 << 20)));
-        let opened = ZipArchive::new(Metered { source, allowance: allowance.clone() });
-        let zip = match opened {
-            Ok(zip) if zip.len() <= most_entries => zip,
-            Err(why) if allowance.load(Relaxed) > 0 => {
-                return Err(Error::Usage(format!(
-                    "{name} is not a whole zip archive ({why}); zip the files again"
-                )));
-            }
-            _ => {
-                return Err(Error::Usage(format!(
-                    "{name} is damaged or has more than {most_entries} entries; zip only the files to hand in"
-                )));
-            }
+    pub(super) fn new(source: Box<dyn Source>, name: &str, most_entries: usize) -> Result<Arc<Archive>> {
+        let (contents, index) = if is_tar_name(name) {
+            let (tarball, index) = Tarball::open(source, name, most_entries)?;
+            (Contents::Tar(tarball), index)
+        } else {
+            let zip = open_zip(source, name, most_entries)?;
+            let index = index_of(&zip);
+            (Contents::Zip(zip), index)
         };
-        allowance.store(u64::MAX, Relaxed);
-        let files = (0..zip.len()).filter_map(|index| {
-            let entry =
-                zip.by_index_data(index).ok().filter(|entry| !entry.is_dir() && !entry.is_symlink())?;
-            // macOS writes names in UTF-8 without saying so.
-            let name = str::from_utf8(entry.name_raw())
-                .map(str::to_owned)
-                .or_else(|_| entry.name().map(|name| name.to_string()))
-                .ok()?;
-            let steps = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | "." | ".."));
-            Some((index, crate::text::joined(steps, "/")))
-                .filter(|(_, path)| !path.is_empty() && !name.ends_with('\\'))
-        });
-        Ok(Arc::new(Archive { files: files.collect(), zip: Mutex::new(zip) }))
+        Ok(Arc::new(Archive { contents: Mutex::new(contents), files: index.files, others: index.others }))
     }
 
+    /// `name` is what to call the file in an error.
     pub(super) fn with_file<T>(
         &self,
         index: usize,
+        name: &str,
         consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
-    ) -> io::Result<T> {
-        consume(&mut self.zip.lock().unwrap_or_else(PoisonError::into_inner).by_index(index)?)
+    ) -> Result<T> {
+        let mut contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
+        let consumed = match &mut *contents {
+            Contents::Zip(zip) => consume(&mut zip.by_index(index).map_err(|why| zip_error(name, why))?),
+            Contents::Tar(tarball) => tarball.file(index).and_then(|mut file| consume(&mut file)),
+        };
+        consumed.map_err(|why| unreadable(name, &why))
     }
+}
+
+fn zip_error(name: &str, why: ZipError) -> Error {
+    match why {
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
+            Error::Usage(format!("{name} is encrypted; zip it again, with no password"))
+        }
+        ZipError::CompressionMethodNotSupported(method) => Error::Usage(format!(
+            "{name} uses a compression that can't be read (method {method}); zip it again with the usual one, Deflate"
+        )),
+        ZipError::Io(why) => unreadable(name, &why),
+        why => unreadable(name, &io::Error::other(why)),
+    }
+}
+
+fn open_zip(source: Box<dyn Source>, name: &str, most_entries: usize) -> Result<ZipArchive<Metered>> {
+    let allowance = Arc::new(AtomicU64::new(most_entries as u64 * INDEX_BYTES_PER_ENTRY + (1 << 20)));
+    match ZipArchive::new(Metered { source, allowance: allowance.clone() }) {
+        Ok(zip) if zip.len() <= most_entries => {
+            allowance.store(u64::MAX, Relaxed);
+            Ok(zip)
+        }
+        Err(ZipError::Io(why)) if why.raw_os_error().is_some() => Err(unreadable(name, &why)),
+        Err(why) if allowance.load(Relaxed) > 0 => {
+            Err(Error::Usage(format!("{name} is not a whole zip archive ({why}); zip the files again")))
+        }
+        _ => Err(too_many_entries(name, most_entries)),
+    }
+}
+
+fn index_of(zip: &ZipArchive<Metered>) -> Index {
+    let mut index = Index::default();
+    for at in 0..zip.len() {
+        let Ok(entry) = zip.by_index_data(at) else { continue };
+        // macOS writes names in UTF-8 without saying so.
+        let name = match str::from_utf8(entry.name_raw()) {
+            Ok(name) => name.to_owned(),
+            Err(_) => entry.name().map(|name| name.to_string()).unwrap_or_default(),
+        };
+        if entry.is_dir() || entry.is_symlink() {
+            index.add_other(&name);
+        } else {
+            index.add_file(at, &name);
+        }
+    }
+    index
 }
 
 #[cfg(test)]
@@ -125,12 +239,21 @@ mod tests {
             *at.get_mut(&mut bytes) = byte;
             if let Ok(archive) = Archive::from_bytes(bytes, "a.zip", 10) {
                 for (index, _) in &archive.files {
-                    let text = archive.with_file(*index, |file| io::read_to_string(file));
+                    let text = archive.with_file(*index, "a.rs", |file| io::read_to_string(file));
                     let is_true = text.is_err() || text.unwrap() == "fn main() {}";
                     prop_assert!(is_true);
                 }
             }
         }
+    }
+
+    #[test]
+    fn an_error_of_the_system_is_a_fault_and_damage_is_not() {
+        let full_disk = io::Error::from_raw_os_error(28);
+        assert!(matches!(unreadable("a.zip", &full_disk), Error::Fault(_)));
+        assert!(matches!(unreadable("a.zip", &io::ErrorKind::UnexpectedEof.into()), Error::Usage(_)));
+        let vanished = crate::read::Entry::on_disk("a.rs".to_owned(), Path::new("no/such/a.rs"));
+        assert!(matches!(vanished.bytes(10), Err(Error::Fault(_))));
     }
 
     #[test]

@@ -1,29 +1,40 @@
-//! Decides which file of an upload is which file of a kata: by its name, or else by what it defines.
+//! Decides which file of an upload is which file of a kata, by its name and by what it defines.
+//!
+//! An untouched skeleton never wins over work. Other work that differs is named as a rival.
 
 use super::encoding::{Decoded, decode};
+use super::names::{Fit, fit_by_name, may_be_code, named_after};
 use super::{Entry, LARGEST_SOURCE, Upload};
 use crate::course::{GIVEN, Kata};
 use crate::error::{Error, Result};
 use crate::text::joined;
 
-/// How many files are opened to see what they define, and how many inner archives.
+/// How many files are opened to see what they define.
 const MOST_INSPECTED: usize = 100;
-const MOST_UNZIPPED: usize = 2;
+/// How many archives side by side are opened, and how many inside each other.
+const MOST_ARCHIVES: usize = 4;
+const DEEPEST_ARCHIVE: usize = 2;
+const MOST_RIVALS: usize = 3;
+/// Archives that can't be opened here, and may hold the work.
+const OTHER_ARCHIVES: [&str; 6] = [".rar", ".7z", ".xz", ".bz2", ".zst", ".gz"];
 
-#[derive(Clone)]
 pub struct Found {
     pub path: String,
     pub decoded: Decoded,
     /// Other files that could have been meant, and that differ.
     pub rivals: Vec<String>,
-    fit: Fit,
+    rank: Rank,
 }
 
+/// Orders the candidates for one file. The least wins, and an earlier field counts before a later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    ExactName,
-    AlteredName,
-    Contents,
+struct Rank {
+    is_untouched: bool,
+    defines_nothing: bool,
+    is_in_archive: bool,
+    is_apart_from_first_file: bool,
+    fit: Fit,
+    depth: usize,
 }
 
 pub struct Chosen {
@@ -31,29 +42,6 @@ pub struct Chosen {
     pub sources: Vec<(String, Found)>,
     /// The upload's files, and those of the archives in it that were opened.
     pub entries: Vec<Entry>,
-}
-
-/// A name without what browsers, editors and course platforms add: `Game (1).rs.txt` is `game.rs`.
-fn plain_name(name: &str, extension: &str) -> Option<String> {
-    let name = name.to_lowercase();
-    let mut stem = name.trim().trim_end_matches(".txt");
-    let has_extension = stem.contains(extension) || (extension == ".rs" && stem.len() < name.len());
-    loop {
-        let shorter = stem.trim_end_matches(extension).trim_end_matches("copy");
-        let shorter = shorter.trim_end_matches(|c: char| c.is_ascii_digit() || " ()-_.".contains(c));
-        if shorter == stem {
-            return has_extension.then(|| stem.trim_start_matches("copy of ").to_owned());
-        }
-        stem = shorter;
-    }
-}
-
-fn fit_by_name(entry: &Entry, file: &str) -> Option<Fit> {
-    let extension = &file[file.rfind('.').unwrap_or(file.len())..];
-    match entry.name() {
-        name if name == file => Some(Fit::ExactName),
-        name => (plain_name(name, extension)? == plain_name(file, extension)?).then_some(Fit::AlteredName),
-    }
 }
 
 fn text_of(entry: &Entry) -> Result<Decoded> {
@@ -87,153 +75,184 @@ fn defines_most(text: &str, kata: &Kata, file: &str, is_only_file: bool) -> bool
     }
 }
 
-fn candidates(entries: &[Entry], kata: &Kata, file: &str, taken: &[(String, Found)]) -> Result<Vec<Found>> {
-    let free = || {
-        entries
-            .iter()
-            .filter(|entry| entry.name() != GIVEN && taken.iter().all(|(_, found)| found.path != entry.path))
+/// Whether the text is empty, or is the skeleton but for its layout and its lines of comment.
+fn is_untouched(text: &str, kata: &Kata, file: &str) -> bool {
+    let code_of = |text: &str| -> String {
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        lines.flat_map(str::split_whitespace).collect()
     };
-    let mut found = Vec::new();
-    for (entry, fit) in
-        free().filter_map(|entry| Some((entry, fit_by_name(entry, file)?))).take(MOST_INSPECTED)
-    {
-        match text_of(entry) {
-            Ok(decoded) => found.push(Found { path: entry.path.clone(), decoded, rivals: Vec::new(), fit }),
-            Err(_) if fit == Fit::AlteredName && free().any(|other| other.name() == file) => {}
-            Err(error) => return Err(error),
-        }
-    }
-    let is_skeleton = |found: &Found| {
-        kata.text("skeleton", file).is_some_and(|text| text.trim() == found.decoded.text.trim())
-    };
-    let is_work = |found: &Found| !is_skeleton(found) && !found.decoded.text.trim().is_empty();
-    if found.is_empty() {
-        for entry in free()
-            .filter(|entry| entries.len() == 1 || plain_name(entry.name(), ".rs").is_some())
-            .take(MOST_INSPECTED)
-        {
-            let decoded = match text_of(entry) {
-                Err(error) if entries.len() == 1 && plain_name(entry.name(), ".rs").is_some() => {
-                    return Err(error);
-                }
-                read => {
-                    read.ok().filter(|decoded| defines_most(&decoded.text, kata, file, entries.len() == 1))
-                }
-            };
-            found.extend(decoded.map(|decoded| Found {
-                path: entry.path.clone(),
-                decoded,
-                rivals: Vec::new(),
-                fit: Fit::Contents,
-            }));
-        }
-    }
-    // A browser's `(1)` beside the skeleton that it first saved is the work.
-    let beside = taken.first().map(|(_, first)| folder_of(&first.path));
-    let is_near = |found: &Found| beside.is_none_or(|folder| folder_of(&found.path) == folder);
-    let top = found.iter().map(|found| depth(&found.path)).min();
-    let rank = |found: &Found| {
-        (
-            !is_near(found),
-            !(is_work(found) && (beside.is_some() || Some(depth(&found.path)) == top)),
-            found.fit,
-            depth(&found.path),
-        )
-    };
-    found.sort_by_key(rank);
-    if let [best, others @ ..] = &found[..]
-        && let Some(rival) =
-            others.iter().find(|other| rank(other) == rank(best) && other.decoded.text != best.decoded.text)
-    {
-        return Err(Error::Usage(format!(
-            "{} and {} could both be {file}, and they differ; keep only the one to grade",
-            best.path, rival.path
-        )));
-    }
-    Ok(found)
+    let code = code_of(text);
+    code.is_empty() || kata.text("skeleton", file).is_some_and(|skeleton| code_of(skeleton) == code)
 }
 
 fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-fn depth(path: &str) -> usize {
-    path.matches('/').count()
+/// The search for a kata's files, one after another.
+struct Search<'a> {
+    kata: &'a Kata,
+    upload: &'a Upload,
+    entries: &'a [Entry],
+    chosen: Vec<(String, Found)>,
+    /// The paths of all candidates for the earlier files.
+    used: Vec<String>,
+    /// Files with a fitting name that can't be read.
+    unread: Vec<Unread>,
 }
 
-fn among(entries: &[Entry], kata: &Kata, notes: &mut Vec<String>) -> Result<Vec<(String, Found)>> {
-    let mut chosen = Vec::new();
-    for file in &kata.student_files {
-        let mut found = candidates(entries, kata, file, &chosen)?.into_iter();
-        let Some(best) = found.next() else { continue };
-        let others: Vec<String> = found
-            .filter(|other| other.decoded.text != best.decoded.text)
-            .map(|other| other.path)
-            .take(3)
-            .collect();
-        match (best.path == *file, others.is_empty()) {
-            (true, true) => {}
-            (false, true) => notes.push(format!("{} was graded as {file}.", best.path)),
-            (_, false) => notes.push(format!(
-                "{} was graded, and not {}, which differs.",
-                best.path,
-                others.join(" or ")
-            )),
-        }
-        chosen.push((file.clone(), Found { rivals: others, ..best }));
+/// A file or an archive that may hold the work, and can't be read.
+struct Unread {
+    path: String,
+    why: String,
+}
+
+impl Search<'_> {
+    fn named_after(&self, entry: &Entry) -> Option<&str> {
+        named_after(entry.name(), self.kata.student_files.iter().map(String::as_str))
     }
-    Ok(chosen)
-}
 
-/// An archive is opened only when there is no work beside it, as `kata pack` leaves one there.
-pub fn sources(upload: &Upload, kata: &Kata, notes: &mut Vec<String>) -> Result<Chosen> {
-    let mut entries = upload.entries.clone();
-    let mut sources = among(&entries, kata, notes)?;
-    for _ in 0..MOST_UNZIPPED {
-        let (zips, plain): (Vec<Entry>, Vec<Entry>) = entries.iter().cloned().partition(Entry::is_zip);
-        if !sources.is_empty() || zips.is_empty() {
-            break;
+    fn candidate(&self, entry: &Entry, decoded: Decoded, file: &str, fit: Fit) -> Found {
+        let first_folder = self.chosen.first().map(|(_, first)| folder_of(&first.path));
+        let rank = Rank {
+            is_untouched: is_untouched(&decoded.text, self.kata, file),
+            defines_nothing: !defines_most(&decoded.text, self.kata, file, true),
+            is_in_archive: self.upload.entries.iter().all(|loose| loose.path != entry.path),
+            is_apart_from_first_file: first_folder.is_some_and(|folder| folder != folder_of(&entry.path)),
+            fit,
+            depth: entry.depth(),
+        };
+        Found { path: entry.path.clone(), decoded, rivals: Vec::new(), rank }
+    }
+
+    fn by_name(&mut self, file: &str) -> Result<Vec<Found>> {
+        let mut found = Vec::new();
+        for entry in self.entries {
+            let is_graded = self.chosen.iter().any(|(_, other)| other.path == entry.path);
+            if is_graded || self.named_after(entry) != Some(file) || found.len() == MOST_INSPECTED {
+                continue;
+            }
+            let fit = fit_by_name(entry.name(), file).unwrap_or(Fit::AlteredName);
+            let has_exact_name = || self.entries.iter().any(|other| other.name() == file);
+            match text_of(entry) {
+                Ok(decoded) => found.push(self.candidate(entry, decoded, file, fit)),
+                Err(Error::Usage(why)) if fit == Fit::AlteredName && has_exact_name() => {
+                    self.unread.push(Unread { path: entry.path.clone(), why });
+                }
+                Err(error) => return Err(error),
+            }
         }
-        if zips.len() > MOST_UNZIPPED {
+        Ok(found)
+    }
+
+    fn by_contents(&self, file: &str, has_named: bool) -> Result<Vec<Found>> {
+        let is_only_file = self.entries.len() == 1;
+        let is_free = |entry: &&Entry| entry.name() != GIVEN && !self.used.contains(&entry.path);
+        let may_be_work = |entry: &&Entry| is_only_file || may_be_code(entry.name());
+        let mut found = Vec::new();
+        for entry in self.entries.iter().filter(is_free).filter(may_be_work).take(MOST_INSPECTED) {
+            let owner = self.named_after(entry);
+            let is_editors_backup = [".bak", ".orig", ".bk", "~"].iter().any(|end| entry.path.ends_with(end));
+            if owner == Some(file) || (has_named && (owner.is_some() || is_editors_backup)) {
+                continue;
+            }
+            let decoded = match text_of(entry) {
+                Ok(decoded) => decoded,
+                Err(Error::Usage(_)) if !is_only_file || !may_be_code(entry.name()) => continue,
+                Err(error) => return Err(error),
+            };
+            // Any program has a `main.rs`, so that name alone says nothing of what is in it.
+            let is_another_file = owner.is_some_and(|owner| {
+                owner != "main.rs" && defines_most(&decoded.text, self.kata, owner, true)
+            });
+            if !is_another_file && defines_most(&decoded.text, self.kata, file, is_only_file) {
+                found.push(self.candidate(entry, decoded, file, Fit::Contents));
+            }
+        }
+        Ok(found)
+    }
+
+    fn choose(&mut self, file: &str, notes: &mut Vec<String>) -> Result<()> {
+        let mut others = self.by_name(file)?;
+        others.extend(self.by_contents(file, !others.is_empty())?);
+        if others.is_empty() {
+            return Ok(());
+        }
+        self.used.extend(others.iter().map(|found| found.path.clone()));
+        others.sort_by_key(|found| found.rank);
+        let mut best = others.remove(0);
+        others.retain(|other| other.decoded.text.trim() != best.decoded.text.trim());
+        if let Some(equal) = others.iter().find(|other| other.rank == best.rank && !best.rank.is_untouched) {
             return Err(Error::Usage(format!(
-                "{} holds {} zip archives; keep only the one to grade",
-                upload.label,
-                zips.len()
+                "{} and {} could both be {file}, and they differ; keep only the one to grade",
+                best.path, equal.path
             )));
         }
-        entries = plain;
-        for zip in &zips {
-            let prefix = if zips.len() == 1 { String::new() } else { format!("{}/", zip.path) };
-            entries.extend(
-                zip.unzipped()?.iter().map(|inner| inner.renamed(&format!("{prefix}{}", inner.path))),
-            );
+        others.truncate(MOST_RIVALS);
+        if !others.is_empty() {
+            let paths = joined(others.iter().map(|other| &other.path), " or ");
+            notes.push(format!("{} was graded, and not {paths}, which differs.", best.path));
+        } else if best.path != file {
+            notes.push(format!("{} was graded as {file}.", best.path));
         }
-        sources = among(&entries, kata, notes)?;
+        others.retain(|other| !other.rank.is_untouched);
+        best.rivals = others.into_iter().map(|other| other.path).collect();
+        self.chosen.push((file.to_owned(), best));
+        Ok(())
     }
-    let is_short = sources.len() < kata.student_files.len();
-    if let (Some((_, first)), Some(zip)) =
-        (sources.first_mut(), entries.iter().find(|entry| is_short && entry.is_zip()))
-    {
-        notes.push(format!("{} was not opened, since there is work beside it.", zip.path));
-        first.rivals.push(zip.path.clone());
-    }
-    Ok(Chosen { sources, entries })
 }
 
-/// The file by that name, or else the only one of its type.
-pub fn document<'a>(entries: &'a [Entry], file: &str, notes: &mut Vec<String>) -> Option<&'a Entry> {
-    let named =
-        entries.iter().filter_map(|entry| Some((fit_by_name(entry, file)?, depth(&entry.path), entry)));
-    let extension = &file[file.rfind('.').unwrap_or(0)..];
-    let mut of_its_type = entries.iter().filter(|entry| {
-        entry.path.to_lowercase().ends_with(extension) && !entry.name().starts_with("README")
-    });
-    let only = of_its_type.next().filter(|_| of_its_type.next().is_none());
-    let found = named.min_by_key(|(fit, depth, _)| (*fit, *depth)).map(|(.., entry)| entry).or(only)?;
-    if found.name() != file {
-        notes.push(format!("{} was taken for {file}.", found.path));
+/// The upload's files, with each archive replaced by what it holds. The rest go to `unread`.
+fn unpacked(upload: &Upload, unread: &mut Vec<Unread>) -> Result<Vec<Entry>> {
+    let mut entries = upload.entries.clone();
+    for _ in 0..DEEPEST_ARCHIVE {
+        let archives: Vec<Entry> = entries.iter().filter(|entry| entry.is_archive()).cloned().collect();
+        if archives.len() > MOST_ARCHIVES {
+            break;
+        }
+        entries.retain(|entry| !entry.is_archive());
+        for archive in &archives {
+            let inside = match archive.unzipped() {
+                Ok(inside) => inside,
+                Err(Error::Usage(why)) => {
+                    unread.push(Unread { path: archive.path.clone(), why });
+                    continue;
+                }
+                Err(fault) => return Err(fault),
+            };
+            let is_alone = archives.len() == 1 && !entries.iter().any(|entry| entry.path.ends_with(".rs"));
+            let clashes = inside.iter().any(|inner| entries.iter().any(|entry| entry.path == inner.path));
+            let prefix = if is_alone && !clashes { String::new() } else { format!("{}/", archive.path) };
+            entries.extend(inside.iter().map(|inner| inner.renamed(&format!("{prefix}{}", inner.path))));
+        }
     }
-    Some(found)
+    for entry in &entries {
+        let path = entry.path.clone();
+        if entry.is_archive() {
+            let why = format!("{path} is one of too many archives; keep only the one to grade");
+            unread.push(Unread { path, why });
+        } else if OTHER_ARCHIVES.iter().any(|end| path.to_lowercase().ends_with(end)) {
+            let why = format!("{path} is a kind of archive that can't be read; use zip or tar.gz");
+            unread.push(Unread { path, why });
+        }
+    }
+    Ok(entries)
+}
+
+pub fn sources(upload: &Upload, kata: &Kata, notes: &mut Vec<String>) -> Result<Chosen> {
+    let mut unread = Vec::new();
+    let entries = unpacked(upload, &mut unread)?;
+    let mut search = Search { kata, upload, entries: &entries, chosen: Vec::new(), used: Vec::new(), unread };
+    for file in &kata.student_files {
+        search.choose(file, notes)?;
+    }
+    let mut sources = search.chosen;
+    for Unread { path, why } in search.unread.into_iter().take(MOST_RIVALS) {
+        let Some((_, first)) = sources.first_mut() else { return Err(Error::Usage(why)) };
+        notes.push(format!("{why}."));
+        first.rivals.push(path);
+    }
+    Ok(Chosen { sources, entries })
 }
 
 /// The one kata that the upload holds work for.
@@ -245,7 +264,7 @@ pub fn infer<'a>(upload: &Upload, katas: &'a [Kata]) -> Result<&'a Kata> {
         let telling = chosen.into_iter().flat_map(|chosen| chosen.sources).filter_map(|(file, found)| {
             match file == kata.student_files[0] {
                 _ if defines_most(&found.decoded.text, kata, &file, true) => Some(Fit::ExactName),
-                true => Some(found.fit.max(Fit::AlteredName)),
+                true => Some(found.rank.fit.max(Fit::AlteredName)),
                 false => None,
             }
         });
@@ -261,29 +280,5 @@ pub fn infer<'a>(upload: &Upload, katas: &'a [Kata]) -> Result<&'a Kata> {
             Error::Usage(format!("{label} holds no submission; give a folder, zip or file with one of {files}, or run `kata init`"))
         })),
         _ => Err(Error::Usage(format!("{label} holds work for {}; choose one with --kata", joined(fits.iter().map(|(_, kata)| &kata.id), " and ")))),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn decorations_come_off_a_name() {
-        for name in [
-            "Lotto (1).rs",
-            "lotto.rs.txt",
-            "LOTTO.RS",
-            "lotto-2.rs",
-            "lotto - Copy (2).rs",
-            "lotto.rs.rs",
-            "lotto.txt",
-            "lotto.rs (1).txt",
-        ] {
-            assert_eq!(plain_name(name, ".rs").as_deref(), Some("lotto"), "{name}");
-        }
-        for name in ["lotto", "lotto.zip", "lotto.rs.bak", "lotto_test.rs"] {
-            assert_ne!(plain_name(name, ".rs").as_deref(), Some("lotto"), "{name}");
-        }
     }
 }

@@ -4,15 +4,20 @@
 
 mod archive;
 mod choose;
+mod documents;
 mod encoding;
+mod names;
+mod tarball;
 mod upload;
 
 pub use archive::Archive;
+pub(crate) use archive::is_archive_name;
 pub use choose::infer;
+pub(crate) use documents::WRITE_UP_NOTE;
 pub use encoding::decode;
 pub use upload::{Entry, Upload, is_litter};
 
-use crate::course::{Kata, Subject};
+use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::result::Place;
 use crate::syntax::{self, Sources, balance};
@@ -51,13 +56,7 @@ pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
         Submission { notes: upload.notes.clone(), home: upload.home.clone(), ..Submission::default() };
     let chosen = choose::sources(upload, kata, &mut submission.notes)?;
     if chosen.sources.is_empty() {
-        let (label, file) = (&upload.label, &kata.student_files[0]);
-        let skipped =
-            upload.notes.first().map_or(String::new(), |note| format!(" ({})", note.trim_end_matches('.')));
-        return Err(Error::Usage(format!(
-            "{label} holds no {file}{skipped}; give the folder, zip or file with your {} work",
-            kata.id
-        )));
+        return Err(nothing_to_grade(upload, &chosen.entries, kata));
     }
     for (file, found) in chosen.sources {
         require_modest(&found.path, &found.decoded.text)?;
@@ -68,21 +67,36 @@ pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
                 .map(|how| format!("{} was saved {how}, and was read as such.", found.path)),
         );
         submission.sources.insert(file.clone(), found.decoded.text);
+        if !found.rivals.is_empty() {
+            submission.passed_over.push(format!("{} (graded: {})", found.rivals.join(", "), found.path));
+        }
         submission.names.insert(file, found.path);
-        submission.passed_over.extend(found.rivals);
     }
     let mut pieces: Vec<String> =
         submission.sources.iter().flat_map(|(file, text)| [file.clone(), text.clone()]).collect();
-    for part in &kata.parts {
-        let Subject::Manual { file } = &part.subject else { continue };
-        if let Some(entry) = choose::document(&chosen.entries, file, &mut submission.notes) {
-            pieces.extend([file.clone(), entry.digest(LARGEST_DOCUMENT)?]);
-            submission.names.insert(file.clone(), entry.path.clone());
-            submission.documents.insert(file.clone(), entry.clone());
+    for file in kata.documents() {
+        if let Some(digest) = documents::add(&mut submission, &chosen.entries, kata, file)? {
+            pieces.extend([file.to_owned(), digest]);
         }
     }
     submission.hash = digest(pieces);
     Ok(submission)
+}
+
+/// Says what the upload holds in place of the work.
+fn nothing_to_grade(upload: &Upload, entries: &[Entry], kata: &Kata) -> Error {
+    let detail = if let Some(note) = upload.notes.first() {
+        format!(" ({})", note.trim_end_matches('.'))
+    } else if entries.is_empty() {
+        String::new()
+    } else {
+        let paths = crate::text::joined(entries.iter().map(|entry| &entry.path), ", ");
+        format!(" (it has {})", shortened(&paths, 100))
+    };
+    Error::Usage(format!(
+        "{} holds no {}{detail}; give the folder, zip or file with your {} work",
+        upload.label, kata.student_files[0], kata.id
+    ))
 }
 
 /// The grader's own work on a file has no clock, so its size bounds that.

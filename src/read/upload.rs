@@ -1,16 +1,18 @@
-//! What was handed in, as a list of files: from a folder, a zip or a single file.
+//! What was handed in, as a list of files: from a folder, an archive or a single file.
 
+use super::archive::{is_archive_name, read_fault, temporary_file, too_many_entries};
 use super::{Archive, slashed};
 use crate::error::{AtPath, Error, Result};
 use sha2::{Digest, Sha256};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub const MOST_ENTRIES: usize = 20_000;
-pub const LARGEST_ARCHIVE: u64 = 256 << 20;
-/// An archive inside a folder or another archive is read into memory.
-pub const LARGEST_INNER_ARCHIVE: u64 = 32 << 20;
+/// Not counting litter, such as `target/`.
+const MOST_ENTRIES: usize = 20_000;
+/// Litter included, since an archive's whole index is read.
+const MOST_ARCHIVE_ENTRIES: usize = 200_000;
+const LARGEST_ARCHIVE: u64 = 256 << 20;
 
 #[derive(Clone)]
 pub struct Upload {
@@ -54,19 +56,18 @@ impl Upload {
         let (label, found) = (path.display().to_string(), path.metadata().reading(path)?);
         let single =
             Entry::on_disk(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path);
-        match () {
-            () if found.is_dir() => Upload::of_folder(&label, path),
-            () if !found.is_file() => Err("it is neither a file nor a folder").reading(path),
-            () if !single.is_zip() => {
-                Ok(Upload { label, entries: vec![single], notes: Vec::new(), home: None })
-            }
-            () if found.len() > LARGEST_ARCHIVE => Err(single.too_large(LARGEST_ARCHIVE)),
-            () => Ok(Upload::of(&label, Entry::all_in(&Archive::open(path, MOST_ENTRIES)?))),
+        if found.is_dir() {
+            return Upload::of_folder(&label, path);
         }
+        if !found.is_file() {
+            return Err("it is neither a file nor a folder").reading(path);
+        }
+        let entries = if single.is_archive() { single.unzipped()? } else { vec![single] };
+        Ok(Upload { label, entries, notes: Vec::new(), home: None })
     }
 
     pub fn of_folder(label: &str, folder: &Path) -> Result<Upload> {
-        let root = dunce::canonicalize(folder).reading(folder)?;
+        let root = dunce::canonicalize(folder).map_err(|why| read_fault(label, why))?;
         let walk = walkdir::WalkDir::new(&root).min_depth(1).sort_by_file_name().into_iter();
         let (mut entries, mut notes) = (Vec::new(), Vec::new());
         for (count, found) in
@@ -77,7 +78,7 @@ impl Upload {
                     "{label} has more than {MOST_ENTRIES} files; give the folder of just the work"
                 )));
             }
-            let found = found.reading(folder)?;
+            let found = found.map_err(|why| read_fault(label, why))?;
             let path = slashed(found.path().strip_prefix(&root).unwrap_or(found.path()));
             let real = if found.path_is_symlink() {
                 dunce::canonicalize(found.path()).unwrap_or_default()
@@ -125,18 +126,38 @@ impl Entry {
         self.path.to_lowercase().ends_with(".zip")
     }
 
-    /// The files in this zip, under the paths that they have in it.
+    pub(crate) fn is_archive(&self) -> bool {
+        is_archive_name(self.name())
+    }
+
+    /// How many folders it is in.
+    pub(super) fn depth(&self) -> usize {
+        self.path.matches('/').count()
+    }
+
+    /// The files in this archive, under the paths that they have in it, and without litter.
     pub fn unzipped(&self) -> Result<Vec<Entry>> {
-        let archive = match &self.origin {
-            Origin::Disk(file) if file.metadata().is_ok_and(|found| found.len() > LARGEST_ARCHIVE) => {
+        let archive = self.open_archive(MOST_ARCHIVE_ENTRIES)?;
+        let entries = Upload::of("", Entry::all_in(&archive)).entries;
+        if entries.len() > MOST_ENTRIES {
+            return Err(too_many_entries(&self.path, MOST_ENTRIES));
+        }
+        Ok(entries)
+    }
+
+    pub(crate) fn open_archive(&self, most_entries: usize) -> Result<Arc<Archive>> {
+        let failed = |why: io::Error| read_fault(&self.path, why);
+        if let Origin::Disk(path) = &self.origin {
+            let file = std::fs::File::open(path).map_err(failed)?;
+            if file.metadata().map_err(failed)?.len() > LARGEST_ARCHIVE {
                 return Err(self.too_large(LARGEST_ARCHIVE));
             }
-            Origin::Disk(file) => Archive::open(file, MOST_ENTRIES)?,
-            Origin::Zipped(..) => {
-                Archive::from_bytes(self.bytes(LARGEST_INNER_ARCHIVE)?, &self.path, MOST_ENTRIES)?
-            }
-        };
-        Ok(Upload::of("", Entry::all_in(&archive)).entries)
+            return Archive::new(Box::new(file), &self.path, most_entries);
+        }
+        let mut copy = temporary_file();
+        self.copy_to(LARGEST_ARCHIVE, &mut copy)?;
+        copy.rewind().map_err(failed)?;
+        Archive::new(Box::new(copy), &self.path, most_entries)
     }
 
     fn too_large(&self, limit: u64) -> Error {
@@ -152,12 +173,11 @@ impl Entry {
     pub fn copy_to(&self, limit: u64, out: &mut dyn io::Write) -> Result<()> {
         let mut copy = |file: &mut dyn Read| io::copy(&mut file.take(limit + 1), out);
         let copied = match &self.origin {
-            Origin::Disk(file) => std::fs::File::open(file).and_then(|mut file| copy(&mut file)),
-            Origin::Zipped(archive, index) => archive.with_file(*index, copy),
+            Origin::Disk(file) => std::fs::File::open(file)
+                .and_then(|mut file| copy(&mut file))
+                .map_err(|why| read_fault(&self.path, why))?,
+            Origin::Zipped(archive, index) => archive.with_file(*index, &self.path, copy)?,
         };
-        let copied = copied.map_err(|why| {
-            Error::Usage(format!("can't read {} ({why}); hand it in again, with no password", self.path))
-        })?;
         if copied > limit { Err(self.too_large(limit)) } else { Ok(()) }
     }
 
