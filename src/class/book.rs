@@ -50,10 +50,14 @@ impl<'a> Book<'a> {
             if let Some(policy) = late {
                 row.apply_deadline(policy, &class, at, marks);
             }
-            let is_from_canvas = person.is_marked_late.is_some();
-            if (is_canvas || is_from_canvas) && person.canvas.is_none() && row.score().is_some() {
-                let details = "no Canvas id; pass Canvas's gradebook with --roster";
-                row.concerns.push((Concern::NotInUpload, details.to_owned()));
+            if person.canvas.is_none() && row.score().is_some() {
+                let has_two_readings = person.is_marked_late.is_some() && !person.keys.is_empty();
+                if has_two_readings {
+                    let why = "the file's name fits two Canvas ids; pass Canvas's gradebook with --roster";
+                    row.concerns.push(concern::waits_because(why));
+                } else if is_canvas {
+                    row.concerns.push((Concern::NotInUpload, "no Canvas id".to_owned()));
+                }
             }
             row.drop_settled_doubts(marks);
             rows.push(row);

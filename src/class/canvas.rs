@@ -82,14 +82,13 @@ type Files = Vec<(Item, Readings)>;
 fn handin(files: &Files, has_short_ids: bool) -> Handin {
     let first = &files[0].1.first;
     let seconds: Option<Vec<&Reading>> = files.iter().map(|(_, readings)| readings.second.as_ref()).collect();
-    // An attachment's id is never repeated, and a user's always is.
-    let seconds = seconds.filter(|all| all.iter().all(|second| second.user == all[0].user));
     let Some(seconds) = seconds else {
         let items = files.iter().map(|(item, readings)| item.renamed(&readings.first.file));
         return Handin::new(first.person(), items.collect());
     };
     let mut person = seconds[0].person();
     let is_group_number = first.user.len() <= LONGEST_GROUP_NUMBER && !has_short_ids;
+    // An attachment's id is never repeated, so a number that two files share is the user's.
     if files.len() == 1 && !is_group_number {
         person.canvas = None;
         person.keys = vec![first.user.clone(), seconds[0].user.clone(), first.id()];
@@ -102,10 +101,20 @@ fn handin(files: &Files, has_short_ids: bool) -> Handin {
 pub(super) fn take_handins(items: &mut Vec<Item>) -> Vec<Handin> {
     let mut students = BTreeMap::<String, Files>::new();
     let mut others = Vec::new();
+    let all_readings = items.iter().filter_map(|item| readings(&item.name));
+    let certain_ids: BTreeSet<String> = all_readings
+        .filter(|readings| readings.second.is_none())
+        .map(|readings| readings.first.id())
+        .collect();
     for item in items.iter() {
         match readings(&item.name) {
             Some(readings) if !item.is_folder() => {
-                students.entry(readings.first.id()).or_default().push((item.clone(), readings));
+                // Namesakes whose name ends in a number differ only in the second reading.
+                let owner = match &readings.second {
+                    Some(second) if !certain_ids.contains(&readings.first.id()) => second.id(),
+                    _ => readings.first.id(),
+                };
+                students.entry(owner).or_default().push((item.clone(), readings));
             }
             _ => others.push(item.clone()),
         }

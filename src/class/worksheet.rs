@@ -83,18 +83,21 @@ fn words_of(name: &str) -> Vec<String> {
 struct Matcher<'a> {
     sheet: &'a Sheet,
     columns: &'a Columns,
-    /// The place of each hand-in by the number in its name, which is a participant's or a team's.
-    by_number: BTreeMap<String, usize>,
+    /// The places of the hand-ins by the number in their names. A participant and a team can have the same number.
+    by_number: BTreeMap<String, Vec<usize>>,
     /// The places of the hand-ins that are no participant's own, by their names.
     by_team_name: BTreeMap<Vec<String>, Vec<usize>>,
 }
 
 impl<'a> Matcher<'a> {
     fn new(sheet: &'a Sheet, columns: &'a Columns, class: &mut People) -> Matcher<'a> {
-        let numbered =
-            class.all.iter().zip(0..).filter_map(|(person, at)| Some((person.moodle.clone()?, at)));
-        let mut matcher =
-            Matcher { sheet, columns, by_number: numbered.collect(), by_team_name: BTreeMap::new() };
+        let mut by_number = BTreeMap::<String, Vec<usize>>::new();
+        for (at, person) in class.all.iter().enumerate() {
+            if let Some(number) = &person.moodle {
+                by_number.entry(number.clone()).or_default().push(at);
+            }
+        }
+        let mut matcher = Matcher { sheet, columns, by_number, by_team_name: BTreeMap::new() };
         let own: BTreeSet<usize> =
             sheet.rows.iter().filter_map(|line| matcher.own_work(line, class)).collect();
         for (at, person) in class.all.iter().enumerate() {
@@ -112,11 +115,11 @@ impl<'a> Matcher<'a> {
 
     /// The hand-in with this row's id and name. Blind marking has the identifier's first word for a name.
     fn own_work(&self, line: &Line, class: &People) -> Option<usize> {
-        let at = *self.by_number.get(self.id(line))?;
+        let numbered = self.by_number.get(self.id(line))?;
         let sorted = |name: &str| BTreeSet::from_iter(words_of(name));
         let blind_name = line.cell(self.columns.identifier).trim_end_matches(self.id(line));
         let names = [sorted(line.cell(self.columns.name)), sorted(blind_name)];
-        names.contains(&sorted(&class.all[at].name)).then_some(at)
+        numbered.iter().copied().find(|at| names.contains(&sorted(&class.all[*at].name)))
     }
 
     fn teams_work(&self, line: &Line) -> Option<usize> {
@@ -142,7 +145,7 @@ impl<'a> Matcher<'a> {
             return at;
         }
         let (id, name) = (self.id(line), line.cell(self.columns.name));
-        if let Some(&at) = self.by_number.get(id).filter(|at| !class.teams.contains(at)) {
+        if let Some(&at) = self.by_number.get(id).into_iter().flatten().find(|at| !class.teams.contains(at)) {
             let person = &mut class.all[at];
             let shares_a_word = words_of(&person.name).iter().any(|word| words_of(name).contains(word));
             // A site may add a login to the name. A team's number, though, may equal a participant's by chance.
@@ -158,7 +161,7 @@ impl<'a> Matcher<'a> {
             Some(at) if fitting.len() == 1 => *at,
             _ => class.add(Person::new(&format!("{name}_{id}"))),
         };
-        self.by_number.insert(id.to_owned(), at);
+        self.by_number.entry(id.to_owned()).or_default().push(at);
         at
     }
 }
