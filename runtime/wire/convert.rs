@@ -60,11 +60,44 @@ macro_rules! scalars {
         }
     )*};
 }
-scalars!(Int as i128: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize;
+scalars!(Int as i128: u8, u16, u32, u64, usize, i8, i16, i32, i64, i128, isize;
     Value::Int(n) => narrowed(n));
-scalars!(Float as f64: f32, f64; Value::Float(x) => Some(x as _), Value::Int(n) => Some(n as _));
+scalars!(Float as f64: f64; Value::Float(x) => Some(x as _), Value::Int(n) => Some(n as _));
 scalars!(Bool as bool: bool; Value::Bool(flag) => Some(flag));
 scalars!(Char as char: char; Value::Char(c) => Some(c));
+
+/// It travels as the `f64` with the same digits, so that 0.1 stays 0.1.
+impl ToValue for f32 {
+    fn to_value(&self) -> Value {
+        Value::Float(self.to_string().parse().unwrap_or(f64::from(*self)))
+    }
+}
+
+impl FromValue for f32 {
+    fn from_value(value: Value) -> Option<Self> {
+        f64::from_value(value).map(|wide| wide as f32)
+    }
+}
+
+/// One that is too large for [`Value::Int`] travels as a name made of its digits.
+impl ToValue for u128 {
+    fn to_value(&self) -> Value {
+        match i128::try_from(*self) {
+            Ok(number) => Value::Int(number),
+            Err(_) => Value::named(&self.to_string(), Vec::new()),
+        }
+    }
+}
+
+impl FromValue for u128 {
+    fn from_value(value: Value) -> Option<Self> {
+        match value {
+            Value::Int(number) => narrowed(number),
+            Value::Named(digits) => digits.name.parse().ok(),
+            _ => None,
+        }
+    }
+}
 
 impl ToValue for str {
     fn to_value(&self) -> Value {

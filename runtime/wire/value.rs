@@ -2,7 +2,8 @@
 //!
 //! Student code can send any bytes, so decoding never panics and never trusts a length.
 
-const DEEPEST: usize = 64;
+/// A node of a linked list takes two levels, so this is room for 2000 nodes and the message around them.
+const DEEPEST: usize = 4096;
 
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
 pub enum Value {

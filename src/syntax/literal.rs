@@ -3,7 +3,7 @@
 use super::signature::Form;
 use super::{Signature, Type};
 use crate::text::joined;
-use crate::wire::{Named, Value};
+use crate::wire::{Named, ToValue, Value};
 use ra_ap_syntax::ast::{self, Expr, HasArgList, LiteralKind};
 use ra_ap_syntax::{AstNode, Edition};
 
@@ -25,7 +25,7 @@ fn value_of(expr: Expr) -> Option<Value> {
     Some(match expr {
         Expr::Literal(literal) => match literal.kind() {
             LiteralKind::Bool(flag) => Value::Bool(flag),
-            LiteralKind::IntNumber(number) => Value::Int(number.value().ok()?.try_into().ok()?),
+            LiteralKind::IntNumber(number) => number.value().ok()?.to_value(),
             LiteralKind::FloatNumber(number) => Value::Float(number.value_string().parse().ok()?),
             LiteralKind::Char(c) => Value::Char(c.value().ok()?),
             LiteralKind::String(text) => Value::Text(text.value().ok()?.into_owned()),
@@ -35,6 +35,7 @@ fn value_of(expr: Expr) -> Option<Value> {
             match value_of(prefix.expr()?)? {
                 Value::Int(n) => Value::Int(-n),
                 Value::Float(x) => Value::Float(-x),
+                lowest if lowest == i128::MIN.unsigned_abs().to_value() => Value::Int(i128::MIN),
                 _ => return None,
             }
         }
