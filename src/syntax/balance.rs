@@ -50,14 +50,15 @@ pub struct Unparsable {
 
 /// The items that keep the file from being parsed. `functions` start an item however they are indented.
 pub fn unbalanced(text: &str, functions: &[&str]) -> Vec<Unparsable> {
-    if likely_slip(text).is_none() {
+    let is_whole = |text: &str| likely_slip(text).is_none() && !swallows_function(text, functions);
+    if is_whole(text) {
         return Vec::new();
     }
     let starts = item_starts(text, functions);
     let (mut found, mut first) = (Vec::new(), 0);
     while first + 1 < starts.len() {
         let mut ends = (first + 1..starts.len()).take(LONGEST_ITEM);
-        match ends.find(|end| likely_slip(&text[starts[first]..starts[*end]]).is_none()) {
+        match ends.find(|end| is_whole(&text[starts[first]..starts[*end]])) {
             Some(end) => first = end,
             None => {
                 let range = starts[first]..starts[first + 1];
@@ -74,6 +75,29 @@ pub fn unbalanced(text: &str, functions: &[&str]) -> Vec<Unparsable> {
         }
     }
     found
+}
+
+/// Whether one of `functions` starts a line inside another function.
+///
+/// That is how a lost brace looks when a spare one further down makes the count come out even.
+fn swallows_function(text: &str, functions: &[&str]) -> bool {
+    let (tokens, _) = lex(text);
+    let mut depth = 0;
+    let mut is_in_function = false;
+    for (kind, at) in tokens {
+        let starts_line = text[..at].ends_with('\n');
+        if depth > 0 && is_in_function && starts_line {
+            let line = text[at..].lines().next().unwrap_or_default();
+            if function_named(line).is_some_and(|name| functions.contains(&name)) {
+                return true;
+            }
+        }
+        depth += bracket_step(kind);
+        if depth == 0 && matches!(kind, T![fn] | T!['}'] | T![;]) {
+            is_in_function = kind == T![fn];
+        }
+    }
+    false
 }
 
 fn is_preamble(line: &str) -> bool {
