@@ -38,10 +38,8 @@ fn choose(n: usize, k: usize) -> f64 {
 pub fn valid_ticket(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> Verdict {
     require(attempt.len() == winning.len(), "The two lists must be equally long.")?;
     require(!has_repeat(attempt) && !has_repeat(winning), "Neither list may repeat a number.")?;
-    require(
-        (1..=attempt.len()).contains(&prizes.len()),
-        "There is at least one prize, and no more than the ticket has numbers.",
-    )?;
+    // The handout leaves the list in `simulate_lotto` to the student, so it may be longer than a small ticket.
+    require(!prizes.is_empty(), "There must be at least one prize.")?;
     require(prizes.is_sorted_by(|a, b| a >= b), "The prizes come largest first.")
 }
 
