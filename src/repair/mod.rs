@@ -16,6 +16,7 @@ use crate::syntax::strays::{Stray, strays};
 use crate::syntax::{self, Edits, Sources};
 
 /// A submission on its way to the compiler.
+#[derive(Clone)]
 pub struct Draft {
     /// What the rules see.
     pub mended: Sources,
@@ -27,6 +28,7 @@ pub struct Draft {
     pub notes: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct Repair {
     pub file: String,
     /// The graded function that needed it, if it was in one.
@@ -35,6 +37,7 @@ pub struct Repair {
     pub message: String,
 }
 
+#[derive(Clone)]
 pub struct Rejected {
     pub unit: Unit,
     pub errors: Vec<Remark>,
@@ -75,7 +78,8 @@ pub fn repair(kata: &Kata, submission: &Submission) -> Draft {
         }
         *text = semicolons.apply(text);
     }
-    let mut notes = undeclared_modules(kata, submission, &mended);
+    let undeclared = undeclared_modules(kata, &mended);
+    let mut notes = Vec::new();
     if kata.repairs.is_some() {
         repairs.extend(names::mend_spelling(kata, submission, &mut mended));
         repairs.extend(names::mend_headers(kata, submission, &mut mended));
@@ -83,24 +87,47 @@ pub fn repair(kata: &Kata, submission: &Submission) -> Draft {
     } else {
         notes.extend(names::redirect_callers(kata, &mut mended));
     }
-    Draft { working: mended.clone(), mended, repairs, rejected, notes }
+    let mut draft = Draft { working: mended.clone(), mended, repairs, rejected, notes };
+    for module in undeclared {
+        let lack = format!("{} lacks `mod {module};`", submission.name_of(&kata.root_file));
+        if kata.repairs.is_some() {
+            draft.notes.push(format!("{lack}, which was added for grading."));
+        } else {
+            reject_users_of_module(&mut draft, submission, &module, &lack);
+        }
+    }
+    draft
 }
 
-/// The build declares every module itself, so only the student's own `cargo run` would miss one.
-fn undeclared_modules(kata: &Kata, submission: &Submission, sources: &Sources) -> Vec<String> {
+/// The kata's modules that the crate root has no `mod` line for.
+fn undeclared_modules(kata: &Kata, sources: &Sources) -> Vec<String> {
     let Some(root) = sources.get(&kata.root_file) else { return Vec::new() };
     let words = syntax::words(&syntax::parse(root));
     let files = sources.keys().map(String::as_str).chain(kata.trusted(GIVEN).map(|_| GIVEN));
     let modules = files.filter(|file| *file != kata.root_file).map(|file| file.trim_end_matches(".rs"));
-    let missing = modules.filter(|module| !words.windows(2).any(|pair| pair == ["mod", module]));
-    missing
-        .map(|module| {
-            format!(
-                "{} lacks `mod {module};`, which was added for grading.",
-                submission.name_of(&kata.root_file)
-            )
-        })
+    modules
+        .filter(|module| !words.windows(2).any(|pair| pair == ["mod", module]))
+        .map(str::to_owned)
         .collect()
+}
+
+/// The build declares every module for its own use, so code that names an undeclared one is rejected here.
+fn reject_users_of_module(draft: &mut Draft, submission: &Submission, module: &str, why: &str) {
+    for (file, text) in draft.working.clone() {
+        let root = syntax::parse(&text);
+        let tokens: Vec<_> = syntax::tokens(&root).collect();
+        for pair in tokens.windows(2) {
+            if pair[0].text() != module || !pair[1].text().starts_with(':') {
+                continue;
+            }
+            let offset = syntax::span(pair[0].text_range()).start;
+            if let Some(unit) = Unit::at(&file, &root, offset)
+                .filter(|_| text[offset + module.len()..].trim_start().starts_with("::"))
+            {
+                draft.reject(unit, Remark::at(submission.place_at(&file, &text, offset, module.len()), why));
+            }
+        }
+    }
 }
 
 impl Draft {

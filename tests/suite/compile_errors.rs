@@ -148,10 +148,7 @@ fn a_slip_between_functions_costs_only_the_parts_that_need_that_line() {
     assert_eq!(lost(&unmended), ["sim_n_games", "sim_one_game"]);
     assert!(said(&unmended, "sim_n_games").contains("racquetball.rs:5: a `;` is missing"));
     assert!(lost(&racquetball("/// Is the game over", "/* Is the game over")).is_empty());
-    assert_eq!(
-        racquetball("mod given;", "").notes,
-        ["racquetball.rs lacks `mod given;`, which was added for grading."]
-    );
+    assert_loses(&racquetball("mod given;", ""), "main", "racquetball.rs lacks `mod given;`");
 }
 
 #[test]
