@@ -7,4 +7,5 @@ mod instances;
 mod link;
 pub mod probe;
 pub mod stand_in;
+pub mod tests;
 pub mod wire;

@@ -1,7 +1,7 @@
 //! Serves the grader's requests: calls a function, and reports what it answered or why it did not.
 
 use crate::wire::{Event, FromValue, Halt, Request, Summary, ToValue, Trial, Value};
-use crate::{console, link, stand_in};
+use crate::{console, link, stand_in, tests};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use std::cell::{Cell, RefCell};
@@ -18,7 +18,6 @@ pub type Function = (&'static str, fn(&mut Invocation));
 thread_local! {
     static SERVING: Cell<bool> = const { Cell::new(false) };
     static PANIC: RefCell<Option<Halt>> = const { RefCell::new(None) };
-    static SLEPT: Cell<Duration> = const { Cell::new(Duration::ZERO) };
 }
 
 /// One call: its arguments on the way in, and its answer on the way out.
@@ -75,7 +74,10 @@ pub fn serve(functions: &'static [Function], own_main: fn()) {
         let request: Request = link::receive();
         stand_in::begin_request(functions, request.most_scripted_calls);
         for trial in request.trials {
-            let summary = run(functions[request.function].1, trial);
+            let summary = match functions.get(request.function) {
+                Some((_, function)) => run(function, trial),
+                None => run(&|call| tests::call(request.function - functions.len(), call), trial),
+            };
             link::send(&Event::Finished { summary });
         }
     }
@@ -84,10 +86,9 @@ pub fn serve(functions: &'static [Function], own_main: fn()) {
 /// Fills the table's place of a function that the program lacks.
 pub fn absent(_: &mut Invocation) {}
 
-fn run(function: fn(&mut Invocation), mut trial: Trial) -> Summary {
+fn run(function: &dyn Fn(&mut Invocation), mut trial: Trial) -> Summary {
     stand_in::begin_trial(trial.slots);
     console::forget_input();
-    SLEPT.set(Duration::ZERO);
     let fresh = Pcg64::seed_from_u64(trial.seed);
     let mut call = Invocation { generator: fresh.clone(), args: Vec::new().into_iter(), answer: Vec::new() };
     let (mut answers, mut halt) = (Vec::new(), None);
@@ -98,12 +99,23 @@ fn run(function: fn(&mut Invocation), mut trial: Trial) -> Summary {
         call.args =
             if trial.times == 1 { std::mem::take(&mut trial.args) } else { trial.args.clone() }.into_iter();
         if panic::catch_unwind(AssertUnwindSafe(|| function(&mut call))).is_err() {
-            halt = PANIC.take().or(Some(Halt::Exited { code: 101 }));
+            halt = take_panic().or(Some(Halt::Exited { code: 101 }));
             break;
         }
         answers.push(pack(&mut call.answer));
     }
     Summary { answers, halt, generator_unused: call.generator == fresh, ..stand_in::summary() }
+}
+
+/// The latest panic on this thread.
+pub(crate) fn take_panic() -> Option<Halt> {
+    PANIC.take()
+}
+
+/// Ends the call as a panic at that place would.
+pub(crate) fn fail_at(message: String, file: &str, line: u32) -> ! {
+    PANIC.set(Some(Halt::Panicked { message, file: file.to_owned(), line }));
+    panic::resume_unwind(Box::new(()))
 }
 
 pub(crate) fn halt(halt: Halt) -> ! {
@@ -117,10 +129,9 @@ pub fn exit(code: i32) -> ! {
     halt(Halt::Exited { code })
 }
 
-/// In place of `std::thread::sleep`: a pause for effect costs no time, and an endless one is caught.
+/// In place of `std::thread::sleep`: a pause for effect costs no time, however often it is made.
 pub fn sleep(duration: Duration) {
-    SLEPT.set(SLEPT.get().saturating_add(duration));
-    if SLEPT.get() > LONGEST_SLEEP {
+    if duration > LONGEST_SLEEP {
         halt(Halt::Slept);
     }
 }

@@ -1,7 +1,7 @@
 //! Turns what is known of a part into its points, its checks' lines and its hints.
 
-use crate::course::{Kata, Part, Symptom};
-use crate::judge::{self, Behaviour, Blocker, Symptoms, Verdict};
+use crate::course::{Kata, KnownMistake, Part, Symptom};
+use crate::judge::{Behaviour, Blocker, Symptoms, Verdict};
 use crate::read::Submission;
 use crate::result::{CheckGrade, CheckStatus, Failure, Mistake, PartGrade, PartStatus, Standing};
 use crate::rules::{self, Breach};
@@ -17,6 +17,8 @@ const SEVERAL_FAULTS: &str = "Several faults are left, so mending one may not ch
 
 pub enum Evidence<'a> {
     Manual,
+    /// It compiles, and this copy of the kata has none of its checks.
+    Withheld,
     Blocked(Blocker),
     Ran {
         behaviour: &'a Behaviour,
@@ -44,20 +46,26 @@ impl Evidence<'_> {
 
 /// The rules and then the checks, none of them run yet. Their number is the same in every result.
 fn blank_lines(kata: &Kata, part: &Part) -> Vec<CheckGrade> {
-    let line = |id: &String, title: String, rule: bool, hidden: bool| CheckGrade {
-        id: id.clone(),
+    let rules =
+        kata.rules_of(part).map(|rule| CheckGrade { rule: true, ..blank_line(&rule.id, rules::title(rule)) });
+    let checks = part
+        .checks
+        .iter()
+        .map(|check| CheckGrade { hidden: check.hidden, ..blank_line(&check.id, check.title.clone()) });
+    rules.chain(checks).collect()
+}
+
+fn blank_line(id: &str, title: String) -> CheckGrade {
+    CheckGrade {
+        id: id.to_owned(),
         title,
         status: CheckStatus::Pass,
         message: String::new(),
-        rule,
-        hidden,
+        rule: false,
+        hidden: false,
         failure: None,
         chart: None,
-    };
-    let rules = kata.rules_of(part).map(|rule| line(&rule.id, rules::title(rule), true, false));
-    rules
-        .chain(part.checks.iter().map(|check| line(&check.id, check.title.clone(), false, check.hidden)))
-        .collect()
+    }
 }
 
 impl CheckGrade {
@@ -70,9 +78,17 @@ impl CheckGrade {
     }
 }
 
-pub fn part(kata: &Kata, part: &Part, submission: &Submission, evidence: Evidence) -> PartGrade {
+pub fn part(
+    kata: &Kata,
+    part: &Part,
+    submission: &Submission,
+    evidence: Evidence,
+    mistake: Option<&KnownMistake>,
+) -> PartGrade {
     let file = kata.file_of(part);
-    let mistake = judge::recognise(kata, &part.id, &evidence.symptoms(kata, part));
+    // A hint about a mistake that only hidden checks show would give those checks away.
+    let is_public = |id: &String| part.checks.iter().all(|check| check.id != *id || !check.hidden);
+    let hinted = mistake.filter(|known| known.symptoms.keys().any(is_public));
     let mut grade = PartGrade {
         id: part.id.clone(),
         status: PartStatus::Fail,
@@ -84,10 +100,10 @@ pub fn part(kata: &Kata, part: &Part, submission: &Submission, evidence: Evidenc
         would_earn: None,
         mistake: mistake.map(|known| Mistake { id: known.id.clone(), message: known.mistake.clone() }),
         checks: blank_lines(kata, part),
-        hints: mistake
+        hints: hinted
             .iter()
             .map(|known| known.hint.clone())
-            .chain(part.hints.iter().skip(mistake.iter().len()).cloned())
+            .chain(part.hints.iter().skip(hinted.iter().len()).cloned())
             .collect(),
     };
     match evidence {
@@ -99,7 +115,14 @@ pub fn part(kata: &Kata, part: &Part, submission: &Submission, evidence: Evidenc
                 Standing::NotHandedIn
             };
         }
+        Evidence::Withheld => {
+            grade.status = PartStatus::Manual;
+            grade.standing = Standing::HandedIn;
+        }
         Evidence::Blocked(Blocker { standing, failure }) => {
+            if part.is_withheld() {
+                grade.checks.insert(0, blank_line("compiles", "is written and compiles".to_owned()));
+            }
             grade.standing = standing;
             if standing == Standing::DoesNotCompile {
                 grade.hints = COMPILE_HINTS.map(str::to_owned).to_vec();
@@ -111,10 +134,11 @@ pub fn part(kata: &Kata, part: &Part, submission: &Submission, evidence: Evidenc
         }
         Evidence::Ran { behaviour, breaches, source, .. } => {
             mark(&mut grade, kata, part, behaviour, breaches);
+            doubt_unchecked_helpers(&mut grade, kata, part);
             let faults = rules::remaining_faults(part, source);
             if grade.would_earn.is_some() {
                 let broken = grade.failed().filter(|line| line.rule).map(|rule| rule.message.clone());
-                grade.hints = mistake.iter().map(|known| known.hint.clone()).chain(broken).collect();
+                grade.hints = hinted.iter().map(|known| known.hint.clone()).chain(broken).collect();
             } else if let Some(fault) = faults.first().filter(|_| !behaviour.passes()) {
                 grade.hints = fault.hints.clone();
                 for failure in grade
@@ -173,6 +197,23 @@ fn mark(
         }
         (false, _) => (PartStatus::Fail, Standing::Fails),
     };
+}
+
+/// A part that fails is not blamed while it calls a function that this copy of the kata can't check.
+fn doubt_unchecked_helpers(grade: &mut PartGrade, kata: &Kata, part: &Part) {
+    let unchecked = part.uses.iter().find(|used| kata.part(used).is_some_and(Part::is_withheld));
+    let Some(helper) = unchecked else { return };
+    if grade.standing != Standing::Fails || grade.would_earn.is_some() {
+        return;
+    }
+    grade.standing = Standing::Waits;
+    grade.mistake = None;
+    for failure in grade.checks.iter_mut().filter_map(|line| line.failure.as_mut()) {
+        failure.help.insert(
+            0,
+            format!("The bug may be in `{helper}`, which only the instructor's checks can grade."),
+        );
+    }
 }
 
 pub fn withheld_note(parts: &[&Part]) -> Vec<String> {

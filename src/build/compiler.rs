@@ -68,11 +68,14 @@ impl Workshop {
             .envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, folder)))
             .env("LC_ALL", "C")
             .env("RUSTC_ICE", "0");
-        rustc.args([&listing.root, "--crate-name=submission", "--crate-type=bin", "--edition=2024"]);
+        rustc.args([&listing.root, "--crate-name=submission", "--edition=2024"]);
         rustc
             .args(["--error-format=json", "--json=diagnostic-short", "-Awarnings", "-L"])
             .arg(&self.libraries);
         rustc.args(CRATES.iter().flat_map(|name| as_extern(&self.libraries, name, name)));
+        if listing.has_tests {
+            rustc.arg("--test").args(as_extern(&self.libraries, "test", "kata_test"));
+        }
         if goal == Goal::Messages {
             rustc.arg("--emit=metadata");
             return rustc;

@@ -22,7 +22,7 @@ struct Message {
 pub struct Span {
     pub file_name: String,
     byte_start: usize,
-    byte_end: usize,
+    pub byte_end: usize,
     pub line_start: usize,
     line_end: usize,
     column_start: usize,
@@ -44,7 +44,7 @@ pub struct Diagnostic {
     pub message: String,
     /// An error without a code is of syntax, and can cause others.
     pub has_code: bool,
-    shown: Span,
+    pub shown: Span,
     /// Where the code is that is at fault: for a macro, its call.
     pub blamed: Span,
     label: String,

@@ -9,6 +9,8 @@ use ra_ap_syntax::{AstNode, SyntaxNode};
 pub const MODULE: &str = "__kata_glue";
 /// Goes before the name of a function whose place a switch has taken.
 pub const OWN: &str = "__own_";
+/// `--test` takes `main` over, and the runtime then starts the probe through this test.
+pub const TEST_ENTRY: &str = "#[::core::prelude::v1::test] fn __kata_serve() { main() }";
 const INVOCATION: &str = "call: &mut ::__kata::probe::Invocation";
 
 fn numbered(function: &Signature) -> impl Iterator<Item = (String, &Param)> {
@@ -34,22 +36,18 @@ fn changed(function: &Signature) -> impl Iterator<Item = (String, &Param)> {
 }
 
 /// Takes the place of a function that is not there, so that its callers compile.
-pub fn stub(function: &Signature) -> String {
+pub fn stub(function: &Signature, name: &str) -> String {
     format!(
         "{} {{ ::core::panic!(\"`{}` is missing or does not compile\") }}",
-        header(function, &function.name),
+        header(function, name),
         function.name
     )
 }
 
 /// Compiles only if the function can be called as the kata declares it.
-pub fn signature_check(function: &Signature) -> String {
+pub fn signature_check(function: &Signature, target: &str) -> String {
     let name = &function.name;
-    format!(
-        "{} {{ super::{name}({}) }}",
-        header(function, &format!("__check_{name}")),
-        arguments(function, None)
-    )
+    format!("{} {{ {target}({}) }}", header(function, &format!("__check_{name}")), arguments(function, None))
 }
 
 pub fn caller(function: &Signature, target: &str) -> String {
@@ -68,13 +66,13 @@ pub fn caller(function: &Signature, target: &str) -> String {
     )
 }
 
-/// For `main` and tests.
-pub fn ending_caller(name: &str, target: &str) -> String {
+/// For `main`, which may return a `Result` or an exit code.
+fn ending_caller(name: &str, target: &str) -> String {
     format!("pub fn __call_{name}({INVOCATION}) {{ call.terminate({target}()) }}")
 }
 
 /// Stands under the function's name, and lets the runtime answer in its place.
-pub fn switch(function: &Signature, number: usize) -> String {
+pub fn switch(function: &Signature, number: usize, own: &str) -> String {
     let noting = numbered(function).map(|(name, param)| match param.is_generator() {
         true => format!("s.generator({name});"),
         false => format!("s.arg(&{name});"),
@@ -87,7 +85,7 @@ pub fn switch(function: &Signature, number: usize) -> String {
     let (returns, name) = (&function.returns.text, &function.name);
     format!(
         "{} {{ let mut s = ::__kata::stand_in::Switch::new({number}); {} if s.answered({}) {{ let r: {returns} = s.take(); {} return r; }} \
-         let r: {returns} = super::{OWN}{name}({}); s.returned(&[&r{answer}]); r }}",
+         let r: {returns} = {own}({}); s.returned(&[&r{answer}]); r }}",
         header(function, name),
         joined(noting, " "),
         changed(function).count(),

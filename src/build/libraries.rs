@@ -42,7 +42,8 @@ pub fn ready<Guard>(
         build_crates(toolchain, project, entry)?;
         // Only at the levels 0, 1, s and z does a library share its instances of generic code.
         build_runtime(toolchain, project, entry, &["lib.rs", "--crate-name=kata", "-Copt-level=s"], &CRATES)?;
-        build_runtime(toolchain, project, entry, &["std_shim.rs", "--crate-name=kata_std"], &["kata"])
+        build_runtime(toolchain, project, entry, &["std_shim.rs", "--crate-name=kata_std"], &["kata"])?;
+        build_runtime(toolchain, project, entry, &["test_shim.rs", "--crate-name=kata_test"], &["kata"])
     })
 }
 
@@ -114,6 +115,8 @@ fn build_runtime(
 ) -> Result<()> {
     let mut rustc = Command::new(&toolchain.rustc);
     rustc.current_dir(project).args(args).args(["--crate-type=rlib", "--edition=2024", "--cap-lints=allow"]);
+    // The `test` crate ships with every toolchain, but a stable one lets only this variable name it.
+    rustc.env("RUSTC_BOOTSTRAP", "kata_test");
     rustc.args(["-Cembed-bitcode=no", "--out-dir"]).arg(entry).arg("-L").arg(entry);
     rustc.args(uses.iter().flat_map(|name| as_extern(entry, name, name)));
     run(&mut rustc).map(drop).map_err(|why| {

@@ -4,17 +4,18 @@ use super::compiler::Goal;
 use super::glue::{self, MODULE, OWN};
 use crate::course::{CHECKS, GIVEN, Kata, TypeDefinition};
 use crate::syntax::{self, Edits, Signature, Sources, span};
-use ra_ap_syntax::ast::{self, HasName, HasVisibility};
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
+use ra_ap_syntax::ast::{self, HasName};
+use ra_ap_syntax::{AstNode, SyntaxNode};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct Listing {
     pub files: Sources,
     pub root: String,
-    /// What the probe can call: the kata's functions, and then the tests.
+    /// What the probe can call, beside its tests.
     pub functions: Vec<String>,
-    pub tests: Vec<TestFunction>,
+    /// It is built with `--test`.
+    pub has_tests: bool,
     /// What each line of glue is for, by file and line.
     pub owners: BTreeMap<(String, usize), Owner>,
 }
@@ -23,7 +24,8 @@ pub struct Listing {
 pub enum Owner {
     Function(String),
     Type(String),
-    Tests,
+    /// A function of `checks.rs`.
+    Hook(String),
 }
 
 #[derive(Clone)]
@@ -36,7 +38,8 @@ pub struct TestFunction {
 
 impl Listing {
     pub fn of_solution(kata: &Kata, sources: &Sources, goal: Goal, with_tests: bool) -> Listing {
-        let mut listing = Listing { root: kata.root_file.clone(), ..Listing::default() };
+        let mut listing =
+            Listing { root: kata.root_file.clone(), has_tests: with_tests, ..Listing::default() };
         let mut sources = sources.clone();
         sources.extend(kata.trusted(GIVEN).map(|given| (GIVEN.to_owned(), given.to_owned())));
         let files: Vec<String> =
@@ -56,8 +59,11 @@ impl Listing {
             let missing = if is_root { declare_modules(&root, &modules, &mut text) } else { Vec::new() };
             drop_crate_settings(&root, &mut text);
             let module = if is_root { "crate".to_owned() } else { format!("crate::{}", stem(file)) };
-            let tests = treat_tests(&root, with_tests, &mut text, &mut edits, (file, &module));
-            for function in syntax::functions(&root).filter_map(|function| function.name()) {
+            if !with_tests || file == GIVEN {
+                blank_test_code(&root, &mut text);
+            }
+            for definition in syntax::functions(&root) {
+                let Some(function) = definition.name() else { continue };
                 let is_main = is_root && function.text() == "main";
                 has_main |= is_main;
                 let is_own = kata
@@ -65,6 +71,11 @@ impl Listing {
                     .is_some_and(|own| own.file == *file && is_switched(&own.name));
                 if is_own || is_main {
                     edits.insert(function.syntax().text_range().start().into(), OWN);
+                }
+                if is_own && !syntax::modules_around(&definition).is_empty() {
+                    // The student's own paths to the function must lead to its switch.
+                    let import = format!(" pub use {module}::{MODULE}::{function};");
+                    edits.insert(span(definition.syntax().text_range()).end, &import);
                 }
             }
             // A suggestion's byte range must fit the source, so the build for messages moves nothing.
@@ -86,10 +97,15 @@ impl Listing {
             for (number, function) in
                 kata.functions.iter().enumerate().filter(|(_, function)| function.file == *file)
             {
-                let is_present = syntax::function(&root, &function.name).is_some();
-                for line in
-                    function_glue(function, is_present, is_switched(&function.name).then_some(number), goal)
-                {
+                let modules =
+                    syntax::function(&root, &function.name).map(|found| syntax::modules_around(&found));
+                let is_present = modules.is_some();
+                for line in function_glue(
+                    function,
+                    modules.as_deref(),
+                    is_switched(&function.name).then_some(number),
+                    goal,
+                ) {
                     listing.push(file, line, Some(Owner::Function(function.name.clone())));
                 }
                 callers[number].1 =
@@ -97,12 +113,6 @@ impl Listing {
             }
             if goal == Goal::Probe {
                 listing.convert_types(file, kata.types.iter().filter(|definition| definition.file == *file));
-                for test in tests {
-                    let name = format!("test_{}", listing.tests.len());
-                    listing.push(file, glue::ending_caller(&name, &test.path), Some(Owner::Tests));
-                    callers.push((test.path.clone(), Some(format!("{module}::{MODULE}::__call_{name}"))));
-                    listing.tests.push(test);
-                }
             }
             listing.push(file, "}".to_owned(), None);
         }
@@ -110,6 +120,9 @@ impl Listing {
             Goal::Messages if has_main => {}
             Goal::Messages => listing.push(&kata.root_file, "fn main() {}".to_owned(), None),
             _ => listing.serve(callers, has_main),
+        }
+        if with_tests && goal == Goal::Probe {
+            listing.push(&kata.root_file, glue::TEST_ENTRY.to_owned(), None);
         }
         listing
     }
@@ -123,7 +136,11 @@ impl Listing {
         listing.push(CHECKS, format!("mod {MODULE} {{ use super::*;"), None);
         listing.convert_types(CHECKS, kata.types.iter());
         for hook in &kata.hooks {
-            listing.push(CHECKS, glue::caller(hook, &format!("super::{}", hook.name)), None);
+            listing.push(
+                CHECKS,
+                glue::caller(hook, &format!("super::{}", hook.name)),
+                Some(Owner::Hook(hook.name.clone())),
+            );
         }
         listing.push(CHECKS, "}".to_owned(), None);
         let callers = kata
@@ -190,20 +207,31 @@ fn stem(file: &str) -> &str {
     file.trim_end_matches(".rs")
 }
 
-fn function_glue(function: &Signature, is_present: bool, switch: Option<usize>, goal: Goal) -> Vec<String> {
-    let is_main = function.name == "main";
-    let own = format!("super::{}{}", if is_main || switch.is_some() { OWN } else { "" }, function.name);
-    match (is_present, goal, switch) {
-        (false, _, _) | (true, Goal::Messages, _) if is_main => Vec::new(),
-        (false, _, None) => vec![glue::stub(function)],
-        (false, _, Some(number)) => {
-            let stub = glue::stub(&Signature { name: format!("{OWN}{}", function.name), ..function.clone() });
-            vec![stub.replace(&format!("`{OWN}"), "`"), glue::switch(function, number)]
-        }
-        (true, Goal::Messages, _) => vec![glue::signature_check(function)],
-        (true, _, None) => vec![glue::caller(function, &own)],
-        (true, _, Some(number)) => vec![glue::caller(function, &own), glue::switch(function, number)],
+/// `modules` lead from the file to the function. It is `None` if the function is missing.
+fn function_glue(
+    function: &Signature,
+    modules: Option<&[String]>,
+    switch: Option<usize>,
+    goal: Goal,
+) -> Vec<String> {
+    let name = &function.name;
+    if name == "main" && (modules.is_none() || goal == Goal::Messages) {
+        return Vec::new();
     }
+    let Some(modules) = modules else {
+        let Some(number) = switch else { return vec![glue::stub(function, name)] };
+        let own = format!("{OWN}{name}");
+        return vec![glue::stub(function, &own), glue::switch(function, number, &own)];
+    };
+    let home: String = modules.iter().map(|module| format!("{module}::")).collect();
+    if goal == Goal::Messages {
+        return vec![glue::signature_check(function, &format!("super::{home}{name}"))];
+    }
+    let prefix = if name == "main" || switch.is_some() { OWN } else { "" };
+    let own = format!("super::{home}{prefix}{name}");
+    let mut lines = vec![glue::caller(function, &own)];
+    lines.extend(switch.map(|number| glue::switch(function, number, &own)));
+    lines
 }
 
 /// Keeps each plain `mod` line of the kata's files, and returns the modules that still need one.
@@ -232,67 +260,9 @@ fn drop_crate_settings(root: &SyntaxNode, text: &mut String) {
     }
 }
 
-/// Blanks test code, or else makes it ordinary code that the glue can call.
-fn treat_tests(
-    root: &SyntaxNode,
-    wanted: bool,
-    text: &mut String,
-    edits: &mut Edits,
-    (file, module): (&str, &str),
-) -> Vec<TestFunction> {
-    let mut tests = Vec::new();
-    for node in root.descendants().filter(|node| {
-        matches!(node.kind(), SyntaxKind::FN | SyntaxKind::MODULE) || syntax::is_test_code(node)
-    }) {
-        if !wanted && syntax::is_test_code(&node) {
-            syntax::blank(text, span(node.text_range()));
-        }
-        if !wanted
-            || !node
-                .ancestors()
-                .chain(node.descendants().filter(|_| node.kind() == SyntaxKind::MODULE))
-                .any(|near| syntax::is_test_code(&near))
-        {
-            continue;
-        }
-        let attributes: Vec<(SyntaxNode, String)> = syntax::attributes(&node).collect();
-        let has = |start: &str| attributes.iter().any(|(_, words)| words.starts_with(start));
-        let is_marker = |words: &str| {
-            syntax::marks_test_code(words)
-                || words.starts_with("#[should_panic")
-                || words.starts_with("#[ignore")
-        };
-        for (attribute, _) in attributes.iter().filter(|(_, words)| is_marker(words)) {
-            syntax::blank(text, span(attribute.text_range()));
-        }
-        let in_modules_only = node.ancestors().skip(1).all(|outer| {
-            matches!(outer.kind(), SyntaxKind::ITEM_LIST | SyntaxKind::MODULE | SyntaxKind::SOURCE_FILE)
-        });
-        let is_test = node.kind() == SyntaxKind::FN && has("#[test]") && !has("#[ignore") && in_modules_only;
-        let keyword = node
-            .children_with_tokens()
-            .find(|child| matches!(child.kind(), SyntaxKind::FN_KW | SyntaxKind::MOD_KW));
-        let is_private =
-            ast::AnyHasVisibility::cast(node.clone()).is_some_and(|item| item.visibility().is_none());
-        if let Some(keyword) =
-            keyword.filter(|_| is_private && (is_test || node.kind() == SyntaxKind::MODULE))
-        {
-            edits.insert(keyword.text_range().start().into(), "pub(crate) ");
-        }
-        if is_test {
-            let mut names: Vec<String> = node
-                .ancestors()
-                .filter_map(|outer| syntax::name_of(&outer))
-                .chain([module.to_owned()])
-                .collect();
-            names.reverse();
-            tests.push(TestFunction {
-                path: names.join("::"),
-                file: file.to_owned(),
-                offset: syntax::start_of(&node),
-                should_panic: has("#[should_panic"),
-            });
-        }
+/// The compiler would leave test code out by itself, but not before it has refused a syntax error there.
+fn blank_test_code(root: &SyntaxNode, text: &mut String) {
+    for node in root.descendants().filter(syntax::is_test_code) {
+        syntax::blank(text, span(node.text_range()));
     }
-    tests
 }

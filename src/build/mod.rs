@@ -10,12 +10,15 @@ mod glue;
 mod isolate;
 mod libraries;
 mod listing;
+mod own_methods;
 mod salvage;
+mod tests;
 mod toolchain;
 
 pub use cache::Cache;
 pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub use listing::TestFunction;
+pub(crate) use own_methods::calls_to_own_methods;
 pub use salvage::{Built, build};
 
 use crate::course::{CHECKS, Kata, Limits};
@@ -81,9 +84,9 @@ impl Workshop {
         let entry = self.cache.private_entry(&key, |entry| {
             let outcome = self.compile_into_entry(listing, goal, entry)?;
             let Outcome::Rejected(errors) = outcome else { return self.require_built(outcome) };
-            let errors = errors.iter().take(3).map(|error| error.for_author(&kata.path(folder, "")));
+            let errors = errors.iter().take(3).map(|error| for_author(kata, listing, folder, error));
             Err(Error::Fault(format!(
-                "the kata does not compile; mend it and run `kata verify`\n{}",
+                "the kata does not compile; fix it and run `kata verify`\n{}",
                 joined(errors, "\n")
             )))
         })?;
@@ -131,4 +134,20 @@ impl Workshop {
             cancel: self.cancel.clone(),
         }
     }
+}
+
+/// An error in the glue of a function of `checks.rs` is told at that function's own line.
+fn for_author(kata: &Kata, listing: &Listing, folder: &str, error: &diagnostics::Diagnostic) -> String {
+    let owner = listing.owners.get(&(error.blamed.file_name.clone(), error.blamed.line_start));
+    let Some(listing::Owner::Hook(name)) = owner else { return error.for_author(&kata.path(folder, "")) };
+    let text = kata.text("checks", CHECKS).unwrap_or_default();
+    let function = crate::syntax::function(&crate::syntax::parse(text), name);
+    let start =
+        function.map_or(0, |function| crate::syntax::start_of(ra_ap_syntax::AstNode::syntax(&function)));
+    format!(
+        "{}:{}: `{name}` has a type that is not supported ({}); if no check names it, take its `pub` away",
+        kata.path("checks", CHECKS),
+        crate::syntax::line_of(text, start),
+        error.message
+    )
 }

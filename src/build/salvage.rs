@@ -4,12 +4,12 @@ use super::cache::Yard;
 use super::compiler::{Breakdown, Goal, Outcome, STUDENT_CPU};
 use super::diagnostics::Diagnostic;
 use super::listing::{Listing, Owner, TestFunction};
-use super::{Workshop, isolate};
+use super::{Workshop, isolate, tests};
 use crate::course::Kata;
 use crate::error::{AtPath, Result};
 use crate::platform;
 use crate::read::Submission;
-use crate::repair::{Draft, Mend, Unit};
+use crate::repair::{Draft, Mend, Rejected, Unit};
 use crate::result::Remark;
 use crate::run::{Probe, Program};
 use crate::syntax::{self, Sources};
@@ -27,6 +27,15 @@ pub struct Built {
     pub tests: Vec<TestFunction>,
     pub draft: Draft,
     _folder: Yard,
+    /// A build of its own for the tests, where they would change the graded code.
+    tests_apart: Option<Box<Built>>,
+}
+
+impl Built {
+    /// The probe that has the student's tests.
+    pub(crate) fn test_program(&self) -> &Program {
+        self.tests_apart.as_ref().map_or(&self.program, |apart| &apart.program)
+    }
 }
 
 pub(super) struct Job<'a> {
@@ -73,6 +82,28 @@ pub fn build(
     workshop: &Workshop,
     kata: &Kata,
     submission: &Submission,
+    draft: Draft,
+    with_tests: bool,
+) -> Result<Built> {
+    if !with_tests || tests::are_self_contained(&draft.working) {
+        return build_one(workshop, kata, submission, draft, with_tests);
+    }
+    let mut built = build_one(workshop, kata, submission, draft, false)?;
+    let apart = build_one(workshop, kata, submission, built.draft.clone(), true)?;
+    // Whatever fails only in the second build is the tests' fault.
+    for rejected in &apart.draft.rejected[built.draft.rejected.len()..] {
+        let unit = Unit { is_test: true, ..rejected.unit.clone() };
+        built.draft.rejected.push(Rejected { unit, errors: rejected.errors.clone() });
+    }
+    built.tests = apart.tests.clone();
+    built.tests_apart = Some(Box::new(apart));
+    Ok(built)
+}
+
+fn build_one(
+    workshop: &Workshop,
+    kata: &Kata,
+    submission: &Submission,
     mut draft: Draft,
     with_tests: bool,
 ) -> Result<Built> {
@@ -94,8 +125,10 @@ pub fn build(
         let (listing, outcome) = job.attempt(&draft.working, Goal::Probe, STUDENT_CPU)?;
         match outcome {
             Outcome::Built => {
-                let program = workshop.program(kata, &listing, job.folder.path(), workshop.user);
-                return Ok(Built { program, tests: listing.tests, draft, _folder: job.folder });
+                let mut program = workshop.program(kata, &listing, job.folder.path(), workshop.user);
+                let listed = if with_tests { tests::list(&mut program)? } else { Vec::new() };
+                let tests = tests::of_student(listed, &draft.working);
+                return Ok(Built { program, tests, draft, _folder: job.folder, tests_apart: None });
             }
             Outcome::Rejected(errors) => {
                 // Some errors come only from a full build, and some only from the glue.
@@ -214,13 +247,7 @@ fn set_aside(
                         Remark::at(submission.place_at(file, text, start, name.len()), message),
                     )
                 }),
-                Some(Owner::Tests) => root.descendants().find(syntax::is_test_code).map(|tests| {
-                    (
-                        Rank::Signature,
-                        syntax::start_of(&tests),
-                        Remark::at(None, "a #[test] function takes no arguments and returns nothing"),
-                    )
-                }),
+                Some(Owner::Hook(_)) => None,
                 None => (error.blamed.file_name == **file)
                     .then(|| (Rank::Graded, error.blamed_offset(text), error.remark(submission))),
             };

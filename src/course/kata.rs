@@ -80,6 +80,11 @@ impl Part {
         crate::text::rounded(if self.is_manual() { self.points } else { self.points_for(weight) })
     }
 
+    /// In a student's copy: all of the part's checks are hidden, so nothing here can tell whether it works.
+    pub(crate) fn is_withheld(&self) -> bool {
+        self.checks.is_empty() && !self.is_manual()
+    }
+
     pub fn is_manual(&self) -> bool {
         matches!(self.subject, Subject::Manual { .. })
     }
@@ -119,6 +124,25 @@ impl Kata {
     /// `None` in a student's copy of a course.
     pub fn reference(&self) -> Option<Sources> {
         self.sources("solutions")
+    }
+
+    pub(crate) fn required_reference(&self) -> Result<Sources> {
+        self.reference().ok_or_else(|| {
+            Error::Usage(format!(
+                "this copy of {} has no solutions; use the instructor's course, with --course",
+                self.id
+            ))
+        })
+    }
+
+    /// Whether `mistakes.json` is of format 1, whose symptoms depend on the wording of the grader that wrote it.
+    pub(crate) fn has_old_mistakes(&self) -> bool {
+        #[derive(serde::Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let json = self.text("checks", super::Mistakes::FILE).unwrap_or_default();
+        serde_json::from_str::<Versioned>(json).is_ok_and(|file| file.format == 1)
     }
 
     /// Changes when a grade might.
@@ -161,6 +185,13 @@ impl Kata {
 
     pub fn rules_of<'a>(&'a self, part: &'a Part) -> impl Iterator<Item = &'a Rule> {
         self.rules.iter().filter(|rule| rule.parts.contains(&part.id))
+    }
+
+    /// The kata's own advice to a student who breaks the rule.
+    pub(crate) fn help_for_rule(&self, rule: &Rule) -> Option<String> {
+        let manifest: super::manifest::Manifest = toml::from_str(self.text("checks", "kata.toml")?).ok()?;
+        let mut entries = manifest.rule.into_iter().map(toml::Spanned::into_inner);
+        entries.find(|entry| *entry.id.get_ref() == rule.id)?.help
     }
 
     /// The named parts in teaching order, or all of them if none is named.

@@ -62,6 +62,8 @@ pub struct RuleEntry {
     pub parts: Vec<Name>,
     #[serde(default)]
     pub keeps: f64,
+    /// The kata's own advice to a student who breaks the rule.
+    pub help: Option<String>,
     pub words: Option<Vec<String>>,
     pub allow: Option<Vec<String>>,
     #[serde(default)]

@@ -10,7 +10,7 @@ pub struct Mistakes {
 }
 
 impl Mistakes {
-    pub const FORMAT: u32 = 1;
+    pub const FORMAT: u32 = 2;
     pub const FILE: &str = "mistakes.json";
 
     /// One mistake a line, so that a change is easy to review.

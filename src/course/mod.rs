@@ -5,8 +5,10 @@ pub mod handout;
 mod kata;
 mod manifest;
 mod mistakes;
+pub(crate) mod samples;
 mod saved_text;
 pub mod starter;
+mod types;
 mod validate;
 
 pub use check::{Cases, Check, Kind, Tests};

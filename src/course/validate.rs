@@ -47,9 +47,11 @@ pub fn load(id: &str, files: Files) -> Result<Kata> {
             let code = text.lines().nth(line - 1).unwrap_or_default();
             Error::Fault(format!("{path}:{line}: {message}\n{line:>5} | {code}"))
         })?;
+    super::types::require_supported(&kata)?;
     if let Some(json) = kata.text("checks", Mistakes::FILE) {
-        let recorded =
-            serde_json::from_str::<Mistakes>(json).ok().filter(|file| file.format == Mistakes::FORMAT);
+        let recorded = serde_json::from_str::<Mistakes>(json)
+            .ok()
+            .filter(|file| (1..=Mistakes::FORMAT).contains(&file.format));
         let path = kata.path("checks", Mistakes::FILE);
         let unreadable =
             || Error::Fault(format!("can't read {path}; delete it and run `kata verify --record`"));
@@ -210,6 +212,12 @@ fn part(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Pa
         (None, Some(of)) => Subject::Tests { of: register(of)? },
         (None, None) => register(&entry.id).map(|_| Subject::Function)?,
     };
+    let is_given =
+        defined.iter().find(|function| function.name == id).is_some_and(|function| function.file == GIVEN);
+    let message = format!(
+        "`{id}` is in {GIVEN}, which students do not edit; make a part of a function that they write"
+    );
+    require(!(is_given && subject == Subject::Function), &entry.id, message)?;
     let uses = entry.tests_of.iter().chain(&entry.uses).map(&mut register).collect::<Checked<_>>()?;
     let mut part = Part {
         id,
@@ -286,6 +294,11 @@ fn check(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<Check> {
     if let Some(weight) = &entry.weight {
         require(*weight.get_ref() > 0.0 && weight.get_ref().is_finite(), weight, "a weight is above 0")?;
     }
+    require(
+        (0.0..f64::INFINITY).contains(&entry.tolerance),
+        at,
+        "`tolerance` is a finite number, 0 or more",
+    )?;
     let earlier = || part.checks.iter().map(|check| &check.id);
     for needed in entry.needs.iter().filter(|_| !entry.hidden) {
         let is_hidden = part.checks.iter().any(|check| check.hidden && check.id == *needed.get_ref());

@@ -71,15 +71,18 @@ fn checks_code(kata: &Kata, code: &str) -> String {
     text
 }
 
-fn mistakes(kata: &Kata) -> Mistakes {
-    let mut mistakes = kata.mistakes.clone();
+fn mistakes(grader: &Grader, kata: &Kata) -> Result<Mistakes> {
+    let mut mistakes = Vec::new();
+    for part in &kata.parts {
+        mistakes.extend(grader.known_mistakes(part)?);
+    }
     for known in &mut mistakes {
         let hidden =
             kata.part(&known.part).into_iter().flat_map(|part| &part.checks).filter(|check| check.hidden);
         hidden.for_each(|check| drop(known.symptoms.remove(&check.id)));
     }
     mistakes.retain(|known| !known.symptoms.is_empty());
-    Mistakes { format: Mistakes::FORMAT, mistakes }
+    Ok(Mistakes { format: Mistakes::FORMAT, mistakes })
 }
 
 pub fn copy(workshop: &Workshop, kata: &Kata) -> Result<Kata> {
@@ -99,7 +102,7 @@ pub fn copy(workshop: &Workshop, kata: &Kata) -> Result<Kata> {
     let mut checks = Files::from([
         ("kata.toml".to_owned(), manifest.to_string().into_bytes()),
         (ANSWERS_FILE.to_owned(), grader.key.public_answers()?),
-        (Mistakes::FILE.to_owned(), mistakes(kata).to_json().into_bytes()),
+        (Mistakes::FILE.to_owned(), mistakes(&grader, kata)?.to_json().into_bytes()),
     ]);
     checks.extend(
         kata.text("checks", CHECKS).map(|code| (CHECKS.to_owned(), checks_code(kata, code).into_bytes())),

@@ -1,28 +1,35 @@
 //! Judges each case of a check, and reports the smallest that fails.
 
+use super::closeness::Closeness;
 use super::key::Planned;
 use super::rig::{Played, Rig};
+use super::signs::{self, Conduct, Sign};
 use super::{Finding, Hearing, stops};
-use crate::course::{Check, GIVEN, Kata, Part, Symptom};
+use crate::course::{Check, GIVEN, Kata, Part};
 use crate::error::Result;
 use crate::result::{Dialogues, Failure};
 use crate::run::Stop;
 use crate::syntax::literal;
-use crate::text::{digest, joined, shortened};
-use crate::wire::{Halt, Run, Value};
+use crate::text::{joined, shortened};
+use crate::wire::{Call, Halt, Run, Value};
 
 pub const LONGEST_VALUE: usize = 1000;
 const FLOOD_SHOWN: usize = 400;
 const SCRIPTED_ANSWERS_SHOWN: usize = 8;
 
-/// What is wrong with one case, and what another solution with the same mistake would share with it.
-struct Slip {
+/// What is wrong with one case: the words for the student, and the sign that a known mistake may share.
+struct Mismatch {
     failure: Failure,
-    nature: String,
+    sign: Sign,
 }
 
-fn slip(failure: Failure) -> Option<Slip> {
-    Some(Slip { nature: failure.reason.clone(), failure })
+impl Mismatch {
+    fn garbled(kata: &Kata) -> Mismatch {
+        Mismatch {
+            failure: stops::failure(&Stop::Garbled, kata, None),
+            sign: Sign::Stopped { stop: Stop::Garbled, transcript: String::new() },
+        }
+    }
 }
 
 pub fn run_of(planned: &Planned, results: Vec<Value>, played: &Played) -> Vec<Value> {
@@ -44,55 +51,77 @@ pub fn judge(
     played: &[Played],
 ) -> Result<Option<Finding>> {
     let kata = hearing.key.kata;
-    let cases = || planned.iter().zip(played);
-    let mut slips: Vec<Option<Slip>> =
-        cases().map(|(planned, played)| observed_slip(hearing, part, check, planned, played)).collect();
-    if let Some(holds) = &check.holds {
-        let open = cases().zip(&slips).filter(|(_, slip)| slip.is_none());
+    let mut mismatches = Vec::new();
+    for (planned, played) in planned.iter().zip(played) {
+        mismatches.push(observed_mismatch(hearing, part, check, planned, played));
+    }
+    if let Some(property) = &check.holds {
+        let open: Vec<usize> = (0..played.len()).filter(|case| mismatches[*case].is_none()).collect();
         let runs = open
-            .map(|((planned, played), _)| run_of(planned, played.summary.answers.clone(), played))
+            .iter()
+            .map(|&case| run_of(&planned[case], played[case].summary.answers.clone(), &played[case]))
             .collect();
-        let answers =
-            rig.stand_ins.examiner.ask::<std::result::Result<(), String>>(holds, hearing.seed, runs)?;
-        for (open, answer) in slips.iter_mut().filter(|slip| slip.is_none()).zip(answers) {
-            *open = answer
-                .map_or(Some(stops::failure(&Stop::Garbled, kata, None)), |answer| {
-                    answer.err().map(Failure::new)
-                })
-                .and_then(slip);
+        let verdicts =
+            rig.stand_ins.examiner.ask::<std::result::Result<(), String>>(property, hearing.seed, runs)?;
+        for (case, verdict) in open.into_iter().zip(verdicts) {
+            mismatches[case] = match verdict {
+                None => Some(Mismatch::garbled(kata)),
+                Some(Ok(())) => None,
+                Some(Err(objection)) => {
+                    let conduct = conduct(kata, part, &planned[case], &played[case]);
+                    let failure = Failure::new(&objection);
+                    Some(Mismatch { failure, sign: Sign::BrokenProperty { objection, conduct } })
+                }
+            };
         }
     }
-    let failing: Vec<(usize, Slip)> =
-        slips.into_iter().enumerate().filter_map(|(index, slip)| Some((index, slip?))).collect();
-    let symptom =
-        Symptom::Answers(digest(failing.iter().map(|(index, slip)| format!("{index} {}", slip.nature))));
-    let described = failing.into_iter().map(|(index, slip)| {
-        (index, describe(slip.failure, kata, part, check, &planned[index], &played[index]))
+    let failing: Vec<(usize, Mismatch)> =
+        mismatches.into_iter().enumerate().filter_map(|(case, found)| Some((case, found?))).collect();
+    let symptom = signs::symptom_of_cases(failing.iter().map(|(case, found)| (*case, &found.sign)));
+    let described = failing.into_iter().map(|(case, found)| {
+        (case, describe(found.failure, kata, part, check, &planned[case], &played[case]))
     });
-    let smallest = described.min_by_key(|(index, failure)| {
-        let lengths = [&failure.call, &planned[*index].transcript]
-            .into_iter()
-            .flatten()
-            .chain(&failure.given)
-            .map(String::len);
-        lengths.sum::<usize>()
-    });
+    let smallest = described.min_by_key(|(case, failure)| size_of_case(failure, &planned[*case]));
     let stop = played.last().and_then(|last| last.stop.clone());
     Ok(smallest.map(|(_, failure)| Finding { failure, chart: None, symptom, stop }))
 }
 
-fn observed_slip(
+/// How much a student must read to understand the case.
+fn size_of_case(failure: &Failure, planned: &Planned) -> usize {
+    let texts = failure.call.iter().chain(&planned.transcript).chain(&failure.given);
+    texts.map(String::len).sum()
+}
+
+/// What the code did in a case. Random values are left out, since two programs with one mistake draw differently.
+fn conduct(kata: &Kata, part: &Part, planned: &Planned, played: &Played) -> Conduct {
+    let calls = &played.summary.calls;
+    let drawn: Vec<&Value> =
+        calls.iter().filter(|call| draws(kata, &call.function)).flat_map(|call| &call.result).collect();
+    let takes_no_draw = |call: &&Call| call.args.iter().all(|arg| !drawn.contains(&arg));
+    let answers_are_random = draws(kata, &part.id) && planned.case.scripts.is_empty();
+    Conduct {
+        printed: played.console.printed(),
+        answers: if answers_are_random { Vec::new() } else { played.summary.answers.clone() },
+        calls: calls.iter().filter(takes_no_draw).cloned().collect(),
+    }
+}
+
+fn draws(kata: &Kata, function: &str) -> bool {
+    kata.function(function).is_some_and(|function| function.takes_generator())
+}
+
+fn observed_mismatch(
     hearing: &Hearing,
     part: &Part,
     check: &Check,
     planned: &Planned,
     played: &Played,
-) -> Option<Slip> {
+) -> Option<Mismatch> {
     let (kata, console) = (hearing.key.kata, &played.console);
     let dialogue = || Some(Dialogues { expected: planned.transcript.clone()?, got: console.transcript() });
     if let Some(stop) = &played.stop {
         let dialogue = dialogue().filter(|_| !stop.is_slow() && !matches!(stop, Stop::NoStandIn { .. }));
-        let nature = stops::nature(stop) + dialogue.as_ref().map_or("", |dialogue| &dialogue.got);
+        let transcript = dialogue.as_ref().map_or(String::new(), |dialogue| dialogue.got.clone());
         // A dialogue that was right until the panic has nothing to add.
         let is_panic = matches!(stop, Stop::Halted(Halt::Panicked { .. }));
         let dialogue = dialogue.filter(|dialogue| {
@@ -104,9 +133,9 @@ fn observed_slip(
             .as_ref()
             .filter(|value| dialogue.is_none() && **value != Value::UNIT)
             .map(literal::shown);
-        return Some(Slip {
+        return Some(Mismatch {
             failure: Failure { dialogue, expected, ..stops::failure(stop, kata, Some(hearing.submission)) },
-            nature,
+            sign: Sign::Stopped { stop: stop.clone(), transcript },
         });
     }
     if let Some(dialogue) = dialogue().filter(|dialogue| dialogue.expected != dialogue.got) {
@@ -122,8 +151,8 @@ fn observed_slip(
                     .to_owned(),
             );
         }
-        return Some(Slip {
-            nature: dialogue.got.clone(),
+        return Some(Mismatch {
+            sign: Sign::WrongDialogue(dialogue.got.clone()),
             failure: Failure { dialogue: Some(dialogue), ..failure },
         });
     }
@@ -132,10 +161,12 @@ fn observed_slip(
             "It waits for input while {:?} is not on the screen yet.",
             shortened(late, 60)
         ));
-        return slip(failure.helped("`print!` keeps its text until the line ends. Flush it: `io::stdout().flush()`, with `use std::io::Write;`."));
+        let failure = failure.helped("`print!` keeps its text until the line ends. Flush it: `io::stdout().flush()`, with `use std::io::Write;`.");
+        return Some(Mismatch { failure, sign: Sign::Unflushed(late.clone()) });
     }
     if let Some(expected) = &planned.case.returns
-        && let Some(got) = played.summary.answers.iter().find(|got| !agrees(expected, got, check.tolerance))
+        && let Some(got) =
+            played.summary.answers.iter().find(|got| !Closeness::of(kata, part, check).accepts(expected, got))
     {
         let changes = kata
             .function(&part.id)
@@ -148,31 +179,32 @@ fn observed_slip(
         );
         (failure.expected, failure.got) =
             (Some(literal::shown(expected)), Some(shortened(&literal::shown(got), LONGEST_VALUE)));
-        return Some(Slip { nature: literal::shown(got), failure });
+        return Some(Mismatch { sign: Sign::WrongAnswer(got.clone()), failure });
     }
     if check.silent && planned.transcript.is_none() && console.activity() > 0 {
-        return slip(Failure::new("It prints something, and should print nothing."));
+        let failure = Failure::new("It prints something, and should print nothing.");
+        return Some(Mismatch { failure, sign: Sign::UnwantedOutput });
     }
-    generator_slip(kata, part, planned, played)
+    generator_mismatch(kata, part, planned, played)
 }
 
 /// A scripted stand-in always moves its generator on, so it shows which one it was lent.
-fn generator_slip(kata: &Kata, part: &Part, planned: &Planned, played: &Played) -> Option<Slip> {
-    let draws = |name: &str| kata.function(name).is_some_and(|function| function.takes_generator());
+fn generator_mismatch(kata: &Kata, part: &Part, planned: &Planned, played: &Played) -> Option<Mismatch> {
     let is_scripted = |name: &String| planned.case.scripts.iter().any(|(function, _)| function == name);
-    let lent_it =
-        played.summary.calls.iter().any(|call| draws(&call.function) && is_scripted(&call.function));
-
-    let failure = match (draws(&part.id) && played.summary.generator_unused, played.summary.generator_copied)
-    {
-        _ if !lent_it => return None,
-        (true, _) => Failure::new("It does not pass on the generator that it is handed."),
-        (_, true) => Failure::new(
-            "Two of its calls get the generator in the same state, so they draw the same numbers.",
-        ),
-        _ => return None,
+    let calls = &played.summary.calls;
+    if !calls.iter().any(|call| draws(kata, &call.function) && is_scripted(&call.function)) {
+        return None;
+    }
+    let (reason, sign) = if draws(kata, &part.id) && played.summary.generator_unused {
+        ("It does not pass on the generator that it is handed.", Sign::GeneratorNotPassedOn)
+    } else if played.summary.generator_copied {
+        let reason = "Two of its calls get the generator in the same state, so they draw the same numbers.";
+        (reason, Sign::GeneratorCopied)
+    } else {
+        return None;
     };
-    slip(failure.helped("Lend the one generator to each call, and don't clone it or make another."))
+    let help = "Lend the one generator to each call, and don't clone it or make another.";
+    Some(Mismatch { failure: Failure::new(reason).helped(help), sign })
 }
 
 fn without_typing(transcript: &str) -> String {
@@ -216,46 +248,4 @@ pub fn describe(
         failure.printed = Some(shortened(&played.console.printed(), FLOOD_SHOWN));
     }
     failure
-}
-
-/// An example may write a whole number for a float, and a list for a set.
-fn agrees(expected: &Value, got: &Value, tolerance: f64) -> bool {
-    let all = |expected: &[Value], got: &[Value]| {
-        expected.len() == got.len() && expected.iter().zip(got).all(|(a, b)| agrees(a, b, tolerance))
-    };
-    match (expected, got) {
-        (Value::Int(n), Value::Float(_)) => agrees(&Value::Float(*n as f64), got, tolerance),
-        (Value::Float(a), Value::Float(b)) => {
-            a == b || (a - b).abs() <= tolerance || (a.is_nan() && b.is_nan())
-        }
-        (Value::Option(Some(a)), Value::Option(Some(b))) => agrees(a, b, tolerance),
-        (Value::List(a), Value::Set(b) | Value::Map(b)) => all(&Value::sorted(a.clone()), b),
-        (Value::List(a), Value::List(b))
-        | (Value::Tuple(a), Value::Tuple(b))
-        | (Value::Set(a), Value::Set(b))
-        | (Value::Map(a), Value::Map(b)) => all(a, b),
-        (Value::Named(a), Value::Named(b)) => {
-            let has = |(name, value): &(String, Value)| {
-                b.fields.iter().any(|(other, got)| other == name && agrees(value, got, tolerance))
-            };
-            a.name == b.name && a.fields.len() == b.fields.len() && a.fields.iter().all(has)
-        }
-        _ => expected == got,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_tolerance_reaches_into_any_value() {
-        let check = |expected, got, tolerance| {
-            agrees(&literal::parse(expected).unwrap(), &literal::parse(got).unwrap(), tolerance)
-        };
-        assert!(check("Some([P { x: 1, y: 0.5 }])", "Some([P { y: 0.501, x: 1.0 }])", 0.01));
-        assert!(!check("Some([P { x: 1, y: 0.5 }])", "Some([P { y: 0.52, x: 1.0 }])", 0.01));
-        assert!(!check("[1]", "[1, 1]", 1.0));
-        assert!(!check("1", "2", 5.0));
-    }
 }

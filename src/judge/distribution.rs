@@ -1,6 +1,7 @@
 //! Judges counts of random outcomes by exact binomial tails.
 
 use super::cases::{LONGEST_VALUE, run_of};
+use super::examiner::Examiner;
 use super::key::Planned;
 use super::rig::{Played, Rig};
 use super::{Finding, Verdict, stops};
@@ -29,6 +30,21 @@ fn band(trials: u32, chance: f64, risk: f64) -> (u32, u32) {
         low
     };
     (first(&|count| law.cdf(count) > risk / 2.0), first(&|count| law.sf(count) <= risk / 2.0))
+}
+
+/// Whether some count could fall outside its band. With no tally, or too few trials, none can.
+pub fn can_fail(examiner: &mut Examiner, hook: &str, planned: &[Planned], played: &[Played]) -> Result<bool> {
+    let runs = planned
+        .iter()
+        .zip(played)
+        .map(|(planned, played)| run_of(planned, played.summary.answers.clone(), played));
+    let tallies: Vec<Tally> =
+        examiner.ask::<Vec<Tally>>(hook, 0, runs.collect())?.into_iter().flatten().flatten().collect();
+    let risk = FALSE_FAILURE_RATE / tallies.len() as f64;
+    Ok(tallies.iter().any(|tally| {
+        let (low, high) = band(tally.trials, tally.chance, risk);
+        high < tally.trials || (low > 0 && !tally.at_most)
+    }))
 }
 
 pub fn judge(

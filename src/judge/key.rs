@@ -163,6 +163,21 @@ impl<'a> Key<'a> {
         Ok(dialogues)
     }
 
+    /// The distribution checks that any counts would pass, each after its part.
+    pub(crate) fn distributions_that_cannot_fail(&self) -> Result<Vec<(&'a Part, &'a Check)>> {
+        let record = self.record(DEFAULT_SEED)?;
+        let mut found = Vec::new();
+        for (part, check) in self.function_checks() {
+            let Kind::Distribution { tally, .. } = &check.kind else { continue };
+            let planned = record.cases(part, check)?;
+            let played = self.play_reference(part, check, planned, DEFAULT_SEED)?;
+            if !super::distribution::can_fail(&mut Examiner::new(self), tally, planned, &played)? {
+                found.push((part, check));
+            }
+        }
+        Ok(found)
+    }
+
     fn function_checks(&self) -> impl Iterator<Item = (&'a Part, &'a Check)> {
         let parts = self.kata.parts.iter().filter(|part| part.subject == Subject::Function);
         parts.flat_map(|part| part.checks.iter().map(move |check| (part, check)))
@@ -174,6 +189,13 @@ impl<'a> Key<'a> {
         let mut cases = check.cases.written.clone();
         if let Some(generator) = &check.cases.generator {
             cases.extend(examiner.generate(generator, base)?);
+        }
+        if cases.iter().any(|case| case.times == 0) {
+            return Err(self.fault(
+                part,
+                check,
+                "a case has `times(0)`, so it can't fail; make it 1 or more",
+            ));
         }
         let stray =
             cases.iter().flat_map(|case| &case.scripts).find(|(function, _)| !part.uses.contains(function));

@@ -27,7 +27,15 @@ fn resembles(seen: &Symptoms, known: &Symptoms) -> bool {
 
 /// `None` unless exactly one mistake fits.
 pub fn recognise<'a>(kata: &'a Kata, part: &str, symptoms: &Symptoms) -> Option<&'a KnownMistake> {
-    let own = kata.mistakes.iter().filter(|known| known.part == part && !symptoms.is_empty());
+    recognise_among(&kata.mistakes, part, symptoms)
+}
+
+pub(crate) fn recognise_among<'a>(
+    known: &'a [KnownMistake],
+    part: &str,
+    symptoms: &Symptoms,
+) -> Option<&'a KnownMistake> {
+    let own = known.iter().filter(|known| known.part == part && !symptoms.is_empty());
     let mut fitting: Vec<&KnownMistake> = own.filter(|known| resembles(symptoms, &known.symptoms)).collect();
     if fitting.len() > 1 {
         fitting.retain(|known| known.symptoms == *symptoms);

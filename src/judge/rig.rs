@@ -26,6 +26,8 @@ pub struct Rig<'a> {
     sound: &'a BTreeSet<String>,
     pub keeps_all_output: bool,
     pub heard_stray_output: bool,
+    /// Some case has run to its end.
+    pub has_answered: bool,
 }
 
 pub struct StandIns<'a> {
@@ -60,6 +62,7 @@ impl<'a> Rig<'a> {
             sound,
             keeps_all_output: false,
             heard_stray_output: false,
+            has_answered: false,
         }
     }
 
@@ -119,6 +122,7 @@ impl<'a> Rig<'a> {
             }
             self.heard_stray_output |=
                 plan.transcript.is_none() && plan.case.typed.is_empty() && console.activity() > 0;
+            self.has_answered |= seen.stop.is_none();
             let is_over = seen.stop.is_some() && !self.probe.is_running();
             played.push(Played { summary: seen.summary, stop: seen.stop, console });
             if is_over {

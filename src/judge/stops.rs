@@ -42,7 +42,7 @@ pub fn failure(stop: &Stop, kata: &Kata, submission: Option<&Submission>) -> Fai
             format!("It calls `{function}` again and again, and never returns."),
             "What should make the loop's condition false?",
         ),
-        Stop::Halted(Halt::Slept) => ("It sleeps for more than a minute.".to_owned(), ""),
+        Stop::Halted(Halt::Slept) => ("It sleeps for more than a minute at a time.".to_owned(), ""),
         Stop::Endless => (
             format!(
                 "It does not return: it was stopped at the time limit, {} ms of computing.",
@@ -83,7 +83,10 @@ pub fn failure(stop: &Stop, kata: &Kata, submission: Option<&Submission>) -> Fai
             format!("The kata has a value for it that is not a {wanted}."),
             "If your code is ordinary Rust, tell your instructor.",
         ),
-        Stop::Garbled => ("It disturbs the grader's channel, so its answers can't be read.".to_owned(), ""),
+        Stop::Garbled => (
+            "Its answers can't be read.".to_owned(),
+            "Either it writes into the grader's channel, or an answer is nested more than 2000 deep.",
+        ),
         Stop::NoStandIn { function } => (
             format!("It waits for `{function}`, which it calls."),
             "This copy of the course holds no solutions, so that function must pass first. The instructor's grading does not wait.",
@@ -97,15 +100,4 @@ pub fn failure(stop: &Stop, kata: &Kata, submission: Option<&Submission>) -> Fai
         }
     };
     Failure { help: Vec::from_iter((!help.is_empty()).then(|| help.to_owned())), ..Failure::new(reason) }
-}
-
-/// The stop without what is the author's own choice, such as the words of an `expect`.
-pub fn nature(stop: &Stop) -> String {
-    match stop {
-        Stop::Halted(Halt::Panicked { message, .. }) => {
-            message.split_once(": ").map_or(message.as_str(), |(_, cause)| cause).to_owned()
-        }
-        Stop::BadCall { function, why, .. } => format!("{function} {why}"),
-        other => format!("{other:?}"),
-    }
 }

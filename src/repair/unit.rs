@@ -52,7 +52,7 @@ impl Unit {
             range,
             name: if is_import { imported() } else { syntax::name_of(node) },
             name_offset: syntax::start_of(node),
-            is_top_level: inner.is_none() && !is_import,
+            is_top_level: !is_import && (inner.is_none() || syntax::is_free_function(node)),
             is_test: syntax::in_test_code(node),
         })
     }

@@ -156,6 +156,7 @@ fn write_parts(page: &mut Page, grade: &Grade) {
         let mut state = match part.standing {
             Standing::Passes => String::new(),
             Standing::Fails => format!("{passing} of {} pass", counted(behaviour().count(), "check")),
+            Standing::HandedIn if part.max == 0.0 => "only the instructor can grade it".to_owned(),
             Standing::HandedIn => format!("{} is there", part.file),
             Standing::NotHandedIn => format!("{} is not there yet", part.file),
             standing => standing.words().to_owned(),

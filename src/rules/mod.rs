@@ -29,6 +29,7 @@ pub struct Inspector<'a> {
     submission: &'a Submission,
     sources: &'a Sources,
     program: Program,
+    own_calls: methods::OwnCalls,
 }
 
 /// A token that breaks a rule, and what to say of it.
@@ -36,6 +37,8 @@ struct Offence<'a> {
     file: &'a str,
     token: SyntaxToken,
     remark: String,
+    /// The word or the function that it is about.
+    tag: String,
 }
 
 pub fn title(rule: &Rule) -> String {
@@ -51,6 +54,14 @@ pub fn title(rule: &Rule) -> String {
         Demand::AnotherWay { functions, .. } => {
             format!("neither calls nor copies {}", quoted(functions, " or "))
         }
+    }
+}
+
+/// What `mistakes.json` records of a breach. It holds no wording, and only what all who break the rule so share.
+fn tag(rule: &Rule, offence: &Offence) -> String {
+    match rule.demand {
+        Demand::Repair { .. } | Demand::Methods { .. } | Demand::Loop => String::new(),
+        _ => offence.tag.clone(),
     }
 }
 
@@ -72,25 +83,34 @@ fn name_token(node: &SyntaxNode) -> Option<SyntaxToken> {
 
 impl<'a> Inspector<'a> {
     pub fn new(kata: &'a Kata, submission: &'a Submission, sources: &'a Sources) -> Inspector<'a> {
-        Inspector { kata, submission, sources, program: Program::without_tests(sources) }
+        Inspector {
+            kata,
+            submission,
+            sources,
+            program: Program::without_tests(sources),
+            own_calls: Default::default(),
+        }
+    }
+
+    /// Frees these calls from the rules on methods.
+    pub(crate) fn allow_own_methods(&mut self, calls: methods::OwnCalls) {
+        self.own_calls = calls;
     }
 
     /// A function may be defined twice under `#[cfg]`, and then both must keep the rule.
     pub fn breach(&self, part: &Part, rule: &Rule) -> Option<Breach> {
         let file = self.kata.file_of(part);
-        let mut own = self
-            .program
-            .definitions
-            .iter()
-            .filter(|found| found.file == file && found.name == part.id && found.is_top_level());
+        let mut own = self.program.definitions.iter().filter(|found| {
+            found.file == file && found.name == part.id && syntax::is_free_function(&found.node)
+        });
         own.find_map(|function| self.breach_by(function, part, rule))
     }
 
     fn breach_by(&self, function: &Definition, part: &Part, rule: &Rule) -> Option<Breach> {
         let code = self.program.reached(function, &part.uses);
         let tokens = tokens_of(&code);
-        let whole = |remark: String| {
-            Some(Offence { file: &function.file, token: name_token(&function.node)?, remark })
+        let whole = |remark: String, tag: String| {
+            Some(Offence { file: &function.file, token: name_token(&function.node)?, remark, tag })
         };
         let (offences, help): (Vec<Offence>, &str) = match &rule.demand {
             Demand::NoWords(words) => {
@@ -99,29 +119,34 @@ impl<'a> Inspector<'a> {
                 let offence = |(file, token): (_, SyntaxToken)| Offence {
                     file,
                     remark: format!("`{token}` is not allowed here"),
+                    tag: token.to_string(),
                     token,
                 };
-                (
-                    used.map(offence).collect(),
-                    "A loop's condition can say when to stop, and `return` leaves the function.",
-                )
+                (used.map(offence).collect(), "")
             }
             Demand::Methods { allow, groups } => {
-                let used = methods::used(&self.program, &code).into_iter();
+                let used = methods::used(&self.program, &self.own_calls, &code).into_iter();
                 let untaught = used.filter(|method| !method.is_allowed(allow, groups));
                 let offence = |method: methods::Use<'_>| (method.file.to_owned(), method.token);
                 let offences = untaught.map(offence).filter_map(|(file, token)| {
                     let file = self.sources.get_key_value(&file)?.0;
-                    Some(Offence { file, remark: format!("`{token}` has not been taught yet"), token })
+                    Some(Offence {
+                        file,
+                        remark: format!("`{token}` has not been taught yet"),
+                        tag: token.to_string(),
+                        token,
+                    })
                 });
-                (
-                    offences.collect(),
-                    "The handout lists the methods that you may use. `vec![0; 3]` makes a list to fill by index.",
-                )
+                (offences.collect(), "The handout lists the methods that you may use.")
             }
             Demand::Repair { original } => {
                 let change = shape::first_change(&self.program, function, original);
-                let offence = change.map(|(token, remark)| Offence { file: &function.file, token, remark });
+                let offence = change.map(|(token, remark)| Offence {
+                    file: &function.file,
+                    token,
+                    remark,
+                    tag: String::new(),
+                });
                 (
                     Vec::from_iter(offence),
                     "Change expressions and move braces only. `kata reset` brings back the original.",
@@ -129,7 +154,13 @@ impl<'a> Inspector<'a> {
             }
             Demand::Loop => {
                 let lacks = !tokens.iter().any(|(_, token)| is_loop(token));
-                (Vec::from_iter(whole("it has no `for`, `while` or `loop`".to_owned()).filter(|_| lacks)), "")
+                (
+                    Vec::from_iter(
+                        whole("it has no `for`, `while` or `loop`".to_owned(), String::new())
+                            .filter(|_| lacks),
+                    ),
+                    "",
+                )
             }
             Demand::Calls(functions) => {
                 let unused = functions.iter().filter(|name| {
@@ -137,7 +168,9 @@ impl<'a> Inspector<'a> {
                 });
                 (
                     unused
-                        .filter_map(|name| whole(format!("it never calls `{name}`")))
+                        .filter_map(|name| {
+                            whole(format!("it never calls `{name}`"), format!("uncalled:{name}"))
+                        })
                         .chain(self.redefined(function, functions))
                         .collect(),
                     "",
@@ -149,13 +182,19 @@ impl<'a> Inspector<'a> {
             Demand::AnotherWay { functions, original } => {
                 let remark =
                     functions.iter().find_map(|other| self.dependence(&code, other, original.as_deref()));
-                (Vec::from_iter(remark.and_then(whole)), "Find the same results by another idea.")
+                (
+                    Vec::from_iter(remark.and_then(|(remark, tag)| whole(remark, tag))),
+                    "Find the same results by another idea.",
+                )
             }
         };
         let first = offences.first()?;
         let mut failure = Failure::new(format!("It breaks the rule \"{}\".", title(rule)));
-        failure.help.extend((!help.is_empty()).then(|| help.to_owned()));
-        for Offence { file, token, remark } in &offences {
+        let help = format!("{help} {}", self.kata.help_for_rule(rule).unwrap_or_default());
+        if !help.trim().is_empty() {
+            failure.help.push(help.trim().to_owned());
+        }
+        for Offence { file, token, remark, .. } in &offences {
             let place = self.submission.place_at(
                 file,
                 &self.sources[*file],
@@ -167,12 +206,7 @@ impl<'a> Inspector<'a> {
                 failure.remarks.push(remark);
             }
         }
-        let nature = if matches!(rule.demand, Demand::Repair { .. } | Demand::Methods { .. }) {
-            ""
-        } else {
-            &first.remark
-        };
-        Some(Breach { failure, nature: nature.to_owned() })
+        Some(Breach { failure, nature: tag(rule, first) })
     }
 
     fn redefined(&self, beside: &Definition, functions: &[String]) -> Vec<Offence<'_>> {
@@ -190,17 +224,24 @@ impl<'a> Inspector<'a> {
                     file: &found.file,
                     token: name_token(&found.node)?,
                     remark: format!("`{}` is defined again", found.name),
+                    tag: format!("redefined:{}", found.name),
                 })
             })
             .collect()
     }
 
-    fn dependence(&self, code: &[&Definition], other: &str, original: Option<&str>) -> Option<String> {
+    /// What to say, and its tag, if the code calls or copies the other function.
+    fn dependence(
+        &self,
+        code: &[&Definition],
+        other: &str,
+        original: Option<&str>,
+    ) -> Option<(String, String)> {
         if code
             .iter()
             .any(|definition| definition.name == other || reach::mentions_name(&definition.node, other))
         {
-            return Some(format!("it calls `{other}`"));
+            return Some((format!("it calls `{other}`"), format!("calls:{other}")));
         }
         let original = Program::without_tests(&Sources::from([(
             String::new(),
@@ -214,6 +255,6 @@ impl<'a> Inspector<'a> {
                 .filter(|found| found.name == other && found.node.kind() == SyntaxKind::FN);
             models.any(|model| own.is_like(&methods::Approach::of(program, &[model])))
         });
-        is_copy.then(|| format!("it goes about it just as `{other}` does"))
+        is_copy.then(|| (format!("it goes about it just as `{other}` does"), format!("copies:{other}")))
     }
 }

@@ -94,9 +94,40 @@ pub fn outermost(
     root.descendants().filter(move |node| fits(node) && !node.ancestors().skip(1).any(|outer| fits(&outer)))
 }
 
-/// The top-level functions, but for test code.
+/// The file's functions, but for test code. One in an inline module counts if no outer one has its name.
 pub fn functions(root: &SyntaxNode) -> impl Iterator<Item = ast::Fn> + use<> {
-    root.children().filter(|node| !is_test_code(node)).filter_map(ast::Fn::cast)
+    let mut functions: Vec<ast::Fn> = Vec::new();
+    let mut scopes = VecDeque::from([root.clone()]);
+    while let Some(scope) = scopes.pop_front() {
+        for item in scope.children().filter(|item| !is_test_code(item)) {
+            if let Some(items) = ast::Module::cast(item.clone()).and_then(|module| module.item_list()) {
+                scopes.push_back(items.syntax().clone());
+            }
+            let Some(function) = ast::Fn::cast(item) else { continue };
+            let name = name_of(function.syntax());
+            let is_hidden = || {
+                name.as_deref() == Some("main")
+                    || functions.iter().any(|outer| name_of(outer.syntax()) == name)
+            };
+            if scope == *root || !is_hidden() {
+                functions.push(function);
+            }
+        }
+    }
+    functions.into_iter()
+}
+
+/// Whether the node is one of the [`functions`] of its file.
+pub(crate) fn is_free_function(node: &SyntaxNode) -> bool {
+    node.ancestors().last().is_some_and(|root| functions(&root).any(|function| function.syntax() == node))
+}
+
+/// The names of the inline modules that the function is in, the outermost first.
+pub(crate) fn modules_around(function: &ast::Fn) -> Vec<String> {
+    let modules = function.syntax().ancestors().filter(|node| node.kind() == SyntaxKind::MODULE);
+    let mut names: Vec<String> = modules.filter_map(|module| name_of(&module)).collect();
+    names.reverse();
+    names
 }
 
 pub fn function(root: &SyntaxNode, name: &str) -> Option<ast::Fn> {

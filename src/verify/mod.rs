@@ -1,13 +1,13 @@
 //! Proves a kata's checks by grading its own solutions, through the pipeline that students use.
 
 pub mod mutants;
-mod samples;
+mod weak_checks;
 
-pub use samples::{Expectation, Sample, samples};
+pub use crate::course::samples::{Expectation, Sample, samples};
 
 use crate::build::Workshop;
 use crate::course::{DEFAULT_SEED, Files, GIVEN, Kata, KnownMistake, Mistakes, Subject, handout};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::judge::{Key, Symptoms};
 use crate::pipeline::{self, Grader, Options};
 use crate::read::Submission;
@@ -127,6 +127,12 @@ pub fn verify(workshop: &Workshop, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Res
     let samples = samples(kata)?;
     let graded = grade_all(&Grader::new(workshop, kata), &samples, tick)?;
     let now = mistakes(&samples, &graded);
+    // Symptoms of format 1 are recorded again whenever they are needed, so they are never out of date.
+    let is_old = kata.has_old_mistakes();
+    let is_same = |own: &KnownMistake, recorded: &KnownMistake| {
+        let symptoms = if is_old { &own.symptoms } else { &recorded.symptoms };
+        *own == KnownMistake { symptoms: symptoms.clone(), ..recorded.clone() }
+    };
     let stale = |what: &str| format!("{what} is out of date; run `kata verify --record`");
     let mut proofs = Vec::new();
     for (sample, (grade, symptoms)) in samples.iter().zip(&graded) {
@@ -136,7 +142,9 @@ pub fn verify(workshop: &Workshop, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Res
                 .iter()
                 .filter(|other| other.id != *id && other.part == *part && other.symptoms == *symptoms);
             let twins = joined(twins.map(|twin| format!("wrong/{}.rs", twin.id)), " and ");
-            let is_recorded = now.iter().any(|own| own.id == *id && kata.mistakes.contains(own));
+            let is_recorded = now
+                .iter()
+                .any(|own| own.id == *id && kata.mistakes.iter().any(|recorded| is_same(own, recorded)));
             match (twins.is_empty(), is_recorded) {
                 (false, _) => Some(format!(
                     "it fails just as {twins} does, so neither can be named; drop one, or add a case"
@@ -155,6 +163,11 @@ pub fn verify(workshop: &Workshop, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Res
         proofs.push(Proof { subject: path, problem });
     }
     proofs.push(Proof { subject: "the skeleton's signatures".to_owned(), problem: skeleton_problem(kata) });
+    proofs.extend(
+        weak_checks::problems(workshop, kata)?
+            .into_iter()
+            .map(|weak| Proof { subject: weak.place, problem: Some(weak.why) }),
+    );
     Ok(proofs)
 }
 
@@ -175,11 +188,4 @@ fn skeleton_problem(kata: &Kata) -> Option<String> {
         })
     });
     differing.next().map(|wanted| format!("the reference has `{wanted}`; make the skeleton's the same"))
-}
-
-fn no_reference(kata: &Kata) -> Error {
-    Error::Usage(format!(
-        "this copy of {} has no solutions to verify; use the instructor's course, with --course",
-        kata.id
-    ))
 }

@@ -134,7 +134,7 @@ fn changes(item: &SyntaxNode) -> Vec<(Range<usize>, Option<String>)> {
 }
 
 pub fn mutants(kata: &Kata) -> Result<Vec<Mutant>> {
-    let (reference, mut mutants) = (kata.reference().ok_or_else(|| super::no_reference(kata))?, Vec::new());
+    let (reference, mut mutants) = (kata.required_reference()?, Vec::new());
     for (file, text) in &reference {
         let items =
             syntax::outermost(&syntax::parse(text), &[SyntaxKind::FN, SyntaxKind::CONST, SyntaxKind::STATIC]);

@@ -39,7 +39,8 @@ fn code_that_does_not_end() {
         ("loop { println!(\"x\") }", "prints without end"),
         ("loop { eprintln!(\"x\") }", "does not return"),
         ("let mut all = vec![]; loop { all.push(vec![1_u8; 1 << 20]) }", "memory"),
-        ("loop { std::thread::sleep(std::time::Duration::from_secs(1)) }", "sleeps"),
+        ("loop { std::thread::sleep(std::time::Duration::from_secs(1)) }", "does not return"),
+        ("std::thread::sleep(std::time::Duration::from_secs(61)); true", "sleeps"),
         ("loop { let _ = std::io::stdin().read_line(&mut String::new()); }", "waits for input"),
         ("loop { std::thread::park() }", "never comes"),
     ]);
@@ -93,7 +94,7 @@ fn a_test_that_counts_its_runs_catches_nothing() {
 
 #[test]
 fn a_caller_must_keep_to_the_stated_inputs() {
-    let grade = Handin::of("lotto").replacing("&[1]) == 1", "&[1; 30]) == 1").grade();
+    let grade = Handin::of("lotto").replacing("&[1]) == 1", "&[1, 2]) == 1").grade();
     assert_loses(&grade, "simulate_lotto", "gives `lotto_prize` arguments that are not valid");
 }
 

@@ -34,7 +34,7 @@ struct WrongHeader {
 }
 
 pub fn samples(kata: &Kata) -> Result<Vec<Sample>> {
-    let reference = kata.reference().ok_or_else(|| super::no_reference(kata))?;
+    let reference = kata.required_reference()?;
     let sample = |name: &str, sources: Sources, expectation: Expectation| Sample {
         name: name.to_owned(),
         sources,

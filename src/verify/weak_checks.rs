@@ -1,0 +1,73 @@
+//! Finds checks that can't tell right code from wrong, though the reference passes them.
+
+use crate::build::Workshop;
+use crate::course::{GIVEN, Kata, Subject};
+use crate::error::Result;
+use crate::judge::Key;
+use crate::syntax::{self, reach::Program};
+use ra_ap_syntax::SyntaxKind;
+
+/// Code that uses a file names one of these, or imports from one.
+const FILE_WORDS: [&str; 3] = ["fs", "File", "OpenOptions"];
+
+pub(super) struct Weakness {
+    pub place: String,
+    pub why: String,
+}
+
+pub(super) fn problems(workshop: &Workshop, kata: &Kata) -> Result<Vec<Weakness>> {
+    let mut found = parts_that_use_files(kata)?;
+    for (part, check) in Key::new(workshop, kata).distributions_that_cannot_fail()? {
+        found.push(Weakness {
+            place: format!("the check `{}` of `{}`", check.id, part.id),
+            why: "any counts would pass it; give its cases more `times`, or its `tally` something to count"
+                .to_owned(),
+        });
+    }
+    Ok(found)
+}
+
+/// A function that is called by a check can open no file. The reference then fails, and so passes any code that does.
+fn parts_that_use_files(kata: &Kata) -> Result<Vec<Weakness>> {
+    let mut sources = kata.required_reference()?;
+    sources.extend(kata.trusted(GIVEN).map(|given| (GIVEN.to_owned(), given.to_owned())));
+    let program = Program::without_tests(&sources);
+    let mut found = Vec::new();
+    for part in kata.parts.iter().filter(|part| part.subject == Subject::Function) {
+        let Some(function) = program.function(kata.file_of(part), &part.id) else { continue };
+        for code in program.reached(function, &part.uses) {
+            let text = &sources[&code.file];
+            let words = words_for_files(text);
+            let Some(token) =
+                syntax::tokens(&code.node).find(|token| words.iter().any(|word| word == token.text()))
+            else {
+                continue;
+            };
+            let line = syntax::line_of(text, syntax::span(token.text_range()).start);
+            found.push(Weakness {
+                place: format!("{}:{line}", kata.path("solutions", &code.file)),
+                why: format!(
+                    "`{}` can't open a file while it is checked, so any code that fails alike would pass; give it the file's text as an argument",
+                    part.id
+                ),
+            });
+            break;
+        }
+    }
+    Ok(found)
+}
+
+/// The words that stand for a use of files in this source: [`FILE_WORDS`], and what is imported from `std::fs`.
+fn words_for_files(text: &str) -> Vec<String> {
+    let mut words = FILE_WORDS.map(str::to_owned).to_vec();
+    let imports = syntax::parse(text).descendants().filter(|node| node.kind() == SyntaxKind::USE_TREE);
+    for import in imports {
+        let path = import.children().find(|child| child.kind() == SyntaxKind::PATH);
+        if path.is_some_and(|path| syntax::words(&path).iter().any(|word| word == "fs")) {
+            let names = syntax::tokens(&import)
+                .filter(|token| token.kind() == SyntaxKind::IDENT && token.text() != "std");
+            words.extend(names.map(|token| token.text().to_owned()));
+        }
+    }
+    words
+}
