@@ -1,6 +1,7 @@
 //! The product's tests, through the real binary. They are one program, so that they link once.
 
 mod authoring;
+mod authors_errors;
 mod cache;
 mod ci_formats;
 mod class;
@@ -11,6 +12,7 @@ mod class_sheets;
 mod compile_errors;
 mod course_files;
 mod export;
+mod fairness;
 mod katas;
 mod misbehaviour;
 mod planted;

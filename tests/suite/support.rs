@@ -226,3 +226,54 @@ pub fn course_with(id: &str) -> TempDir {
     kata::files::write_all(course.path(), &kata::course::Course::shipped().kata(id).unwrap().files).unwrap();
     course
 }
+
+/// A course with one small kata, `tiny`.
+pub struct Tiny {
+    folder: TempDir,
+}
+
+impl Tiny {
+    /// It has one part, with one check. An example is its arguments and its answer.
+    pub fn new(reference: &str, part: &str, examples: &[(&str, &str)]) -> Tiny {
+        let course = Tiny { folder: TempDir::new().unwrap() };
+        let mut stubs = kata::syntax::Edits::default();
+        for function in kata::syntax::functions(&kata::syntax::parse(reference)) {
+            let body = function.body().unwrap().to_string();
+            let start = reference.find(&body).unwrap();
+            stubs.replace(start..start + body.len(), "{ todo!() }");
+        }
+        write(course.path("solutions/tiny/tiny.rs"), reference);
+        write(course.path("skeleton/tiny/tiny.rs"), stubs.apply(reference));
+        let head =
+            format!("format = 1\ntitle = 'Tiny'\nfiles = ['tiny.rs']\n[[part]]\nid = '{part}'\npoints = 1\n");
+        write(course.path("checks/tiny/kata.toml"), head + &Tiny::check("examples", examples));
+        course
+    }
+
+    pub fn check(id: &str, examples: &[(&str, &str)]) -> String {
+        let examples =
+            examples.iter().map(|(args, answer)| format!("{{ args = '{args}', returns = '{answer}' }}"));
+        let examples = kata::text::joined(examples, ", ");
+        format!("[[part.check]]\nid = '{id}'\ntitle = 'works'\nkind = 'examples'\nexamples = [{examples}]\n")
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.path().join(file)
+    }
+
+    pub fn add_to_manifest(&self, text: &str) {
+        let path = self.path("checks/tiny/kata.toml");
+        write(&path, read(&path) + text);
+    }
+
+    pub fn run(&self, args: &[&str]) -> Command {
+        let mut command = kata(self.folder.path());
+        command.args(args).args(["--course", "."]);
+        command
+    }
+
+    pub fn grade(&self, code: &str) -> Grade {
+        write(self.path("handed-in/tiny.rs"), code);
+        graded(&mut self.run(&["check", "handed-in", "--kata", "tiny"]))
+    }
+}
