@@ -121,3 +121,21 @@ mod on_linux {
         ));
     }
 }
+
+/// macOS can refuse to load a procedural macro that was stripped.
+#[test]
+fn no_profile_strips_a_procedural_macro() {
+    for profile in ["dev", "release"] {
+        // This prints cargo's plan, and builds nothing.
+        let mut cargo = assert_cmd::Command::new(env!("CARGO"));
+        cargo.current_dir(repo("")).env("RUSTC_BOOTSTRAP", "1");
+        cargo.args(["build", "--offline", "--unit-graph", "-Zunstable-options", "--profile", profile]);
+        let plan: serde_json::Value = serde_json::from_str(&stdout(&mut cargo, 0)).unwrap();
+        let units = plan["units"].as_array().unwrap();
+        let macros = Vec::from_iter(units.iter().filter(|unit| unit["target"]["kind"][0] == "proc-macro"));
+        assert!(!macros.is_empty());
+        for unit in macros {
+            assert_eq!(unit["profile"]["strip"], serde_json::json!({"resolved": "None"}), "{profile}");
+        }
+    }
+}
