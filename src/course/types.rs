@@ -22,7 +22,7 @@ struct Unsupported {
 
 pub(super) fn require_supported(kata: &Kata) -> Result<()> {
     // `main` is run for what it prints, so its result is never sent.
-    let functions = kata.functions.iter().filter(|function| function.name != "main");
+    let functions = kata.functions.iter().filter(|function| !function.is_main());
     let functions = functions.map(|function| (&function.file, &function.name));
     let types = kata.types.iter().map(|definition| (&definition.file, &definition.name));
     for (file, name) in functions.chain(types) {

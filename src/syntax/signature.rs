@@ -114,6 +114,11 @@ impl Signature {
         self.params.iter().filter(|param| !param.is_generator())
     }
 
+    /// Whether it is the program's `main`, which is run for what it prints.
+    pub(crate) fn is_main(&self) -> bool {
+        self.name == "main"
+    }
+
     pub fn takes_generator(&self) -> bool {
         self.params.iter().any(Param::is_generator)
     }
