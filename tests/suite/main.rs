@@ -1,5 +1,6 @@
 //! The product's tests, through the real binary. They are one program, so that they link once.
 
+mod architecture;
 mod authoring;
 mod authors_errors;
 mod cache;
