@@ -19,7 +19,6 @@ pub use mistakes::{KnownMistake, Mistakes, Symptom};
 use crate::error::{AtPath, Error, Result};
 use crate::text::suggestion;
 use include_dir::{Dir, include_dir};
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub const FOLDERS: [&str; 4] = ["skeleton", "solutions", "checks", "snapshots"];
@@ -31,8 +30,8 @@ static SHIPPED: [Dir; 4] = [
     include_dir!("$CARGO_MANIFEST_DIR/snapshots"),
 ];
 
-/// File contents by a relative path with forward slashes.
-pub type Files = BTreeMap<String, Vec<u8>>;
+#[doc(hidden)]
+pub use crate::files::Files;
 
 pub struct Course {
     /// `None` for the shipped katas.
@@ -79,7 +78,7 @@ impl Course {
     }
 
     fn add(&mut self, path: &Path, bytes: &[u8]) {
-        let path = crate::read::slashed(path);
+        let path = crate::files::slashed(path);
         if path.split('/').any(|name| name.starts_with('.') || name.ends_with('~')) {
             return;
         }

@@ -24,7 +24,7 @@ use crate::syntax::{self, Sources, balance};
 use crate::text::{digest, shortened};
 use ra_ap_syntax::{AstNode, SyntaxKind, ast};
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub const LARGEST_SOURCE: u64 = 256 << 10;
 pub const LARGEST_DOCUMENT: u64 = 64 << 20;
@@ -47,9 +47,8 @@ pub struct Submission {
     pub home: Option<PathBuf>,
 }
 
-pub fn slashed(path: &Path) -> String {
-    crate::text::joined(path.iter().map(|name| name.to_string_lossy()), "/")
-}
+#[doc(hidden)]
+pub use crate::files::slashed;
 
 pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
     let mut submission =
