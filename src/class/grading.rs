@@ -1,12 +1,12 @@
 //! Grades each hand-in, unless the output folder has its result already.
 
-use super::intake::Handin;
-use super::outputs::Out;
+use super::gradebook::handin_result::{Graded, HandinResult};
+use super::input::handin::Handin;
+use super::output::folder::OutputFolder;
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Grader, Options};
 use crate::read::{LARGEST_DOCUMENT, Submission};
 use crate::result::Grade;
-use crate::syntax::Sources;
 use crate::text::digest;
 use serde::{Deserialize, Serialize};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -24,10 +24,13 @@ impl std::str::FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> std::result::Result<Shard, Self::Err> {
-        let shard = text.split_once('/').and_then(|(number, count)| {
-            Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? })
-        });
-        shard.filter(|shard| (1..=shard.count).contains(&shard.number)).ok_or("write K/N, with K from 1 to N")
+        const ADVICE: &str = "write K/N, with K from 1 to N";
+        let (number, count) = text.split_once('/').ok_or(ADVICE)?;
+        let (Ok(number), Ok(count)) = (number.parse(), count.parse()) else { return Err(ADVICE) };
+        if number < 1 || number > count {
+            return Err(ADVICE);
+        }
+        Ok(Shard { number, count })
     }
 }
 
@@ -37,29 +40,7 @@ impl Shard {
     }
 }
 
-pub enum Finding {
-    Graded(Box<Graded>),
-    /// There is nothing in it to grade.
-    Refused(String),
-    /// The grader failed, and tries again in the next run.
-    Fault(String),
-}
-
-impl Finding {
-    pub fn graded(&self) -> Option<&Graded> {
-        if let Finding::Graded(graded) = self { Some(graded) } else { None }
-    }
-}
-
-pub struct Graded {
-    /// With the details of hidden checks.
-    pub grade: Grade,
-    pub sources: Sources,
-    pub passed_over: Vec<String>,
-    /// False if an earlier run graded it.
-    pub is_new: bool,
-}
-
+/// A grade as the output folder stores it.
 #[derive(Serialize, Deserialize)]
 struct Record {
     format: u32,
@@ -68,16 +49,24 @@ struct Record {
     grade: Grade,
 }
 
-pub struct Marker<'a> {
+/// A hand-in that was read and graded, in this run or an earlier one.
+struct Attempt {
+    submission: Submission,
+    record: Record,
+    is_new: bool,
+}
+
+/// Grades the hand-ins of a class, and stores each result.
+pub struct ClassGrader<'a> {
     grader: Grader<'a>,
     options: Options,
-    out: &'a Out,
-    /// What the stamps of all hand-ins share.
+    out: &'a OutputFolder,
+    /// A digest of what the stamps of all hand-ins share.
     setting: String,
 }
 
-impl<'a> Marker<'a> {
-    pub fn new(grader: Grader<'a>, options: Options, out: &'a Out) -> Result<Marker<'a>> {
+impl<'a> ClassGrader<'a> {
+    pub fn new(grader: Grader<'a>, options: Options, out: &'a OutputFolder) -> Result<ClassGrader<'a>> {
         let kata = grader.key.kata;
         let parts = kata.select(&options.only)?.into_iter().map(|part| part.id.clone());
         let setting = digest(parts.chain([
@@ -88,64 +77,84 @@ impl<'a> Marker<'a> {
         ]));
         // A broken kata is reported once, and not once for each student.
         grader.key.prepare(options.seed, 0)?;
-        Ok(Marker { grader, options: Options { workers: 1, ..options }, out, setting })
+        Ok(ClassGrader { grader, options: Options { workers: 1, ..options }, out, setting })
     }
 
-    /// One finding for each hand-in. Only an output folder that can't be written stops the run.
-    pub fn grade_all(&self, handins: &[Handin], tick: &(dyn Fn() + Sync)) -> Result<Vec<Finding>> {
-        pipeline::on_every_core(handins, |handin| self.finding(handin).inspect(|_| tick()))
+    /// One result for each hand-in. Only an output folder that can't be written stops the run.
+    pub fn grade_all(&self, handins: &[Handin], tick: &(dyn Fn() + Sync)) -> Result<Vec<HandinResult>> {
+        pipeline::on_every_core(handins, |handin| {
+            let result = self.grade_and_store(handin)?;
+            tick();
+            Ok(result)
+        })
     }
 
-    fn finding(&self, handin: &Handin) -> Result<Finding> {
-        let (id, kata) = (&handin.person.id, self.grader.key.kata);
-        let attempt = || -> Result<(Submission, Record, bool)> {
-            let submission = handin.read(kata)?;
-            let stamp = digest(
-                [&self.setting, &submission.hash]
-                    .into_iter()
-                    .chain(submission.names.values())
-                    .chain(&submission.notes),
-            );
-            let stored = std::fs::read(self.out.record(id))
-                .ok()
-                .and_then(|json| serde_json::from_slice::<Record>(&json).ok());
-            match stored.filter(|record| record.format == FORMAT && record.stamp == stamp) {
-                Some(record) => Ok((submission, record, false)),
-                None => {
-                    let grade = self.grader.grade(&submission, &self.options)?;
-                    Ok((submission, Record { format: FORMAT, stamp, grade }, true))
-                }
+    fn grade_and_store(&self, handin: &Handin) -> Result<HandinResult> {
+        let id = &handin.person.id;
+        let caught = catch_unwind(AssertUnwindSafe(|| self.grade(handin)));
+        let attempt = match caught.unwrap_or_else(|_| Err(Error::bug())) {
+            Ok(attempt) => attempt,
+            Err(error) => {
+                self.out.forget(id, self.grader.key.kata)?;
+                return Ok(match error {
+                    Error::Usage(why) => HandinResult::Refused(why),
+                    fault => HandinResult::Fault(fault.to_string()),
+                });
             }
         };
-        let (submission, record, is_new) =
-            match catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| Err(Error::bug())) {
-                Ok(done) => done,
-                Err(error) => {
-                    self.out.forget(id, kata)?;
-                    return Ok(match error {
-                        Error::Usage(why) => Finding::Refused(why),
-                        fault => Finding::Fault(fault.to_string()),
-                    });
-                }
-            };
-        if is_new {
-            self.out.forget(id, kata)?;
-        }
-        for (name, document) in
-            submission.documents.iter().filter(|(name, _)| !self.out.student(id, name).exists())
-        {
-            crate::files::write(&self.out.student(id, name), document.bytes(LARGEST_DOCUMENT)?)?;
-        }
-        self.out.write_result(id, &record.grade)?;
-        // Last, so that a record means that the rest is there.
-        if is_new {
-            crate::files::write(&self.out.record(id), serde_json::to_vec(&record).unwrap_or_default())?;
-        }
-        Ok(Finding::Graded(Box::new(Graded {
-            grade: record.grade,
-            sources: submission.sources,
-            passed_over: submission.passed_over,
-            is_new,
+        self.store(id, &attempt)?;
+        Ok(HandinResult::Graded(Box::new(Graded {
+            grade: attempt.record.grade,
+            sources: attempt.submission.sources,
+            passed_over: attempt.submission.passed_over,
+            is_new: attempt.is_new,
         })))
+    }
+
+    fn grade(&self, handin: &Handin) -> Result<Attempt> {
+        let submission = handin.read(self.grader.key.kata)?;
+        let stamp = self.stamp(&submission);
+        if let Some(record) = self.stored_record(&handin.person.id)
+            && record.format == FORMAT
+            && record.stamp == stamp
+        {
+            return Ok(Attempt { submission, record, is_new: false });
+        }
+        let grade = self.grader.grade(&submission, &self.options)?;
+        Ok(Attempt { submission, record: Record { format: FORMAT, stamp, grade }, is_new: true })
+    }
+
+    fn stamp(&self, submission: &Submission) -> String {
+        let mut pieces = vec![&self.setting, &submission.hash];
+        pieces.extend(submission.names.values());
+        pieces.extend(&submission.notes);
+        digest(pieces)
+    }
+
+    fn stored_record(&self, id: &str) -> Option<Record> {
+        let json = std::fs::read(self.out.record(id)).ok()?;
+        serde_json::from_slice(&json).ok()
+    }
+
+    /// Writes the student's write-ups, result and record.
+    fn store(&self, id: &str, attempt: &Attempt) -> Result<()> {
+        if attempt.is_new {
+            self.out.forget(id, self.grader.key.kata)?;
+        }
+        for (name, document) in &attempt.submission.documents {
+            let copy = self.out.student(id, name);
+            if !copy.exists() {
+                crate::files::write(&copy, document.bytes(LARGEST_DOCUMENT)?)?;
+            }
+        }
+        self.out.write_result(id, &attempt.record.grade)?;
+        // Last, so that a record means that the rest is there.
+        if attempt.is_new {
+            crate::files::write(
+                &self.out.record(id),
+                serde_json::to_vec(&attempt.record).unwrap_or_default(),
+            )?;
+        }
+        Ok(())
     }
 }

@@ -1,41 +1,37 @@
-//! A whole class: who handed in what, the instructor's own say, and the files that come of it.
+//! Grades a whole class. Start at `run`, which is all of `kata grade`.
 //!
-//! Each submission goes through the pipeline that `kata check` uses. `docs/instructor.md` describes the files.
+//! `input` reads what comes in, `grading` sends each hand-in through the pipeline that `kata check` uses,
+//! `gradebook` works out the scores, and `output` writes the files that `docs/instructor.md` describes.
 
-mod blackboard;
-mod book;
-mod canvas;
-mod concern;
+mod gradebook;
 mod grading;
-mod ignored;
-mod intake;
-mod items;
-mod late;
-mod marks;
-mod moment;
-mod outputs;
-mod page;
-mod people;
-mod platforms;
-mod roster;
-mod run_options;
-mod sheet;
-mod similarity;
-mod worksheet;
-mod worksheet_status;
+mod input;
+mod output;
+mod run;
 
-pub use book::{Book, Row};
-pub use concern::Concern;
-pub use grading::{Finding, Graded, Marker, Shard};
-pub(crate) use ignored::{Ignored, write_ignored};
-pub(crate) use intake::Download;
-pub use intake::{Handin, handins};
-pub use late::{Deadline, LatePolicy};
-pub use marks::Marks;
-pub use outputs::{Move, Out};
-pub use page::page;
-pub use people::{People, Person};
-pub use roster::Roster;
-pub(crate) use run_options::RunOptions;
-pub use similarity::{Pair, Work, similar_pairs};
-pub use worksheet::Worksheet;
+pub(crate) use gradebook::book::Gradebook;
+pub use gradebook::handin_result::Graded;
+pub(crate) use gradebook::handin_result::HandinResult;
+pub use gradebook::late::{Deadline, LatePolicy};
+pub use gradebook::marks::Marks;
+pub use gradebook::row::Row;
+pub use grading::Shard;
+pub use input::concern::Concern;
+pub use input::download::handins;
+pub use input::handin::Handin;
+pub(crate) use input::ignored::Ignored;
+pub use input::people::{People, Person};
+pub use input::roster::Roster;
+pub use input::worksheet::Worksheet;
+pub(crate) use output::folder::{MOODLE_FEEDBACK, ScoreChange};
+pub use output::page::page;
+pub use output::similarity::{Pair, similar_pairs};
+pub(crate) use run::{ClassReport, Host, Report, Request, run};
+
+// The names that the released library has for these types.
+#[doc(hidden)]
+pub use {
+    gradebook::book::Gradebook as Book, gradebook::handin_result::HandinResult as Finding,
+    grading::ClassGrader as Marker, output::folder::OutputFolder as Out, output::folder::ScoreChange as Move,
+    output::similarity::StudentCode as Work,
+};

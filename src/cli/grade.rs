@@ -2,16 +2,16 @@
 
 use super::check::Scope;
 use super::{Outcome, context, output};
+use crate::build::Workshop;
 use crate::class::{
-    self, Book, Concern, Deadline, Download, Finding, Handin, Ignored, LatePolicy, Marker, Move, Out, People,
-    Roster, RunOptions, Shard, Work, Worksheet,
+    self, ClassReport, Concern, Deadline, Gradebook, HandinResult, Host, Ignored, MOODLE_FEEDBACK, Report,
+    Request, ScoreChange, Shard,
 };
 use crate::course::Kata;
 use crate::error::{Error, Result};
-use crate::pipeline::{self, Grader};
-use crate::syntax::Sources;
 use crate::text::{counted, joined, shortened};
 use clap::Args;
+use indicatif::ProgressBar;
 use std::path::{Path, PathBuf};
 
 const MOST_LISTED: usize = 10;
@@ -74,166 +74,103 @@ pub(crate) struct Grade {
 }
 
 fn percent(text: &str) -> std::result::Result<f64, &'static str> {
-    text.trim_end_matches('%')
-        .parse()
-        .ok()
-        .filter(|share| (0.0..=100.0).contains(share))
-        .ok_or("give a number from 0 to 100")
+    match text.trim_end_matches('%').parse() {
+        Ok(share) if (0.0..=100.0).contains(&share) => Ok(share),
+        _ => Err("give a number from 0 to 100"),
+    }
 }
 
-impl Grade {
-    fn findings(&self, kata: &Kata, handins: &[Handin], out: &Out) -> Result<Vec<Finding>> {
+/// Shows a run's warnings and progress in the terminal.
+struct Terminal {
+    no_sandbox: bool,
+    bar: ProgressBar,
+}
+
+impl Host for Terminal {
+    fn open_workshop(&self) -> Result<Workshop> {
         let workshop = output::open_workshop()?;
-        if let Some(gap) = crate::platform::gaps(workshop.user).first().filter(|_| !self.no_sandbox) {
+        if !self.no_sandbox
+            && let Some(gap) = crate::platform::gaps(workshop.user).first()
+        {
             return Err(Error::Usage(format!(
                 "student code could {gap}; grade on Linux with Landlock built in and switched on \
                  (/sys/kernel/security/lsm lists it), or in a throwaway machine with --no-sandbox"
             )));
         }
-        let marker = Marker::new(Grader::new(&workshop, kata), self.scope.options(), out)?;
-        let bar = output::progress(handins.len(), "grading");
-        let findings = marker.grade_all(handins, &|| bar.inc(1))?;
-        bar.finish_and_clear();
-        let graded = || findings.iter().filter_map(Finding::graded);
-        let (all, new) = (graded().count(), graded().filter(|graded| graded.is_new).count());
+        Ok(workshop)
+    }
+
+    fn warn(&self, warning: &str) {
+        output::warn(warning);
+    }
+
+    fn grading_started(&mut self, handins: usize) {
+        self.bar = output::progress(handins, "grading");
+    }
+
+    fn handin_graded(&self) {
+        self.bar.inc(1);
+    }
+
+    fn grading_finished(&self, kata: &Kata, results: &[HandinResult]) {
+        self.bar.finish_and_clear();
+        let graded: Vec<_> = results.iter().filter_map(HandinResult::graded).collect();
+        let new = graded.iter().filter(|graded| graded.is_new).count();
         output::say(&format!(
-            "{}: {all} of {} graded ({new} now, {} unchanged).",
+            "{}: {} of {} graded ({new} now, {} unchanged).",
             kata.id,
-            counted(handins.len(), "submission"),
-            all - new
+            graded.len(),
+            counted(results.len(), "submission"),
+            graded.len() - new
         ));
-        Ok(findings)
     }
+}
 
-    /// All that decides the results. `--shard` and `--no-sandbox` are about this machine, and are left out.
-    fn run_options(&self, course: Option<&Path>) -> RunOptions {
-        let scope = self.scope.options();
-        let mut options = RunOptions::new(&self.path);
-        options.set_paths("--course", course);
-        options.set("--only", scope.only);
-        options.set("--seed", [scope.seed]);
-        options.set_paths("--marks", &self.marks);
-        options.set_paths("--roster", &self.roster);
-        options.set("--deadline", self.deadline.as_ref().map(Deadline::as_argument));
-        options.set("--late-penalty", self.late_penalty);
-        options.set("--canvas-column", &self.canvas_column);
-        options.set_paths("--worksheet", &self.worksheet);
-        options.set("--grade-column", [&self.grade_column]);
-        options.set("--comment-column", [&self.comment_column]);
-        options.set_paths("--earlier", &self.earlier);
-        options
-    }
-
-    fn earlier_work(&self, kata: &Kata) -> Result<Vec<(String, Sources)>> {
-        let mut all = Vec::new();
-        for path in &self.earlier {
-            let read = |handin: &Handin| {
-                Ok(handin.read(kata).ok().map(|submission| (handin.person.id.clone(), submission.sources)))
-            };
-            let found: Vec<_> = pipeline::on_every_core(&class::handins(path, kata, &self.out)?, read)?
-                .into_iter()
-                .flatten()
-                .collect();
-            if found.is_empty() {
-                return Err(Error::Usage(format!(
-                    "{} holds no {} work; give --earlier a class's submissions",
-                    path.display(),
-                    kata.id
-                )));
+impl Grade {
+    pub(crate) fn run(&self, course: Option<&Path>) -> Result<Outcome> {
+        let kata = context::course(course)?.kata(&self.kata)?;
+        let mut terminal = Terminal { no_sandbox: self.no_sandbox, bar: ProgressBar::hidden() };
+        match class::run(&kata, &self.request(course), &mut terminal)? {
+            Report::Shard(results) => {
+                output::say("When all shares are done, run the same command without --shard.");
+                outcome(results.iter())
             }
-            all.extend(found);
+            Report::Class(report) => {
+                say_concerns(&report.book, &report.ignored);
+                say_what_changed(&report.changed_options, &report.changed_scores);
+                self.say_what_is_next(&report);
+                outcome(report.book.rows.iter().filter_map(|row| row.finding.as_ref()))
+            }
         }
-        Ok(all)
     }
 
-    pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
-        let kata = context::course(flag)?.kata(&self.kata)?;
-        let parts = kata.select(&self.scope.options().only)?;
-        if dunce::canonicalize(&self.out)
-            .is_ok_and(|out| dunce::canonicalize(&self.path).is_ok_and(|path| path.starts_with(out)))
-            && self.path.is_dir()
-        {
-            return Err(Error::Usage("--out holds the submissions; give it a folder of its own".to_owned()));
+    fn request<'a>(&'a self, course: Option<&'a Path>) -> Request<'a> {
+        Request {
+            course,
+            download: &self.path,
+            out: &self.out,
+            options: self.scope.options(),
+            marks: &self.marks,
+            roster: self.roster.as_deref(),
+            deadline: self.deadline.as_ref(),
+            late_penalty: self.late_penalty,
+            canvas_column: self.canvas_column.as_deref(),
+            worksheet: self.worksheet.as_deref(),
+            grade_column: &self.grade_column,
+            comment_column: &self.comment_column,
+            earlier: &self.earlier,
+            shard: self.shard,
         }
-        let mut out = Out::open(&self.out, &kata)?;
-        let Download { handins, mut ignored } = Download::open(&self.path, &kata, &self.out)?;
-        if let Some(shard) = self.shard {
-            let findings = self.findings(&kata, &shard.of(handins), &out)?;
-            output::say("When all shares are done, run the same command without --shard.");
-            return outcome(findings.iter());
-        }
-        // Every sheet is read before the long part, so that a slip in one is heard of at once.
-        let mut people = People::of(handins.iter().map(|handin| handin.person.clone()));
-        let columns = (&*self.grade_column, &*self.comment_column);
-        let worksheet = self
-            .worksheet
-            .as_ref()
-            .map(|path| Worksheet::open(path, columns, self.deadline.is_some(), &mut people))
-            .transpose()?;
-        if let Some(path) = &self.roster {
-            Roster::open(path)?.join(&mut people);
-        }
-        ignored.append(&mut people.ignored);
-        let changed_options = out.remember(self.run_options(flag));
-        let mut marks = out.marks()?;
-        marks.follow(&mut people);
-        let own_sheet = Some(out.marks_sheet()).filter(|sheet| sheet.exists());
-        let notes = marks.take(own_sheet.as_deref(), &self.marks, &kata, &people)?;
-        out.choose_parts(self.scope.options().only, &marks)?;
-        notes.iter().for_each(|note| output::warn(note));
-        let (earlier, sheet_before) = (self.earlier_work(&kata)?, std::fs::read(out.marks_sheet()).ok());
-
-        let findings = self.findings(&kata, &handins, &out)?;
-        if std::fs::read(out.marks_sheet()).ok() != sheet_before {
-            return Err(Error::Usage(
-                "marks.csv was saved during the run; the results are kept, so run the command again"
-                    .to_owned(),
-            ));
-        }
-        let late = self
-            .deadline
-            .clone()
-            .map(|deadline| LatePolicy { deadline, percent_a_day: self.late_penalty.unwrap_or(0.0) });
-        let book = Book::new(parts, people, findings, &mut marks, late.as_ref());
-        let uploads = out.write(
-            &kata,
-            &book,
-            &marks,
-            self.canvas_column.as_ref().unwrap_or(&kata.id),
-            worksheet.as_ref(),
-        )?;
-        let present = book.rows.iter().zip(&handins).filter_map(|(row, handin)| {
-            Some(Work {
-                student: row.person.id.clone(),
-                handin: handin.label.clone(),
-                is_earlier: false,
-                sources: &row.graded()?.sources,
-            })
-        });
-        let past = earlier.iter().map(|(id, sources)| Work {
-            student: id.clone(),
-            handin: id.clone(),
-            is_earlier: true,
-            sources,
-        });
-        let works: Vec<Work> = present.chain(past).collect();
-        let pairs = class::similar_pairs(&works, &kata.skeleton())?;
-        crate::files::write(&self.out.join("report.html"), class::page(&kata, &book, &pairs)?)?;
-        class::write_ignored(&self.out, &ignored)?;
-        let moves = out.close(&book)?;
-        summarise(&book, &ignored);
-        say_what_changed(&changed_options, &moves);
-        self.say_what_is_next(&book, &uploads, pairs.len());
-        outcome(book.rows.iter().filter_map(|row| row.finding.as_ref()))
     }
 
-    fn say_what_is_next(&self, book: &Book, uploads: &[&str], pairs: usize) {
+    fn say_what_is_next(&self, report: &ClassReport) {
+        let ClassReport { book, uploads, .. } = report;
         let file = |name: &str| output::shown(&self.out.join(name));
         output::say(&format!("\nScores:   {}\nFeedback: {}", file("grades.csv"), file("students")));
         output::say(&format!(
             "Overview: {} ({} to read)",
             file("report.html"),
-            counted(pairs, "similar pair")
+            counted(report.similar_pairs, "similar pair")
         ));
         if !uploads.is_empty() {
             let ready = book
@@ -248,7 +185,7 @@ impl Grade {
                 book.max
             ));
         }
-        if uploads.contains(&"moodle-feedback.zip") && self.worksheet.is_none() {
+        if uploads.contains(&MOODLE_FEEDBACK) && self.worksheet.is_none() {
             output::say("For Moodle's grades, download its grading worksheet and pass it with --worksheet.");
         }
         let in_doubt = book.rows.iter().filter(|row| row.is_in_doubt()).count();
@@ -284,7 +221,7 @@ fn say_list(title: &str, lines: &[String], all_in: &str) {
     }
 }
 
-fn summarise(book: &Book, ignored: &[Ignored]) {
+fn say_concerns(book: &Gradebook, ignored: &[Ignored]) {
     let attention = "the column `attention` of grades.csv";
     for (concern, rows) in book.concerns() {
         let mut lines = Vec::new();
@@ -303,7 +240,7 @@ fn summarise(book: &Book, ignored: &[Ignored]) {
     say_list("ignored", &lines, "ignored.csv");
 }
 
-fn say_what_changed(options: &[String], moves: &[Move]) {
+fn say_what_changed(options: &[String], moves: &[ScoreChange]) {
     if !options.is_empty() {
         output::say(&format!("\noptions that differ from the last run ({}):", options.len()));
     }
@@ -314,19 +251,24 @@ fn say_what_changed(options: &[String], moves: &[Move]) {
         output::say(&format!("\nscores that moved ({}):", moves.len()));
     }
     let shown = |score: Option<f64>| score.map_or("no grade".to_owned(), |score| score.to_string());
-    for Move { student, old, new } in moves {
+    for ScoreChange { student, old, new } in moves {
         output::say(&format!("  - {student}  {} -> {}", shown(*old), shown(*new)));
     }
 }
 
-fn outcome<'a>(mut findings: impl Iterator<Item = &'a Finding> + Clone) -> Result<Outcome> {
-    match findings
-        .clone()
-        .find_map(|finding| if let Finding::Fault(why) = finding { Some(why) } else { None })
-    {
-        Some(why) => Err(Error::Fault(format!(
-            "some submissions have no grade, and the next run tries them again: {why}"
-        ))),
-        None => Ok(Outcome::of(findings.all(|finding| matches!(finding, Finding::Graded(_))))),
+/// How the command ends: with an error if the grader failed on any hand-in.
+fn outcome<'a>(results: impl Iterator<Item = &'a HandinResult>) -> Result<Outcome> {
+    let mut are_all_graded = true;
+    for result in results {
+        match result {
+            HandinResult::Graded(_) => {}
+            HandinResult::Refused(_) => are_all_graded = false,
+            HandinResult::Fault(why) => {
+                return Err(Error::Fault(format!(
+                    "some submissions have no grade, and the next run tries them again: {why}"
+                )));
+            }
+        }
     }
+    Ok(Outcome::of(are_all_graded))
 }

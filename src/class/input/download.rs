@@ -1,6 +1,7 @@
 //! Sorts a folder, or a course platform's download, into one hand-in for each student.
 
 use super::concern::Concern;
+use super::handin::Handin;
 use super::ignored::Ignored;
 use super::items::{self, Content, Item};
 use super::people::Person;
@@ -8,31 +9,13 @@ use super::platforms::{GRADESCOPE_INDEX, gradescope_submitters, moodle_name};
 use super::{blackboard, canvas};
 use crate::course::{GIVEN, Kata};
 use crate::error::{Error, Result};
-use crate::read::{self, Entry, Submission, is_litter};
+use crate::read::{Entry, is_litter};
 use crate::text::digest;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 const SHEETS_AND_NOTES: [&str; 5] = [".csv", ".tsv", ".xlsx", ".ods", ".md"];
 const TOOLS_FOLDERS: [&str; 3] = [".git", ".kata", "__MACOSX"];
-
-#[derive(Clone)]
-pub struct Handin {
-    pub person: Person,
-    /// The same for all members of a group.
-    pub label: String,
-    pub(super) items: Vec<Item>,
-}
-
-impl Handin {
-    pub(super) fn new(person: Person, items: Vec<Item>) -> Handin {
-        Handin { label: person.id.clone(), person, items }
-    }
-
-    pub fn read(&self, kata: &Kata) -> Result<Submission> {
-        read::read(&items::upload_of(&self.label, &self.items)?, kata)
-    }
-}
 
 /// All of a class's download: each entry is in a hand-in, or is listed as ignored.
 pub(crate) struct Download {

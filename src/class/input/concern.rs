@@ -55,12 +55,12 @@ impl Concern {
 const WAITS: &str = "it waits, because ";
 
 /// A concern that holds a row back for a reason that has no variant of its own.
-pub(super) fn waits_because(why: &str) -> (Concern, String) {
+pub(crate) fn waits_because(why: &str) -> (Concern, String) {
     (Concern::NotInUpload, format!("{WAITS}{why}"))
 }
 
 /// Whether the concern is a guess of the grader's, which `ok` in the column `recheck` accepts.
-pub(super) fn is_doubt(concern: Concern, details: &str) -> bool {
+pub(crate) fn is_doubt(concern: Concern, details: &str) -> bool {
     match concern {
         Concern::SeveralCopies | Concern::Namesake | Concern::NoTime => true,
         Concern::NotInUpload => details.starts_with(WAITS),

@@ -19,12 +19,12 @@ const DRAFT_WORDS: [&str; 12] = [
 ];
 const NO_WORDS: [&str; 11] = ["no", "nein", "non", "não", "nee", "nej", "nei", "ei", "nie", "ne", "нет"];
 
-pub(super) fn says_no(cell: &str) -> bool {
+pub(crate) fn says_no(cell: &str) -> bool {
     NO_WORDS.contains(&cell.to_lowercase().as_str())
 }
 
 /// Whether the cell has a year and a time of day. In a status, only an extension has those.
-pub(super) fn has_date(cell: &str) -> bool {
+pub(crate) fn has_date(cell: &str) -> bool {
     let mut numbers = cell.split(|c: char| !c.is_ascii_digit());
     numbers.any(|number| number.len() == 4 && number.starts_with("20"))
         && numbers.any(|number| !number.is_empty())
@@ -40,14 +40,14 @@ fn is_draft(state: &str) -> bool {
 }
 
 /// The statuses of those who have work in the download.
-pub(super) struct Statuses {
+pub(crate) struct Statuses {
     is_english: bool,
     /// The state that more than half of them have, which is taken to mean "submitted".
     usual: Option<String>,
 }
 
 impl Statuses {
-    pub(super) fn of<'a>(statuses: impl Iterator<Item = &'a str>, is_english: bool) -> Statuses {
+    pub(crate) fn of<'a>(statuses: impl Iterator<Item = &'a str>, is_english: bool) -> Statuses {
         let mut counts = BTreeMap::<&str, usize>::new();
         for state in statuses.map(state_of).filter(|state| !is_draft(state)) {
             *counts.entry(state).or_default() += 1;
@@ -58,7 +58,7 @@ impl Statuses {
     }
 
     /// The state in this status, if the work may not have been handed in for grading.
-    pub(super) fn unless_submitted<'a>(&self, status: &'a str) -> Option<&'a str> {
+    pub(crate) fn unless_submitted<'a>(&self, status: &'a str) -> Option<&'a str> {
         let state = state_of(status);
         let is_unusual = !self.is_english && self.usual.as_deref() != Some(state);
         if is_draft(state) || is_unusual { Some(state) } else { None }

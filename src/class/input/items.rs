@@ -11,13 +11,13 @@ const MOST_ENTRIES: usize = 500_000;
 
 /// A file or a folder at the top of the download.
 #[derive(Clone)]
-pub(super) struct Item {
-    pub(super) name: String,
-    pub(super) content: Content,
+pub(crate) struct Item {
+    pub(crate) name: String,
+    pub(crate) content: Content,
 }
 
 #[derive(Clone)]
-pub(super) enum Content {
+pub(crate) enum Content {
     File(Entry),
     Folder(PathBuf),
     PackedFolder(PackedFolder),
@@ -26,14 +26,14 @@ pub(super) enum Content {
 
 /// A folder in an archive. Paths start inside it.
 #[derive(Clone, Default)]
-pub(super) struct PackedFolder {
+pub(crate) struct PackedFolder {
     files: Vec<Entry>,
     /// Its folders and links, so that a student whose folder is empty still gets a row.
     others: Vec<String>,
 }
 
 /// The items of the download at `path`, but for the folder `except`.
-pub(super) fn at(path: &Path, except: Option<&Path>) -> Result<Vec<Item>> {
+pub(crate) fn at(path: &Path, except: Option<&Path>) -> Result<Vec<Item>> {
     let found = path.metadata().reading(path)?;
     if found.is_dir() {
         return on_disk(&dunce::canonicalize(path).reading(path)?, except);
@@ -99,21 +99,21 @@ impl PackedFolder {
 }
 
 impl Item {
-    pub(super) fn is_folder(&self) -> bool {
+    pub(crate) fn is_folder(&self) -> bool {
         matches!(self.content, Content::Folder(_) | Content::PackedFolder(_))
     }
 
-    pub(super) fn has_extension(&self, extensions: &[&str]) -> bool {
+    pub(crate) fn has_extension(&self, extensions: &[&str]) -> bool {
         !self.is_folder() && extensions.iter().any(|extension| self.name.to_lowercase().ends_with(extension))
     }
 
     /// Goes by the name and the kind alone.
-    pub(super) fn may_hold_code(&self) -> bool {
+    pub(crate) fn may_hold_code(&self) -> bool {
         self.is_folder() || self.has_extension(&[".rs", ".rs.txt"]) || is_archive_name(&self.name)
     }
 
     /// Looks inside. What this machine fails to read may hold anything.
-    pub(super) fn may_hold_work(&self, kata: &Kata) -> bool {
+    pub(crate) fn may_hold_work(&self, kata: &Kata) -> bool {
         let upload = upload_of(&self.name, std::slice::from_ref(self));
         let is_named_file = |entry: &Entry| kata.student_files.iter().any(|file| file == entry.name());
         match upload {
@@ -124,7 +124,7 @@ impl Item {
     }
 
     /// The name without its extension. `.tar.gz` and `.rs.txt` each count as one.
-    pub(super) fn stem(&self) -> &str {
+    pub(crate) fn stem(&self) -> &str {
         if self.is_folder() {
             return &self.name;
         }
@@ -132,12 +132,12 @@ impl Item {
         self.name.rsplitn(extensions + 1, '.').last().unwrap_or_default()
     }
 
-    pub(super) fn renamed(&self, name: &str) -> Item {
+    pub(crate) fn renamed(&self, name: &str) -> Item {
         Item { name: name.to_owned(), content: self.content.clone() }
     }
 
     /// What a folder or an archive holds. A damaged archive holds nothing here, and is reported in its own row.
-    pub(super) fn children(&self, except: Option<&Path>) -> Result<Vec<Item>> {
+    pub(crate) fn children(&self, except: Option<&Path>) -> Result<Vec<Item>> {
         match &self.content {
             Content::Folder(folder) => on_disk(folder, except),
             Content::PackedFolder(folder) => Ok(folder.items()),
@@ -152,7 +152,7 @@ impl Item {
 }
 
 /// One student's items as one upload.
-pub(super) fn upload_of(label: &str, items: &[Item]) -> Result<Upload> {
+pub(crate) fn upload_of(label: &str, items: &[Item]) -> Result<Upload> {
     let mut entries = Vec::new();
     let mut notes = Vec::new();
     for item in items {

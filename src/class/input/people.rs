@@ -36,8 +36,14 @@ impl Person {
         }
     }
 
+    /// Whether Canvas named their file, in a way that gave candidates for the id and no id.
+    pub(crate) fn fits_two_canvas_ids(&self) -> bool {
+        self.canvas.is_none() && self.is_marked_late.is_some() && !self.keys.is_empty()
+    }
+
+    /// Changes the id until it is not among `taken`.
     /// Some file systems, and all spreadsheets' users, take two letter cases for one.
-    pub(super) fn make_id_distinct(&mut self, taken: &mut BTreeSet<String>) {
+    pub(crate) fn make_id_distinct(&mut self, taken: &mut BTreeSet<String>) {
         let base = if self.id.is_empty() { "_".to_owned() } else { self.id.clone() };
         let mut ids =
             std::iter::once(base.clone()).chain((2..).map(|number: u32| format!("{base}~{number}")));
@@ -78,9 +84,9 @@ pub struct People {
     by_key: BTreeMap<String, BTreeSet<usize>>,
     by_name: BTreeMap<String, BTreeSet<usize>>,
     /// The places of those hand-ins that stand for a whole Moodle team.
-    pub(super) teams: BTreeSet<usize>,
+    pub(crate) teams: BTreeSet<usize>,
     /// Moodle's due date for each place that has a row in the worksheet. `None` where the cell is empty.
-    pub(super) due_dates: BTreeMap<usize, Option<Moment>>,
+    pub(crate) due_dates: BTreeMap<usize, Option<Moment>>,
     /// The rows of the roster and the worksheet that name nobody.
     pub(crate) ignored: Vec<Ignored>,
 }
@@ -102,7 +108,7 @@ impl People {
     }
 
     /// To be called when a person has gained keys or a name.
-    pub(super) fn index(&mut self, at: usize) {
+    pub(crate) fn index(&mut self, at: usize) {
         let person = &self.all[at];
         for key in person.keys.iter().chain([&person.id]).chain(&person.canvas) {
             self.by_key.entry(plain_key(key)).or_default().insert(at);

@@ -19,7 +19,8 @@ const MOST_PAIRS: usize = 50;
 const ITEMS: [SyntaxKind; 5] =
     [SyntaxKind::FN, SyntaxKind::CONST, SyntaxKind::STATIC, SyntaxKind::STRUCT, SyntaxKind::ENUM];
 
-pub struct Work<'a> {
+/// One student's code, to compare with the others'.
+pub struct StudentCode<'a> {
     pub student: String,
     /// The members of a group have one hand-in, and are no pair.
     pub handin: String,
@@ -27,9 +28,10 @@ pub struct Work<'a> {
     pub sources: &'a Sources,
 }
 
+/// Two students whose code is alike.
 pub struct Pair<'a> {
     /// Each with its shared lines, by file.
-    pub sides: [(&'a Work<'a>, BTreeMap<String, BTreeSet<usize>>); 2],
+    pub sides: [(&'a StudentCode<'a>, BTreeMap<String, BTreeSet<usize>>); 2],
     /// Of their unusual code, from 0 to 1.
     pub share: f64,
     pub shared_runs: usize,
@@ -98,7 +100,10 @@ fn lines_with(runs: &HashSet<u64>, sources: &Sources) -> BTreeMap<String, BTreeS
 }
 
 /// The most alike first.
-pub fn similar_pairs<'a>(works: &'a [Work<'a>], skeleton: &Sources) -> crate::error::Result<Vec<Pair<'a>>> {
+pub fn similar_pairs<'a>(
+    works: &'a [StudentCode<'a>],
+    skeleton: &Sources,
+) -> crate::error::Result<Vec<Pair<'a>>> {
     let mut runs = crate::pipeline::on_every_core(works, |work| Ok(fingerprints(work.sources)))?;
     let mut holders = HashMap::<u64, Vec<u32>>::new();
     for (own, at) in runs.iter().zip(0..) {

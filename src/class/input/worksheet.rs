@@ -1,6 +1,5 @@
-//! Moodle's offline grading worksheet: read for who is who, and given back with grades and comments in it.
+//! Moodle's offline grading worksheet, read for who is who.
 
-use super::book::Book;
 use super::concern::{self, Concern};
 use super::ignored::Ignored;
 use super::moment::Moment;
@@ -8,20 +7,28 @@ use super::people::{People, Person, plain_key};
 use super::sheet::{self, Line, Sheet};
 use super::worksheet_status::{Statuses, has_date, says_no};
 use crate::error::{Error, Result};
-use crate::text::rounded;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 const LARGEST_MAXIMUM: f64 = 10_000.0;
 const STATUS_HEADERS: [&str; 6] = ["Status", "Statut", "Estado", "Stato", "Tila", "Статус"];
 
+/// Moodle's grading worksheet, with each row matched to a student.
 pub struct Worksheet {
-    sheet: Sheet,
-    identifier: usize,
-    grade: usize,
-    comment: Option<usize>,
-    /// Each row's place in the class, and the grade that is full marks there.
-    rows: Vec<(usize, Option<f64>)>,
+    pub(crate) sheet: Sheet,
+    pub(crate) identifier_column: usize,
+    pub(crate) grade_column: usize,
+    pub(crate) comment_column: Option<usize>,
+    /// One for each row of the sheet.
+    pub(crate) participants: Vec<Participant>,
+}
+
+/// The student that a row of the worksheet is about.
+pub(crate) struct Participant {
+    /// Their place in the class.
+    pub(crate) place: usize,
+    /// The grade that is full marks in their row.
+    pub(crate) maximum: Option<f64>,
 }
 
 fn participant(cell: &str) -> &str {
@@ -200,101 +207,107 @@ fn maximum_in(sheet: &Sheet, columns: &Columns, line: &Line) -> Result<Option<f6
     }
 }
 
+/// Takes out the rows that have no participant's number, and lists them as ignored.
+fn ignore_rows_without_id(sheet: &mut Sheet, columns: &Columns, class: &mut People) {
+    let has_no_id = |line: &mut Line| participant(line.cell(columns.identifier)).is_empty();
+    let without_id: Vec<Line> = sheet.rows.extract_if(.., has_no_id).collect();
+    for line in without_id {
+        class.ignored.push(Ignored::row(sheet, &line, "it has no participant's number"));
+    }
+}
+
+/// Takes from a row who the student is, and whether they have an extension.
+fn read_person(matcher: &Matcher, line: &Line, person: &mut Person) {
+    person.moodle.get_or_insert(matcher.id(line).to_owned());
+    person.keys.extend(matcher.keys(line));
+    if person.name.is_empty() {
+        person.name = line.cell(matcher.columns.name).to_owned();
+    }
+    let status = line.cell(matcher.columns.status);
+    if sheet::plain(status).contains("extension") || has_date(status) {
+        person.has_extension = true;
+    }
+}
+
+/// Flags each of the first `handed_in` people whose place is in no row.
+fn flag_missing_rows(class: &mut People, handed_in: usize, places: &[usize]) {
+    for (at, person) in class.all.iter_mut().enumerate() {
+        if at < handed_in && !places.contains(&at) {
+            person.concerns.push((Concern::NotInUpload, "no row in the worksheet".to_owned()));
+        }
+        // A team has each concern once, and not once for each member.
+        person.concerns.sort();
+        person.concerns.dedup();
+    }
+}
+
+/// Matches each row to a student, and adds what the row says to the class.
+fn read_rows(
+    sheet: &Sheet,
+    columns: &Columns,
+    needs_times: bool,
+    class: &mut People,
+) -> Result<Vec<Participant>> {
+    let handed_in = class.all.len();
+    let mut matcher = Matcher::new(sheet, columns, class);
+    let places: Vec<usize> = sheet.rows.iter().map(|line| matcher.place(line, class)).collect();
+    let with_work = sheet.rows.iter().zip(&places).filter(|(_, at)| **at < handed_in);
+    let statuses = Statuses::of(with_work.map(|(line, _)| line.cell(columns.status)), columns.is_english);
+    let mut participants = Vec::new();
+    for (line, &place) in sheet.rows.iter().zip(&places) {
+        let person = &mut class.all[place];
+        read_person(&matcher, line, person);
+        if place < handed_in
+            && let Some(state) = statuses.unless_submitted(line.cell(columns.status))
+        {
+            person.concerns.push(concern::waits_because(&format!("its status in Moodle is `{state}`")));
+        }
+        if says_no(line.cell(columns.can_be_changed)) {
+            person.concerns.push((Concern::NotInUpload, "it is locked in Moodle".to_owned()));
+        }
+        if needs_times {
+            read_times(sheet, columns, line, class, place)?;
+        }
+        class.index(place);
+        participants.push(Participant { place, maximum: maximum_in(sheet, columns, line)? });
+    }
+    flag_missing_rows(class, handed_in, &places);
+    Ok(participants)
+}
+
 impl Worksheet {
-    /// The two columns are headed in the language of whoever downloaded it. Times are read only if they count.
+    /// Reads the worksheet, and adds what it says to the class. Times are read only if they count.
+    ///
+    /// `grade` and `comment` are headers, in the language of whoever downloaded it.
     pub fn open(
         path: &Path,
         (grade, comment): (&str, &str),
         needs_times: bool,
         class: &mut People,
     ) -> Result<Worksheet> {
-        let lacks = || {
+        let shown = path.display();
+        let no_grade_column = || {
             Error::Usage(format!(
-                "{} has no column `{grade}`; name its grade column with --grade-column",
-                path.display()
+                "{shown} has no column `{grade}`; name its grade column with --grade-column"
             ))
         };
-        let mut sheet = Sheet::open(path, &[grade, comment, "Identifier"])?.ok_or_else(lacks)?;
-        let grade = sheet.column(&[grade]).ok_or_else(lacks)?;
-        let columns = Columns::of(&sheet, grade);
-        let has_no_id = |line: &mut Line| participant(line.cell(columns.identifier)).is_empty();
-        for line in Vec::from_iter(sheet.rows.extract_if(.., has_no_id)) {
-            class.ignored.push(Ignored::row(&sheet, &line, "it has no participant's number"));
-        }
+        let mut sheet = Sheet::open(path, &[grade, comment, "Identifier"])?.ok_or_else(no_grade_column)?;
+        let grade_column = sheet.column(&[grade]).ok_or_else(no_grade_column)?;
+        let columns = Columns::of(&sheet, grade_column);
+        ignore_rows_without_id(&mut sheet, &columns, class);
         if sheet.rows.is_empty() {
             return Err(Error::Usage(format!(
-                "{} has no participants; download Moodle's grading worksheet again",
-                path.display()
+                "{shown} has no participants; download Moodle's grading worksheet again"
             )));
         }
-        let handed_in = class.all.len();
-        let mut matcher = Matcher::new(&sheet, &columns, class);
-        let places: Vec<usize> = sheet.rows.iter().map(|line| matcher.place(line, class)).collect();
-        let with_work = sheet.rows.iter().zip(&places).filter(|(_, at)| **at < handed_in);
-        let statuses = Statuses::of(with_work.map(|(line, _)| line.cell(columns.status)), columns.is_english);
-        let mut rows = Vec::new();
-        for (line, &at) in sheet.rows.iter().zip(&places) {
-            let person = &mut class.all[at];
-            person.moodle.get_or_insert(matcher.id(line).to_owned());
-            person.keys.extend(matcher.keys(line));
-            if person.name.is_empty() {
-                person.name = line.cell(columns.name).to_owned();
-            }
-            let status = line.cell(columns.status);
-            person.has_extension |= sheet::plain(status).contains("extension") || has_date(status);
-            if at < handed_in
-                && let Some(state) = statuses.unless_submitted(status)
-            {
-                person.concerns.push(concern::waits_because(&format!("its status in Moodle is `{state}`")));
-            }
-            if says_no(line.cell(columns.can_be_changed)) {
-                person.concerns.push((Concern::NotInUpload, "it is locked in Moodle".to_owned()));
-            }
-            if needs_times {
-                read_times(&sheet, &columns, line, class, at)?;
-            }
-            class.index(at);
-            rows.push((at, maximum_in(&sheet, &columns, line)?));
-        }
-        for (at, person) in class.all.iter_mut().enumerate() {
-            if at < handed_in && !places.contains(&at) {
-                person.concerns.push((Concern::NotInUpload, "no row in the worksheet".to_owned()));
-            }
-            // A team has each concern once, and not once for each member.
-            person.concerns.sort();
-            person.concerns.dedup();
-        }
-        let comment = sheet.column(&[comment]);
-        Ok(Worksheet { identifier: columns.identifier, grade, comment, sheet, rows })
+        let participants = read_rows(&sheet, &columns, needs_times, class)?;
+        let comment_column = sheet.column(&[comment]);
+        Ok(Worksheet {
+            sheet,
+            identifier_column: columns.identifier,
+            grade_column,
+            comment_column,
+            participants,
+        })
     }
-
-    /// A row without a final grade is left out, since an empty comment would erase the one in Moodle.
-    pub fn filled(&self, book: &Book) -> Vec<u8> {
-        let fill = |(line, (at, most)): (&Line, &(usize, Option<f64>))| {
-            let row = &book.rows[*at];
-            let most = most.unwrap_or(book.max);
-            // Moodle skips a grade above the maximum, so extra credit stops there.
-            let grade = rounded(row.upload()? * most / book.max.max(f64::EPSILON)).min(most);
-            let mut cells = line.cells.clone();
-            cells.resize(self.sheet.header.len(), String::new());
-            for (at, cell) in cells.iter_mut().enumerate() {
-                *cell = match at {
-                    _ if at == self.grade => format!("{grade:.2}"),
-                    _ if Some(at) == self.comment => as_html(&row.verdict(book.max)),
-                    _ if at == self.identifier || cell == "-" => continue,
-                    _ => sheet::guarded(cell),
-                };
-            }
-            Some(cells)
-        };
-        sheet::to_csv(
-            [self.sheet.header.clone()]
-                .into_iter()
-                .chain(self.sheet.rows.iter().zip(&self.rows).filter_map(fill)),
-        )
-    }
-}
-
-fn as_html(text: &str) -> String {
-    text.trim_end().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\n', "<br>")
 }

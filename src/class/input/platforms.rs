@@ -10,7 +10,7 @@ use yaml_rust2::{Yaml, YamlLoader};
 pub const GRADESCOPE_INDEX: &str = "submission_metadata.yml";
 const LARGEST_INDEX: u64 = 256 << 20;
 
-pub(super) fn is_number(text: &str) -> bool {
+pub(crate) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 

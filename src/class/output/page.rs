@@ -1,7 +1,8 @@
 //! `report.html`: one file, with no need of a network, in which all that a student wrote is text.
 
-use super::book::{Book, Row};
 use super::similarity::Pair;
+use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::row::Row;
 use crate::course::Kata;
 use crate::error::Result;
 use crate::report::{self, terminal};
@@ -117,7 +118,7 @@ fn mistakes(rows: &[&Row]) -> Vec<Value> {
         .collect()
 }
 
-pub fn page(kata: &Kata, book: &Book, pairs: &[Pair]) -> Result<String> {
+pub fn page(kata: &Kata, book: &Gradebook, pairs: &[Pair]) -> Result<String> {
     let rows = book.by_id();
     let grades: Vec<_> = rows.iter().filter_map(|row| Some(&row.graded()?.grade)).collect();
     let mut scores: Vec<f64> = rows.iter().filter_map(|row| row.score()).collect();
@@ -147,9 +148,9 @@ pub fn page(kata: &Kata, book: &Book, pairs: &[Pair]) -> Result<String> {
         "unmarked": rows.iter().filter(|row| row.is_unmarked()).count(),
         "histogram": histogram(&scores, book.max), "parts": Vec::from_iter(parts), "mistakes": mistakes(&rows),
         "students": Vec::from_iter(students), "pairs": Vec::from_iter(leads),
-        "style": include_str!("../../templates/report.css"), "script": include_str!("../../templates/report.js"),
+        "style": include_str!("../../../templates/report.css"), "script": include_str!("../../../templates/report.js"),
     });
-    let mut page = report::render("report.html", include_str!("../../templates/report.html"), &facts)?;
+    let mut page = report::render("report.html", include_str!("../../../templates/report.html"), &facts)?;
     views.for_each(|view| {
         page.extend(["<script type=\"application/json\" class=\"view\">", &view, "</script>\n"])
     });

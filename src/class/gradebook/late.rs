@@ -1,7 +1,7 @@
 //! How late a hand-in is, and what that costs. No clock and no file's time is ever read.
 
-use super::moment::Moment;
-use super::people::Person;
+use crate::class::input::moment::Moment;
+use crate::class::input::people::Person;
 use jiff::tz::TimeZone;
 
 /// Past this many days, an extension is more likely a spreadsheet's number for a date.
@@ -48,7 +48,7 @@ impl Extension {
         let bare = cell.to_lowercase();
         let bare =
             ["days", "day", "d"].iter().find_map(|unit| bare.strip_suffix(unit)).unwrap_or(&bare).trim();
-        match super::sheet::number(bare, LONGEST_EXTENSION) {
+        match crate::class::input::sheet::number(bare, LONGEST_EXTENSION) {
             Ok(days) if days.fract() == 0.0 => Ok(Extension::Days(days as i64)),
             _ => {
                 Moment::parse(cell).map(Extension::Until).map_err(|why| format!("{why}, or give whole days"))
@@ -68,12 +68,12 @@ pub enum Lateness {
 
 impl LatePolicy {
     /// The same policy for a student who has a deadline of their own.
-    pub(super) fn with_due_date(&self, due: &Moment) -> LatePolicy {
+    pub(crate) fn with_due_date(&self, due: &Moment) -> LatePolicy {
         let deadline = Deadline { moment: due.clone(), zone: self.deadline.zone.clone() };
         LatePolicy { deadline, percent_a_day: self.percent_a_day }
     }
 
-    pub(super) fn is_deadline(&self, due: &Moment) -> bool {
+    pub(crate) fn is_deadline(&self, due: &Moment) -> bool {
         let Deadline { moment, zone } = &self.deadline;
         due.last_instant(zone) == moment.last_instant(zone)
     }

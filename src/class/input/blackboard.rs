@@ -1,8 +1,8 @@
 //! Who handed in what in Blackboard's download: `title_username_attempt_time_filename`, and a receipt for each attempt.
 
 use super::concern::Concern;
+use super::handin::Handin;
 use super::ignored::Ignored;
-use super::intake::Handin;
 use super::items::{Content, Item};
 use super::moment::Moment;
 use super::people::Person;
@@ -30,7 +30,7 @@ fn parse(name: &str) -> Option<Name<'_>> {
     })
 }
 
-pub(super) fn fits(name: &str) -> bool {
+pub(crate) fn fits(name: &str) -> bool {
     parse(name).is_some()
 }
 
@@ -67,7 +67,7 @@ fn title_of(students: &BTreeMap<String, Attempts>) -> &str {
 }
 
 /// Takes the items that Blackboard has named out of `items`.
-pub(super) fn take_handins(items: &mut Vec<Item>, ignored: &mut Vec<Ignored>) -> Vec<Handin> {
+pub(crate) fn take_handins(items: &mut Vec<Item>, ignored: &mut Vec<Ignored>) -> Vec<Handin> {
     let mut students = BTreeMap::<String, Attempts>::new();
     for item in std::mem::take(items) {
         let Some(name) = parse(&item.name) else {

@@ -3,7 +3,7 @@
 //! A name may end in a number, and a file's name may start with one, so `a_101_47_9_b.rs` has two readings. The other
 //! files often tell which is right. If they do not, the student has no Canvas id until the roster gives one.
 
-use super::intake::Handin;
+use super::handin::Handin;
 use super::items::Item;
 use super::people::Person;
 use super::platforms::is_number;
@@ -71,7 +71,7 @@ fn readings(file: &str) -> Option<Readings> {
     Some(Readings { first, second })
 }
 
-pub(super) fn fits(name: &str) -> bool {
+pub(crate) fn fits(name: &str) -> bool {
     readings(name).is_some()
 }
 
@@ -98,7 +98,7 @@ fn handin(files: &Files, has_short_ids: bool) -> Handin {
 }
 
 /// Takes the items that Canvas has named out of `items`, if the download is Canvas's.
-pub(super) fn take_handins(items: &mut Vec<Item>) -> Vec<Handin> {
+pub(crate) fn take_handins(items: &mut Vec<Item>) -> Vec<Handin> {
     let mut students = BTreeMap::<String, Files>::new();
     let mut others = Vec::new();
     let all_readings = items.iter().filter_map(|item| readings(&item.name));

@@ -33,7 +33,7 @@ impl RunOptions {
     }
 
     /// A line for each option that is not as it was in `last`.
-    pub(super) fn differences_from(&self, last: &RunOptions) -> Vec<String> {
+    pub(crate) fn differences_from(&self, last: &RunOptions) -> Vec<String> {
         let mut lines = Vec::new();
         if self.download != last.download {
             lines.push(format!("the download was {}, and is now {}", last.download, self.download));

@@ -1,0 +1,253 @@
+//! The output folder of `kata grade`. Each file is written whole or not at all, and holds no time.
+
+use super::run_options::RunOptions;
+use super::tables;
+use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::marks::Marks;
+use crate::class::input::ignored::Ignored;
+use crate::class::input::people::Person;
+use crate::class::input::worksheet::Worksheet;
+use crate::course::{Files, Kata};
+use crate::error::{AtPath, Error, Result};
+use crate::files::{self, UNFINISHED};
+use crate::report;
+use crate::result::Grade;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+const FORMAT: u32 = 1;
+const SUMMARY: &str = "class.json";
+const MARKS: &str = "marks.json";
+const MARKS_SHEET: &str = "marks.csv";
+const FEEDBACK: &str = "feedback.txt";
+pub(crate) const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
+const RESULT: &str = "result.json";
+
+/// What the last whole run found.
+#[derive(Serialize, Deserialize)]
+struct Summary {
+    format: u32,
+    kata: String,
+    /// The parts of a checkpoint.
+    only: Vec<String>,
+    scores: BTreeMap<String, Option<f64>>,
+    /// `None` in a folder from a grader that did not store them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    options: Option<RunOptions>,
+}
+
+/// The folder that `--out` names.
+pub struct OutputFolder {
+    pub folder: PathBuf,
+    last: Summary,
+}
+
+/// A score that is not what the last whole run gave.
+pub struct ScoreChange {
+    pub student: String,
+    pub old: Option<f64>,
+    pub new: Option<f64>,
+}
+
+/// Reads a JSON file of an earlier run. `None` if there is no such file.
+fn stored<T: DeserializeOwned>(path: &Path, is_readable: impl Fn(&T) -> bool) -> Result<Option<T>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let json = std::fs::read(path).reading(path)?;
+    match serde_json::from_slice(&json) {
+        Ok(value) if is_readable(&value) => Ok(Some(value)),
+        _ => Err(Error::Usage(format!(
+            "{} is damaged, or from a newer kata; restore it, or upgrade the grader",
+            path.display()
+        ))),
+    }
+}
+
+/// Removes the file, if it is there.
+fn remove(path: &Path) -> Result<()> {
+    match std::fs::remove_file(path) {
+        Err(why) if why.kind() == ErrorKind::NotFound => Ok(()),
+        result => result.writing(path),
+    }
+}
+
+impl OutputFolder {
+    pub fn open(folder: &Path, kata: &Kata) -> Result<OutputFolder> {
+        if folder.is_file() {
+            return Err(Error::Usage(format!("{} is a file; give --out a folder", folder.display())));
+        }
+        let last = stored(&folder.join(SUMMARY), |last: &Summary| last.format == FORMAT)?;
+        let last = last.unwrap_or(Summary {
+            format: FORMAT,
+            kata: kata.id.clone(),
+            only: Vec::new(),
+            scores: BTreeMap::new(),
+            options: None,
+        });
+        if last.kata != kata.id {
+            return Err(Error::Usage(format!(
+                "{} holds the grades of {}; give --out another folder",
+                folder.display(),
+                last.kata
+            )));
+        }
+        Ok(OutputFolder { folder: folder.to_owned(), last })
+    }
+
+    pub fn marks(&self) -> Result<Marks> {
+        Ok(stored(&self.folder.join(MARKS), Marks::is_readable)?.unwrap_or_default())
+    }
+
+    /// Records the parts of this run.
+    /// An override is a total, and means nothing for other parts than it was given for.
+    pub fn choose_parts(&mut self, mut only: Vec<String>, marks: &Marks) -> Result<()> {
+        only.sort();
+        if only != self.last.only && !self.last.scores.is_empty() && marks.has_override() {
+            return Err(Error::Usage(format!(
+                "{} has overrides for another choice of --only; give --out another folder",
+                self.folder.display()
+            )));
+        }
+        self.last.only = only;
+        Ok(())
+    }
+
+    /// Keeps this run's options for the next run, and returns how they differ from the last run's.
+    pub(crate) fn remember(&mut self, options: RunOptions) -> Vec<String> {
+        let differences = self.last.options.as_ref().map(|last| options.differences_from(last));
+        self.last.options = Some(options);
+        differences.unwrap_or_default()
+    }
+
+    pub fn marks_sheet(&self) -> PathBuf {
+        self.folder.join(MARKS_SHEET)
+    }
+
+    pub(crate) fn student(&self, id: &str, file: &str) -> PathBuf {
+        self.folder.join("students").join(id).join(file)
+    }
+
+    /// The path of a stored grade. It is apart from the student's folder, since it has the details of hidden checks.
+    pub(crate) fn record(&self, id: &str) -> PathBuf {
+        self.folder.join("records").join(format!("{id}.json"))
+    }
+
+    pub(crate) fn write_result(&self, id: &str, grade: &Grade) -> Result<()> {
+        files::write(&self.student(id, RESULT), report::json(&grade.clone().redacted()))
+    }
+
+    /// Removes what was made of an earlier hand-in.
+    pub(crate) fn forget(&self, id: &str, kata: &Kata) -> Result<()> {
+        remove(&self.record(id))?;
+        remove(&self.student(id, RESULT))?;
+        for file in kata.documents() {
+            if let Some(copy) = self.write_up(id, file) {
+                remove(&self.student(id, &copy))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The name of the student's copy of the write-up `file`, which may have another extension.
+    fn write_up(&self, id: &str, file: &str) -> Option<String> {
+        let copies = std::fs::read_dir(self.student(id, "")).ok()?.flatten();
+        let mut names = copies.map(|copy| copy.file_name().to_string_lossy().into_owned());
+        if self.student(id, file).exists() {
+            return Some(file.to_owned());
+        }
+        names.find(|name| {
+            Path::new(name).file_stem() == Path::new(file).file_stem() && name != RESULT && name != FEEDBACK
+        })
+    }
+
+    /// Writes all that is about the whole class, and returns the names of the files to upload.
+    ///
+    /// `canvas_column` heads the scores in Canvas's file.
+    pub fn write(
+        &self,
+        kata: &Kata,
+        book: &Gradebook,
+        marks: &Marks,
+        canvas_column: &str,
+        worksheet: Option<&Worksheet>,
+    ) -> Result<Vec<&'static str>> {
+        // The sheet first: were the run killed in between, the next would take the new marks from it.
+        let sheet = tables::marks(kata, book, marks, |id, file| self.write_up(id, file));
+        files::write(&self.marks_sheet(), sheet)?;
+        files::write(&self.folder.join(MARKS), report::json(marks))?;
+        files::write(&self.folder.join("grades.csv"), tables::grades(book))?;
+        let moodle_feedback = self.write_feedback(book)?;
+        let uploads = [
+            ("canvas.csv", tables::canvas(book, canvas_column)),
+            ("moodle.csv", worksheet.map(|worksheet| worksheet.filled(book))),
+            (MOODLE_FEEDBACK, moodle_feedback),
+        ];
+        let mut written = Vec::new();
+        for (name, bytes) in uploads {
+            let path = self.folder.join(name);
+            if let Some(bytes) = bytes {
+                files::write(&path, bytes)?;
+                written.push(name);
+            } else {
+                // One left by an earlier run could hold old scores.
+                remove(&path)?;
+            }
+        }
+        Ok(written)
+    }
+
+    /// Writes each student's feedback. Returns the same as a zip for Moodle, if anyone has a Moodle id.
+    fn write_feedback(&self, book: &Gradebook) -> Result<Option<Vec<u8>>> {
+        let mut for_moodle = Files::new();
+        for row in &book.rows {
+            if row.finding.is_none() && row.overridden.is_none() {
+                continue;
+            }
+            let feedback = tables::feedback(row, book.max);
+            files::write(&self.student(&row.person.id, FEEDBACK), &feedback)?;
+            if let Some(id) = &row.person.moodle {
+                let name = Person::new(&row.person.name.replace('_', " ")).id;
+                for_moodle
+                    .insert(format!("{name}_{id}_assignsubmission_file_/{FEEDBACK}"), feedback.into_bytes());
+            }
+        }
+        if for_moodle.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(files::zipped(&for_moodle)?))
+    }
+
+    pub(crate) fn write_ignored(&self, ignored: &[Ignored]) -> Result<()> {
+        files::write(&self.folder.join("ignored.csv"), tables::ignored(ignored))
+    }
+
+    /// Ends a whole run, and returns the scores that it changed.
+    pub fn close(self, book: &Gradebook) -> Result<Vec<ScoreChange>> {
+        let scores: BTreeMap<String, Option<f64>> =
+            book.rows.iter().map(|row| (row.person.id.clone(), row.score())).collect();
+        let mut changes = Vec::new();
+        for (id, &old) in &self.last.scores {
+            let new = scores.get(id).copied().flatten();
+            if old != new {
+                changes.push(ScoreChange { student: id.clone(), old, new });
+            }
+        }
+        self.remove_unfinished_files()?;
+        files::write(&self.folder.join(SUMMARY), report::json(&Summary { scores, ..self.last }))?;
+        Ok(changes)
+    }
+
+    /// Removes the half-written files that a killed run has left.
+    fn remove_unfinished_files(&self) -> Result<()> {
+        for file in walkdir::WalkDir::new(&self.folder).max_depth(3).into_iter().flatten() {
+            if file.file_name().to_string_lossy().starts_with(UNFINISHED) {
+                remove(file.path())?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,135 @@
+//! The contents of the output folder's CSV files and feedback files.
+
+use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::handin_result::HandinResult;
+use crate::class::gradebook::marks::{Field, Marks};
+use crate::class::gradebook::marks_sheet::{NAME, RECHECK, STUDENT, VERSION};
+use crate::class::gradebook::row::Row;
+use crate::class::input::concern::Concern;
+use crate::class::input::ignored::Ignored;
+use crate::class::input::sheet::{guarded, to_csv};
+use crate::course::{Kata, Part};
+use crate::report::terminal;
+use crate::result::Grade;
+
+fn cell(value: Option<impl ToString>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
+}
+
+fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
+    words.map(str::to_owned).to_vec()
+}
+
+/// What the column `recheck` asks of a person.
+fn recheck(row: &Row) -> &'static str {
+    if row.has(Concern::ChangedSinceMarked) {
+        "changed"
+    } else if row.is_in_doubt() {
+        "doubt"
+    } else {
+        ""
+    }
+}
+
+/// The text of a student's `feedback.txt`.
+pub(super) fn feedback(row: &Row, max: f64) -> String {
+    let report = match &row.finding {
+        Some(HandinResult::Graded(graded)) => {
+            terminal::plain(&graded.grade.clone().redacted(), &terminal::View::full())
+        }
+        Some(HandinResult::Refused(why)) => format!("{}\n", crate::text::printable(why)),
+        Some(HandinResult::Fault(_)) => {
+            "The grader failed. That is not your fault, and costs you nothing.\n".to_owned()
+        }
+        None => "Nothing was handed in.\n".to_owned(),
+    };
+    format!("{}\n{report}", row.verdict(max))
+}
+
+/// `grades.csv`.
+pub(super) fn grades(book: &Gradebook) -> Vec<u8> {
+    let mut header = words(["student", "score"]);
+    header.extend(book.parts.iter().map(|part| part.id.clone()));
+    header.extend(words(["deductions", "automatic", "days_late", "late_penalty"]));
+    header.extend(words(["override", "status", "name", "comment", "attention"]));
+    let mut table = vec![header];
+    for row in book.by_id() {
+        let grade = row.graded().map(|graded| &graded.grade);
+        let penalty = if row.days_late.is_some() { row.penalty.to_string() } else { String::new() };
+        let mut cells = vec![guarded(&row.person.id), cell(row.score())];
+        cells.extend(book.parts.iter().map(|part| cell(row.part_score(&part.id))));
+        cells.extend([
+            cell(grade.map(Grade::deducted)),
+            cell(grade.map(|grade| grade.score)),
+            cell(row.days_late),
+            penalty,
+            cell(row.overridden),
+            row.status().to_owned(),
+            guarded(&row.person.name),
+            guarded(&cell(row.comment.as_ref())),
+            guarded(&row.attention()),
+        ]);
+        table.push(cells);
+    }
+    to_csv(table)
+}
+
+/// `marks.csv`. `write_up` gives the name of a student's copy of one of the kata's documents.
+pub(super) fn marks(
+    kata: &Kata,
+    book: &Gradebook,
+    marks: &Marks,
+    write_up: impl Fn(&str, &str) -> Option<String>,
+) -> Vec<u8> {
+    let fields = Field::all(kata);
+    let manual_parts: Vec<&Part> = kata.parts.iter().filter(|part| part.is_manual()).collect();
+    let mut header = words([STUDENT, NAME]);
+    header.extend(manual_parts.iter().map(|part| format!("{}_file", part.id)));
+    header.extend(fields.iter().map(|field| field.header().to_owned()));
+    header.extend(words([RECHECK, VERSION]));
+    let mut table = vec![header];
+    for row in book.by_id() {
+        let id = &row.person.id;
+        let mut cells = vec![guarded(id), guarded(&row.person.name)];
+        for part in &manual_parts {
+            if row.graded().is_some()
+                && let Some(file) = write_up(id, kata.file_of(part))
+            {
+                cells.push(format!("students/{id}/{file}"));
+            } else {
+                cells.push(guarded(&row.write_up_notes().join(" ")));
+            }
+        }
+        cells.extend(fields.iter().map(|field| guarded(marks.get(id, field).unwrap_or_default())));
+        cells.extend(words([recheck(row), &row.version]));
+        table.push(cells);
+    }
+    to_csv(table)
+}
+
+/// `canvas.csv`, if anyone has a Canvas id.
+///
+/// Canvas takes an empty cell for a change, so a student without a final score has no row.
+pub(super) fn canvas(book: &Gradebook, column: &str) -> Option<Vec<u8>> {
+    if book.rows.iter().all(|row| row.person.canvas.is_none()) {
+        return None;
+    }
+    let mut table = vec![words(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column])];
+    for row in book.by_id() {
+        if let Some(id) = &row.person.canvas
+            && let Some(score) = row.upload()
+        {
+            table.push(words([&guarded(&row.person.name), id, "", "", "", &score.to_string()]));
+        }
+    }
+    Some(to_csv(table))
+}
+
+/// `ignored.csv`.
+pub(super) fn ignored(ignored: &[Ignored]) -> Vec<u8> {
+    let mut table = vec![words(["entry", "reason"])];
+    for Ignored { entry, reason } in ignored {
+        table.push(words([&guarded(entry), reason]));
+    }
+    to_csv(table)
+}

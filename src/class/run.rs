@@ -1,0 +1,241 @@
+//! One run of `kata grade`, from the class's download to the output folder. It prints nothing.
+
+use super::gradebook::book::Gradebook;
+use super::gradebook::handin_result::HandinResult;
+use super::gradebook::late::{Deadline, LatePolicy};
+use super::gradebook::marks::Marks;
+use super::grading::{ClassGrader, Shard};
+use super::input::download::{Download, handins};
+use super::input::handin::Handin;
+use super::input::ignored::Ignored;
+use super::input::people::People;
+use super::input::roster::Roster;
+use super::input::worksheet::Worksheet;
+use super::output::folder::{OutputFolder, ScoreChange};
+use super::output::page::page;
+use super::output::run_options::RunOptions;
+use super::output::similarity::{StudentCode, similar_pairs};
+use crate::build::Workshop;
+use crate::course::Kata;
+use crate::error::{Error, Result};
+use crate::pipeline::{self, Grader, Options};
+use crate::syntax::Sources;
+use std::path::{Path, PathBuf};
+
+/// What the instructor asked for. `kata grade --help` describes each field.
+pub(crate) struct Request<'a> {
+    pub(crate) course: Option<&'a Path>,
+    pub(crate) download: &'a Path,
+    pub(crate) out: &'a Path,
+    pub(crate) options: Options,
+    pub(crate) marks: &'a [PathBuf],
+    pub(crate) roster: Option<&'a Path>,
+    pub(crate) deadline: Option<&'a Deadline>,
+    pub(crate) late_penalty: Option<f64>,
+    pub(crate) canvas_column: Option<&'a str>,
+    pub(crate) worksheet: Option<&'a Path>,
+    pub(crate) grade_column: &'a str,
+    pub(crate) comment_column: &'a str,
+    pub(crate) earlier: &'a [PathBuf],
+    pub(crate) shard: Option<Shard>,
+}
+
+/// What a run needs from its caller, and what it tells the caller on the way.
+pub(crate) trait Host: Sync {
+    /// Gives the compiler. It is asked for only when all input has been read.
+    fn open_workshop(&self) -> Result<Workshop>;
+    fn warn(&self, warning: &str);
+    fn grading_started(&mut self, handins: usize);
+    fn handin_graded(&self);
+    fn grading_finished(&self, kata: &Kata, results: &[HandinResult]);
+}
+
+/// What a run found.
+pub(crate) enum Report<'a> {
+    /// The results of one share of the class. No file about the whole class was written.
+    Shard(Vec<HandinResult>),
+    Class(ClassReport<'a>),
+}
+
+/// What a run over the whole class found.
+pub(crate) struct ClassReport<'a> {
+    pub(crate) book: Gradebook<'a>,
+    pub(crate) ignored: Vec<Ignored>,
+    /// The names of the files to upload.
+    pub(crate) uploads: Vec<&'static str>,
+    pub(crate) similar_pairs: usize,
+    /// A line for each option that is not as in the last run.
+    pub(crate) changed_options: Vec<String>,
+    pub(crate) changed_scores: Vec<ScoreChange>,
+}
+
+/// The code of a student of an earlier class.
+struct EarlierCode {
+    student: String,
+    sources: Sources,
+}
+
+/// Grades the class, and writes the output folder.
+pub(crate) fn run<'a>(kata: &'a Kata, request: &Request, host: &mut impl Host) -> Result<Report<'a>> {
+    let parts = kata.select(&request.options.only)?;
+    require_separate_folders(request)?;
+    let mut out = OutputFolder::open(request.out, kata)?;
+    let Download { handins, mut ignored } = Download::open(request.download, kata, request.out)?;
+    if let Some(shard) = request.shard {
+        let results = grade(kata, &shard.of(handins), request, &out, host)?;
+        return Ok(Report::Shard(results));
+    }
+
+    // Every sheet is read before the long part, so that an error in one is reported at once.
+    let mut people = People::of(handins.iter().map(|handin| handin.person.clone()));
+    let worksheet = read_worksheet(request, &mut people)?;
+    if let Some(path) = request.roster {
+        Roster::open(path)?.join(&mut people);
+    }
+    ignored.append(&mut people.ignored);
+    let changed_options = out.remember(run_options(request));
+    let mut marks = read_marks(kata, request, &mut out, &mut people, host)?;
+    let earlier = read_earlier_classes(kata, request)?;
+
+    let sheet_before = std::fs::read(out.marks_sheet()).ok();
+    let results = grade(kata, &handins, request, &out, host)?;
+    if std::fs::read(out.marks_sheet()).ok() != sheet_before {
+        let why = "marks.csv was saved during the run; the results are kept, so run the command again";
+        return Err(Error::Usage(why.to_owned()));
+    }
+
+    let book = Gradebook::new(parts, people, results, &mut marks, late_policy(request).as_ref());
+    let canvas_column = request.canvas_column.unwrap_or(&kata.id);
+    let uploads = out.write(kata, &book, &marks, canvas_column, worksheet.as_ref())?;
+    let code = code_to_compare(&book, &handins, &earlier);
+    let pairs = similar_pairs(&code, &kata.skeleton())?;
+    crate::files::write(&out.folder.join("report.html"), page(kata, &book, &pairs)?)?;
+    out.write_ignored(&ignored)?;
+    let changed_scores = out.close(&book)?;
+    let similar_pairs = pairs.len();
+    Ok(Report::Class(ClassReport { book, ignored, uploads, similar_pairs, changed_options, changed_scores }))
+}
+
+fn require_separate_folders(request: &Request) -> Result<()> {
+    if let Ok(out) = dunce::canonicalize(request.out)
+        && let Ok(download) = dunce::canonicalize(request.download)
+        && download.is_dir()
+        && download.starts_with(out)
+    {
+        return Err(Error::Usage("--out holds the submissions; give it a folder of its own".to_owned()));
+    }
+    Ok(())
+}
+
+fn read_worksheet(request: &Request, people: &mut People) -> Result<Option<Worksheet>> {
+    let Some(path) = request.worksheet else { return Ok(None) };
+    let headers = (request.grade_column, request.comment_column);
+    let needs_times = request.deadline.is_some();
+    Ok(Some(Worksheet::open(path, headers, needs_times, people)?))
+}
+
+/// The stored marks, with what this run's sheets add to them.
+fn read_marks(
+    kata: &Kata,
+    request: &Request,
+    out: &mut OutputFolder,
+    people: &mut People,
+    host: &impl Host,
+) -> Result<Marks> {
+    let mut marks = out.marks()?;
+    marks.follow(people);
+    let path = out.marks_sheet();
+    let own_sheet = if path.exists() { Some(path.as_path()) } else { None };
+    let notes = marks.take(own_sheet, request.marks, kata, people)?;
+    out.choose_parts(request.options.only.clone(), &marks)?;
+    for note in &notes {
+        host.warn(note);
+    }
+    Ok(marks)
+}
+
+fn read_earlier_classes(kata: &Kata, request: &Request) -> Result<Vec<EarlierCode>> {
+    let read = |handin: &Handin| {
+        let Ok(submission) = handin.read(kata) else { return Ok(None) };
+        Ok(Some(EarlierCode { student: handin.person.id.clone(), sources: submission.sources }))
+    };
+    let mut all = Vec::new();
+    for path in request.earlier {
+        let found = pipeline::on_every_core(&handins(path, kata, request.out)?, read)?;
+        if found.iter().all(Option::is_none) {
+            return Err(Error::Usage(format!(
+                "{} holds no {} work; give --earlier a class's submissions",
+                path.display(),
+                kata.id
+            )));
+        }
+        all.extend(found.into_iter().flatten());
+    }
+    Ok(all)
+}
+
+fn grade(
+    kata: &Kata,
+    handins: &[Handin],
+    request: &Request,
+    out: &OutputFolder,
+    host: &mut impl Host,
+) -> Result<Vec<HandinResult>> {
+    let workshop = host.open_workshop()?;
+    let grader = ClassGrader::new(Grader::new(&workshop, kata), request.options.clone(), out)?;
+    host.grading_started(handins.len());
+    let results = grader.grade_all(handins, &|| host.handin_graded())?;
+    host.grading_finished(kata, &results);
+    Ok(results)
+}
+
+fn late_policy(request: &Request) -> Option<LatePolicy> {
+    let deadline = request.deadline?.clone();
+    Some(LatePolicy { deadline, percent_a_day: request.late_penalty.unwrap_or(0.0) })
+}
+
+fn code_to_compare<'a>(
+    book: &'a Gradebook,
+    handins: &[Handin],
+    earlier: &'a [EarlierCode],
+) -> Vec<StudentCode<'a>> {
+    let mut all = Vec::new();
+    for (row, handin) in book.rows.iter().zip(handins) {
+        if let Some(graded) = row.graded() {
+            let student = row.person.id.clone();
+            all.push(StudentCode {
+                student,
+                handin: handin.label.clone(),
+                is_earlier: false,
+                sources: &graded.sources,
+            });
+        }
+    }
+    for EarlierCode { student, sources } in earlier {
+        all.push(StudentCode {
+            student: student.clone(),
+            handin: student.clone(),
+            is_earlier: true,
+            sources,
+        });
+    }
+    all
+}
+
+/// All that decides the results. `--shard` is about this machine, and is left out.
+fn run_options(request: &Request) -> RunOptions {
+    let mut options = RunOptions::new(request.download);
+    options.set_paths("--course", request.course);
+    options.set("--only", &request.options.only);
+    options.set("--seed", [request.options.seed]);
+    options.set_paths("--marks", request.marks);
+    options.set_paths("--roster", request.roster);
+    options.set("--deadline", request.deadline.map(Deadline::as_argument));
+    options.set("--late-penalty", request.late_penalty);
+    options.set("--canvas-column", request.canvas_column);
+    options.set_paths("--worksheet", request.worksheet);
+    options.set("--grade-column", [request.grade_column]);
+    options.set("--comment-column", [request.comment_column]);
+    options.set_paths("--earlier", request.earlier);
+    options
+}
