@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::path::Path;
 
+/// A value, or the reason why the grader can't give it.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why a command or a grading could not be done.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     /// The command, or what it was pointed at, can't be used.
@@ -13,16 +15,20 @@ pub enum Error {
     /// The grader, the kata or the toolchain is at fault.
     #[error("{0}")]
     Fault(String),
+    /// A newer save made the check needless.
     #[error("the check was cancelled")]
     Cancelled,
 }
 
 impl Error {
-    /// In place of a panic.
+    /// The error that is shown in place of a panic.
+    #[doc(hidden)]
     pub fn bug() -> Error {
         Error::Fault("the grader has a bug, which is not your fault; run it with RUST_BACKTRACE=1 and report what it prints".to_owned())
     }
 
+    /// The exit code of a command that ends with this error.
+    #[doc(hidden)]
     pub fn exit_code(&self) -> u8 {
         match self {
             Error::Usage(_) => 2,
@@ -31,7 +37,8 @@ impl Error {
     }
 }
 
-/// Gives a failed file operation its path and its cure.
+/// Turns a failed file operation into an error that has its path and says what to do.
+#[doc(hidden)]
 pub trait AtPath<T> {
     fn reading(self, path: &Path) -> Result<T>;
     fn writing(self, path: &Path) -> Result<T>;

@@ -12,6 +12,7 @@ pub fn digest(pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+/// The items as one text, with the separator between them.
 pub fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
@@ -19,14 +20,18 @@ pub fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -
 /// What to try in place of an unknown name.
 pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
-    let distance = |name: &&&str| strsim::damerau_levenshtein(&unknown.to_lowercase(), name);
-    match known.iter().min_by_key(distance).filter(|name| distance(name) <= 2) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None if known.is_empty() => "there are none".to_owned(),
-        None => format!("choose from {}", known.join(", ")),
+    let unknown = unknown.to_lowercase();
+    let distance = |name: &str| strsim::damerau_levenshtein(&unknown, name);
+    let Some(nearest) = known.iter().min_by_key(|name| distance(name)) else {
+        return "there are none".to_owned();
+    };
+    if distance(nearest) <= 2 {
+        return format!("did you mean `{nearest}`?");
     }
+    format!("choose from {}", known.join(", "))
 }
 
+/// The text, cut after this many characters and then ended with `…`.
 pub fn shortened(text: &str, most_chars: usize) -> String {
     match text.char_indices().nth(most_chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
@@ -36,14 +41,25 @@ pub fn shortened(text: &str, most_chars: usize) -> String {
 
 /// Spells out control characters, so that a student's text can't steer a terminal or spoil a file.
 pub fn printable(text: &str) -> String {
-    let spoils = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    text.chars().map(|c| if spoils(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    let mut shown = String::new();
+    for c in text.chars() {
+        if is_unsafe_to_print(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
 }
 
-/// A workflow's runner obeys `::` at the start of a line, and `##[` anywhere in it.
+fn is_unsafe_to_print(c: char) -> bool {
+    let is_control = c.is_control() && c != '\n' && c != '\t';
+    let changes_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_refused_by_xml = matches!(c, '\u{fffe}' | '\u{ffff}');
+    is_control || changes_direction || is_refused_by_xml
+}
+
+/// The text, made safe for a workflow's log. Its runner obeys `::` at the start of a line, and `##[` anywhere.
 pub fn for_log(text: &str) -> String {
     let text = printable(text).replace("##[", "## [");
     let harmless = |line: &str| {
@@ -52,12 +68,14 @@ pub fn for_log(text: &str) -> String {
     text.split_inclusive('\n').map(harmless).collect()
 }
 
+/// A number and its noun, as in "1 file" or "2 files".
 pub fn counted(count: impl ToString, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
-/// Points are kept to two decimals, which is what gradebooks compare.
+/// Points to two decimals, which is what gradebooks compare.
 pub fn rounded(points: f64) -> f64 {
+    // Adding zero turns -0 into 0.
     (points * 100.0).round() / 100.0 + 0.0
 }

@@ -3,6 +3,7 @@
 use crate::wire::Case;
 use std::collections::BTreeMap;
 
+/// One `[[part.check]]`: some cases, and a way to judge the answers to them.
 #[derive(Clone, Debug)]
 pub struct Check {
     pub id: String,
@@ -11,7 +12,7 @@ pub struct Check {
     pub hidden: bool,
     /// Earlier checks of the part, without which this one earns nothing.
     pub needs: Vec<String>,
-    pub kind: Kind,
+    pub kind: CheckKind,
     pub cases: Cases,
     /// For each function, the one in `checks.rs` that answers in its place.
     pub stand_ins: BTreeMap<String, String>,
@@ -21,6 +22,7 @@ pub struct Check {
     pub silent: bool,
 }
 
+/// The inputs that a check tries.
 #[derive(Clone, Debug, Default)]
 pub struct Cases {
     pub written: Vec<Case>,
@@ -28,19 +30,18 @@ pub struct Cases {
     pub generator: Option<String>,
 }
 
-/// What the answers are held against.
+/// What a check compares the answers with.
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum CheckKind {
     /// What the cases and `holds` say, and no more.
     Stated,
+    /// The answers of the reference solution.
     Reference,
-    Distribution {
-        tally: String,
-        picture: bool,
-    },
-    Dialogue {
-        snapshot: String,
-    },
+    /// How often each outcome comes from the reference, as counted by the function `tally`.
+    Distribution { tally: String, picture: bool },
+    /// The recorded input and output of a whole run.
+    Dialogue { snapshot: String },
+    /// Wrong functions that the student's own tests must catch.
     Tests(Tests),
 }
 
@@ -53,15 +54,14 @@ pub struct Tests {
 impl Check {
     /// Every function in `checks.rs` that the check names.
     pub fn hooks(&self) -> Vec<&String> {
-        let own = match &self.kind {
-            Kind::Distribution { tally, .. } => vec![tally],
-            Kind::Tests(tests) => tests.catches.iter().collect(),
-            Kind::Stated | Kind::Reference | Kind::Dialogue { .. } => Vec::new(),
+        let mut hooks = match &self.kind {
+            CheckKind::Distribution { tally, .. } => vec![tally],
+            CheckKind::Tests(tests) => tests.catches.iter().collect(),
+            CheckKind::Stated | CheckKind::Reference | CheckKind::Dialogue { .. } => Vec::new(),
         };
-        own.into_iter()
-            .chain(&self.cases.generator)
-            .chain(&self.holds)
-            .chain(self.stand_ins.values())
-            .collect()
+        hooks.extend(&self.cases.generator);
+        hooks.extend(&self.holds);
+        hooks.extend(self.stand_ins.values());
+        hooks
     }
 }

@@ -8,42 +8,56 @@ const CLOSE: &str = "<!-- /kata -->";
 
 /// What a student gets: the skeleton's files, with the handouts filled in.
 pub fn skeleton_files(kata: &Kata) -> Files {
-    let files = kata.folder("skeleton").map(|(name, bytes)| match str::from_utf8(bytes) {
-        Ok(text) if name.ends_with(".md") => (name.to_owned(), filled(kata, text).into_bytes()),
-        _ => (name.to_owned(), bytes.to_vec()),
-    });
-    files.collect()
+    let mut files = Files::new();
+    for (name, bytes) in kata.folder("skeleton") {
+        let bytes = match str::from_utf8(bytes) {
+            Ok(text) if name.ends_with(".md") => filled(kata, text).into_bytes(),
+            _ => bytes.to_vec(),
+        };
+        files.insert(name.to_owned(), bytes);
+    }
+    files
 }
 
+/// The handout with each marked region written anew. A region of an unknown kind is left as it is.
 fn filled(kata: &Kata, handout: &str) -> String {
-    let (mut text, mut rest) = (String::new(), handout);
+    let mut text = String::new();
+    let mut rest = handout;
     while let Some((before, marked)) = rest.split_once(OPEN)
         && let Some((what, region)) = marked.split_once(" -->")
         && let Some((old, after)) = region.split_once(CLOSE)
     {
-        let new = region_text(kata, what).map_or(old.to_owned(), |new| format!("\n{new}"));
+        let new = match region_text(kata, what) {
+            Some(new) => format!("\n{new}"),
+            None => old.to_owned(),
+        };
         text += &format!("{before}{OPEN}{what} -->{new}{CLOSE}");
         rest = after;
     }
     text + rest
 }
 
+/// What belongs in the region that is marked `what`.
 fn region_text(kata: &Kata, what: &str) -> Option<String> {
-    match what.split_once(' ') {
-        Some(("dialogue", name)) => Some(format!("```text\n{}```\n", kata.snapshot(name)?)),
-        None if what == "points" => Some(points(kata)),
-        None if what == "methods" => Some(methods(kata)),
+    if let Some(name) = what.strip_prefix("dialogue ") {
+        return Some(format!("```text\n{}```\n", kata.snapshot(name)?));
+    }
+    match what {
+        "points" => Some(points_table(kata)),
+        "methods" => Some(methods_list(kata)),
         _ => None,
     }
 }
 
-fn points(kata: &Kata) -> String {
+fn points_table(kata: &Kata) -> String {
     let mut table = "| part | points |\n|---|---|\n".to_owned();
     for part in &kata.parts {
-        let remark = match (part.extra, part.is_manual()) {
-            (true, _) => " extra",
-            (_, true) => ", marked by the instructor",
-            _ => "",
+        let remark = if part.extra {
+            " extra"
+        } else if part.is_manual() {
+            ", marked by the instructor"
+        } else {
+            ""
         };
         table += &format!("| `{}` | {}{remark} |\n", part.id, part.points);
     }
@@ -51,21 +65,28 @@ fn points(kata: &Kata) -> String {
     table + &format!("| total | {} |\n", crate::text::rounded(total))
 }
 
-fn methods(kata: &Kata) -> String {
+fn methods_list(kata: &Kata) -> String {
     let mut list = String::new();
     for rule in &kata.rules {
         let Demand::Methods { allow, groups } = &rule.demand else { continue };
         list += &format!("- {}\n", joined(allow.iter().map(|name| format!("`{name}`")), ", "));
-        list.extend(groups.iter().map(|group| match group {
-            MethodGroup::Numbers => "- the methods of numbers, such as `pow` and `abs`\n",
-            MethodGroup::Conversions => {
-                "- the conversions that the compiler suggests, such as `try_into` and `copied`\n"
-            }
-            MethodGroup::Options => {
-                "- methods that only `Option` and `Result` have, such as `unwrap_or_else`\n"
-            }
-            MethodGroup::Rand => "- the methods of `rand`, such as `random_range` and `sample`\n",
-        }));
+        for group in groups {
+            list += &format!("- {}\n", description(*group));
+        }
     }
-    if list.is_empty() { "Any method may be used.\n".to_owned() } else { list }
+    if list.is_empty() {
+        return "Any method may be used.\n".to_owned();
+    }
+    list
+}
+
+fn description(group: MethodGroup) -> &'static str {
+    match group {
+        MethodGroup::Numbers => "the methods of numbers, such as `pow` and `abs`",
+        MethodGroup::Conversions => {
+            "the conversions that the compiler suggests, such as `try_into` and `copied`"
+        }
+        MethodGroup::Options => "methods that only `Option` and `Result` have, such as `unwrap_or_else`",
+        MethodGroup::Rand => "the methods of `rand`, such as `random_range` and `sample`",
+    }
 }

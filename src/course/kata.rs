@@ -1,37 +1,61 @@
 //! A kata, loaded and validated.
 
-use super::{Check, Fault, Files, KnownMistake, Limits, Repairs, Rule};
+use super::manifest::Manifest;
+use super::{Files, KnownMistake, Limits, Mistakes, Part, Repairs, Rule, Subject};
 use crate::error::{Error, Result};
 use crate::syntax::{Signature, Sources};
 use crate::text::{digest, suggestion};
 
+/// The name of the file with the code that students get and do not edit.
 pub const GIVEN: &str = "given.rs";
+/// The name of the file with the instructor's code for the checks.
 pub const CHECKS: &str = "checks.rs";
+/// The name of the file in `checks/` with the settings of a kata.
+pub(crate) const MANIFEST: &str = "kata.toml";
+/// The seed of the generated cases, unless `--seed` gives another.
 pub const DEFAULT_SEED: u64 = 0;
 
+/// One exercise, loaded and validated.
 #[derive(Clone)]
 pub struct Kata {
+    /// The name of its folders, and what commands call it.
     pub id: String,
+    /// The name that reports show.
     pub title: String,
+    /// Its place in the teaching order.
+    #[doc(hidden)]
     pub order: Option<u32>,
     /// The files that a student edits; the first is the one that the kata is known by.
+    #[doc(hidden)]
     pub student_files: Vec<String>,
+    /// The file that has `main`, or else the first student file.
+    #[doc(hidden)]
     pub root_file: String,
+    #[doc(hidden)]
     pub limits: Limits,
+    #[doc(hidden)]
     pub repairs: Option<Repairs>,
+    #[doc(hidden)]
     pub rules: Vec<Rule>,
+    #[doc(hidden)]
     pub parts: Vec<Part>,
     /// The graded functions, and the given ones that parts use.
+    #[doc(hidden)]
     pub functions: Vec<Signature>,
     /// The public functions of `checks.rs`.
+    #[doc(hidden)]
     pub hooks: Vec<Signature>,
     /// The kata's own structs and enums that those functions take or return.
+    #[doc(hidden)]
     pub types: Vec<TypeDefinition>,
+    #[doc(hidden)]
     pub mistakes: Vec<KnownMistake>,
     /// All four folders, by their paths in the course.
+    #[doc(hidden)]
     pub files: Files,
 }
 
+/// A struct, an enum or a type alias of the kata's own.
 #[derive(Clone, Debug)]
 pub struct TypeDefinition {
     pub name: String,
@@ -39,93 +63,56 @@ pub struct TypeDefinition {
     pub text: String,
 }
 
-#[derive(Clone, Debug)]
-pub struct Part {
-    pub id: String,
-    pub points: f64,
-    pub extra: bool,
-    /// In a student's copy, the weight of the hidden checks that were taken out.
-    pub withheld_weight: f64,
-    pub subject: Subject,
-    /// The functions that get stand-ins, with those that they use in turn.
-    pub uses: Vec<String>,
-    /// The function in `checks.rs` that says whether a caller's arguments are valid.
-    pub accepts: Option<String>,
-    pub hints: Vec<String>,
-    pub faults: Vec<Fault>,
-    pub checks: Vec<Check>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Subject {
-    /// The function that has the part's id as its name.
-    Function,
-    Tests {
-        of: String,
-    },
-    Manual {
-        file: String,
-    },
-}
-
-impl Part {
-    pub fn points_for(&self, weight: f64) -> f64 {
-        let total = self.checks.iter().map(|check| check.weight).sum::<f64>() + self.withheld_weight;
-        self.points * weight / total
-    }
-
-    /// What this copy of the kata can award.
-    pub fn public_points(&self) -> f64 {
-        let weight = self.checks.iter().map(|check| check.weight).sum();
-        crate::text::rounded(if self.is_manual() { self.points } else { self.points_for(weight) })
-    }
-
-    /// In a student's copy: all of the part's checks are hidden, so nothing here can tell whether it works.
-    pub(crate) fn is_withheld(&self) -> bool {
-        self.checks.is_empty() && !self.is_manual()
-    }
-
-    pub fn is_manual(&self) -> bool {
-        matches!(self.subject, Subject::Manual { .. })
-    }
-}
-
 impl Kata {
+    /// The path in the course of a file in one of the four folders.
+    #[doc(hidden)]
     pub fn path(&self, folder: &str, name: &str) -> String {
         format!("{folder}/{}/{name}", self.id)
     }
 
+    /// The text of a file in one of the four folders.
+    #[doc(hidden)]
     pub fn text(&self, folder: &str, name: &str) -> Option<&str> {
         str::from_utf8(self.files.get(&self.path(folder, name))?).ok()
     }
 
     /// The files of one of the four folders, by their paths inside it.
+    #[doc(hidden)]
     pub fn folder(&self, folder: &str) -> impl Iterator<Item = (&str, &[u8])> {
         let prefix = self.path(folder, "");
         self.files.iter().filter_map(move |(path, bytes)| Some((path.strip_prefix(&prefix)?, &bytes[..])))
     }
 
     /// The kata's own copy of a file. A student may have edited the skeleton, so it is the last resort.
+    #[doc(hidden)]
     pub fn trusted(&self, name: &str) -> Option<&str> {
         self.text("solutions", name).or(self.text("skeleton", name))
     }
 
-    fn sources(&self, folder: &str) -> Option<Sources> {
-        self.student_files
-            .iter()
-            .map(|name| Some((name.clone(), self.text(folder, name)?.to_owned())))
-            .collect()
-    }
-
+    /// The student files as they are handed out.
+    #[doc(hidden)]
     pub fn skeleton(&self) -> Sources {
-        self.sources("skeleton").unwrap_or_default()
+        let mut sources = Sources::new();
+        for name in &self.student_files {
+            // Loading has made sure that the skeleton has each one.
+            if let Some(text) = self.text("skeleton", name) {
+                sources.insert(name.clone(), text.to_owned());
+            }
+        }
+        sources
     }
 
-    /// `None` in a student's copy of a course.
+    /// The student files, solved. `None` in a student's copy of a course.
+    #[doc(hidden)]
     pub fn reference(&self) -> Option<Sources> {
-        self.sources("solutions")
+        let mut sources = Sources::new();
+        for name in &self.student_files {
+            sources.insert(name.clone(), self.text("solutions", name)?.to_owned());
+        }
+        Some(sources)
     }
 
+    /// The reference, or an error that says to use the instructor's course.
     pub(crate) fn required_reference(&self) -> Result<Sources> {
         self.reference().ok_or_else(|| {
             Error::Usage(format!(
@@ -141,22 +128,37 @@ impl Kata {
         struct Versioned {
             format: u32,
         }
-        let json = self.text("checks", super::Mistakes::FILE).unwrap_or_default();
+        let Some(json) = self.text("checks", Mistakes::FILE) else { return false };
         serde_json::from_str::<Versioned>(json).is_ok_and(|file| file.format == 1)
     }
 
-    /// Changes when a grade might.
+    /// A digest of all that grading depends on. It changes when a grade might.
+    #[doc(hidden)]
     pub fn revision(&self) -> String {
-        let graded_by = self.folder("checks").chain(self.folder("snapshots"));
-        let code = self
-            .student_files
-            .iter()
-            .map(String::as_str)
-            .chain([GIVEN])
-            .filter_map(|name| self.trusted(name));
-        digest(graded_by.flat_map(|(name, bytes)| [name.as_bytes(), bytes]).chain(code.map(str::as_bytes)))
+        let mut pieces: Vec<&[u8]> = Vec::new();
+        for (name, bytes) in self.folder("checks").chain(self.folder("snapshots")) {
+            pieces.push(name.as_bytes());
+            pieces.push(bytes);
+        }
+        for name in self.source_files() {
+            if let Some(code) = self.trusted(name) {
+                pieces.push(code.as_bytes());
+            }
+        }
+        digest(pieces)
     }
 
+    /// The names of the files that may hold the kata's code: the student's, and then `given.rs`.
+    pub(crate) fn source_files(&self) -> impl Iterator<Item = &str> {
+        self.student_files.iter().map(String::as_str).chain([GIVEN])
+    }
+
+    /// The parts that grade a function.
+    pub(crate) fn function_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| part.subject == Subject::Function)
+    }
+
+    /// The graded or given function with this name.
     pub fn function(&self, name: &str) -> Option<&Signature> {
         self.functions.iter().find(|function| function.name == name)
     }
@@ -166,16 +168,19 @@ impl Kata {
         self.functions.iter().filter(|function| function.file != GIVEN)
     }
 
+    /// The part with this id.
     pub fn part(&self, id: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.id == id)
     }
 
+    /// The file that holds a part's work. It panics if the part is of another kata.
     pub fn file_of<'a>(&'a self, part: &'a Part) -> &'a str {
-        match &part.subject {
-            Subject::Manual { file } => file,
-            Subject::Function => self.function(&part.id).map_or("", |function| &function.file),
-            Subject::Tests { of } => self.function(of).map_or("", |function| &function.file),
-        }
+        let name = match &part.subject {
+            Subject::Manual { file } => return file,
+            Subject::Function => &part.id,
+            Subject::Tests { of } => of,
+        };
+        &self.function(name).expect("a kata is loaded only if it has the function of each part").file
     }
 
     /// The files that a person marks.
@@ -183,13 +188,14 @@ impl Kata {
         self.parts.iter().filter(|part| part.is_manual()).map(|part| self.file_of(part))
     }
 
+    /// The rules that apply to a part.
     pub fn rules_of<'a>(&'a self, part: &'a Part) -> impl Iterator<Item = &'a Rule> {
         self.rules.iter().filter(|rule| rule.parts.contains(&part.id))
     }
 
     /// The kata's own advice to a student who breaks the rule.
     pub(crate) fn help_for_rule(&self, rule: &Rule) -> Option<String> {
-        let manifest: super::manifest::Manifest = toml::from_str(self.text("checks", "kata.toml")?).ok()?;
+        let manifest: Manifest = toml::from_str(self.text("checks", MANIFEST)?).ok()?;
         let mut entries = manifest.rule.into_iter().map(toml::Spanned::into_inner);
         entries.find(|entry| *entry.id.get_ref() == rule.id)?.help
     }

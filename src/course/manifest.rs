@@ -1,13 +1,17 @@
 //! `kata.toml` as it is written. `docs/kata-toml.md` describes each key.
 
+use super::{MethodGroup, PlantedBug};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;
 
+/// The version of `kata.toml` that this grader reads.
 pub const FORMAT: u32 = 1;
 
+/// A string with its place in the file, so that an error can point at it.
 pub type Name = Spanned<String>;
 
+/// The whole file.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
@@ -23,6 +27,7 @@ pub struct Manifest {
     pub part: Vec<PartEntry>,
 }
 
+/// `[limits]`: how much time, memory and output a student's code may use.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Limits {
@@ -47,6 +52,7 @@ impl Default for Limits {
     }
 }
 
+/// `[repairs]`: what each repair of a small error costs, and the most that they cost together.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Repairs {
@@ -54,11 +60,12 @@ pub struct Repairs {
     pub most: f64,
 }
 
+/// One `[[rule]]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RuleEntry {
     pub id: Name,
-    pub kind: RuleKind,
+    pub kind: RuleKindName,
     pub parts: Vec<Name>,
     #[serde(default)]
     pub keeps: f64,
@@ -72,9 +79,10 @@ pub struct RuleEntry {
     pub functions: Option<Vec<Name>>,
 }
 
+/// The `kind` of a `[[rule]]`.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum RuleKind {
+pub enum RuleKindName {
     NoWords,
     Methods,
     Repair,
@@ -84,35 +92,7 @@ pub enum RuleKind {
     AnotherWay,
 }
 
-#[derive(Clone, Debug)]
-pub struct Rule {
-    pub id: String,
-    pub parts: Vec<String>,
-    /// The share of its points that a part keeps when it breaks the rule.
-    pub keeps: f64,
-    pub demand: Demand,
-}
-
-#[derive(Clone, Debug)]
-pub enum Demand {
-    NoWords(Vec<String>),
-    Methods { allow: Vec<String>, groups: Vec<MethodGroup> },
-    Repair { original: String },
-    Loop,
-    Calls(Vec<String>),
-    Imports(Vec<String>),
-    AnotherWay { functions: Vec<String>, original: Option<String> },
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum MethodGroup {
-    Numbers,
-    Conversions,
-    Options,
-    Rand,
-}
-
+/// One `[[part]]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PartEntry {
@@ -130,27 +110,18 @@ pub struct PartEntry {
     #[serde(default)]
     pub hints: Vec<String>,
     #[serde(default)]
-    pub fault: Vec<Fault>,
+    pub fault: Vec<PlantedBug>,
     #[serde(default)]
     pub check: Vec<CheckEntry>,
 }
 
-/// A fault planted in a skeleton, known by the code that shows that it is still there.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Fault {
-    pub code: String,
-    #[serde(default)]
-    pub inside_loop: bool,
-    pub hints: Vec<String>,
-}
-
+/// One `[[part.check]]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CheckEntry {
     pub id: Name,
     pub title: String,
-    pub kind: CheckKind,
+    pub kind: CheckKindName,
     pub weight: Option<Spanned<f64>>,
     #[serde(default)]
     pub hidden: bool,
@@ -174,9 +145,10 @@ pub struct CheckEntry {
     pub picture: bool,
 }
 
+/// The `kind` of a `[[part.check]]`.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum CheckKind {
+pub enum CheckKindName {
     Examples,
     Reference,
     Property,
@@ -185,6 +157,7 @@ pub enum CheckKind {
     Tests,
 }
 
+/// One of a check's `examples`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Example {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// The whole file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mistakes {
     pub format: u32,
@@ -13,7 +14,7 @@ impl Mistakes {
     pub const FORMAT: u32 = 2;
     pub const FILE: &str = "mistakes.json";
 
-    /// One mistake a line, so that a change is easy to review.
+    /// The file's text, with one mistake a line so that a change is easy to review.
     pub fn to_json(&self) -> String {
         let lines = self.mistakes.iter().map(|mistake| serde_json::json!(mistake));
         format!(
@@ -24,6 +25,7 @@ impl Mistakes {
     }
 }
 
+/// A solution in `wrong/`, with the way that it fails and what to tell a student who fails alike.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KnownMistake {
     pub id: String,

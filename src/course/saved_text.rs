@@ -7,7 +7,7 @@ fn is_text(path: &str) -> bool {
     [".rs", ".toml", ".md", ".snap", ".json"].iter().any(|end| path.ends_with(end))
 }
 
-/// Without a byte order mark, and with LF for CRLF. Any other `\r` is the author's, and stays.
+/// A file's bytes without a byte order mark, and with LF for CRLF. Any other `\r` is the author's, and stays.
 pub(super) fn as_written(path: &str, bytes: &[u8]) -> Vec<u8> {
     if !is_text(path) {
         return bytes.to_vec();
@@ -22,6 +22,7 @@ pub(super) fn as_written(path: &str, bytes: &[u8]) -> Vec<u8> {
     text.replace("\r\n", "\n").into_bytes()
 }
 
+/// Refuses a text file that is not UTF-8, and names the line.
 pub(super) fn require_utf_8(files: &Files) -> Result<()> {
     for (path, bytes) in files.iter().filter(|(path, _)| is_text(path)) {
         if let Err(error) = str::from_utf8(bytes) {

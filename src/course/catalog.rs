@@ -1,0 +1,152 @@
+//! A course: the files of its katas, from the binary or from a folder.
+
+use super::{Kata, saved_text, validate};
+use crate::error::{AtPath, Error, Result};
+use crate::files::{Files, embedded, slashed, under};
+use crate::text::suggestion;
+use include_dir::{Dir, include_dir};
+use std::path::{Path, PathBuf};
+
+/// The folders of a course. Each has a folder for each kata.
+pub const FOLDERS: [&str; 4] = ["skeleton", "solutions", "checks", "snapshots"];
+
+static SHIPPED: [Dir; 4] = [
+    include_dir!("$CARGO_MANIFEST_DIR/skeleton"),
+    include_dir!("$CARGO_MANIFEST_DIR/solutions"),
+    include_dir!("$CARGO_MANIFEST_DIR/checks"),
+    include_dir!("$CARGO_MANIFEST_DIR/snapshots"),
+];
+
+/// A set of katas: the shipped ones, or those in an instructor's folder.
+pub struct Course {
+    /// Where the course was read from. `None` for the shipped katas.
+    #[doc(hidden)]
+    pub folder: Option<PathBuf>,
+    #[doc(hidden)]
+    pub files: Files,
+}
+
+/// The katas of a course that load, in teaching order, and the error of each that does not.
+pub(crate) struct Loaded {
+    pub(crate) katas: Vec<Kata>,
+    pub(crate) errors: Vec<Error>,
+}
+
+impl Course {
+    /// The katas that are built into the grader.
+    pub fn shipped() -> Course {
+        let mut course = Course { folder: None, files: Files::new() };
+        for (top, folder) in FOLDERS.into_iter().zip(&SHIPPED) {
+            for (path, bytes) in under(top, embedded(folder)) {
+                course.add(path, &bytes);
+            }
+        }
+        course
+    }
+
+    /// Reads the course in this folder. It is an error if the folder has no kata.
+    pub fn open(folder: &Path) -> Result<Course> {
+        let mut course =
+            Course { folder: Some(dunce::canonicalize(folder).reading(folder)?), files: Files::new() };
+        for top in FOLDERS {
+            course.add_folder(folder, top)?;
+        }
+        if course.ids().is_empty() {
+            let folder = folder.display();
+            return Err(Error::Usage(format!(
+                "{folder} has no checks/<kata>/kata.toml; point --course at a course, or start one with `kata new`"
+            )));
+        }
+        Ok(course)
+    }
+
+    /// Adds every file below one of the [`FOLDERS`], except what cargo has built there.
+    fn add_folder(&mut self, root: &Path, top: &str) -> Result<()> {
+        let top = root.join(top);
+        if !top.is_dir() {
+            return Ok(());
+        }
+        let entries = walkdir::WalkDir::new(&top).follow_links(true).into_iter();
+        for entry in entries.filter_entry(|entry| entry.file_name() != "target") {
+            let entry = entry.reading(&top)?;
+            if !entry.file_type().is_file() {
+                continue;
+            }
+            let path = entry.path();
+            let bytes = std::fs::read(path).reading(path)?;
+            let relative = path.strip_prefix(root).reading(path)?;
+            self.add(slashed(relative), &bytes);
+        }
+        Ok(())
+    }
+
+    /// Adds one file, unless it is hidden or an editor's backup.
+    fn add(&mut self, path: String, bytes: &[u8]) {
+        if path.split('/').any(|name| name.starts_with('.') || name.ends_with('~')) {
+            return;
+        }
+        let bytes = saved_text::as_written(&path, bytes);
+        self.files.insert(path, bytes);
+    }
+
+    /// The id of each kata, in alphabetical order.
+    pub fn ids(&self) -> Vec<&str> {
+        let paths =
+            self.files.keys().filter_map(|path| path.strip_prefix("checks/")?.strip_suffix("/kata.toml"));
+        paths.filter(|id| !id.contains('/')).collect()
+    }
+
+    /// Loads one kata. It is an error if there is none with this id, or if its settings are wrong.
+    pub fn kata(&self, id: &str) -> Result<Kata> {
+        if !self.ids().contains(&id) {
+            return Err(Error::Usage(format!("there is no kata `{id}`; {}", suggestion(id, self.ids()))));
+        }
+        let own = self.files.iter().filter(|(path, _)| path.split('/').nth(1) == Some(id));
+        let files: Files = own.map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
+        saved_text::require_utf_8(&files)?;
+        validate::load(id, files)
+    }
+
+    /// Loads every kata, in teaching order. Those that have no place in that order come last.
+    pub fn katas(&self) -> Result<Vec<Kata>> {
+        self.load(|_| true).all()
+    }
+
+    /// Loads the katas whose ids are wanted. One that is broken does not stop the others.
+    pub(crate) fn load(&self, is_wanted: impl Fn(&str) -> bool) -> Loaded {
+        let mut loaded = Loaded { katas: Vec::new(), errors: Vec::new() };
+        for id in self.ids().into_iter().filter(|id| is_wanted(id)) {
+            match self.kata(id) {
+                Ok(kata) => loaded.katas.push(kata),
+                Err(error) => loaded.errors.push(error),
+            }
+        }
+        loaded.katas.sort_by_key(|kata| kata.order.unwrap_or(u32::MAX));
+        loaded
+    }
+
+    /// The named katas. With no names: those that have an `order`, or all if none has.
+    pub fn chosen(&self, ids: &[String]) -> Result<Vec<Kata>> {
+        if !ids.is_empty() {
+            for id in ids {
+                self.kata(id)?;
+            }
+            return self.load(|id| ids.iter().any(|named| named == id)).all();
+        }
+        let mut katas = self.katas()?;
+        if katas.iter().any(|kata| kata.order.is_some()) {
+            katas.retain(|kata| kata.order.is_some());
+        }
+        Ok(katas)
+    }
+}
+
+impl Loaded {
+    /// The katas, or the first error if any is broken.
+    fn all(self) -> Result<Vec<Kata>> {
+        match self.errors.into_iter().next() {
+            Some(error) => Err(error),
+            None => Ok(self.katas),
+        }
+    }
+}

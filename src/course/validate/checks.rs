@@ -1,0 +1,157 @@
+//! Validates one `[[part.check]]`.
+//!
+//! A new kind of check gets an arm in [`kind`]. A key that only it reads goes in [`refuse_keys_of_other_kinds`].
+
+use super::error::{Checked, ManifestError};
+use super::{examples, names};
+use crate::course::manifest::{CheckEntry, CheckKindName};
+use crate::course::{Cases, Check, CheckKind, Kata, Part, Subject, Tests};
+use std::collections::BTreeMap;
+
+/// The check that an entry describes. `part` has the checks that come before it.
+pub(super) fn check(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<Check> {
+    require_something_to_run(entry, part)?;
+    refuse_keys_of_other_kinds(entry)?;
+    let kind = kind(entry, kata)?;
+    let weight = weight(entry)?;
+    if !(0.0..f64::INFINITY).contains(&entry.tolerance) {
+        return Err(ManifestError::at(&entry.id, "`tolerance` is a finite number, 0 or more"));
+    }
+    refuse_hidden_needs(entry, part)?;
+    Ok(Check {
+        id: names::new_id(&entry.id, part.checks.iter().map(|check| &check.id))?,
+        title: entry.title.clone(),
+        weight,
+        hidden: entry.hidden,
+        needs: needs(entry, part)?,
+        kind,
+        cases: cases(entry, part, kata)?,
+        stand_ins: stand_ins(entry, part, kata)?,
+        holds: names::optional_hook(entry.holds.as_ref(), kata)?,
+        tolerance: entry.tolerance,
+        silent: entry.silent,
+    })
+}
+
+/// A check runs either the student's tests or some cases, as its part's subject says.
+fn require_something_to_run(entry: &CheckEntry, part: &Part) -> Checked<()> {
+    let runs_tests = entry.kind == CheckKindName::Tests;
+    if runs_tests != matches!(part.subject, Subject::Tests { .. }) {
+        let message = "a part with `tests_of` has checks of the kind \"tests\", and no other part has";
+        return Err(ManifestError::at(&entry.id, message));
+    }
+    if !runs_tests && entry.cases.is_none() && entry.examples.is_empty() {
+        return Err(ManifestError::at(&entry.id, "add `examples` or `cases`"));
+    }
+    Ok(())
+}
+
+fn refuse_keys_of_other_kinds(entry: &CheckEntry) -> Checked<()> {
+    let only_for = |kind: CheckKindName, key: &str| {
+        if entry.kind == kind {
+            return Ok(());
+        }
+        Err(ManifestError::at(&entry.id, format!("`{key}` does nothing in this kind of check; remove it")))
+    };
+    if entry.tally.is_some() {
+        only_for(CheckKindName::Distribution, "tally")?;
+    }
+    if entry.picture {
+        only_for(CheckKindName::Distribution, "picture")?;
+    }
+    if entry.snapshot.is_some() {
+        only_for(CheckKindName::Dialogue, "snapshot")?;
+    }
+    if !entry.catches.is_empty() {
+        only_for(CheckKindName::Tests, "catches")?;
+    }
+    Ok(())
+}
+
+/// The check's kind, with the keys that this kind needs.
+fn kind(entry: &CheckEntry, kata: &Kata) -> Checked<CheckKind> {
+    let missing = |key: &str| ManifestError::at(&entry.id, format!("a check of this kind needs `{key}`"));
+    match entry.kind {
+        CheckKindName::Examples => {
+            if let Some(bare) = entry.examples.iter().find(|example| example.get_ref().returns.is_none()) {
+                return Err(ManifestError::at(bare, "give the example its `returns`"));
+            }
+            Ok(CheckKind::Stated)
+        }
+        CheckKindName::Property => {
+            if entry.holds.is_none() {
+                return Err(missing("holds"));
+            }
+            Ok(CheckKind::Stated)
+        }
+        CheckKindName::Reference => Ok(CheckKind::Reference),
+        CheckKindName::Distribution => {
+            let Some(tally) = &entry.tally else { return Err(missing("tally")) };
+            Ok(CheckKind::Distribution { tally: names::hook(tally, kata)?, picture: entry.picture })
+        }
+        CheckKindName::Dialogue => {
+            if entry.examples.len() != 1 || entry.cases.is_some() {
+                return Err(ManifestError::at(&entry.id, "a dialogue has exactly one example"));
+            }
+            let Some(snapshot) = &entry.snapshot else { return Err(missing("snapshot")) };
+            Ok(CheckKind::Dialogue { snapshot: names::plain_id(snapshot)? })
+        }
+        CheckKindName::Tests => {
+            if entry.catches.is_empty() {
+                return Err(missing("catches"));
+            }
+            let catches = entry.catches.iter().map(|name| names::hook(name, kata)).collect::<Checked<_>>()?;
+            Ok(CheckKind::Tests(Tests { catches }))
+        }
+    }
+}
+
+fn weight(entry: &CheckEntry) -> Checked<f64> {
+    let Some(written) = &entry.weight else { return Ok(1.0) };
+    let weight = *written.get_ref();
+    if !weight.is_finite() || weight <= 0.0 {
+        return Err(ManifestError::at(written, "a weight is above 0"));
+    }
+    Ok(weight)
+}
+
+/// A student's copy has no hidden checks, so a public one must work without them.
+fn refuse_hidden_needs(entry: &CheckEntry, part: &Part) -> Checked<()> {
+    if entry.hidden {
+        return Ok(());
+    }
+    for needed in &entry.needs {
+        if part.checks.iter().any(|check| check.hidden && check.id == *needed.get_ref()) {
+            return Err(ManifestError::at(
+                needed,
+                "a public check can't need a hidden one; hide both, or neither",
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn needs(entry: &CheckEntry, part: &Part) -> Checked<Vec<String>> {
+    let mut needs = Vec::new();
+    for id in &entry.needs {
+        let earlier = part.checks.iter().map(|check| &check.id);
+        needs.push(names::one_of(id, "an earlier check of this part", earlier)?);
+    }
+    Ok(needs)
+}
+
+fn cases(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<Cases> {
+    let mut written = Vec::new();
+    for example in &entry.examples {
+        written.push(examples::case(example, part, kata)?);
+    }
+    Ok(Cases { written, generator: names::optional_hook(entry.cases.as_ref(), kata)? })
+}
+
+fn stand_ins(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<BTreeMap<String, String>> {
+    let mut stand_ins = BTreeMap::new();
+    for (function, hook) in &entry.stand_ins {
+        stand_ins.insert(names::used_function(function, part)?, names::hook(hook, kata)?);
+    }
+    Ok(stand_ins)
+}

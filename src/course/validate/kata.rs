@@ -1,0 +1,95 @@
+//! Validates the top of `kata.toml`, and puts the kata together.
+
+use super::error::{Checked, ManifestError};
+use super::{parse, parts, rules, types};
+use crate::course::manifest::{Manifest, Name};
+use crate::course::{CHECKS, Files, GIVEN, Kata, KnownMistake, MANIFEST, Mistakes};
+use crate::error::{Error, Result};
+use crate::syntax::{self, Signature};
+
+/// The kata with this id, from its files. One of them must be its manifest.
+pub(crate) fn load(id: &str, files: Files) -> Result<Kata> {
+    let path = format!("checks/{id}/{MANIFEST}");
+    let text = String::from_utf8_lossy(&files[&path]).into_owned();
+    let manifest = parse::manifest(&text).map_err(|error| error.in_file(&path, &text))?;
+    let mut kata = from_manifest(id, &manifest, files).map_err(|error| error.in_file(&path, &text))?;
+    kata.types = types::used_by_functions(&kata);
+    types::require_supported(&kata)?;
+    kata.mistakes = recorded_mistakes(&kata)?;
+    Ok(kata)
+}
+
+fn from_manifest(id: &str, manifest: &Manifest, files: Files) -> Checked<Kata> {
+    let names = manifest.files.get_ref();
+    let Some(first) = names.first() else {
+        return Err(ManifestError::at(&manifest.files, "name at least one file for the student to edit"));
+    };
+    let mut kata = Kata {
+        id: id.to_owned(),
+        title: manifest.title.clone(),
+        order: manifest.order,
+        root_file: first.get_ref().clone(),
+        student_files: names.iter().map(|name| name.get_ref().clone()).collect(),
+        limits: manifest.limits,
+        repairs: manifest.repairs,
+        rules: Vec::new(),
+        parts: Vec::new(),
+        functions: Vec::new(),
+        hooks: Vec::new(),
+        types: Vec::new(),
+        mistakes: Vec::new(),
+        files,
+    };
+    for name in names {
+        require_student_file(name, &kata)?;
+    }
+    let defined: Vec<Signature> =
+        kata.source_files().flat_map(|file| signatures(file, kata.trusted(file))).collect();
+    if let Some(main) = defined.iter().find(|function| function.is_main()) {
+        kata.root_file = main.file.clone();
+    }
+    kata.hooks = signatures(CHECKS, kata.text("checks", CHECKS));
+    kata.hooks.retain(|hook| hook.public);
+    parts::add_all(&manifest.part, &mut kata, &defined)?;
+    for entry in &manifest.rule {
+        let rule = rules::rule(entry.get_ref(), &kata, &defined)?;
+        kata.rules.push(rule);
+    }
+    Ok(kata)
+}
+
+/// A student file must be in the skeleton, and in the solutions if this copy has any.
+fn require_student_file(name: &Name, kata: &Kata) -> Checked<()> {
+    let file = name.get_ref();
+    if !file.ends_with(".rs") || file.contains('/') || file == GIVEN || file == CHECKS {
+        return Err(ManifestError::at(name, "name a Rust file that the student edits, without a folder"));
+    }
+    let missing_from = |folder: &str| ManifestError::at(name, format!("create {}", kata.path(folder, file)));
+    if kata.text("skeleton", file).is_none() {
+        return Err(missing_from("skeleton"));
+    }
+    let has_solutions = kata.folder("solutions").next().is_some();
+    if has_solutions && kata.text("solutions", file).is_none() {
+        return Err(missing_from("solutions"));
+    }
+    Ok(())
+}
+
+/// The functions of a file, or none if the kata does not have that file.
+fn signatures(file: &str, text: Option<&str>) -> Vec<Signature> {
+    let Some(text) = text else { return Vec::new() };
+    let root = syntax::parse(text);
+    syntax::functions(&root).map(|function| Signature::of(&function, file)).collect()
+}
+
+/// What `mistakes.json` holds, if the kata has one.
+fn recorded_mistakes(kata: &Kata) -> Result<Vec<KnownMistake>> {
+    let Some(json) = kata.text("checks", Mistakes::FILE) else { return Ok(Vec::new()) };
+    if let Ok(file) = serde_json::from_str::<Mistakes>(json)
+        && (1..=Mistakes::FORMAT).contains(&file.format)
+    {
+        return Ok(file.mistakes);
+    }
+    let path = kata.path("checks", Mistakes::FILE);
+    Err(Error::Fault(format!("can't read {path}; delete it and run `kata verify --record`")))
+}

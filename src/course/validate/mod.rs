@@ -1,0 +1,15 @@
+//! Turns `kata.toml` into a [`Kata`](super::Kata), or points at the line that is wrong.
+//!
+//! There is a file for each table of the manifest: `kata` for the top, then `parts`, `checks` and `rules`.
+
+mod checks;
+mod error;
+mod examples;
+mod kata;
+mod names;
+mod parse;
+mod parts;
+mod rules;
+mod types;
+
+pub(super) use kata::load;

@@ -1,0 +1,50 @@
+//! Reads the text of `kata.toml`, and words the parser's errors for an author.
+
+use super::error::{Checked, ManifestError};
+use crate::course::manifest::{FORMAT, Manifest};
+use crate::text::suggestion;
+use toml::Spanned;
+
+/// The one key that every format has.
+#[derive(serde::Deserialize)]
+struct Versioned {
+    format: Spanned<u32>,
+}
+
+/// The manifest, if it has the right keys and a format that this grader reads.
+pub(super) fn manifest(text: &str) -> Checked<Manifest> {
+    match toml::from_str::<Manifest>(text) {
+        Ok(manifest) => {
+            require_known_format(&manifest.format)?;
+            Ok(manifest)
+        }
+        Err(error) => {
+            // Another format has other keys, so its number is the better thing to report.
+            if let Ok(file) = toml::from_str::<Versioned>(text) {
+                require_known_format(&file.format)?;
+            }
+            let offset = error.span().unwrap_or_default().start;
+            Err(ManifestError { offset, message: reworded(error.message()) })
+        }
+    }
+}
+
+fn require_known_format(format: &Spanned<u32>) -> Checked<()> {
+    if *format.get_ref() != FORMAT {
+        let message = format!("this grader reads format {FORMAT}; upgrade it to read another");
+        return Err(ManifestError::at(format, message));
+    }
+    Ok(())
+}
+
+/// A message of serde's, such as "unknown field `a`, expected one of `b`, `c`", in the words of our manual.
+fn reworded(message: &str) -> String {
+    let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    if let Some((unknown, _)) = message.split_once(", expected")
+        && unknown.starts_with("unknown")
+        && let [name, known @ ..] = &quoted[..]
+    {
+        return format!("{}; {}", unknown.replace("field", "key"), suggestion(name, known.iter().copied()));
+    }
+    message.replace("missing field", "add the key")
+}
