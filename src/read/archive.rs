@@ -1,5 +1,6 @@
 //! Reads zip and tar archives. No path in one is ever used on disk, so none can lead anywhere.
 
+use super::archive_parts::{Index, Source, read_fault, too_many_entries, unreadable};
 use super::tarball::Tarball;
 use crate::error::{Error, Result};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
@@ -9,15 +10,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-/// A larger temporary file is kept on disk.
-const LARGEST_IN_MEMORY: usize = 16 << 20;
 /// The index takes about this much for each entry.
 const INDEX_BYTES_PER_ENTRY: u64 = 200;
 
-pub(super) trait Source: Read + Seek + Send {}
-impl<T: Read + Seek + Send> Source for T {}
-
-/// Fails once its allowance is spent, which bounds the memory that an archive's index takes.
+/// A reader that fails once its allowance is spent, which bounds the memory that an archive's index takes.
 struct Metered {
     source: Box<dyn Source>,
     allowance: Arc<AtomicU64>,
@@ -40,6 +36,7 @@ impl Seek for Metered {
     }
 }
 
+/// Whether the name is that of a tar archive.
 /// Canvas numbers a second `hw.tar.gz` as `hw-1.tar.gz`, and its older versions as `hw.tar-1.gz`.
 fn is_tar_name(name: &str) -> bool {
     let name = name.to_lowercase();
@@ -51,84 +48,31 @@ pub(crate) fn is_archive_name(name: &str) -> bool {
     name.to_lowercase().ends_with(".zip") || is_tar_name(name)
 }
 
-/// A file with no name, which is gone once it is dropped.
-pub(super) fn temporary_file() -> tempfile::SpooledTempFile {
-    tempfile::spooled_tempfile(LARGEST_IN_MEMORY)
-}
-
-/// An error of this machine's, which must not cost the student anything.
-pub(super) fn read_fault(name: &str, why: impl std::fmt::Display) -> Error {
-    Error::Fault(format!("can't read {name}: {why}; check the permissions and the free disk space"))
-}
-
-/// Tells an error of this machine's from damage in the file.
-pub(super) fn unreadable(name: &str, why: &io::Error) -> Error {
-    // A damaged archive can point before its own start, which the system calls invalid input.
-    let is_from_system = why.raw_os_error().is_some() && why.kind() != io::ErrorKind::InvalidInput;
-    let is_from_temporary_file =
-        matches!(why.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
-    if is_from_system || is_from_temporary_file {
-        return read_fault(name, why);
-    }
-    Error::Usage(format!("{name} is damaged ({why}); hand it in again"))
-}
-
-pub(super) fn too_many_entries(name: &str, most_entries: usize) -> Error {
-    Error::Usage(format!(
-        "{name} is damaged or has more than {most_entries} entries; zip only the files to hand in"
-    ))
-}
-
-/// The paths in an archive, without any step that leads up or out.
-#[derive(Default)]
-pub(super) struct Index {
-    files: Vec<(usize, String)>,
-    others: Vec<String>,
-}
-
-fn safe_path(name: &str) -> String {
-    let steps = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | "." | ".."));
-    crate::text::joined(steps, "/")
-}
-
-impl Index {
-    pub(super) fn add_file(&mut self, index: usize, name: &str) {
-        let path = safe_path(name);
-        if path.is_empty() || name.ends_with(['/', '\\']) {
-            self.add_other(name);
-        } else {
-            self.files.push((index, path));
-        }
-    }
-
-    pub(super) fn add_other(&mut self, name: &str) {
-        let path = safe_path(name);
-        if !path.is_empty() {
-            self.others.push(path);
-        }
-    }
-}
-
 enum Contents {
     Zip(ZipArchive<Metered>),
     Tar(Tarball),
 }
 
+/// An open zip or tar archive.
+#[doc(hidden)]
 pub struct Archive {
     contents: Mutex<Contents>,
     /// Each file's path, by its index. Folders and links are left out.
+    #[doc(hidden)]
     pub files: Vec<(usize, String)>,
     /// The paths of the folders and links.
     pub(crate) others: Vec<String>,
 }
 
 impl Archive {
+    #[doc(hidden)]
     pub fn open(path: &Path, most_entries: usize) -> Result<Arc<Archive>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let file = std::fs::File::open(path).map_err(|why| read_fault(&name, why))?;
         Archive::new(Box::new(file), &name, most_entries)
     }
 
+    #[doc(hidden)]
     pub fn from_bytes(bytes: Vec<u8>, name: &str, most_entries: usize) -> Result<Arc<Archive>> {
         Archive::new(Box::new(Cursor::new(bytes)), name, most_entries)
     }
@@ -145,7 +89,7 @@ impl Archive {
         Ok(Arc::new(Archive { contents: Mutex::new(contents), files: index.files, others: index.others }))
     }
 
-    /// `name` is what to call the file in an error.
+    /// Hands one file's bytes to `consume`. `name` is what to call the file in an error.
     pub(super) fn with_file<T>(
         &self,
         index: usize,

@@ -3,11 +3,13 @@
 //! An untouched skeleton never wins over work. Other work that differs is named as a rival.
 
 use super::encoding::{Decoded, decode};
+use super::limits::LARGEST_SOURCE;
 use super::names::{Fit, fit_by_name, may_be_code, named_after};
-use super::{Entry, LARGEST_SOURCE, Upload};
+use super::upload::{Entry, Upload};
 use crate::course::{GIVEN, Kata};
 use crate::error::{Error, Result};
 use crate::text::joined;
+use std::collections::BTreeMap;
 
 /// How many files are opened to see what they define.
 const MOST_INSPECTED: usize = 100;
@@ -18,7 +20,10 @@ const MOST_RIVALS: usize = 3;
 /// Archives that can't be opened here, and may hold the work.
 const OTHER_ARCHIVES: [&str; 6] = [".rar", ".7z", ".xz", ".bz2", ".zst", ".gz"];
 
-pub struct Found {
+/// A file of the upload that could be one of the kata's.
+pub struct Candidate {
+    /// The kata's name for it.
+    pub file: String,
     pub path: String,
     pub decoded: Decoded,
     /// Other files that could have been meant, and that differ.
@@ -37,9 +42,9 @@ struct Rank {
     depth: usize,
 }
 
+/// The files to grade.
 pub struct Chosen {
-    /// By the kata's name for each.
-    pub sources: Vec<(String, Found)>,
+    pub sources: Vec<Candidate>,
     /// The upload's files, and those of the archives in it that were opened.
     pub entries: Vec<Entry>,
 }
@@ -56,22 +61,33 @@ fn text_of(entry: &Entry) -> Result<Decoded> {
     Ok(decoded)
 }
 
-/// Whether the text defines most of the file's functions. `main` alone tells nothing.
-fn defines_most(text: &str, kata: &Kata, file: &str, is_only_file: bool) -> bool {
+/// How many of a file's functions a text must define to be taken for that file.
+#[derive(Clone, Copy)]
+enum Needed {
+    One,
+    Half,
+}
+
+/// Whether the text defines enough of the file's functions. `main` alone tells nothing.
+fn defines(needed: Needed, text: &str, kata: &Kata, file: &str) -> bool {
     let words: Vec<&str> =
         text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
-    let own: Vec<&str> = kata
-        .graded()
-        .filter(|function| function.file == file)
-        .map(|function| function.name.as_str())
-        .collect();
-    let defined = own.iter().filter(|name| words.windows(2).any(|pair| pair == ["fn", name]));
-    let (mains, others): (Vec<&&str>, Vec<&&str>) = defined.partition(|name| **name == "main");
-    let calls_in =
-        kata.graded().any(|function| function.name != "main" && words.contains(&function.name.as_str()));
-    match own[..] {
-        ["main"] => !mains.is_empty() && (calls_in || kata.graded().count() == 1),
-        _ => !others.is_empty() && (is_only_file || 2 * (mains.len() + others.len()) >= own.len()),
+    let is_defined = |name: &str| words.windows(2).any(|pair| pair == ["fn", name]);
+    let own: Vec<_> = kata.graded().filter(|function| function.file == file).collect();
+    if let [only] = own[..]
+        && only.is_main()
+    {
+        let calls_the_kata =
+            kata.graded().any(|function| !function.is_main() && words.contains(&function.name.as_str()));
+        return is_defined(&only.name) && (calls_the_kata || kata.graded().count() == 1);
+    }
+    let defined: Vec<_> = own.iter().filter(|function| is_defined(&function.name)).collect();
+    if defined.iter().all(|function| function.is_main()) {
+        return false;
+    }
+    match needed {
+        Needed::One => true,
+        Needed::Half => 2 * defined.len() >= own.len(),
     }
 }
 
@@ -94,7 +110,7 @@ struct Search<'a> {
     kata: &'a Kata,
     upload: &'a Upload,
     entries: &'a [Entry],
-    chosen: Vec<(String, Found)>,
+    chosen: Vec<Candidate>,
     /// The paths of all candidates for the earlier files.
     used: Vec<String>,
     /// Files with a fitting name that can't be read.
@@ -112,23 +128,23 @@ impl Search<'_> {
         named_after(entry.name(), self.kata.student_files.iter().map(String::as_str))
     }
 
-    fn candidate(&self, entry: &Entry, decoded: Decoded, file: &str, fit: Fit) -> Found {
-        let first_folder = self.chosen.first().map(|(_, first)| folder_of(&first.path));
+    fn candidate(&self, entry: &Entry, decoded: Decoded, file: &str, fit: Fit) -> Candidate {
+        let first_folder = self.chosen.first().map(|first| folder_of(&first.path));
         let rank = Rank {
             is_untouched: is_untouched(&decoded.text, self.kata, file),
-            defines_nothing: !defines_most(&decoded.text, self.kata, file, true),
+            defines_nothing: !defines(Needed::One, &decoded.text, self.kata, file),
             is_in_archive: self.upload.entries.iter().all(|loose| loose.path != entry.path),
             is_apart_from_first_file: first_folder.is_some_and(|folder| folder != folder_of(&entry.path)),
             fit,
             depth: entry.depth(),
         };
-        Found { path: entry.path.clone(), decoded, rivals: Vec::new(), rank }
+        Candidate { file: file.to_owned(), path: entry.path.clone(), decoded, rivals: Vec::new(), rank }
     }
 
-    fn by_name(&mut self, file: &str) -> Result<Vec<Found>> {
+    fn by_name(&mut self, file: &str) -> Result<Vec<Candidate>> {
         let mut found = Vec::new();
         for entry in self.entries {
-            let is_graded = self.chosen.iter().any(|(_, other)| other.path == entry.path);
+            let is_graded = self.chosen.iter().any(|other| other.path == entry.path);
             if is_graded || self.named_after(entry) != Some(file) || found.len() == MOST_INSPECTED {
                 continue;
             }
@@ -145,7 +161,7 @@ impl Search<'_> {
         Ok(found)
     }
 
-    fn by_contents(&self, file: &str, has_named: bool) -> Result<Vec<Found>> {
+    fn by_contents(&self, file: &str, has_named: bool) -> Result<Vec<Candidate>> {
         let is_only_file = self.entries.len() == 1;
         let is_free = |entry: &&Entry| entry.name() != GIVEN && !self.used.contains(&entry.path);
         let may_be_work = |entry: &&Entry| is_only_file || may_be_code(entry.name());
@@ -163,9 +179,10 @@ impl Search<'_> {
             };
             // Any program has a `main.rs`, so that name alone says nothing of what is in it.
             let is_another_file = owner.is_some_and(|owner| {
-                owner != "main.rs" && defines_most(&decoded.text, self.kata, owner, true)
+                owner != "main.rs" && defines(Needed::One, &decoded.text, self.kata, owner)
             });
-            if !is_another_file && defines_most(&decoded.text, self.kata, file, is_only_file) {
+            let needed = if is_only_file { Needed::One } else { Needed::Half };
+            if !is_another_file && defines(needed, &decoded.text, self.kata, file) {
                 found.push(self.candidate(entry, decoded, file, Fit::Contents));
             }
         }
@@ -182,7 +199,9 @@ impl Search<'_> {
         others.sort_by_key(|found| found.rank);
         let mut best = others.remove(0);
         others.retain(|other| other.decoded.text.trim() != best.decoded.text.trim());
-        if let Some(equal) = others.iter().find(|other| other.rank == best.rank && !best.rank.is_untouched) {
+        if !best.rank.is_untouched
+            && let Some(equal) = others.iter().find(|other| other.rank == best.rank)
+        {
             return Err(Error::Usage(format!(
                 "{} and {} could both be {file}, and they differ; keep only the one to grade",
                 best.path, equal.path
@@ -197,7 +216,7 @@ impl Search<'_> {
         }
         others.retain(|other| !other.rank.is_untouched);
         best.rivals = others.into_iter().map(|other| other.path).collect();
-        self.chosen.push((file.to_owned(), best));
+        self.chosen.push(best);
         Ok(())
     }
 }
@@ -239,6 +258,7 @@ fn unpacked(upload: &Upload, unread: &mut Vec<Unread>) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
+/// Chooses a file of the upload for each of the kata's files that is there.
 pub fn sources(upload: &Upload, kata: &Kata, notes: &mut Vec<String>) -> Result<Chosen> {
     let mut unread = Vec::new();
     let entries = unpacked(upload, &mut unread)?;
@@ -248,37 +268,50 @@ pub fn sources(upload: &Upload, kata: &Kata, notes: &mut Vec<String>) -> Result<
     }
     let mut sources = search.chosen;
     for Unread { path, why } in search.unread.into_iter().take(MOST_RIVALS) {
-        let Some((_, first)) = sources.first_mut() else { return Err(Error::Usage(why)) };
+        let Some(first) = sources.first_mut() else { return Err(Error::Usage(why)) };
         notes.push(format!("{why}."));
         first.rivals.push(path);
     }
     Ok(Chosen { sources, entries })
 }
 
-/// The one kata that the upload holds work for.
+/// How well the chosen files fit the kata. `None` if they say nothing for it.
+fn fit_of(chosen: &Chosen, kata: &Kata) -> Option<Fit> {
+    if chosen.sources.iter().any(|source| defines(Needed::One, &source.decoded.text, kata, &source.file)) {
+        return Some(Fit::ExactName);
+    }
+    // A name alone counts for less than the kata's functions, even if it is exact.
+    let first_file = chosen.sources.iter().find(|source| source.file == kata.student_files[0])?;
+    Some(first_file.rank.fit.max(Fit::AlteredName))
+}
+
+/// Finds the one kata that the upload holds work for. Fails if there is none, or more than one.
 pub fn infer<'a>(upload: &Upload, katas: &'a [Kata]) -> Result<&'a Kata> {
-    let mut refusal = None;
-    let mut fits: Vec<(Fit, &Kata)> = Vec::new();
+    let mut first_error = None;
+    let mut katas_by_fit = BTreeMap::<Fit, Vec<&Kata>>::new();
     for kata in katas {
-        let chosen = sources(upload, kata, &mut Vec::new()).map_err(|error| refusal.get_or_insert(error));
-        let telling = chosen.into_iter().flat_map(|chosen| chosen.sources).filter_map(|(file, found)| {
-            match file == kata.student_files[0] {
-                _ if defines_most(&found.decoded.text, kata, &file, true) => Some(Fit::ExactName),
-                true => Some(found.rank.fit.max(Fit::AlteredName)),
-                false => None,
+        match sources(upload, kata, &mut Vec::new()) {
+            Ok(chosen) => {
+                if let Some(fit) = fit_of(&chosen, kata) {
+                    katas_by_fit.entry(fit).or_default().push(kata);
+                }
             }
-        });
-        fits.extend(telling.min().map(|fit| (fit, kata)));
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
     }
-    let best = fits.iter().map(|(fit, _)| *fit).min();
-    fits.retain(|(fit, _)| Some(*fit) == best);
     let label = &upload.label;
-    match &fits[..] {
-        [(_, kata)] => Ok(kata),
-        [] => Err(refusal.unwrap_or_else(|| {
-            let files = joined(katas.iter().map(|kata| &kata.student_files[0]), ", ");
-            Error::Usage(format!("{label} holds no submission; give a folder, zip or file with one of {files}, or run `kata init`"))
-        })),
-        _ => Err(Error::Usage(format!("{label} holds work for {}; choose one with --kata", joined(fits.iter().map(|(_, kata)| &kata.id), " and ")))),
+    if let Some((_, best)) = katas_by_fit.pop_first() {
+        if let [kata] = best[..] {
+            return Ok(kata);
+        }
+        let ids = joined(best.iter().map(|kata| &kata.id), " and ");
+        return Err(Error::Usage(format!("{label} holds work for {ids}; choose one with --kata")));
     }
+    if let Some(error) = first_error {
+        return Err(error);
+    }
+    let files = joined(katas.iter().map(|kata| &kata.student_files[0]), ", ");
+    Err(Error::Usage(format!(
+        "{label} holds no submission; give a folder, zip or file with one of {files}, or run `kata init`"
+    )))
 }

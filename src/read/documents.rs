@@ -1,7 +1,9 @@
 //! Finds the write-up of a manual part. A problem with a write-up never stops the code from being graded.
 
+use super::limits::LARGEST_DOCUMENT;
 use super::names::{Fit, extension_of, fit_by_name, named_after, stem_of};
-use super::{Entry, LARGEST_DOCUMENT, Submission};
+use super::submission::Submission;
+use super::upload::Entry;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::text::joined;

@@ -1,8 +1,12 @@
 //! Text as editors and spreadsheets save it, turned into UTF-8 with plain line ends.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
+/// A Western European domain. It makes the detector prefer Windows-1252 when a few accents are all that it has.
+const DOMAIN_HINT: &[u8] = b"fi";
+
+/// A file's text.
 #[derive(Clone)]
 pub struct Decoded {
     pub text: String,
@@ -10,64 +14,39 @@ pub struct Decoded {
     pub saved_as: Option<String>,
 }
 
-fn utf_32(bytes: &[u8]) -> Option<String> {
-    let (units, read): (_, fn([u8; 4]) -> u32) = match bytes.as_chunks::<4>() {
-        ([[0xff, 0xfe, 0, 0], units @ ..], []) => (units, u32::from_le_bytes),
-        ([[0, 0, 0xfe, 0xff], units @ ..], []) => (units, u32::from_be_bytes),
-        _ => return None,
-    };
-    units.iter().map(|unit| char::from_u32(read(*unit))).collect()
-}
-
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |first: usize| bytes.iter().skip(first).step_by(2).filter(|byte| **byte == 0).count();
-    match (zeros(0) * 4 > bytes.len(), zeros(1) * 4 > bytes.len()) {
-        (false, true) => return UTF_16LE,
-        (true, false) => return UTF_16BE,
-        _ => {}
-    }
-    let (valid, invalid) = bytes.utf8_chunks().fold((0, 0), |(valid, invalid), chunk| {
-        (valid + chunk.valid().chars().filter(|c| !c.is_ascii()).count(), invalid + chunk.invalid().len())
-    });
-    if valid >= invalid {
-        return UTF_8;
-    }
-    // A few accents among plain letters give the detector too little to go on.
-    let has_foreign_word = bytes.windows(3).any(|run| run.iter().all(|byte| !byte.is_ascii()));
-    if !has_foreign_word && invalid < 20 {
-        return WINDOWS_1252;
-    }
+/// Turns a file's bytes into text.
+#[doc(hidden)]
+pub fn decode(bytes: &[u8]) -> Decoded {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
-}
+    // `decode` lets a byte order mark overrule the guess, which is how UTF-16 is read.
+    let (text, encoding, _) = detector.guess(Some(DOMAIN_HINT), Utf8Detection::Allow).decode(bytes);
 
-pub fn decode(bytes: &[u8]) -> Decoded {
-    let (text, encoding) = utf_32(bytes).map(|text| (text, "UTF-32")).unwrap_or_else(|| {
-        let (text, encoding, _) = guess(bytes).decode(bytes);
-        (text.into_owned(), encoding.name())
-    });
     let mut unusual = Vec::new();
-    if encoding != UTF_8.name() {
-        unusual.push(format!("in {encoding}"));
+    if encoding != UTF_8 {
+        unusual.push(format!("in {}", encoding.name()));
     } else if bytes.starts_with(b"\xef\xbb\xbf") {
         unusual.push("with a byte order mark".to_owned());
     }
-    if text.contains('\r') {
-        unusual.push(format!("with {} line ends", if text.contains("\r\n") { "CRLF" } else { "CR" }));
+    if text.contains("\r\n") {
+        unusual.push("with CRLF line ends".to_owned());
+    } else if text.contains('\r') {
+        unusual.push("with CR line ends".to_owned());
     }
+    let saved_as = if unusual.is_empty() { None } else { Some(unusual.join(" ")) };
+    Decoded { text: with_plain_line_ends(&text), saved_as }
+}
+
+/// The text with `\n` for each line end, and without the marks that some editors put at a file's start and end.
+fn with_plain_line_ends(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
-    let text = if text.contains('\r') {
-        text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text.to_owned()
-    };
-    Decoded { text, saved_as: (!unusual.is_empty()).then(|| unusual.join(" ")) }
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use encoding_rs::WINDOWS_1252;
 
     #[test]
     fn each_way_of_saving_gives_the_same_text() {
@@ -79,16 +58,59 @@ mod tests {
             text.replace('\n', "\r\n").into_bytes(),
             text.replace('\n', "\r").into_bytes(),
             WINDOWS_1252.encode(text).0.into_owned(),
-            little(text),
             little(&marked.replace('\n', "\r\n")),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
         ] {
             let decoded = decode(&bytes);
             assert_eq!(decoded.text, text);
             assert!(decoded.saved_as.is_some());
         }
         assert_eq!(decode(text.as_bytes()).saved_as, None);
+    }
+
+    #[test]
+    fn a_few_accents_are_read_as_windows_1252() {
+        let mut misread = Vec::new();
+        for words in [
+            "ä",
+            "Hyvä",
+            "Päivää",
+            "työ",
+            "Åsa",
+            "café",
+            "Größe",
+            "año",
+            "São João",
+            "Søren",
+            "Ærø",
+            "Zoë",
+            "très",
+            "città",
+            "Ångström",
+            "naïve",
+            "5 €",
+            "£5",
+            "20 °C",
+            "it’s",
+            "“x”",
+            "a – b",
+            "½",
+            "¿Qué?",
+            "Þórður",
+            "ÄÄNI",
+            "Núñez",
+            "Françoise",
+        ] {
+            for text in
+                [format!("fn main() {{\n    println!(\"{words}\");\n}}\n"), format!("id,name\ns1,{words}\n")]
+            {
+                let decoded = decode(&WINDOWS_1252.encode(&text).0);
+                if decoded.text != text {
+                    misread.push(decoded.text);
+                }
+            }
+        }
+        assert!(misread.is_empty(), "{misread:?}");
     }
 
     #[test]

@@ -8,7 +8,7 @@ pub(super) enum Fit {
     Contents,
 }
 
-/// With its dot, or empty.
+/// The file's extension with its dot, or empty.
 pub(super) fn extension_of(file: &str) -> &str {
     &file[file.rfind('.').unwrap_or(file.len())..]
 }

@@ -1,6 +1,6 @@
 //! Reads tar archives, with or without gzip. A tar has no index, so one is made here.
 
-use super::archive::{Index, Source, temporary_file, too_many_entries, unreadable};
+use super::archive_parts::{Index, Source, temporary_file, too_many_entries, unreadable};
 use crate::error::{Error, Result};
 use std::io::{self, Read, Seek, SeekFrom};
 

@@ -1,30 +1,39 @@
 //! What was handed in, as a list of files: from a folder, an archive or a single file.
 
-use super::archive::{is_archive_name, read_fault, temporary_file, too_many_entries};
-use super::{Archive, slashed};
+use super::archive::{Archive, is_archive_name};
+use super::archive_parts::{read_fault, temporary_file, too_many_entries};
 use crate::error::{AtPath, Error, Result};
+use crate::files::slashed;
 use sha2::{Digest, Sha256};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Not counting litter, such as `target/`.
+/// The most files in an upload, not counting litter, such as `target/`.
 const MOST_ENTRIES: usize = 20_000;
-/// Litter included, since an archive's whole index is read.
+/// The most entries in an archive. Litter is included, since an archive's whole index is read.
 const MOST_ARCHIVE_ENTRIES: usize = 200_000;
 const LARGEST_ARCHIVE: u64 = 256 << 20;
 
+/// The files that were handed in, before it is known which of them are the work.
 #[derive(Clone)]
 pub struct Upload {
     /// What to call it in an error.
+    #[doc(hidden)]
     pub label: String,
+    #[doc(hidden)]
     pub entries: Vec<Entry>,
+    #[doc(hidden)]
     pub notes: Vec<String>,
+    #[doc(hidden)]
     pub home: Option<PathBuf>,
 }
 
+/// A file of an upload, on disk or in an archive.
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct Entry {
+    #[doc(hidden)]
     pub path: String,
     origin: Origin,
 }
@@ -35,41 +44,48 @@ enum Origin {
     Zipped(Arc<Archive>, usize),
 }
 
-/// What tools and systems leave beside a student's files.
+/// Whether the name is one that tools and systems leave beside a student's files.
+#[doc(hidden)]
 pub fn is_litter(name: &str) -> bool {
     name.starts_with(['.', '~']) || matches!(name, "target" | "__MACOSX" | "Thumbs.db" | "desktop.ini")
 }
 
 impl Upload {
+    #[doc(hidden)]
     pub fn of(label: &str, mut entries: Vec<Entry>) -> Upload {
         entries.retain(|entry| !entry.path.split('/').any(is_litter));
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         Upload { label: label.to_owned(), entries, notes: Vec::new(), home: None }
     }
 
-    /// For work that is being edited: checks of one path then share the compiler's cache.
+    /// Opens work that is being edited: checks of one path then share the compiler's cache.
+    #[doc(hidden)]
     pub fn open_for_editing(path: &Path) -> Result<Upload> {
         Ok(Upload { home: dunce::canonicalize(path).ok(), ..Upload::open(path)? })
     }
 
+    /// Lists the files in a folder, a zip or a tar archive, or takes a single file.
     pub fn open(path: &Path) -> Result<Upload> {
-        let (label, found) = (path.display().to_string(), path.metadata().reading(path)?);
-        let single =
-            Entry::on_disk(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path);
-        if found.is_dir() {
+        let label = path.display().to_string();
+        let metadata = path.metadata().reading(path)?;
+        if metadata.is_dir() {
             return Upload::of_folder(&label, path);
         }
-        if !found.is_file() {
+        if !metadata.is_file() {
             return Err("it is neither a file nor a folder").reading(path);
         }
-        let entries = if single.is_archive() { single.unzipped()? } else { vec![single] };
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let file = Entry::on_disk(name, path);
+        let entries = if file.is_archive() { file.unzipped()? } else { vec![file] };
         Ok(Upload { label, entries, notes: Vec::new(), home: None })
     }
 
+    #[doc(hidden)]
     pub fn of_folder(label: &str, folder: &Path) -> Result<Upload> {
         let root = dunce::canonicalize(folder).map_err(|why| read_fault(label, why))?;
         let walk = walkdir::WalkDir::new(&root).min_depth(1).sort_by_file_name().into_iter();
-        let (mut entries, mut notes) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut notes = Vec::new();
         for (count, found) in
             walk.filter_entry(|found| !is_litter(&found.file_name().to_string_lossy())).enumerate()
         {
@@ -98,10 +114,12 @@ impl Upload {
 }
 
 impl Entry {
+    #[doc(hidden)]
     pub fn on_disk(path: String, file: &Path) -> Entry {
         Entry { path, origin: Origin::Disk(file.to_owned()) }
     }
 
+    #[doc(hidden)]
     pub fn all_in(archive: &Arc<Archive>) -> Vec<Entry> {
         let entry = |(index, path): &(usize, String)| Entry {
             path: path.clone(),
@@ -110,18 +128,22 @@ impl Entry {
         archive.files.iter().map(entry).collect()
     }
 
+    #[doc(hidden)]
     pub fn renamed(&self, path: &str) -> Entry {
         Entry { path: path.to_owned(), origin: self.origin.clone() }
     }
 
+    #[doc(hidden)]
     pub fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
+    #[doc(hidden)]
     pub fn folder(&self) -> &str {
         &self.path[..self.path.len() - self.name().len()]
     }
 
+    #[doc(hidden)]
     pub fn is_zip(&self) -> bool {
         self.path.to_lowercase().ends_with(".zip")
     }
@@ -136,6 +158,7 @@ impl Entry {
     }
 
     /// The files in this archive, under the paths that they have in it, and without litter.
+    #[doc(hidden)]
     pub fn unzipped(&self) -> Result<Vec<Entry>> {
         let archive = self.open_archive(MOST_ARCHIVE_ENTRIES)?;
         let entries = Upload::of("", Entry::all_in(&archive)).entries;
@@ -169,7 +192,9 @@ impl Entry {
         ))
     }
 
+    /// Copies the file, unless it has more than `limit` bytes.
     /// Sizes that an archive states are not trusted: the bytes are counted as they come.
+    #[doc(hidden)]
     pub fn copy_to(&self, limit: u64, out: &mut dyn io::Write) -> Result<()> {
         let mut copy = |file: &mut dyn Read| io::copy(&mut file.take(limit + 1), out);
         let copied = match &self.origin {
@@ -181,11 +206,14 @@ impl Entry {
         if copied > limit { Err(self.too_large(limit)) } else { Ok(()) }
     }
 
+    #[doc(hidden)]
     pub fn bytes(&self, limit: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.copy_to(limit, &mut bytes).map(|()| bytes)
+        self.copy_to(limit, &mut bytes)?;
+        Ok(bytes)
     }
 
+    #[doc(hidden)]
     pub fn digest(&self, limit: u64) -> Result<String> {
         struct Hashing(Sha256);
         impl io::Write for Hashing {

@@ -1,0 +1,38 @@
+//! How large a submission's files may be.
+
+use crate::error::{Error, Result};
+use crate::syntax::{self, balance};
+use ra_ap_syntax::{AstNode, SyntaxKind, ast};
+
+/// The most bytes in a file of code.
+#[doc(hidden)]
+pub const LARGEST_SOURCE: u64 = 256 << 10;
+/// The most bytes in a write-up.
+#[doc(hidden)]
+pub const LARGEST_DOCUMENT: u64 = 64 << 20;
+/// How deep code may nest or chain.
+#[doc(hidden)]
+pub const DEEPEST_NESTING: usize = 2000;
+const MOST_TOKENS: usize = 30_000;
+const MOST_ITEMS: usize = 1000;
+
+/// Refuses code that is too deep or too long.
+/// The grader's own work on a file has no clock, so its size bounds that.
+pub(super) fn require_within_limits(path: &str, text: &str) -> Result<()> {
+    if balance::depth(text) > DEEPEST_NESTING {
+        return Err(Error::Usage(format!(
+            "{path} nests or chains its code more than {DEEPEST_NESTING} deep; split the longest expression"
+        )));
+    }
+    let root = syntax::parse(text);
+    let items = root
+        .descendants()
+        .filter(|node| ast::Item::can_cast(node.kind()) && node.kind() != SyntaxKind::MACRO_CALL);
+    if syntax::tokens(&root).count() > MOST_TOKENS || items.count().max(root.children().count()) > MOST_ITEMS
+    {
+        return Err(Error::Usage(format!(
+            "{path} has more than {MOST_TOKENS} tokens or {MOST_ITEMS} items; take out what is not part of the work"
+        )));
+    }
+    Ok(())
+}

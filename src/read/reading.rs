@@ -1,0 +1,66 @@
+//! Makes a submission of an upload.
+
+use super::choose::{self, Candidate};
+use super::documents;
+use super::limits::require_within_limits;
+use super::submission::Submission;
+use super::upload::{Entry, Upload};
+use crate::course::Kata;
+use crate::error::{Error, Result};
+use crate::text::{digest, shortened};
+
+/// Finds the kata's files in the upload, however they were named and saved.
+///
+/// Fails if the upload holds none of them, if it is unclear which file is meant, or if a file is too large.
+pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
+    let mut submission =
+        Submission { notes: upload.notes.clone(), home: upload.home.clone(), ..Submission::default() };
+    let chosen = choose::sources(upload, kata, &mut submission.notes)?;
+    if chosen.sources.is_empty() {
+        return Err(nothing_to_grade(upload, &chosen.entries, kata));
+    }
+    for source in chosen.sources {
+        add_source(&mut submission, source)?;
+    }
+    let mut hashed = Vec::new();
+    for (file, text) in &submission.sources {
+        hashed.extend([file.clone(), text.clone()]);
+    }
+    for file in kata.documents() {
+        if let Some(digest) = documents::add(&mut submission, &chosen.entries, kata, file)? {
+            hashed.extend([file.to_owned(), digest]);
+        }
+    }
+    submission.hash = digest(hashed);
+    Ok(submission)
+}
+
+fn add_source(submission: &mut Submission, source: Candidate) -> Result<()> {
+    let Candidate { file, path, decoded, rivals, .. } = source;
+    require_within_limits(&path, &decoded.text)?;
+    if let Some(how) = decoded.saved_as {
+        submission.notes.push(format!("{path} was saved {how}, and was read as such."));
+    }
+    if !rivals.is_empty() {
+        submission.passed_over.push(format!("{} (graded: {path})", rivals.join(", ")));
+    }
+    submission.sources.insert(file.clone(), decoded.text);
+    submission.names.insert(file, path);
+    Ok(())
+}
+
+/// Says what the upload holds in place of the work.
+fn nothing_to_grade(upload: &Upload, entries: &[Entry], kata: &Kata) -> Error {
+    let detail = if let Some(note) = upload.notes.first() {
+        format!(" ({})", note.trim_end_matches('.'))
+    } else if entries.is_empty() {
+        String::new()
+    } else {
+        let paths = crate::text::joined(entries.iter().map(|entry| &entry.path), ", ");
+        format!(" (it has {})", shortened(&paths, 100))
+    };
+    Error::Usage(format!(
+        "{} holds no {}{detail}; give the folder, zip or file with your {} work",
+        upload.label, kata.student_files[0], kata.id
+    ))
+}
