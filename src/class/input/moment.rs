@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
+use jiff::fmt::strtime;
 use jiff::tz::{Offset, TimeZone};
 
 const MONTHS: [&str; 12] = [
@@ -20,6 +21,16 @@ const MONTHS: [&str; 12] = [
 ];
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
+/// The formats of a date, once [`plain_date`] has tidied it. The year has four digits.
+const DATE_FORMATS: [&str; 8] =
+    ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%m-%d-%Y", "%d-%m-%Y", "%Y %b %d", "%Y %d %b", "%b %Y %d"];
+/// More formats of a date. In these the year may be short, and 26 is 2026.
+const SHORT_YEAR_FORMATS: [&str; 6] =
+    ["%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y", "%d %b %Y", "%b %d %Y", "%d %Y %b"];
+const LAST_MINUTE: Time = Time::constant(23, 59, 0, 0);
+const TIME_FORMATS: [&str; 4] = ["%H:%M", "%H:%M:%S", "%I:%M%p", "%I:%M:%S%p"];
+
+/// A day, with its time and its zone if they were given.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Moment {
     date: Date,
@@ -39,33 +50,44 @@ fn split_zone(text: &str) -> Result<(&str, Option<TimeZone>), String> {
     if let Some(rest) = ["Z", "z", "UTC", "utc", "GMT"].iter().find_map(|name| text.strip_suffix(name)) {
         return Ok((rest, Some(TimeZone::UTC)));
     }
-    let Some(sign) = text.rfind(['+', '-']).filter(|at| text[..*at].contains(':')) else {
-        return Ok((text, None));
-    };
-    let digits = text[sign + 1..].replace(':', "");
-    let (hours, minutes) =
-        digits.split_at_checked(digits.len().min(if digits.len() == 3 { 1 } else { 2 })).unwrap_or_default();
-    let seconds = hours
-        .parse::<i32>()
-        .ok()
-        .zip(format!("0{minutes}").parse::<i32>().ok().filter(|minutes| *minutes < 60))
-        .map(|(hours, minutes)| hours * 3600 + minutes * 60);
-    let offset = seconds.and_then(|seconds| {
-        Offset::from_seconds(if text[sign..].starts_with('-') { -seconds } else { seconds }).ok()
-    });
-    let offset = offset.ok_or_else(|| format!("`{}` is not a time zone", &text[sign..]))?;
-    Ok((text[..sign].trim_end_matches("UTC").trim_end_matches("GMT"), Some(TimeZone::fixed(offset))))
+    // A sign before the time of day is a dash of the date.
+    if let Some(sign) = text.rfind(['+', '-'])
+        && text[..sign].contains(':')
+    {
+        let (rest, offset) = text.split_at(sign);
+        let offset = offset_of(offset).ok_or_else(|| format!("`{offset}` is not a time zone"))?;
+        return Ok((rest.trim_end_matches("UTC").trim_end_matches("GMT"), Some(TimeZone::fixed(offset))));
+    }
+    Ok((text, None))
 }
 
-fn time_of(clock: &str, half: Option<&str>) -> Option<Time> {
-    let fields: Vec<i8> =
-        clock.split('.').next()?.split(':').map(|field| field.parse().ok()).collect::<Option<_>>()?;
-    let hour = match (half, fields[0]) {
-        (None, hour) => hour,
-        (Some(half), hour @ 1..=12) => hour % 12 + if half == "pm" { 12 } else { 0 },
+/// Reads an offset such as `+2`, `-08`, `+530` or `+05:30`.
+fn offset_of(text: &str) -> Option<Offset> {
+    let (sign, digits) = text.split_at(1);
+    let digits = digits.replace(':', "");
+    let padded = match digits.len() {
+        1 | 2 => format!("{sign}{digits:0>2}00"),
+        3 | 4 => format!("{sign}{digits:0>4}"),
         _ => return None,
     };
-    Time::new(hour, *fields.get(1)?, fields.get(2).copied().unwrap_or(0), 0).ok()
+    strtime::parse("%z", padded).ok()?.offset()
+}
+
+/// Takes the time of day off the end of a text in lower case. It is returned without spaces or parts of a second.
+fn split_time(text: &str) -> (&str, Option<String>) {
+    let half = ["am", "pm"].into_iter().find(|half| text.ends_with(half)).unwrap_or_default();
+    let rest = text[..text.len() - half.len()].trim_end();
+    let clock = rest.rsplit(|c: char| c.is_whitespace() || c == 't').next().unwrap_or_default();
+    if !clock.contains(':') {
+        return (text, None);
+    }
+    let day = &rest[..rest.len() - clock.len()];
+    let whole_seconds = clock.split('.').next().unwrap_or_default();
+    (day.strip_suffix('t').unwrap_or(day), Some(format!("{whole_seconds}{half}")))
+}
+
+fn time_of(clock: &str) -> Option<Time> {
+    TIME_FORMATS.iter().find_map(|format| Time::strptime(format, clock).ok())
 }
 
 /// Whether the date is written as `3.4.2026`, which always has the day first. The dot of `Wed.` does not count.
@@ -74,66 +96,82 @@ fn has_dots_between_numbers(text: &str) -> bool {
     numbers.matches('.').count() == 2 && !numbers.contains(['/', '-'])
 }
 
-/// Every day that the words could mean.
-fn dates_of(text: &str) -> Vec<Date> {
-    let begins =
-        |names: &[&str], word: &str| names.iter().position(|name| word.len() >= 3 && name.starts_with(word));
-    let words = text
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty() && *word != "at" && begins(&WEEKDAYS, word).is_none());
-    let (months, numbers): (Vec<&str>, Vec<&str>) = words.partition(|word| begins(&MONTHS, word).is_some());
-    let whole = |word: &&str| {
-        ["st", "nd", "rd", "th"]
-            .iter()
-            .find_map(|end| word.strip_suffix(end))
-            .unwrap_or(word)
-            .parse::<i16>()
-            .ok()
-    };
-    let Some(numbers) = numbers.iter().map(whole).collect::<Option<Vec<i16>>>() else { return Vec::new() };
-    let month = months.first().and_then(|word| begins(&MONTHS, word)).map(|at| at as i16 + 1);
-    let readings = match (month, &numbers[..]) {
-        (None, &[year @ 1000..=9999, month, day])
-        | (Some(month), &[year @ 1000..=9999, day] | &[day, year]) => {
-            vec![(year, month, day)]
+/// Whether the word is one of the names, whole or cut short.
+fn is_one_of(names: &[&str], word: &str) -> bool {
+    word.len() >= 3 && names.iter().any(|name| name.starts_with(word))
+}
+
+/// The date as three words with one separator, without a weekday or the `th` of `14th`.
+fn plain_date(text: &str) -> String {
+    let mut words = Vec::new();
+    let mut has_month_name = false;
+    for word in text.split(|c: char| !c.is_alphanumeric()) {
+        if word.is_empty() || word == "at" || is_one_of(&WEEKDAYS, word) {
+            continue;
         }
-        (None, &[day, month, year]) if has_dots_between_numbers(text) => vec![(year, month, day)],
-        (None, &[a, b, year @ 1000..=9999]) => vec![(year, a, b), (year, b, a)],
-        (None, &[a, b, c]) if text.contains('/') => vec![(c, a, b), (c, b, a)],
-        _ => Vec::new(),
-    };
-    let date = |(year, month, day): (i16, i16, i16)| {
-        Date::new(if year < 100 { year + 2000 } else { year }, month.try_into().ok()?, day.try_into().ok()?)
-            .ok()
-    };
-    let mut dates: Vec<Date> = readings.into_iter().filter_map(date).collect();
+        if is_one_of(&MONTHS, word) {
+            has_month_name = true;
+            words.push(&word[..3]);
+        } else {
+            let number = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end));
+            words.push(number.unwrap_or(word));
+        }
+    }
+    if has_month_name {
+        words.join(" ")
+    } else if has_dots_between_numbers(text) {
+        words.join(".")
+    } else if text.contains('/') {
+        words.join("/")
+    } else {
+        words.join("-")
+    }
+}
+
+/// Every day that the text could mean.
+fn dates_of(text: &str) -> Vec<Date> {
+    let plain = plain_date(text);
+    // A space in a format also matches no space, so `mar 2026` would pass for the 20th of March in 26.
+    if plain.split([' ', '.', '/', '-']).count() != 3 {
+        return Vec::new();
+    }
+    let mut dates = Vec::new();
+    for format in DATE_FORMATS.iter().chain(&SHORT_YEAR_FORMATS) {
+        let Ok(date) = Date::strptime(format, &plain) else { continue };
+        if date.year() >= 1000 {
+            dates.push(date);
+        } else if date.year() < 100 && SHORT_YEAR_FORMATS.contains(format) {
+            dates.extend(Date::new(date.year() + 2000, date.month(), date.day()).ok());
+        }
+    }
     dates.dedup();
     dates
 }
 
 impl Moment {
+    /// Reads a date, with or without a time and a zone. The error is a message for the user.
     pub fn parse(text: &str) -> Result<Moment, String> {
         let unreadable = || format!("`{text}` is not a date; write it as 2026-03-02 23:59");
         let (rest, zone) = split_zone(text.trim())?;
-        let mut rest = rest.trim().to_lowercase().replace("a.m.", "am").replace("p.m.", "pm");
-        let half = ["am", "pm"].into_iter().find(|half| rest.ends_with(half));
-        rest.truncate(rest.len() - half.map_or(0, str::len));
-        let rest = rest.trim_end();
-        let clock =
-            rest.rsplit(|c: char| c.is_whitespace() || c == 't').next().filter(|last| last.contains(':'));
-        let time = clock.map(|clock| time_of(clock, half).ok_or_else(unreadable)).transpose()?;
-        let day = &rest[..rest.len() - clock.map_or(0, str::len)];
-        match dates_of(day.strip_suffix('t').filter(|_| clock.is_some()).unwrap_or(day))[..] {
-            [date] if clock.is_some() || half.is_none() => Ok(Moment { date, time, zone }),
+        let rest = rest.trim().to_lowercase().replace("a.m.", "am").replace("p.m.", "pm");
+        let (day, clock) = split_time(&rest);
+        let time = match clock {
+            Some(clock) => Some(time_of(&clock).ok_or_else(unreadable)?),
+            None => None,
+        };
+        match dates_of(day)[..] {
+            [date] => Ok(Moment { date, time, zone }),
             [one, other] => Err(format!("`{text}` could be {one} or {other}; write it in that form")),
             _ => Err(unreadable()),
         }
     }
 
-    /// A time counts to the end of its minute or its day, as a deadline's is understood.
+    /// The end of this moment's minute or day, which is how a deadline is understood.
     pub fn last_instant(&self, usual_zone: &TimeZone) -> Option<Timestamp> {
-        let time = self.time.map_or((23, 59, 0), |time| (time.hour(), time.minute(), time.second()));
-        let time = Time::new(time.0, time.1, if time.2 == 0 { 59 } else { time.2 }, 0).ok()?;
+        let mut time = self.time.unwrap_or(LAST_MINUTE);
+        if time.second() == 0 {
+            time = Time::new(time.hour(), time.minute(), 59, 0).ok()?;
+        }
         Moment { time: Some(time), ..self.clone() }.instant(usual_zone)
     }
 
@@ -149,19 +187,19 @@ impl Moment {
     }
 }
 
-/// With a `T`, which spreadsheets leave as it is.
+/// Writes a `T` before the time, so that spreadsheets leave the text as it is.
 impl std::fmt::Display for Moment {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let last_minute = Time::new(23, 59, 0, 0).unwrap_or_default();
-        write!(f, "{}T{}", self.date, self.time.unwrap_or(last_minute))?;
-        match self
-            .zone
-            .as_ref()
-            .map(|zone| (zone.iana_name().filter(|name| name.contains('/')), zone.to_fixed_offset()))
+        write!(f, "{}T{}", self.date, self.time.unwrap_or(LAST_MINUTE))?;
+        let Some(zone) = &self.zone else { return Ok(()) };
+        if let Some(name) = zone.iana_name()
+            && name.contains('/')
         {
-            Some((Some(name), _)) => write!(f, " {name}"),
-            Some((_, Ok(offset))) => write!(f, "{offset}"),
-            _ => Ok(()),
+            return write!(f, " {name}");
+        }
+        match zone.to_fixed_offset() {
+            Ok(offset) => write!(f, "{offset}"),
+            Err(_) => Ok(()),
         }
     }
 }
@@ -183,6 +221,8 @@ mod tests {
             "Mar 14th, 2026 at 9:15pm",
             "14-Mar-26 21:15",
             "2026/03/14 21:15",
+            "2026 March 14 9:15:00 p.m.",
+            "2026-3-14 21:15 UTC+2",
             "2026-03-14 19:15:00.123456000 Z",
             "2026-03-14T11:15:00-08:00",
             "2026-03-15 00:45 +0530",
@@ -213,6 +253,7 @@ mod tests {
             "2026-03-02 9 pm",
             "2026-03-02 12:00 EST",
             "46083",
+            "March 2026",
         ] {
             assert!(Moment::parse(text).is_err(), "{text}");
         }

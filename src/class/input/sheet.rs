@@ -7,15 +7,19 @@ use std::path::Path;
 const LARGEST_SHEET: u64 = 32 << 20;
 /// How far down a header is looked for.
 const MOST_TITLE_ROWS: usize = 20;
+/// The delimiters that are tried, the most usual first.
+const DELIMITERS: [u8; 4] = *b",;\t|";
 const SUMMARY_ROWS: [&str; 5] = ["total", "totals", "grandtotal", "average", "median"];
 const FORMULA_STARTS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'];
 
+/// A table that was read from a CSV file.
 pub struct Sheet {
     pub name: String,
     pub header: Vec<String>,
     pub rows: Vec<Line>,
 }
 
+/// A row of a sheet.
 pub struct Line {
     pub number: u64,
     pub cells: Vec<String>,
@@ -39,46 +43,66 @@ fn lines(text: &str, delimiter: u8) -> Vec<Line> {
     lines.filter(|line| line.cells.iter().any(|cell| cell.contains(char::is_alphanumeric))).collect()
 }
 
-impl Sheet {
-    /// The header is the row near the top that has the most of these cells. `None` if there is none.
-    pub fn open(path: &Path, known: &[&str]) -> Result<Option<Sheet>> {
-        let (name, text) = (path.display().to_string(), text_of(path)?);
+/// How much a row looks like a header. A title may be a known word too, but it is not as wide as a header.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct HeaderFit {
+    known_cells: usize,
+    filled_cells: usize,
+}
+
+impl HeaderFit {
+    fn of(line: &Line, known: &[&str]) -> HeaderFit {
         let is_known = |cell: &&String| known.iter().any(|name| plain(name) == plain(cell));
-        let tables = b"|\t;,".iter().filter_map(|delimiter| {
-            let mut rows = lines(&text, *delimiter);
-            // A title may be a known word too, but it is not as wide as a header.
-            let fullness = |line: &Line| {
-                (
-                    line.cells.iter().filter(is_known).count(),
-                    line.cells.iter().filter(|cell| !cell.is_empty()).count(),
-                )
-            };
-            let (at, best) = rows
-                .iter()
-                .take(MOST_TITLE_ROWS)
-                .map(fullness)
-                .enumerate()
-                .rev()
-                .max_by_key(|(_, best)| *best)
-                .filter(|(_, best)| best.0 > 0)?;
-            let header =
-                rows.drain(..=at).next_back()?.cells.iter().map(|cell| cell.trim().to_owned()).collect();
-            Some((best, Sheet { name: name.clone(), header, rows }))
-        });
-        let Some((_, mut sheet)) = tables.max_by_key(|(best, _)| *best) else { return Ok(None) };
-        let repeats_header = |line: &Line| {
-            line.cells.iter().map(|cell| plain(cell)).eq(sheet.header.iter().map(|cell| plain(cell)))
-        };
-        sheet.rows.retain(|line| !repeats_header(line) && !SUMMARY_ROWS.contains(&&*plain(line.cell(0))));
-        let width = sheet.header.len();
-        match sheet.rows.iter().find(|line| line.cells.iter().skip(width).any(|cell| !cell.trim().is_empty()))
-        {
-            Some(long) => Err(sheet.error(
-                long,
-                "it has more cells than the header; put quotes around a cell with a comma in it",
-            )),
-            None => Ok(Some(sheet)),
+        HeaderFit {
+            known_cells: line.cells.iter().filter(is_known).count(),
+            filled_cells: line.cells.iter().filter(|cell| !cell.is_empty()).count(),
         }
+    }
+}
+
+/// The lines from the header on, by the delimiter that gives the best header. In a tie, the more usual one wins.
+fn lines_from_header(text: &str, known: &[&str]) -> Vec<Line> {
+    let mut best_fit = HeaderFit::default();
+    let mut best_lines = Vec::new();
+    for delimiter in DELIMITERS {
+        let mut all = lines(text, delimiter);
+        let mut header_at = None;
+        for (at, line) in all.iter().enumerate().take(MOST_TITLE_ROWS) {
+            let fit = HeaderFit::of(line, known);
+            if fit.known_cells > 0 && fit > best_fit {
+                best_fit = fit;
+                header_at = Some(at);
+            }
+        }
+        if let Some(at) = header_at {
+            best_lines = all.split_off(at);
+        }
+    }
+    best_lines
+}
+
+impl Sheet {
+    /// Reads a sheet whose header is the row near the top that has the most `known` cells. `None` if none has any.
+    pub fn open(path: &Path, known: &[&str]) -> Result<Option<Sheet>> {
+        let mut rows = lines_from_header(&text_of(path)?, known);
+        if rows.is_empty() {
+            return Ok(None);
+        }
+        let header: Vec<String> = rows.remove(0).cells.iter().map(|cell| cell.trim().to_owned()).collect();
+        let plain_header: Vec<String> = header.iter().map(|cell| plain(cell)).collect();
+        let repeats_header = |line: &Line| {
+            line.cells.iter().map(|cell| plain(cell)).eq(plain_header.iter().map(String::as_str))
+        };
+        let is_summary = |line: &Line| SUMMARY_ROWS.contains(&plain(line.cell(0)).as_str());
+        rows.retain(|line| !repeats_header(line) && !is_summary(line));
+        let sheet = Sheet { name: path.display().to_string(), header, rows };
+        for line in &sheet.rows {
+            if line.cells.iter().skip(sheet.header.len()).any(|cell| !cell.trim().is_empty()) {
+                let why = "it has more cells than the header; put quotes around a cell with a comma in it";
+                return Err(sheet.error(line, why));
+            }
+        }
+        Ok(Some(sheet))
     }
 
     /// The first of the names that the header has.
@@ -98,6 +122,7 @@ impl Sheet {
     }
 }
 
+/// The text of a sheet's file.
 pub fn text_of(path: &Path) -> Result<String> {
     // A sheet that can't be opened is a wrong argument, and not a fault of the grader's.
     if path.is_dir() {
@@ -112,48 +137,66 @@ pub fn text_of(path: &Path) -> Result<String> {
 }
 
 impl Line {
-    /// Without the spaces around it, or the `'` that kept it from being a formula.
+    /// A cell's text, without the spaces around it or the `'` that kept it from being a formula.
     pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {
-        let cell = column.into().and_then(|at| self.cells.get(at)).map_or("", |cell| cell.trim());
-        cell.strip_prefix('\'')
-            .filter(|rest| rest.starts_with(FORMULA_STARTS) || rest.parse::<u128>().is_ok())
-            .unwrap_or(cell)
+        let Some(at) = column.into() else { return "" };
+        let Some(cell) = self.cells.get(at) else { return "" };
+        let cell = cell.trim();
+        if let Some(rest) = cell.strip_prefix('\'')
+            && (rest.starts_with(FORMULA_STARTS) || rest.parse::<u128>().is_ok())
+        {
+            return rest;
+        }
+        cell
     }
 }
 
-/// With a decimal point or comma. `1,000` is a thousand to some and one to others, so only `most` can tell.
+/// Reads a number from 0 to `most`, with a decimal point or comma.
+///
+/// `1,000` is a thousand to some and one to others, so only `most` can tell.
 pub fn number(cell: &str, most: f64) -> std::result::Result<f64, String> {
     let text = cell.replace(',', ".");
-
-    let grouped = text
-        .split_once('.')
-        .filter(|(whole, rest)| rest.len() == 3 && !whole.starts_with('0') && !whole.is_empty());
-    match text.parse::<f64>() {
-        Ok(value) if grouped.is_some() && (0.0..=most).contains(&(value * 1000.0)) => Err(format!(
-            "`{cell}` could be {value} or {}; write it with fewer decimals or none",
-            value * 1000.0
-        )),
-        Ok(value) if (0.0..=most).contains(&value) => Ok(crate::text::rounded(value)),
-        _ => Err(format!("`{cell}` is not a number from 0 to {most}")),
+    let allowed = 0.0..=most;
+    let value = match text.parse::<f64>() {
+        Ok(value) if allowed.contains(&value) => value,
+        _ => return Err(format!("`{cell}` is not a number from 0 to {most}")),
+    };
+    let (whole, decimals) = text.split_once('.').unwrap_or_default();
+    let may_be_thousands = decimals.len() == 3 && !whole.is_empty() && !whole.starts_with('0');
+    let thousands = value * 1000.0;
+    if may_be_thousands && allowed.contains(&thousands) {
+        return Err(format!(
+            "`{cell}` could be {value} or {thousands}; write it with fewer decimals or none"
+        ));
     }
+    Ok(crate::text::rounded(value))
 }
 
-/// For text that a student could have chosen.
+/// The text as a cell that is never a formula. Use it for all that a student could have chosen.
 pub fn guarded(text: &str) -> String {
     let text = crate::text::printable(text);
     if text.trim_start_matches(' ').starts_with(FORMULA_STARTS) { format!("'{text}") } else { text }
 }
 
-/// Text is quoted, so that no delimiter splits it. The byte order mark tells Excel that it is UTF-8.
+/// Writes the rows as CSV that no spreadsheet splits in the wrong place.
 pub fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
-    let cell = |text: &String| match text.contains([',', ';', '"', '\n', '\r', '\t', '\'']) {
-        true => format!("\"{}\"", text.replace('"', "\"\"")),
-        false => text.clone(),
-    };
-    let lines: String =
-        rows.into_iter().map(|row| crate::text::joined(row.iter().map(cell), ",") + "\r\n").collect();
-    let mark = if lines.is_ascii() { "" } else { "\u{feff}" };
-    format!("{mark}{lines}").into_bytes()
+    let mut bytes = Vec::new();
+    for row in rows {
+        // Some spreadsheets split at `;` and at tabs too. The writer quotes a cell that has its comment
+        // character, which takes care of `;`. For a tab, it is told to quote the whole row.
+        let has_tab = row.iter().any(|cell| cell.contains('\t'));
+        let mut writer = csv::WriterBuilder::new()
+            .terminator(csv::Terminator::CRLF)
+            .comment(Some(b';'))
+            .quote_style(if has_tab { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary })
+            .from_writer(&mut bytes);
+        writer.write_record(&row).expect("writing to memory can't fail");
+    }
+    if bytes.is_ascii() {
+        return bytes;
+    }
+    // The byte order mark tells Excel that it is UTF-8.
+    ["\u{feff}".as_bytes(), &bytes].concat()
 }
 
 #[cfg(test)]
@@ -170,6 +213,13 @@ mod tests {
             assert!(number(cell, 2.5).is_err(), "{cell}");
         }
         assert!(number("1,000", 2000.0).unwrap_err().contains("1 or 1000"));
+    }
+
+    #[test]
+    fn a_cell_with_any_delimiter_is_quoted() {
+        let rows = [["a;b", "2.5", ""], ["a,b", "c", "d"], ["a\tb", "1", "c"]];
+        let bytes = to_csv(rows.map(|row| row.map(str::to_owned).to_vec()));
+        assert_eq!(bytes, b"\"a;b\",2.5,\r\n\"a,b\",c,d\r\n\"a\tb\",1,\"c\"\r\n");
     }
 
     #[test]
