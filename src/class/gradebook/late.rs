@@ -2,11 +2,13 @@
 
 use crate::class::input::moment::Moment;
 use crate::class::input::people::Person;
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 /// Past this many days, an extension is more likely a spreadsheet's number for a date.
 const LONGEST_EXTENSION: f64 = 366.0;
 
+/// When the work is due, in a known time zone.
 #[derive(Clone)]
 pub struct Deadline {
     moment: Moment,
@@ -25,19 +27,21 @@ impl std::str::FromStr for Deadline {
 }
 
 impl Deadline {
-    /// In a spelling that `--deadline` takes.
+    /// The deadline in a spelling that `--deadline` takes.
     pub(crate) fn as_argument(&self) -> String {
         self.moment.to_string()
     }
 }
 
+/// A deadline, and what missing it costs.
 #[derive(Clone)]
 pub struct LatePolicy {
     pub deadline: Deadline,
-    /// Of the score, for each day begun.
+    /// The share of the score that is taken, for each day begun.
     pub percent_a_day: f64,
 }
 
+/// More time for one student.
 pub enum Extension {
     Days(i64),
     Until(Moment),
@@ -57,6 +61,7 @@ impl Extension {
     }
 }
 
+/// How late a hand-in is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lateness {
     Days(i64),
@@ -78,6 +83,7 @@ impl LatePolicy {
         due.last_instant(zone) == moment.last_instant(zone)
     }
 
+    /// How late the person's work is. `submitted` is a time that staff entered, and overrules the platform's.
     pub fn lateness(
         &self,
         person: &Person,
@@ -90,24 +96,34 @@ impl LatePolicy {
             Some(Extension::Days(days)) => moment.days_later(*days),
             None => Some(moment.clone()),
         };
-        let came = submitted.or(person.submitted.as_ref()).and_then(|moment| moment.instant(zone));
-        match (due.zip(came), person.is_marked_late) {
-            // Days are counted on the calendar, so that a change of the clocks costs nobody one.
-            (Some((due, came)), _) => {
-                let is_in_time = |days: &i64| {
-                    due.days_later(*days).and_then(|due| due.last_instant(zone)).is_none_or(|due| came <= due)
-                };
-                Lateness::Days((0..).find(is_in_time).unwrap_or(0))
-            }
-            (None, Some(true)) => Lateness::Unmeasured,
-            (None, Some(false)) => Lateness::Days(0),
-            (None, None) => Lateness::Unknown,
+        if let Some(due) = due
+            && let Some(submitted) = submitted.or(person.submitted.as_ref())
+            && let Some(came) = submitted.instant(zone)
+        {
+            return Lateness::Days(days_late(&due, came, zone));
+        }
+        match person.is_marked_late {
+            Some(true) => Lateness::Unmeasured,
+            Some(false) => Lateness::Days(0),
+            None => Lateness::Unknown,
         }
     }
 
     pub fn penalty(&self, score: f64, days: i64) -> f64 {
         crate::text::rounded(score * (self.percent_a_day * days as f64 / 100.0).min(1.0))
     }
+}
+
+/// The days begun after `due`. They are counted on the calendar, so that a change of the clocks costs nobody one.
+fn days_late(due: &Moment, came: Timestamp, zone: &TimeZone) -> i64 {
+    let mut days = 0;
+    while let Some(day) = due.days_later(days)
+        && let Some(end) = day.last_instant(zone)
+        && came > end
+    {
+        days += 1;
+    }
+    days
 }
 
 #[cfg(test)]

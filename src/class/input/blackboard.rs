@@ -13,6 +13,7 @@ const TIME_FORMAT: &str = "%Y-%m-%d-%H-%M-%S";
 const TIME_LENGTH: usize = "2026-03-02-09-15-07".len();
 const LARGEST_RECEIPT: u64 = 1 << 20;
 
+/// What the name of a file in Blackboard's download says.
 struct Name<'a> {
     /// The title and the username. Both may have underscores, so the name alone does not part them.
     owner: &'a str,

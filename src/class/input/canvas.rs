@@ -22,7 +22,7 @@ struct Reading {
 }
 
 impl Reading {
-    /// With `words[at]` as the user's id.
+    /// The reading with `words[at]` as the user's id.
     fn at(words: &[&str], at: usize) -> Option<Reading> {
         let user = *words.get(at)?;
         if !is_number(user) && words[at - 1] != "anon" {
@@ -47,7 +47,7 @@ impl Reading {
     fn person(&self) -> Person {
         let has_id = is_number(&self.user) && self.name != "anon";
         Person {
-            canvas: has_id.then(|| self.user.clone()),
+            canvas: if has_id { Some(self.user.clone()) } else { None },
             is_marked_late: Some(self.is_late),
             name: self.name.clone(),
             ..Person::new(&self.id())
@@ -55,9 +55,10 @@ impl Reading {
     }
 }
 
+/// The one or two ways to take a file's name apart.
 struct Readings {
     first: Reading,
-    /// With the first number as the end of the name.
+    /// The reading with the first number as the end of the name.
     second: Option<Reading>,
 }
 
@@ -75,15 +76,19 @@ pub(crate) fn fits(name: &str) -> bool {
     readings(name).is_some()
 }
 
-/// One student's files, each with its readings.
-type Files = Vec<(Item, Readings)>;
+/// A file that Canvas has named.
+struct CanvasFile {
+    item: Item,
+    readings: Readings,
+}
 
+/// The hand-in of one student's files.
 /// `has_short_ids` says whether some user of this site is known to have an id as short as a group's number.
-fn handin(files: &Files, has_short_ids: bool) -> Handin {
-    let first = &files[0].1.first;
-    let seconds: Option<Vec<&Reading>> = files.iter().map(|(_, readings)| readings.second.as_ref()).collect();
+fn handin(files: &[CanvasFile], has_short_ids: bool) -> Handin {
+    let first = &files[0].readings.first;
+    let seconds: Option<Vec<&Reading>> = files.iter().map(|file| file.readings.second.as_ref()).collect();
     let Some(seconds) = seconds else {
-        let items = files.iter().map(|(item, readings)| item.renamed(&readings.first.file));
+        let items = files.iter().map(|file| file.item.renamed(&file.readings.first.file));
         return Handin::new(first.person(), items.collect());
     };
     let mut person = seconds[0].person();
@@ -93,13 +98,13 @@ fn handin(files: &Files, has_short_ids: bool) -> Handin {
         person.canvas = None;
         person.keys = vec![first.user.clone(), seconds[0].user.clone(), first.id()];
     }
-    let items = files.iter().zip(seconds).map(|((item, _), second)| item.renamed(&second.file));
+    let items = files.iter().zip(seconds).map(|(file, second)| file.item.renamed(&second.file));
     Handin::new(person, items.collect())
 }
 
 /// Takes the items that Canvas has named out of `items`, if the download is Canvas's.
 pub(crate) fn take_handins(items: &mut Vec<Item>) -> Vec<Handin> {
-    let mut students = BTreeMap::<String, Files>::new();
+    let mut students = BTreeMap::<String, Vec<CanvasFile>>::new();
     let mut others = Vec::new();
     let all_readings = items.iter().filter_map(|item| readings(&item.name));
     let certain_ids: BTreeSet<String> = all_readings
@@ -114,15 +119,14 @@ pub(crate) fn take_handins(items: &mut Vec<Item>) -> Vec<Handin> {
                     Some(second) if !certain_ids.contains(&readings.first.id()) => second.id(),
                     _ => readings.first.id(),
                 };
-                students.entry(owner).or_default().push((item.clone(), readings));
+                students.entry(owner).or_default().push(CanvasFile { item: item.clone(), readings });
             }
             _ => others.push(item.clone()),
         }
     }
-    let has_short_ids = students
-        .values()
-        .flatten()
-        .any(|(_, readings)| readings.second.is_none() && readings.first.user.len() <= LONGEST_GROUP_NUMBER);
+    let has_short_ids = students.values().flatten().any(|CanvasFile { readings, .. }| {
+        readings.second.is_none() && readings.first.user.len() <= LONGEST_GROUP_NUMBER
+    });
     let handins: Vec<Handin> = students.values().map(|files| handin(files, has_short_ids)).collect();
     // In names such as `one_2026_03_work.zip`, the numbers are everyone's.
     let mut numbers = BTreeSet::new();

@@ -1,5 +1,6 @@
 //! Why a student's row needs a person's eye, the most urgent first.
 
+/// A reason for staff to look at a student's row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Concern {
     Fault,

@@ -5,7 +5,7 @@ use super::handin::Handin;
 use super::ignored::Ignored;
 use super::items::{self, Content, Item};
 use super::people::Person;
-use super::platforms::{GRADESCOPE_INDEX, gradescope_submitters, moodle_name};
+use super::platforms::{GRADESCOPE_INDEX, MoodleName, gradescope_submitters, moodle_name};
 use super::{blackboard, canvas};
 use crate::course::{GIVEN, Kata};
 use crate::error::{Error, Result};
@@ -23,7 +23,7 @@ pub(crate) struct Download {
     pub(crate) ignored: Vec<Ignored>,
 }
 
-/// `out` is left out, should it be inside the class's folder.
+/// The hand-ins of the download at `path`. `out` is left out, should it be inside the class's folder.
 pub fn handins(path: &Path, kata: &Kata, out: &Path) -> Result<Vec<Handin>> {
     Ok(Download::open(path, kata, out)?.handins)
 }
@@ -70,7 +70,7 @@ impl Level {
         level
     }
 
-    /// Without a folder or an archive that only wraps the class, as zipping or unzipping adds.
+    /// Goes into a folder or an archive that only wraps the class, as zipping or unzipping adds.
     fn unwrapped(mut self, kata: &Kata, out: Option<&Path>) -> Result<Level> {
         let [wrapper] = &self.items[..] else { return Ok(self) };
         if moodle_name(&wrapper.name).is_some() {
@@ -101,6 +101,7 @@ impl Level {
     }
 }
 
+/// Why the item is no student's work.
 /// `None` for what may be a student's. A student can have any name, so one that looks like litter is looked into.
 fn reason_to_ignore(item: &Item, kata: &Kata) -> Option<&'static str> {
     let name = &item.name;
@@ -138,7 +139,7 @@ fn by_names(mut items: Vec<Item>, ignored: &mut Vec<Ignored>) -> Vec<Handin> {
 fn take_from_moodle(items: &mut Vec<Item>) -> Vec<Handin> {
     let mut handins = BTreeMap::<(String, Option<String>), Handin>::new();
     for item in std::mem::take(items) {
-        let Some((person, file)) = moodle_name(&item.name) else {
+        let Some(MoodleName { person, file }) = moodle_name(&item.name) else {
             items.push(item);
             continue;
         };
@@ -149,7 +150,7 @@ fn take_from_moodle(items: &mut Vec<Item>) -> Vec<Handin> {
     handins.into_values().collect()
 }
 
-/// Each item is named after its student. A write-up goes with the one work of its name.
+/// The hand-ins of items that are each named after their student. A write-up goes with the one work of its name.
 fn by_own_names(items: Vec<Item>) -> Vec<Handin> {
     let mut by_stem = BTreeMap::<String, Vec<Item>>::new();
     for item in items {
@@ -203,16 +204,22 @@ fn from_gradescope(index: &Entry, items: &[Item], ignored: &mut Vec<Ignored>) ->
     Ok(handins)
 }
 
+/// Gives each hand-in an id of its own, and sorts them by it.
+///
 /// Namesakes are told apart by who they are and not by their order, so that no mark passes from one to another.
 fn with_distinct_ids(mut handins: Vec<Handin>) -> Vec<Handin> {
     let mut holders = BTreeMap::<String, usize>::new();
-    handins.iter().for_each(|handin| *holders.entry(handin.person.id.to_lowercase()).or_default() += 1);
-    for Handin { person, items, label } in
-        handins.iter_mut().filter(|handin| holders[&handin.person.id.to_lowercase()] > 1)
-    {
+    for handin in &handins {
+        *holders.entry(handin.person.id.to_lowercase()).or_default() += 1;
+    }
+    for Handin { person, items, label } in &mut handins {
+        if holders[&person.id.to_lowercase()] == 1 {
+            continue;
+        }
         let entry_name = items.first().map_or(&*label, |item| &item.name);
         let who = if person.name.is_empty() { entry_name } else { &person.name };
-        person.id += &format!("~{}", &digest(person.keys.iter().chain([who]))[..4]);
+        let suffix = digest(person.keys.iter().chain([who]));
+        person.id = format!("{}~{}", person.id, &suffix[..4]);
         flag_namesake(person);
     }
     handins.sort_by(|a, b| (&a.person.id, &a.label).cmp(&(&b.person.id, &b.label)));

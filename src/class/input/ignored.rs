@@ -2,6 +2,7 @@
 
 use super::sheet::{Line, Sheet};
 
+/// An entry or a row that was left out, and why.
 pub(crate) struct Ignored {
     pub(crate) entry: String,
     pub(crate) reason: &'static str,

@@ -107,12 +107,12 @@ impl Item {
         !self.is_folder() && extensions.iter().any(|extension| self.name.to_lowercase().ends_with(extension))
     }
 
-    /// Goes by the name and the kind alone.
+    /// Whether it could be or hold code. Goes by the name and the kind alone.
     pub(crate) fn may_hold_code(&self) -> bool {
         self.is_folder() || self.has_extension(&[".rs", ".rs.txt"]) || is_archive_name(&self.name)
     }
 
-    /// Looks inside. What this machine fails to read may hold anything.
+    /// Whether it holds work for the kata, by a look inside. What this machine fails to read may hold anything.
     pub(crate) fn may_hold_work(&self, kata: &Kata) -> bool {
         let upload = upload_of(&self.name, std::slice::from_ref(self));
         let is_named_file = |entry: &Entry| kata.student_files.iter().any(|file| file == entry.name());

@@ -4,12 +4,14 @@ use super::concern::Concern;
 use super::ignored::Ignored;
 use super::moment::Moment;
 use std::collections::{BTreeMap, BTreeSet};
+use unicode_normalization::UnicodeNormalization;
 
 const LONGEST_ID: usize = 100;
 
+/// A student, or a team that handed in together.
 #[derive(Clone, Default)]
 pub struct Person {
-    /// Also the name of their folder, on any system.
+    /// Their id, which is also the name of their folder, on any system.
     pub id: String,
     pub name: String,
     /// Student numbers, logins and addresses.
@@ -21,7 +23,7 @@ pub struct Person {
     pub is_marked_late: Option<bool>,
     /// `None` without a roster.
     pub is_on_roster: Option<bool>,
-    /// Moodle says so, in words that are not read further.
+    /// Whether Moodle says that they have an extension, in words that are not read further.
     pub has_extension: bool,
     pub concerns: Vec<(Concern, String)>,
 }
@@ -41,32 +43,38 @@ impl Person {
         self.canvas.is_none() && self.is_marked_late.is_some() && !self.keys.is_empty()
     }
 
-    /// Changes the id until it is not among `taken`.
-    /// Some file systems, and all spreadsheets' users, take two letter cases for one.
+    /// Numbers the id until it is not among `taken`, and adds it to those.
+    ///
+    /// Letter case does not count, since some file systems and most people ignore it.
     pub(crate) fn make_id_distinct(&mut self, taken: &mut BTreeSet<String>) {
-        let base = if self.id.is_empty() { "_".to_owned() } else { self.id.clone() };
-        let mut ids =
-            std::iter::once(base.clone()).chain((2..).map(|number: u32| format!("{base}~{number}")));
-        self.id = ids.find(|id| taken.insert(id.to_lowercase())).unwrap_or_default();
+        if self.id.is_empty() {
+            self.id = "_".to_owned();
+        }
+        let base = self.id.clone();
+        let mut number = 1;
+        while taken.contains(&self.id.to_lowercase()) {
+            number += 1;
+            self.id = format!("{base}~{number}");
+        }
+        taken.insert(self.id.to_lowercase());
     }
 }
 
-/// Without what a spreadsheet changes: letter case, spacing, leading zeros, and decimals on a whole number.
+/// The key without what a spreadsheet changes: letter case, spacing, leading zeros, and decimals on a whole number.
 pub fn plain_key(text: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
-    let text = crate::text::joined(text.nfc().collect::<String>().to_lowercase().split_whitespace(), " ");
-    match text
-        .split_once(['.', ','])
-        .filter(|(_, zeros)| matches!(*zeros, "0" | "00"))
-        .map_or(&*text, |(whole, _)| whole)
-        .parse::<u128>()
-    {
+    let lower_case = text.nfc().collect::<String>().to_lowercase();
+    let text = crate::text::joined(lower_case.split_whitespace(), " ");
+    let whole = match text.split_once(['.', ',']) {
+        Some((whole, "0" | "00")) => whole,
+        _ => &text,
+    };
+    match whole.parse::<u128>() {
         Ok(number) => number.to_string(),
         Err(_) => text,
     }
 }
 
-/// "One, Student" and "Student One" agree with Canvas's "onestudent".
+/// The keys of a name, by which "One, Student" and "Student One" agree with Canvas's "onestudent".
 fn name_keys(name: &str) -> BTreeSet<String> {
     let name = plain_key(name);
     let mut words: Vec<&str> =
@@ -76,7 +84,7 @@ fn name_keys(name: &str) -> BTreeSet<String> {
     [joined, words.concat()].into_iter().filter(|key| !key.is_empty()).collect()
 }
 
-/// Those who handed in come first, in the order of their hand-ins.
+/// The class. Those who handed in come first, in the order of their hand-ins.
 #[derive(Default)]
 pub struct People {
     pub all: Vec<Person>,
@@ -100,6 +108,7 @@ impl People {
         all
     }
 
+    /// Adds a person under an id that nobody else has, and returns their place.
     pub fn add(&mut self, mut person: Person) -> usize {
         person.make_id_distinct(&mut self.taken_ids);
         self.all.push(person);
@@ -107,7 +116,7 @@ impl People {
         self.all.len() - 1
     }
 
-    /// To be called when a person has gained keys or a name.
+    /// Makes a person findable by their keys and name. Call it when a person has gained keys or a name.
     pub(crate) fn index(&mut self, at: usize) {
         let person = &self.all[at];
         for key in person.keys.iter().chain([&person.id]).chain(&person.canvas) {
@@ -118,18 +127,25 @@ impl People {
         }
     }
 
-    /// Everyone whom the key could mean. An id as it stands means one.
+    /// The places of everyone whom the key could mean. An id that is spelled exactly means one.
     pub fn with_key(&self, key: &str) -> Vec<usize> {
-        let fitting = self.by_key.get(&plain_key(key)).into_iter().flatten().copied();
-        fitting.clone().find(|at| self.all[*at].id == key).map_or_else(|| fitting.collect(), |at| vec![at])
+        let Some(fitting) = self.by_key.get(&plain_key(key)) else { return Vec::new() };
+        if let Some(&at) = fitting.iter().find(|at| self.all[**at].id == key) {
+            return vec![at];
+        }
+        fitting.iter().copied().collect()
     }
 
     /// Everyone whose id a spreadsheet could have turned into this number.
     pub fn with_number(&self, cell: &str) -> Vec<&Person> {
-        let fitting = self.by_key.get(cell).filter(|_| cell.parse::<u128>().is_ok()).into_iter().flatten();
-        fitting.map(|at| &self.all[*at]).filter(|person| plain_key(&person.id) == cell).collect()
+        if cell.parse::<u128>().is_err() {
+            return Vec::new();
+        }
+        let Some(fitting) = self.by_key.get(cell) else { return Vec::new() };
+        fitting.iter().map(|at| &self.all[*at]).filter(|person| plain_key(&person.id) == cell).collect()
     }
 
+    /// The places of everyone who has this name, in any order of its words.
     pub fn with_name(&self, name: &str) -> Vec<usize> {
         let fitting = name_keys(name).into_iter().filter_map(|key| self.by_name.get(&key)).flatten().copied();
         Vec::from_iter(fitting.collect::<BTreeSet<usize>>())

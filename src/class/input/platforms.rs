@@ -3,7 +3,7 @@
 use super::moment::Moment;
 use super::people::Person;
 use crate::error::{Error, Result};
-use crate::read::{self, Entry};
+use crate::read::Entry;
 use std::collections::BTreeMap;
 use yaml_rust2::{Yaml, YamlLoader};
 
@@ -14,24 +14,41 @@ pub(crate) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// `Full Name_participantid_assignsubmission_plugin[_filename]`.
-pub fn moodle_name(file: &str) -> Option<(Person, String)> {
-    let (who, plugin) = file.split_once("_assignsubmission_")?;
-    let (name, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id)).unzip();
-    let person =
-        Person { name: name.unwrap_or(who).to_owned(), moodle: id.map(str::to_owned), ..Person::new(who) };
-    Some((person, plugin.split_once('_').map_or(plugin, |(_, file)| file).to_owned()))
+/// What the name of a file in Moodle's download says.
+pub(super) struct MoodleName {
+    pub(super) person: Person,
+    /// The name that the student gave the file.
+    pub(super) file: String,
 }
 
-/// By the name of their folder.
+/// Takes apart `Full Name_participantid_assignsubmission_plugin[_filename]`.
+pub(super) fn moodle_name(name: &str) -> Option<MoodleName> {
+    let (who, rest) = name.split_once("_assignsubmission_")?;
+    let mut person = Person { name: who.to_owned(), ..Person::new(who) };
+    if let Some((full_name, id)) = who.rsplit_once('_')
+        && is_number(id)
+    {
+        person.name = full_name.to_owned();
+        person.moodle = Some(id.to_owned());
+    }
+    let file = match rest.split_once('_') {
+        Some((_plugin, file)) => file,
+        None => rest,
+    };
+    Some(MoodleName { person, file: file.to_owned() })
+}
+
+/// The people in Gradescope's index, by the name of their folder.
 pub fn gradescope_submitters(index: &Entry) -> Result<BTreeMap<String, Vec<Person>>> {
-    let text = read::decode(&index.bytes(LARGEST_INDEX)?).text;
+    let bytes = index.bytes(LARGEST_INDEX)?;
+    // Gradescope writes UTF-8, so there is nothing to guess.
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
     let damaged = |why: yaml_rust2::ScanError| {
         Error::Usage(format!("{GRADESCOPE_INDEX} is damaged ({why}); export the submissions again"))
     };
     // The index also holds every earlier result, which would not fit in memory as a tree. One entry at a time does.
-    let mut starts: Vec<usize> = text.match_indices("\nsubmission_").map(|(at, _)| at + 1).collect();
-    starts.splice(0..0, [0]);
+    let mut starts = vec![0];
+    starts.extend(text.match_indices("\nsubmission_").map(|(at, _)| at + 1));
     starts.push(text.len());
     let mut submitters = BTreeMap::<String, Vec<Person>>::new();
     for range in starts.windows(2) {

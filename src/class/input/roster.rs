@@ -9,8 +9,9 @@ use crate::error::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+/// The headers of columns that identify a student.
 /// The first that a row has becomes the id of a student who handed in nothing.
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 16] = [
     "github username",
     "identifier",
     "id",
@@ -27,84 +28,99 @@ const KEYS: [&str; 17] = [
     "email",
     "email address",
     "e-mail address",
-    "student",
 ];
+/// The header of a column that holds names in some tables, and ids in others.
+const STUDENT: &str = "student";
 const NAMES: [&str; 3] = ["name", "full name", "student name"];
 const NAME_HALVES: [&str; 6] =
     ["last name", "surname", "family name", "first name", "given name", "forename"];
 
+/// The students who should have handed in.
 pub struct Roster {
     people: Vec<Person>,
     ignored: Vec<Ignored>,
 }
 
 impl Roster {
+    /// Reads a table with a header, or a plain list with one id on each line.
     pub fn open(path: &Path) -> Result<Roster> {
-        let mut ignored = Vec::new();
-        let people: Vec<Person> = match Sheet::open(path, &[&KEYS[..], &NAMES, &NAME_HALVES].concat())? {
-            Some(sheet) => {
-                let mut people = Vec::new();
-                for line in &sheet.rows {
-                    match person(&sheet, line) {
-                        Some(person) => people.push(person),
-                        None => ignored.push(Ignored::row(&sheet, line, "it has no student's id or name")),
-                    }
-                }
-                people
-            }
-            None => {
-                let text = sheet::text_of(path)?;
-                let ids = text.lines().map(str::trim).filter(|line| !line.is_empty());
-                let is_list = !ids.clone().any(|line| line.contains([',', ';', '\t', '|']));
-                ids.filter(|_| is_list)
-                    .map(|id| Person { keys: vec![id.to_owned()], ..Person::new(id) })
-                    .collect()
-            }
+        let roster = match Sheet::open(path, &[&KEYS[..], &[STUDENT], &NAMES, &NAME_HALVES].concat())? {
+            Some(sheet) => Roster::from_sheet(&sheet),
+            None => Roster::from_list(&sheet::text_of(path)?),
         };
-        if people.is_empty() {
+        if roster.people.is_empty() {
             return Err(Error::Usage(format!(
                 "{} lists no students; give it a column headed id, email or name",
                 path.display()
             )));
         }
-        Ok(Roster { people, ignored })
+        Ok(roster)
     }
 
+    fn from_sheet(sheet: &Sheet) -> Roster {
+        let mut roster = Roster { people: Vec::new(), ignored: Vec::new() };
+        for line in &sheet.rows {
+            match person(sheet, line) {
+                Some(person) => roster.people.push(person),
+                None => roster.ignored.push(Ignored::row(sheet, line, "it has no student's id or name")),
+            }
+        }
+        roster
+    }
+
+    /// Finds nobody in a text that has columns, since it is not known which of them is the id.
+    fn from_list(text: &str) -> Roster {
+        let mut roster = Roster { people: Vec::new(), ignored: Vec::new() };
+        let ids: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        if ids.iter().any(|id| id.contains([',', ';', '\t', '|'])) {
+            return roster;
+        }
+        for id in ids {
+            roster.people.push(Person { keys: vec![id.to_owned()], ..Person::new(id) });
+        }
+        roster
+    }
+
+    /// Matches the roster to the hand-ins, and adds those who handed in nothing to the class.
+    ///
     /// Ids are matched before names. A match is trusted only where it fits one student on each side.
     pub fn join(self, class: &mut People) {
-        class.all.iter_mut().for_each(|person| person.is_on_roster = Some(false));
-        class.ignored.extend(self.ignored);
-        let mut listed = self.people;
-        let mut seen = BTreeSet::new();
-        listed.retain(|person| {
-            seen.insert((
-                person.keys.iter().map(|key| plain_key(key)).collect::<Vec<_>>(),
-                plain_key(&person.name),
-            ))
-        });
-        let mut namesakes = BTreeMap::<String, usize>::new();
-        listed.iter().for_each(|person| *namesakes.entry(plain_key(&person.name)).or_default() += 1);
-        let by_name = |class: &People, person: &Person| {
-            if namesakes[&plain_key(&person.name)] > 1 {
-                return None;
-            }
-            let mut fitting = class.with_name(&person.name);
-            fitting.retain(|at| !are_known_to_differ(&class.all[*at], person));
-            only(&fitting)
-        };
-        for find in [&by_canvas_id as &Finder, &by_key, &by_name] {
-            listed = match_rows(class, listed, find);
+        for person in &mut class.all {
+            person.is_on_roster = Some(false);
         }
-        for mut person in listed {
-            let mut fitting = class.with_name(&person.name);
-            fitting.extend(person.keys.iter().flat_map(|key| class.with_key(key)));
-            let mut unlisted = fitting.iter().map(|at| &class.all[*at]);
-            if let Some(other) = unlisted.find(|other| other.is_on_roster == Some(false)) {
-                person.concerns.push((Concern::NotInUpload, format!("{} may be their work", other.id)));
-            }
-            class.add(Person { is_on_roster: Some(true), ..person });
+        class.ignored.extend(self.ignored);
+        let listed = without_repeats(self.people);
+        let mut namesakes = BTreeMap::<String, usize>::new();
+        for person in &listed {
+            *namesakes.entry(plain_key(&person.name)).or_default() += 1;
+        }
+        let unmatched = match_rows(class, listed, &by_canvas_id);
+        let unmatched = match_rows(class, unmatched, &by_key);
+        let unmatched = match_rows(class, unmatched, &|class, person| by_name(class, person, &namesakes));
+        for person in unmatched {
+            add_without_work(class, person);
         }
     }
+}
+
+fn without_repeats(mut people: Vec<Person>) -> Vec<Person> {
+    let mut seen = BTreeSet::new();
+    people.retain(|person| {
+        let keys: Vec<String> = person.keys.iter().map(|key| plain_key(key)).collect();
+        seen.insert((keys, plain_key(&person.name)))
+    });
+    people
+}
+
+/// Adds a student whom no hand-in was matched to, and names an unmatched hand-in that could be theirs.
+fn add_without_work(class: &mut People, mut person: Person) {
+    let mut fitting = class.with_name(&person.name);
+    fitting.extend(person.keys.iter().flat_map(|key| class.with_key(key)));
+    let mut candidates = fitting.iter().map(|at| &class.all[*at]);
+    if let Some(other) = candidates.find(|other| other.is_on_roster == Some(false)) {
+        person.concerns.push((Concern::NotInUpload, format!("{} may be their work", other.id)));
+    }
+    class.add(Person { is_on_roster: Some(true), ..person });
 }
 
 /// Finds the place in the class that a row of the roster means.
@@ -129,6 +145,16 @@ fn by_key(class: &People, person: &Person) -> Option<usize> {
         fitting.retain(|at| !have_two_canvas_ids(&class.all[*at], person));
         only(&fitting)
     })
+}
+
+/// `namesakes` counts the roster's rows with each name.
+fn by_name(class: &People, person: &Person, namesakes: &BTreeMap<String, usize>) -> Option<usize> {
+    if namesakes[&plain_key(&person.name)] > 1 {
+        return None;
+    }
+    let mut fitting = class.with_name(&person.name);
+    fitting.retain(|at| !are_known_to_differ(&class.all[*at], person));
+    only(&fitting)
 }
 
 fn have_two_canvas_ids(one: &Person, other: &Person) -> bool {
@@ -178,24 +204,35 @@ fn match_rows(class: &mut People, rows: Vec<Person>, find: &Finder) -> Vec<Perso
     unmatched
 }
 
-fn person(sheet: &Sheet, line: &Line) -> Option<Person> {
-    let is_canvas = sheet.column(&["section"]).is_some()
+fn is_canvas_gradebook(sheet: &Sheet) -> bool {
+    sheet.column(&["section"]).is_some()
         && sheet.column(&["id"]).is_some()
-        && sheet.column(&["sis login id", "sis user id"]).is_some();
-    let cells = |names: &[&str]| -> Vec<String> {
-        sheet
-            .columns(names)
-            .into_iter()
-            .map(|at| line.cell(at).to_owned())
-            .filter(|cell| !cell.is_empty())
-            .collect()
+        && sheet.column(&["sis login id", "sis user id"]).is_some()
+}
+
+/// The student in a row. `None` if the row names nobody.
+fn person(sheet: &Sheet, line: &Line) -> Option<Person> {
+    let cells = |headers: &[&str]| -> Vec<String> {
+        let all = sheet.columns(headers).into_iter().map(|at| line.cell(at).to_owned());
+        all.filter(|cell| !cell.is_empty()).collect()
     };
-    let keys = cells(&KEYS[..KEYS.len() - usize::from(is_canvas)]);
-    let student = cells(&["student"]).pop().filter(|_| is_canvas || keys.len() > 1);
-    let name = cells(&NAMES).pop().or(student).unwrap_or(cells(&NAME_HALVES).join(", "));
-    let canvas = cells(&["id"]).pop().filter(|_| is_canvas).map(|id| plain_key(&id));
-    // Canvas's rows for the points and the posting policy have no id.
-    let is_student = if is_canvas { canvas.is_some() } else { !keys.is_empty() || !name.is_empty() };
+    let is_canvas = is_canvas_gradebook(sheet);
+    let mut keys = cells(&KEYS);
+    let mut canvas = None;
+    if is_canvas {
+        // Canvas's rows for the points and the posting policy have no id.
+        canvas = Some(plain_key(&cells(&["id"]).pop()?));
+    } else {
+        keys.extend(cells(&[STUDENT]));
+    }
+    let mut name = cells(&NAMES).pop();
+    if name.is_none() && (is_canvas || keys.len() > 1) {
+        name = cells(&[STUDENT]).pop();
+    }
+    let name = name.unwrap_or(cells(&NAME_HALVES).join(", "));
+    if keys.is_empty() && name.is_empty() {
+        return None;
+    }
     let person = Person::new(keys.first().unwrap_or(&name));
-    is_student.then_some(Person { name, keys, canvas, ..person })
+    Some(Person { name, keys, canvas, ..person })
 }

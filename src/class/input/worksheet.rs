@@ -31,6 +31,7 @@ pub(crate) struct Participant {
     pub(crate) maximum: Option<f64>,
 }
 
+/// The number at the end of an identifier such as `Participant 12`.
 fn participant(cell: &str) -> &str {
     &cell[cell.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
 }
@@ -55,8 +56,10 @@ impl Columns {
         let name = sheet.column(&["Full name"]).unwrap_or(identifier + 1);
         let middle: Vec<usize> = (name + 1..grade).collect();
         let cells = |at: usize| sheet.rows.iter().map(move |line| line.cell(at));
-        let is_numeric = |at: &usize| cells(*at).any(|cell| sheet::number(cell, LARGEST_MAXIMUM).is_ok());
-        let maximum = sheet.column(&["Maximum grade"]).or(Some(grade + 1).filter(is_numeric));
+        let mut maximum = sheet.column(&["Maximum grade"]);
+        if maximum.is_none() && cells(grade + 1).any(|cell| sheet::number(cell, LARGEST_MAXIMUM).is_ok()) {
+            maximum = Some(grade + 1);
+        }
         let mut columns = Columns {
             is_english,
             identifier,
@@ -72,7 +75,10 @@ impl Columns {
         }
         if columns.status.is_none() {
             let address = columns.middle.iter().find(|at| cells(**at).any(|cell| cell.contains('@')));
-            columns.status = Some(address.unwrap_or(&name) + 1).filter(|at| *at < grade);
+            let status = address.unwrap_or(&name) + 1;
+            if status < grade {
+                columns.status = Some(status);
+            }
         }
         columns.teams = columns.middle.iter().copied().filter(|at| Some(*at) > columns.status).collect();
         columns.can_be_changed = maximum.map(|at| at + 1);
@@ -187,7 +193,8 @@ fn read_times(sheet: &Sheet, columns: &Columns, line: &Line, class: &mut People,
         person.submitted = Some(submitted);
     }
     let due = moment_in(sheet, line, "Due date")?;
-    if class.due_dates.insert(at, due.clone()).is_some_and(|other| other != due) {
+    let team_mates_due = class.due_dates.insert(at, due.clone());
+    if team_mates_due.is_some_and(|other| other != due) {
         person.concerns.push(concern::waits_because("the team's members have different due dates"));
     }
     if !columns.is_english && columns.teams.iter().any(|at| has_date(line.cell(*at))) {

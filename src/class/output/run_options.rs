@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-/// Paths are absolute, so that they mean the same from any folder.
+/// The options of one run. Paths are absolute, so that they mean the same from any folder.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct RunOptions {
     download: String,

@@ -1,5 +1,6 @@
 //! Finds pairs of submissions that share unusual runs of tokens, whatever their names, layout and order.
 
+use crate::error::Result;
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, T};
 use rayon::prelude::*;
@@ -32,23 +33,27 @@ pub struct StudentCode<'a> {
 pub struct Pair<'a> {
     /// Each with its shared lines, by file.
     pub sides: [(&'a StudentCode<'a>, BTreeMap<String, BTreeSet<usize>>); 2],
-    /// Of their unusual code, from 0 to 1.
+    /// The shared part of their unusual code, from 0 to 1.
     pub share: f64,
     pub shared_runs: usize,
 }
 
-/// A name that the student chose is any name, in a format string too.
+/// Whether the token follows one dot, as a method or a field does, and not the two of a range.
+fn follows_a_dot(token: &SyntaxToken) -> bool {
+    let before = std::iter::successors(token.prev_token(), SyntaxToken::prev_token);
+    let kinds: Vec<SyntaxKind> =
+        before.map(|other| other.kind()).filter(|kind| !kind.is_trivia()).take(2).collect();
+    matches!(kinds[..], [T![.], kind] if kind != T![.])
+}
+
+/// The token as it is compared. All names that the student chose count as one, in a format string too.
 fn word(token: &SyntaxToken, chosen: &HashSet<String>) -> String {
-    let before = std::iter::successors(token.prev_token(), SyntaxToken::prev_token)
-        .filter(|other| !other.kind().is_trivia());
-    let is_method = || matches!(before.map(|other| other.kind()).take(2).collect::<Vec<_>>()[..], [T![.], kind] if kind != T![.]);
     match token.kind() {
-        T![ident] if chosen.contains(token.text()) && !is_method() => "$".to_owned(),
-        SyntaxKind::STRING => token
-            .text()
-            .split('{')
-            .map(|piece| piece.split_once('}').map_or(piece, |(_, after)| after))
-            .collect(),
+        T![ident] if chosen.contains(token.text()) && !follows_a_dot(token) => "$".to_owned(),
+        SyntaxKind::STRING => {
+            let pieces = token.text().split('{');
+            pieces.map(|piece| piece.split_once('}').map_or(piece, |(_, after)| after)).collect()
+        }
         _ => token.text().to_owned(),
     }
 }
@@ -99,52 +104,101 @@ fn lines_with(runs: &HashSet<u64>, sources: &Sources) -> BTreeMap<String, BTreeS
     lines
 }
 
-/// The most alike first.
-pub fn similar_pairs<'a>(
-    works: &'a [StudentCode<'a>],
-    skeleton: &Sources,
-) -> crate::error::Result<Vec<Pair<'a>>> {
-    let mut runs = crate::pipeline::on_every_core(works, |work| Ok(fingerprints(work.sources)))?;
-    let mut holders = HashMap::<u64, Vec<u32>>::new();
-    for (own, at) in runs.iter().zip(0..) {
-        own.iter().for_each(|run| holders.entry(*run).or_default().push(at));
+/// Two students, by their places in the list, and how much code they share.
+struct Overlap {
+    first: usize,
+    second: usize,
+    shared_runs: usize,
+    /// The geometric mean of their numbers of unusual runs.
+    size: f64,
+}
+
+impl Overlap {
+    fn is_large(&self) -> bool {
+        self.shared_runs >= FEWEST_SHARED && self.shared_runs as f64 >= LEAST_SHARE * self.size
     }
-    let (given, most) = (
-        fingerprints(skeleton),
-        (works.len() / COMMON_SHARE).clamp(*MOST_HOLDERS.start(), *MOST_HOLDERS.end()),
-    );
-    holders.retain(|run, holders| holders.len() <= most && given.binary_search(run).is_err());
-    runs.iter_mut().for_each(|own| own.retain(|run| holders.contains_key(run)));
-    let size = |a: usize, b: usize| (runs[a].len() as f64 * runs[b].len() as f64).sqrt();
-    let leads = (0..works.len()).into_par_iter().flat_map_iter(|a| {
-        let mut shared = BTreeMap::<usize, usize>::new();
-        runs[a]
-            .iter()
-            .flat_map(|run| &holders[run])
-            .filter(|b| **b as usize > a)
-            .for_each(|b| *shared.entry(*b as usize).or_default() += 1);
-        shared.into_iter().map(move |(b, count)| (a, b, count))
-    });
-    let mut leads: Vec<(usize, usize, usize)> = leads
-        .filter(|&(a, b, count)| {
-            let are_two = if works[a].is_earlier == works[b].is_earlier {
-                !works[a].is_earlier && works[a].handin != works[b].handin
-            } else {
-                true
-            };
-            are_two && count >= FEWEST_SHARED && count as f64 >= LEAST_SHARE * size(a, b)
-        })
-        .collect();
-    let rank = |&(a, b, count): &(usize, usize, usize)| count as f64 / (size(a, b) + DOUBT);
-    leads.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
-    let pairs = leads.into_iter().take(MOST_PAIRS).map(|(a, b, count)| {
-        let shared: HashSet<u64> =
-            runs[a].iter().copied().filter(|run| runs[b].binary_search(run).is_ok()).collect();
-        Pair {
-            sides: [a, b].map(|at| (&works[at], lines_with(&shared, works[at].sources))),
-            share: count as f64 / size(a, b),
-            shared_runs: count,
+
+    fn rank(&self) -> f64 {
+        self.shared_runs as f64 / (self.size + DOUBT)
+    }
+}
+
+/// The runs that are neither in the skeleton nor common in the class.
+struct UnusualRuns {
+    /// Each student's runs, sorted.
+    by_student: Vec<Vec<u64>>,
+    /// The students who have each run.
+    holders: HashMap<u64, Vec<u32>>,
+}
+
+impl UnusualRuns {
+    fn of(class: &[StudentCode], skeleton: &Sources) -> Result<UnusualRuns> {
+        let mut by_student = crate::pipeline::on_every_core(class, |code| Ok(fingerprints(code.sources)))?;
+        let mut holders = HashMap::<u64, Vec<u32>>::new();
+        for (runs, student) in by_student.iter().zip(0..) {
+            for run in runs {
+                holders.entry(*run).or_default().push(student);
+            }
         }
-    });
-    Ok(pairs.collect())
+        let given = fingerprints(skeleton);
+        let most_holders = (class.len() / COMMON_SHARE).clamp(*MOST_HOLDERS.start(), *MOST_HOLDERS.end());
+        holders.retain(|run, students| students.len() <= most_holders && given.binary_search(run).is_err());
+        for runs in &mut by_student {
+            runs.retain(|run| holders.contains_key(run));
+        }
+        Ok(UnusualRuns { by_student, holders })
+    }
+
+    /// What this student shares with each student who comes later in the list.
+    fn overlaps_of(&self, first: usize) -> Vec<Overlap> {
+        let mut counts = BTreeMap::<usize, usize>::new();
+        for run in &self.by_student[first] {
+            for &second in &self.holders[run] {
+                if second as usize > first {
+                    *counts.entry(second as usize).or_default() += 1;
+                }
+            }
+        }
+        let mut overlaps = Vec::new();
+        for (second, shared_runs) in counts {
+            let size = (self.by_student[first].len() as f64 * self.by_student[second].len() as f64).sqrt();
+            overlaps.push(Overlap { first, second, shared_runs, size });
+        }
+        overlaps
+    }
+
+    fn shared(&self, overlap: &Overlap) -> HashSet<u64> {
+        let first = self.by_student[overlap.first].iter().copied();
+        first.filter(|run| self.by_student[overlap.second].binary_search(run).is_ok()).collect()
+    }
+}
+
+/// Whether it matters if the two are alike. It does not within a group, or within earlier classes.
+fn may_be_a_pair(one: &StudentCode, other: &StudentCode) -> bool {
+    if one.is_earlier && other.is_earlier {
+        return false;
+    }
+    one.is_earlier || other.is_earlier || one.handin != other.handin
+}
+
+/// The pairs of students whose code is alike, the most alike first.
+pub fn similar_pairs<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Vec<Pair<'a>>> {
+    let runs = UnusualRuns::of(class, skeleton)?;
+    let mut overlaps: Vec<Overlap> = (0..class.len())
+        .into_par_iter()
+        .flat_map_iter(|student| runs.overlaps_of(student))
+        .filter(|overlap| overlap.is_large() && may_be_a_pair(&class[overlap.first], &class[overlap.second]))
+        .collect();
+    overlaps.sort_by(|one, other| other.rank().total_cmp(&one.rank()));
+    let mut pairs = Vec::new();
+    for overlap in overlaps.iter().take(MOST_PAIRS) {
+        let shared = runs.shared(overlap);
+        let side = |at: usize| (&class[at], lines_with(&shared, class[at].sources));
+        pairs.push(Pair {
+            sides: [side(overlap.first), side(overlap.second)],
+            share: overlap.shared_runs as f64 / overlap.size,
+            shared_runs: overlap.shared_runs,
+        });
+    }
+    Ok(pairs)
 }
