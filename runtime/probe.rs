@@ -1,12 +1,13 @@
 //! Serves the grader's requests: calls a function, and reports what it answered or why it did not.
 
-use crate::wire::{Event, FromValue, Halt, Request, Summary, ToValue, Trial, Value};
+use crate::wire::{BROKEN_BODY, Event, FromValue, Halt, Request, Summary, ToValue, Trial, Value};
 use crate::{console, link, stand_in, tests};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::{ExitCode, Termination};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// Each report restarts the grader's clock, so a slow function is not taken for an endless one.
@@ -18,6 +19,12 @@ pub type Function = (&'static str, fn(&mut Invocation));
 thread_local! {
     static SERVING: Cell<bool> = const { Cell::new(false) };
     static PANIC: RefCell<Option<Halt>> = const { RefCell::new(None) };
+}
+
+/// The first replaced body that the call has reached. It counts even if the code catches its panic.
+fn broken_body() -> MutexGuard<'static, Option<Halt>> {
+    static REACHED: Mutex<Option<Halt>> = Mutex::new(None);
+    REACHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// One call: its arguments on the way in, and its answer on the way out.
@@ -65,9 +72,14 @@ pub fn serve(functions: &'static [Function], own_main: fn()) {
         return own_main();
     }
     panic::set_hook(Box::new(|info| {
-        let message = info.payload_as_str().unwrap_or("").chars().take(500).collect();
+        let message: String = info.payload_as_str().unwrap_or("").chars().take(500).collect();
         let (file, line) = info.location().map_or(("", 0), |at| (at.file(), at.line()));
-        PANIC.set(Some(Halt::Panicked { message, file: file.to_owned(), line }));
+        let is_broken_body = message.starts_with(BROKEN_BODY);
+        let halt = Halt::Panicked { message, file: file.to_owned(), line };
+        if is_broken_body {
+            broken_body().get_or_insert(halt.clone());
+        }
+        PANIC.set(Some(halt));
     }));
     link::send(&Event::Flushes);
     loop {
@@ -104,6 +116,7 @@ fn run(function: &dyn Fn(&mut Invocation), mut trial: Trial) -> Summary {
         }
         answers.push(pack(&mut call.answer));
     }
+    let halt = broken_body().take().or(halt);
     Summary { answers, halt, generator_unused: call.generator == fresh, ..stand_in::summary() }
 }
 

@@ -1,14 +1,14 @@
 //! Rust exercises for beginners, and the grader that runs them. `ARCHITECTURE.md` maps the modules.
 //!
 //! ```no_run
-//! use kata::{build::Workshop, course::Course, pipeline::{Grader, Options}, read};
+//! use kata::{build::Builder, course::Course, pipeline::{Grader, Options}, read};
 //!
 //! # fn main() -> kata::error::Result<()> {
 //! let katas = Course::shipped().katas()?;
 //! let upload = read::Upload::open("handed-in.zip".as_ref())?;
 //! let kata = read::infer(&upload, &katas)?;
-//! let workshop = Workshop::open(|| ())?;
-//! let grade = Grader::new(&workshop, kata).grade(&read::read(&upload, kata)?, &Options::default())?;
+//! let builder = Builder::open(|| ())?;
+//! let grade = Grader::new(&builder, kata).grade(&read::read(&upload, kata)?, &Options::default())?;
 //! println!("{} of {}", grade.score, grade.max);
 //! # Ok(())
 //! # }
@@ -22,6 +22,9 @@ pub mod read;
 pub mod result;
 
 mod cli;
+mod compiler;
+mod judging;
+mod released;
 mod score;
 
 // These are public only because a release had them so. New code in them is `pub(crate)`.
@@ -32,11 +35,7 @@ pub mod export;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
-pub mod judge;
-#[doc(hidden)]
 pub mod platform;
-#[doc(hidden)]
-pub mod repair;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
@@ -57,6 +56,8 @@ pub mod work;
 
 #[doc(hidden)]
 pub use cli::run_command_line;
+#[doc(hidden)]
+pub use released::{judge, repair};
 
 /// Property tests run the same cases each time.
 #[cfg(test)]

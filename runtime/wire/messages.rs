@@ -6,6 +6,9 @@ use super::{Call, FromValue, Value, choice, record};
 /// events is what the program printed, so the grader sees both in their true order.
 pub const MARKER: &[u8] = b"\xff\0kata\xfe\x01";
 
+/// Opens the message of the panic that stands in place of a body that does not compile. A number follows.
+pub(crate) const BROKEN_BODY: &str = "__kata_broken_body_";
+
 #[derive(Clone, Debug)]
 pub struct Request {
     pub function: usize,

@@ -10,6 +10,7 @@ mod value;
 
 pub use checks::{Call, Case, Run, Tally};
 pub use convert::{FromValue, ToValue};
+pub(crate) use messages::BROKEN_BODY;
 pub use messages::{Answer, Event, Halt, MARKER, Request, Slot, Source, Summary, Trial};
 pub use value::{Named, Value};
 

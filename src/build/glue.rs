@@ -6,13 +6,47 @@ use crate::text::joined;
 use ra_ap_syntax::ast::{self, HasName};
 use ra_ap_syntax::{AstNode, SyntaxNode};
 
-pub const MODULE: &str = "__kata_glue";
-/// Goes before the name of a function whose place a switch has taken.
-pub const OWN: &str = "__own_";
+/// The module that each file's glue is in.
+pub(super) const MODULE: &str = "__kata_glue";
+/// Goes before the name of a function whose place a switch, or the probe's `main`, has taken.
+pub(super) const OWN: &str = "__own_";
 /// `--test` takes `main` over, and the runtime then starts the probe through this test.
-pub const TEST_ENTRY: &str = "#[::core::prelude::v1::test] fn __kata_serve() { main() }";
+pub(super) const TEST_ENTRY: &str = "#[::core::prelude::v1::test] fn __kata_serve() { main() }";
 const INVOCATION: &str = "call: &mut ::__kata::probe::Invocation";
+const WIRE: &str = "::__kata::wire";
 
+/// A row of the probe's table of functions.
+pub(super) struct Callable {
+    pub name: String,
+    /// The path of the glue function that calls it.
+    caller: String,
+}
+
+impl Callable {
+    pub fn absent(function: &Signature) -> Callable {
+        Callable { name: function.name.clone(), caller: "::__kata::probe::absent".to_owned() }
+    }
+
+    pub fn in_module(function: &Signature, module: &str) -> Callable {
+        Callable {
+            name: function.name.clone(),
+            caller: format!("{module}::{MODULE}::__call_{}", function.name),
+        }
+    }
+}
+
+/// A compiler's message, without the glue's names for the student's own things.
+pub(super) fn without_own_names(message: &str) -> String {
+    message
+        .replace(&format!("::{MODULE}"), "")
+        .replace(OWN, "")
+        .replace("kata_std::", "std::")
+        .replace("__kata::console::", "std::io::")
+        // The compiler calls the generator by the name that `Pcg64` stands for.
+        .replace("Lcg128Xsl64", "Pcg64")
+}
+
+/// Each parameter, with the name that the glue gives it.
 fn numbered(function: &Signature) -> impl Iterator<Item = (String, &Param)> {
     function.params.iter().enumerate().map(|(index, param)| (format!("a{index}"), param))
 }
@@ -22,137 +56,144 @@ fn header(function: &Signature, name: &str) -> String {
     format!("pub fn {name}{}({}) -> {}", function.generics, joined(params, ", "), function.returns.text)
 }
 
-fn arguments(function: &Signature, generator: Option<&str>) -> String {
-    let each = numbered(function).map(|(name, param)| match generator {
-        Some(generator) if param.is_generator() => generator.to_owned(),
-        _ if param.is_changed() || param.is_generator() => format!("&mut *{name}"),
-        _ => name,
-    });
-    joined(each, ", ")
+/// A `&mut` is lent again, so that the glue can read it after the call.
+fn argument(name: String, param: &Param) -> String {
+    if param.is_changed() || param.is_generator() { format!("&mut *{name}") } else { name }
 }
 
-fn changed(function: &Signature) -> impl Iterator<Item = (String, &Param)> {
-    numbered(function).filter(|(_, param)| param.is_changed())
+/// A function with the kata's signature, which only panics.
+pub(super) fn stub(function: &Signature, name: &str) -> String {
+    let message = format!("`{}` is missing or does not compile", function.name);
+    format!("{} {{ ::core::panic!({message:?}) }}", header(function, name))
 }
 
-/// Takes the place of a function that is not there, so that its callers compile.
-pub fn stub(function: &Signature, name: &str) -> String {
-    format!(
-        "{} {{ ::core::panic!(\"`{}` is missing or does not compile\") }}",
-        header(function, name),
-        function.name
-    )
-}
-
-/// Compiles only if the function can be called as the kata declares it.
-pub fn signature_check(function: &Signature, target: &str) -> String {
-    let name = &function.name;
-    format!("{} {{ {target}({}) }}", header(function, &format!("__check_{name}")), arguments(function, None))
-}
-
-pub fn caller(function: &Signature, target: &str) -> String {
-    let name = &function.name;
-    if name == "main" {
-        return ending_caller("main", target);
+/// Takes the arguments from the runtime, calls `target`, and gives back the result and each `&mut` argument.
+///
+/// It compiles only if `target` can be called as the kata declares it.
+pub(super) fn caller(function: &Signature, target: &str) -> String {
+    let opening = format!("pub fn __call_{}{}({INVOCATION})", function.name, function.generics);
+    if function.is_main() {
+        return format!("{opening} {{ call.terminate({target}()) }}");
     }
-    let inputs = numbered(function).filter(|(_, param)| !param.is_generator());
-    let taking =
-        joined(inputs.map(|(name, param)| format!("let {name}: {} = call.take();", param.ty.text)), " ");
-    let giving = joined(changed(function).map(|(name, _)| format!("call.give(&{name});")), " ");
-    let (generics, returns, arguments) =
-        (&function.generics, &function.returns.text, arguments(function, Some("&mut call.generator")));
+    let mut before = String::new();
+    let mut arguments = Vec::new();
+    let mut after = String::new();
+    for (name, param) in numbered(function) {
+        if param.is_generator() {
+            arguments.push("&mut call.generator".to_owned());
+            continue;
+        }
+        before += &format!("let {name}: {} = call.take(); ", param.ty.text);
+        if param.is_changed() {
+            after += &format!("call.give(&{name}); ");
+        }
+        arguments.push(argument(name, param));
+    }
+    let call = format!("let r: {} = {target}({});", function.returns.text, arguments.join(", "));
+    format!("{opening} {{ {before}{call} call.give(&r); {after}}}")
+}
+
+/// Stands under the function's name. The runtime either answers in its place, or has it call `own`.
+pub(super) fn switch(function: &Signature, number: usize, own: &str) -> String {
+    let mut noting = String::new();
+    let mut restoring = String::new();
+    let mut answer = vec!["&r".to_owned()];
+    for (name, param) in numbered(function) {
+        noting += &if param.is_generator() {
+            format!("s.generator({name}); ")
+        } else {
+            format!("s.arg(&{name}); ")
+        };
+        if param.is_changed() {
+            restoring += &restore(&name, param);
+            answer.push(format!("&{name}"));
+        }
+    }
+    let changed = answer.len() - 1;
+    let returns = &function.returns.text;
+    let arguments = joined(numbered(function).map(|(name, param)| argument(name, param)), ", ");
     format!(
-        "pub fn __call_{name}{generics}({INVOCATION}) {{ {taking} let r: {returns} = {target}({arguments}); call.give(&r); {giving} }}"
+        "{} {{ let mut s = ::__kata::stand_in::Switch::new({number}); {noting}\
+         if s.answered({changed}) {{ let r: {returns} = s.take(); {restoring}return r; }} \
+         let r: {returns} = {own}({arguments}); s.returned(&[{}]); r }}",
+        header(function, &function.name),
+        answer.join(", "),
     )
 }
 
-/// For `main`, which may return a `Result` or an exit code.
-fn ending_caller(name: &str, target: &str) -> String {
-    format!("pub fn __call_{name}({INVOCATION}) {{ call.terminate({target}()) }}")
+/// Sets a `&mut` argument to what the stand-in left in it.
+fn restore(name: &str, param: &Param) -> String {
+    let is_slice = param.ty.inner.iter().any(|target| target.text.starts_with('['));
+    if is_slice {
+        format!("for (old, new) in {name}.iter_mut().zip(s.take::<Vec<_>>()) {{ *old = new; }} ")
+    } else {
+        format!("*{name} = s.take(); ")
+    }
 }
 
-/// Stands under the function's name, and lets the runtime answer in its place.
-pub fn switch(function: &Signature, number: usize, own: &str) -> String {
-    let noting = numbered(function).map(|(name, param)| match param.is_generator() {
-        true => format!("s.generator({name});"),
-        false => format!("s.arg(&{name});"),
-    });
-    let restoring = changed(function).map(|(name, param)| match param.ty.inner[0].text.starts_with('[') {
-        true => format!("for (old, new) in {name}.iter_mut().zip(s.take::<Vec<_>>()) {{ *old = new; }}"),
-        false => format!("*{name} = s.take();"),
-    });
-    let answer = joined(changed(function).map(|(name, _)| format!(", &{name}")), "");
-    let (returns, name) = (&function.returns.text, &function.name);
-    format!(
-        "{} {{ let mut s = ::__kata::stand_in::Switch::new({number}); {} if s.answered({}) {{ let r: {returns} = s.take(); {} return r; }} \
-         let r: {returns} = {own}({}); s.returned(&[&r{answer}]); r }}",
-        header(function, name),
-        joined(noting, " "),
-        changed(function).count(),
-        joined(restoring, " "),
-        arguments(function, None),
-    )
-}
-
-/// `callers` has each function's name, and the path of its caller if it has one.
-pub fn entry_point(callers: &[(String, Option<String>)], has_own_main: bool) -> String {
-    let table = callers
-        .iter()
-        .map(|(name, path)| format!("({name:?}, {})", path.as_deref().unwrap_or("::__kata::probe::absent")));
+/// The probe's `main`. A program that calls `main` again reaches its own.
+pub(super) fn entry_point(callables: &[Callable], has_own_main: bool) -> String {
+    let table = callables.iter().map(|callable| format!("({:?}, {})", callable.name, callable.caller));
     let own_main = if has_own_main { format!("|| {{ let _ = {OWN}main(); }}") } else { "|| ()".to_owned() };
     format!("fn main() {{ ::__kata::probe::serve(&[{}], {own_main}) }}", joined(table, ", "))
 }
 
-fn field_names(owner: &SyntaxNode) -> Vec<String> {
-    match owner.children().find_map(ast::FieldList::cast) {
-        Some(ast::FieldList::RecordFieldList(list)) => {
-            list.fields().filter_map(|field| syntax::name_of(field.syntax())).collect()
-        }
-        Some(ast::FieldList::TupleFieldList(list)) => {
-            (0..list.fields().count()).map(|index| index.to_string()).collect()
-        }
-        None => Vec::new(),
+/// A struct, or one variant of an enum.
+struct Shape {
+    path: String,
+    fields: Vec<String>,
+}
+
+impl Shape {
+    fn of(path: String, node: &SyntaxNode) -> Shape {
+        let fields = match node.children().find_map(ast::FieldList::cast) {
+            Some(ast::FieldList::RecordFieldList(list)) => {
+                list.fields().filter_map(|field| syntax::name_of(field.syntax())).collect()
+            }
+            Some(ast::FieldList::TupleFieldList(list)) => {
+                (0..list.fields().count()).map(|at| at.to_string()).collect()
+            }
+            None => Vec::new(),
+        };
+        Shape { path, fields }
+    }
+
+    /// The match arm that turns it into a `Value`.
+    fn packing(&self) -> String {
+        let fields = || self.fields.iter().enumerate();
+        let pattern = joined(fields().map(|(at, field)| format!("{field}: f{at}")), ", ");
+        let values = joined(
+            fields().map(|(at, field)| format!("({field:?}, {WIRE}::ToValue::to_value(f{at}))")),
+            ", ",
+        );
+        format!("{path} {{ {pattern} }} => {WIRE}::Value::named({path:?}, vec![{values}]),", path = self.path)
+    }
+
+    /// The match arm that makes it from a `Value`.
+    fn unpacking(&self) -> String {
+        let fields = joined(self.fields.iter().map(|field| format!("{field}: named.take({field:?})?")), ", ");
+        format!("{path:?} => Some({path} {{ {fields} }}),", path = self.path)
     }
 }
 
-/// Lets one of the kata's own structs or enums travel. An alias needs nothing.
-pub fn conversions(definition: &TypeDefinition) -> Option<String> {
+/// Lets one of the kata's own structs or enums be sent. `None` for an alias, which needs nothing.
+pub(super) fn conversions(definition: &TypeDefinition) -> Option<String> {
     let name = &definition.name;
-    let shapes: Vec<(String, Vec<String>)> =
-        match syntax::parse(&definition.text).children().find_map(ast::Adt::cast)? {
-            ast::Adt::Enum(choice) => {
-                let variants = choice.variant_list()?.variants();
-                variants
-                    .filter_map(|variant| {
-                        Some((format!("{name}::{}", variant.name()?), field_names(variant.syntax())))
-                    })
-                    .collect()
+    let mut shapes = Vec::new();
+    match syntax::parse(&definition.text).children().find_map(ast::Adt::cast)? {
+        ast::Adt::Enum(choice) => {
+            for variant in choice.variant_list()?.variants() {
+                shapes.push(Shape::of(format!("{name}::{}", variant.name()?), variant.syntax()));
             }
-            other => vec![(name.clone(), field_names(other.syntax()))],
-        };
-    let each = |fields: &[String], write: fn(usize, &String) -> String| {
-        joined(fields.iter().enumerate().map(|(at, field)| write(at, field)), ", ")
-    };
-    let packing = shapes.iter().map(|(path, fields)| {
-        let values =
-            each(fields, |at, field| format!("({field:?}, ::__kata::wire::ToValue::to_value(f{at}))"));
-        format!(
-            "{path} {{ {} }} => ::__kata::wire::Value::named({path:?}, vec![{values}]),",
-            each(fields, |at, field| format!("{field}: f{at}"))
-        )
-    });
-    let unpacking = shapes.iter().map(|(path, fields)| {
-        format!(
-            "{path:?} => Some({path} {{ {} }}),",
-            each(fields, |_, field| format!("{field}: named.take({field:?})?"))
-        )
-    });
+        }
+        other => shapes.push(Shape::of(name.clone(), other.syntax())),
+    }
+    let packing = joined(shapes.iter().map(Shape::packing), " ");
+    let unpacking = joined(shapes.iter().map(Shape::unpacking), " ");
     Some(format!(
-        "impl ::__kata::wire::ToValue for {name} {{ fn to_value(&self) -> ::__kata::wire::Value {{ match self {{ {} }} }} }} \
-         impl ::__kata::wire::FromValue for {name} {{ fn from_value(value: ::__kata::wire::Value) -> Option<Self> {{ \
-         let ::__kata::wire::Value::Named(mut named) = value else {{ return None }}; \
-         match named.name.clone().as_str() {{ {} _ => None }} }} }}",
-        joined(packing, " "),
-        joined(unpacking, " "),
+        "impl {WIRE}::ToValue for {name} {{ fn to_value(&self) -> {WIRE}::Value {{ match self {{ {packing} }} }} }} \
+         impl {WIRE}::FromValue for {name} {{ fn from_value(value: {WIRE}::Value) -> Option<Self> {{ \
+         let {WIRE}::Value::Named(mut named) = value else {{ return None }}; \
+         match named.name.clone().as_str() {{ {unpacking} _ => None }} }} }}"
     ))
 }

@@ -3,13 +3,13 @@
 //! `ticket.insert(7)` and `list.insert(0, 7)` look alike, and only types tell them apart. So the student's methods
 //! are marked as deprecated in a copy of the code, and the compiler then reports each call of one.
 
-use super::Workshop;
-use super::compiler::{Goal, Outcome, STUDENT_CPU};
-use super::listing::Listing;
+use super::draft::Draft;
+use super::probe_source::ProbeSource;
+use crate::compiler::{Builder, Goal, Job, Outcome, STUDENT_CPU};
 use crate::course::Kata;
 use crate::error::{AtPath, Result};
 use crate::platform;
-use crate::syntax::{self, Edits, Sources};
+use crate::syntax;
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,44 +18,40 @@ const REPORT_CALLS: &str = "#![deny(deprecated)]";
 
 /// By file, the offset at which the method's name ends in each call.
 pub(crate) fn calls_to_own_methods(
-    workshop: &Workshop,
+    builder: &Builder,
     kata: &Kata,
-    sources: &Sources,
+    draft: &Draft,
 ) -> Result<BTreeMap<String, BTreeSet<usize>>> {
-    let mark = format!("#[deprecated = {NOTE:?}] ");
-    let marked_at: BTreeMap<&String, Vec<usize>> =
-        sources.iter().map(|(file, text)| (file, starts_of_methods(text))).collect();
     let mut calls = BTreeMap::<String, BTreeSet<usize>>::new();
-    if marked_at.values().all(Vec::is_empty) {
+    if draft.working.values().all(|text| starts_of_methods(text).is_empty()) {
         return Ok(calls);
     }
-    let mut marked = Sources::new();
-    for (file, text) in sources {
-        let mut edits = Edits::default();
-        for start in &marked_at[file] {
-            edits.insert(*start, &mark);
+    let mut source = ProbeSource::of_draft(kata, draft, Goal::ErrorsOnly);
+    source.code.insert(&source.root, 0, REPORT_CALLS);
+    for (file, text) in &draft.working {
+        for start in starts_of_methods(text) {
+            source.code.insert(file, start, &format!("#[deprecated = {NOTE:?}] "));
         }
-        marked.insert(file.clone(), edits.apply(text));
     }
-    let mut listing = Listing::of_solution(kata, &marked, Goal::Messages, false);
-    listing.files.entry(listing.root.clone()).or_default().insert_str(0, REPORT_CALLS);
-
-    let folder = workshop.cache.scratch()?;
-    if let Some(user) = workshop.user {
-        platform::give(folder.path(), user).writing(folder.path())?;
+    let scratch = builder.cache.scratch()?;
+    let folder = scratch.path();
+    if let Some(user) = builder.user {
+        platform::give(folder, user).writing(folder)?;
     }
-    let outcome = workshop.compile(&listing, Goal::Messages, folder.path(), workshop.user, STUDENT_CPU)?;
-    let Outcome::Rejected(errors) = outcome else { return Ok(calls) };
+    let files = source.code.texts();
+    let job = Job {
+        files: &files,
+        root: &source.root,
+        goal: Goal::ErrorsOnly,
+        folder,
+        user: builder.user,
+        cpu: STUDENT_CPU,
+    };
+    let Outcome::Rejected(errors) = builder.compile(&job)? else { return Ok(calls) };
     for error in errors.iter().filter(|error| error.message.ends_with(NOTE)) {
-        let file = &error.shown.file_name;
-        let Some(starts) = marked_at.get(file) else { continue };
-        let mut end = error.shown.byte_end - if *file == listing.root { REPORT_CALLS.len() } else { 0 };
-        for start in starts {
-            if *start < end {
-                end -= mark.len();
-            }
+        if let Some(call) = source.code.written(&error.shown) {
+            calls.entry(call.file).or_default().insert(call.range.end);
         }
-        calls.entry(file.clone()).or_default().insert(end);
     }
     Ok(calls)
 }

@@ -8,6 +8,7 @@ mod kata;
 mod manifest;
 mod mistakes;
 mod part;
+pub(crate) mod plan;
 mod rule;
 pub(crate) mod samples;
 mod saved_text;

@@ -1,0 +1,148 @@
+//! The grader's own copy of a submission, on its way to the compiler.
+//!
+//! Every line keeps its number, so that messages point into the student's own file.
+
+use super::generated::Generated;
+use super::unit::Unit;
+use crate::read::Submission;
+use crate::result::{Place, Remark};
+use crate::syntax::{self, Sources};
+use crate::wire::BROKEN_BODY;
+
+#[derive(Clone)]
+pub struct Draft {
+    /// The code with its repairs, which is what the rules see.
+    pub mended: Sources,
+    /// The same, with spaces in place of what does not compile.
+    pub working: Sources,
+    pub repairs: Vec<Repair>,
+    /// What does not compile. A replaced body panics with its position in this list.
+    pub rejected: Vec<Rejected>,
+    /// What was done that costs nothing by itself.
+    pub notes: Vec<String>,
+}
+
+/// A small error that the grader has fixed.
+#[derive(Clone)]
+pub struct Repair {
+    pub file: String,
+    /// The graded function that needed it, if it was in one.
+    pub function: Option<String>,
+    pub place: Option<Place>,
+    pub message: String,
+}
+
+/// Code that does not compile, and the compiler's errors about it.
+#[derive(Clone)]
+pub struct Rejected {
+    pub unit: Unit,
+    pub errors: Vec<Remark>,
+}
+
+impl Draft {
+    pub(crate) fn of(sources: Sources) -> Draft {
+        let working = sources.clone();
+        Draft { mended: sources, working, repairs: Vec::new(), rejected: Vec::new(), notes: Vec::new() }
+    }
+
+    /// Takes the unit out of the working copy.
+    pub fn reject(&mut self, unit: Unit, error: Remark) {
+        if let Some(text) = self.working.get_mut(&unit.file) {
+            syntax::blank(text, unit.range.clone());
+        }
+        let is_same = |known: &&mut Rejected| {
+            known.unit.file == unit.file && known.unit.name_offset == unit.name_offset
+        };
+        let Some(known) = self.rejected.iter_mut().find(is_same) else {
+            self.rejected.push(Rejected { unit, errors: vec![error] });
+            return;
+        };
+        let only_replacement_failed = known.unit.is_body() && !unit.is_body();
+        if only_replacement_failed {
+            known.unit.range = unit.range;
+        } else if !known.errors.contains(&error) {
+            known.errors.push(error);
+        }
+    }
+
+    pub fn reject_file(&mut self, submission: &Submission, file: &str, why: &str) {
+        let Some(text) = self.working.get(file).cloned() else { return };
+        let root = syntax::parse(&text);
+        for item in root.children() {
+            if let Some(unit) = Unit::at(file, &root, syntax::start_of(&item)) {
+                let place = submission.place_at(file, &text, unit.name_offset, 1);
+                self.reject(unit, Remark::at(place, why));
+            }
+        }
+        if let Some(rest) = self.working.get_mut(file) {
+            syntax::blank(rest, 0..text.len());
+        }
+    }
+
+    pub fn reject_all(&mut self, submission: &Submission, why: &str) {
+        for file in submission.sources.keys() {
+            self.reject_file(submission, file, why);
+        }
+    }
+
+    /// Whether this body has been replaced already.
+    pub(super) fn has_replaced(&self, body: &Unit) -> bool {
+        self.rejected.iter().any(|known| known.unit.file == body.file && known.unit.range == body.range)
+    }
+
+    /// Inserts text into both copies of a file, and moves what is known to lie after it.
+    pub(super) fn insert(&mut self, file: &str, offset: usize, text: &str) {
+        for copy in [&mut self.mended, &mut self.working] {
+            if let Some(code) = copy.get_mut(file).filter(|code| code.is_char_boundary(offset)) {
+                code.insert_str(offset, text);
+            }
+        }
+        for unit in self.rejected.iter_mut().map(|known| &mut known.unit).filter(|unit| unit.file == file) {
+            if unit.range.start >= offset {
+                unit.range = unit.range.start + text.len()..unit.range.end + text.len();
+            }
+            if unit.name_offset >= offset {
+                unit.name_offset += text.len();
+            }
+        }
+    }
+
+    /// Puts a panic in each body that was taken out. Its callers then compile, and a run shows who reaches it.
+    pub(super) fn replace_broken_bodies(&self, code: &mut Generated) {
+        for (number, Rejected { unit, .. }) in self.rejected.iter().enumerate() {
+            // The `impl` around it may have been taken out since.
+            let is_there = || self.working[&unit.file][..unit.range.start].ends_with('{');
+            if unit.is_body() && is_there() {
+                code.insert(
+                    &unit.file,
+                    unit.range.start,
+                    &format!("::core::panic!(\"{BROKEN_BODY}{number}\")"),
+                );
+            }
+        }
+    }
+
+    /// The rejected code, after the missing items that its errors point at.
+    pub(crate) fn causes<'a>(&'a self, rejected: &'a Rejected) -> Vec<&'a Rejected> {
+        let mut causes = vec![rejected];
+        loop {
+            let is_new_cause = |item: &&Rejected| {
+                let is_known = causes.iter().any(|cause| std::ptr::eq(*cause, *item));
+                !is_known && causes.iter().flat_map(|cause| &cause.errors).any(|error| item.explains(error))
+            };
+            match self.rejected.iter().find(is_new_cause) {
+                Some(item) => causes.insert(0, item),
+                None => return causes,
+            }
+        }
+    }
+}
+
+impl Rejected {
+    /// Whether the error only follows from this item's being taken out.
+    pub(crate) fn explains(&self, error: &Remark) -> bool {
+        let Some(place) = &error.place else { return false };
+        let marked: String = place.code.chars().skip(place.column - 1).take(place.width).collect();
+        !self.unit.is_body() && !self.errors.contains(error) && self.unit.is_named_in(&marked)
+    }
+}

@@ -1,0 +1,132 @@
+//! Builds a kata's own programs, the reference and the examiner, and keeps them in the cache.
+
+use super::generated::{Origin, Owner};
+use super::glue;
+use super::probe_source::ProbeSource;
+use crate::compiler::{self, Breakdown, Builder, Diagnostic, Goal, Job, Outcome};
+use crate::course::{CHECKS, Kata, Limits};
+use crate::error::{AtPath, Error, Result};
+use crate::platform::{self, Role, User};
+use crate::run::Program;
+use crate::syntax;
+use crate::text::{digest, joined};
+use ra_ap_syntax::AstNode;
+use std::path::Path;
+
+const MOST_ERRORS: usize = 3;
+
+impl Builder {
+    /// The probe of the reference solution, or `None` in a student's copy of a course.
+    #[doc(hidden)]
+    pub fn reference(&self, kata: &Kata) -> Result<Option<Program>> {
+        let Some(sources) = kata.reference() else { return Ok(None) };
+        let source = ProbeSource::of_solution(kata, &sources, Goal::Probe);
+        self.kept_program(kata, &source, Goal::Probe).map(Some)
+    }
+
+    /// The probe of the kata's `checks.rs`.
+    #[doc(hidden)]
+    pub fn examiner(&self, kata: &Kata) -> Result<Program> {
+        let program = self.kept_program(kata, &ProbeSource::of_checks(kata), Goal::Examiner)?;
+        let limits = Limits {
+            call_milliseconds: 20_000,
+            part_seconds: 600,
+            answer_kilobytes: 16 << 10,
+            ..Limits::default()
+        };
+        Ok(Program { limits, role: Role::Service, ..program })
+    }
+
+    fn kept_program(&self, kata: &Kata, source: &ProbeSource, goal: Goal) -> Result<Program> {
+        let files = source.code.texts();
+        let texts = files.iter().flat_map(|(name, text)| [name.as_str(), text]);
+        let key = format!("probe-{}", digest(texts.chain([self.identity().as_str(), compiler::RECIPE])));
+        let entry = self.cache.private_entry(&key, |entry| {
+            // A linker may leave folders and open files where it worked, so only the program goes into the entry.
+            let scratch = self.cache.scratch()?;
+            let folder = scratch.path();
+            platform::create_private_folder(folder).writing(folder)?;
+            let job = Job {
+                files: &files,
+                root: &source.root,
+                goal,
+                folder,
+                user: None,
+                cpu: compiler::TRUSTED_CPU,
+            };
+            match self.compile(&job)? {
+                Outcome::Rejected(errors) => return Err(kata_does_not_compile(kata, source, &errors)),
+                outcome => require_built(outcome)?,
+            }
+            let name = compiler::executable_name();
+            compiler::with_retries(|| std::fs::rename(folder.join(&name), entry.join(&name))).writing(entry)
+        })?;
+        Ok(self.program(kata, source, &entry, None))
+    }
+
+    /// The program that was built in `folder`.
+    pub(super) fn program(
+        &self,
+        kata: &Kata,
+        source: &ProbeSource,
+        folder: &Path,
+        user: Option<User>,
+    ) -> Program {
+        Program {
+            executable: folder.join(compiler::executable_name()),
+            target_libraries: self.target_libraries().to_owned(),
+            functions: source.functions.clone(),
+            limits: kata.limits,
+            role: Role::Program,
+            user,
+            cancel: self.cancel.clone(),
+        }
+    }
+}
+
+/// For code that is known to be right, so that a failure is the machine's.
+pub(super) fn require_built(outcome: Outcome) -> Result<()> {
+    let why = match outcome {
+        Outcome::Built => return Ok(()),
+        Outcome::Broke { cause: Breakdown::NoProgram, details } => {
+            return Err(Error::Fault(format!(
+                "the linker does not work; {} ({details})",
+                platform::LINKER_CURE
+            )));
+        }
+        Outcome::Broke { details, .. } => details,
+        Outcome::Rejected(errors) => joined(errors.iter().take(1).map(|error| &error.message), ""),
+    };
+    Err(Error::Fault(format!(
+        "rustc can't build a program that is right ({why}); free some disk and memory, or reinstall Rust"
+    )))
+}
+
+fn kata_does_not_compile(kata: &Kata, source: &ProbeSource, errors: &[Diagnostic]) -> Error {
+    let errors = errors.iter().take(MOST_ERRORS).map(|error| for_author(kata, source, error));
+    Error::Fault(format!("the kata does not compile; fix it and run `kata verify`\n{}", joined(errors, "\n")))
+}
+
+/// An error in the glue of a function of `checks.rs` is told at that function's own line.
+fn for_author(kata: &Kata, source: &ProbeSource, error: &Diagnostic) -> String {
+    let file = &error.shown.file;
+    let folder = if file == CHECKS { "checks" } else { "solutions" };
+    let path = kata.path(folder, file);
+    let text = kata.text(folder, file).unwrap_or_default();
+    let message = glue::without_own_names(&format!("{} {}", error.message, error.label));
+    match source.code.origin(&error.shown) {
+        Origin::Written(location) => {
+            format!("{path}:{}: {message}", syntax::line_of(text, location.range.start))
+        }
+        Origin::Glue(Some(Owner::Hook(name))) => {
+            let function = syntax::function(&syntax::parse(text), &name);
+            let line =
+                syntax::line_of(text, function.map_or(0, |function| syntax::start_of(function.syntax())));
+            format!(
+                "{path}:{line}: `{name}` has a type that is not supported ({}); if no check names it, take its `pub` away",
+                error.message
+            )
+        }
+        Origin::Glue(_) => format!("{path}: {message}"),
+    }
+}

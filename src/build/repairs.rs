@@ -1,0 +1,95 @@
+//! Makes the first draft of a submission: the repairs and the rejections that need no compiler.
+
+use super::draft::{Draft, Rejected, Repair};
+use super::unit::Unit;
+use super::{names, stray_io};
+use crate::course::{GIVEN, Kata};
+use crate::read::Submission;
+use crate::result::Remark;
+use crate::syntax::balance::{self, Unparsable};
+use crate::syntax::strays::strays;
+use crate::syntax::{self, Sources, span};
+
+pub fn repair(kata: &Kata, submission: &Submission) -> Draft {
+    let mut draft = Draft::of(submission.sources.clone());
+    for file in submission.sources.keys() {
+        take_out_unparsable(&mut draft, kata, submission, file);
+    }
+    if kata.repairs.is_some() {
+        draft.repairs.extend(names::fix_spelling(kata, submission, &mut draft.mended));
+        draft.repairs.extend(names::fix_headers(kata, submission, &mut draft.mended));
+        draft.repairs.extend(stray_io::remove(kata, submission, &mut draft.mended));
+    } else {
+        draft.notes.extend(names::redirect_callers(kata, &mut draft.mended));
+    }
+    draft.working = draft.mended.clone();
+    for module in undeclared_modules(kata, &draft.mended) {
+        let lack = format!("{} lacks `mod {module};`", submission.name_of(&kata.root_file));
+        if kata.repairs.is_some() {
+            draft.notes.push(format!("{lack}, which was added for grading."));
+        } else {
+            reject_users_of_module(&mut draft, submission, &module, &lack);
+        }
+    }
+    draft
+}
+
+/// Takes out what would keep the compiler from reading the rest of the file.
+fn take_out_unparsable(draft: &mut Draft, kata: &Kata, submission: &Submission, file: &str) {
+    let graded: Vec<&str> = kata.graded().map(|function| function.name.as_str()).collect();
+    for item in balance::unbalanced(&draft.mended[file], &graded) {
+        take_out(draft, submission, file, &item);
+    }
+    let mut semicolons = Vec::new();
+    for stray in strays(&draft.mended[file]) {
+        let (Some(end), Some(_)) = (stray.lacks_semicolon, kata.repairs) else {
+            take_out(draft, submission, file, &stray.item);
+            continue;
+        };
+        semicolons.push(end);
+        draft.repairs.push(Repair {
+            file: file.to_owned(),
+            function: None,
+            place: submission.place_at(file, &draft.mended[file], stray.item.likely_offset, 1),
+            message: "a `;` is missing".to_owned(),
+        });
+    }
+    for end in semicolons.into_iter().rev() {
+        draft.insert(file, end, ";");
+    }
+}
+
+/// The item goes from the mended copy too, since the rules could not read the file either.
+fn take_out(draft: &mut Draft, submission: &Submission, file: &str, item: &Unparsable) {
+    let Some(text) = draft.mended.get_mut(file) else { return };
+    let error = Remark::at(submission.place_at(file, text, item.likely_offset, 1), &item.message);
+    draft.rejected.push(Rejected { unit: Unit::unparsed(file, text, item), errors: vec![error] });
+    syntax::blank(text, item.range.clone());
+}
+
+/// The kata's modules that the crate root has no `mod` line for.
+fn undeclared_modules(kata: &Kata, sources: &Sources) -> Vec<String> {
+    let Some(root) = sources.get(&kata.root_file) else { return Vec::new() };
+    let words = syntax::words(&syntax::parse(root));
+    let is_declared = |module: &str| words.windows(2).any(|pair| pair == ["mod", module]);
+    let files = sources.keys().map(String::as_str).chain(kata.trusted(GIVEN).map(|_| GIVEN));
+    let modules = files.filter(|file| *file != kata.root_file).map(|file| file.trim_end_matches(".rs"));
+    modules.filter(|module| !is_declared(module)).map(str::to_owned).collect()
+}
+
+/// The probe declares every module for its own use, so code that names an undeclared one is rejected here.
+fn reject_users_of_module(draft: &mut Draft, submission: &Submission, module: &str, why: &str) {
+    for (file, text) in draft.working.clone() {
+        let root = syntax::parse(&text);
+        for token in syntax::tokens(&root).filter(|token| token.text() == module) {
+            let name = span(token.text_range());
+            if !text[name.end..].trim_start().starts_with("::") {
+                continue;
+            }
+            if let Some(unit) = Unit::at(&file, &root, name.start) {
+                let place = submission.place_at(&file, &text, name.start, module.len());
+                draft.reject(unit.body(&root).unwrap_or(unit), Remark::at(place, why));
+            }
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! What is built once and kept. An entry appears whole or not at all, and is checked each time it is used.
+
+use crate::error::{AtPath, Error, Result};
+use crate::platform;
+use crate::text::digest;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use tempfile::TempDir;
+
+const SUM: &str = "sum";
+const RETRIES: usize = 9;
+const MOST_KEPT_DIRS: usize = 12;
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+
+pub struct Cache {
+    root: PathBuf,
+}
+
+pub enum BuildDir {
+    Fresh(TempDir),
+    Kept { folder: PathBuf, _lock: File },
+}
+
+impl BuildDir {
+    /// The compiler's incremental cache, which it checks itself.
+    pub const INCREMENTAL: &str = "incremental";
+
+    pub fn path(&self) -> &Path {
+        match self {
+            BuildDir::Fresh(folder) => folder.path(),
+            BuildDir::Kept { folder, .. } => folder,
+        }
+    }
+}
+
+fn checksum(entry: &Path) -> io::Result<String> {
+    let mut paths = fs::read_dir(entry)?.map(|file| Ok(file?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| !path.ends_with(SUM));
+    paths.sort();
+    let mut buffer = vec![0; 1 << 16];
+    let sums = paths.iter().map(|path| {
+        // It guards against damage, not forgery, and every check reads some megabytes.
+        let (mut file, mut sum) = (File::open(path)?, crc32fast::Hasher::new());
+        while let length @ 1.. = file.read(&mut buffer)? {
+            sum.update(&buffer[..length]);
+        }
+        Ok(format!("{:?} {} {}", path.file_name(), file.metadata()?.len(), sum.finalize()))
+    });
+    Ok(digest(sums.collect::<io::Result<Vec<_>>>()?))
+}
+
+fn is_whole(entry: &Path) -> bool {
+    matches!((checksum(entry), fs::read_to_string(entry.join(SUM))), (Ok(now), Ok(then)) if now == then)
+}
+
+/// Makes `fresh` the entry, unless another grader has made a whole one in the meantime.
+fn put_in_place(fresh: &Path, entry: &Path) -> io::Result<()> {
+    if is_whole(entry) {
+        return Ok(());
+    }
+    let _ = fs::remove_dir_all(entry);
+    fs::rename(fresh, entry)
+}
+
+/// Tries a file operation for about five seconds. On Windows, a new file can't be moved while a virus scanner reads it.
+pub(crate) fn with_retries(mut operation: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    let mut pause = Duration::from_millis(10);
+    for _ in 0..RETRIES {
+        if operation().is_ok() {
+            return Ok(());
+        }
+        std::thread::sleep(pause);
+        pause *= 2;
+    }
+    operation()
+}
+
+impl Cache {
+    /// `KATA_CACHE`, or the user's cache folder, or the temporary folder if that can't be written.
+    pub fn open() -> Result<Cache> {
+        if let Some(chosen) = std::env::var_os("KATA_CACHE").filter(|chosen| !chosen.is_empty()) {
+            return Cache::at(Path::new(&chosen)).writing(Path::new(&chosen));
+        }
+        let fallback = std::env::temp_dir().join(format!("kata-cache-{}", platform::user_id().unwrap_or(0)));
+        let usual = dirs::cache_dir().and_then(|folder| Cache::at(&folder.join("kata")).ok());
+        usual
+            .map_or_else(
+                || platform::create_private_folder(&fallback).and_then(|()| Cache::at(&fallback)),
+                Ok,
+            )
+            .map_err(|why| {
+                Error::Fault(format!(
+                    "there is nowhere to build ({why}); set KATA_CACHE to a folder that you can write to"
+                ))
+            })
+    }
+
+    pub fn at(root: &Path) -> io::Result<Cache> {
+        let scratch = root.join("scratch");
+        fs::create_dir_all(&scratch)?;
+        tempfile::tempfile_in(&scratch)?;
+        for left in fs::read_dir(&scratch)?.flatten() {
+            let age =
+                left.metadata().and_then(|found| found.modified()).ok().and_then(|then| then.elapsed().ok());
+            if age > Some(ABANDONED_AFTER) {
+                let _ = fs::remove_dir_all(left.path());
+            }
+        }
+        Ok(Cache { root: dunce::canonicalize(root)? })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn scratch(&self) -> Result<TempDir> {
+        let scratch = self.root.join("scratch");
+        fs::create_dir_all(&scratch)
+            .and_then(|()| TempDir::with_prefix_in("build-", &scratch))
+            .writing(&scratch)
+    }
+
+    /// A folder to build in. One for a `lineage` is kept, so that the compiler can reuse its last work there.
+    pub fn yard(&self, lineage: Option<&str>) -> Result<BuildDir> {
+        match lineage.map(|lineage| self.kept_dir(lineage)) {
+            Some(Ok(dir)) => Ok(dir),
+            _ => self.scratch().map(BuildDir::Fresh),
+        }
+    }
+
+    fn kept_dir(&self, lineage: &str) -> io::Result<BuildDir> {
+        let parent = self.root.join("yards");
+        let folder = parent.join(lineage);
+        let lock = |folder: &Path| -> io::Result<File> {
+            let file = File::create(folder.join("lock"))?;
+            file.try_lock()?;
+            Ok(file)
+        };
+        if !folder.is_dir() {
+            fs::create_dir_all(&folder)?;
+            let mut all: Vec<PathBuf> = fs::read_dir(&parent)?.flatten().map(|dir| dir.path()).collect();
+            all.sort_by_cached_key(|dir| {
+                std::cmp::Reverse(dir.metadata().and_then(|found| found.modified()).ok())
+            });
+            for (old, _lock) in all.iter().skip(MOST_KEPT_DIRS).filter_map(|old| Some((old, lock(old).ok()?)))
+            {
+                let _ = fs::remove_dir_all(old);
+            }
+        }
+        let _lock = lock(&folder)?;
+        for left in fs::read_dir(&folder)?
+            .flatten()
+            .filter(|left| left.file_name() != "lock" && left.file_name() != BuildDir::INCREMENTAL)
+        {
+            fs::remove_file(left.path()).or_else(|_| fs::remove_dir_all(left.path()))?;
+        }
+        Ok(BuildDir::Kept { folder, _lock })
+    }
+
+    /// An entry that student code may read.
+    pub fn entry(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        self.filled(self.root.join(key), fill)
+    }
+
+    /// An entry that holds solutions or answers, closed to other users.
+    pub fn private_entry(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        let folder = self.root.join("katas");
+        platform::create_private_folder(&folder).writing(&folder)?;
+        self.filled(folder.join(key), fill)
+    }
+
+    fn filled(&self, entry: PathBuf, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        if is_whole(&entry) {
+            return Ok(entry);
+        }
+        let lock_path = entry.with_extension("lock");
+        let lock = File::create(&lock_path).writing(&lock_path)?;
+        // Where files can't be locked, two graders do the same work, and the rename keeps one result.
+        let _ = lock.lock();
+        if is_whole(&entry) {
+            return Ok(entry);
+        }
+        let scratch = self.scratch()?;
+        let fresh = scratch.path().join("entry");
+        platform::create_private_folder(scratch.path())
+            .and_then(|()| fs::create_dir(&fresh))
+            .writing(&fresh)?;
+        fill(&fresh)?;
+        checksum(&fresh).and_then(|sum| fs::write(fresh.join(SUM), sum)).writing(&fresh)?;
+        with_retries(|| put_in_place(&fresh, &entry)).writing(&entry)?;
+        Ok(entry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_held_for_a_moment_is_tried_again() {
+        let mut answers =
+            vec![Ok(()), Err(io::ErrorKind::PermissionDenied), Err(io::ErrorKind::ResourceBusy)];
+        with_retries(|| answers.pop().unwrap().map_err(io::Error::from)).unwrap();
+        assert!(answers.is_empty());
+    }
+
+    #[test]
+    fn an_entry_is_filled_again_only_when_it_is_not_whole() {
+        let root = TempDir::new().unwrap();
+        let cache = Cache::at(root.path()).unwrap();
+        let read = |text: &str| {
+            let entry =
+                cache.entry("key", |entry| fs::write(entry.join("file"), text).writing(entry)).unwrap();
+            fs::read_to_string(entry.join("file")).unwrap()
+        };
+        let killed = cache.entry("key", |entry| {
+            fs::write(entry.join("file"), "half").unwrap();
+            Err(Error::Cancelled)
+        });
+        assert!(killed.is_err());
+        assert_eq!(read("first"), "first");
+        assert_eq!(read("second"), "first");
+        fs::write(root.path().join("key/file"), "firsT").unwrap();
+        assert_eq!(read("third"), "third");
+    }
+}

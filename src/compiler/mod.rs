@@ -1,0 +1,16 @@
+//! Runs `rustc` in the sandbox, and keeps what every build needs. It knows no kata.
+
+mod artifacts;
+mod builder;
+mod cache;
+mod diagnostics;
+mod libraries;
+mod rustc;
+mod toolchain;
+
+pub use builder::Builder;
+pub use cache::Cache;
+pub(crate) use cache::{BuildDir, with_retries};
+pub(crate) use diagnostics::{Diagnostic, Location};
+pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
+pub(crate) use rustc::{Breakdown, Goal, Job, Outcome, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name};

@@ -1,0 +1,215 @@
+//! One call of `rustc`, inside the sandbox.
+
+use super::builder::Builder;
+use super::cache::BuildDir;
+use super::diagnostics::{self, Diagnostic};
+use super::libraries::{CRATES, as_extern};
+use crate::error::{AtPath, Error, Result};
+use crate::platform::{self, Confinement, Role, User};
+use crate::run::{Budget, Overrun, Watched};
+use crate::syntax::Sources;
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+/// This file's own text. A cached program is built again when it changes.
+pub(crate) const RECIPE: &str = include_str!("rustc.rs");
+pub(crate) const STUDENT_CPU: Duration = Duration::from_secs(6);
+pub(crate) const TRUSTED_CPU: Duration = Duration::from_secs(120);
+const MOST_MESSAGE_BYTES: u64 = 2 << 20;
+const MOST_MEMORY_BYTES: u64 = 512 << 20;
+/// The stacks of the compiler's and the linker's threads count as data, though they are never filled.
+const ROOM_FOR_STACKS: u64 = 3 << 30;
+/// How long the compiler may wait, which it does while the linker works.
+const BLOCKED: Duration = Duration::from_secs(120);
+/// How each system says that the disk is full.
+const DISK_FULL: [&str; 3] = ["No space left", "not enough space", "quota exceeded"];
+
+/// What a build is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Goal {
+    Probe,
+    /// A probe that can run the code's `#[test]` functions too.
+    ProbeWithTests,
+    /// The probe of a kata's `checks.rs`, which is optimised and has the real `std`.
+    Examiner,
+    /// The compiler's errors about a probe, and no program.
+    ErrorsOnly,
+}
+
+/// What to compile, where, and within which limits.
+pub(crate) struct Job<'a> {
+    pub files: &'a Sources,
+    pub root: &'a str,
+    pub goal: Goal,
+    pub folder: &'a Path,
+    pub user: Option<User>,
+    pub cpu: Duration,
+}
+
+pub(crate) enum Outcome {
+    Built,
+    /// At least one error has a place in the source.
+    Rejected(Vec<Diagnostic>),
+    /// The compiler failed and named no line. `details` may differ from run to run, so no grade holds them.
+    Broke {
+        cause: Breakdown,
+        details: String,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Breakdown {
+    /// It ran out of time, memory or output, or crashed.
+    Overwhelmed,
+    /// The code can't be linked into a program that starts.
+    NoProgram,
+}
+
+/// How the compiler ended, and what it said.
+struct Ending {
+    status: std::result::Result<ExitStatus, Overrun>,
+    messages: String,
+}
+
+pub(crate) fn executable_name() -> String {
+    format!("probe{}", std::env::consts::EXE_SUFFIX)
+}
+
+impl Builder {
+    pub(crate) fn compile(&self, job: &Job) -> Result<Outcome> {
+        for (name, text) in job.files {
+            std::fs::write(job.folder.join(name), text).writing(job.folder)?;
+        }
+        let ending = self.run_confined(self.command(job), job).map_err(|why| self.cannot_run(&why))?;
+        outcome(&ending, job)
+    }
+
+    fn command(&self, job: &Job) -> Command {
+        let mut rustc = Command::new(&self.toolchain.rustc);
+        rustc.current_dir(job.folder).env_clear().envs(self.linker.environment.iter().cloned());
+        rustc.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, job.folder)));
+        rustc.env("LC_ALL", "C").env("RUSTC_ICE", "0");
+        rustc.args([job.root, "--crate-name=submission", "--edition=2024"]);
+        rustc.args(["--error-format=json", "--json=diagnostic-short", "-Awarnings"]);
+        self.add_libraries(&mut rustc, job.goal);
+        if job.goal == Goal::ErrorsOnly {
+            rustc.arg("--emit=metadata");
+        } else {
+            self.add_code_generation(&mut rustc, job);
+        }
+        rustc
+    }
+
+    fn add_libraries(&self, rustc: &mut Command, goal: Goal) {
+        rustc.arg("-L").arg(&self.libraries);
+        for name in CRATES {
+            rustc.args(as_extern(&self.libraries, name, name));
+        }
+        rustc.args(as_extern(&self.libraries, "__kata", "kata"));
+        if goal == Goal::Examiner {
+            rustc.args(as_extern(&self.libraries, "kata", "kata"));
+        } else {
+            rustc.args(as_extern(&self.libraries, "std", "kata_std"));
+        }
+        if goal == Goal::ProbeWithTests {
+            rustc.arg("--test").args(as_extern(&self.libraries, "test", "kata_test"));
+        }
+    }
+
+    fn add_code_generation(&self, rustc: &mut Command, job: &Job) {
+        rustc.args(["-o", &executable_name()]);
+        rustc.args(["-Cdebug-assertions=on", "-Coverflow-checks=on", "-Cstrip=debuginfo"]);
+        if job.folder.join(BuildDir::INCREMENTAL).is_dir() && self.user.is_none() {
+            rustc.arg(format!("-Cincremental={}", BuildDir::INCREMENTAL));
+        } else {
+            rustc.arg("-Ccodegen-units=1");
+        }
+        rustc.args(platform::link_flags(&self.toolchain.host));
+        if platform::shares_std(&self.toolchain.target_libraries) {
+            rustc.arg("-Cprefer-dynamic");
+        }
+        if job.goal == Goal::Examiner {
+            rustc.arg("-Copt-level=2");
+        }
+    }
+
+    fn run_confined(&self, command: Command, job: &Job) -> io::Result<Ending> {
+        let mut readable = self.toolchain.own_files();
+        readable.push(self.libraries.clone());
+        readable.extend(self.linker.readable.iter().cloned());
+        let confinement = Confinement {
+            role: Role::Compiler,
+            readable,
+            writable: Some(job.folder.to_owned()),
+            memory_bytes: MOST_MEMORY_BYTES + ROOM_FOR_STACKS,
+            cpu_seconds: job.cpu.as_secs() + 5,
+            user: job.user,
+        };
+        let budget =
+            Budget { step: job.cpu, total: job.cpu, blocked: BLOCKED, memory_bytes: MOST_MEMORY_BYTES };
+        let (watched, pipes) = Watched::spawn(command, &confinement, budget, &self.cancel)?;
+        drop(pipes.input);
+        let mut messages = Vec::new();
+        watched.waiting(|| pipes.errors.take(MOST_MESSAGE_BYTES).read_to_end(&mut messages))?;
+        let is_flood = messages.len() as u64 == MOST_MESSAGE_BYTES;
+        let status = if is_flood { Err(Overrun::Memory) } else { watched.finish()? };
+        Ok(Ending { status, messages: String::from_utf8_lossy(&messages).into_owned() })
+    }
+
+    fn cannot_run(&self, why: &io::Error) -> Error {
+        if why.kind() == io::ErrorKind::TimedOut {
+            return Error::Fault(format!("the compiler was stopped ({why}); run the check again"));
+        }
+        let rustc = self.toolchain.rustc.display();
+        Error::Fault(format!("can't run {rustc} ({why}); reinstall Rust where this user can run it"))
+    }
+}
+
+fn outcome(ending: &Ending, job: &Job) -> Result<Outcome> {
+    let status = match ending.status {
+        Ok(status) if status.success() => return Ok(Outcome::Built),
+        Ok(status) => status,
+        Err(Overrun::Cancelled) => return Err(Error::Cancelled),
+        Err(_) => {
+            let details = "it ran out of time or memory".to_owned();
+            return Ok(Outcome::Broke { cause: Breakdown::Overwhelmed, details });
+        }
+    };
+    let errors = diagnostics::parse(&ending.messages, job.files);
+    if DISK_FULL.iter().any(|words| errors.unplaced.contains(words)) {
+        return Err("the disk is full").writing(job.folder);
+    }
+    if status.code() != Some(1) {
+        let details = crash_details(status, &ending.messages);
+        return Ok(Outcome::Broke { cause: Breakdown::Overwhelmed, details });
+    }
+    if errors.placed.is_empty() {
+        let details = errors.unplaced.lines().next().unwrap_or_default().to_owned();
+        return Ok(Outcome::Broke { cause: Breakdown::NoProgram, details });
+    }
+    Ok(Outcome::Rejected(errors.placed))
+}
+
+/// How the compiler ended, with its first line that is no diagnostic, such as the loader's "library not found".
+fn crash_details(status: impl std::fmt::Display, messages: &str) -> String {
+    match messages.lines().find(|line| !line.trim().is_empty() && !line.starts_with('{')) {
+        Some(line) => format!("it ended with {status}: {}", crate::text::shortened(line, 500)),
+        None => format!("it ended with {status}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_loaders_message_is_kept() {
+        let loader = "rustc: error while loading shared libraries: libLLVM.so";
+        assert_eq!(
+            crash_details(127, &format!("{{}}\n\n{loader}\n")),
+            format!("it ended with 127: {loader}")
+        );
+    }
+}

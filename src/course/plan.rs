@@ -1,0 +1,177 @@
+//! A kata with each name resolved to what it names, so that judging never looks one up.
+
+use super::{Check, CheckKind, GIVEN, Kata, Part, Subject};
+use crate::error::{Error, Result};
+use crate::syntax::Signature;
+
+/// A function that a probe can call.
+#[derive(Clone, Copy)]
+pub(crate) struct Function<'a> {
+    /// Its place in the probe's table of functions.
+    pub number: usize,
+    pub signature: &'a Signature,
+}
+
+/// A function of `checks.rs`. Its number is its place in the examiner's table.
+pub(crate) type Hook<'a> = Function<'a>;
+
+/// A function that a part may call, and that gets a stand-in.
+pub(crate) struct Helper<'a> {
+    pub function: Function<'a>,
+    /// Says whether a call's arguments are valid.
+    pub accepts: Option<Hook<'a>>,
+    pub is_given: bool,
+}
+
+pub(crate) struct Plan<'a> {
+    /// In the order of the kata's parts.
+    pub parts: Vec<PartPlan<'a>>,
+}
+
+pub(crate) struct PartPlan<'a> {
+    pub part: &'a Part,
+    pub helpers: Vec<Helper<'a>>,
+    /// In the order of the part's checks.
+    pub checks: Vec<CheckPlan<'a>>,
+}
+
+pub(crate) struct CheckPlan<'a> {
+    pub check: &'a Check,
+    pub entry: Entry<'a>,
+}
+
+/// What a check runs.
+pub(crate) enum Entry<'a> {
+    Calls(Calls<'a>),
+    /// The student's own tests of a function, which must fail on each of the wrong ones.
+    StudentTests {
+        of: Function<'a>,
+        wrong: Vec<Hook<'a>>,
+    },
+}
+
+/// A check that calls a function with cases.
+pub(crate) struct Calls<'a> {
+    pub function: Function<'a>,
+    /// Makes more cases.
+    pub generator: Option<Hook<'a>>,
+    /// Must accept each run.
+    pub property: Option<Hook<'a>>,
+    pub stand_ins: Vec<StandIn<'a>>,
+    pub comparison: Comparison<'a>,
+}
+
+/// A function of `checks.rs` that answers in a helper's place.
+#[derive(Clone, Copy)]
+pub(crate) struct StandIn<'a> {
+    pub helper: Function<'a>,
+    pub hook: Hook<'a>,
+}
+
+/// What a function's answers are compared with.
+pub(crate) enum Comparison<'a> {
+    /// What the cases and the property say, and no more.
+    Stated,
+    Reference,
+    Distribution {
+        tally: Hook<'a>,
+        is_drawn_when_passing: bool,
+    },
+    Dialogue {
+        snapshot: &'a str,
+    },
+}
+
+impl<'a> Function<'a> {
+    pub fn name(&self) -> &'a str {
+        &self.signature.name
+    }
+}
+
+impl<'a> Plan<'a> {
+    /// A kata that was loaded has been validated, so this fails only for one that a program has changed since.
+    pub fn of(kata: &'a Kata) -> Result<Plan<'a>> {
+        let parts = kata.parts.iter().map(|part| part_plan(kata, part));
+        Ok(Plan { parts: parts.collect::<Result<_>>()? })
+    }
+
+    pub fn part(&self, id: &str) -> Result<&PartPlan<'a>> {
+        let found = self.parts.iter().find(|plan| plan.part.id == id);
+        found.ok_or_else(|| Error::Fault(format!("the kata has no part `{id}`")))
+    }
+}
+
+impl<'a> PartPlan<'a> {
+    /// The checks that call a function with cases.
+    pub fn calls(&self) -> impl Iterator<Item = (&'a Check, &Calls<'a>)> {
+        self.checks.iter().filter_map(|plan| match &plan.entry {
+            Entry::Calls(calls) => Some((plan.check, calls)),
+            _ => None,
+        })
+    }
+}
+
+fn find<'a>(kata: &Kata, among: &'a [Signature], name: &str) -> Result<Function<'a>> {
+    match among.iter().position(|function| function.name == name) {
+        Some(number) => Ok(Function { number, signature: &among[number] }),
+        None => Err(Error::Fault(format!("{} names a function `{name}` that it does not have", kata.id))),
+    }
+}
+
+fn function<'a>(kata: &'a Kata, name: &str) -> Result<Function<'a>> {
+    find(kata, &kata.functions, name)
+}
+
+fn hook<'a>(kata: &'a Kata, name: &str) -> Result<Hook<'a>> {
+    find(kata, &kata.hooks, name)
+}
+
+fn optional_hook<'a>(kata: &'a Kata, name: Option<&String>) -> Result<Option<Hook<'a>>> {
+    name.map(|name| hook(kata, name)).transpose()
+}
+
+fn part_plan<'a>(kata: &'a Kata, part: &'a Part) -> Result<PartPlan<'a>> {
+    let mut helpers = Vec::new();
+    for name in &part.uses {
+        let function = function(kata, name)?;
+        let accepts = optional_hook(kata, kata.part(name).and_then(|own| own.accepts.as_ref()))?;
+        helpers.push(Helper { function, accepts, is_given: function.signature.file == GIVEN });
+    }
+    let mut checks = Vec::new();
+    for check in &part.checks {
+        checks.push(CheckPlan { check, entry: entry(kata, part, check)? });
+    }
+    Ok(PartPlan { part, helpers, checks })
+}
+
+fn entry<'a>(kata: &'a Kata, part: &'a Part, check: &'a Check) -> Result<Entry<'a>> {
+    let comparison = match &check.kind {
+        CheckKind::Stated => Comparison::Stated,
+        CheckKind::Reference => Comparison::Reference,
+        CheckKind::Distribution { tally, picture } => {
+            Comparison::Distribution { tally: hook(kata, tally)?, is_drawn_when_passing: *picture }
+        }
+        CheckKind::Dialogue { snapshot } => Comparison::Dialogue { snapshot },
+        CheckKind::Tests(tests) => return student_tests(kata, part, &tests.catches),
+    };
+    let mut stand_ins = Vec::new();
+    for (helper, name) in &check.stand_ins {
+        stand_ins.push(StandIn { helper: function(kata, helper)?, hook: hook(kata, name)? });
+    }
+    Ok(Entry::Calls(Calls {
+        function: function(kata, &part.id)?,
+        generator: optional_hook(kata, check.cases.generator.as_ref())?,
+        property: optional_hook(kata, check.holds.as_ref())?,
+        stand_ins,
+        comparison,
+    }))
+}
+
+fn student_tests<'a>(kata: &'a Kata, part: &Part, catches: &[String]) -> Result<Entry<'a>> {
+    let Subject::Tests { of } = &part.subject else {
+        return Err(Error::Fault(format!("`{}` has a check of tests, and no `tests_of`", part.id)));
+    };
+    let mut wrong = catches.iter().map(|name| hook(kata, name)).collect::<Result<Vec<Hook>>>()?;
+    wrong.sort_by_key(|hook| hook.number);
+    Ok(Entry::StudentTests { of: function(kata, of)?, wrong })
+}

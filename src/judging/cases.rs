@@ -1,0 +1,215 @@
+//! Judges each case of a check, and reports the smallest that fails.
+
+use super::answers::Planned;
+use super::closeness::Closeness;
+use super::describe;
+use super::examiner::{Examiner, Objection};
+use super::runner::Played;
+use super::signs::{self, Conduct, Sign};
+use super::stops::{self, StudentCode};
+use super::verdict::Verdict;
+use crate::course::plan::{Calls, Hook};
+use crate::course::{Check, Kata};
+use crate::error::Result;
+use crate::result::{Dialogues, Failure};
+use crate::run::Stop;
+use crate::syntax::literal;
+use crate::text::shortened;
+use crate::wire::{Call, Halt, Value};
+
+/// What is wrong with one case: the words for the student, and the sign that a known mistake may share.
+struct Mismatch {
+    failure: Failure,
+    sign: Sign,
+}
+
+/// Judges the cases of one check.
+pub(super) struct CaseJudge<'a> {
+    pub kata: &'a Kata,
+    pub code: StudentCode<'a>,
+    pub seed: u64,
+    pub check: &'a Check,
+    pub calls: &'a Calls<'a>,
+}
+
+impl CaseJudge<'_> {
+    pub fn judge(&self, examiner: &mut Examiner, planned: &[Planned], played: &[Played]) -> Result<Verdict> {
+        let mut mismatches: Vec<Option<Mismatch>> =
+            planned.iter().zip(played).map(|(planned, played)| self.mismatch(planned, played)).collect();
+        if let Some(property) = self.calls.property {
+            self.ask_property(examiner, property, planned, played, &mut mismatches)?;
+        }
+        let failing: Vec<(usize, Mismatch)> =
+            mismatches.into_iter().enumerate().filter_map(|(case, found)| Some((case, found?))).collect();
+        let symptom = signs::symptom_of_cases(failing.iter().map(|(case, found)| (*case, &found.sign)));
+        let described = failing.into_iter().map(|(case, mut found)| {
+            describe::add_case(&mut found.failure, self.kata, self.calls, &planned[case], &played[case]);
+            (case, found.failure)
+        });
+        let Some((_, smallest)) =
+            described.min_by_key(|(case, failure)| describe::size(failure, &planned[*case]))
+        else {
+            return Ok(Verdict::PASSED);
+        };
+        Ok(Verdict::failed(smallest, symptom, played.last().and_then(|last| last.stop.clone())))
+    }
+
+    /// The first thing that the grader itself can see to be wrong with a case.
+    fn mismatch(&self, planned: &Planned, played: &Played) -> Option<Mismatch> {
+        if let Some(stop) = &played.stop {
+            return Some(self.stopped(stop, planned, played));
+        }
+        wrong_dialogue(planned, played)
+            .or_else(|| unflushed_prompt(planned, played))
+            .or_else(|| self.wrong_answer(planned, played))
+            .or_else(|| self.unwanted_output(planned, played))
+            .or_else(|| self.misused_generator(planned, played))
+    }
+
+    fn stopped(&self, stop: &Stop, planned: &Planned, played: &Played) -> Mismatch {
+        let mut failure = stops::failure(stop, self.kata, Some(self.code));
+        let mut transcript = String::new();
+        // How far a slow call got differs from run to run.
+        let has_sure_output = !stop.is_slow() && !matches!(stop, Stop::NoStandIn { .. });
+        if let Some(expected) = &planned.transcript
+            && has_sure_output
+        {
+            transcript = played.console.transcript();
+            // A dialogue that was right until the panic has nothing to add.
+            let is_panic = matches!(stop, Stop::Halted(Halt::Panicked { .. }));
+            let was_right = *expected == transcript || (is_panic && expected.starts_with(&transcript));
+            if !was_right {
+                failure.dialogue = Some(Dialogues { expected: expected.clone(), got: transcript.clone() });
+            }
+        }
+        if failure.dialogue.is_none() {
+            failure.expected =
+                planned.case.returns.as_ref().filter(|value| **value != Value::UNIT).map(literal::shown);
+        }
+        Mismatch { failure, sign: Sign::Stopped { stop: stop.clone(), transcript } }
+    }
+
+    fn wrong_answer(&self, planned: &Planned, played: &Played) -> Option<Mismatch> {
+        let expected = planned.case.returns.as_ref()?;
+        let signature = self.calls.function.signature;
+        let closeness = Closeness::of(self.kata, signature, self.check);
+        let got = played.summary.answers.iter().find(|got| !closeness.accepts(expected, got))?;
+        let mut failure = Failure::new("It returns the wrong answer.");
+        failure.expected = Some(literal::shown(expected));
+        failure.got = Some(describe::value(got));
+        if signature.params.iter().any(|param| param.is_changed()) {
+            failure =
+                failure.helped("Shown are the result, and then each `&mut` argument as the call left it.");
+        }
+        Some(Mismatch { failure, sign: Sign::WrongAnswer(got.clone()) })
+    }
+
+    fn unwanted_output(&self, planned: &Planned, played: &Played) -> Option<Mismatch> {
+        if !self.check.silent || planned.transcript.is_some() || played.console.activity() == 0 {
+            return None;
+        }
+        let failure = Failure::new("It prints something, and should print nothing.");
+        Some(Mismatch { failure, sign: Sign::UnwantedOutput })
+    }
+
+    /// A scripted stand-in always moves its generator on, so it shows which one it was lent.
+    fn misused_generator(&self, planned: &Planned, played: &Played) -> Option<Mismatch> {
+        let is_scripted =
+            |call: &Call| planned.case.scripts.iter().any(|(function, _)| *function == call.function);
+        if !played.summary.calls.iter().any(|call| self.draws(call) && is_scripted(call)) {
+            return None;
+        }
+        let (reason, sign) =
+            if self.calls.function.signature.takes_generator() && played.summary.generator_unused {
+                ("It does not pass on the generator that it is handed.", Sign::GeneratorNotPassedOn)
+            } else if played.summary.generator_copied {
+                let reason =
+                    "Two of its calls get the generator in the same state, so they draw the same numbers.";
+                (reason, Sign::GeneratorCopied)
+            } else {
+                return None;
+            };
+        let help = "Lend the one generator to each call, and don't clone it or make another.";
+        Some(Mismatch { failure: Failure::new(reason).helped(help), sign })
+    }
+
+    fn draws(&self, call: &Call) -> bool {
+        self.kata.function(&call.function).is_some_and(|function| function.takes_generator())
+    }
+
+    /// Has the property look at each case that has no mismatch yet.
+    fn ask_property(
+        &self,
+        examiner: &mut Examiner,
+        property: Hook,
+        planned: &[Planned],
+        played: &[Played],
+        mismatches: &mut [Option<Mismatch>],
+    ) -> Result<()> {
+        let open: Vec<usize> = (0..played.len()).filter(|case| mismatches[*case].is_none()).collect();
+        let runs = open
+            .iter()
+            .map(|&case| played[case].as_run(&planned[case], played[case].summary.answers.clone()));
+        let answers = examiner.ask::<Objection>(property, self.seed, runs.collect())?;
+        for (case, answer) in open.into_iter().zip(answers) {
+            mismatches[case] = match answer {
+                None => Some(self.stopped(&Stop::Garbled, &planned[case], &played[case])),
+                Some(Ok(())) => None,
+                Some(Err(objection)) => {
+                    let conduct = self.conduct(&planned[case], &played[case]);
+                    Some(Mismatch {
+                        failure: Failure::new(&objection),
+                        sign: Sign::BrokenProperty { objection, conduct },
+                    })
+                }
+            };
+        }
+        Ok(())
+    }
+
+    /// What the code did in a case. Random values are left out, since two programs with one mistake draw differently.
+    fn conduct(&self, planned: &Planned, played: &Played) -> Conduct {
+        let calls = &played.summary.calls;
+        let drawn: Vec<&Value> =
+            calls.iter().filter(|call| self.draws(call)).flat_map(|call| &call.result).collect();
+        let takes_no_draw = |call: &&Call| call.args.iter().all(|arg| !drawn.contains(&arg));
+        let answers_are_random =
+            self.calls.function.signature.takes_generator() && planned.case.scripts.is_empty();
+        Conduct {
+            printed: played.console.printed(),
+            answers: if answers_are_random { Vec::new() } else { played.summary.answers.clone() },
+            calls: calls.iter().filter(takes_no_draw).cloned().collect(),
+        }
+    }
+}
+
+fn wrong_dialogue(planned: &Planned, played: &Played) -> Option<Mismatch> {
+    let expected = planned.transcript.as_ref()?;
+    let got = played.console.transcript();
+    if *expected == got {
+        return None;
+    }
+    let mut failure = Failure::new("The dialogue is not as it should be.");
+    if !played.console.printed_only_utf8() {
+        failure = failure
+            .helped("It printed bytes that are not UTF-8, shown as \u{fffd}. Print text with `print!`.");
+    } else if without_typing(expected) == without_typing(&got) {
+        failure = failure.helped(
+            "The text is right, but comes at the wrong moment. Print and flush a prompt before you read.",
+        );
+    }
+    failure.dialogue = Some(Dialogues { expected: expected.clone(), got: got.clone() });
+    Some(Mismatch { failure, sign: Sign::WrongDialogue(got) })
+}
+
+fn without_typing(transcript: &str) -> String {
+    let lines = transcript.split_inclusive('\n');
+    lines.map(|line| line.split_once('«').map_or(line, |(printed, _)| printed)).collect()
+}
+
+fn unflushed_prompt(planned: &Planned, played: &Played) -> Option<Mismatch> {
+    let (Some(_), Some(prompt)) = (&planned.transcript, &played.console.unflushed) else { return None };
+    let reason = format!("It waits for input while {:?} is not on the screen yet.", shortened(prompt, 60));
+    let help = "`print!` keeps its text until the line ends. Flush it: `io::stdout().flush()`, with `use std::io::Write;`.";
+    Some(Mismatch { failure: Failure::new(reason).helped(help), sign: Sign::Unflushed(prompt.clone()) })
+}

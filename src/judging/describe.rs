@@ -1,0 +1,72 @@
+//! Tells a student how to bring a failure about: the call, the input, and what the stand-ins answered.
+
+use super::answers::Planned;
+use super::runner::Played;
+use crate::course::plan::{Calls, StandIn};
+use crate::course::{GIVEN, Kata};
+use crate::result::Failure;
+use crate::run::Stop;
+use crate::syntax::literal;
+use crate::text::{joined, shortened};
+use crate::wire::Value;
+
+const LONGEST_VALUE: usize = 1000;
+/// A flood is always longer than this, so its report is the same in every run.
+const FLOOD_SHOWN: usize = 400;
+const SCRIPTED_ANSWERS_SHOWN: usize = 8;
+
+/// A value that student code gave, which may be of any size.
+pub(super) fn value(value: &Value) -> String {
+    shortened(&literal::shown(value), LONGEST_VALUE)
+}
+
+/// How much a student must read to understand the case.
+pub(super) fn size(failure: &Failure, planned: &Planned) -> usize {
+    let texts = failure.call.iter().chain(&planned.transcript).chain(&failure.given);
+    texts.map(String::len).sum()
+}
+
+pub(super) fn add_case(
+    failure: &mut Failure,
+    kata: &Kata,
+    calls: &Calls,
+    planned: &Planned,
+    played: &Played,
+) {
+    failure.call = Some(literal::call(calls.function.signature, &planned.case.args));
+    for (name, answers) in &planned.case.scripts {
+        if kata.function(name).is_some_and(|function| function.file != GIVEN) {
+            failure.given.push(script(name, answers));
+        }
+    }
+    for StandIn { helper, hook } in &calls.stand_ins {
+        let line = format!("{} is a stand-in. {}", helper.name(), hook.signature.doc);
+        failure.given.push(line.trim_end().to_owned());
+    }
+    add_console(failure, planned, played);
+}
+
+fn script(function: &str, answers: &[Value]) -> String {
+    let shown = joined(answers.iter().take(SCRIPTED_ANSWERS_SHOWN).map(literal::shown), ", then ");
+    let rest = if answers.len() > SCRIPTED_ANSWERS_SHOWN { ", …" } else { "" };
+    format!("{function} returns {shown}{rest}")
+}
+
+/// What was typed and printed, unless a dialogue shows that already.
+fn add_console(failure: &mut Failure, planned: &Planned, played: &Played) {
+    let printed = played.console.printed();
+    if played.stop == Some(Stop::Flood) {
+        failure.printed = Some(shortened(&printed, FLOOD_SHOWN));
+        return;
+    }
+    if failure.dialogue.is_some() || played.stop.as_ref().is_some_and(Stop::is_slow) {
+        return;
+    }
+    let typed = joined(played.console.typed(), ", then ");
+    if !typed.is_empty() {
+        failure.given.push(format!("the user types {typed}"));
+    }
+    if !printed.is_empty() && planned.transcript.is_none() {
+        failure.printed = Some(shortened(&printed, LONGEST_VALUE));
+    }
+}

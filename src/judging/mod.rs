@@ -1,0 +1,37 @@
+//! The **judge** stage: compares what a probe did with what it should have done. It compiles nothing.
+//!
+//! All of it runs in the grader or in the kata's own programs, never beside student code.
+
+mod answers;
+mod blockers;
+mod cases;
+mod closeness;
+mod describe;
+mod distribution;
+mod examiner;
+mod judge;
+mod mistakes;
+mod old_rand;
+mod recording;
+mod replay;
+mod runner;
+mod signs;
+mod stand_ins;
+mod stops;
+mod student_tests;
+mod verdict;
+
+pub use answers::ANSWERS_FILE;
+pub(crate) use answers::Answers;
+pub(crate) use blockers::notes_on_unused_code;
+pub use blockers::{Blocker, blocker};
+pub(crate) use examiner::ExaminerPool;
+pub(crate) use judge::Judge;
+pub use mistakes::Symptoms;
+pub(crate) use mistakes::recognise;
+pub(crate) use recording::Recorder;
+pub(crate) use stand_ins::KataPrograms;
+pub(crate) use stops::StudentCode;
+pub use student_tests::tests_of;
+pub(crate) use verdict::Judged;
+pub use verdict::{Behaviour, Finding, Verdict};

@@ -1,0 +1,128 @@
+//! Words for each way in which code gives no answer. None holds a count that could differ between runs.
+
+use super::old_rand;
+use crate::build::draft::{Draft, Rejected};
+use crate::course::Kata;
+use crate::read::Submission;
+use crate::result::{Failure, Remark};
+use crate::run::Stop;
+use crate::syntax::literal;
+use crate::text::shortened;
+use crate::wire::{BROKEN_BODY, Halt};
+
+const MOST_ERRORS: usize = 5;
+const LONGEST_MESSAGE: usize = 500;
+
+/// Some words of a panic's message, and the help for it.
+const PANIC_HELP: [(&str, &str); 7] = [
+    ("index out of bounds", "A list's indices run from 0 to one less than its length."),
+    ("subtract with overflow", "An unsigned number can't go below 0."),
+    ("with overflow", "The result does not fit the number's type."),
+    ("divide by zero", "Make sure that the divisor can't be 0."),
+    (
+        "Error { kind: Invalid",
+        "The text is not a number of that type. A line that was read ends in a newline, as in \"1\\n\", and some types have no negative numbers.",
+    ),
+    ("empty range", "A range to draw from needs at least one number: `1..1` has none, and `1..=1` has one."),
+    ("PermissionDenied", "Code under test can't open files."),
+];
+
+/// The code that a failure points into.
+#[derive(Clone, Copy)]
+pub(crate) struct StudentCode<'a> {
+    pub submission: &'a Submission,
+    pub draft: &'a Draft,
+}
+
+/// Which of the draft's rejected bodies the call reached, if that is why it stopped.
+pub(super) fn broken_body(stop: &Stop) -> Option<usize> {
+    let Stop::Halted(Halt::Panicked { message, .. }) = stop else { return None };
+    message.strip_prefix(BROKEN_BODY)?.parse().ok()
+}
+
+/// The compiler's errors about the code, after those about the items that it needs.
+pub(super) fn does_not_compile<'a>(
+    draft: &'a Draft,
+    code: impl IntoIterator<Item = &'a Rejected>,
+) -> Failure {
+    let causes: Vec<&Rejected> = code.into_iter().flat_map(|rejected| draft.causes(rejected)).collect();
+    let mut failure = Failure::new("It does not compile.");
+    for (index, cause) in causes.iter().enumerate() {
+        let mut errors = cause.errors.clone();
+        errors.retain(|error| !causes[..index].iter().any(|earlier| earlier.explains(error)));
+        errors.retain(|error| !failure.remarks.contains(error));
+        errors.sort_by_key(|error| error.place.as_ref().map(|place| (place.line, place.column)));
+        failure.remarks.extend(errors);
+    }
+    failure.remarks.truncate(MOST_ERRORS);
+    failure.help = old_rand::explanations(&causes);
+    failure
+}
+
+pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Failure {
+    if let Some(code) = code
+        && let Some(rejected) = broken_body(stop).and_then(|number| code.draft.rejected.get(number))
+    {
+        return does_not_compile(code.draft, [rejected]);
+    }
+    let limits = kata.limits;
+    match stop {
+        Stop::Halted(halt) => halted(halt, code),
+        Stop::Endless => Failure::new(format!(
+            "It does not return: it was stopped at the time limit, {} ms of computing.",
+            limits.call_milliseconds
+        ))
+        .helped("Look for an endless loop. What should make its condition false, and does that happen for this call?"),
+        Stop::Flood => Failure::new("It prints without end, and was stopped.").helped("Look for an endless loop around a print."),
+        Stop::Memory => Failure::new(format!(
+            "It takes more and more memory, and was stopped. The limit is {} MB.",
+            limits.memory_megabytes
+        ))
+        .helped("Look for a list or a string that grows in an endless loop."),
+        Stop::Blocked => Failure::new("It waits for something that never comes.")
+            .helped("Is a lock, such as `stdin().lock()`, still held when you read again?"),
+        Stop::NoInputLeft => Failure::new("It waits for input, and there is no more to type.")
+            .helped("It should have returned by now. Why does it read again?"),
+        Stop::Crashed => Failure::new("It crashes the program.")
+            .helped("The usual cause is a stack overflow: endless recursion, where a function calls itself without end."),
+        Stop::Forbidden => Failure::new("It tries to start a thread or another program, or to use the network.")
+            .helped("The katas allow none of these."),
+        Stop::TooLarge => Failure::new(format!("Its answers are far too large: more than {} KB.", limits.answer_kilobytes)),
+        Stop::Garbled => Failure::new("Its answers can't be read.")
+            .helped("Either it writes into the grader's channel, or an answer is nested more than 2000 deep."),
+        Stop::NoStandIn { function } => Failure::new(format!("It waits for `{function}`, which it calls.")).helped(
+            "This copy of the course holds no solutions, so that function must pass first. The instructor's grading does not wait.",
+        ),
+        Stop::BadCall { function, args, why } => Failure {
+            got: kata.function(function).map(|function| shortened(&literal::call(function, args), LONGEST_MESSAGE)),
+            ..Failure::new(format!("It gives `{function}` arguments that are not valid. {why}"))
+        },
+    }
+}
+
+fn halted(halt: &Halt, code: Option<StudentCode>) -> Failure {
+    match halt {
+        Halt::Panicked { message, file, line } => {
+            let place = code.and_then(|code| code.submission.place(file, *line as usize, 1, None));
+            let is_unfinished = message.starts_with("not yet implemented");
+            let mut failure =
+                Failure::new(if is_unfinished { "It reaches a `todo!()`." } else { "It panics." });
+            failure.remarks.push(Remark::at(place, shortened(message, LONGEST_MESSAGE)));
+            match PANIC_HELP.iter().find(|(words, _)| message.contains(words)) {
+                Some((_, help)) => failure.helped(help),
+                None => failure,
+            }
+        }
+        Halt::Exited { code } => Failure::new(format!("It ends the whole program, with exit code {code}."))
+            .helped("Return to the caller instead."),
+        Halt::TooManyCalls { function } => {
+            Failure::new(format!("It calls `{function}` again and again, and never returns."))
+                .helped("What should make the loop's condition false?")
+        }
+        Halt::Slept => Failure::new("It sleeps for more than a minute at a time."),
+        Halt::WrongType { wanted } => {
+            Failure::new(format!("The kata has a value for it that is not a {wanted}."))
+                .helped("If your code is ordinary Rust, tell your instructor.")
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Takes one submission through the stages.
+
+use super::key::Key;
+use super::{old_mistakes, schedule, threads};
+use crate::build::{self, Built, TestFunction};
+use crate::compiler::Builder;
+use crate::course::{DEFAULT_SEED, Demand, Kata, KnownMistake, Part, Subject};
+use crate::error::Result;
+use crate::judging::{self, Blocker, Judge, Judged, StudentCode, Symptoms};
+use crate::read::Submission;
+use crate::result::Grade;
+use crate::rules::Inspector;
+use crate::score::{self, Evidence, Ran};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What to grade, and how.
+#[derive(Clone)]
+pub struct Options {
+    /// The parts to grade; all, if empty.
+    pub only: Vec<String>,
+    /// The seed of the generated cases.
+    pub seed: u64,
+    /// How many parts are judged at a time. Each can hold some megabytes of answers.
+    pub workers: usize,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { only: Vec::new(), seed: DEFAULT_SEED, workers: 3 }
+    }
+}
+
+/// Grades submissions of one kata. Keep it for a whole class, and share it between threads.
+pub struct Grader<'a> {
+    #[doc(hidden)]
+    pub key: Key<'a>,
+}
+
+/// A grade, and how each part fails at the default seed.
+type Examined = (Grade, BTreeMap<String, Symptoms>);
+
+impl<'a> Grader<'a> {
+    /// Nothing is built until the first submission is graded.
+    pub fn new(builder: &'a Builder, kata: &'a Kata) -> Grader<'a> {
+        Grader { key: Key::new(builder, kata) }
+    }
+
+    /// Wrong code gives a low grade. An error means that there is no grade.
+    pub fn grade(&self, submission: &Submission, options: &Options) -> Result<Grade> {
+        let built = self.build(submission, options)?;
+        let (grade, _) = self.examine(submission, &built, options)?;
+        Ok(grade)
+    }
+
+    /// The first half of [`grade`](Self::grade). The answer key is prepared while the compiler runs.
+    #[doc(hidden)]
+    pub fn build(&self, submission: &Submission, options: &Options) -> Result<Built> {
+        let kata = self.key.kata;
+        let with_tests =
+            kata.select(&options.only)?.iter().any(|part| matches!(part.subject, Subject::Tests { .. }));
+        std::thread::scope(|scope| {
+            let preparing = threads::spawn(scope, || self.key.prepare(options.seed, options.workers))?;
+            let draft = build::repairs::repair(kata, submission);
+            let built = build::build(self.key.workshop, kata, submission, draft, with_tests);
+            preparing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            built
+        })
+    }
+
+    /// The second half. One build can be examined with many seeds.
+    #[doc(hidden)]
+    pub fn examine(&self, submission: &Submission, built: &Built, options: &Options) -> Result<Examined> {
+        Examination { key: &self.key, submission, built, options }.grade(|part| self.known_mistakes(part))
+    }
+
+    /// The part's known mistakes, with symptoms that can be compared with a student's.
+    pub(crate) fn known_mistakes(&self, part: &Part) -> Result<Vec<KnownMistake>> {
+        old_mistakes::known_mistakes(&self.key, &part.id, |sources| {
+            let submission = &Submission::of(sources);
+            let options = &Options { only: vec![part.id.clone()], workers: 1, ..Options::default() };
+            let built = &self.build(submission, options)?;
+            let (_, mut symptoms) =
+                Examination { key: &self.key, submission, built, options }.grade(|_| Ok(Vec::new()))?;
+            Ok(symptoms.remove(&part.id).unwrap_or_default())
+        })
+    }
+}
+
+/// The work on one built submission.
+struct Examination<'a> {
+    key: &'a Key<'a>,
+    submission: &'a Submission,
+    built: &'a Built,
+    options: &'a Options,
+}
+
+impl<'a> Examination<'a> {
+    fn grade(&self, known_mistakes: impl Fn(&Part) -> Result<Vec<KnownMistake>>) -> Result<Examined> {
+        let kata = self.key.kata;
+        let selected = kata.select(&self.options.only)?;
+        let mut blockers = self.blockers();
+        let judged = self.judge(&selected, &blockers, self.options.seed)?;
+        let at_default_seed = self.judge_failures_at_default_seed(&selected, &blockers, &judged)?;
+        let inspector = self.inspector()?;
+
+        let mut parts = Vec::new();
+        let mut symptoms = BTreeMap::new();
+        for part in &selected {
+            let id = part.id.as_str();
+            let evidence = match (blockers.remove(id), judged.get(id)) {
+                (Some(blocker), _) => Evidence::Blocked(blocker),
+                (None, None) => Evidence::Manual,
+                (None, Some(_)) if part.is_withheld() => Evidence::Withheld,
+                (None, Some(judged)) => Evidence::Ran(Ran {
+                    judged,
+                    at_default_seed: at_default_seed.get(id).unwrap_or(judged),
+                    breaches: kata.rules_of(part).map(|rule| inspector.breach(part, rule)).collect(),
+                    source: self.built.draft.mended.get(kata.file_of(part)).map_or("", String::as_str),
+                }),
+            };
+            let seen = evidence.symptoms(kata, part);
+            let known = if seen.is_empty() { Vec::new() } else { known_mistakes(part)? };
+            parts.push(score::part(
+                kata,
+                part,
+                self.submission,
+                evidence,
+                judging::recognise(&known, id, &seen),
+            ));
+            symptoms.insert(part.id.clone(), seen);
+        }
+        let ran: Vec<&Part> =
+            selected.iter().copied().filter(|part| judged.contains_key(part.id.as_str())).collect();
+        let deductions = self.built.draft.deductions(kata, self.submission, &ran);
+        let notes = self.notes(&selected, &judged);
+        Ok((score::total(kata, self.submission, self.options.seed, parts, deductions, notes), symptoms))
+    }
+
+    /// The student's own tests, if the part is made of them.
+    fn tests(&self, part: &Part) -> Vec<TestFunction> {
+        let Subject::Tests { of } = &part.subject else { return Vec::new() };
+        judging::tests_of(of, self.key.kata, &self.built.draft.working, &self.built.tests)
+    }
+
+    fn blockers(&self) -> BTreeMap<&'a str, Blocker> {
+        let kata = self.key.kata;
+        let mut blockers = BTreeMap::new();
+        for part in kata.parts.iter().filter(|part| !part.is_manual()) {
+            if let Some(blocker) =
+                judging::blocker(kata, part, self.submission, &self.built.draft, &self.tests(part))
+            {
+                blockers.insert(part.id.as_str(), blocker);
+            }
+        }
+        blockers
+    }
+
+    /// Judges the wanted parts that can be run, and those that they use.
+    fn judge(
+        &self,
+        wanted: &[&Part],
+        blockers: &BTreeMap<&str, Blocker>,
+        seed: u64,
+    ) -> Result<BTreeMap<&'a str, Judged>> {
+        let kata = self.key.kata;
+        let is_needed =
+            |part: &&Part| wanted.iter().any(|other| other.id == part.id || other.uses.contains(&part.id));
+        let can_run = |part: &&Part| !part.is_manual() && !blockers.contains_key(part.id.as_str());
+        let parts = kata.parts.iter().filter(is_needed).filter(can_run).collect();
+        let answers = self.key.answers(seed)?;
+        let programs = self.key.programs()?;
+        let code = StudentCode { submission: self.submission, draft: &self.built.draft };
+        schedule::judge_parts(parts, self.options.workers, |part, sound| {
+            let is_tests = matches!(part.subject, Subject::Tests { .. });
+            let program = if is_tests { self.built.test_program() } else { &self.built.program };
+            let judge = Judge { kata, programs, answers: &answers, seed, code, program };
+            judge.part(self.key.plan()?.part(&part.id)?, sound, &self.tests(part))
+        })
+    }
+
+    /// Mistakes are recorded at the default seed, so a failure at another is looked at again there.
+    fn judge_failures_at_default_seed(
+        &self,
+        selected: &[&Part],
+        blockers: &BTreeMap<&str, Blocker>,
+        judged: &BTreeMap<&str, Judged>,
+    ) -> Result<BTreeMap<&'a str, Judged>> {
+        let mut failing = selected.to_vec();
+        failing.retain(|part| judged.get(part.id.as_str()).is_some_and(|it| !it.behaviour.passes()));
+        if self.options.seed == DEFAULT_SEED || self.key.kata.mistakes.is_empty() || failing.is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        self.judge(&failing, blockers, DEFAULT_SEED)
+    }
+
+    fn inspector(&self) -> Result<Inspector<'a>> {
+        let kata = self.key.kata;
+        let draft = &self.built.draft;
+        let mut inspector = Inspector::new(kata, self.submission, &draft.mended);
+        if kata.rules.iter().any(|rule| matches!(rule.demand, Demand::Methods { .. })) {
+            inspector.allow_own_methods(build::calls_to_own_methods(self.key.workshop, kata, draft)?);
+        }
+        Ok(inspector)
+    }
+
+    fn notes(&self, selected: &[&Part], judged: &BTreeMap<&str, Judged>) -> Vec<String> {
+        let draft = &self.built.draft;
+        let reached: BTreeSet<usize> =
+            judged.values().flat_map(|it| it.broken_bodies.iter().copied()).collect();
+        let mut notes = self.submission.notes.clone();
+        notes.extend(draft.notes.iter().cloned());
+        notes.extend(judging::notes_on_unused_code(self.key.kata, draft, &reached));
+        for judged in selected.iter().filter_map(|part| judged.get(part.id.as_str())) {
+            notes.extend(judged.notes.iter().cloned());
+        }
+        notes.extend(score::note_on_withheld_checks(selected));
+        notes
+    }
+}

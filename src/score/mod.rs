@@ -1,0 +1,11 @@
+//! The **score** stage: turns verdicts, breaches and repairs into points. Nothing else adds or takes any.
+
+mod deductions;
+mod evidence;
+mod hints;
+mod part;
+mod total;
+
+pub(crate) use evidence::{Evidence, Ran};
+pub(crate) use part::part;
+pub(crate) use total::{note_on_withheld_checks, total};
