@@ -4,59 +4,70 @@ use crate::course::{Check, Kata, Part};
 use crate::syntax::{Signature, literal};
 use crate::wire::Case;
 
+/// The path by which a test names an item of this file.
 fn path(kata: &Kata, file: &str, name: &str) -> String {
     if file == kata.root_file {
-        format!("crate::{name}")
-    } else {
-        format!("crate::{}::{name}", file.trim_end_matches(".rs"))
+        return format!("crate::{name}");
     }
+    format!("crate::{}::{name}", file.trim_end_matches(".rs"))
 }
 
-/// `None` for a case that needs the grader: one that is typed at, scripted, or can't be compared with `==`.
+/// Whether `assert_eq!` can compare and show what the function returns.
+fn is_comparable(kata: &Kata, function: &Signature) -> bool {
+    let names = function.returns.names();
+    let mut returned = kata.types.iter().filter(|ty| names.contains(&ty.name));
+    returned.all(|ty| ty.text.contains("PartialEq") && ty.text.contains("Debug"))
+}
+
+/// The lines that test one case. `None` if it needs the grader: it is typed at, scripted, or can't be compared.
 fn assertion(kata: &Kata, function: &Signature, check: &Check, case: &Case) -> Option<String> {
-    let expected = literal::expression(case.returns.as_ref()?, Some(&function.returns));
-    let is_plain = case.typed.is_empty() && case.scripts.is_empty() && check.stand_ins.is_empty();
-    let is_comparable = kata.types.iter().all(|ty| {
-        !function.returns.names().contains(&ty.name)
-            || (ty.text.contains("PartialEq") && ty.text.contains("Debug"))
-    });
-    let call = path(kata, &function.file, &literal::call(function, &case.args));
-    match function.returns.text.as_str() {
-        _ if !is_plain || !is_comparable || function.params.iter().any(|param| param.is_changed()) => None,
-        returns if check.tolerance == 0.0 => Some(format!(
-            "        let expected: {returns} = {expected};\n        assert_eq!({call}, expected);\n"
-        )),
-        "f64" | "f32" => {
-            Some(format!("        assert!(({call} - {expected}).abs() <= {:?});\n", check.tolerance))
-        }
-        _ => None,
+    let needs_grader = !case.typed.is_empty() || !case.scripts.is_empty() || !check.stand_ins.is_empty();
+    let changes_argument = function.params.iter().any(|param| param.is_changed());
+    if needs_grader || changes_argument || !is_comparable(kata, function) {
+        return None;
     }
+    let expected = literal::expression(case.returns.as_ref()?, Some(&function.returns));
+    let call = path(kata, &function.file, &literal::call(function, &case.args));
+    let returns = &function.returns.text;
+    if check.tolerance == 0.0 {
+        return Some(format!(
+            "        let expected: {returns} = {expected};\n        assert_eq!({call}, expected);\n"
+        ));
+    }
+    if returns == "f64" || returns == "f32" {
+        return Some(format!("        assert!(({call} - {expected}).abs() <= {:?});\n", check.tolerance));
+    }
+    None
 }
 
+/// A `#[test]` for each public example of the part.
 fn tests(kata: &Kata, part: &Part) -> String {
-    let Some(function) = kata.function(&part.id).filter(|function| function.generics.is_empty()) else {
+    let Some(function) = kata.function(&part.id) else { return String::new() };
+    if !function.generics.is_empty() {
         return String::new();
-    };
-    let cases = part
-        .checks
-        .iter()
-        .filter(|check| !check.hidden)
-        .flat_map(|check| check.cases.written.iter().map(move |case| (check, case)));
+    }
     let generator = if function.takes_generator() {
         "        let mut rng = <rand_pcg::Pcg64 as rand::SeedableRng>::seed_from_u64(0);\n"
     } else {
         ""
     };
     let ignore = if part.extra { "    #[ignore = \"extra credit\"]\n" } else { "" };
-    let assertions = cases.filter_map(|(check, case)| assertion(kata, function, check, case));
-    assertions
-        .zip(1..)
-        .map(|(body, number): (String, u32)| {
-            format!("\n    #[test]\n{ignore}    fn {}_{number}() {{\n{generator}{body}    }}\n", part.id)
-        })
-        .collect()
+    let mut tests = String::new();
+    let mut number = 0;
+    for check in part.checks.iter().filter(|check| !check.hidden) {
+        for case in &check.cases.written {
+            let Some(body) = assertion(kata, function, check, case) else { continue };
+            number += 1;
+            tests += &format!(
+                "\n    #[test]\n{ignore}    fn {}_{number}() {{\n{generator}{body}    }}\n",
+                part.id
+            );
+        }
+    }
+    tests
 }
 
+/// The source of `mod examples`, or nothing if no example can be a test.
 pub fn module(kata: &Kata) -> String {
     let tests: String = kata.parts.iter().map(|part| tests(kata, part)).collect();
     if tests.is_empty() {

@@ -8,17 +8,20 @@ use std::collections::BTreeMap;
 pub const FILE: &str = ".kata/progress.json";
 const FORMAT: u32 = 1;
 
+/// What the work folder remembers between commands.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Progress {
     format: u32,
     /// Makes each update a write, since the file's time tells which edits came after it.
     updates: u64,
+    /// The id of the kata that was last checked.
     pub current: String,
     pub attempts: BTreeMap<String, Attempt>,
     /// How many steps of each line of hints have been given, by a digest of its steps.
     pub hints_given: BTreeMap<String, usize>,
 }
 
+/// The last whole result of a kata, without extra credit.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Attempt {
     pub submission: String,
@@ -30,37 +33,43 @@ pub struct Attempt {
 }
 
 impl Attempt {
+    /// What is kept of a grade.
     pub fn of(grade: &Grade) -> Attempt {
+        let next_part = match grade.next_part() {
+            Some(part) if !part.extra => Some(part.id.clone()),
+            _ => None,
+        };
         Attempt {
             submission: grade.submission.clone(),
             revision: grade.revision.clone(),
             score: crate::text::rounded((grade.score - grade.extra_score()).max(0.0)),
             max: grade.required_max(),
             complete: grade.is_complete(),
-            next_part: grade.next_part().filter(|part| !part.extra).map(|part| part.id.clone()),
+            next_part,
         }
     }
 }
 
 impl Progress {
+    /// The stored progress, or none yet if the file is missing or can't be used.
     pub fn load(work: &Work) -> Progress {
-        let stored = std::fs::read(work.root.join(FILE))
-            .ok()
-            .and_then(|json| serde_json::from_slice::<Progress>(&json).ok());
-        stored
-            .filter(|progress| progress.format == FORMAT)
-            .unwrap_or(Progress { format: FORMAT, ..Progress::default() })
+        if let Ok(json) = std::fs::read(work.root.join(FILE))
+            && let Ok(stored) = serde_json::from_slice::<Progress>(&json)
+            && stored.format == FORMAT
+        {
+            return stored;
+        }
+        Progress { format: FORMAT, ..Progress::default() }
     }
 
-    /// A folder that can't be written only loses its notes, so that is no error.
+    /// Changes the stored progress. A folder that can't be written only loses it, so that is no error.
     pub fn update<T>(work: &Work, change: impl FnOnce(&mut Progress) -> T) -> T {
         let mut progress = Progress::load(work);
         let outcome = change(&mut progress);
         progress.updates = progress.updates.wrapping_add(1);
-        let _ = crate::files::write(
-            &work.root.join(FILE),
-            serde_json::to_string_pretty(&progress).unwrap_or_default(),
-        );
+        if let Ok(json) = serde_json::to_string_pretty(&progress) {
+            let _ = crate::files::write(&work.root.join(FILE), json);
+        }
         outcome
     }
 }

@@ -1,0 +1,124 @@
+//! The manifests and the lock file that make a work folder a Cargo workspace.
+
+use crate::build::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
+use crate::course::Kata;
+use crate::error::{AtPath, Error, Result};
+use std::path::Path;
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, table, value};
+
+/// The test program for the examples of a kata that has no given.rs.
+/// Its folder is hidden, so it is never taken for the student's work.
+pub(super) const EXAMPLES: &str = ".examples/tests.rs";
+/// The build script that gives that program a copy of the student's code.
+pub(super) const EXAMPLES_BUILD_SCRIPT: &str = ".examples/build.rs";
+
+/// The package that stands for a student's in the grader's own lock file.
+const LIBRARIES_PACKAGE: &str = "kata-libraries";
+
+/// The package of one kata.
+pub(super) struct Package<'a> {
+    pub(super) kata: &'a Kata,
+    /// Whether `cargo run` at the top of the work folder runs this kata.
+    pub(super) is_default: bool,
+    /// Whether it has the test program [`EXAMPLES`].
+    pub(super) has_separate_examples: bool,
+}
+
+impl Package<'_> {
+    /// The text of its `Cargo.toml`.
+    pub(super) fn manifest(&self) -> String {
+        let id = &self.kata.id;
+        let mut manifest = DocumentMut::new();
+        manifest["package"] = table();
+        manifest["package"]["name"] = value(id);
+        manifest["package"]["version"] = value("0.0.0");
+        manifest["package"]["edition"] = value("2024");
+        if self.is_default {
+            manifest["package"]["default-run"] = value(id);
+        }
+        if self.has_separate_examples {
+            manifest["package"]["build"] = value(EXAMPLES_BUILD_SCRIPT);
+            manifest["test"] = target("worked_examples", EXAMPLES);
+        }
+        manifest["bin"] = target(id, &self.kata.root_file);
+        manifest["dependencies"] = dependencies();
+        manifest.to_string()
+    }
+}
+
+/// One `[[bin]]` or `[[test]]`.
+fn target(name: &str, path: &str) -> Item {
+    let mut target = Table::new();
+    target["name"] = value(name);
+    target["path"] = value(path);
+    ArrayOfTables::from_iter([target]).into()
+}
+
+/// The `[dependencies]` that grading builds with.
+fn dependencies() -> Item {
+    let libraries: DocumentMut = LIBRARIES_MANIFEST.parse().expect("the libraries' manifest is TOML");
+    let mut dependencies = libraries["dependencies"].as_table().expect("it has dependencies").clone();
+    dependencies.decor_mut().set_prefix("\n# Grading has just these crates.\n");
+    dependencies.into()
+}
+
+/// The text of the workspace's `Cargo.toml`.
+pub(super) fn workspace_manifest(katas: &[&Kata]) -> String {
+    let mut manifest = DocumentMut::new();
+    manifest["workspace"] = table();
+    manifest["workspace"]["resolver"] = value("3");
+    manifest["workspace"]["members"] = value(Array::from_iter(katas.iter().map(|kata| &kata.id)));
+    manifest.to_string()
+}
+
+/// The text of `Cargo.lock`. It has the grader's own versions, so the first `cargo run` needs no network either.
+pub(super) fn lock_file(katas: &[&Kata]) -> String {
+    let mut lock: DocumentMut = LIBRARIES_LOCK.parse().expect("the libraries' lock file is TOML");
+    let mut packages = ArrayOfTables::new();
+    for package in lock["package"].as_array_of_tables().expect("it has packages") {
+        if package["name"].as_str() != Some(LIBRARIES_PACKAGE) {
+            packages.push(package.clone());
+            continue;
+        }
+        for kata in katas {
+            let mut own = package.clone();
+            own["name"] = value(&kata.id);
+            packages.push(own);
+        }
+    }
+    lock["package"] = packages.into();
+    lock.to_string()
+}
+
+/// Adds to the workspace's manifest each kata that it does not name, and returns those katas.
+/// The rest of the file stays as the student left it.
+pub(super) fn add_members<'a>(path: &Path, katas: &[&'a Kata]) -> Result<Vec<&'a Kata>> {
+    let damaged = |why: &str| {
+        Error::Usage(format!(
+            "{} is damaged ({why}); fix it, or delete it, and run this command again",
+            path.display()
+        ))
+    };
+    let text = std::fs::read_to_string(path).reading(path)?;
+    let mut manifest = text.parse::<DocumentMut>().map_err(|why| damaged(why.message()))?;
+    let mut new = katas.to_vec();
+    new.retain(|kata| !lists(&manifest, "members", &kata.id) && !lists(&manifest, "exclude", &kata.id));
+    if new.is_empty() {
+        return Ok(new);
+    }
+    let members = manifest.get_mut("workspace").and_then(|workspace| workspace.get_mut("members"));
+    let Some(members) = members.and_then(Item::as_array_mut) else {
+        return Err(damaged("it has no `members` under [workspace]"));
+    };
+    for kata in &new {
+        members.push(&kata.id);
+    }
+    crate::files::write(path, manifest.to_string())?;
+    Ok(new)
+}
+
+/// Whether the list with this key under `[workspace]` has the id.
+fn lists(manifest: &DocumentMut, key: &str, id: &str) -> bool {
+    let list = manifest.get("workspace").and_then(|workspace| workspace.get(key)?.as_array());
+    list.is_some_and(|list| list.iter().any(|entry| entry.as_str() == Some(id)))
+}

@@ -1,0 +1,38 @@
+//! Tells which kata the student is working on.
+
+use super::{Progress, Work, progress};
+use crate::course::Kata;
+use std::path::Path;
+use std::time::SystemTime;
+
+impl Work {
+    /// The kata last checked, unless another has been edited since. At the start, it is the first kata.
+    pub fn current<'a>(&self, all: &'a [Kata]) -> Option<&'a Kata> {
+        let katas = self.katas(all);
+        let last_edited = katas.iter().copied().max_by_key(|kata| self.last_edit(kata))?;
+        let edited_at = self.last_edit(last_edited);
+        let checked_at = modified(&self.root.join(progress::FILE));
+        if edited_at.is_some() && edited_at >= checked_at {
+            return Some(last_edited);
+        }
+        let last_checked = Progress::load(self).current;
+        katas.iter().find(|kata| kata.id == last_checked).or(katas.first()).copied()
+    }
+
+    /// The latest time at which a file that differs from the skeleton was saved.
+    fn last_edit(&self, kata: &Kata) -> Option<SystemTime> {
+        let mut latest = None;
+        for (name, skeleton) in kata.skeleton() {
+            let path = self.folder(kata).join(name);
+            let Ok(bytes) = std::fs::read(&path) else { continue };
+            if crate::read::decode(&bytes).text != skeleton {
+                latest = latest.max(modified(&path));
+            }
+        }
+        latest
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
