@@ -1,124 +1,126 @@
 //! A kata as students may have it. It is built from what is known to be public, not by taking out what is secret.
 
+use super::public_code::{checks_code, public_checks};
 use crate::build::Workshop;
-use crate::course::{CHECKS, Check, Course, Files, Kata, Kind, Mistakes, handout};
+use crate::course::{CHECKS, CheckKind, Course, Kata, MANIFEST, Mistakes, Part, handout};
 use crate::error::{Error, Result};
+use crate::files::{Files, under};
 use crate::judge::ANSWERS_FILE;
 use crate::pipeline::{Grader, Options};
 use crate::read::Submission;
 use crate::result::PartStatus;
-use crate::syntax;
-use crate::syntax::reach::mentions_name;
-use ra_ap_syntax::{SyntaxKind, SyntaxNode};
-use toml::{Table, Value};
+use toml_edit::{DocumentMut, Item, Table};
 
-fn public_checks(kata: &Kata) -> impl Iterator<Item = &Check> {
-    kata.parts.iter().flat_map(|part| &part.checks).filter(|check| !check.hidden)
+/// The student's copy of a kata.
+pub(super) fn copy(workshop: &Workshop, kata: &Kata) -> Result<Kata> {
+    require_solutions(kata)?;
+    let grader = Grader::new(workshop, kata);
+    require_unsolved_skeleton(&grader, kata)?;
+    let id = &kata.id;
+    let mut files = under(&format!("checks/{id}"), checks_folder(&grader, kata)?);
+    files.extend(under(&format!("snapshots/{id}"), snapshots_folder(kata)));
+    files.extend(under(&format!("skeleton/{id}"), handout::skeleton_files(kata)));
+    Course { folder: None, files }.kata(id)
 }
 
-fn tables<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> {
-    table.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_table_mut)
+/// Refuses to export from a copy that is itself a student's.
+pub(super) fn require_solutions(kata: &Kata) -> Result<()> {
+    if kata.reference().is_none() {
+        return Err(Error::Usage(format!(
+            "this copy of {} has no solutions; export from the instructor's course, with --course",
+            kata.id
+        )));
+    }
+    Ok(())
 }
 
-/// Without comments, and with the weight of each part's hidden checks in their place.
-fn manifest(kata: &Kata) -> Table {
-    let mut manifest: Table =
-        kata.text("checks", "kata.toml").unwrap_or_default().parse().unwrap_or_default();
-    for (entry, part) in tables(&mut manifest, "part").zip(&kata.parts) {
-        let withheld: f64 = part.checks.iter().filter(|check| check.hidden).map(|check| check.weight).sum();
-        if let Some(checks) = entry.get_mut("check").and_then(Value::as_array_mut).filter(|_| withheld > 0.0)
+fn require_unsolved_skeleton(grader: &Grader, kata: &Kata) -> Result<()> {
+    let grade = grader.grade(&Submission::of(kata.skeleton()), &Options::default())?;
+    if let Some(solved) = grade.parts.iter().find(|part| part.status == PartStatus::Pass) {
+        let path = kata.path("skeleton", &solved.file);
+        return Err(Error::Usage(format!(
+            "{path} has `{}` solved; put the stub back before you hand it out",
+            solved.id
+        )));
+    }
+    Ok(())
+}
+
+fn checks_folder(grader: &Grader, kata: &Kata) -> Result<Files> {
+    let manifest = manifest(kata)?;
+    let mut files = Files::new();
+    files.insert(MANIFEST.to_owned(), manifest.to_string().into());
+    files.insert(ANSWERS_FILE.to_owned(), grader.key.public_answers()?);
+    files.insert(Mistakes::FILE.to_owned(), mistakes(grader, kata)?.to_json().into());
+    if let Some(code) = kata.text("checks", CHECKS) {
+        files.insert(CHECKS.to_owned(), checks_code(kata, code).into());
+    }
+    let Some(rules) = manifest.get("rule").and_then(Item::as_array_of_tables) else { return Ok(files) };
+    for rule in rules {
+        if let Some(name) = rule.get("original").and_then(Item::as_str)
+            && let Some(code) = kata.text("checks", name)
         {
-            checks.retain(|check| check.get("hidden") != Some(&Value::Boolean(true)));
-            entry.insert("withheld_weight".to_owned(), withheld.into());
+            files.insert(name.to_owned(), code.into());
         }
     }
-    manifest
+    Ok(files)
 }
 
-/// Just what judging the public checks calls. Their cases are recorded, so the code that made them goes too.
-fn checks_code(kata: &Kata, code: &str) -> String {
-    let items: Vec<SyntaxNode> =
-        syntax::parse(code).children().filter(|item| !syntax::is_test_code(item)).collect();
-    let judging = public_checks(kata).flat_map(|check| {
-        check.hooks().into_iter().filter(|hook| Some(*hook) != check.cases.generator.as_ref())
-    });
-    let wanted: Vec<&String> = judging.chain(kata.parts.iter().flat_map(|part| &part.accepts)).collect();
-    let is_needed = |item: &SyntaxNode, kept: &[&SyntaxNode]| match syntax::name_of(item) {
-        Some(name) => wanted.contains(&&name) || kept.iter().any(|user| mentions_name(user, &name)),
-        None if item.kind() == SyntaxKind::IMPL => {
-            let own = kept
-                .iter()
-                .filter_map(|other| syntax::name_of(other))
-                .chain(kata.types.iter().map(|ty| ty.name.clone()));
-            let header = item.children().filter(|child| child.kind() == SyntaxKind::PATH_TYPE);
-            own.into_iter().any(|name| header.clone().any(|ty| mentions_name(&ty, &name)))
+fn snapshots_folder(kata: &Kata) -> Files {
+    let mut files = Files::new();
+    for check in public_checks(kata) {
+        let CheckKind::Dialogue { snapshot } = &check.kind else { continue };
+        let name = format!("{snapshot}.snap");
+        if let Some(text) = kata.text("snapshots", &name) {
+            files.insert(name, text.into());
         }
-        None => item.kind() == SyntaxKind::USE,
+    }
+    files
+}
+
+/// `kata.toml` without comments, and with the weight of each part's hidden checks in their place.
+fn manifest(kata: &Kata) -> Result<DocumentMut> {
+    let Some(mut manifest) = kata.text("checks", MANIFEST).and_then(without_comments) else {
+        return Err(Error::Fault(format!("can't read {}", kata.path("checks", MANIFEST))));
     };
-    let mut kept: Vec<&SyntaxNode> = Vec::new();
-    while let Some(item) = items.iter().find(|item| !kept.contains(item) && is_needed(item, &kept)) {
-        kept.push(item);
+    if let Some(entries) = manifest.get_mut("part").and_then(Item::as_array_of_tables_mut) {
+        for (entry, part) in entries.iter_mut().zip(&kata.parts) {
+            withhold_hidden_checks(entry, part);
+        }
     }
-    let mut text = crate::text::joined(items.iter().filter(|item| kept.contains(item)), "\n\n") + "\n";
-    let mut generators: std::collections::BTreeSet<&String> =
-        public_checks(kata).flat_map(|check| &check.cases.generator).collect();
-    generators.retain(|name| kept.iter().all(|item| syntax::name_of(item).as_ref() != Some(name)));
-    text.extend(
-        generators
-            .iter()
-            .map(|name| format!("\n/// Its cases are in {ANSWERS_FILE}.\npub fn {name}() {{}}\n")),
-    );
-    text
+    Ok(manifest)
 }
 
+/// A document made from the values alone. A comment may give an answer away, and none can get through this.
+/// Each list of tables comes out as `[[..]]`, however the author wrote it.
+fn without_comments(text: &str) -> Option<DocumentMut> {
+    let values: toml::Table = text.parse().ok()?;
+    values.to_string().parse().ok()
+}
+
+fn withhold_hidden_checks(entry: &mut Table, part: &Part) {
+    let weight: f64 = part.checks.iter().filter(|check| check.hidden).map(|check| check.weight).sum();
+    if weight == 0.0 {
+        return;
+    }
+    let checks =
+        entry["check"].as_array_of_tables_mut().expect("a part with a hidden check has [[part.check]]");
+    checks.retain(|check| check.get("hidden").and_then(Item::as_bool) != Some(true));
+    entry["withheld_weight"] = toml_edit::value(weight);
+}
+
+/// The known mistakes that a public check shows, each with its public symptoms only.
 fn mistakes(grader: &Grader, kata: &Kata) -> Result<Mistakes> {
     let mut mistakes = Vec::new();
     for part in &kata.parts {
         mistakes.extend(grader.known_mistakes(part)?);
     }
     for known in &mut mistakes {
-        let hidden =
-            kata.part(&known.part).into_iter().flat_map(|part| &part.checks).filter(|check| check.hidden);
-        hidden.for_each(|check| drop(known.symptoms.remove(&check.id)));
+        let Some(part) = kata.part(&known.part) else { continue };
+        for check in part.checks.iter().filter(|check| check.hidden) {
+            known.symptoms.remove(&check.id);
+        }
     }
     mistakes.retain(|known| !known.symptoms.is_empty());
     Ok(Mistakes { format: Mistakes::FORMAT, mistakes })
-}
-
-pub fn copy(workshop: &Workshop, kata: &Kata) -> Result<Kata> {
-    if kata.reference().is_none() {
-        return Err(super::no_reference(kata));
-    }
-    let grader = Grader::new(workshop, kata);
-    let skeleton = grader.grade(&Submission::of(kata.skeleton()), &Options::default())?;
-    if let Some(solved) = skeleton.parts.iter().find(|part| part.status == PartStatus::Pass) {
-        return Err(Error::Usage(format!(
-            "{} has `{}` solved; put the stub back before you hand it out",
-            kata.path("skeleton", &solved.file),
-            solved.id
-        )));
-    }
-    let mut manifest = manifest(kata);
-    let mut checks = Files::from([
-        ("kata.toml".to_owned(), manifest.to_string().into_bytes()),
-        (ANSWERS_FILE.to_owned(), grader.key.public_answers()?),
-        (Mistakes::FILE.to_owned(), mistakes(&grader, kata)?.to_json().into_bytes()),
-    ]);
-    checks.extend(
-        kata.text("checks", CHECKS).map(|code| (CHECKS.to_owned(), checks_code(kata, code).into_bytes())),
-    );
-    for name in tables(&mut manifest, "rule").filter_map(|rule| rule.get("original")?.as_str()) {
-        checks.extend(kata.text("checks", name).map(|text| (name.to_owned(), text.into())));
-    }
-    let snapshots = public_checks(kata).filter_map(|check| {
-        let Kind::Dialogue { snapshot } = &check.kind else { return None };
-        let name = format!("{snapshot}.snap");
-        Some((name.clone(), kata.text("snapshots", &name)?.into()))
-    });
-    let folders =
-        [("checks", checks), ("snapshots", snapshots.collect()), ("skeleton", handout::skeleton_files(kata))];
-    let files = folders.into_iter().flat_map(|(folder, files)| {
-        files.into_iter().map(move |(name, bytes)| (kata.path(folder, &name), bytes))
-    });
-    Course { folder: None, files: files.collect() }.kata(&kata.id)
 }
