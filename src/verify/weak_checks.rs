@@ -1,7 +1,7 @@
 //! Finds checks that can't tell right code from wrong, though the reference passes them.
 
 use crate::build::Workshop;
-use crate::course::{GIVEN, Kata, Subject};
+use crate::course::{GIVEN, Kata};
 use crate::error::Result;
 use crate::judge::Key;
 use crate::syntax::{self, reach::Program};
@@ -10,11 +10,13 @@ use ra_ap_syntax::SyntaxKind;
 /// Code that uses a file names one of these, or imports from one.
 const FILE_WORDS: [&str; 3] = ["fs", "File", "OpenOptions"];
 
+/// A check or a part that would pass wrong code, and why.
 pub(super) struct Weakness {
     pub place: String,
     pub why: String,
 }
 
+/// Every weakness of the kata.
 pub(super) fn problems(workshop: &Workshop, kata: &Kata) -> Result<Vec<Weakness>> {
     let mut found = parts_that_use_files(kata)?;
     for (part, check) in Key::new(workshop, kata).distributions_that_cannot_fail()? {
@@ -27,13 +29,15 @@ pub(super) fn problems(workshop: &Workshop, kata: &Kata) -> Result<Vec<Weakness>
     Ok(found)
 }
 
-/// A function that is called by a check can open no file. The reference then fails, and so passes any code that does.
+/// The parts whose reference uses a file. It can open none while it is checked, so any code that fails alike passes.
 fn parts_that_use_files(kata: &Kata) -> Result<Vec<Weakness>> {
     let mut sources = kata.required_reference()?;
-    sources.extend(kata.trusted(GIVEN).map(|given| (GIVEN.to_owned(), given.to_owned())));
+    if let Some(given) = kata.trusted(GIVEN) {
+        sources.insert(GIVEN.to_owned(), given.to_owned());
+    }
     let program = Program::without_tests(&sources);
     let mut found = Vec::new();
-    for part in kata.parts.iter().filter(|part| part.subject == Subject::Function) {
+    for part in kata.function_parts() {
         let Some(function) = program.function(kata.file_of(part), &part.id) else { continue };
         for code in program.reached(function, &part.uses) {
             let text = &sources[&code.file];

@@ -1,0 +1,59 @@
+//! Compares a sample's grade with the grade that it should get.
+
+use crate::course::samples::{Expectation, Sample};
+use crate::result::{Grade, PartStatus, Standing};
+
+/// The share of a part that code which does no work may earn.
+const MOST_FOR_NOTHING: f64 = 0.1;
+/// How much a score can grow when it is rounded.
+const ROUNDING: f64 = 0.005;
+
+/// What is wrong with the sample's grade, if anything.
+pub fn problem(sample: &Sample, grade: &Grade) -> Option<String> {
+    match &sample.expectation {
+        Expectation::FullMarks => first_loss(grade, None).or_else(|| grade.notes.first().cloned()),
+        Expectation::NextToNothing => unearned_points(grade),
+        Expectation::Loses { part, .. } => problem_of_wrong_solution(grade, part),
+    }
+}
+
+/// The first failed check outside the part `except`, or else the first repair.
+fn first_loss(grade: &Grade, except: Option<&str>) -> Option<String> {
+    for part in &grade.parts {
+        if except == Some(&part.id) {
+            continue;
+        }
+        if let Some(check) = part.failed().next() {
+            return Some(format!("it loses `{}`, at the check `{}`: {}", part.id, check.id, check.message));
+        }
+    }
+    let deduction = grade.deductions.first()?;
+    Some(format!("it needs a repair: {}", deduction.message))
+}
+
+fn unearned_points(grade: &Grade) -> Option<String> {
+    for part in &grade.parts {
+        let earned = part.would_earn.unwrap_or(part.score);
+        if earned > part.max * MOST_FOR_NOTHING + ROUNDING {
+            return Some(format!(
+                "it earns {earned} of {} in `{}`; give each check a case that it fails, or less weight",
+                part.max, part.id
+            ));
+        }
+    }
+    None
+}
+
+/// A wrong solution must compile, and lose points in its own part and in no other.
+fn problem_of_wrong_solution(grade: &Grade, part: &str) -> Option<String> {
+    if let Some(loss) = first_loss(grade, Some(part)) {
+        return Some(loss);
+    }
+    if grade.part(part).is_some_and(|own| own.standing == Standing::DoesNotCompile) {
+        return first_loss(grade, None);
+    }
+    if grade.parts.iter().all(|graded| graded.status != PartStatus::Fail) {
+        return Some(format!("no check of `{part}` catches it; add a case that does"));
+    }
+    None
+}
