@@ -1,15 +1,15 @@
 //! `kata check`.
 
 use super::context::Context;
-use super::{Outcome, output};
-use crate::build::Workshop;
-use crate::course::{DEFAULT_SEED, Kata};
+use super::target::Target;
+use super::{Outcome, output, own_work};
+use crate::course::DEFAULT_SEED;
 use crate::error::{AtPath, Error, Result};
 use crate::pipeline::{Grader, Options};
-use crate::read::{self, Submission, Upload};
+use crate::read::Submission;
 use crate::report::{self, terminal};
 use crate::result::Grade;
-use crate::work::{Attempt, Progress, Work};
+use crate::work::Work;
 use clap::{Args, ValueEnum};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -44,6 +44,7 @@ pub(crate) struct Check {
     show_hidden: bool,
 }
 
+// The flags that say what is graded. `grade` and `export` take them too.
 #[derive(Args, Default)]
 pub(crate) struct Scope {
     /// Grade just these parts
@@ -65,149 +66,128 @@ enum Format {
 }
 
 impl Scope {
+    /// The options that the flags stand for.
     pub(crate) fn options(&self) -> Options {
         let only = self.only.iter().map(|part| part.trim().to_owned()).filter(|part| !part.is_empty());
         Options { only: only.collect(), seed: self.seed, ..Options::default() }
     }
 
+    /// The `--seed` that repeats this run, with a space before it. It is empty for the default seed.
     pub(crate) fn seed_flag(&self) -> String {
         if self.seed == DEFAULT_SEED { String::new() } else { format!(" --seed {}", self.seed) }
     }
 }
 
-pub(crate) fn read_work(work: &Work, kata: &Kata) -> Result<Submission> {
-    let folder = work.folder(kata);
-    if !folder.is_dir() {
-        return Err(Error::Usage(format!(
-            "the work folder has no {0}/; add it with `{1} init --kata {0}`",
-            kata.id,
-            output::program()
-        )));
-    }
-    read::read(&Upload { label: output::shown(&folder), ..Upload::open_for_editing(&folder)? }, kata)
-}
-
-/// Makes the kata the current one, and keeps a whole result for `kata list`.
-pub(crate) fn remember(work: &Work, grade: &Grade, options: &Options) {
-    Progress::update(work, |progress| {
-        progress.current = grade.kata.clone();
-        progress.attempts.extend(options.only.is_empty().then(|| (grade.kata.clone(), Attempt::of(grade))));
-    });
-}
-
-pub(crate) fn grade_work(workshop: &Workshop, work: &Work, kata: &Kata, options: &Options) -> Result<Grade> {
-    let grade = Grader::new(workshop, kata).grade(&read_work(work, kata)?, options)?;
-    remember(work, &grade, options);
-    Ok(grade.redacted())
-}
-
 impl Check {
-    /// The work folder, unless a path is given. A kata's name is no path.
-    fn own_work<'a>(&self, context: &'a Context) -> Option<&'a Work> {
-        let names_a_kata = |path: &Path| !path.exists() && context.course.ids().iter().any(|id| path == *id);
-        context.work.as_ref().filter(|_| self.path.as_deref().is_none_or(names_a_kata))
-    }
-
-    fn find(&self, context: &Context) -> Result<(Kata, Submission, String)> {
-        if let Some(work) = self.own_work(context) {
-            let mut kata =
-                context.kata(self.kata.as_deref().or(self.path.as_deref().and_then(Path::to_str)))?;
-            let only = self.scope.options().only;
-            if self.kata.is_none() && self.path.is_none() && kata.select(&only).is_err() {
-                let all = context.katas()?;
-                kata = work
-                    .katas(&all)
-                    .into_iter()
-                    .find(|other| other.select(&only).is_ok())
-                    .cloned()
-                    .unwrap_or(kata);
-            }
-            return Ok((kata.clone(), read_work(work, &kata)?, context.command_for("check", &kata)));
-        }
-        let named = self.kata.as_deref().map(|id| context.course.kata(id)).transpose()?;
-        let path = self.path.as_deref().unwrap_or(Path::new("."));
-        let (mut upload, home) = (Upload::open_for_editing(path)?, Work::around(path).ok().flatten());
-        if home.as_ref().is_some_and(|home| home.course.is_some()) && context.course.folder.is_none() {
-            output::warn(
-                "this work has a course of its own, which is used only from inside its folder; using the shipped katas",
-            );
-        }
-        let home = home.filter(|home| dunce::canonicalize(path).is_ok_and(|path| path == home.root));
-        let is_plain = named.is_none() && home.is_none();
-        let kata = match named {
-            Some(kata) => kata,
-            None => {
-                let katas = context.katas()?;
-                match home.as_ref().and_then(|home| home.current(&katas)) {
-                    Some(current) => current.clone(),
-                    None => context.kata_of(&upload)?,
-                }
-            }
-        };
-        if let Some(folder) = home.map(|home| home.folder(&kata)).filter(|folder| folder.is_dir()) {
-            upload = Upload::open_for_editing(&folder)?;
-        }
-        let is_left_out =
-            |file: &&String| path.is_file() && !path.ends_with(file) && path.with_file_name(file).is_file();
-        if let Some(file) = kata.student_files.iter().find(is_left_out) {
-            output::warn(&format!("only this file is graded; give its folder to have {file} graded too"));
-        }
-        let choice = if is_plain { String::new() } else { format!(" --kata {}", kata.id) };
-        let command = format!("{} {}{choice}", context.command("check"), output::quoted(path));
-        read::read(&upload, &kata).map(|submission| (kata, submission, command))
-    }
-
     pub(crate) fn run(&self, context: &Context) -> Result<Outcome> {
         let options = self.scope.options();
-
-        let (kata, submission, command) = self.find(context).inspect_err(|error| {
-            if let (Format::Gradescope, Error::Usage(why)) = (self.format, error)
-                && self.path.as_deref().is_none_or(Path::exists)
-                && self.kata.as_deref().is_none_or(|id| context.course.ids().contains(&id))
-            {
-                output::print_data(report::gradescope::refusal(why).as_bytes());
+        let work = self.own_work(context);
+        let target = match self.target(context, work, &options) {
+            Ok(target) => target,
+            Err(error) => {
+                self.tell_gradescope(&error, context);
+                return Err(error);
             }
-        })?;
-        kata.select(&options.only)?;
+        };
+        // This refuses an unknown part before anything is built.
+        target.kata.select(&options.only)?;
         let workshop = output::open_workshop()?;
-        for gap in
-            crate::platform::gaps(workshop.user).into_iter().filter(|_| self.own_work(context).is_none())
-        {
-            output::warn(&format!("check only code that you trust: here it could {gap}"));
+        if work.is_none() {
+            for gap in crate::platform::gaps(workshop.user) {
+                output::warn(&format!("check only code that you trust: here it could {gap}"));
+            }
         }
-        let grade = Grader::new(&workshop, &kata).grade(&submission, &options)?;
-        if let Some(work) = self.own_work(context) {
-            remember(work, &grade, &options);
+        let grade = Grader::new(&workshop, &target.kata).grade(&target.submission, &options)?;
+        if let Some(work) = work {
+            own_work::remember(work, &grade, &options);
         }
         let grade = if self.show_hidden { grade } else { grade.redacted() };
+        self.print(&grade, &target)?;
+        Ok(Outcome::of(grade.is_complete()))
+    }
+
+    /// The work folder, unless a path is given. A kata's name is no path.
+    fn own_work<'a>(&self, context: &'a Context) -> Option<&'a Work> {
+        if let Some(path) = self.path.as_deref() {
+            let names_a_kata = !path.exists() && context.course.ids().iter().any(|id| path == *id);
+            if !names_a_kata {
+                return None;
+            }
+        }
+        context.work.as_ref()
+    }
+
+    fn target(&self, context: &Context, work: Option<&Work>, options: &Options) -> Result<Target> {
+        let path = self.path.as_deref();
+        let id = self.kata.as_deref();
+        match work {
+            Some(work) => {
+                Target::in_work_folder(context, work, id.or(path.and_then(Path::to_str)), &options.only)
+            }
+            None => Target::at_path(context, path.unwrap_or(Path::new(".")), id),
+        }
+    }
+
+    /// Gives Gradescope a result for an upload that can't be graded. A wrong command is not the student's fault.
+    fn tell_gradescope(&self, error: &Error, context: &Context) {
+        if !matches!(self.format, Format::Gradescope) {
+            return;
+        }
+        let Error::Usage(why) = error else { return };
+        let path_exists = self.path.as_deref().is_none_or(Path::exists);
+        let kata_exists = self.kata.as_deref().is_none_or(|id| context.course.ids().contains(&id));
+        if path_exists && kata_exists {
+            output::print_data(report::gradescope::refusal(why).as_bytes());
+        }
+    }
+
+    /// Prints the grade in the chosen format.
+    fn print(&self, grade: &Grade, target: &Target) -> Result<()> {
         let data = match self.format {
             Format::Text => {
-                let view = output::view(self.verbose, command + &self.scope.seed_flag(), 1);
-                output::print(&terminal::coloured(&grade, &view));
-                String::new()
+                let mut view = output::view(format!("{}{}", target.command, self.scope.seed_flag()), 1);
+                view.verbose = self.verbose;
+                output::print(&terminal::coloured(grade, &view));
+                return Ok(());
             }
-            Format::Json => report::json(&grade),
-            Format::Github => for_github(&grade, &submission)?,
-            Format::Junit => report::junit::report(&grade)?,
-            Format::Gradescope => report::gradescope::report(&grade),
-            Format::Classroom50 => report::classroom50::report(&grade, |name| std::env::var(name).ok())?,
+            Format::Json => report::json(grade),
+            Format::Github => {
+                add_to_job_summary(grade)?;
+                report::github::log(grade, &folder_in_repository(&target.submission))
+            }
+            Format::Junit => report::junit::report(grade)?,
+            Format::Gradescope => report::gradescope::report(grade),
+            Format::Classroom50 => report::classroom50::report(grade, |name| std::env::var(name).ok())?,
         };
         output::print_data(data.as_bytes());
-        Ok(Outcome::of(grade.is_complete()))
+        Ok(())
     }
 }
 
-/// Adds to the job's summary, and returns what goes in its log.
-fn for_github(grade: &Grade, submission: &Submission) -> Result<String> {
-    let named =
-        |variable: &str| std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
-    if let Some(path) = named("GITHUB_STEP_SUMMARY") {
-        let file = std::fs::File::options().append(true).create(true).open(&path);
-        file.and_then(|mut file| file.write_all(report::github::summary(grade).as_bytes())).writing(&path)?;
+/// The path in an environment variable, unless that is unset or empty.
+fn path_in_variable(name: &str) -> Option<PathBuf> {
+    let value = std::env::var_os(name)?;
+    if value.is_empty() {
+        return None;
     }
-    let root = dunce::canonicalize(named("GITHUB_WORKSPACE").unwrap_or(".".into())).unwrap_or_default();
-    let folder =
-        submission.home.as_deref().and_then(|home| if home.is_file() { home.parent() } else { Some(home) });
-    let inside = folder.and_then(|folder| folder.strip_prefix(root).ok()).into_iter().flatten();
-    Ok(report::github::log(grade, &inside.map(|name| format!("{}/", name.display())).collect::<String>()))
+    Some(value.into())
+}
+
+/// Adds the grade to the summary page of a GitHub job, if this runs in one.
+fn add_to_job_summary(grade: &Grade) -> Result<()> {
+    let Some(path) = path_in_variable("GITHUB_STEP_SUMMARY") else { return Ok(()) };
+    let mut file = std::fs::File::options().append(true).create(true).open(&path).writing(&path)?;
+    file.write_all(report::github::summary(grade).as_bytes()).writing(&path)
+}
+
+/// The submission's folder as GitHub's annotations name it, such as `week1/`. Empty if it is not in the repository.
+fn folder_in_repository(submission: &Submission) -> String {
+    let Some(mut folder) = submission.home.clone() else { return String::new() };
+    if folder.is_file() {
+        folder.pop();
+    }
+    let workspace = path_in_variable("GITHUB_WORKSPACE").unwrap_or(".".into());
+    let root = dunce::canonicalize(workspace).unwrap_or_default();
+    let Ok(inside) = folder.strip_prefix(root) else { return String::new() };
+    inside.iter().map(|name| format!("{}/", name.display())).collect()
 }

@@ -4,10 +4,11 @@ use super::output;
 use crate::course::{Course, Kata, Loaded};
 use crate::error::{Error, Result};
 use crate::read::{self, Upload};
-use crate::work::{DEFAULT_FOLDER, SETTINGS, Work};
+use crate::work::{DEFAULT_FOLDER, Work};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+/// The course and the work folder of a student's command.
 pub(crate) struct Context {
     pub course: Course,
     pub work: Option<Work>,
@@ -16,19 +17,37 @@ pub(crate) struct Context {
     loaded: OnceLock<Loaded>,
 }
 
+/// The course in this folder, or else the shipped one.
 pub(crate) fn course(folder: Option<&Path>) -> Result<Course> {
-    folder.map_or_else(|| Ok(Course::shipped()), Course::open)
+    match folder {
+        Some(folder) => Course::open(folder),
+        None => Ok(Course::shipped()),
+    }
+}
+
+/// The course that `--course` names, or else the work folder's own, or else the shipped one.
+pub(super) fn course_for(flag: Option<&Path>, work: Option<&Work>) -> Result<Course> {
+    let of_work = work.and_then(|work| work.course.as_deref());
+    course(flag.or(of_work))
+}
+
+/// The work folder that the user is in, or else `./work`.
+fn nearest_work() -> Result<Option<Work>> {
+    if let Some(work) = Work::around(Path::new("."))? {
+        return Ok(Some(work));
+    }
+    let beside = Path::new(DEFAULT_FOLDER);
+    if !Work::is_at(beside) {
+        return Ok(None);
+    }
+    Ok(Some(Work::open(beside)?))
 }
 
 impl Context {
-    /// The work folder is the one that the user is in, or else `./work`. A submission never chooses its own course.
+    /// The context of a command that is run in the current folder. A submission never chooses its own course.
     pub(crate) fn of_student(flag: Option<&Path>) -> Result<Context> {
-        let beside = Path::new(DEFAULT_FOLDER);
-        let work = match Work::around(Path::new("."))? {
-            None if beside.join(SETTINGS).is_file() => Some(Work::open(beside)?),
-            work => work,
-        };
-        let course = course(flag.or(work.as_ref().and_then(|work| work.course.as_deref())))?;
+        let work = nearest_work()?;
+        let course = course_for(flag, work.as_ref())?;
         Ok(Context { course, work, flag: flag.map(Path::to_owned), loaded: OnceLock::new() })
     }
 
@@ -48,10 +67,12 @@ impl Context {
     /// The katas that load. It is an error only if none does.
     pub(crate) fn katas(&self) -> Result<Vec<Kata>> {
         let loaded = self.loaded();
-        match loaded.errors.first() {
-            Some(error) if loaded.katas.is_empty() => Err(error.clone()),
-            _ => Ok(loaded.katas.clone()),
+        if loaded.katas.is_empty()
+            && let Some(error) = loaded.errors.first()
+        {
+            return Err(error.clone());
         }
+        Ok(loaded.katas.clone())
     }
 
     /// The kata that an upload is for. While a kata is broken, the work could be for that one,
@@ -63,15 +84,19 @@ impl Context {
         let has_its_file = |kata: &Kata| {
             upload.entries.iter().any(|entry| Path::new(&entry.path).ends_with(&kata.student_files[0]))
         };
-        inferred.ok().filter(has_its_file).ok_or_else(|| error.clone())
+        match inferred {
+            Ok(kata) if has_its_file(&kata) => Ok(kata),
+            _ => Err(error.clone()),
+        }
     }
 
+    /// The work folder, or an error that says how to get one.
     pub(crate) fn work(&self) -> Result<&Work> {
-        let cure = format!(
+        let message = format!(
             "this is not a work folder; go into yours, or make one with `{} init`",
             output::program()
         );
-        self.work.as_ref().ok_or(Error::Usage(cure))
+        self.work.as_ref().ok_or(Error::Usage(message))
     }
 
     /// The named kata, or the one whose folder the user is in, or the current one.
@@ -80,29 +105,33 @@ impl Context {
         if let Some(id) = id.or(self.kata_here()) {
             return self.course.kata(id);
         }
-        let cure =
+        let message =
             format!("{} has no kata's folder; run `{} init` on it", work.root.display(), output::program());
-        work.current(&self.katas()?).cloned().ok_or(Error::Usage(cure))
+        work.current(&self.katas()?).cloned().ok_or(Error::Usage(message))
     }
 
+    /// The id of the kata whose folder the user is in.
     pub(crate) fn kata_here(&self) -> Option<&str> {
-        let (here, root) = (dunce::canonicalize(".").ok()?, &self.work.as_ref()?.root);
+        let here = dunce::canonicalize(".").ok()?;
+        let root = &self.work.as_ref()?.root;
         self.course.ids().into_iter().find(|id| here.starts_with(root.join(id)))
     }
 
     /// The start of a command that uses the same course.
     pub(crate) fn command(&self, name: &str) -> String {
-        let course = self
-            .flag
-            .as_ref()
-            .map_or(String::new(), |folder| format!(" --course {}", output::quoted(folder)));
-        format!("{} {name}{course}", output::program())
+        let program = output::program();
+        match &self.flag {
+            Some(folder) => format!("{program} {name} --course {}", output::quoted(folder)),
+            None => format!("{program} {name}"),
+        }
     }
 
     /// A command that is about this kata of the work folder.
     pub(crate) fn command_for(&self, name: &str, kata: &Kata) -> String {
-        let choice =
-            if self.kata_here() == Some(&kata.id) { String::new() } else { format!(" --kata {}", kata.id) };
-        self.command(name) + &choice
+        let command = self.command(name);
+        if self.kata_here() == Some(&kata.id) {
+            return command;
+        }
+        format!("{command} --kata {}", kata.id)
     }
 }

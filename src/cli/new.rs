@@ -1,7 +1,7 @@
 //! `kata new`.
 
 use super::{Outcome, output};
-use crate::course::{Course, FOLDERS, starter};
+use crate::course::{Course, FOLDERS, Kata, starter};
 use crate::error::{Error, Result};
 use clap::Args;
 use std::path::Path;
@@ -23,13 +23,10 @@ pub(crate) struct New {
 
 impl New {
     pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
-        let (id, folder) = (&self.id, flag.unwrap_or(Path::new(".")));
+        let id = &self.id;
+        let folder = flag.unwrap_or(Path::new("."));
         let model = match &self.from {
-            Some(from) => Course::open(folder)
-                .ok()
-                .filter(|own| own.ids().contains(&&**from))
-                .unwrap_or_else(Course::shipped)
-                .kata(from)?,
+            Some(from) => own_or_shipped_kata(folder, from)?,
             None => starter::starter()?,
         };
         let files = starter::copy(&model, id)?;
@@ -45,4 +42,14 @@ impl New {
         ));
         Ok(Outcome::Good)
     }
+}
+
+/// The kata with this id in the folder's course, if it has one, or else the shipped one.
+fn own_or_shipped_kata(folder: &Path, id: &str) -> Result<Kata> {
+    if let Ok(own) = Course::open(folder)
+        && own.ids().contains(&id)
+    {
+        return own.kata(id);
+    }
+    Course::shipped().kata(id)
 }

@@ -8,48 +8,68 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
+/// Prints text that may have colours.
 pub(crate) fn print(text: &str) {
     let _ = anstream::stdout().write_all(text.as_bytes());
 }
 
-/// For another program, byte for byte.
+/// Prints bytes for another program, exactly as they are.
 pub(crate) fn print_data(bytes: &[u8]) {
     let _ = std::io::stdout().write_all(bytes);
 }
 
-/// Wrapped on a terminal. The text may hold a student's words.
+/// The text, safe to print even with a student's words in it, and wrapped on a terminal.
 pub(crate) fn fitted(text: &str) -> String {
-    let Some((width, _)) = size() else { return for_log(text) };
+    let Some(Size { width, .. }) = size() else { return for_log(text) };
     let options =
         textwrap::Options::new(width).break_words(false).word_separator(textwrap::WordSeparator::AsciiSpace);
     textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
+/// Prints a message as a paragraph.
 pub(crate) fn say(text: &str) {
     print(&(fitted(text) + "\n"));
 }
 
+/// Prints a message to the error output.
 pub(crate) fn warn(text: &str) {
     let _ = writeln!(anstream::stderr(), "kata: {}", for_log(text));
 }
 
+/// Prints an error.
 pub(crate) fn complain(error: &Error) {
     warn(&error.to_string());
 }
 
-pub(crate) fn size() -> Option<(usize, usize)> {
-    let size = std::io::stdout().is_terminal().then(crossterm::terminal::size)?.ok();
-    size.filter(|(width, height)| *width > 0 && *height > 0)
-        .map(|(width, height)| (width.into(), height.into()))
+/// The size of a terminal, in characters.
+struct Size {
+    width: usize,
+    height: usize,
 }
 
-/// `spare` lines are left for what follows the report.
-pub(crate) fn view(verbose: bool, command: String, spare: usize) -> View {
-    let (width, height) =
-        size().map_or((80, usize::MAX), |(width, height)| (width.min(110), height.saturating_sub(spare)));
-    View { width, height, verbose, command: Some(command) }
+/// The terminal's size, if the output goes to one that knows it.
+fn size() -> Option<Size> {
+    if !std::io::stdout().is_terminal() {
+        return None;
+    }
+    let (width, height) = crossterm::terminal::size().ok()?;
+    if width == 0 || height == 0 {
+        return None;
+    }
+    Some(Size { width: width.into(), height: height.into() })
 }
 
+/// The view of a short report that fits the terminal. `spare` lines are left for what follows it.
+pub(crate) fn view(command: String, spare: usize) -> View {
+    let mut view = View { width: 80, height: usize::MAX, verbose: false, command: Some(command) };
+    if let Some(size) = size() {
+        view.width = size.width.min(110);
+        view.height = size.height.saturating_sub(spare);
+    }
+    view
+}
+
+/// A progress bar that is cleared when it ends.
 pub(crate) fn progress(length: usize, what: &str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -59,6 +79,7 @@ pub(crate) fn progress(length: usize, what: &str) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+/// Gets ready to build, and tells the user if the libraries must be built first.
 pub(crate) fn open_workshop() -> Result<Workshop> {
     Workshop::open(|| {
         const MESSAGE: &str = "building the libraries that the katas use; this is done once";
@@ -81,14 +102,14 @@ pub(crate) fn program() -> &'static str {
     if is_under_cargo && !is_installed { "cargo run --" } else { "kata" }
 }
 
-/// From the current folder, where that is shorter.
+/// A path as messages show it: from the current folder, if it is inside that.
 pub(crate) fn shown(path: &Path) -> String {
     let here = dunce::canonicalize(".").unwrap_or_default();
     let near = path.strip_prefix(here).unwrap_or(path).display().to_string();
     if near.is_empty() { ".".to_owned() } else { near }
 }
 
-/// As one word of a command that can be pasted.
+/// A path as one word of a command that can be pasted.
 pub(crate) fn quoted(path: &Path) -> String {
     let text = path.display().to_string();
     let text = if text.starts_with('-') { format!("./{text}") } else { text };

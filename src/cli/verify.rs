@@ -5,7 +5,7 @@ use crate::build::Workshop;
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::text::counted;
-use crate::verify::mutants::{self, Fate};
+use crate::verify::mutants::{self, Fate, Mutant};
 use crate::verify::{self, Proof};
 use clap::Args;
 use std::path::Path;
@@ -31,44 +31,110 @@ pub(crate) struct Verify {
     mutants: bool,
 }
 
-fn report(id: &str, proofs: &[Proof]) -> bool {
-    let problems: Vec<&Proof> = proofs.iter().filter(|proof| proof.problem.is_some()).collect();
-    for Proof { subject, problem } in &problems {
-        output::say(&format!(
-            "XX {id}: {subject}: {}",
-            problem.as_deref().unwrap_or_default().replace('\n', "\n     ")
-        ));
+impl Verify {
+    pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
+        let course = context::course(flag)?;
+        let ids = match &self.id {
+            Some(id) => vec![id.as_str()],
+            None => course.ids(),
+        };
+        let mut katas = Vec::new();
+        for id in ids {
+            katas.push(course.kata(id)?);
+        }
+        let record_in = self.folder_to_record_in(flag)?;
+        let workshop = output::open_workshop()?;
+        let mut all_hold = true;
+        for kata in katas {
+            if !self.verify_one(&workshop, kata, record_in)? {
+                all_hold = false;
+            }
+        }
+        Ok(Outcome::of(all_hold))
     }
-    let count = |folder: &str| proofs.iter().filter(|proof| proof.subject.starts_with(folder)).count();
-    output::say(&match problems.len() {
-        0 => format!(
-            "ok {id}: the reference, the skeleton, constants, {} right and {} wrong solutions get their due",
-            count("right/"),
-            count("wrong/")
-        ),
-        failed => format!("XX {id}: {}", counted(failed, "problem")),
-    });
-    problems.is_empty()
+
+    /// The course's folder, if `--record` was given.
+    fn folder_to_record_in<'a>(&self, flag: Option<&'a Path>) -> Result<Option<&'a Path>> {
+        if !self.record {
+            return Ok(None);
+        }
+        if flag.is_none() {
+            return Err(Error::Usage(
+                "--record writes into a course; name its folder with --course".to_owned(),
+            ));
+        }
+        Ok(flag)
+    }
+
+    /// Verifies one kata, prints the result, and returns whether all holds.
+    fn verify_one(&self, workshop: &Workshop, mut kata: Kata, record_in: Option<&Path>) -> Result<bool> {
+        let rounds = if record_in.is_some() { 2 } else { 1 };
+        let bar = output::progress(verify::samples(&kata)?.len() * rounds, &kata.id);
+        let tick = || bar.inc(1);
+        if let Some(folder) = record_in {
+            let recorded = verify::record(workshop, &kata, &tick)?;
+            crate::files::write_all(folder, &recorded)?;
+            kata = Course::open(folder)?.kata(&kata.id)?;
+        }
+        let proofs = verify::verify(workshop, &kata, &tick)?;
+        bar.finish_and_clear();
+        // Where the reference itself fails, every mutant would seem to be caught.
+        if !report(&kata.id, &proofs) {
+            return Ok(false);
+        }
+        if self.mutants {
+            return try_mutants(workshop, &kata);
+        }
+        Ok(true)
+    }
 }
 
-fn report_mutants(workshop: &Workshop, kata: &Kata) -> Result<bool> {
-    let (id, all) = (&kata.id, mutants::mutants(kata)?);
-    let bar = output::progress(all.len(), &format!("mutants of {id}"));
+/// Prints each problem and a summary. Returns whether there was no problem.
+fn report(id: &str, proofs: &[Proof]) -> bool {
+    let mut problems = 0;
+    for proof in proofs {
+        let Some(problem) = &proof.problem else { continue };
+        problems += 1;
+        output::say(&format!("XX {id}: {}: {}", proof.subject, problem.replace('\n', "\n     ")));
+    }
+    if problems > 0 {
+        output::say(&format!("XX {id}: {}", counted(problems, "problem")));
+        return false;
+    }
+    let count = |folder: &str| proofs.iter().filter(|proof| proof.subject.starts_with(folder)).count();
+    output::say(&format!(
+        "ok {id}: the reference, the skeleton, constants, {} right and {} wrong solutions get their due",
+        count("right/"),
+        count("wrong/")
+    ));
+    true
+}
+
+/// Grades the kata's mutants, prints the result, and returns whether all holds.
+fn try_mutants(workshop: &Workshop, kata: &Kata) -> Result<bool> {
+    let all = mutants::mutants(kata)?;
+    let bar = output::progress(all.len(), &format!("mutants of {}", kata.id));
     let (fates, needless) = mutants::try_mutants(workshop, kata, &all, &|| bar.inc(1))?;
     bar.finish_and_clear();
-    let (count, file) = (
-        |fate: Fate| fates.iter().filter(|own| **own == fate).count(),
-        kata.path("solutions", mutants::EXPLANATIONS),
-    );
-    for (mutant, _) in all.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survives) {
-        output::say(&format!(
-            "XX {id}: {}:{}: a mutant of `{}` keeps full marks:\n     {}",
-            mutant.file, mutant.line, mutant.item, mutant.change
-        ));
+    Ok(report_mutants(kata, &all, &fates, &needless))
+}
+
+/// Prints each survivor, each needless explanation and a summary. Returns whether there was neither.
+fn report_mutants(kata: &Kata, all: &[Mutant], fates: &[Fate], needless: &[String]) -> bool {
+    let id = &kata.id;
+    let file = kata.path("solutions", mutants::EXPLANATIONS);
+    let count = |fate: Fate| fates.iter().filter(|own| **own == fate).count();
+    for (mutant, fate) in all.iter().zip(fates) {
+        if *fate == Fate::Survives {
+            output::say(&format!(
+                "XX {id}: {}:{}: a mutant of `{}` keeps full marks:\n     {}",
+                mutant.file, mutant.line, mutant.item, mutant.change
+            ));
+        }
     }
-    needless
-        .iter()
-        .for_each(|entry| output::say(&format!("XX {id}: {file}: no survivor needs `{entry}`; remove it")));
+    for entry in needless {
+        output::say(&format!("XX {id}: {file}: no survivor needs `{entry}`; remove it"));
+    }
     let holds = count(Fate::Survives) == 0 && needless.is_empty();
     output::say(&format!(
         "{} {id}: of {}, {} caught, {} explained, {} not compiled and {} unexplained",
@@ -84,37 +150,5 @@ fn report_mutants(workshop: &Workshop, kata: &Kata) -> Result<bool> {
             "Add a case that catches each. If one behaves as the reference does, say why in {file}:\n  format = 1\n  [[survivor]]\n  function = \"..\"\n  change = 'the line above'\n  why = \"..\""
         ));
     }
-    Ok(holds)
-}
-
-impl Verify {
-    pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
-        let mut course = context::course(flag)?;
-        let ids: Vec<String> = self
-            .id
-            .clone()
-            .map_or_else(|| course.ids().into_iter().map(str::to_owned).collect(), |id| vec![id]);
-        ids.iter().try_for_each(|id| course.kata(id).map(drop))?;
-        if self.record && flag.is_none() {
-            return Err(Error::Usage(
-                "--record writes into a course; name its folder with --course".to_owned(),
-            ));
-        }
-        let workshop = output::open_workshop()?;
-        let mut all_hold = true;
-        for id in &ids {
-            let kata = course.kata(id)?;
-            let bar = output::progress(verify::samples(&kata)?.len() * (1 + usize::from(self.record)), id);
-            if let Some(folder) = flag.filter(|_| self.record) {
-                crate::files::write_all(folder, &verify::record(&workshop, &kata, &|| bar.inc(1))?)?;
-                course = Course::open(folder)?;
-            }
-            let proofs = verify::verify(&workshop, &course.kata(id)?, &|| bar.inc(1))?;
-            bar.finish_and_clear();
-            // Where the reference itself fails, every mutant would seem to be caught.
-            all_hold &=
-                report(id, &proofs) && (!self.mutants || report_mutants(&workshop, &course.kata(id)?)?);
-        }
-        Ok(Outcome::of(all_hold))
-    }
+    holds
 }

@@ -1,0 +1,105 @@
+//! Parses the command line, and runs the command that it names.
+
+use super::context::Context;
+use super::which::Which;
+use super::{
+    Outcome, check, completions, export, grade, hint, init, list, new, output, pack, reset, start, verify,
+    watch,
+};
+use crate::error::{Error, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  kata                                       start, or go on where you left off
+  kata check handed-in.zip                   grade one submission
+  kata grade class.zip --kata ID --out DIR   grade a class";
+
+/// Rust exercises for beginners, and a grader that explains each failure.
+///
+/// With no command, it sets up ./work, checks the current kata, and on a terminal checks again at each save.
+#[derive(Parser)]
+#[command(name = "kata", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Arguments {
+    /// Take the katas from this folder, and not the shipped ones
+    #[arg(long, global = true, value_name = "DIR")]
+    course: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a work folder with the skeletons and handouts; never overwrites
+    Init(init::Init),
+    /// Grade one submission
+    Check(check::Check),
+    /// Check again each time you save
+    #[command(after_help = "Keys: h for a hint, l for the list, n for the next kata, q to quit.")]
+    Watch(Which),
+    /// Show your progress in each kata
+    List,
+    /// Give a hint for the part that fails, and a bigger one each time
+    #[command(after_help = "Examples:\n  kata hint\n  kata hint main")]
+    Hint(Which),
+    /// Bring back a kata's skeleton, and keep a copy of your files
+    #[command(after_help = "Examples:\n  kata reset\n  kata reset main.rs")]
+    Reset(Which),
+    /// Make the zip to hand in, and grade it
+    Pack(pack::Pack),
+    /// Grade a class
+    Grade(Box<grade::Grade>),
+    /// Write a repository for students, or an autograder for Gradescope
+    Export(export::Export),
+    /// Start a kata of your own
+    New(new::New),
+    /// Prove a kata's checks against its reference, skeleton, right/ and wrong/
+    Verify(verify::Verify),
+    /// Print the completions for a shell
+    #[command(after_help = "Example:\n  kata completions bash >> ~/.bashrc")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command that the process's arguments name, and gives its exit code.
+pub fn run_command_line() -> ExitCode {
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| ()));
+    }
+    let thread = std::thread::Builder::new().stack_size(crate::pipeline::STACK_BYTES).spawn(run);
+    let outcome = match thread.map(std::thread::JoinHandle::join) {
+        Ok(Ok(outcome)) => outcome,
+        _ => Err(Error::bug()),
+    };
+    match outcome {
+        Ok(outcome) => ExitCode::from(outcome as u8),
+        Err(error) => {
+            output::complain(&error);
+            ExitCode::from(error.exit_code())
+        }
+    }
+}
+
+fn run() -> Result<Outcome> {
+    let Arguments { course, command } = Arguments::parse();
+    let course = course.as_deref();
+    match command {
+        None => start::run(course),
+        Some(Command::Init(init)) => init.run(course),
+        Some(Command::Check(check)) => check.run(&Context::of_student(course)?),
+        Some(Command::Watch(which)) => {
+            let context = Context::of_student(course)?;
+            watch::run(&context, which.kata_alone(&context)?)
+        }
+        Some(Command::List) => list::run(&Context::of_student(course)?),
+        Some(Command::Hint(which)) => hint::run(&Context::of_student(course)?, &which),
+        Some(Command::Reset(which)) => reset::run(&Context::of_student(course)?, &which),
+        Some(Command::Pack(pack)) => pack.run(&Context::of_student(course)?),
+        Some(Command::Completions { shell }) => Ok(completions::run(shell, Arguments::command())),
+        Some(Command::Grade(grade)) => grade.run(course),
+        Some(Command::Export(export)) => export.run(course),
+        Some(Command::New(new)) => new.run(course),
+        Some(Command::Verify(verify)) => verify.run(course),
+    }
+}

@@ -1,0 +1,20 @@
+//! `kata hint`.
+
+use super::context::Context;
+use super::which::{Choice, Which};
+use super::{Outcome, output, own_work};
+use crate::error::Result;
+use crate::work::next_hint;
+
+pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
+    let work = context.work()?;
+    let Choice { kata, item: part } = which.kata_and_item(context)?;
+    if let Some(id) = part {
+        // This refuses an unknown part before anything is built.
+        kata.select(&[id.to_owned()])?;
+    }
+    let grade = own_work::grade(&output::open_workshop()?, work, &kata)?;
+    let asked_about = part.and_then(|id| grade.part(id));
+    output::say(&next_hint(work, &grade, asked_about));
+    Ok(Outcome::Good)
+}

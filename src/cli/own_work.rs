@@ -1,0 +1,43 @@
+//! Reads and grades a kata of the student's own work folder.
+
+use super::output;
+use crate::build::Workshop;
+use crate::course::Kata;
+use crate::error::{Error, Result};
+use crate::pipeline::{Grader, Options};
+use crate::read::{Submission, Upload};
+use crate::result::Grade;
+use crate::work::{Attempt, Progress, Work};
+
+/// What is in the kata's folder now.
+pub(super) fn read(work: &Work, kata: &Kata) -> Result<Submission> {
+    let folder = work.folder(kata);
+    if !folder.is_dir() {
+        return Err(Error::Usage(format!(
+            "the work folder has no {0}/; add it with `{1} init --kata {0}`",
+            kata.id,
+            output::program()
+        )));
+    }
+    let mut upload = Upload::open_for_editing(&folder)?;
+    upload.label = output::shown(&folder);
+    crate::read::read(&upload, kata)
+}
+
+/// Makes the kata the current one, and keeps a whole result for `kata list`.
+pub(super) fn remember(work: &Work, grade: &Grade, options: &Options) {
+    Progress::update(work, |progress| {
+        progress.current = grade.kata.clone();
+        if options.only.is_empty() {
+            progress.attempts.insert(grade.kata.clone(), Attempt::of(grade));
+        }
+    });
+}
+
+/// Grades every part, remembers the result, and returns it without the details of hidden checks.
+pub(super) fn grade(workshop: &Workshop, work: &Work, kata: &Kata) -> Result<Grade> {
+    let options = Options::default();
+    let grade = Grader::new(workshop, kata).grade(&read(work, kata)?, &options)?;
+    remember(work, &grade, &options);
+    Ok(grade.redacted())
+}

@@ -1,0 +1,110 @@
+//! Finds what `kata check` is to grade: a kata of the work folder, or a path.
+
+use super::context::Context;
+use super::{output, own_work};
+use crate::course::Kata;
+use crate::error::Result;
+use crate::read::{self, Submission, Upload};
+use crate::work::Work;
+use std::path::Path;
+
+/// A submission with its kata.
+pub(super) struct Target {
+    pub(super) kata: Kata,
+    pub(super) submission: Submission,
+    /// The command that checks it again.
+    pub(super) command: String,
+}
+
+impl Target {
+    /// The named kata of the work folder, or else the one that has the parts in `only`.
+    pub(super) fn in_work_folder(
+        context: &Context,
+        work: &Work,
+        id: Option<&str>,
+        only: &[String],
+    ) -> Result<Target> {
+        let kata = match id {
+            Some(_) => context.kata(id)?,
+            None => kata_with_parts(context, work, only)?,
+        };
+        let submission = own_work::read(work, &kata)?;
+        let command = context.command_for("check", &kata);
+        Ok(Target { kata, submission, command })
+    }
+
+    /// The file, folder or archive at `path`, for the named kata or else the one that its files suggest.
+    pub(super) fn at_path(context: &Context, path: &Path, id: Option<&str>) -> Result<Target> {
+        let named = id.map(|id| context.course.kata(id)).transpose()?;
+        let mut upload = Upload::open_for_editing(path)?;
+        warn_of_unused_course(context, path);
+        let work = work_folder_at(path);
+        let kata = match named {
+            Some(kata) => kata,
+            None => likely_kata(context, &upload, work.as_ref())?,
+        };
+        if let Some(work) = &work
+            && work.folder(&kata).is_dir()
+        {
+            upload = Upload::open_for_editing(&work.folder(&kata))?;
+        }
+        warn_of_file_left_out(path, &kata);
+        let mut command = format!("{} {}", context.command("check"), output::quoted(path));
+        if id.is_some() || work.is_some() {
+            command += &format!(" --kata {}", kata.id);
+        }
+        let submission = read::read(&upload, &kata)?;
+        Ok(Target { kata, submission, command })
+    }
+}
+
+/// The current kata, unless it lacks one of these parts and another kata has them all.
+fn kata_with_parts(context: &Context, work: &Work, parts: &[String]) -> Result<Kata> {
+    let current = context.kata(None)?;
+    if current.select(parts).is_ok() {
+        return Ok(current);
+    }
+    let all = context.katas()?;
+    let other = work.katas(&all).into_iter().find(|other| other.select(parts).is_ok());
+    Ok(other.cloned().unwrap_or(current))
+}
+
+/// The work folder whose top is this path. Damaged settings do not stop its code from being graded.
+fn work_folder_at(path: &Path) -> Option<Work> {
+    let Ok(Some(work)) = Work::around(path) else { return None };
+    if dunce::canonicalize(path).ok()? != work.root {
+        return None;
+    }
+    Some(work)
+}
+
+/// The current kata of a whole work folder, or else the kata that the upload's files are for.
+fn likely_kata(context: &Context, upload: &Upload, work: Option<&Work>) -> Result<Kata> {
+    let katas = context.katas()?;
+    if let Some(work) = work
+        && let Some(current) = work.current(&katas)
+    {
+        return Ok(current.clone());
+    }
+    context.kata_of(upload)
+}
+
+fn warn_of_unused_course(context: &Context, path: &Path) {
+    let Ok(Some(work)) = Work::around(path) else { return };
+    if work.course.is_some() && context.course.folder.is_none() {
+        output::warn(
+            "this work has a course of its own, which is used only from inside its folder; using the shipped katas",
+        );
+    }
+}
+
+/// Warns if the path is a single file, and another file of the kata lies beside it.
+fn warn_of_file_left_out(path: &Path, kata: &Kata) {
+    if !path.is_file() {
+        return;
+    }
+    let is_beside_it = |file: &&String| !path.ends_with(file) && path.with_file_name(file).is_file();
+    if let Some(file) = kata.student_files.iter().find(is_beside_it) {
+        output::warn(&format!("only this file is graded; give its folder to have {file} graded too"));
+    }
+}

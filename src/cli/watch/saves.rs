@@ -1,0 +1,80 @@
+//! Notices when the files of a folder have been saved.
+
+use crate::read::{LARGEST_SOURCE, is_litter};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+/// How long an editor may take to save in several steps.
+const SETTLES_IN: Duration = Duration::from_millis(80);
+
+/// A file as it was at one moment.
+#[derive(PartialEq)]
+pub(super) struct FileState {
+    path: PathBuf,
+    modified: Option<SystemTime>,
+    /// The contents of a source file, since some file systems keep times to the second only.
+    contents: Vec<u8>,
+}
+
+/// A folder, and how it was when its last check began.
+pub(super) struct WatchedFolder {
+    path: PathBuf,
+    checked: Option<Vec<FileState>>,
+    /// Whether a check is needed even if the files are as they were.
+    is_due: bool,
+}
+
+impl WatchedFolder {
+    pub(super) fn new(path: PathBuf) -> WatchedFolder {
+        WatchedFolder { path, checked: None, is_due: true }
+    }
+
+    /// The state of the files, if they need a check.
+    pub(super) fn unchecked_state(&self) -> Option<Vec<FileState>> {
+        let now = self.state();
+        if !self.is_due && self.checked.as_ref() == Some(&now) {
+            return None;
+        }
+        Some(now)
+    }
+
+    /// Waits for a save to end. If the files are then still as `seen`, it takes them as checked and returns true.
+    pub(super) fn settle(&mut self, seen: Vec<FileState>) -> bool {
+        if self.checked.is_some() {
+            std::thread::sleep(SETTLES_IN);
+        }
+        if self.state() != seen {
+            self.is_due = true;
+            return false;
+        }
+        self.checked = Some(seen);
+        self.is_due = false;
+        true
+    }
+
+    /// Asks for another check, though nothing was saved.
+    pub(super) fn check_again(&mut self) {
+        self.is_due = true;
+    }
+
+    fn state(&self) -> Vec<FileState> {
+        let walk =
+            walkdir::WalkDir::new(&self.path).min_depth(1).max_depth(3).sort_by_file_name().into_iter();
+        let entries = walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())).flatten();
+        entries.filter_map(|entry| file_state(entry.path())).collect()
+    }
+}
+
+/// The state of a file that matters. `None` for a folder or an editor's own file.
+fn file_state(path: &Path) -> Option<FileState> {
+    let metadata = path.metadata().ok()?;
+    let extension = path.extension()?.to_str()?;
+    let is_editors =
+        extension.ends_with(['~', '#']) || extension.contains("tmp") || ["swp", "bak"].contains(&extension);
+    if !metadata.is_file() || is_editors {
+        return None;
+    }
+    let is_source = extension == "rs" && metadata.len() <= LARGEST_SOURCE;
+    let contents = if is_source { std::fs::read(path).unwrap_or_default() } else { Vec::new() };
+    Some(FileState { path: path.to_owned(), modified: metadata.modified().ok(), contents })
+}

@@ -1,0 +1,179 @@
+//! The loop of `kata watch`, and what it draws.
+
+use super::background::Background;
+use super::saves::WatchedFolder;
+use super::screen::{Request, Screen};
+use crate::build::Workshop;
+use crate::cli::context::Context;
+use crate::cli::{Outcome, list, output, own_work};
+use crate::course::Kata;
+use crate::error::{Error, Result};
+use crate::pipeline::{Grader, Options};
+use crate::report::terminal;
+use crate::result::{Grade, Standing};
+use crate::work::{Work, next_hint};
+use std::time::Duration;
+
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+const LOOK_WHILE_CHECKING: Duration = Duration::from_millis(20);
+
+/// Watches this kata, and then each next one that is asked for, until the user quits.
+pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
+    let all = context.katas()?;
+    let workshop = output::open_workshop()?;
+    let work = context.work()?;
+    let katas = work.katas(&all);
+    let screen = Screen::open();
+    loop {
+        let mut session = Session {
+            context,
+            work,
+            workshop: &workshop,
+            kata: &kata,
+            screen: &screen,
+            checks: 0,
+            latest: None,
+        };
+        if session.run() == Ending::Quit {
+            return Ok(Outcome::Good);
+        }
+        let following = katas.iter().skip_while(|other| other.id != kata.id).nth(1);
+        if let Some(next) = following.or(katas.first()) {
+            kata = Kata::clone(next);
+        }
+    }
+}
+
+/// Why the watching of a kata ended.
+#[derive(PartialEq)]
+enum Ending {
+    NextKata,
+    Quit,
+}
+
+/// The watching of one kata.
+struct Session<'a> {
+    context: &'a Context,
+    work: &'a Work,
+    workshop: &'a Workshop,
+    kata: &'a Kata,
+    screen: &'a Screen,
+    /// How many checks have ended.
+    checks: u32,
+    /// The result of the last of them.
+    latest: Option<Result<Grade>>,
+}
+
+impl Session<'_> {
+    fn run(&mut self) -> Ending {
+        let Session { work, workshop, kata, .. } = *self;
+        let grader = Grader::new(workshop, kata);
+        let check = || grader.grade(&own_work::read(work, kata)?, &Options::default());
+        let mut folder = WatchedFolder::new(work.folder(kata));
+        std::thread::scope(|scope| {
+            let mut background = Background::new(scope, workshop);
+            loop {
+                if let Some(state) = folder.unchecked_state() {
+                    background.cancel();
+                    if folder.settle(state) {
+                        background.start(check);
+                        self.draw("", &background);
+                    }
+                }
+                if let Some(result) = background.take_result() {
+                    if matches!(result, Err(Error::Cancelled)) {
+                        folder.check_again();
+                        continue;
+                    }
+                    self.keep(result);
+                    self.draw("", &background);
+                }
+                if let Some(ending) = self.answer_request(&background) {
+                    background.cancel();
+                    return ending;
+                }
+            }
+        })
+    }
+
+    /// Keeps the result of a check that has ended.
+    fn keep(&mut self, result: Result<Grade>) {
+        if let Ok(grade) = &result {
+            own_work::remember(self.work, grade, &Options::default());
+        }
+        self.checks += 1;
+        self.latest = Some(result.map(Grade::redacted));
+    }
+
+    /// Waits a moment for a key, and shows what it asks for. Returns the ending, if it asks for one.
+    fn answer_request(&self, background: &Background) -> Option<Ending> {
+        let timeout = if background.is_running() { LOOK_WHILE_CHECKING } else { LOOK_EVERY };
+        let answer = match self.screen.wait_for_request(timeout)? {
+            Request::Quit => return Some(Ending::Quit),
+            Request::NextKata => return Some(Ending::NextKata),
+            Request::Hint => self.hint(),
+            Request::List => {
+                list::progress_list(self.context, self.workshop).unwrap_or_else(|error| error.to_string())
+            }
+            Request::Redraw => String::new(),
+        };
+        self.draw(&answer, background);
+        None
+    }
+
+    fn hint(&self) -> String {
+        let Some(Ok(grade)) = &self.latest else { return String::new() };
+        next_hint(self.work, grade, None)
+    }
+
+    /// Shows the latest report. Below it goes the answer to a key, or advice if that is empty.
+    fn draw(&self, answer: &str, background: &Background) {
+        if background.is_running() && !self.screen.has_keys {
+            return;
+        }
+        let advice = self.advice();
+        let mut below = output::fitted(if answer.is_empty() { &advice } else { answer });
+        let report = self.report(below.lines().count() + 2);
+        if !below.is_empty() {
+            below.push('\n');
+        }
+        let state = if background.is_running() {
+            "checking...".to_owned()
+        } else {
+            format!("check {}; watching for saves", self.checks)
+        };
+        let keys = if self.screen.has_keys { "   h hint   l list   n next kata   q quit" } else { "" };
+        self.screen.show(&format!("{report}\n{below}[{state}]{keys}"));
+    }
+
+    /// The latest result, cut so that `spare` lines fit below it and the score does not scroll away.
+    fn report(&self, spare: usize) -> String {
+        let view = output::view(self.context.command_for("check", self.kata), spare);
+        match &self.latest {
+            Some(Ok(grade)) => {
+                terminal::coloured(grade, &view).split_inclusive('\n').take(view.height).collect()
+            }
+            Some(Err(error)) => output::fitted(&error.to_string()) + "\n",
+            None => format!("{}\n", self.kata.title),
+        }
+    }
+
+    /// What to do next. It is empty while the student is in the middle of a part.
+    fn advice(&self) -> String {
+        let Some(Ok(grade)) = &self.latest else { return String::new() };
+        if grade.is_complete() {
+            let program = output::program();
+            return format!(
+                "`{program} pack` makes the zip to hand in. Press l for what is left, or n for the next kata."
+            );
+        }
+        let Some(part) = grade.next_part() else { return String::new() };
+        if self.checks > 1 && part.standing != Standing::NotStarted {
+            return String::new();
+        }
+        let folder = self.work.folder(self.kata);
+        let handout = output::shown(&folder.join("README.md"));
+        let file = output::shown(&folder.join(&part.file));
+        format!("Read {handout}, then edit {file} and save.")
+    }
+}
