@@ -20,6 +20,16 @@ jobs:
       - run: cargo test --locked
       - run: .ci/installations
         if: runner.os == 'Linux'
+  ignored-tests:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup toolchain install 1.95 --profile minimal --no-self-update
+      - run: rustup default 1.95
+      # These tests need Chrome, which the runner has, actionlint and root.
+      - run: go install github.com/rhysd/actionlint/cmd/actionlint@latest
+      - run: sudo env "PATH=$PATH:$HOME/go/bin" "RUSTUP_HOME=$HOME/.rustup" cargo test --locked --test suite -- --ignored
   newer-rust:
     runs-on: ubuntu-latest
     timeout-minutes: 30

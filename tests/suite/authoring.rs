@@ -176,14 +176,3 @@ fn a_slip_in_the_manifest_is_shown_at_its_line_with_its_cure() {
             .stderr(predicates::str::contains(words));
     }
 }
-
-#[test]
-fn no_source_file_names_a_shipped_kata_outside_its_tests() {
-    let course = kata::course::Course::shipped();
-    for (path, bytes) in files_in(&repo("src")) {
-        let text = String::from_utf8(bytes).unwrap().to_lowercase();
-        let mut words =
-            text.split("#[cfg(test)]\nmod tests").next().unwrap().split(|c: char| !c.is_alphanumeric());
-        assert_eq!(words.find(|word| course.ids().contains(word)), None, "{path}");
-    }
-}

@@ -14,12 +14,11 @@ fn a_cold_shared_or_damaged_cache_gives_the_same_grade() {
             assert_eq!(at_once.join().unwrap(), expected);
         }
     });
-    for file in walkdir::WalkDir::new(cache.path()).into_iter().flatten().filter(|file| file.path().is_file())
-    {
-        let bytes = std::fs::read(file.path()).unwrap();
-        if !file.path().ends_with("sum") {
-            write(file.path(), &bytes[..bytes.len() / 2]);
-        }
+    let mut files = files_in(cache.path());
+    files.retain(|path, _| !std::path::Path::new(path).ends_with("sum"));
+    assert!(!files.is_empty());
+    for (path, bytes) in files {
+        write(cache.path().join(path), &bytes[..bytes.len() / 2]);
     }
     assert_eq!(grade(), expected);
 }

@@ -39,9 +39,18 @@ fn decoded(text: &str) -> Vec<u8> {
         .collect()
 }
 
+/// Chromium, under either of the names that it is installed by.
+fn chromium() -> std::process::Command {
+    let is_installed = |name: &&str| std::process::Command::new(name).arg("--version").output().is_ok();
+    let name =
+        ["chromium", "google-chrome"].into_iter().find(is_installed).expect("Chromium is not installed");
+    std::process::Command::new(name)
+}
+
 #[test]
+#[ignore = "needs Chromium"]
 fn the_sample_class_can_be_sorted_filtered_and_opened() {
-    let Some(mut browser) = tool(&["chromium", "google-chrome"]) else { return };
+    let mut browser = chromium();
     let class = Class::of(&[]);
     let markup = "</script><b id=injected>";
     let mut files = files_in(&repo("sample-class"));
@@ -112,7 +121,9 @@ fn planted_copies_are_the_top_pairs() {
     let student = |number: u64| -> Sources {
         let mut rng = rand_pcg::Pcg64::seed_from_u64(number);
         let files = kata.reference().unwrap().into_iter().map(|(file, mut text)| {
-            for function in kata.graded().filter(|function| function.file == file) {
+            let functions: Vec<_> = kata.graded().filter(|function| function.file == file).collect();
+            assert!(!functions.is_empty(), "{file}");
+            for function in functions {
                 let ways: Vec<_> = patches
                     .iter()
                     .filter(|patch| patch.contains(&format!("fn {}(", function.name)))

@@ -21,7 +21,9 @@ fn a_course_with_crlf_and_byte_order_marks_is_the_same_course() {
     let check = || graded(kata(folder.path()).args(["check", SOLUTION, "--course", "course"]));
     let clean = check();
     assert_full(&clean);
-    for (path, bytes) in files_in(&folder.path().join("course")) {
+    let files = files_in(&folder.path().join("course"));
+    assert!(!files.is_empty());
+    for (path, bytes) in files {
         let text = String::from_utf8(bytes).unwrap().replace('\n', "\r\n");
         write(folder.path().join("course").join(path), format!("\u{feff}{text}"));
     }

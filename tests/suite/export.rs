@@ -28,12 +28,15 @@ fn a_students_copy_has_the_courses_own_points_and_rules_and_no_secret() {
         .values()
         .map(|bytes| String::from_utf8_lossy(bytes).split_whitespace().collect::<String>())
         .collect();
+    let mut bodies = 0;
     for (_, text) in shipped.reference().unwrap() {
         for function in kata::syntax::functions(&kata::syntax::parse(&text)) {
             let body: String = function.body().unwrap().to_string().split_whitespace().collect();
             assert!(!everything.contains(&body), "{body}");
+            bodies += 1;
         }
     }
+    assert!(bodies > 0);
     for secret in ["games_lost", "\"max-plays\"", "givesupafter", "10_001"] {
         assert!(!everything.contains(secret), "{secret}");
     }
@@ -61,9 +64,15 @@ fn a_students_copy_has_the_courses_own_points_and_rules_and_no_secret() {
     assert_loses(&check(), "simulate_lotto", "`loop` is not allowed");
     patch(&skeleton, "right/simulate-with-lists-swapped");
     assert_eq!(check().part("simulate_lotto").unwrap().standing, Standing::Waits);
-    if let Some(mut actionlint) = tool(&["actionlint"]) {
-        assert!(actionlint.arg(copy.join(".github/workflows/check.yml")).status().unwrap().success());
-    }
+}
+
+#[test]
+#[ignore = "needs actionlint"]
+fn the_exported_workflow_passes_actionlint() {
+    let folder = crate::course_files::starters(&["vowels", "other"]);
+    kata(folder.path()).args(["export", "student", "--course", "course", "--out", "copy"]).assert().success();
+    let workflow = folder.path().join("copy/.github/workflows/check.yml");
+    assert_cmd::Command::new("actionlint").arg(workflow).assert().success();
 }
 
 #[test]
@@ -73,6 +82,7 @@ fn each_shipped_kata_gives_full_marks_from_its_export() {
         .args(["export", "student", "--out", ".", "--kata", &course.ids().join(",")])
         .assert()
         .success();
+    assert!(!course.ids().is_empty());
     for id in course.ids() {
         copy_sources(&format!("solutions/{id}"), &place.path().join(id));
         assert_full(&graded(kata(place.path()).args(["check", "--kata", id])));
@@ -95,11 +105,24 @@ fn a_skeleton_that_was_solved_in_place_is_not_handed_out() {
     );
 }
 
+#[test]
+fn the_gradescope_zip_has_this_version_of_the_grader_as_a_workspace_of_its_own() {
+    let folder = TempDir::new().unwrap();
+    kata(folder.path()).args(["export", "gradescope", "--kata", "racquetball"]).assert().success();
+    let zip = std::fs::File::open(folder.path().join("autograder.zip")).unwrap();
+    zip::ZipArchive::new(zip).unwrap().extract(folder.path()).unwrap();
+    let manifest: toml::Table = read(folder.path().join("grader/Cargo.toml")).parse().unwrap();
+    assert_eq!(manifest["package"]["version"].as_str(), Some(env!("CARGO_PKG_VERSION")));
+    assert!(manifest.contains_key("workspace") && !manifest.contains_key("example"));
+}
+
 /// The scripts need root, as they have on the platform. The grader is put in place, so `setup.sh` need not build it.
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs root"]
 fn the_gradescope_zip_gives_the_score_of_check_and_hides_its_solutions_without_landlock() {
     use std::os::unix::fs::PermissionsExt;
+    assert_eq!(kata::platform::user_id(), Some(0), "run this test as root");
     let root = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o755)).tempdir().unwrap();
     let path = |file: &str| root.path().join(file);
     kata(root.path()).args(["export", "gradescope", "--kata", "racquetball"]).assert().success();
@@ -107,13 +130,6 @@ fn the_gradescope_zip_gives_the_score_of_check_and_hides_its_solutions_without_l
         .unwrap()
         .extract(path("source"))
         .unwrap();
-    assert!(
-        read(path("source/grader/Cargo.toml"))
-            .contains(&format!("version = \"{}\"", env!("CARGO_PKG_VERSION")))
-    );
-    if kata::platform::user_id() != Some(0) {
-        return eprintln!("the scripts were not run, since they need root");
-    }
     std::fs::create_dir_all(path("home/bin")).unwrap();
     std::fs::copy(KATA, path("home/bin/kata")).unwrap();
     let run = |script: &str| {
@@ -145,7 +161,6 @@ fn the_gradescope_zip_gives_the_score_of_check_and_hides_its_solutions_without_l
 
 #[test]
 fn git_on_windows_checks_an_export_out_as_it_was_written() {
-    let Some(_) = tool(&["git"]) else { return };
     let folder = crate::course_files::starters(&["vowels"]);
     kata(folder.path()).args(["export", "student", "--course", "course", "--out", "copy"]).assert().success();
     let copy = folder.path().join("copy");

@@ -3,8 +3,6 @@
 use crate::support::*;
 use kata::course::Course;
 use predicates::prelude::*;
-use std::path::Path;
-use std::process::Command;
 
 #[test]
 fn every_kata_is_proved() {
@@ -12,26 +10,27 @@ fn every_kata_is_proved() {
     assert_eq!(report.lines().filter(|line| line.starts_with("ok ")).count(), Course::shipped().ids().len());
 }
 
-/// The reference as a student would build it: by cargo, with no probe.
+/// The reference as a student would build it: by cargo, with no probe. Cargo builds it again if it has changed.
 fn program(id: &str) -> assert_cmd::Command {
-    let path =
-        Path::new(KATA).with_file_name("examples").join(format!("{id}{}", std::env::consts::EXE_SUFFIX));
-    if !path.is_file() {
-        assert!(
-            Command::new(env!("CARGO"))
-                .args(["build", "--example", id])
-                .current_dir(repo(""))
-                .status()
-                .unwrap()
-                .success()
-        );
+    let mut cargo = assert_cmd::Command::new(env!("CARGO"));
+    cargo.args(["build", "--message-format=json", "--example", id]).current_dir(repo(""));
+    for line in stdout(&mut cargo, 0).lines() {
+        let message: serde_json::Value = serde_json::from_str(line).unwrap();
+        if message["target"]["name"] == id
+            && let Some(path) = message["executable"].as_str()
+        {
+            return assert_cmd::Command::new(path);
+        }
     }
-    assert_cmd::Command::new(path)
+    panic!("cargo built no program for {id}");
 }
 
 #[test]
 fn the_real_programs_print_their_snapshots() {
-    for kata in Course::shipped().katas().unwrap().iter().filter(|kata| kata.snapshot("two-ties").is_some()) {
+    let mut katas = Course::shipped().katas().unwrap();
+    katas.retain(|kata| kata.snapshot("two-ties").is_some());
+    assert!(!katas.is_empty());
+    for kata in &katas {
         for name in ["player-wins", "computer-wins", "two-ties", "bad-choices"] {
             let lines: Vec<&str> = kata.snapshot(name).unwrap().lines().collect();
             let typed: String = lines
@@ -105,11 +104,12 @@ fn the_exact_chances_are_the_known_ones() {
 #[test]
 fn no_line_of_the_grader_names_a_kata() {
     let course = Course::shipped();
-    for file in walkdir::WalkDir::new(repo("src")).into_iter().flatten().filter(|file| file.path().is_file())
-    {
-        let text = read(file.path()).to_lowercase();
+    let sources = files_in(&repo("src"));
+    assert!(sources.contains_key("lib.rs") && !course.ids().is_empty());
+    for (path, bytes) in sources {
+        let text = String::from_utf8(bytes).unwrap().to_lowercase();
         let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
         let mut words = code.split(|c: char| !c.is_alphanumeric());
-        assert_eq!(words.find(|word| course.ids().contains(word)), None, "{}", file.path().display());
+        assert_eq!(words.find(|word| course.ids().contains(word)), None, "{path}");
     }
 }

@@ -118,3 +118,18 @@ fn a_kata_without_given_code_has_examples_too_and_they_are_not_graded() {
     assert_full(&grade);
     assert!(grade.notes.is_empty(), "{:?}", grade.notes);
 }
+
+#[test]
+fn init_adds_a_kata_to_the_workspace_however_its_members_are_written() {
+    let folder = crate::course_files::starters(&["vowels", "other"]);
+    let init = |id: &str| kata(folder.path()).args(["init", "--course", "course", "--kata", id]).assert();
+    init("vowels").success();
+    let path = folder.path().join("work/Cargo.toml");
+    write(&path, "[workspace");
+    init("other").code(2).stderr(predicates::str::contains("Cargo.toml is damaged"));
+    write(&path, "# \"other\" comes later\n[workspace]\nmembers=[\n  'vowels',\n]\n");
+    init("other").success();
+    assert!(read(&path).starts_with("# \"other\" comes later\n"));
+    let manifest: toml::Table = read(&path).parse().unwrap();
+    assert_eq!(manifest["workspace"]["members"], toml::Value::from(vec!["vowels", "other"]));
+}

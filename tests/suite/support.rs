@@ -89,11 +89,10 @@ pub fn zipped<'a>(files: impl IntoIterator<Item = (impl ToString, &'a [u8])>) ->
 }
 
 pub fn copy_sources(from: &str, to: &Path) {
-    for file in fs::read_dir(repo(from))
-        .unwrap()
-        .flatten()
-        .filter(|file| file.path().extension().is_some_and(|it| it == "rs"))
-    {
+    let mut sources: Vec<_> = fs::read_dir(repo(from)).unwrap().map(Result::unwrap).collect();
+    sources.retain(|file| file.path().extension().is_some_and(|it| it == "rs"));
+    assert!(!sources.is_empty(), "{from} has no Rust file");
+    for file in sources {
         write(to.join(file.file_name()), read(file.path()));
     }
 }
@@ -208,16 +207,6 @@ pub fn files_in(folder: &Path) -> kata::course::Files {
             (kata::read::slashed(file.path().strip_prefix(folder).unwrap()), fs::read(file.path()).unwrap())
         })
         .collect()
-}
-
-/// The first of these programs that is installed. `.ci/run` installs them all, and then none may be missing.
-pub fn tool(names: &[&str]) -> Option<std::process::Command> {
-    let found = names.iter().find(|name| std::process::Command::new(name).arg("--version").output().is_ok());
-    if found.is_none() {
-        assert!(std::env::var_os("KATA_REQUIRE_TOOLS").is_none(), "{} is not installed", names[0]);
-        eprintln!("not tested, since {} is not installed", names[0]);
-    }
-    found.map(std::process::Command::new)
 }
 
 /// A copy of one shipped kata, as an instructor's own course.
