@@ -1,43 +1,72 @@
 //! What the tokens alone can tell: how deep code nests, and which item has lost a bracket.
 
-use super::bracket_step;
+use super::brackets::{Bracket, bracket_step, is_pair};
 use ra_ap_parser::LexedStr;
 use ra_ap_syntax::{Edition, SyntaxKind, T};
+use std::cmp::Ordering;
 use std::ops::Range;
 
 /// How many stretches one item may seem to be, as a module that is not indented does.
 const LONGEST_ITEM: usize = 40;
 
-fn lex(text: &str) -> (Vec<(SyntaxKind, usize)>, Option<usize>) {
+/// What a pair of brackets adds to the depth of the tree, at most.
+const BRACKET_DEPTH: usize = 4;
+
+#[derive(Clone, Copy)]
+struct Token {
+    kind: SyntaxKind,
+    offset: usize,
+}
+
+struct Lexed {
+    /// The tokens, without comments and white space.
+    tokens: Vec<Token>,
+    /// Where a string or a comment starts that is never closed.
+    unclosed_text: Option<usize>,
+}
+
+fn lex(text: &str) -> Lexed {
     let lexed = LexedStr::new(Edition::Edition2024, text);
-    let tokens = (0..lexed.len()).map(|index| (lexed.kind(index), lexed.text_start(index)));
+    let tokens =
+        (0..lexed.len()).map(|index| Token { kind: lexed.kind(index), offset: lexed.text_start(index) });
+    // The lexer gives its errors only as text.
     let unclosed = lexed.errors().find(|(_, why)| why.contains("Missing trailing") && !why.contains("`'`"));
-    let unclosed = unclosed.map(|(index, _)| lexed.text_start(index));
-    (tokens.filter(|(kind, _)| !kind.is_trivia()).collect(), unclosed)
+    Lexed {
+        tokens: tokens.filter(|token| !token.kind.is_trivia()).collect(),
+        unclosed_text: unclosed.map(|(index, _)| lexed.text_start(index)),
+    }
 }
 
 /// A bound on the depth of the syntax tree, taken before the parser, which recurses, sees the text.
 pub fn depth(text: &str) -> usize {
-    let (tokens, _) = lex(text);
-    let (mut outer, mut depth, mut deepest) = (Vec::new(), 0, 0);
-    for (index, (kind, _)) in tokens.iter().enumerate() {
-        let next = tokens.get(index + 1).map(|(kind, _)| *kind);
-        let goes_on =
-            next.is_some_and(|next| matches!(next, T![else] | T![as]) || (next.is_punct() && next != T![#]));
-        match bracket_step(*kind) {
-            1 => {
-                depth += 4;
-                outer.push(depth);
+    let tokens = lex(text).tokens;
+    // The depth just inside each bracket that is open.
+    let mut open = Vec::new();
+    let mut depth = 0;
+    let mut deepest = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        match Bracket::of(token.kind) {
+            Some(Bracket::Opening) => {
+                depth += BRACKET_DEPTH;
+                open.push(depth);
             }
-            -1 => depth = outer.pop().map_or(0, |inside| inside - 3),
-            _ => depth += 1,
+            // From outside, the whole pair counts as one token.
+            Some(Bracket::Closing) => depth = open.pop().map_or(0, |inside| inside - BRACKET_DEPTH + 1),
+            None => depth += 1,
         }
         deepest = deepest.max(depth);
-        if matches!(kind, T![;] | T![,]) || (*kind == T!['}'] && !goes_on) {
-            depth = outer.last().copied().unwrap_or(0);
+        if ends_expression(token.kind, tokens.get(index + 1)) {
+            depth = open.last().copied().unwrap_or(0);
         }
     }
     deepest
+}
+
+fn ends_expression(kind: SyntaxKind, next: Option<&Token>) -> bool {
+    let goes_on = next.is_some_and(|next| {
+        matches!(next.kind, T![else] | T![as]) || (next.kind.is_punct() && next.kind != T![#])
+    });
+    matches!(kind, T![;] | T![,]) || (kind == T!['}'] && !goes_on)
 }
 
 /// A stretch of a file that keeps the rest from being parsed.
@@ -50,41 +79,45 @@ pub struct Unparsable {
 
 /// The items that keep the file from being parsed. `functions` start an item however they are indented.
 pub fn unbalanced(text: &str, functions: &[&str]) -> Vec<Unparsable> {
-    let is_whole = |text: &str| likely_slip(text).is_none() && !swallows_function(text, functions);
+    let is_whole = |text: &str| likely_error(text).is_none() && !swallows_function(text, functions);
     if is_whole(text) {
         return Vec::new();
     }
     let starts = item_starts(text, functions);
-    let (mut found, mut first) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut first = 0;
     while first + 1 < starts.len() {
         let mut ends = (first + 1..starts.len()).take(LONGEST_ITEM);
-        match ends.find(|end| is_whole(&text[starts[first]..starts[*end]])) {
-            Some(end) => first = end,
-            None => {
-                let range = starts[first]..starts[first + 1];
-                let item = &text[range.clone()];
-                let function = item.lines().find(|line| !is_preamble(line)).and_then(function_named);
-                found.extend(likely_slip(item).map(|(offset, message)| Unparsable {
-                    name: function.map(str::to_owned),
-                    likely_offset: range.start + offset,
-                    range,
-                    message,
-                }));
-                first += 1;
-            }
+        if let Some(end) = ends.find(|end| is_whole(&text[starts[first]..starts[*end]])) {
+            first = end;
+            continue;
         }
+        found.extend(unparsable(text, starts[first]..starts[first + 1]));
+        first += 1;
     }
     found
+}
+
+/// What is wrong with the item in this range, if anything.
+fn unparsable(text: &str, range: Range<usize>) -> Option<Unparsable> {
+    let item = &text[range.clone()];
+    let error = likely_error(item)?;
+    let function = item.lines().find(|line| !is_preamble(line)).and_then(function_named);
+    Some(Unparsable {
+        name: function.map(str::to_owned),
+        likely_offset: range.start + error.offset(),
+        range,
+        message: error.message(item),
+    })
 }
 
 /// Whether one of `functions` starts a line inside another function.
 ///
 /// That is how a lost brace looks when a spare one further down makes the count come out even.
 fn swallows_function(text: &str, functions: &[&str]) -> bool {
-    let (tokens, _) = lex(text);
     let mut depth = 0;
     let mut is_in_function = false;
-    for (kind, at) in tokens {
+    for Token { kind, offset: at } in lex(text).tokens {
         let starts_line = text[..at].ends_with('\n');
         if depth > 0 && is_in_function && starts_line {
             let line = text[at..].lines().next().unwrap_or_default();
@@ -100,82 +133,158 @@ fn swallows_function(text: &str, functions: &[&str]) -> bool {
     false
 }
 
+/// Whether the line is an attribute or a doc comment, which belongs to the item below it.
 fn is_preamble(line: &str) -> bool {
     (line.trim_start().starts_with("#[") && !line.contains('{')) || line.trim_start().starts_with("///")
 }
 
+/// The name of the function that the line starts.
 fn function_named(line: &str) -> Option<&str> {
     let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     let keyword = words.find(|word| !matches!(*word, "pub" | "crate"))?;
-    words.next().filter(|_| keyword == "fn" && line.trim_start().starts_with(['p', 'f']))
+    if keyword != "fn" || !line.trim_start().starts_with(['p', 'f']) {
+        return None;
+    }
+    words.next()
 }
 
+/// The offsets of the lines that seem to start an item, with the start and the end of the text.
 fn item_starts(text: &str, functions: &[&str]) -> Vec<usize> {
     const OPENERS: [&str; 11] =
         ["#[", "/*", "fn ", "pub ", "use ", "mod ", "const ", "static ", "struct ", "enum ", "impl "];
-    let (mut starts, mut offset, mut preamble) = (vec![0], 0, None);
+    let mut starts = vec![0];
+    let mut offset = 0;
+    // Where this line starts, or the attributes and doc comments just above it.
+    let mut start = 0;
     for line in text.split_inclusive('\n') {
-        let opens = OPENERS.iter().any(|opener| line.starts_with(opener) && !is_preamble(line))
-            || function_named(line).is_some_and(|name| functions.contains(&name));
-        if opens {
-            starts.push(preamble.unwrap_or(offset));
+        let has_opener = !is_preamble(line) && OPENERS.iter().any(|opener| line.starts_with(opener));
+        if has_opener || function_named(line).is_some_and(|name| functions.contains(&name)) {
+            starts.push(start);
         }
-        preamble = is_preamble(line).then(|| preamble.unwrap_or(offset));
         offset += line.len();
+        if !is_preamble(line) {
+            start = offset;
+        }
     }
     starts.push(text.len());
     starts.dedup();
     starts
 }
 
-/// Where the text first goes wrong, if it does. Indentation tells which brace lost its partner.
-fn likely_slip(text: &str) -> Option<(usize, String)> {
-    let (tokens, unclosed) = lex(text);
-    if let Some(offset) = unclosed {
-        let mut lines = text.split_inclusive('\n').scan(0, |end, line| {
-            *end += line.len();
-            Some((*end - line.len(), line))
-        });
-        let odd = lines.find(|(_, line)| lex(line).1.is_some());
-        let offset = odd.and_then(|(start, line)| Some(start + lex(line).1?)).unwrap_or(offset);
-        return Some((offset, "a string or a comment that starts here is never closed".to_owned()));
+/// A quote or a bracket that has no partner, by its offset.
+#[derive(Clone, Copy)]
+enum Unpaired {
+    StringOrComment(usize),
+    Opening(usize),
+    Closing(usize),
+}
+
+impl Unpaired {
+    fn offset(self) -> usize {
+        match self {
+            Unpaired::StringOrComment(at) | Unpaired::Opening(at) | Unpaired::Closing(at) => at,
+        }
     }
-    let line_starts: Vec<usize> =
-        [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-    let indents: Vec<usize> = text.split('\n').map(|line| line.len() - line.trim_start().len()).collect();
-    let indent = |offset: usize| indents[line_starts.partition_point(|start| *start <= offset) - 1];
-    let never_closed = |at: usize| (at, format!("this `{}` is probably never closed", &text[at..=at]));
-    let closes_nothing = |at: usize| {
-        (
-            at,
-            format!(
+
+    fn message(self, text: &str) -> String {
+        match self {
+            Unpaired::StringOrComment(_) => {
+                "a string or a comment that starts here is never closed".to_owned()
+            }
+            Unpaired::Opening(at) => format!("this `{}` is probably never closed", &text[at..=at]),
+            Unpaired::Closing(at) => format!(
                 "this `{}` has nothing to close: it is one too many, or its partner is missing above",
                 &text[at..=at]
             ),
-        )
-    };
-    let (mut open, mut suspect): (Vec<(SyntaxKind, usize)>, _) = (Vec::new(), None);
-    for (kind, at) in tokens {
-        match (bracket_step(kind), open.last().copied()) {
-            (1, _) => open.push((kind, at)),
-            (-1, None) => return suspect.or(Some(closes_nothing(at))),
-            (-1, Some((T!['{'], opened))) if kind == T!['}'] => {
-                open.pop();
-                suspect = suspect.or(match indent(at).cmp(&indent(opened)) {
-                    std::cmp::Ordering::Less => Some(never_closed(opened)),
-                    std::cmp::Ordering::Greater => Some(closes_nothing(at)),
-                    std::cmp::Ordering::Equal => None,
-                });
-            }
-            (-1, Some((opener, _))) if matches!((opener, kind), (T!['('], T![')']) | (T!['['], T![']'])) => {
-                open.pop();
-            }
-            (-1, Some((T!['{'], _))) => return Some(closes_nothing(at)),
-            (-1, Some((_, opened))) => return Some(never_closed(opened)),
-            _ => {}
         }
     }
-    open.last().map(|(_, opened)| suspect.unwrap_or_else(|| never_closed(*opened)))
+}
+
+/// Where the text first goes wrong, if it does.
+fn likely_error(text: &str) -> Option<Unpaired> {
+    let lexed = lex(text);
+    if let Some(offset) = lexed.unclosed_text {
+        // After a lost quote, each later one pairs up wrongly, so the lexer blames the last.
+        return Some(Unpaired::StringOrComment(first_unclosed_in_a_line(text).unwrap_or(offset)));
+    }
+    unpaired_bracket(text, &lexed.tokens)
+}
+
+/// The offset of the first string or comment that is not closed on its own line.
+fn first_unclosed_in_a_line(text: &str) -> Option<usize> {
+    let mut line_start = 0;
+    for line in text.split_inclusive('\n') {
+        if let Some(offset) = lex(line).unclosed_text {
+            return Some(line_start + offset);
+        }
+        line_start += line.len();
+    }
+    None
+}
+
+/// The bracket that has lost its partner. Among braces, indentation tells which one it is.
+fn unpaired_bracket(text: &str, tokens: &[Token]) -> Option<Unpaired> {
+    let indents = Indents::of(text);
+    let mut open: Vec<Token> = Vec::new();
+    // The first pair of braces that is indented unevenly. It is blamed only if the count is wrong too.
+    let mut suspect = None;
+    for &token in tokens {
+        match Bracket::of(token.kind) {
+            None => {}
+            Some(Bracket::Opening) => open.push(token),
+            Some(Bracket::Closing) => {
+                let Some(opening) = open.pop() else {
+                    return suspect.or(Some(Unpaired::Closing(token.offset)));
+                };
+                if !is_pair(opening.kind, token.kind) {
+                    return Some(blame_for_mismatch(opening, token));
+                }
+                if suspect.is_none() && token.kind == T!['}'] {
+                    suspect = indents.blame(opening, token);
+                }
+            }
+        }
+    }
+    let unclosed = open.last()?;
+    suspect.or(Some(Unpaired::Opening(unclosed.offset)))
+}
+
+/// Which of two brackets of different kinds to blame: the one that is no `{`.
+fn blame_for_mismatch(opening: Token, closing: Token) -> Unpaired {
+    if opening.kind == T!['{'] {
+        Unpaired::Closing(closing.offset)
+    } else {
+        Unpaired::Opening(opening.offset)
+    }
+}
+
+/// How far each line of a text is indented.
+struct Indents {
+    line_starts: Vec<usize>,
+    widths: Vec<usize>,
+}
+
+impl Indents {
+    fn of(text: &str) -> Indents {
+        let mut line_starts = vec![0];
+        line_starts.extend(text.match_indices('\n').map(|(at, _)| at + 1));
+        let widths = text.split('\n').map(|line| line.len() - line.trim_start().len()).collect();
+        Indents { line_starts, widths }
+    }
+
+    fn at(&self, offset: usize) -> usize {
+        let line = self.line_starts.partition_point(|start| *start <= offset) - 1;
+        self.widths[line]
+    }
+
+    /// Which of two braces to blame, if their lines are indented differently: the one further in.
+    fn blame(&self, opening: Token, closing: Token) -> Option<Unpaired> {
+        match self.at(closing.offset).cmp(&self.at(opening.offset)) {
+            Ordering::Less => Some(Unpaired::Opening(opening.offset)),
+            Ordering::Greater => Some(Unpaired::Closing(closing.offset)),
+            Ordering::Equal => None,
+        }
+    }
 }
 
 #[cfg(test)]
@@ -221,7 +330,7 @@ mod tests {
                 prop_assert!(item.range.contains(&item.likely_offset));
                 blank(&mut left, item.range);
             }
-            prop_assert!(likely_slip(&left).is_none());
+            prop_assert!(likely_error(&left).is_none());
         }
     }
 }

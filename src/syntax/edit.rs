@@ -1,32 +1,42 @@
 //! Changes source text by byte ranges, and keeps every line on its number.
 
-use super::{name_of, parse, span};
+use super::tree::{name_of, parse, span};
 use ra_ap_syntax::SyntaxKind;
 use std::ops::Range;
 
+/// Changes to one text, which are made together so that none moves another's range.
 #[derive(Default)]
-pub struct Edits(Vec<(Range<usize>, String)>);
+pub struct Edits(Vec<Edit>);
+
+struct Edit {
+    range: Range<usize>,
+    replacement: String,
+}
 
 impl Edits {
-    /// The replacement must be of one line. The line ends that it covers are kept.
+    /// Replaces a range with text of one line. The line ends that the range covers are kept.
     pub fn replace(&mut self, range: Range<usize>, with: &str) {
-        self.0.push((range, with.to_owned()));
+        self.0.push(Edit { range, replacement: with.to_owned() });
     }
 
     pub fn insert(&mut self, at: usize, text: &str) {
         self.replace(at..at, text);
     }
 
-    /// Of two edits that overlap, the one that starts first is made.
+    /// The edited text. Of two edits that overlap, the one that starts first is made.
     pub fn apply(mut self, text: &str) -> String {
-        self.0.sort_by_key(|(range, _)| (range.start, !range.is_empty(), std::cmp::Reverse(range.end)));
-        let (mut edited, mut done) = (String::new(), 0);
-        for (range, with) in self.0 {
-            if let (Some(before), Some(old)) = (text.get(done..range.start), text.get(range.clone())) {
-                edited.extend([before, &with]);
-                edited.extend(old.matches('\n'));
-                done = range.end;
-            }
+        // At one offset, insertions come first, and then the longest replacement.
+        self.0
+            .sort_by_key(|Edit { range, .. }| (range.start, !range.is_empty(), std::cmp::Reverse(range.end)));
+        let mut edited = String::new();
+        let mut done = 0;
+        for Edit { range, replacement } in self.0 {
+            let Some(before) = text.get(done..range.start) else { continue };
+            let Some(old) = text.get(range.clone()) else { continue };
+            edited.push_str(before);
+            edited.push_str(&replacement);
+            edited.extend(old.matches('\n'));
+            done = range.end;
         }
         edited + &text[done..]
     }

@@ -1,17 +1,17 @@
 //! Values as Rust source: read from a kata's examples, and written for students and for the compiler.
 
-use super::signature::Form;
-use super::{Signature, Type};
+use super::signature::{Form, Signature, Type};
 use crate::text::joined;
 use crate::wire::{Named, ToValue, Value};
 use ra_ap_syntax::ast::{self, Expr, HasArgList, LiteralKind};
 use ra_ap_syntax::{AstNode, Edition};
 
+/// The value that the text spells. `None` if it is any other expression.
 pub fn parse(text: &str) -> Option<Value> {
     value_of(Expr::parse(text, Edition::Edition2024).ok().ok()?)
 }
 
-/// Values with commas between them.
+/// The values in a text that has commas between them.
 pub fn parse_list(text: &str) -> Option<Vec<Value>> {
     let Value::List(values) = parse(&format!("[{text}]"))? else { return None };
     Some(values)
@@ -22,47 +22,67 @@ fn values_of(exprs: impl Iterator<Item = Expr>) -> Option<Vec<Value>> {
 }
 
 fn value_of(expr: Expr) -> Option<Value> {
-    Some(match expr {
-        Expr::Literal(literal) => match literal.kind() {
-            LiteralKind::Bool(flag) => Value::Bool(flag),
-            LiteralKind::IntNumber(number) => number.value().ok()?.to_value(),
-            LiteralKind::FloatNumber(number) => Value::Float(number.value_string().parse().ok()?),
-            LiteralKind::Char(c) => Value::Char(c.value().ok()?),
-            LiteralKind::String(text) => Value::Text(text.value().ok()?.into_owned()),
-            _ => return None,
-        },
+    match expr {
+        Expr::Literal(literal) => literal_value(&literal),
         Expr::PrefixExpr(prefix) if prefix.op_kind() == Some(ast::UnaryOp::Neg) => {
-            match value_of(prefix.expr()?)? {
-                Value::Int(n) => Value::Int(-n),
-                Value::Float(x) => Value::Float(-x),
-                lowest if lowest == i128::MIN.unsigned_abs().to_value() => Value::Int(i128::MIN),
-                _ => return None,
-            }
+            negated(value_of(prefix.expr()?)?)
         }
-        Expr::RefExpr(inner) => value_of(inner.expr()?)?,
-        Expr::ParenExpr(inner) => value_of(inner.expr()?)?,
-        Expr::ArrayExpr(array) if array.semicolon_token().is_none() => Value::List(values_of(array.exprs())?),
-        Expr::TupleExpr(tuple) => Value::Tuple(values_of(tuple.fields())?),
-        Expr::MacroExpr(call) => parse(call.to_string().strip_prefix("vec!")?)?,
-        Expr::MethodCallExpr(call)
-            if ["to_string", "to_owned", "into"].contains(&&*call.name_ref()?.to_string()) =>
-        {
-            value_of(call.receiver()?)?
+        Expr::RefExpr(inner) => value_of(inner.expr()?),
+        Expr::ParenExpr(inner) => value_of(inner.expr()?),
+        Expr::ArrayExpr(array) if array.semicolon_token().is_none() => {
+            values_of(array.exprs()).map(Value::List)
         }
-        Expr::PathExpr(path) if path.to_string() == "None" => Value::Option(None),
-        Expr::PathExpr(path) => Value::named(&path.to_string(), Vec::new()),
-        Expr::CallExpr(call) => constructed(&call.expr()?.to_string(), values_of(call.arg_list()?.args())?),
-        Expr::RecordExpr(record) => {
-            let fields = record.record_expr_field_list()?.fields();
-            let fields =
-                fields.map(|field| Some((field.name_ref()?.syntax().to_string(), value_of(field.expr()?)?)));
-            let name = record.path()?.to_string();
-            Value::Named(Box::new(Named { name, fields: fields.collect::<Option<_>>()? }))
+        Expr::TupleExpr(tuple) => values_of(tuple.fields()).map(Value::Tuple),
+        Expr::MacroExpr(call) => parse(call.to_string().strip_prefix("vec!")?),
+        Expr::MethodCallExpr(call) if is_conversion(&call) => value_of(call.receiver()?),
+        Expr::PathExpr(path) if path.to_string() == "None" => Some(Value::Option(None)),
+        Expr::PathExpr(path) => Some(Value::named(&path.to_string(), Vec::new())),
+        Expr::CallExpr(call) => {
+            let args = values_of(call.arg_list()?.args())?;
+            Some(constructed(&call.expr()?.to_string(), args))
         }
-        _ => return None,
-    })
+        Expr::RecordExpr(record) => record_value(&record),
+        _ => None,
+    }
 }
 
+fn literal_value(literal: &ast::Literal) -> Option<Value> {
+    match literal.kind() {
+        LiteralKind::Bool(flag) => Some(Value::Bool(flag)),
+        LiteralKind::IntNumber(number) => Some(number.value().ok()?.to_value()),
+        LiteralKind::FloatNumber(number) => Some(Value::Float(number.value_string().parse().ok()?)),
+        LiteralKind::Char(c) => Some(Value::Char(c.value().ok()?)),
+        LiteralKind::String(text) => Some(Value::Text(text.value().ok()?.into_owned())),
+        _ => None,
+    }
+}
+
+fn negated(value: Value) -> Option<Value> {
+    match value {
+        Value::Int(n) => Some(Value::Int(-n)),
+        Value::Float(x) => Some(Value::Float(-x)),
+        // Without its sign, the lowest number is too large to be an `Int`.
+        lowest if lowest == i128::MIN.unsigned_abs().to_value() => Some(Value::Int(i128::MIN)),
+        _ => None,
+    }
+}
+
+/// Whether the call changes only the type, as in `"a".to_string()`.
+fn is_conversion(call: &ast::MethodCallExpr) -> bool {
+    call.name_ref().is_some_and(|name| matches!(name.to_string().as_str(), "to_string" | "to_owned" | "into"))
+}
+
+/// The value of `Name { field: value }`.
+fn record_value(record: &ast::RecordExpr) -> Option<Value> {
+    let mut fields = Vec::new();
+    for field in record.record_expr_field_list()?.fields() {
+        let name = field.name_ref()?.syntax().to_string();
+        fields.push((name, value_of(field.expr()?)?));
+    }
+    Some(Value::Named(Box::new(Named { name: record.path()?.to_string(), fields })))
+}
+
+/// The value of `name(args)`.
 fn constructed(name: &str, args: Vec<Value>) -> Value {
     match (name, &args[..]) {
         ("Some", [inner]) => Value::Option(Some(Box::new(inner.clone()))),
@@ -84,8 +104,9 @@ fn tuple(items: Vec<String>) -> String {
     format!("({}{})", items.join(", "), if items.len() == 1 { "," } else { "" })
 }
 
-fn construction(named: &Named, write: impl Fn(usize, &Value) -> String) -> String {
-    let fields = named.fields.iter().enumerate().map(|(index, (field, value))| (field, write(index, value)));
+/// A struct or a variant as source, with `write` for each field.
+fn construction(named: &Named, write: impl Fn(&Value) -> String) -> String {
+    let fields = named.fields.iter().map(|(field, value)| (field, write(value)));
     match named.fields.first() {
         None => named.name.clone(),
         Some((first, _)) if first == "0" => {
@@ -98,7 +119,7 @@ fn construction(named: &Named, write: impl Fn(usize, &Value) -> String) -> Strin
     }
 }
 
-/// As `{:?}` would print it.
+/// The value as `{:?}` would print it.
 pub fn shown(value: &Value) -> String {
     let entry = |entry: &Value| match entry {
         Value::Tuple(pair) => joined(pair.iter().map(shown), ": "),
@@ -116,7 +137,7 @@ pub fn shown(value: &Value) -> String {
         Value::Tuple(items) => tuple(items.iter().map(shown).collect()),
         Value::Set(items) => format!("{{{}}}", joined(items.iter().map(shown), ", ")),
         Value::Map(entries) => format!("{{{}}}", joined(entries.iter().map(entry), ", ")),
-        Value::Named(named) => construction(named, |_, value| shown(value)),
+        Value::Named(named) => construction(named, shown),
     }
 }
 
@@ -145,7 +166,9 @@ pub fn expression(value: &Value, ty: Option<&Type>) -> String {
             format!("[{}].into()", list(entries, pair.as_ref()))
         }
         (Value::Named(named), _) => {
-            construction(named, |_, field| expression(field, inner(usize::from(named.name == "Err"))))
+            // In a `Result`, the error has the second type.
+            let field_type = if named.name == "Err" { inner(1) } else { inner(0) };
+            construction(named, |field| expression(field, field_type))
         }
         _ => shown(value),
     }
@@ -154,10 +177,14 @@ pub fn expression(value: &Value, ty: Option<&Type>) -> String {
 /// A call that a student could paste into a test.
 pub fn call(function: &Signature, args: &[Value]) -> String {
     let mut args = args.iter();
-    let written = function.params.iter().filter_map(|param| match param.is_generator() {
-        true => Some("&mut rng".to_owned()),
-        false => args.next().map(|arg| expression(arg, Some(&param.ty))),
-    });
+    let mut written = Vec::new();
+    for param in &function.params {
+        if param.is_generator() {
+            written.push("&mut rng".to_owned());
+        } else if let Some(arg) = args.next() {
+            written.push(expression(arg, Some(&param.ty)));
+        }
+    }
     format!("{}({})", function.name, joined(written, ", "))
 }
 

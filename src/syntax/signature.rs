@@ -1,9 +1,10 @@
 //! A function's name, parameters and result, as the kata declares them.
 
-use super::name_of;
+use super::tree::name_of;
 use ra_ap_syntax::AstNode;
 use ra_ap_syntax::ast::{self, HasGenericArgs, HasGenericParams, HasVisibility};
 
+/// A function without its body.
 #[derive(Clone, Debug)]
 pub struct Signature {
     pub name: String,
@@ -17,12 +18,14 @@ pub struct Signature {
     pub returns: Type,
 }
 
+/// One parameter of a function.
 #[derive(Clone, Debug)]
 pub struct Param {
     pub name: String,
     pub ty: Type,
 }
 
+/// A type, as it is written.
 #[derive(Clone, Debug)]
 pub struct Type {
     pub text: String,
@@ -31,40 +34,28 @@ pub struct Type {
     pub inner: Vec<Type>,
 }
 
+/// The outermost layer of a type.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
+    /// `&T`
     Shared,
+    /// `&mut T`
     Mutable,
+    /// A slice or an array.
     Brackets,
     Tuple,
     Named(String),
 }
 
 impl Type {
+    /// The type of this node. No node means `()`.
     pub fn of(ty: Option<ast::Type>) -> Type {
         let Some(ty) = ty else {
             return Type { text: "()".to_owned(), form: Form::Tuple, inner: Vec::new() };
         };
-        let (form, inner): (Form, Vec<ast::Type>) = match &ty {
-            ast::Type::RefType(to) if to.mut_token().is_some() => (Form::Mutable, Vec::from_iter(to.ty())),
-            ast::Type::RefType(to) => (Form::Shared, Vec::from_iter(to.ty())),
-            ast::Type::SliceType(list) => (Form::Brackets, Vec::from_iter(list.ty())),
-            ast::Type::ArrayType(list) => (Form::Brackets, Vec::from_iter(list.ty())),
-            ast::Type::TupleType(tuple) => (Form::Tuple, tuple.fields().collect()),
-            other => {
-                let last =
-                    other.syntax().children().find_map(ast::Path::cast).and_then(|path| path.segment());
-                let name = last.as_ref().and_then(|last| last.name_ref()).map(|name| name.to_string());
-                let args = last
-                    .and_then(|last| last.generic_arg_list())
-                    .into_iter()
-                    .flat_map(|list| list.generic_args());
-                let types = args.filter_map(|arg| arg.syntax().children().find_map(ast::Type::cast));
-                (Form::Named(name.unwrap_or_default()), types.collect())
-            }
-        };
         let text = ty.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-        Type { text, form, inner: inner.into_iter().map(|ty| Type::of(Some(ty))).collect() }
+        let inner = inner_types(&ty).into_iter().map(|inner| Type::of(Some(inner))).collect();
+        Type { text, form: form_of(&ty), inner }
     }
 
     pub fn is_named(&self, name: &str) -> bool {
@@ -73,18 +64,55 @@ impl Type {
 
     /// Every name in the type.
     pub fn names(&self) -> Vec<String> {
-        let own = if let Form::Named(name) = &self.form { Some(name.clone()) } else { None };
-        own.into_iter().chain(self.inner.iter().flat_map(Type::names)).collect()
+        let mut names = Vec::new();
+        if let Form::Named(name) = &self.form {
+            names.push(name.clone());
+        }
+        names.extend(self.inner.iter().flat_map(Type::names));
+        names
     }
 }
 
+fn form_of(ty: &ast::Type) -> Form {
+    match ty {
+        ast::Type::RefType(to) if to.mut_token().is_some() => Form::Mutable,
+        ast::Type::RefType(_) => Form::Shared,
+        ast::Type::SliceType(_) | ast::Type::ArrayType(_) => Form::Brackets,
+        ast::Type::TupleType(_) => Form::Tuple,
+        other => {
+            let name = last_segment(other).and_then(|last| last.name_ref());
+            Form::Named(name.map(|name| name.to_string()).unwrap_or_default())
+        }
+    }
+}
+
+fn inner_types(ty: &ast::Type) -> Vec<ast::Type> {
+    match ty {
+        ast::Type::RefType(to) => Vec::from_iter(to.ty()),
+        ast::Type::SliceType(list) => Vec::from_iter(list.ty()),
+        ast::Type::ArrayType(list) => Vec::from_iter(list.ty()),
+        ast::Type::TupleType(tuple) => tuple.fields().collect(),
+        other => {
+            let Some(list) = last_segment(other).and_then(|last| last.generic_arg_list()) else {
+                return Vec::new();
+            };
+            list.generic_args().filter_map(|arg| arg.syntax().children().find_map(ast::Type::cast)).collect()
+        }
+    }
+}
+
+/// The `Vec<u8>` of `std::vec::Vec<u8>`.
+fn last_segment(ty: &ast::Type) -> Option<ast::PathSegment> {
+    ty.syntax().children().find_map(ast::Path::cast)?.segment()
+}
+
 impl Param {
-    /// The grader supplies this argument, so cases and logs leave it out.
+    /// Whether it is the random generator. The grader supplies that, so cases and logs leave it out.
     pub fn is_generator(&self) -> bool {
         self.ty.form == Form::Mutable && self.ty.inner.iter().any(|inner| inner.is_named("Pcg64"))
     }
 
-    /// What the function leaves in this argument is part of its answer.
+    /// Whether what the function leaves in this argument is part of its answer.
     pub fn is_changed(&self) -> bool {
         self.ty.form == Form::Mutable && !self.is_generator()
     }
@@ -133,6 +161,9 @@ impl std::fmt::Display for Signature {
         let params = self.params.iter().map(|param| format!("{}: {}", param.name, param.ty.text));
         let public = if self.public { "pub " } else { "" };
         write!(f, "{public}fn {}{}({})", self.name, self.generics, crate::text::joined(params, ", "))?;
-        if self.returns_nothing() { Ok(()) } else { write!(f, " -> {}", self.returns.text) }
+        if !self.returns_nothing() {
+            write!(f, " -> {}", self.returns.text)?;
+        }
+        Ok(())
     }
 }

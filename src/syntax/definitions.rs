@@ -1,0 +1,102 @@
+//! A submission's own definitions, and which of them a piece of code leads to, by name.
+
+use super::mentions::{Usage, mentions};
+use super::tree::{Sources, in_test_code, name_of, parse};
+use ra_ap_syntax::{SyntaxKind, SyntaxNode};
+
+/// A function, a constant, a macro or a renaming import.
+#[derive(Clone, PartialEq)]
+pub struct Definition {
+    pub name: String,
+    pub file: String,
+    pub node: SyntaxNode,
+}
+
+impl Definition {
+    pub fn is_method(&self) -> bool {
+        self.node.parent().is_some_and(|parent| parent.kind() == SyntaxKind::ASSOC_ITEM_LIST)
+    }
+
+    pub fn is_top_level(&self) -> bool {
+        self.node.parent().is_some_and(|parent| parent.kind() == SyntaxKind::SOURCE_FILE)
+    }
+}
+
+/// Every definition in a set of files.
+pub struct DefinitionIndex {
+    pub definitions: Vec<Definition>,
+}
+
+impl DefinitionIndex {
+    pub fn with_tests(sources: &Sources) -> DefinitionIndex {
+        let mut definitions = Vec::new();
+        for (file, text) in sources {
+            for node in parse(text).descendants() {
+                if let Some(name) = defined_name(&node) {
+                    definitions.push(Definition { name, file: file.clone(), node });
+                }
+            }
+        }
+        DefinitionIndex { definitions }
+    }
+
+    pub fn without_tests(sources: &Sources) -> DefinitionIndex {
+        let mut index = DefinitionIndex::with_tests(sources);
+        index.definitions.retain(|definition| !in_test_code(&definition.node));
+        index
+    }
+
+    /// The top-level definition of this name in a file.
+    pub fn function(&self, file: &str, name: &str) -> Option<&Definition> {
+        self.definitions.iter().find(|found| found.file == file && found.name == name && found.is_top_level())
+    }
+
+    /// `start`, and all that it leads to without going through a function in `stops`.
+    pub fn reached<'a>(&'a self, start: &'a Definition, stops: &[String]) -> Vec<&'a Definition> {
+        let mut reached = vec![start];
+        let mut next = 0;
+        while let Some(from) = reached.get(next).copied() {
+            for found in self.named_in(from) {
+                if !stops.contains(&found.name) && !reached.iter().any(|known| std::ptr::eq(*known, found)) {
+                    reached.push(found);
+                }
+            }
+            next += 1;
+        }
+        reached
+    }
+
+    /// The definitions that `from` names itself. A plain name means one in the same file, if there is one.
+    pub fn named_in(&self, from: &Definition) -> Vec<&Definition> {
+        let mut found = Vec::new();
+        for (name, usage) in mentions(&from.node) {
+            let mut candidates: Vec<&Definition> = self
+                .definitions
+                .iter()
+                .filter(|other| other.name == name && can_be_used_as(other, usage))
+                .collect();
+            if usage == Usage::Plain && candidates.iter().any(|other| other.file == from.file) {
+                candidates.retain(|other| other.file == from.file);
+            }
+            found.extend(candidates);
+        }
+        found
+    }
+}
+
+/// The node's name, if the node is a [`Definition`].
+fn defined_name(node: &SyntaxNode) -> Option<String> {
+    match node.kind() {
+        SyntaxKind::FN | SyntaxKind::CONST | SyntaxKind::STATIC | SyntaxKind::MACRO_RULES => name_of(node),
+        SyntaxKind::USE_TREE => node.children().find_map(|rename| name_of(&rename)),
+        _ => None,
+    }
+}
+
+fn can_be_used_as(definition: &Definition, usage: Usage) -> bool {
+    match usage {
+        Usage::Method => definition.is_method(),
+        Usage::Plain => !definition.is_method(),
+        Usage::Qualified => true,
+    }
+}

@@ -1,0 +1,60 @@
+//! Finds the functions of a file.
+
+use super::signature::Signature;
+use super::tree::{is_test_code, name_of, words};
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
+use std::collections::VecDeque;
+
+/// The file's functions, but for test code. One in an inline module counts if no outer one has its name.
+pub fn functions(root: &SyntaxNode) -> impl Iterator<Item = ast::Fn> + use<> {
+    let mut found: Vec<ast::Fn> = Vec::new();
+    let mut scopes = VecDeque::from([root.clone()]);
+    while let Some(scope) = scopes.pop_front() {
+        for item in scope.children().filter(|item| !is_test_code(item)) {
+            if let Some(items) = ast::Module::cast(item.clone()).and_then(|module| module.item_list()) {
+                scopes.push_back(items.syntax().clone());
+            }
+            let Some(function) = ast::Fn::cast(item) else { continue };
+            if scope == *root || counts_in_module(&function, &found) {
+                found.push(function);
+            }
+        }
+    }
+    found.into_iter()
+}
+
+/// Whether a function in an inline module counts as the file's. A `main` there starts no program.
+fn counts_in_module(function: &ast::Fn, outer: &[ast::Fn]) -> bool {
+    if Signature::of(function, "").is_main() {
+        return false;
+    }
+    let name = name_of(function.syntax());
+    !outer.iter().any(|other| name_of(other.syntax()) == name)
+}
+
+/// Whether the node is one of the [`functions`] of its file.
+pub(crate) fn is_free_function(node: &SyntaxNode) -> bool {
+    node.ancestors().last().is_some_and(|root| functions(&root).any(|function| function.syntax() == node))
+}
+
+/// The names of the inline modules that the function is in, the outermost first.
+pub(crate) fn modules_around(function: &ast::Fn) -> Vec<String> {
+    let modules = function.syntax().ancestors().filter(|node| node.kind() == SyntaxKind::MODULE);
+    let mut names: Vec<String> = modules.filter_map(|module| name_of(&module)).collect();
+    names.reverse();
+    names
+}
+
+/// The one of the file's [`functions`] that has this name.
+pub fn function(root: &SyntaxNode, name: &str) -> Option<ast::Fn> {
+    functions(root).find(|function| name_of(function.syntax()).as_deref() == Some(name))
+}
+
+/// Whether the body is only a `todo!()`, perhaps after the `use` lines that came with it.
+pub fn is_stub(function: &ast::Fn) -> bool {
+    let Some(list) = function.body().and_then(|body| body.stmt_list()) else { return false };
+    let statements: Vec<_> = list.syntax().children().filter(|node| node.kind() != SyntaxKind::USE).collect();
+    let [only] = &statements[..] else { return false };
+    let [name, bang, ..] = &words(only)[..] else { return false };
+    bang == "!" && (name == "todo" || name == "unimplemented")
+}

@@ -1,0 +1,15 @@
+//! Converts between byte offsets and lines.
+
+/// The line that a byte offset is on, counted from 1.
+pub fn line_of(text: &str, offset: usize) -> usize {
+    text.as_bytes()[..offset.min(text.len())].iter().filter(|byte| **byte == b'\n').count() + 1
+}
+
+/// The byte offset of a line and a column, both counted from 1, the column in characters.
+pub fn offset_of(text: &str, line: usize, column: usize) -> Option<usize> {
+    let mut lines = text.split_inclusive('\n');
+    let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
+    let line = lines.next()?;
+    let (within, _) = line.char_indices().take(column.max(1)).last()?;
+    Some(start + within)
+}

@@ -1,0 +1,106 @@
+//! Parses source, and reads the tokens, names and attributes of its nodes.
+
+use ra_ap_syntax::ast::{self, HasName};
+use ra_ap_syntax::{AstNode, Edition, Parse, SourceFile, SyntaxKind, SyntaxNode, SyntaxToken, TextRange};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+
+/// The text of each file, by the name that the kata gives it.
+pub type Sources = BTreeMap<String, String>;
+
+const MOST_KEPT_TREES: usize = 12;
+const LARGEST_KEPT_TEXT: usize = 32 << 10;
+
+struct KeptTree {
+    text: String,
+    tree: Parse<SourceFile>,
+}
+
+thread_local! {
+    /// The latest trees, the newest first. Each stage asks for the same few files.
+    static LATEST: RefCell<VecDeque<KeptTree>> = RefCell::default();
+}
+
+fn parse_or_reuse(text: &str) -> Parse<SourceFile> {
+    LATEST.with_borrow_mut(|latest| {
+        if let Some(kept) = latest.iter().find(|kept| kept.text == text) {
+            return kept.tree.clone();
+        }
+        let tree = SourceFile::parse(text, Edition::Edition2024);
+        if text.len() <= LARGEST_KEPT_TEXT {
+            latest.push_front(KeptTree { text: text.to_owned(), tree: tree.clone() });
+            latest.truncate(MOST_KEPT_TREES);
+        }
+        tree
+    })
+}
+
+/// The root of a file's tree.
+pub fn parse(text: &str) -> SyntaxNode {
+    parse_or_reuse(text).syntax_node()
+}
+
+/// Whether the text is a file with no syntax error.
+pub(super) fn parses(text: &str) -> bool {
+    parse_or_reuse(text).errors().is_empty()
+}
+
+/// A range as byte offsets.
+pub fn span(range: TextRange) -> Range<usize> {
+    range.into()
+}
+
+/// The tokens, without comments and white space.
+pub fn tokens(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> + use<> {
+    let all = node.descendants_with_tokens().filter_map(|element| element.into_token());
+    all.filter(|token| !token.kind().is_trivia())
+}
+
+/// The text of each of the [`tokens`].
+pub fn words(node: &SyntaxNode) -> Vec<String> {
+    tokens(node).map(|token| token.text().to_owned()).collect()
+}
+
+/// The name that the node declares.
+pub fn name_of(node: &SyntaxNode) -> Option<String> {
+    Some(ast::AnyHasName::cast(node.clone())?.name()?.syntax().to_string())
+}
+
+/// Where the node's name is, or else its first token: past its comments, either way.
+pub fn start_of(node: &SyntaxNode) -> usize {
+    let name = node.children().find(|child| child.kind() == SyntaxKind::NAME);
+    let first = tokens(name.as_ref().unwrap_or(node)).next();
+    first.map_or(node.text_range(), |token| token.text_range()).start().into()
+}
+
+/// The node's own attributes, each with its text without spaces.
+pub fn attributes(node: &SyntaxNode) -> impl Iterator<Item = (SyntaxNode, String)> + use<> {
+    // They come first, and a block may have thousands of other children.
+    let attributes = node.children().take_while(|child| child.kind() == SyntaxKind::ATTR);
+    attributes.map(|attribute| (attribute.clone(), words(&attribute).concat()))
+}
+
+/// Whether an attribute, written without spaces, makes its item test code.
+pub fn marks_test_code(attribute: &str) -> bool {
+    matches!(attribute, "#[cfg(test)]" | "#[test]")
+}
+
+/// Whether the node itself is marked as test code.
+pub fn is_test_code(node: &SyntaxNode) -> bool {
+    attributes(node).any(|(_, text)| marks_test_code(&text))
+}
+
+/// Whether the node, or one around it, is marked as test code.
+pub fn in_test_code(node: &SyntaxNode) -> bool {
+    node.ancestors().any(|ancestor| is_test_code(&ancestor))
+}
+
+/// The nodes of these kinds that are inside no other of them.
+pub fn outermost(
+    root: &SyntaxNode,
+    kinds: &'static [SyntaxKind],
+) -> impl Iterator<Item = SyntaxNode> + use<> {
+    let fits = |node: &SyntaxNode| kinds.contains(&node.kind());
+    root.descendants().filter(move |node| fits(node) && !node.ancestors().skip(1).any(|outer| fits(&outer)))
+}
