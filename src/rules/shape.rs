@@ -1,12 +1,12 @@
 //! Tells a repair from a rewrite: a repair has the original's kinds of statement, in their order.
 
-use crate::syntax;
-use crate::syntax::reach::{Definition, Program};
+use super::tokens::name_token;
+use crate::syntax::{self, Definition, DefinitionIndex};
 use ra_ap_syntax::ast::{self, Expr, HasLoopBody};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum StatementKind {
     Let,
     For,
     While,
@@ -19,148 +19,197 @@ enum Kind {
     Other,
 }
 
-impl Kind {
+impl StatementKind {
     fn words(self) -> &'static str {
         match self {
-            Kind::Let => "a `let`",
-            Kind::For => "a `for`",
-            Kind::While => "a `while`",
-            Kind::Loop => "a `loop`",
-            Kind::If => "an `if`",
-            Kind::Else => "an `else`",
-            Kind::Assignment => "an assignment",
-            Kind::Answer => "a returned value",
-            Kind::Other => "some other statement",
+            StatementKind::Let => "a `let`",
+            StatementKind::For => "a `for`",
+            StatementKind::While => "a `while`",
+            StatementKind::Loop => "a `loop`",
+            StatementKind::If => "an `if`",
+            StatementKind::Else => "an `else`",
+            StatementKind::Assignment => "an assignment",
+            StatementKind::Answer => "a returned value",
+            StatementKind::Other => "some other statement",
         }
     }
 }
 
 struct Statement {
-    kind: Kind,
+    kind: StatementKind,
     node: SyntaxNode,
     /// The first closure or block in its expressions, but for its body.
     nested: Option<SyntaxToken>,
 }
 
-fn nested_code(node: &SyntaxNode, bodies: &[SyntaxNode]) -> Option<SyntaxToken> {
-    let tokens: Vec<SyntaxToken> = syntax::tokens(node)
-        .filter(|token| !token.parent_ancestors().any(|outer| bodies.contains(&outer)))
-        .collect();
-    let opens = |at: usize| match tokens[at].kind() {
-        T!['{'] => true,
-        T![|] | T![||] => {
-            at > 0 && matches!(tokens[at - 1].kind(), T!['('] | T!['['] | T![,] | T![=] | T![move])
-        }
-        _ => false,
-    };
-    (0..tokens.len()).find(|at| opens(*at)).map(|at| tokens[at].clone())
+impl Statement {
+    /// A statement with no body of its own.
+    fn simple(kind: StatementKind, node: &SyntaxNode) -> Statement {
+        Statement { kind, node: node.clone(), nested: nested_code(node, &[]) }
+    }
 }
 
-/// In order, whatever the braces. What a repair of a print leaves behind is no statement.
+/// A difference that makes a function more than a repair.
+pub(super) struct Change {
+    pub(super) token: SyntaxToken,
+    pub(super) remark: String,
+}
+
+/// The first thing that makes `function` more than a repair of the function of its name in `original`.
+pub(super) fn first_change(index: &DefinitionIndex, function: &Definition, original: &str) -> Option<Change> {
+    let original = syntax::function(&syntax::parse(original), &function.name)?;
+    let old = statements(original.body()?.syntax());
+    let new = statements(ast::Fn::cast(function.node.clone())?.body()?.syntax());
+    for (position, statement) in new.iter().enumerate() {
+        if let Some(change) = changed_statement(old.get(position), statement) {
+            return Some(change);
+        }
+    }
+    if let Some(dropped) = old.get(new.len()) {
+        let remark = format!("the original goes on with {}", dropped.kind.words());
+        return Some(Change { token: function.node.last_token()?, remark });
+    }
+    new_call(index, function, &original)
+}
+
+/// How a statement differs from the one that the original has in its place.
+fn changed_statement(old: Option<&Statement>, new: &Statement) -> Option<Change> {
+    let start = syntax::tokens(&new.node).next()?;
+    let Some(old) = old else {
+        let remark = format!("this is {}, and the original has ended", new.kind.words());
+        return Some(Change { token: start, remark });
+    };
+    if old.kind != new.kind {
+        let remark = format!("this is {}, where the original has {}", new.kind.words(), old.kind.words());
+        return Some(Change { token: start, remark });
+    }
+    if let Some(token) = &new.nested
+        && old.nested.is_none()
+    {
+        let remark = "the original has no closure or block here".to_owned();
+        return Some(Change { token: token.clone(), remark });
+    }
+    None
+}
+
+/// A use of a helper that the original does not use. A rewrite could hide there.
+fn new_call(index: &DefinitionIndex, function: &Definition, original: &ast::Fn) -> Option<Change> {
+    let helpers = index.reached(function, &[]).into_iter().skip(1);
+    let called = helpers
+        .chain(index.named_in(function))
+        .find(|found| holds_code(found) && !syntax::mentions_name(original.syntax(), &found.name))?;
+    let mention = syntax::tokens(&function.node).filter(|token| token.text() == called.name).last();
+    let token = mention.or(name_token(&function.node))?;
+    Some(Change { token, remark: format!("the original does not call `{}`", called.name) })
+}
+
+/// Whether a definition is more than an import or a plain constant.
+fn holds_code(definition: &Definition) -> bool {
+    match definition.node.kind() {
+        SyntaxKind::USE_TREE => false,
+        SyntaxKind::CONST => nested_code(&definition.node, &[]).is_some(),
+        _ => true,
+    }
+}
+
+/// The token that opens the first closure or block in `node`, outside its `bodies`.
+fn nested_code(node: &SyntaxNode, bodies: &[SyntaxNode]) -> Option<SyntaxToken> {
+    let mut previous = None;
+    for token in syntax::tokens(node) {
+        if token.parent_ancestors().any(|outer| bodies.contains(&outer)) {
+            continue;
+        }
+        let starts_expression = matches!(previous, Some(T!['('] | T!['['] | T![,] | T![=] | T![move]));
+        let opens_closure = starts_expression && matches!(token.kind(), T![|] | T![||]);
+        if opens_closure || token.kind() == T!['{'] {
+            return Some(token);
+        }
+        previous = Some(token.kind());
+    }
+    None
+}
+
+/// The statements of a block and of the blocks inside it, in order, whatever the braces.
 fn statements(block: &SyntaxNode) -> Vec<Statement> {
-    let list = block.children().find(|child| child.kind() == SyntaxKind::STMT_LIST);
-    let inside = list.into_iter().flat_map(|list| list.children());
-    inside
+    let Some(list) = block.children().find(|child| child.kind() == SyntaxKind::STMT_LIST) else {
+        return Vec::new();
+    };
+    list.children()
         .filter(|node| {
             !matches!(node.kind(), SyntaxKind::USE | SyntaxKind::ATTR) && !syntax::is_test_code(node)
         })
-        .flat_map(|node| statement(&node))
+        .flat_map(|node| flattened(&node))
         .collect()
 }
 
-fn statement(node: &SyntaxNode) -> Vec<Statement> {
-    let one = |kind: Kind, bodies: &[SyntaxNode]| Statement {
-        kind,
-        node: node.clone(),
-        nested: nested_code(node, bodies),
-    };
+/// One statement, followed by those in its bodies. What the repair of a print leaves behind is no statement.
+fn flattened(node: &SyntaxNode) -> Vec<Statement> {
     let is_tail = node.kind() != SyntaxKind::EXPR_STMT;
     let expression = if is_tail { Expr::cast(node.clone()) } else { node.children().find_map(Expr::cast) };
-    let (kind, body, otherwise) = match expression {
-        None if node.kind() == SyntaxKind::LET_STMT => return vec![one(Kind::Let, &[])],
-        Some(Expr::BlockExpr(block)) => return statements(block.syntax()),
-        Some(Expr::ParenExpr(_) | Expr::TupleExpr(_)) if !is_tail && is_inert(node) => return Vec::new(),
-        Some(Expr::ForExpr(repeat)) => (Kind::For, repeat.loop_body(), None),
-        Some(Expr::WhileExpr(repeat)) => (Kind::While, repeat.loop_body(), None),
-        Some(Expr::LoopExpr(repeat)) => (Kind::Loop, repeat.loop_body(), None),
-        Some(Expr::IfExpr(choice)) => (Kind::If, choice.then_branch(), choice.else_branch()),
-        Some(Expr::BinExpr(binary)) if matches!(binary.op_kind(), Some(ast::BinaryOp::Assignment { .. })) => {
-            (Kind::Assignment, None, None)
+    let simple = |kind| vec![Statement::simple(kind, node)];
+    match expression {
+        None if node.kind() == SyntaxKind::LET_STMT => simple(StatementKind::Let),
+        Some(Expr::BlockExpr(block)) => statements(block.syntax()),
+        Some(Expr::ParenExpr(_) | Expr::TupleExpr(_)) if !is_tail && does_nothing(node) => Vec::new(),
+        Some(Expr::ForExpr(repeat)) => compound(StatementKind::For, node, repeat.loop_body(), None),
+        Some(Expr::WhileExpr(repeat)) => compound(StatementKind::While, node, repeat.loop_body(), None),
+        Some(Expr::LoopExpr(repeat)) => compound(StatementKind::Loop, node, repeat.loop_body(), None),
+        Some(Expr::IfExpr(choice)) => {
+            compound(StatementKind::If, node, choice.then_branch(), else_branch(&choice))
         }
-        Some(Expr::ReturnExpr(_)) => (Kind::Answer, None, None),
-        Some(_) if is_tail => (Kind::Answer, None, None),
-        _ => (Kind::Other, None, None),
-    };
-    let otherwise = otherwise.map(|branch| match branch {
-        ast::ElseBranch::Block(block) => block.syntax().clone(),
-        ast::ElseBranch::IfExpr(choice) => choice.syntax().clone(),
-    });
-    let bodies: Vec<SyntaxNode> =
-        body.iter().map(|body| body.syntax().clone()).chain(otherwise.clone()).collect();
-    let mut inner = body.iter().flat_map(|body| statements(body.syntax())).collect::<Vec<_>>();
-    if let Some(branch) = otherwise.filter(|branch| !statement(branch).is_empty()) {
-        inner.push(Statement { kind: Kind::Else, node: branch.clone(), nested: None });
-        inner.extend(statement(&branch));
+        Some(Expr::BinExpr(binary)) if is_assignment(&binary) => simple(StatementKind::Assignment),
+        Some(Expr::ReturnExpr(_)) => simple(StatementKind::Answer),
+        Some(_) if is_tail => simple(StatementKind::Answer),
+        _ => simple(StatementKind::Other),
     }
-    let head = one(kind, &bodies);
-    if body.is_some() && inner.is_empty() && head.nested.is_none() {
+}
+
+/// A loop or an `if`, followed by the statements in it. One that holds no code is left out.
+fn compound(
+    kind: StatementKind,
+    node: &SyntaxNode,
+    body: Option<ast::BlockExpr>,
+    otherwise: Option<SyntaxNode>,
+) -> Vec<Statement> {
+    let mut bodies = Vec::new();
+    let mut inside = Vec::new();
+    if let Some(body) = &body {
+        bodies.push(body.syntax().clone());
+        inside.extend(statements(body.syntax()));
+    }
+    if let Some(branch) = otherwise {
+        bodies.push(branch.clone());
+        let in_branch = flattened(&branch);
+        if !in_branch.is_empty() {
+            inside.push(Statement { kind: StatementKind::Else, node: branch, nested: None });
+            inside.extend(in_branch);
+        }
+    }
+    let head = Statement { kind, node: node.clone(), nested: nested_code(node, &bodies) };
+    if body.is_some() && inside.is_empty() && head.nested.is_none() {
         return Vec::new();
     }
-    [head].into_iter().chain(inner).collect()
+    inside.insert(0, head);
+    inside
 }
 
-fn is_inert(node: &SyntaxNode) -> bool {
-    let acts = |inner: &SyntaxNode| match Expr::cast(inner.clone()) {
-        Some(Expr::BinExpr(binary)) => matches!(binary.op_kind(), Some(ast::BinaryOp::Assignment { .. })),
-        Some(Expr::ReturnExpr(_) | Expr::BlockExpr(_) | Expr::MatchExpr(_)) => true,
+fn else_branch(choice: &ast::IfExpr) -> Option<SyntaxNode> {
+    match choice.else_branch()? {
+        ast::ElseBranch::Block(block) => Some(block.syntax().clone()),
+        ast::ElseBranch::IfExpr(next) => Some(next.syntax().clone()),
+    }
+}
+
+fn is_assignment(binary: &ast::BinExpr) -> bool {
+    matches!(binary.op_kind(), Some(ast::BinaryOp::Assignment { .. }))
+}
+
+/// Whether the node holds no assignment, `return`, block or `match`.
+fn does_nothing(node: &SyntaxNode) -> bool {
+    let acts = |expression: Expr| match expression {
+        Expr::BinExpr(binary) => is_assignment(&binary),
+        Expr::ReturnExpr(_) | Expr::BlockExpr(_) | Expr::MatchExpr(_) => true,
         _ => false,
     };
-    !node.descendants().any(|inner| acts(&inner))
-}
-
-/// The first thing that makes `function` more than a repair of its namesake in `original`.
-pub fn first_change(
-    program: &Program,
-    function: &Definition,
-    original: &str,
-) -> Option<(SyntaxToken, String)> {
-    let body = |function: ast::Fn| Some(statements(function.body()?.syntax()));
-    let original = syntax::function(&syntax::parse(original), &function.name)?;
-    let (old, new) = (body(original.clone())?, body(ast::Fn::cast(function.node.clone())?)?);
-    for index in 0..old.len().max(new.len()) {
-        let (old, Some(new)) = (old.get(index), new.get(index)) else {
-            return Some((
-                function.node.last_token()?,
-                format!("the original goes on with {}", old[index].kind.words()),
-            ));
-        };
-        let start = syntax::tokens(&new.node).next()?;
-        match (old, &new.nested) {
-            (None, _) => {
-                return Some((start, format!("this is {}, and the original has ended", new.kind.words())));
-            }
-            (Some(old), _) if old.kind != new.kind => {
-                return Some((
-                    start,
-                    format!("this is {}, where the original has {}", new.kind.words(), old.kind.words()),
-                ));
-            }
-            (Some(Statement { nested: None, .. }), Some(token)) => {
-                return Some((token.clone(), "the original has no closure or block here".to_owned()));
-            }
-            _ => {}
-        }
-    }
-    let is_code = |found: &&Definition| {
-        found.node.kind() != SyntaxKind::USE_TREE
-            && !(found.node.kind() == SyntaxKind::CONST && nested_code(&found.node, &[]).is_none())
-    };
-    let is_new = |found: &&Definition| !syntax::reach::mentions_name(original.syntax(), &found.name);
-    let reached = program.reached(function, &[]).into_iter().skip(1);
-    let called = reached.chain(program.named_in(function)).filter(is_code).find(is_new)?;
-    let mention = syntax::tokens(&function.node).filter(|token| token.text() == called.name).last();
-    Some((
-        mention.or(super::name_token(&function.node))?,
-        format!("the original does not call `{}`", called.name),
-    ))
+    !node.descendants().filter_map(Expr::cast).any(acts)
 }

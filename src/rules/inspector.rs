@@ -1,0 +1,96 @@
+//! Finds a part's code, holds it against a rule, and words the result as a failure.
+
+use super::kinds;
+use super::method_calls::OwnCalls;
+use super::part_code::{Offence, PartCode};
+use crate::course::{Kata, Part, Rule};
+use crate::read::Submission;
+use crate::result::{Failure, Remark};
+use crate::syntax::{self, Definition, DefinitionIndex, Sources};
+
+/// The most places that one failure shows.
+const MOST_PLACES: usize = 3;
+
+/// A rule that a part breaks.
+pub struct Breach {
+    pub failure: Failure,
+    /// What was done, without where: the same for all who break the rule in this way.
+    pub nature: String,
+}
+
+/// Checks the rules on one submission.
+pub struct Inspector<'a> {
+    kata: &'a Kata,
+    submission: &'a Submission,
+    sources: &'a Sources,
+    index: DefinitionIndex,
+    own_calls: OwnCalls,
+}
+
+impl<'a> Inspector<'a> {
+    pub fn new(kata: &'a Kata, submission: &'a Submission, sources: &'a Sources) -> Inspector<'a> {
+        let index = DefinitionIndex::without_tests(sources);
+        Inspector { kata, submission, sources, index, own_calls: OwnCalls::new() }
+    }
+
+    /// Frees these calls from the rules on methods.
+    pub(crate) fn allow_own_methods(&mut self, calls: OwnCalls) {
+        self.own_calls = calls;
+    }
+
+    /// How the part breaks the rule, if it does.
+    ///
+    /// A function may be defined twice under `#[cfg]`, and then both must keep the rule.
+    pub fn breach(&self, part: &Part, rule: &Rule) -> Option<Breach> {
+        let file = self.kata.file_of(part);
+        let mut functions = self.index.definitions.iter().filter(|found| {
+            found.file == file && found.name == part.id && syntax::is_free_function(&found.node)
+        });
+        functions.find_map(|function| self.breach_by(function, part, rule))
+    }
+
+    fn breach_by(&self, function: &Definition, part: &Part, rule: &Rule) -> Option<Breach> {
+        let code = PartCode {
+            kata: self.kata,
+            index: &self.index,
+            function,
+            reached: self.index.reached(function, &part.uses),
+            own_calls: &self.own_calls,
+        };
+        let offences = kinds::offences(rule, &code);
+        let nature = offences.first()?.tag.clone();
+        let mut failure = Failure::new(format!("It breaks the rule \"{}\".", kinds::title(rule)));
+        failure.help.extend(self.help(rule));
+        failure.remarks = self.remarks(&offences);
+        Some(Breach { failure, nature })
+    }
+
+    /// The advice for the kind of rule, and then the kata's own.
+    fn help(&self, rule: &Rule) -> Option<String> {
+        let general = kinds::help(rule).unwrap_or_default();
+        let from_kata = self.kata.help_for_rule(rule).unwrap_or_default();
+        let help = format!("{general} {from_kata}").trim().to_owned();
+        if help.is_empty() {
+            return None;
+        }
+        Some(help)
+    }
+
+    /// A remark for each of the first few offences, with no repeats.
+    fn remarks(&self, offences: &[Offence]) -> Vec<Remark> {
+        let mut remarks = Vec::new();
+        for Offence { at, remark, .. } in offences {
+            let offset = at.token.text_range().start().into();
+            let width = at.token.text().chars().count();
+            let place = self.submission.place_at(at.file, &self.sources[at.file], offset, width);
+            let remark = Remark::at(place, remark);
+            if !remarks.contains(&remark) {
+                remarks.push(remark);
+            }
+            if remarks.len() == MOST_PLACES {
+                break;
+            }
+        }
+        remarks
+    }
+}

@@ -1,0 +1,152 @@
+//! The kinds of rule. Each has a title, perhaps some help, and one function that finds its offences.
+
+use super::approach::Approach;
+use super::part_code::{Offence, PartCode};
+use super::tokens::{FileToken, is_loop};
+use super::{method_calls, method_groups, shape};
+use crate::course::{Demand, MethodGroup, Rule};
+use crate::syntax::{DefinitionIndex, Sources};
+use crate::text::joined;
+use ra_ap_syntax::SyntaxKind;
+
+/// The title of the rule's check. It completes the sentence "The function ...".
+pub fn title(rule: &Rule) -> String {
+    match &rule.demand {
+        Demand::NoWords(words) => format!("does without {}", quoted(words, " and ")),
+        Demand::Methods { .. } => "uses only the methods taught so far".to_owned(),
+        Demand::Repair { .. } => "is repaired, not rewritten".to_owned(),
+        Demand::Loop => "uses a loop".to_owned(),
+        Demand::Calls(functions) => format!("uses {}", quoted(functions, " and ")),
+        Demand::Imports(_) => "imports the functions, and does not define them again".to_owned(),
+        Demand::AnotherWay { functions, .. } => {
+            format!("neither calls nor copies {}", quoted(functions, " or "))
+        }
+    }
+}
+
+/// The advice for every rule of this kind. A kata can add its own.
+pub(super) fn help(rule: &Rule) -> Option<&'static str> {
+    match rule.demand {
+        Demand::Methods { .. } => Some("The handout lists the methods that you may use."),
+        Demand::Repair { .. } => {
+            Some("Change expressions and move braces only. `kata reset` brings back the original.")
+        }
+        Demand::Imports(_) => Some("Bring it in with `use`, or call it by its full path."),
+        Demand::AnotherWay { .. } => Some("Find the same results by another idea."),
+        Demand::NoWords(_) | Demand::Loop | Demand::Calls(_) => None,
+    }
+}
+
+/// The places where the code breaks the rule. Empty if it keeps the rule.
+pub(super) fn offences<'a>(rule: &Rule, code: &PartCode<'a>) -> Vec<Offence<'a>> {
+    match &rule.demand {
+        Demand::NoWords(words) => no_words(code, words),
+        Demand::Methods { allow, groups } => methods(code, allow, groups),
+        Demand::Repair { original } => repair(code, original),
+        Demand::Loop => uses_loop(code),
+        Demand::Calls(functions) => calls(code, functions),
+        Demand::Imports(functions) => imports(code, functions),
+        Demand::AnotherWay { functions, original } => another_way(code, functions, original.as_deref()),
+    }
+}
+
+/// `no-words`: the code has none of these words.
+fn no_words<'a>(code: &PartCode<'a>, words: &[String]) -> Vec<Offence<'a>> {
+    let mut offences = Vec::new();
+    for at in code.tokens() {
+        let word = at.token.to_string();
+        if words.contains(&word) {
+            offences.push(Offence { at, remark: format!("`{word}` is not allowed here"), tag: word });
+        }
+    }
+    offences
+}
+
+/// `methods`: the code calls only the methods that are named, or are in one of the groups.
+fn methods<'a>(code: &PartCode<'a>, allow: &[String], groups: &[MethodGroup]) -> Vec<Offence<'a>> {
+    let mut offences = Vec::new();
+    for call in method_calls::find(code.index, code.own_calls, &code.reached) {
+        let is_named = allow.iter().any(|allowed| allowed == call.name());
+        let is_in_group =
+            groups.iter().any(|group| method_groups::contains(*group, call.name(), call.compares_two));
+        if !is_named && !is_in_group {
+            let remark = format!("`{}` has not been taught yet", call.at.token);
+            offences.push(Offence { at: call.at, remark, tag: String::new() });
+        }
+    }
+    offences
+}
+
+/// `repair`: the function has the same kinds of statement as in `original`.
+fn repair<'a>(code: &PartCode<'a>, original: &str) -> Vec<Offence<'a>> {
+    let Some(change) = shape::first_change(code.index, code.function, original) else {
+        return Vec::new();
+    };
+    let at = FileToken { file: &code.function.file, token: change.token };
+    vec![Offence { at, remark: change.remark, tag: String::new() }]
+}
+
+/// `loop`: the code has a loop.
+fn uses_loop<'a>(code: &PartCode<'a>) -> Vec<Offence<'a>> {
+    if code.tokens().iter().any(|at| is_loop(&at.token)) {
+        return Vec::new();
+    }
+    let remark = "it has no `for`, `while` or `loop`".to_owned();
+    Vec::from_iter(Offence::by(code.function, remark, String::new()))
+}
+
+/// `calls`: the code calls each of these functions, and does not define them again.
+fn calls<'a>(code: &PartCode<'a>, functions: &[String]) -> Vec<Offence<'a>> {
+    let mut offences = Vec::new();
+    for name in functions {
+        if !code.mentions(name) {
+            let remark = format!("it never calls `{name}`");
+            offences.extend(Offence::by(code.function, remark, format!("uncalled:{name}")));
+        }
+    }
+    offences.extend(imports(code, functions));
+    offences
+}
+
+/// `imports`: the part's file does not define these functions, unless the kata puts them there.
+fn imports<'a>(code: &PartCode<'a>, functions: &[String]) -> Vec<Offence<'a>> {
+    let mut offences = Vec::new();
+    for found in &code.index.definitions {
+        let name = &found.name;
+        if found.file != code.function.file
+            || found.node.kind() != SyntaxKind::FN
+            || !functions.contains(name)
+        {
+            continue;
+        }
+        let belongs_here = code.kata.function(name).is_some_and(|declared| declared.file == found.file);
+        if !belongs_here {
+            let remark = format!("`{name}` is defined again");
+            offences.extend(Offence::by(found, remark, format!("redefined:{name}")));
+        }
+    }
+    offences
+}
+
+/// `another-way`: the code neither calls nor copies any of these functions.
+fn another_way<'a>(code: &PartCode<'a>, functions: &[String], original: Option<&str>) -> Vec<Offence<'a>> {
+    let original = Sources::from([(String::new(), original.unwrap_or_default().to_owned())]);
+    let original = DefinitionIndex::without_tests(&original);
+    let approach = Approach::of(code.index, &code.reached);
+    for other in functions {
+        let is_reached = code.reached.iter().any(|definition| definition.name == *other);
+        if is_reached || code.mentions(other) {
+            let remark = format!("it calls `{other}`");
+            return Vec::from_iter(Offence::by(code.function, remark, format!("calls:{other}")));
+        }
+        if approach.copies(code.index, other) || approach.copies(&original, other) {
+            let remark = format!("it goes about it just as `{other}` does");
+            return Vec::from_iter(Offence::by(code.function, remark, format!("copies:{other}")));
+        }
+    }
+    Vec::new()
+}
+
+fn quoted(names: &[String], separator: &str) -> String {
+    joined(names.iter().map(|name| format!("`{name}`")), separator)
+}
