@@ -1,0 +1,289 @@
+//! The grade of a submission, of its parts and of their checks.
+
+use super::chart::Chart;
+use super::failure::{Failure, Place};
+use crate::text::rounded;
+use serde::{Deserialize, Serialize};
+
+/// The version that a grade records.
+pub const GRADER_VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The result of grading one submission.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grade {
+    /// The version of this format.
+    pub format: u32,
+    /// The kata's id.
+    pub kata: String,
+    /// The seed that the random cases came from.
+    pub seed: u64,
+    /// The points earned: with extra credit, and less the deductions.
+    pub score: f64,
+    /// The most points: with manual parts, and without extra credit.
+    pub max: f64,
+    /// A digest of the submitted files.
+    pub submission: String,
+    /// A digest of the kata.
+    pub revision: String,
+    /// The grader's version.
+    pub grader: String,
+    /// The parts, in teaching order.
+    pub parts: Vec<PartGrade>,
+    /// The points taken off for small errors that the grader fixed.
+    pub deductions: Vec<Deduction>,
+    /// Messages that cost no points.
+    pub notes: Vec<String>,
+}
+
+/// The result of one part of a kata.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartGrade {
+    /// The part's id.
+    pub id: String,
+    /// Whether it passes.
+    pub status: PartStatus,
+    /// The reason for its status.
+    pub standing: Standing,
+    /// The points earned.
+    pub score: f64,
+    /// The most points.
+    pub max: f64,
+    /// Whether it is extra credit.
+    pub extra: bool,
+    /// The file that the part is in, under the student's name for it.
+    pub file: String,
+    /// What the part would have earned, had it kept the rules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub would_earn: Option<f64>,
+    /// The known mistake that the code makes, if one was recognised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mistake: Option<Mistake>,
+    /// Its checks and its rules.
+    pub checks: Vec<CheckGrade>,
+    /// The hints. Only `kata hint` gives them out, one at a time.
+    #[serde(skip)]
+    pub hints: Vec<String>,
+}
+
+/// Whether a part passes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PartStatus {
+    /// Every check passes.
+    Pass,
+    /// Not every check passes.
+    Fail,
+    /// The instructor marks it.
+    Manual,
+}
+
+/// The reason for a part's status.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    Passes,
+    Fails,
+    NotStarted,
+    Missing,
+    DoesNotCompile,
+    WorksButBreaksRule,
+    /// This copy of the kata has no stand-in for a function that the part calls.
+    Waits,
+    HandedIn,
+    NotHandedIn,
+}
+
+/// A known mistake that was recognised in the code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mistake {
+    pub id: String,
+    pub message: String,
+}
+
+/// The result of one check.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckGrade {
+    /// The check's id.
+    pub id: String,
+    /// What it checks, in words.
+    pub title: String,
+    /// Whether it passes.
+    pub status: CheckStatus,
+    /// Why it does not pass, as plain text.
+    pub message: String,
+    /// Whether it checks how the code is written, and not what it does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rule: bool,
+    /// Whether only the instructor may see its details.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    /// Why it fails, in detail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+    /// The counts, for a check of random results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chart: Option<Chart>,
+}
+
+/// Whether a check passes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CheckStatus {
+    /// The code does what the check asks.
+    Pass,
+    /// It does not.
+    Fail,
+    /// Not run, and worth nothing, because of another failure.
+    Skip,
+}
+
+/// Points taken off for a small error that the grader fixed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Deduction {
+    pub points: f64,
+    pub message: String,
+    pub place: Option<Place>,
+}
+
+#[doc(hidden)]
+impl Grade {
+    pub const FORMAT: u32 = 1;
+
+    /// The parts that the grader marks and every student must do.
+    pub fn required(&self) -> impl Iterator<Item = &PartGrade> {
+        self.parts.iter().filter(|part| !part.extra && part.status != PartStatus::Manual)
+    }
+
+    pub fn required_max(&self) -> f64 {
+        rounded(self.required().map(|part| part.max).sum())
+    }
+
+    pub fn extra_score(&self) -> f64 {
+        rounded(self.parts.iter().filter(|part| part.extra).map(|part| part.score).sum())
+    }
+
+    pub fn deducted(&self) -> f64 {
+        rounded(self.deductions.iter().map(|deduction| deduction.points).sum())
+    }
+
+    /// Whether every required part passes, with nothing deducted.
+    pub fn is_complete(&self) -> bool {
+        self.deducted() == 0.0 && self.required().all(|part| part.status == PartStatus::Pass)
+    }
+
+    pub fn part(&self, id: &str) -> Option<&PartGrade> {
+        self.parts.iter().find(|part| part.id == id)
+    }
+
+    /// The part to work on next: required before extra, and what is begun before what is not.
+    pub fn next_part(&self) -> Option<&PartGrade> {
+        let failing = self.parts.iter().filter(|part| part.status == PartStatus::Fail);
+        failing.min_by_key(|part| {
+            let urgency = Urgency::of(part.standing);
+            // Any function that does not compile stops `cargo run`, an extra one too.
+            let can_wait = part.extra && urgency != Urgency::DoesNotCompile;
+            (can_wait, urgency)
+        })
+    }
+
+    /// The grade as a student may see it: a hidden check keeps its status, and no more.
+    pub fn redacted(mut self) -> Grade {
+        for part in &mut self.parts {
+            if part.failed().all(|check| check.hidden) {
+                part.mistake = None;
+            }
+            for (index, check) in part.checks.iter_mut().filter(|check| check.hidden).enumerate() {
+                check.redact(index + 1);
+            }
+        }
+        self
+    }
+}
+
+/// How soon a failing part should be worked on, the soonest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    DoesNotCompile,
+    Begun,
+    NotBegun,
+    Waits,
+}
+
+impl Urgency {
+    fn of(standing: Standing) -> Urgency {
+        match standing {
+            Standing::DoesNotCompile => Urgency::DoesNotCompile,
+            Standing::Fails | Standing::WorksButBreaksRule => Urgency::Begun,
+            Standing::Waits => Urgency::Waits,
+            _ => Urgency::NotBegun,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl PartGrade {
+    pub fn failed(&self) -> impl Iterator<Item = &CheckGrade> {
+        self.checks.iter().filter(|check| check.status == CheckStatus::Fail)
+    }
+
+    /// Whether it is extra credit that was left alone, which no report nags about.
+    pub fn is_untried_extra(&self) -> bool {
+        self.extra && matches!(self.standing, Standing::NotStarted | Standing::Missing)
+    }
+
+    /// The first failure, or a later one with a smaller input.
+    pub fn next_check(&self) -> Option<&CheckGrade> {
+        let first = self.failed().min_by_key(|check| check.failure.is_none())?;
+        if first.input_size().is_none() {
+            return Some(first);
+        }
+        self.failed().filter(|check| check.input_size().is_some()).min_by_key(|check| check.input_size())
+    }
+}
+
+impl CheckGrade {
+    /// The length of the input that failed. `None` unless the failure is one call with an expected answer.
+    fn input_size(&self) -> Option<usize> {
+        let failure = self.failure.as_ref()?;
+        if failure.expected.is_none() || self.chart.is_some() {
+            return None;
+        }
+        Some(failure.call.as_ref()?.len() + failure.given.concat().len())
+    }
+
+    /// Removes all but the status. `number` tells the check from the part's other hidden ones.
+    fn redact(&mut self, number: usize) {
+        self.id = format!("hidden-{number}");
+        self.title = "a hidden check".to_owned();
+        self.chart = None;
+        self.failure = None;
+        self.message.clear();
+        if self.status != CheckStatus::Pass {
+            self.message = "This check is hidden: only the instructor sees its details.".to_owned();
+        }
+    }
+}
+
+impl std::fmt::Display for Mistake {
+    /// Alone, "The choice 0 is accepted" could be read as the task.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "In your code: {}", self.message)
+    }
+}
+
+impl Standing {
+    /// The standing as a report words it.
+    pub fn words(self) -> &'static str {
+        match self {
+            Standing::Passes => "passes",
+            Standing::Fails => "fails",
+            Standing::NotStarted => "not started",
+            Standing::Missing => "missing",
+            Standing::DoesNotCompile => "does not compile",
+            Standing::WorksButBreaksRule => "works, but breaks a rule",
+            Standing::Waits => "waits for another part",
+            Standing::HandedIn => "there; the instructor marks it",
+            Standing::NotHandedIn => "not there; the instructor marks it",
+        }
+    }
+}
