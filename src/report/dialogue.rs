@@ -10,16 +10,22 @@ const MARGIN: usize = 12;
 
 /// A line with its end, and the spaces from `from` on, made visible.
 fn visible(line: &str, from: usize) -> String {
-    let shown = |(index, c): (usize, char)| match c {
-        '\n' => "↵".to_owned(),
-        ' ' if index >= from => "·".to_owned(),
-        '\t' => "→".to_owned(),
-        c => printable(&c.to_string()),
-    };
-    line.chars().enumerate().map(shown).collect::<String>()
-        + if line == "\n" { " (an empty line)" } else { "" }
+    let mut shown = String::new();
+    for (index, c) in line.chars().enumerate() {
+        match c {
+            '\n' => shown.push('↵'),
+            ' ' if index >= from => shown.push('·'),
+            '\t' => shown.push('→'),
+            c => shown += &printable(&c.to_string()),
+        }
+    }
+    if line == "\n" {
+        shown += " (an empty line)";
+    }
+    shown
 }
 
+/// What a character is called in a message.
 fn name(c: char) -> String {
     match c {
         ' ' => "a space".to_owned(),
@@ -55,70 +61,102 @@ fn row(page: &mut Page, label: &str, style: anstyle::Style, text: &str) {
     page.line(styled(DIM, &format!("  {label:10}")) + &styled(style, &shortened(text, room)));
 }
 
+/// Writes two lines one above the other, and points at the first character that differs.
 fn write_pair(page: &mut Page, expected: &str, got: &str) {
-    let (wanted, came): (Vec<char>, Vec<char>) = (expected.chars().collect(), got.chars().collect());
-    let at = wanted.iter().zip(&came).take_while(|(a, b)| a == b).count();
-    let skipped = if at + MARGIN + 12 > page.width { at - 20.min(at) } else { 0 };
-    let shown = |line: &[char]| {
-        format!(
-            "{}{}",
-            if skipped > 0 { "…" } else { "" },
-            visible(&line[skipped..].iter().collect::<String>(), at - skipped)
-        )
-    };
-    row(page, "expected", GOOD, &shown(&wanted));
-    row(page, "got", BAD, &shown(&came));
-    let (before, why) = (shown(&wanted[..at]).width(), explanation(&wanted[at..], &came[at..]));
+    let expected: Vec<char> = expected.chars().collect();
+    let got: Vec<char> = got.chars().collect();
+    let at = common_start(&expected, &got);
+    // Long lines are shown from a little before the difference.
+    let skipped = if at + MARGIN + 12 > page.width { at.saturating_sub(20) } else { 0 };
+    let ellipsis = if skipped > 0 { "…" } else { "" };
+    let shown =
+        |line: &[char]| format!("{ellipsis}{}", visible(&String::from_iter(&line[skipped..]), at - skipped));
+    row(page, "expected", GOOD, &shown(&expected));
+    row(page, "got", BAD, &shown(&got));
+    let before = shown(&expected[..at]).width();
+    let why = explanation(&expected[at..], &got[at..]);
     let fits_after = MARGIN + before + why.width() + 3 < page.width;
-    let pointer = if fits_after {
-        format!("{:before$}^ {why}", "")
+    if fits_after {
+        row(page, "", NOTICE, &format!("{:before$}^ {why}", ""));
     } else {
-        format!("{:>before$}^", format!("{why} "))
-    };
-    row(page, "", NOTICE, &pointer);
+        row(page, "", NOTICE, &format!("{:>before$}^", format!("{why} ")));
+    }
 }
 
-pub fn write(page: &mut Page, dialogues: &Dialogues) {
-    let (expected, got): (Vec<&str>, Vec<&str>) =
-        (dialogues.expected.split_inclusive('\n').collect(), dialogues.got.split_inclusive('\n').collect());
-    let diff = TextDiff::configure().diff_slices(&expected, &got);
-    let first = expected.iter().zip(&got).take_while(|(a, b)| a == b).count();
-    let context = |page: &mut Page, lines: &[&str]| {
-        lines.iter().for_each(|line| row(page, "", PLAIN, line.trim_end_matches('\n')))
-    };
-    if !page.verbose {
-        context(page, &expected[first.saturating_sub(2)..first]);
-        // Alike lines are compared by character. Otherwise one side has a line that the other lacks.
-        let is_alike = |a: &str, b: &str| {
-            strsim::normalized_levenshtein(a, b) >= 0.5
-                || b.starts_with(a.trim_end())
-                || a.starts_with(b.trim_end())
-        };
-        let later = |lines: &[&str], line: &str| lines[first..].contains(&line);
-        return match (expected.get(first), got.get(first)) {
-            (Some(a), Some(b)) if later(&expected, b) && (a.trim().is_empty() || !is_alike(a, b)) => {
-                row(page, "missing", GOOD, &visible(a, usize::MAX))
-            }
-            (Some(a), Some(b)) if later(&got, a) && (b.trim().is_empty() || !is_alike(a, b)) => {
-                row(page, "extra", BAD, &visible(b, usize::MAX))
-            }
-            (Some(a), Some(b)) => write_pair(page, a, b),
-            (Some(a), None) => row(page, "missing", GOOD, &visible(a, usize::MAX)),
-            (None, Some(b)) => row(page, "extra", BAD, &visible(b, usize::MAX)),
-            (None, None) => {}
-        };
+/// How many items are the same at the start of both.
+fn common_start<T: PartialEq>(expected: &[T], got: &[T]) -> usize {
+    expected.iter().zip(got).take_while(|(a, b)| a == b).count()
+}
+
+fn write_same(page: &mut Page, lines: &[&str]) {
+    for line in lines {
+        row(page, "", PLAIN, line.trim_end_matches('\n'));
     }
-    for (tag, old, new) in diff.ops().iter().map(|op| op.as_tag_tuple()) {
-        let paired = if tag == DiffTag::Replace { old.len().min(new.len()) } else { 0 };
-        if tag == DiffTag::Equal {
-            context(page, &expected[old]);
+}
+
+fn write_missing(page: &mut Page, line: &str) {
+    row(page, "missing", GOOD, &visible(line, usize::MAX));
+}
+
+fn write_extra(page: &mut Page, line: &str) {
+    row(page, "extra", BAD, &visible(line, usize::MAX));
+}
+
+/// Writes how two dialogues differ: in full on a verbose page, and else at the first difference.
+pub(super) fn write(page: &mut Page, dialogues: &Dialogues) {
+    let expected: Vec<&str> = dialogues.expected.split_inclusive('\n').collect();
+    let got: Vec<&str> = dialogues.got.split_inclusive('\n').collect();
+    if page.verbose {
+        write_every_difference(page, &expected, &got);
+    } else {
+        write_first_difference(page, &expected, &got);
+    }
+}
+
+fn write_first_difference(page: &mut Page, expected: &[&str], got: &[&str]) {
+    let first = common_start(expected, got);
+    write_same(page, &expected[first.saturating_sub(2)..first]);
+    match (expected.get(first), got.get(first)) {
+        (Some(expected_line), Some(got_line)) => {
+            // Alike lines are compared by character. Otherwise one side has a line that the other lacks.
+            let are_alike = are_alike(expected_line, got_line);
+            let is_whole_line = |line: &str| line.trim().is_empty() || !are_alike;
+            if expected[first..].contains(got_line) && is_whole_line(expected_line) {
+                write_missing(page, expected_line);
+            } else if got[first..].contains(expected_line) && is_whole_line(got_line) {
+                write_extra(page, got_line);
+            } else {
+                write_pair(page, expected_line, got_line);
+            }
+        }
+        (Some(expected_line), None) => write_missing(page, expected_line),
+        (None, Some(got_line)) => write_extra(page, got_line),
+        (None, None) => {}
+    }
+}
+
+fn are_alike(a: &str, b: &str) -> bool {
+    strsim::normalized_levenshtein(a, b) >= 0.5 || b.starts_with(a.trim_end()) || a.starts_with(b.trim_end())
+}
+
+fn write_every_difference(page: &mut Page, expected: &[&str], got: &[&str]) {
+    let diff = TextDiff::configure().diff_slices(expected, got);
+    for change in diff.ops() {
+        let expected_lines = &expected[change.old_range()];
+        let got_lines = &got[change.new_range()];
+        if change.tag() == DiffTag::Equal {
+            write_same(page, expected_lines);
             continue;
         }
-        (0..paired).for_each(|index| write_pair(page, expected[old.start + index], got[new.start + index]));
-        expected[old][paired..]
-            .iter()
-            .for_each(|line| row(page, "missing", GOOD, &visible(line, usize::MAX)));
-        got[new][paired..].iter().for_each(|line| row(page, "extra", BAD, &visible(line, usize::MAX)));
+        for (expected_line, got_line) in expected_lines.iter().zip(got_lines) {
+            write_pair(page, expected_line, got_line);
+        }
+        for line in expected_lines.iter().skip(got_lines.len()) {
+            write_missing(page, line);
+        }
+        for line in got_lines.iter().skip(expected_lines.len()) {
+            write_extra(page, line);
+        }
     }
 }
 
@@ -127,7 +165,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn small_slips_are_named() {
+    fn small_differences_are_named() {
         let named = |expected: &str, got: &str| {
             explanation(&expected.chars().collect::<Vec<_>>(), &got.chars().collect::<Vec<_>>())
         };

@@ -1,7 +1,7 @@
 //! GitHub Actions: annotations for the log, and Markdown for the job's summary.
 
 use super::terminal::{self, View};
-use crate::result::{Grade, Place};
+use crate::result::{Deduction, Grade, PartGrade, Place};
 use crate::text::{digest, for_log, joined, shortened};
 use std::hash::{BuildHasher, RandomState};
 
@@ -11,69 +11,97 @@ const LONGEST_MESSAGE: usize = 3500;
 /// In characters of up to four bytes. GitHub drops a summary of more than 1 MiB.
 const LONGEST_SUMMARY: usize = 200_000;
 
+/// How serious an annotation is.
+#[derive(Clone, Copy)]
+enum Level {
+    Notice,
+    Warning,
+    Error,
+}
+
+/// A message that GitHub shows beside the code.
+struct Annotation<'a> {
+    level: Level,
+    place: Option<&'a Place>,
+    /// The file to show it in if it has no place.
+    default_file: &'a str,
+    title: String,
+    message: String,
+}
+
+impl<'a> Annotation<'a> {
+    /// The annotation for a part's next failure, if the student should hear of one.
+    fn of_part(part: &'a PartGrade) -> Option<Annotation<'a>> {
+        if part.is_untried_extra() {
+            return None;
+        }
+        let check = part.next_check()?;
+        Some(Annotation {
+            level: if part.extra { Level::Notice } else { Level::Error },
+            place: check.failure.as_ref().and_then(|failure| failure.place()),
+            default_file: &part.file,
+            title: format!("{}: {} of {}", part.id, part.score, part.max),
+            message: terminal::plain_failure(part, check),
+        })
+    }
+
+    fn of_deduction(grade: &'a Grade, deduction: &'a Deduction) -> Annotation<'a> {
+        Annotation {
+            level: Level::Warning,
+            place: deduction.place.as_ref(),
+            default_file: grade.parts.first().map_or("", |part| &part.file),
+            title: format!("-{}", deduction.points),
+            message: deduction.message.clone(),
+        }
+    }
+
+    /// The line of the log that makes GitHub show it.
+    fn command(&self, folder: &str) -> String {
+        let level = match self.level {
+            Level::Notice => "notice",
+            Level::Warning => "warning",
+            Level::Error => "error",
+        };
+        let file = self.place.map_or(self.default_file, |place| &place.file);
+        let file = escaped_property(&format!("{folder}{file}"));
+        let at =
+            self.place.map_or(String::new(), |place| format!(",line={},col={}", place.line, place.column));
+        let title = escaped_property(&self.title);
+        let message = escaped(&shortened(self.message.trim_end(), LONGEST_MESSAGE));
+        format!("::{level} file={file}{at},title={title}::{message}\n")
+    }
+}
+
 fn escaped(text: &str) -> String {
     for_log(text).replace('%', "%25").replace('\n', "%0A")
 }
 
-fn annotation(level: &str, file: &str, place: Option<&Place>, title: &str, message: &str) -> String {
-    let property = |text: &str| escaped(text).replace(':', "%3A").replace(',', "%2C");
-    let at = place.map_or(String::new(), |place| format!(",line={},col={}", place.line, place.column));
-    format!(
-        "::{level} file={}{at},title={}::{}\n",
-        property(file),
-        property(title),
-        escaped(&shortened(message.trim_end(), LONGEST_MESSAGE))
-    )
+fn escaped_property(text: &str) -> String {
+    escaped(text).replace(':', "%3A").replace(',', "%2C")
 }
 
+/// The job's log: the full report, and then the annotations.
+///
 /// `folder` leads from the repository's root to the submission, and is empty or ends in a slash.
 pub fn log(grade: &Grade, folder: &str) -> String {
-    let failures = grade.parts.iter().filter(|part| !part.is_untried_extra()).filter_map(|part| {
-        let check = part.next_check()?;
-        let place = check.failure.as_ref().and_then(|failure| failure.place());
-        let (file, title) = (
-            place.map_or(&part.file, |place| &place.file),
-            format!("{}: {} of {}", part.id, part.score, part.max),
-        );
-        Some(annotation(
-            if part.extra { "notice" } else { "error" },
-            &format!("{folder}{file}"),
-            place,
-            &title,
-            &terminal::plain_failure(part, check),
-        ))
-    });
-    let slips = grade.deductions.iter().map(|deduction| {
-        let file = deduction
-            .place
-            .as_ref()
-            .map_or(grade.parts.first().map_or("", |part| &part.file), |place| &place.file);
-        annotation(
-            "warning",
-            &format!("{folder}{file}"),
-            deduction.place.as_ref(),
-            &format!("-{}", deduction.points),
-            &deduction.message,
-        )
-    });
-    let annotations: String = failures.take(MOST_ANNOTATIONS).chain(slips.take(MOST_ANNOTATIONS)).collect();
+    // The report holds a student's text, so commands are off until a token that nobody can guess.
     let token = digest([0, 1].map(|half| RandomState::new().hash_one(half).to_le_bytes()));
-    format!(
-        "::stop-commands::{token}\n{}::{token}::\n{annotations}",
-        for_log(&terminal::plain(grade, &View::full()))
-    )
+    let report = for_log(&terminal::plain(grade, &View::full()));
+    let mut log = format!("::stop-commands::{token}\n{report}::{token}::\n");
+    for annotation in grade.parts.iter().filter_map(Annotation::of_part).take(MOST_ANNOTATIONS) {
+        log += &annotation.command(folder);
+    }
+    for deduction in grade.deductions.iter().take(MOST_ANNOTATIONS) {
+        log += &Annotation::of_deduction(grade, deduction).command(folder);
+    }
+    log
 }
 
+/// The job's summary: a table of the parts, and then the full report.
 pub fn summary(grade: &Grade) -> String {
     let rows = grade.parts.iter().map(|part| {
-        format!(
-            "| `{}` | {} of {}{} | {} |",
-            part.id,
-            part.score,
-            part.max,
-            if part.extra { " extra" } else { "" },
-            part.standing.words()
-        )
+        let extra = if part.extra { " extra" } else { "" };
+        format!("| `{}` | {} of {}{extra} | {} |", part.id, part.score, part.max, part.standing.words())
     });
     let report = shortened(&terminal::plain(grade, &View::full()), LONGEST_SUMMARY);
     // An indented block has no fence that a student's text could close.

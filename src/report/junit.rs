@@ -2,7 +2,7 @@
 
 use super::terminal;
 use crate::error::Result;
-use crate::result::{CheckGrade, CheckStatus, Grade, PartGrade, PartStatus, Standing};
+use crate::result::{CheckGrade, CheckStatus, Grade, PartGrade, PartStatus};
 use crate::text::{for_log, printable};
 use serde::Serialize;
 use serde_json::json;
@@ -44,28 +44,39 @@ fn check_case(part: &PartGrade, check: &CheckGrade) -> Case {
     )
 }
 
-pub fn report(grade: &Grade) -> Result<String> {
-    let suite = |name: &str, score: f64, max: f64, cases: Vec<Case>| Suite {
-        name: format!("{}.{name}", grade.kata),
-        score: score.to_string(),
-        max: max.to_string(),
+fn part_suite(grade: &Grade, part: &PartGrade) -> Suite {
+    let mut cases: Vec<Case> = part.checks.iter().map(|check| check_case(part, check)).collect();
+    if part.status == PartStatus::Manual {
+        cases.push(case(part.file.clone(), CheckStatus::Skip, part.standing.words(), ""));
+    }
+    Suite {
+        name: format!("{}.{}", grade.kata, part.id),
+        score: part.score.to_string(),
+        max: part.max.to_string(),
         cases,
-    };
-    let parts = grade.parts.iter().map(|part| {
-        let manual = (part.status == PartStatus::Manual)
-            .then(|| case(part.file.clone(), CheckStatus::Skip, Standing::words(part.standing), ""));
-        suite(
-            &part.id,
-            part.score,
-            part.max,
-            part.checks.iter().map(|check| check_case(part, check)).chain(manual).collect(),
-        )
-    });
-    let slips = grade.deductions.iter().zip(1..).map(|(deduction, number): (_, u32)| {
-        case(format!("slip {number}"), CheckStatus::Fail, &deduction.message, &deduction.message)
-    });
-    let deductions =
-        (!grade.deductions.is_empty()).then(|| suite("deductions", -grade.deducted(), 0.0, slips.collect()));
-    let facts = json!({"name": terminal::headline(grade), "suites": Vec::from_iter(parts.chain(deductions))});
+    }
+}
+
+fn deductions_suite(grade: &Grade) -> Suite {
+    let mut cases = Vec::new();
+    for (index, deduction) in grade.deductions.iter().enumerate() {
+        let name = format!("slip {}", index + 1);
+        cases.push(case(name, CheckStatus::Fail, &deduction.message, &deduction.message));
+    }
+    Suite {
+        name: format!("{}.deductions", grade.kata),
+        score: (-grade.deducted()).to_string(),
+        max: "0".to_owned(),
+        cases,
+    }
+}
+
+/// The grade as JUnit XML.
+pub fn report(grade: &Grade) -> Result<String> {
+    let mut suites: Vec<Suite> = grade.parts.iter().map(|part| part_suite(grade, part)).collect();
+    if !grade.deductions.is_empty() {
+        suites.push(deductions_suite(grade));
+    }
+    let facts = json!({"name": terminal::headline(grade), "suites": suites});
     super::render("junit.xml", include_str!("../../templates/junit.xml"), &facts)
 }

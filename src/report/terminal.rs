@@ -1,10 +1,11 @@
 //! The report that a student reads: the score, a line for each part, and the one failure to look at next.
 
 use super::page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Page, styled};
-use super::{chart, failure};
-use crate::result::{CheckGrade, CheckStatus, Grade, PartGrade, PartStatus, Standing};
+use super::{chart, failure, parts};
+use crate::result::{CheckGrade, CheckStatus, Grade, PartGrade, Standing};
 use crate::text::{counted, joined, rounded};
 
+/// How much room a report has, and how much it tells.
 pub struct View {
     pub width: usize,
     /// The lines that there is room for. Past them, the parts' lines are folded together.
@@ -15,20 +16,29 @@ pub struct View {
 }
 
 impl View {
-    /// For a file or a log.
+    /// The view for a file or a log.
     pub fn full() -> View {
         View { width: 100, height: usize::MAX, verbose: true, command: None }
     }
 }
 
-/// With colour codes. `anstream` takes them out where they are not wanted.
-pub fn coloured(grade: &Grade, view: &View) -> String {
-    let page = [false, true].map(|folded| page(grade, view, folded));
-    let fitting =
-        page.iter().find(|page| view.verbose || page.lines.len() <= view.height).unwrap_or(&page[1]);
-    fitting.lines.iter().map(|line| format!("{line}\n")).collect()
+/// How the parts are listed.
+#[derive(Clone, Copy)]
+enum Layout {
+    LinePerPart,
+    Folded,
 }
 
+/// The report, with colour codes. `anstream` takes them out where they are not wanted.
+pub fn coloured(grade: &Grade, view: &View) -> String {
+    let mut page = report_page(grade, view, Layout::LinePerPart);
+    if !view.verbose && page.lines.len() > view.height {
+        page = report_page(grade, view, Layout::Folded);
+    }
+    page.lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+/// The report, without colour codes.
 pub fn plain(grade: &Grade, view: &View) -> String {
     stripped(&coloured(grade, view))
 }
@@ -37,7 +47,9 @@ pub fn plain(grade: &Grade, view: &View) -> String {
 pub fn plain_failure(part: &PartGrade, check: &CheckGrade) -> String {
     let mut page = Page { width: 100, verbose: true, lines: Vec::new() };
     failure::write(&mut page, check);
-    if let Some(mistake) = part.mistake.as_ref().filter(|_| part.next_check() == Some(check)) {
+    if part.next_check() == Some(check)
+        && let Some(mistake) = &part.mistake
+    {
         page.fact("mistake", PLAIN, &mistake.to_string());
     }
     stripped(&page.lines.join("\n"))
@@ -48,6 +60,7 @@ pub fn plain_failures(part: &PartGrade) -> String {
     joined(part.failed().map(|check| format!("{}\n{}", check.title, plain_failure(part, check))), "\n")
 }
 
+/// The text without colour codes, and without spaces at the ends of its lines.
 fn stripped(text: &str) -> String {
     anstream::adapter::strip_str(text)
         .to_string()
@@ -56,146 +69,115 @@ fn stripped(text: &str) -> String {
         .collect()
 }
 
+/// The report's first line: the kata and the score.
 pub fn headline(grade: &Grade) -> String {
-    let (extra, manual) = (grade.extra_score(), rounded(grade.max - grade.required_max()));
-    let mut headline = format!(
-        "{}: {} of {}",
-        grade.kata,
-        rounded((grade.score - extra).max(0.0)),
-        counted(grade.required_max(), "point")
-    );
-    headline.extend((extra > 0.0).then(|| format!(", and {} extra", extra.min(grade.score))));
-    headline.extend((manual > 0.0).then(|| format!(" ({manual} more are marked by hand)")));
+    let extra = grade.extra_score();
+    let required = rounded((grade.score - extra).max(0.0));
+    let mut headline = format!("{}: {required} of {}", grade.kata, counted(grade.required_max(), "point"));
+    if extra > 0.0 {
+        headline += &format!(", and {} extra", extra.min(grade.score));
+    }
+    let manual = rounded(grade.max - grade.required_max());
+    if manual > 0.0 {
+        headline += &format!(" ({manual} more are marked by hand)");
+    }
     headline
 }
 
-fn page(grade: &Grade, view: &View, folded: bool) -> Page {
+fn report_page(grade: &Grade, view: &View, layout: Layout) -> Page {
     let mut page = Page { width: view.width, verbose: view.verbose, lines: Vec::new() };
     page.paragraph(0, BOLD, &headline(grade));
+    match layout {
+        Layout::LinePerPart => parts::write_lines(&mut page, grade),
+        Layout::Folded => parts::write_folded(&mut page, grade),
+    }
     let next = grade.next_part().filter(|part| !part.is_untried_extra());
-    if folded {
-        write_folded_parts(&mut page, grade)
-    } else {
-        write_parts(&mut page, grade)
-    }
-    let deductions = grade
-        .deductions
-        .iter()
-        .map(|deduction| (format!("{:<5}", format!("-{}", deduction.points)), &deduction.message));
-    let remarks: Vec<(String, &String)> =
-        deductions.chain(grade.notes.iter().map(|note| ("note ".to_owned(), note))).collect();
-    let shown = if remarks.len() > 3 && next.is_some() { page.at_most(2) } else { usize::MAX };
-    for (label, message) in remarks.iter().take(shown) {
-        page.hanging(2, label, NOTICE, message);
-    }
-    if remarks.len() > shown {
-        page.paragraph(7, DIM, &format!("and {} more; --verbose shows all", remarks.len() - shown));
-    }
-    let failures: Vec<(&PartGrade, &CheckGrade)> = match view.verbose {
-        true => {
-            let begun = grade
-                .parts
-                .iter()
-                .filter(|part| part.standing != Standing::NotStarted || Some(*part) == next);
-            begun.flat_map(|part| part.failed().map(move |check| (part, check))).collect()
-        }
-        false => Vec::from_iter(next.and_then(|part| Some((part, part.next_check()?)))),
-    };
-    for (part, check) in failures {
-        page.gap();
-        let has_run = matches!(part.standing, Standing::Fails | Standing::WorksButBreaksRule) && !check.rule;
-        let heading =
-            if has_run { format!("{}, at the check \"{}\"", part.id, check.title) } else { part.id.clone() };
-        page.paragraph(0, BAD.bold(), &if view.verbose { heading } else { format!("Next: {heading}") });
-        failure::write(&mut page, check);
-        if let Some(mistake) = part.mistake.as_ref().filter(|_| part.next_check() == Some(check)) {
-            page.fact("mistake", NOTICE.bold(), &mistake.to_string());
-        }
-        if let Some(command) = view
-            .command
-            .as_ref()
-            .filter(|_| part.next_check() == Some(check) && part.standing != Standing::NotStarted)
-        {
-            // Never wrapped, so that it can be copied.
-            page.line(styled(DIM, "  replay    ") + &styled(PLAIN, &format!("{command} --only {}", part.id)));
-        }
-    }
-    let passed =
-        grade.parts.iter().flat_map(|part| &part.checks).filter(|check| check.status == CheckStatus::Pass);
-    for picture in passed.filter_map(|check| check.chart.as_ref()).filter(|_| next.is_none() || view.verbose)
+    write_deductions_and_notes(&mut page, grade, next);
+    if view.verbose {
+        write_every_failure(&mut page, grade, view, next);
+    } else if let Some(part) = next
+        && let Some(check) = part.next_check()
     {
-        page.gap();
-        chart::write_picture(&mut page, picture);
+        write_failure(&mut page, view, part, check);
+    }
+    if view.verbose || next.is_none() {
+        write_pictures(&mut page, grade);
     }
     if next.is_none() {
-        page.gap();
-        match grade.is_complete() {
-            true => page.paragraph(0, GOOD.bold(), "Every required part above passes."),
-            false => {
-                page.paragraph(0, BOLD, "Every check passes. Mend the slips above to get those points back.")
-            }
-        }
+        write_closing_line(&mut page, grade);
     }
     page
 }
 
-fn mark(part: &PartGrade) -> (anstyle::Style, &'static str) {
-    match (part.status, part.standing) {
-        (PartStatus::Pass, _) => (GOOD, "ok"),
-        (PartStatus::Manual, _) => (DIM, "--"),
-        (_, Standing::NotStarted | Standing::Waits) => (DIM, ".."),
-        _ => (BAD, "XX"),
+/// Writes the deductions and then the notes. A long list is cut if the `next` part needs the room.
+fn write_deductions_and_notes(page: &mut Page, grade: &Grade, next: Option<&PartGrade>) {
+    let count = grade.deductions.len() + grade.notes.len();
+    let shown = if count > 3 && next.is_some() { page.at_most(2) } else { count };
+    for deduction in grade.deductions.iter().take(shown) {
+        let label = format!("-{}", deduction.points);
+        page.hanging(2, &format!("{label:<5}"), NOTICE, &deduction.message);
+    }
+    for note in grade.notes.iter().take(shown.saturating_sub(grade.deductions.len())) {
+        page.hanging(2, "note ", NOTICE, note);
+    }
+    if count > shown {
+        page.paragraph(7, DIM, &format!("and {} more; --verbose shows all", count - shown));
     }
 }
 
-fn write_parts(page: &mut Page, grade: &Grade) {
-    let name_width = grade.parts.iter().map(|part| part.id.len()).max().unwrap_or(0);
+/// Writes the failures of each part that is begun, and of the `next` part even if it is not.
+fn write_every_failure(page: &mut Page, grade: &Grade, view: &View, next: Option<&PartGrade>) {
     for part in &grade.parts {
-        let behaviour = || part.checks.iter().filter(|check| !check.rule);
-        let passing = behaviour().filter(|check| check.status == CheckStatus::Pass).count();
-        let mut state = match part.standing {
-            Standing::Passes => String::new(),
-            Standing::Fails => format!("{passing} of {} pass", counted(behaviour().count(), "check")),
-            Standing::HandedIn if part.max == 0.0 => "only the instructor can grade it".to_owned(),
-            Standing::HandedIn => format!("{} is there", part.file),
-            Standing::NotHandedIn => format!("{} is not there yet", part.file),
-            standing => standing.words().to_owned(),
-        };
-        state.extend(
-            (part.standing == Standing::Fails && part.would_earn.is_some()).then_some("; breaks a rule"),
-        );
-        let score = if part.status == PartStatus::Manual { "?".to_owned() } else { part.score.to_string() };
-        let points =
-            format!("{score:>5} / {:<7}", format!("{}{}", part.max, if part.extra { " extra" } else { "" }));
-        let (style, sign) = mark(part);
-        let line = format!(" {:name_width$} {points} {state}", part.id);
-        page.line(format!(
-            "  {}{}",
-            styled(style, sign),
-            styled(if style == DIM { DIM } else { PLAIN }, line.trim_end())
-        ));
-        for check in part.checks.iter().take(if page.verbose { usize::MAX } else { 0 }) {
-            let (style, sign) = match check.status {
-                CheckStatus::Pass => (DIM, "ok "),
-                CheckStatus::Fail => (BAD, "XX "),
-                CheckStatus::Skip => (DIM, ".. "),
-            };
-            if matches!(part.standing, Standing::Fails | Standing::WorksButBreaksRule) {
-                page.hanging(7, sign, style, &check.title);
-            }
+        if part.standing == Standing::NotStarted && Some(part) != next {
+            continue;
+        }
+        for check in part.failed() {
+            write_failure(page, view, part, check);
         }
     }
 }
 
-/// The same facts in fewer lines, when the failure needs the room.
-fn write_folded_parts(page: &mut Page, grade: &Grade) {
-    for sign in ["ok", "XX", ".."] {
-        let parts: Vec<&PartGrade> = grade.parts.iter().filter(|part| mark(part).1 == sign).collect();
-        let name = |part: &&PartGrade| {
-            if sign == "XX" { format!("{} {}/{}", part.id, part.score, part.max) } else { part.id.clone() }
-        };
-        if let Some(first) = parts.first() {
-            page.hanging(2, &format!("{sign} "), mark(first).0, &joined(parts.iter().map(name), ", "));
+/// Writes a failure under its heading. The part's mistake and replay command go with its next check only.
+fn write_failure(page: &mut Page, view: &View, part: &PartGrade, check: &CheckGrade) {
+    let mut heading = if view.verbose { part.id.clone() } else { format!("Next: {}", part.id) };
+    if parts::ran_and_failed(part) && !check.rule {
+        heading += &format!(", at the check \"{}\"", check.title);
+    }
+    page.gap();
+    page.paragraph(0, BAD.bold(), &heading);
+    failure::write(page, check);
+    if part.next_check() != Some(check) {
+        return;
+    }
+    if let Some(mistake) = &part.mistake {
+        page.fact("mistake", NOTICE.bold(), &mistake.to_string());
+    }
+    if part.standing != Standing::NotStarted
+        && let Some(command) = &view.command
+    {
+        // Never wrapped, so that it can be copied.
+        page.line(styled(DIM, "  replay    ") + &styled(PLAIN, &format!("{command} --only {}", part.id)));
+    }
+}
+
+/// Draws the charts of the checks that pass.
+fn write_pictures(page: &mut Page, grade: &Grade) {
+    for check in grade.parts.iter().flat_map(|part| &part.checks) {
+        if check.status == CheckStatus::Pass
+            && let Some(picture) = &check.chart
+        {
+            page.gap();
+            chart::write_picture(page, picture);
         }
+    }
+}
+
+/// Writes the last line of a report that has no part to work on next.
+fn write_closing_line(page: &mut Page, grade: &Grade) {
+    page.gap();
+    if grade.is_complete() {
+        page.paragraph(0, GOOD.bold(), "Every required part above passes.");
+    } else {
+        page.paragraph(0, BOLD, "Every check passes. Mend the slips above to get those points back.");
     }
 }

@@ -1,0 +1,18 @@
+//! Turns data into text: JSON, or a filled template.
+
+use crate::error::{Error, Result};
+use serde::Serialize;
+
+/// The value as indented JSON, with a line end.
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+}
+
+/// Fills a template. Values are escaped if the name ends in `.html` or `.xml`.
+pub(crate) fn render(name: &str, template: &str, facts: &impl Serialize) -> Result<String> {
+    let rendered =
+        minijinja::Environment::new().render_named_str(name, template, minijinja::value::Serde(facts));
+    rendered
+        .map(|text| text + "\n")
+        .map_err(|why| Error::Fault(format!("the grader's template {name} is broken: {why}")))
+}
