@@ -11,7 +11,7 @@ pub(crate) fn shared_libraries(tool: &Path) -> Vec<PathBuf> {
     // With this variable, glibc's loader lists the files and runs nothing. With another, the tool prints its version.
     let mut command = Command::new(tool);
     command.arg("--version").env_clear().env("LD_TRACE_LOADED_OBJECTS", "1");
-    let Ok(output) = super::output(&mut command) else { return Vec::new() };
+    let Ok(output) = super::starting::output(&mut command) else { return Vec::new() };
     String::from_utf8_lossy(&output.stdout).lines().filter_map(listed_path).collect()
 }
 
@@ -19,7 +19,10 @@ pub(crate) fn shared_libraries(tool: &Path) -> Vec<PathBuf> {
 fn listed_path(line: &str) -> Option<PathBuf> {
     let (names, _address) = line.trim().rsplit_once(" (0x")?;
     let path = names.split_once(" => ").map_or(names, |(_name, path)| path);
-    path.starts_with('/').then(|| PathBuf::from(path))
+    if !path.starts_with('/') {
+        return None;
+    }
+    Some(PathBuf::from(path))
 }
 
 #[cfg(all(test, target_os = "linux", target_env = "gnu"))]

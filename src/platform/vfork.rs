@@ -3,11 +3,12 @@
 //! `std` must `fork` to run code before `exec`, which was a third of the cost of a probe, and grew with the class.
 
 use rustix::process::{Pid, Signal, WaitOptions};
-use std::ffi::{CString, OsStr, c_char, c_int, c_void};
+use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 
 const STACK_BYTES: usize = 128 << 10;
@@ -136,6 +137,7 @@ fn checked(result: c_int) -> io::Result<()> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
+/// All that the child needs before `exec`, and the place for its error.
 struct Launch<'a> {
     /// Each ends in a null pointer.
     args: Vec<*const c_char>,
@@ -152,10 +154,9 @@ impl Launch<'_> {
         drop_signal_handlers();
         // SAFETY: the descriptors are open, and the strings and their lists outlive the call.
         unsafe {
-            self.streams
-                .iter()
-                .zip(0..)
-                .try_for_each(|(stream, number)| checked(libc::dup2(stream.as_raw_fd(), number)))?;
+            for (stream, number) in self.streams.iter().zip(0..) {
+                checked(libc::dup2(stream.as_raw_fd(), number))?;
+            }
             checked(libc::setpgid(0, 0))?;
             checked(libc::chdir(self.folder.as_ptr()))?;
             (self.enter)()?;
@@ -172,7 +173,9 @@ extern "C" fn child(launch: *mut c_void) -> c_int {
     127
 }
 
-/// The process leads a group of its own, and has only the variables that `command` sets. Its program is a full path.
+/// Starts a process, which runs `enter` and then the command's program. That must be a full path.
+///
+/// The process leads a group of its own, and has only the variables that `command` sets.
 ///
 /// # Safety
 /// `enter` runs in the grader's memory, so it may make system calls only: it must not allocate, lock or panic.
@@ -181,22 +184,14 @@ pub unsafe fn spawn(
     streams: &[OwnedFd; 3],
     enter: &dyn Fn() -> io::Result<()>,
 ) -> io::Result<Child> {
-    let text = |text: &OsStr| CString::new(text.as_bytes());
-    let args = [command.get_program()]
-        .into_iter()
-        .chain(command.get_args())
-        .map(text)
-        .collect::<Result<Vec<_>, _>>()?;
-    let settings = command
-        .get_envs()
-        .filter_map(|(name, value)| Some(CString::new([name.as_bytes(), b"=", value?.as_bytes()].concat())));
-    let environment = settings.collect::<Result<Vec<_>, _>>()?;
-    let list = |texts: &[CString]| texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect();
-    let folder = text(command.get_current_dir().map_or(OsStr::new("."), |folder| folder.as_os_str()))?;
+    let args = c_arguments(command)?;
+    let environment = c_environment(command)?;
+    let folder = command.get_current_dir().unwrap_or(Path::new("."));
+    let folder = CString::new(folder.as_os_str().as_bytes())?;
     let stack = Stack::new()?;
     let mut launch = Launch {
-        args: list(&args),
-        environment: list(&environment),
+        args: pointers(&args),
+        environment: pointers(&environment),
         folder,
         streams,
         enter,
@@ -212,12 +207,38 @@ pub unsafe fn spawn(
             (&raw mut launch).cast(),
         )
     };
-    let mut child =
-        Child { pid: Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?, status: None };
-    match launch.error {
-        Some(error) => child.wait().and(Err(error)),
-        None => Ok(child),
+    let Some(pid) = Pid::from_raw(pid.max(0)) else { return Err(io::Error::last_os_error()) };
+    let mut child = Child { pid, status: None };
+    if let Some(error) = launch.error {
+        child.wait()?;
+        return Err(error);
     }
+    Ok(child)
+}
+
+/// The program and then its arguments.
+fn c_arguments(command: &Command) -> io::Result<Vec<CString>> {
+    let mut args = vec![CString::new(command.get_program().as_bytes())?];
+    for arg in command.get_args() {
+        args.push(CString::new(arg.as_bytes())?);
+    }
+    Ok(args)
+}
+
+/// `NAME=value` for each variable that the command sets.
+fn c_environment(command: &Command) -> io::Result<Vec<CString>> {
+    let mut settings = Vec::new();
+    for (name, value) in command.get_envs() {
+        if let Some(value) = value {
+            settings.push(CString::new([name.as_bytes(), b"=", value.as_bytes()].concat())?);
+        }
+    }
+    Ok(settings)
+}
+
+/// The list that `execve` takes, which ends in a null pointer.
+fn pointers(texts: &[CString]) -> Vec<*const c_char> {
+    texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect()
 }
 
 #[cfg(test)]

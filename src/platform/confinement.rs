@@ -1,0 +1,24 @@
+//! What a process is allowed to do.
+
+use super::users::User;
+use std::path::PathBuf;
+
+/// What a process is for, which decides how tightly it is confined.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Compiler,
+    Program,
+    /// A kata's own program, which serves one thread after another and ends when its input does.
+    Service,
+}
+
+/// All that a process may touch, beside the system's libraries.
+pub struct Confinement {
+    pub role: Role,
+    pub readable: Vec<PathBuf>,
+    pub writable: Option<PathBuf>,
+    pub memory_bytes: u64,
+    /// A backstop, for when the grader's own watch is gone.
+    pub cpu_seconds: u64,
+    pub user: Option<User>,
+}

@@ -1,0 +1,97 @@
+//! What building and loading a probe needs from the system.
+
+use crate::error::{Error, Result};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// Whether a probe may load the toolchain's `std`, which links faster than a copy of it.
+pub fn shares_std(target_libraries: &Path) -> bool {
+    let is_shared =
+        |entry: std::fs::DirEntry| entry.path().extension().is_some_and(|extension| extension == "so");
+    cfg!(target_os = "linux")
+        && target_libraries.read_dir().is_ok_and(|entries| entries.flatten().any(is_shared))
+}
+
+/// The flags that give a program the 8 MB of stack that it has on Linux and macOS.
+pub fn link_flags(host: &str) -> &'static [&'static str] {
+    if host.ends_with("windows-msvc") {
+        return &["-Clink-arg=/STACK:8388608"];
+    }
+    if host.contains("windows") {
+        return &["-Clink-arg=-Wl,--stack,8388608"];
+    }
+    &[]
+}
+
+/// How to install a linker on this system.
+pub const LINKER_CURE: &str = if cfg!(windows) {
+    "install the Visual Studio Build Tools, with \"Desktop development with C++\""
+} else if cfg!(target_os = "macos") {
+    "run `xcode-select --install`"
+} else {
+    "install a C toolchain (`sudo apt install build-essential`, or your system's `gcc`)"
+};
+
+/// What the compiler needs to find and run the linker.
+pub struct Linker {
+    pub environment: Vec<(OsString, OsString)>,
+    pub readable: Vec<PathBuf>,
+}
+
+/// Finds the linker. Outside Linux, the compiler does that itself from the user's environment.
+pub fn linker() -> Result<Linker> {
+    if !cfg!(target_os = "linux") {
+        let steers_build =
+            |name: &OsString| ["RUST", "CARGO"].iter().any(|own| name.to_string_lossy().starts_with(own));
+        let environment = std::env::vars_os().filter(|(name, _)| !steers_build(name));
+        return Ok(Linker { environment: environment.collect(), readable: Vec::new() });
+    }
+    let Some(folder) = folder_of_cc() else {
+        return Err(Error::Fault(format!("Rust's linker, `cc`, is not on PATH; {LINKER_CURE}")));
+    };
+    let cc = folder.join("cc");
+    let mut readable = vec![cc.clone()];
+    readable.extend(installation_of(&cc));
+    let mut search = folder.into_os_string();
+    search.push(":/usr/bin:/bin");
+    // The compiler lives for a moment, so its allocator need not hand memory back.
+    let allocator = ("MALLOC_CONF".into(), "dirty_decay_ms:-1,narenas:1".into());
+    Ok(Linker { environment: vec![("PATH".into(), search), allocator], readable })
+}
+
+/// The first folder on `PATH` that has `cc`. A compiler cache is passed over: it would write outside the sandbox.
+fn folder_of_cc() -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).find(|folder| {
+        folder.is_absolute() && !folder.to_string_lossy().contains("ccache") && folder.join("cc").is_file()
+    })
+}
+
+/// The folders of programs and libraries that were installed together with a tool in `PREFIX/bin`.
+fn installation_of(tool: &Path) -> Vec<PathBuf> {
+    let real = tool.canonicalize().unwrap_or_default();
+    let bin = real.parent().filter(|parent| parent.ends_with("bin"));
+    let Some(prefix) = bin.and_then(Path::parent) else { return Vec::new() };
+    let Ok(entries) = prefix.read_dir() else { return Vec::new() };
+    let mut folders = Vec::new();
+    for entry in entries.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if matches!(name.as_str(), "bin" | "lib" | "lib64" | "libexec") || name.contains("-linux-") {
+            folders.push(entry.path());
+        }
+    }
+    folders
+}
+
+/// The whole environment of a probe, beside its seed.
+pub fn program_environment(target_libraries: &Path) -> Vec<(OsString, OsString)> {
+    if cfg!(target_os = "linux") {
+        // A probe frees small values by the thousand, and glibc keeps only seven at hand.
+        let allocator = "glibc.malloc.tcache_count=20000";
+        return vec![
+            ("LD_LIBRARY_PATH".into(), target_libraries.into()),
+            ("GLIBC_TUNABLES".into(), allocator.into()),
+        ];
+    }
+    std::env::var_os("SystemRoot").map(|root| ("SystemRoot".into(), root)).into_iter().collect()
+}
