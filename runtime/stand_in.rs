@@ -11,6 +11,7 @@ use std::collections::{HashMap, HashSet};
 /// Past this many different calls, a new one only adds to the count of its function's last.
 const LONGEST_LOG: usize = 100;
 
+/// What is kept during one request.
 #[derive(Default)]
 struct State {
     functions: &'static [Function],
@@ -20,6 +21,26 @@ struct State {
     trial: TrialState,
 }
 
+impl State {
+    fn name_of(&self, function: usize) -> &'static str {
+        let (name, _) = self.functions[function];
+        name
+    }
+
+    /// The next answer in a function's script, whose last one repeats. `None` after too many calls.
+    fn next_scripted_answer(&mut self, function: usize) -> Option<Value> {
+        let calls = self.trial.script_positions.entry(function).or_default();
+        *calls += 1;
+        if *calls > self.most_scripted_calls as usize {
+            return None;
+        }
+        let slot = self.trial.slots.iter().find(|slot| slot.function == function)?;
+        let Source::Script { answers } = &slot.direct else { return None };
+        Some(answers.get(*calls - 1).or(answers.last()).cloned().unwrap_or(Value::UNIT))
+    }
+}
+
+/// What is kept during one trial.
 #[derive(Default)]
 struct TrialState {
     slots: Vec<Slot>,
@@ -44,11 +65,13 @@ pub(crate) fn begin_trial(slots: Vec<Slot>) {
     STATE.with_borrow_mut(|state| state.trial = TrialState { slots, ..TrialState::default() });
 }
 
+/// Ends the trial, and gives its log.
 pub(crate) fn summary() -> Summary {
     let trial = STATE.with_borrow_mut(|state| std::mem::take(&mut state.trial));
     Summary { calls: trial.calls, generator_copied: trial.generator_copied, ..Summary::default() }
 }
 
+/// Who answers a call.
 #[derive(Clone, Copy, PartialEq)]
 enum Route {
     /// Not a stand-in in this trial.
@@ -82,18 +105,21 @@ impl Switch {
                 Some(Source::Grader) => Route::Grader,
             };
             let logged = !nested && slot.is_some_and(|slot| slot.logged);
-            trial.depth += usize::from(route != Route::Unwatched);
+            if route != Route::Unwatched {
+                trial.depth += 1;
+            }
             Switch { function, route, nested, logged, args: Vec::new(), seed: 0, answer: Vec::new() }
         })
     }
 
+    /// Takes the call's next argument.
     pub fn arg(&mut self, value: &dyn ToValue) {
         if self.logged || self.route == Route::Grader {
             self.args.push(value.to_value());
         }
     }
 
-    /// A stand-in moves the generator on, as the real function would.
+    /// Takes the call's generator. A stand-in moves it on, as the real function would.
     pub fn generator(&mut self, generator: &mut Pcg64) {
         self.seed = match self.route {
             Route::Own | Route::Unwatched => generator.clone().next_u64(),
@@ -101,11 +127,15 @@ impl Switch {
         };
         if self.logged {
             STATE.with_borrow_mut(|State { trial, .. }| {
-                trial.generator_copied |= !trial.generators.insert(self.seed);
+                let is_new = trial.generators.insert(self.seed);
+                if !is_new {
+                    trial.generator_copied = true;
+                }
             });
         }
     }
 
+    /// Whether a stand-in has answered the call.
     /// If so, [`take`](Self::take) has the result, and then each of the `changed` `&mut` arguments.
     pub fn answered(&mut self, changed: usize) -> bool {
         let answer = match self.route {
@@ -130,29 +160,28 @@ impl Switch {
     /// Notes what the student's own code answered.
     pub fn returned(&mut self, answer: &[&dyn ToValue]) {
         if self.logged {
-            self.log(Some(&probe::pack(&mut answer.iter().map(|value| value.to_value()).collect())));
+            let mut values = answer.iter().map(|value| value.to_value()).collect();
+            self.log(Some(&probe::pack(&mut values)));
         }
     }
 
     fn next_in_script(&self) -> Value {
-        let next = STATE.with_borrow_mut(|state| {
-            let position = state.trial.script_positions.entry(self.function).or_default();
-            *position += 1;
-            let slot = state.trial.slots.iter().find(|slot| slot.function == self.function);
-            match slot.map(|slot| &slot.direct) {
-                Some(Source::Script { answers }) if *position <= state.most_scripted_calls as usize => {
-                    Ok(answers.get(*position - 1).or(answers.last()).cloned().unwrap_or(Value::UNIT))
-                }
-                _ => Err(state.functions[self.function].0.to_owned()),
-            }
-        });
-        next.unwrap_or_else(|function| probe::halt(Halt::TooManyCalls { function }))
+        let next = STATE.with_borrow_mut(|state| state.next_scripted_answer(self.function));
+        if let Some(answer) = next {
+            return answer;
+        }
+        let function = STATE.with_borrow(|state| state.name_of(self.function)).to_owned();
+        probe::halt(Halt::TooManyCalls { function })
     }
 
+    /// The function, the arguments and one more value, as bytes to look a call up by.
     fn key(&self, last: &Value) -> Vec<u8> {
         let mut key = Vec::with_capacity(64);
         key.extend(self.function.to_le_bytes());
-        self.args.iter().chain([last]).for_each(|value| value.write(&mut key));
+        for arg in &self.args {
+            arg.write(&mut key);
+        }
+        last.write(&mut key);
         key
     }
 
@@ -162,8 +191,12 @@ impl Switch {
             if let Some(known) = state.remembered.get(&key) {
                 return known.clone();
             }
-            let (function, seed, nested) = (self.function, self.seed, self.nested);
-            link::send(&Event::Asks { function, args: self.args.clone(), seed, nested });
+            link::send(&Event::Asks {
+                function: self.function,
+                args: self.args.clone(),
+                seed: self.seed,
+                nested: self.nested,
+            });
             let answer: Answer = link::receive();
             if answer.pure {
                 state.remembered.insert(key, answer.value.clone());
@@ -172,25 +205,16 @@ impl Switch {
         })
     }
 
+    /// Adds the call to the trial's log, once. `result` is `None` if the call panicked.
     fn log(&mut self, result: Option<&Value>) {
-        if !std::mem::take(&mut self.logged) {
+        if !self.logged {
             return;
         }
-        STATE.with_borrow_mut(|State { trial, functions, .. }| {
-            let name = functions[self.function].0;
-            let mut latest = trial.calls.iter_mut().rev().take(4);
-            if let Some(same) = latest.find(|call| {
-                call.args == self.args && call.result.as_ref() == result && call.function == name
-            }) {
-                return same.times = same.times.saturating_add(1);
-            }
-            let key = self.key(result.unwrap_or(&Value::UNIT));
-            let full = (trial.calls.len() >= LONGEST_LOG && !trial.call_positions.contains_key(&key))
-                .then(|| trial.calls.iter().rposition(|call| call.function == name));
-            let position = match full.flatten() {
-                Some(last) => last,
-                None => *trial.call_positions.entry(key).or_insert(trial.calls.len()),
-            };
+        self.logged = false;
+        STATE.with_borrow_mut(|state| {
+            let name = state.name_of(self.function);
+            let trial = &mut state.trial;
+            let position = self.position_in_log(trial, name, result);
             match trial.calls.get_mut(position) {
                 Some(call) => call.times = call.times.saturating_add(1),
                 None => trial.calls.push(Call {
@@ -201,6 +225,28 @@ impl Switch {
                 }),
             }
         });
+    }
+
+    /// The entry of the log that counts this call. It is just past the end if the call needs a new one.
+    fn position_in_log(&self, trial: &mut TrialState, name: &str, result: Option<&Value>) -> usize {
+        // Most calls repeat a recent one, which is found without making a key.
+        for (position, call) in trial.calls.iter().enumerate().rev().take(4) {
+            if call.args == self.args && call.result.as_ref() == result && call.function == name {
+                return position;
+            }
+        }
+        let key = self.key(result.unwrap_or(&Value::UNIT));
+        if let Some(known) = trial.call_positions.get(&key) {
+            return *known;
+        }
+        if trial.calls.len() >= LONGEST_LOG {
+            let last_of_function = trial.calls.iter().rposition(|call| call.function == name);
+            if let Some(last) = last_of_function {
+                return last;
+            }
+        }
+        trial.call_positions.insert(key, trial.calls.len());
+        trial.calls.len()
     }
 }
 

@@ -4,8 +4,11 @@
 
 use crate::wire::{Event, FromValue, MARKER, Value};
 
+/// The bytes in front of an event: the marker, and then the event's length.
+/// The marker lets events share one pipe with printed text, which keeps the two in order.
 const HEADER: usize = MARKER.len() + 4;
 
+/// One piece of a probe's output.
 #[derive(Debug, PartialEq)]
 pub enum Frame {
     Printed(Vec<u8>),
@@ -14,6 +17,7 @@ pub enum Frame {
     Garbled,
 }
 
+/// The output that has been read, and from `start` on is not yet split.
 #[derive(Default)]
 pub struct Frames {
     bytes: Vec<u8>,
@@ -22,11 +26,12 @@ pub struct Frames {
 
 impl Frames {
     pub fn feed(&mut self, bytes: &[u8]) {
-        self.bytes.drain(..std::mem::take(&mut self.start));
+        self.bytes.drain(..self.start);
+        self.start = 0;
         self.bytes.extend_from_slice(bytes);
     }
 
-    /// `None` until more bytes are fed.
+    /// The next frame, or `None` until more bytes are fed. An event may have at most `largest` bytes.
     pub fn next(&mut self, largest: usize) -> Option<Frame> {
         let rest = &self.bytes[self.start..];
         let may_open =

@@ -2,12 +2,21 @@
 //!
 //! It observes and does not judge: no expected value comes near it.
 
+mod budget;
+mod connection;
 mod console;
 mod frames;
+mod observation;
 mod probe;
+mod probe_binary;
 mod process;
 mod watchdog;
 
+pub use budget::{Budget, Overrun};
 pub use console::Console;
-pub use probe::{Ask, Observation, Probe, Program, Reply, Stop};
-pub use process::{Budget, Cancel, Overrun, Watched};
+pub use observation::{Ask, Observation, Reply, Stop};
+pub use probe::Probe;
+pub use process::{Cancel, Watched};
+
+#[doc(hidden)]
+pub use probe_binary::ProbeBinary as Program;

@@ -1,5 +1,6 @@
 //! A child process under a watchdog. Limits count CPU time, so a busy machine changes no result.
 
+use super::budget::{Budget, Overrun};
 use super::watchdog::{self, Alarm, POLL, Poll, Usage, Watchdog};
 use crate::platform::{self, Child, Confinement, Pipes};
 use std::io;
@@ -10,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// Set from another thread, it ends every process of a check.
+/// A flag that ends every process of a check when another thread sets it.
 #[derive(Clone, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
@@ -24,23 +25,7 @@ impl Cancel {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Budget {
-    /// CPU time between two signs of progress.
-    pub step: Duration,
-    pub total: Duration,
-    pub blocked: Duration,
-    pub memory_bytes: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Overrun {
-    Time,
-    Blocked,
-    Memory,
-    Cancelled,
-}
-
+/// What the grader's thread and the watchdog's both see.
 struct Shared {
     child: Mutex<Child>,
     steps: AtomicU64,
@@ -63,8 +48,10 @@ impl Shared {
     }
 }
 
+/// A running process that is ended when it passes a limit, or when this is dropped.
 pub struct Watched {
     shared: Arc<Shared>,
+    /// The watchdog's thread stops when this is dropped.
     _keeps_watchdog: Sender<()>,
 }
 
@@ -90,7 +77,8 @@ impl Watched {
             Shared { child: Mutex::new(child), steps: 0.into(), waits: 0.into(), alarm: OnceLock::new() };
         let (sender, ended) = mpsc::channel();
         let watched = Watched { shared: Arc::new(shared), _keeps_watchdog: sender };
-        let (shared, cancel) = (watched.shared.clone(), cancel.clone());
+        let shared = watched.shared.clone();
+        let cancel = cancel.clone();
         std::thread::Builder::new().spawn(move || {
             if let Some(alarm) = watch(&shared, watchdog, &cancel, &ended) {
                 let _ = shared.alarm.set(alarm);
@@ -134,6 +122,7 @@ impl Watched {
         }
     }
 
+    /// Polls until the process has ended. A blocking wait would hold the lock that the watchdog needs to end it.
     fn wait_for_exit(&self) -> io::Result<ExitStatus> {
         let mut pause = Duration::from_micros(100);
         loop {
@@ -154,6 +143,8 @@ impl Drop for Watched {
 }
 
 /// Polls the process until it must be ended. `None` if the grader is done with it before that.
+///
+/// Resource limits can't do this: they are missing on some systems, and know nothing of one call's time or of blocking.
 fn watch(shared: &Shared, mut watchdog: Watchdog, cancel: &Cancel, ended: &Receiver<()>) -> Option<Alarm> {
     let pid = Pid::from_u32(shared.child().id());
     let mut system: Option<System> = None;
@@ -173,7 +164,8 @@ fn watch(shared: &Shared, mut watchdog: Watchdog, cancel: &Cancel, ended: &Recei
             system = System::new().ok();
         }
         let usage = system.as_mut().and_then(|system| usage(system, pid));
-        if let Some(alarm) = watchdog.note(Poll { steps, wait: is_waiting.then_some(waits), usage }) {
+        let wait = if is_waiting { Some(waits) } else { None };
+        if let Some(alarm) = watchdog.note(Poll { steps, wait, usage }) {
             return Some(alarm);
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Waiting is counted in polls and not in seconds, so a grader that is stalled or asleep blames nobody.
 
-use super::{Budget, Overrun};
+use super::budget::{Budget, Overrun};
 use std::time::Duration;
 
 /// The time between two polls.
@@ -101,7 +101,8 @@ impl Watchdog {
     }
 
     fn overrun(&self, usage: Usage) -> Option<Overrun> {
-        let (budget, counts) = (self.budget, &self.counts);
+        let budget = self.budget;
+        let counts = &self.counts;
         let cpu_in_this_step = usage.cpu.saturating_sub(counts.cpu_at_last_step);
         let is_out_of_time = cpu_in_this_step > budget.step || usage.cpu > budget.total;
         // Code that grows without end may meet either limit first, and must get one message.
