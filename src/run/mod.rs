@@ -18,5 +18,7 @@ pub use observation::{Ask, Observation, Reply, Stop};
 pub use probe::Probe;
 pub use process::{Cancel, Watched};
 
+pub(crate) use probe_binary::ProbeBinary;
+
 #[doc(hidden)]
 pub use probe_binary::ProbeBinary as Program;

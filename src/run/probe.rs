@@ -1,10 +1,10 @@
 //! Asks a probe for calls, and observes what each one does.
 
+use super::ProbeBinary;
 use super::connection::{Connection, Received};
 use super::console::Console;
 use super::frames::Frame;
 use super::observation::{Ask, Observation, Reply, Stop};
-use super::probe_binary::ProbeBinary;
 use crate::error::{Error, Result};
 use crate::wire::{Event, Halt, Request, Summary, Trial, Value};
 

@@ -12,7 +12,7 @@ mod position;
 #[doc(hidden)]
 pub mod reach;
 mod signature;
-mod stray_text;
+pub(crate) mod stray_text;
 #[doc(hidden)]
 pub mod strays;
 mod tree;
