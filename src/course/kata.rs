@@ -1,6 +1,5 @@
 //! A kata, loaded and validated.
 
-use super::manifest::Manifest;
 use super::{Files, KnownMistake, Limits, Mistakes, Part, Repairs, Rule, Subject};
 use crate::error::{Error, Result};
 use crate::syntax::{Signature, Sources};
@@ -191,13 +190,6 @@ impl Kata {
     /// The rules that apply to a part.
     pub fn rules_of<'a>(&'a self, part: &'a Part) -> impl Iterator<Item = &'a Rule> {
         self.rules.iter().filter(|rule| rule.parts.contains(&part.id))
-    }
-
-    /// The kata's own advice to a student who breaks the rule.
-    pub(crate) fn help_for_rule(&self, rule: &Rule) -> Option<String> {
-        let manifest: Manifest = toml::from_str(self.text("checks", MANIFEST)?).ok()?;
-        let mut entries = manifest.rule.into_iter().map(toml::Spanned::into_inner);
-        entries.find(|entry| *entry.id.get_ref() == rule.id)?.help
     }
 
     /// The named parts in teaching order, or all of them if none is named.

@@ -23,6 +23,7 @@ pub(crate) use catalog::Loaded;
 pub(crate) use check::CheckKind;
 pub(crate) use kata::MANIFEST;
 pub(crate) use part::PlantedBug;
+pub(crate) use rule::RuleKind;
 
 #[doc(hidden)]
 pub use crate::files::Files;

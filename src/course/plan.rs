@@ -1,6 +1,7 @@
 //! A kata with each name resolved to what it names, so that judging never looks one up.
 
-use super::{Check, CheckKind, GIVEN, Kata, Part, Subject};
+use super::validate::{RuleSettings, rule_settings};
+use super::{Check, CheckKind, GIVEN, Kata, Part, Rule, RuleKind, Subject};
 use crate::error::{Error, Result};
 use crate::syntax::Signature;
 
@@ -31,8 +32,16 @@ pub(crate) struct Plan<'a> {
 pub(crate) struct PartPlan<'a> {
     pub part: &'a Part,
     pub helpers: Vec<Helper<'a>>,
+    pub rules: Vec<RulePlan<'a>>,
     /// In the order of the part's checks.
     pub checks: Vec<CheckPlan<'a>>,
+}
+
+pub(crate) struct RulePlan<'a> {
+    pub rule: &'a Rule,
+    pub kind: RuleKind,
+    /// The kata's own advice to a student who breaks the rule.
+    pub help: Option<String>,
 }
 
 pub(crate) struct CheckPlan<'a> {
@@ -91,13 +100,21 @@ impl<'a> Function<'a> {
 impl<'a> Plan<'a> {
     /// A kata that was loaded has been validated, so this fails only for one that a program has changed since.
     pub fn of(kata: &'a Kata) -> Result<Plan<'a>> {
-        let parts = kata.parts.iter().map(|part| part_plan(kata, part));
+        let settings = rule_settings(kata)?;
+        let parts = kata.parts.iter().map(|part| part_plan(kata, part, &settings));
         Ok(Plan { parts: parts.collect::<Result<_>>()? })
     }
 
     pub fn part(&self, id: &str) -> Result<&PartPlan<'a>> {
         let found = self.parts.iter().find(|plan| plan.part.id == id);
         found.ok_or_else(|| Error::Fault(format!("the kata has no part `{id}`")))
+    }
+}
+
+impl<'a> RulePlan<'a> {
+    /// For a rule that a program has made, and that is in no `kata.toml`.
+    pub fn without_manifest(rule: &'a Rule) -> RulePlan<'a> {
+        RulePlan { rule, kind: RuleKind::of_demand(&rule.demand), help: None }
     }
 }
 
@@ -130,7 +147,7 @@ fn optional_hook<'a>(kata: &'a Kata, name: Option<&String>) -> Result<Option<Hoo
     name.map(|name| hook(kata, name)).transpose()
 }
 
-fn part_plan<'a>(kata: &'a Kata, part: &'a Part) -> Result<PartPlan<'a>> {
+fn part_plan<'a>(kata: &'a Kata, part: &'a Part, settings: &[RuleSettings]) -> Result<PartPlan<'a>> {
     let mut helpers = Vec::new();
     for name in &part.uses {
         let function = function(kata, name)?;
@@ -141,7 +158,14 @@ fn part_plan<'a>(kata: &'a Kata, part: &'a Part) -> Result<PartPlan<'a>> {
     for check in &part.checks {
         checks.push(CheckPlan { check, entry: entry(kata, part, check)? });
     }
-    Ok(PartPlan { part, helpers, checks })
+    let mut rules = Vec::new();
+    for rule in kata.rules_of(part) {
+        rules.push(match settings.iter().find(|found| found.id == rule.id) {
+            Some(found) => RulePlan { rule, kind: found.kind.clone(), help: found.help.clone() },
+            None => RulePlan::without_manifest(rule),
+        });
+    }
+    Ok(PartPlan { part, helpers, rules, checks })
 }
 
 fn entry<'a>(kata: &'a Kata, part: &'a Part, check: &'a Check) -> Result<Entry<'a>> {

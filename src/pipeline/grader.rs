@@ -107,6 +107,7 @@ impl<'a> Examination<'a> {
         let mut symptoms = BTreeMap::new();
         for part in &selected {
             let id = part.id.as_str();
+            let plan = self.key.plan()?.part(id)?;
             let evidence = match (blockers.remove(id), judged.get(id)) {
                 (Some(blocker), _) => Evidence::Blocked(blocker),
                 (None, None) => Evidence::Manual,
@@ -114,7 +115,7 @@ impl<'a> Examination<'a> {
                 (None, Some(judged)) => Evidence::Ran(Ran {
                     judged,
                     at_default_seed: at_default_seed.get(id).unwrap_or(judged),
-                    breaches: kata.rules_of(part).map(|rule| inspector.breach(part, rule)).collect(),
+                    breaches: plan.rules.iter().map(|rule| inspector.inspect(part, rule)).collect(),
                     source: self.built.draft.mended.get(kata.file_of(part)).map_or("", String::as_str),
                 }),
             };
@@ -122,7 +123,7 @@ impl<'a> Examination<'a> {
             let known = if seen.is_empty() { Vec::new() } else { known_mistakes(part)? };
             parts.push(score::part(
                 kata,
-                part,
+                plan,
                 self.submission,
                 evidence,
                 judging::recognise(&known, id, &seen),

@@ -3,7 +3,8 @@
 use super::kinds;
 use super::method_calls::OwnCalls;
 use super::part_code::{Offence, PartCode};
-use crate::course::{Kata, Part, Rule};
+use crate::course::plan::RulePlan;
+use crate::course::{Kata, Part, Rule, RuleKind};
 use crate::read::Submission;
 use crate::result::{Failure, Remark};
 use crate::syntax::{self, Definition, DefinitionIndex, Sources};
@@ -16,6 +17,11 @@ pub struct Breach {
     pub failure: Failure,
     /// What was done, without where: the same for all who break the rule in this way.
     pub nature: String,
+}
+
+/// The title of a rule's check.
+pub fn title(rule: &Rule) -> String {
+    kinds::title(&RuleKind::of_demand(&rule.demand))
 }
 
 /// Checks the rules on one submission.
@@ -39,9 +45,14 @@ impl<'a> Inspector<'a> {
     }
 
     /// How the part breaks the rule, if it does.
+    pub fn breach(&self, part: &Part, rule: &Rule) -> Option<Breach> {
+        self.inspect(part, &RulePlan::without_manifest(rule))
+    }
+
+    /// How the part breaks the rule, with the kata's own advice.
     ///
     /// A function may be defined twice under `#[cfg]`, and then both must keep the rule.
-    pub fn breach(&self, part: &Part, rule: &Rule) -> Option<Breach> {
+    pub(crate) fn inspect(&self, part: &Part, rule: &RulePlan) -> Option<Breach> {
         let file = self.kata.file_of(part);
         let mut functions = self.index.definitions.iter().filter(|found| {
             found.file == file && found.name == part.id && syntax::is_free_function(&found.node)
@@ -49,7 +60,7 @@ impl<'a> Inspector<'a> {
         functions.find_map(|function| self.breach_by(function, part, rule))
     }
 
-    fn breach_by(&self, function: &Definition, part: &Part, rule: &Rule) -> Option<Breach> {
+    fn breach_by(&self, function: &Definition, part: &Part, rule: &RulePlan) -> Option<Breach> {
         let code = PartCode {
             kata: self.kata,
             index: &self.index,
@@ -57,18 +68,18 @@ impl<'a> Inspector<'a> {
             reached: self.index.reached(function, &part.uses),
             own_calls: &self.own_calls,
         };
-        let offences = kinds::offences(rule, &code);
+        let offences = kinds::offences(&rule.kind, &code);
         let nature = offences.first()?.tag.clone();
-        let mut failure = Failure::new(format!("It breaks the rule \"{}\".", kinds::title(rule)));
+        let mut failure = Failure::new(format!("It breaks the rule \"{}\".", kinds::title(&rule.kind)));
         failure.help.extend(self.help(rule));
         failure.remarks = self.remarks(&offences);
         Some(Breach { failure, nature })
     }
 
     /// The advice for the kind of rule, and then the kata's own.
-    fn help(&self, rule: &Rule) -> Option<String> {
-        let general = kinds::help(rule).unwrap_or_default();
-        let from_kata = self.kata.help_for_rule(rule).unwrap_or_default();
+    fn help(&self, rule: &RulePlan) -> Option<String> {
+        let general = kinds::help(&rule.kind).unwrap_or_default();
+        let from_kata = rule.help.as_deref().unwrap_or_default();
         let help = format!("{general} {from_kata}").trim().to_owned();
         if help.is_empty() {
             return None;

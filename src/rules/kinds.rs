@@ -4,49 +4,49 @@ use super::approach::Approach;
 use super::part_code::{Offence, PartCode};
 use super::tokens::{FileToken, is_loop};
 use super::{method_calls, method_groups, shape};
-use crate::course::{Demand, MethodGroup, Rule};
+use crate::course::{MethodGroup, RuleKind};
 use crate::syntax::{DefinitionIndex, Sources};
 use crate::text::joined;
 use ra_ap_syntax::SyntaxKind;
 
 /// The title of the rule's check. It completes the sentence "The function ...".
-pub fn title(rule: &Rule) -> String {
-    match &rule.demand {
-        Demand::NoWords(words) => format!("does without {}", quoted(words, " and ")),
-        Demand::Methods { .. } => "uses only the methods taught so far".to_owned(),
-        Demand::Repair { .. } => "is repaired, not rewritten".to_owned(),
-        Demand::Loop => "uses a loop".to_owned(),
-        Demand::Calls(functions) => format!("uses {}", quoted(functions, " and ")),
-        Demand::Imports(_) => "imports the functions, and does not define them again".to_owned(),
-        Demand::AnotherWay { functions, .. } => {
+pub(crate) fn title(kind: &RuleKind) -> String {
+    match kind {
+        RuleKind::NoWords(words) => format!("does without {}", quoted(words, " and ")),
+        RuleKind::Methods { .. } => "uses only the methods taught so far".to_owned(),
+        RuleKind::Repair { .. } => "is repaired, not rewritten".to_owned(),
+        RuleKind::Loop => "uses a loop".to_owned(),
+        RuleKind::Calls(functions) => format!("uses {}", quoted(functions, " and ")),
+        RuleKind::Imports(_) => "imports the functions, and does not define them again".to_owned(),
+        RuleKind::AnotherWay { functions, .. } => {
             format!("neither calls nor copies {}", quoted(functions, " or "))
         }
     }
 }
 
 /// The advice for every rule of this kind. A kata can add its own.
-pub(super) fn help(rule: &Rule) -> Option<&'static str> {
-    match rule.demand {
-        Demand::Methods { .. } => Some("The handout lists the methods that you may use."),
-        Demand::Repair { .. } => {
+pub(super) fn help(kind: &RuleKind) -> Option<&'static str> {
+    match kind {
+        RuleKind::Methods { .. } => Some("The handout lists the methods that you may use."),
+        RuleKind::Repair { .. } => {
             Some("Change expressions and move braces only. `kata reset` brings back the original.")
         }
-        Demand::Imports(_) => Some("Bring it in with `use`, or call it by its full path."),
-        Demand::AnotherWay { .. } => Some("Find the same results by another idea."),
-        Demand::NoWords(_) | Demand::Loop | Demand::Calls(_) => None,
+        RuleKind::Imports(_) => Some("Bring it in with `use`, or call it by its full path."),
+        RuleKind::AnotherWay { .. } => Some("Find the same results by another idea."),
+        RuleKind::NoWords(_) | RuleKind::Loop | RuleKind::Calls(_) => None,
     }
 }
 
 /// The places where the code breaks the rule. Empty if it keeps the rule.
-pub(super) fn offences<'a>(rule: &Rule, code: &PartCode<'a>) -> Vec<Offence<'a>> {
-    match &rule.demand {
-        Demand::NoWords(words) => no_words(code, words),
-        Demand::Methods { allow, groups } => methods(code, allow, groups),
-        Demand::Repair { original } => repair(code, original),
-        Demand::Loop => uses_loop(code),
-        Demand::Calls(functions) => calls(code, functions),
-        Demand::Imports(functions) => imports(code, functions),
-        Demand::AnotherWay { functions, original } => another_way(code, functions, original.as_deref()),
+pub(super) fn offences<'a>(kind: &RuleKind, code: &PartCode<'a>) -> Vec<Offence<'a>> {
+    match kind {
+        RuleKind::NoWords(words) => no_words(code, words),
+        RuleKind::Methods { allow, groups } => methods(code, allow, groups),
+        RuleKind::Repair { original } => repair(code, original),
+        RuleKind::Loop => uses_loop(code),
+        RuleKind::Calls(functions) => calls(code, functions),
+        RuleKind::Imports(functions) => imports(code, functions),
+        RuleKind::AnotherWay { functions, original } => another_way(code, functions, original.as_deref()),
     }
 }
 

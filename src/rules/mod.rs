@@ -13,6 +13,6 @@ mod planted;
 mod shape;
 mod tokens;
 
-pub use inspector::{Breach, Inspector};
-pub use kinds::title;
+pub use inspector::{Breach, Inspector, title};
+pub(crate) use kinds::title as title_of;
 pub use planted::remaining_faults;

@@ -1,11 +1,11 @@
 //! Finds the faults that were planted in a skeleton and are still there.
 
-use crate::course::{Fault, Part};
+use crate::course::{Part, PlantedBug};
 use crate::syntax;
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxToken};
 
 /// The part's faults whose code is still in the function.
-pub fn remaining_faults<'a>(part: &'a Part, source: &str) -> Vec<&'a Fault> {
+pub fn remaining_faults<'a>(part: &'a Part, source: &str) -> Vec<&'a PlantedBug> {
     if part.faults.is_empty() {
         return Vec::new();
     }
@@ -15,7 +15,7 @@ pub fn remaining_faults<'a>(part: &'a Part, source: &str) -> Vec<&'a Fault> {
     part.faults.iter().filter(|fault| is_present(fault, &tokens)).collect()
 }
 
-fn is_present(fault: &Fault, tokens: &[SyntaxToken]) -> bool {
+fn is_present(fault: &PlantedBug, tokens: &[SyntaxToken]) -> bool {
     let code: String = fault.code.split_whitespace().collect();
     (0..tokens.len())
         .any(|at| starts_with(&tokens[at..], &code) && (!fault.inside_loop || is_in_loop(&tokens[at])))

@@ -2,6 +2,7 @@
 
 use super::evidence::{Evidence, Ran};
 use super::hints;
+use crate::course::plan::{PartPlan, RulePlan};
 use crate::course::{Kata, KnownMistake, Part};
 use crate::judging::{Blocker, Judged, Verdict};
 use crate::read::Submission;
@@ -14,11 +15,12 @@ const SEVERAL_FAULTS: &str = "Several faults are left, so mending one may not ch
 
 pub(crate) fn part(
     kata: &Kata,
-    part: &Part,
+    plan: &PartPlan,
     submission: &Submission,
     evidence: Evidence,
     mistake: Option<&KnownMistake>,
 ) -> PartGrade {
+    let part = plan.part;
     let file = kata.file_of(part);
     let mut grade = PartGrade {
         id: part.id.clone(),
@@ -30,7 +32,7 @@ pub(crate) fn part(
         file: submission.name_of(file).to_owned(),
         would_earn: None,
         mistake: mistake.map(|known| Mistake { id: known.id.clone(), message: known.mistake.clone() }),
-        checks: blank_lines(kata, part),
+        checks: blank_lines(plan),
         hints: Vec::new(),
     };
     let mut planted = Vec::new();
@@ -66,12 +68,12 @@ fn status(standing: Standing) -> PartStatus {
 }
 
 /// The rules and then the checks, none of them run yet. Their number is the same in every result.
-fn blank_lines(kata: &Kata, part: &Part) -> Vec<CheckGrade> {
+fn blank_lines(plan: &PartPlan) -> Vec<CheckGrade> {
     let mut lines = Vec::new();
-    for rule in kata.rules_of(part) {
-        lines.push(CheckGrade { rule: true, ..blank_line(&rule.id, rules::title(rule)) });
+    for RulePlan { rule, kind, .. } in &plan.rules {
+        lines.push(CheckGrade { rule: true, ..blank_line(&rule.id, rules::title_of(kind)) });
     }
-    for check in &part.checks {
+    for check in &plan.part.checks {
         lines.push(CheckGrade { hidden: check.hidden, ..blank_line(&check.id, check.title.clone()) });
     }
     lines

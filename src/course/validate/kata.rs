@@ -3,7 +3,7 @@
 use super::error::{Checked, ManifestError};
 use super::{parse, parts, rules, types};
 use crate::course::manifest::{Manifest, Name};
-use crate::course::{CHECKS, Files, GIVEN, Kata, KnownMistake, MANIFEST, Mistakes};
+use crate::course::{CHECKS, Files, GIVEN, Kata, KnownMistake, MANIFEST, Mistakes, RuleKind};
 use crate::error::{Error, Result};
 use crate::syntax::{self, Signature};
 
@@ -43,8 +43,7 @@ fn from_manifest(id: &str, manifest: &Manifest, files: Files) -> Checked<Kata> {
     for name in names {
         require_student_file(name, &kata)?;
     }
-    let defined: Vec<Signature> =
-        kata.source_files().flat_map(|file| signatures(file, kata.trusted(file))).collect();
+    let defined = defined_functions(&kata);
     if let Some(main) = defined.iter().find(|function| function.is_main()) {
         kata.root_file = main.file.clone();
     }
@@ -56,6 +55,35 @@ fn from_manifest(id: &str, manifest: &Manifest, files: Files) -> Checked<Kata> {
         kata.rules.push(rule);
     }
     Ok(kata)
+}
+
+/// The kind of a rule, and the kata's own advice on it. The released `Rule` has no room for either.
+pub(crate) struct RuleSettings {
+    pub id: String,
+    pub kind: RuleKind,
+    pub help: Option<String>,
+}
+
+/// The settings of each rule in the kata's manifest.
+pub(crate) fn rule_settings(kata: &Kata) -> Result<Vec<RuleSettings>> {
+    if kata.rules.is_empty() {
+        return Ok(Vec::new());
+    }
+    let text = kata.text("checks", MANIFEST).unwrap_or_default();
+    let in_file = |error: ManifestError| error.in_file(&kata.path("checks", MANIFEST), text);
+    let defined = defined_functions(kata);
+    let mut settings = Vec::new();
+    for entry in parse::manifest(text).map_err(in_file)?.rule {
+        let entry = entry.into_inner();
+        let kind = rules::kind(&entry, kata, &defined).map_err(in_file)?;
+        settings.push(RuleSettings { id: entry.id.into_inner(), kind, help: entry.help });
+    }
+    Ok(settings)
+}
+
+/// Every function of the kata's own code.
+fn defined_functions(kata: &Kata) -> Vec<Signature> {
+    kata.source_files().flat_map(|file| signatures(file, kata.trusted(file))).collect()
 }
 
 /// A student file must be in the skeleton, and in the solutions if this copy has any.

@@ -12,4 +12,4 @@ mod parts;
 mod rules;
 mod types;
 
-pub(super) use kata::load;
+pub(super) use kata::{RuleSettings, load, rule_settings};

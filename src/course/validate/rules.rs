@@ -1,9 +1,9 @@
-//! Validates one `[[rule]]`. A new kind of rule gets an arm in [`demand`].
+//! Validates one `[[rule]]`. A new kind of rule gets an arm in [`kind`].
 
 use super::error::{Checked, ManifestError};
 use super::names;
 use crate::course::manifest::{RuleEntry, RuleKindName};
-use crate::course::{Demand, Kata, Rule};
+use crate::course::{Kata, Rule, RuleKind};
 use crate::syntax::{self, Signature};
 
 /// The rule that an entry describes. `defined` is every function of the reference.
@@ -11,37 +11,37 @@ pub(super) fn rule(entry: &RuleEntry, kata: &Kata, defined: &[Signature]) -> Che
     if !(0.0..1.0).contains(&entry.keeps) {
         return Err(ManifestError::at(&entry.id, "`keeps` is a share: 0 or more, and below 1"));
     }
-    let original = original_code(entry, kata)?;
     let mut parts = Vec::new();
     for id in &entry.parts {
         parts.push(names::one_of(id, "a graded function", kata.function_parts().map(|part| &part.id))?);
     }
-    let demand = demand(entry, original, defined)?;
+    let demand = kind(entry, kata, defined)?.as_demand();
     let id = names::new_id(&entry.id, taken_ids(kata, &parts))?;
     Ok(Rule { id, parts, keeps: entry.keeps, demand })
 }
 
 /// What the rule asks for, with the keys that its kind needs.
-fn demand(entry: &RuleEntry, original: Option<String>, defined: &[Signature]) -> Checked<Demand> {
+pub(super) fn kind(entry: &RuleEntry, kata: &Kata, defined: &[Signature]) -> Checked<RuleKind> {
+    let original = original_code(entry, kata)?;
     match entry.kind {
         RuleKindName::NoWords => {
             let Some(words) = entry.words.clone() else { return Err(missing(entry, "words")) };
-            Ok(Demand::NoWords(words))
+            Ok(RuleKind::NoWords(words))
         }
         RuleKindName::Methods => {
             let Some(allow) = entry.allow.clone() else { return Err(missing(entry, "allow")) };
-            Ok(Demand::Methods { allow, groups: entry.groups.clone() })
+            Ok(RuleKind::Methods { allow, groups: entry.groups.clone() })
         }
         RuleKindName::Repair => {
             let Some(original) = original else { return Err(missing(entry, "original")) };
             require_each_part_in(&original, entry)?;
-            Ok(Demand::Repair { original })
+            Ok(RuleKind::Repair { original })
         }
-        RuleKindName::Loop => Ok(Demand::Loop),
-        RuleKindName::Calls => Ok(Demand::Calls(functions(entry, defined)?)),
-        RuleKindName::Imports => Ok(Demand::Imports(functions(entry, defined)?)),
+        RuleKindName::Loop => Ok(RuleKind::Loop),
+        RuleKindName::Calls => Ok(RuleKind::Calls(functions(entry, defined)?)),
+        RuleKindName::Imports => Ok(RuleKind::Imports(functions(entry, defined)?)),
         RuleKindName::AnotherWay => {
-            Ok(Demand::AnotherWay { functions: functions(entry, defined)?, original })
+            Ok(RuleKind::AnotherWay { functions: functions(entry, defined)?, original })
         }
     }
 }
