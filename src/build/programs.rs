@@ -7,7 +7,7 @@ use crate::compiler::{self, Breakdown, Builder, Diagnostic, Goal, Job, Outcome};
 use crate::course::{CHECKS, Kata, Limits};
 use crate::error::{AtPath, Error, Result};
 use crate::platform::{self, Role, User};
-use crate::run::Program;
+use crate::run::ProbeBinary;
 use crate::syntax;
 use crate::text::{digest, joined};
 use ra_ap_syntax::AstNode;
@@ -18,7 +18,7 @@ const MOST_ERRORS: usize = 3;
 impl Builder {
     /// The probe of the reference solution, or `None` in a student's copy of a course.
     #[doc(hidden)]
-    pub fn reference(&self, kata: &Kata) -> Result<Option<Program>> {
+    pub fn reference(&self, kata: &Kata) -> Result<Option<ProbeBinary>> {
         let Some(sources) = kata.reference() else { return Ok(None) };
         let source = ProbeSource::of_solution(kata, &sources, Goal::Probe);
         self.kept_program(kata, &source, Goal::Probe).map(Some)
@@ -26,7 +26,7 @@ impl Builder {
 
     /// The probe of the kata's `checks.rs`.
     #[doc(hidden)]
-    pub fn examiner(&self, kata: &Kata) -> Result<Program> {
+    pub fn examiner(&self, kata: &Kata) -> Result<ProbeBinary> {
         let program = self.kept_program(kata, &ProbeSource::of_checks(kata), Goal::Examiner)?;
         let limits = Limits {
             call_milliseconds: 20_000,
@@ -34,10 +34,10 @@ impl Builder {
             answer_kilobytes: 16 << 10,
             ..Limits::default()
         };
-        Ok(Program { limits, role: Role::Service, ..program })
+        Ok(ProbeBinary { limits, role: Role::Service, ..program })
     }
 
-    fn kept_program(&self, kata: &Kata, source: &ProbeSource, goal: Goal) -> Result<Program> {
+    fn kept_program(&self, kata: &Kata, source: &ProbeSource, goal: Goal) -> Result<ProbeBinary> {
         let files = source.code.texts();
         let texts = files.iter().flat_map(|(name, text)| [name.as_str(), text]);
         let key = format!("probe-{}", digest(texts.chain([self.identity().as_str(), compiler::RECIPE])));
@@ -71,8 +71,8 @@ impl Builder {
         source: &ProbeSource,
         folder: &Path,
         user: Option<User>,
-    ) -> Program {
-        Program {
+    ) -> ProbeBinary {
+        ProbeBinary {
             executable: folder.join(compiler::executable_name()),
             target_libraries: self.target_libraries().to_owned(),
             functions: source.functions.clone(),

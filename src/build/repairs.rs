@@ -7,7 +7,7 @@ use crate::course::{GIVEN, Kata};
 use crate::read::Submission;
 use crate::result::Remark;
 use crate::syntax::balance::{self, Unparsable};
-use crate::syntax::strays::strays;
+use crate::syntax::stray_text::stray_text;
 use crate::syntax::{self, Sources, span};
 
 pub fn repair(kata: &Kata, submission: &Submission) -> Draft {
@@ -41,7 +41,7 @@ fn take_out_unparsable(draft: &mut Draft, kata: &Kata, submission: &Submission, 
         take_out(draft, submission, file, &item);
     }
     let mut semicolons = Vec::new();
-    for stray in strays(&draft.mended[file]) {
+    for stray in stray_text(&draft.mended[file]) {
         let (Some(end), Some(_)) = (stray.lacks_semicolon, kata.repairs) else {
             take_out(draft, submission, file, &stray.item);
             continue;

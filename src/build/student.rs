@@ -11,7 +11,7 @@ use crate::course::Kata;
 use crate::error::{AtPath, Result};
 use crate::platform;
 use crate::read::Submission;
-use crate::run::{Probe, Program};
+use crate::run::{Probe, ProbeBinary};
 use crate::syntax;
 use crate::text::digest;
 use std::time::Duration;
@@ -21,7 +21,7 @@ const MAY_ACT_BEFORE_MAIN: [&str; 5] = ["static", "unsafe", "extern", "global_as
 
 /// A submission, ready to be run.
 pub struct Built {
-    pub program: Program,
+    pub program: ProbeBinary,
     pub tests: Vec<TestFunction>,
     pub draft: Draft,
     _folder: BuildDir,
@@ -31,7 +31,7 @@ pub struct Built {
 
 impl Built {
     /// The probe that has the student's tests.
-    pub(crate) fn test_program(&self) -> &Program {
+    pub(crate) fn test_program(&self) -> &ProbeBinary {
         self.tests_apart.as_ref().map_or(&self.program, |apart| &apart.program)
     }
 }

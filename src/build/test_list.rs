@@ -1,7 +1,7 @@
 //! A student's `#[test]` functions: whether they can share a probe with the graded code, and which there are.
 
 use crate::error::Result;
-use crate::run::{Console, Probe, Program};
+use crate::run::{Console, Probe, ProbeBinary};
 use crate::syntax::{self, Sources};
 use crate::wire::FromValue;
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};
@@ -47,7 +47,7 @@ pub(super) struct Listed {
 }
 
 /// Asks a probe that was built with `--test` for its tests, and adds them to the functions that it can call.
-pub(super) fn list(program: &mut Program) -> Result<Vec<Listed>> {
+pub(super) fn list(program: &mut ProbeBinary) -> Result<Vec<Listed>> {
     let request = program.functions.len();
     program.functions.push(LIST.to_owned());
     let answer = Probe::new(program.clone(), 0).call(request, Vec::new(), 0, &mut Console::default())?;

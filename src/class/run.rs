@@ -15,7 +15,7 @@ use super::output::folder::{OutputFolder, ScoreChange};
 use super::output::page::page;
 use super::output::run_options::RunOptions;
 use super::output::similarity::{StudentCode, similar_pairs};
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Grader, Options};
@@ -43,7 +43,7 @@ pub(crate) struct Request<'a> {
 /// What a run needs from its caller, and what it tells the caller on the way.
 pub(crate) trait Host: Sync {
     /// Gives the compiler. It is asked for only when all input has been read.
-    fn open_workshop(&self) -> Result<Workshop>;
+    fn open_builder(&self) -> Result<Builder>;
     fn warn(&self, warning: &str);
     fn grading_started(&mut self, handins: usize);
     fn handin_graded(&self);
@@ -181,8 +181,8 @@ fn grade(
     out: &OutputFolder,
     host: &mut impl Host,
 ) -> Result<Vec<HandinResult>> {
-    let workshop = host.open_workshop()?;
-    let grader = ClassGrader::new(Grader::new(&workshop, kata), request.options.clone(), out)?;
+    let builder = host.open_builder()?;
+    let grader = ClassGrader::new(Grader::new(&builder, kata), request.options.clone(), out)?;
     host.grading_started(handins.len());
     let results = grader.grade_all(handins, &|| host.handin_graded())?;
     host.grading_finished(kata, &results);

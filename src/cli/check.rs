@@ -91,13 +91,13 @@ impl Check {
         };
         // This refuses an unknown part before anything is built.
         target.kata.select(&options.only)?;
-        let workshop = output::open_workshop()?;
+        let builder = output::open_builder()?;
         if work.is_none() {
-            for gap in crate::platform::gaps(workshop.user) {
+            for gap in crate::platform::gaps(builder.user) {
                 output::warn(&format!("check only code that you trust: here it could {gap}"));
             }
         }
-        let grade = Grader::new(&workshop, &target.kata).grade(&target.submission, &options)?;
+        let grade = Grader::new(&builder, &target.kata).grade(&target.submission, &options)?;
         if let Some(work) = work {
             own_work::remember(work, &grade, &options);
         }

@@ -60,8 +60,8 @@ fn write_repository(course: &Course, ids: &[String], out: &Path) -> Result<()> {
         return Err(Error::Usage(format!("{} is not empty; give --out a new folder", out.display())));
     }
     let katas = course.chosen(ids)?;
-    let workshop = output::open_workshop()?;
-    let files = export::student_repository(&workshop, &Vec::from_iter(&katas))?;
+    let builder = output::open_builder()?;
+    let files = export::student_repository(&builder, &Vec::from_iter(&katas))?;
     crate::files::write_all(out, &files)?;
     let ids = joined(katas.iter().map(|kata| &kata.id), ", ");
     output::say(&format!(

@@ -2,11 +2,11 @@
 
 use super::check::Scope;
 use super::{Outcome, context, output};
-use crate::build::Workshop;
 use crate::class::{
     self, ClassReport, Concern, Deadline, Gradebook, HandinResult, Host, Ignored, MOODLE_FEEDBACK, Report,
     Request, ScoreChange, Shard,
 };
+use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::text::{counted, joined, shortened};
@@ -87,17 +87,17 @@ struct Terminal {
 }
 
 impl Host for Terminal {
-    fn open_workshop(&self) -> Result<Workshop> {
-        let workshop = output::open_workshop()?;
+    fn open_builder(&self) -> Result<Builder> {
+        let builder = output::open_builder()?;
         if !self.no_sandbox
-            && let Some(gap) = crate::platform::gaps(workshop.user).first()
+            && let Some(gap) = crate::platform::gaps(builder.user).first()
         {
             return Err(Error::Usage(format!(
                 "student code could {gap}; grade on Linux with Landlock built in and switched on \
                  (/sys/kernel/security/lsm lists it), or in a throwaway machine with --no-sandbox"
             )));
         }
-        Ok(workshop)
+        Ok(builder)
     }
 
     fn warn(&self, warning: &str) {

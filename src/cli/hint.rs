@@ -13,7 +13,7 @@ pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
         // This refuses an unknown part before anything is built.
         kata.select(&[id.to_owned()])?;
     }
-    let grade = own_work::grade(&output::open_workshop()?, work, &kata)?;
+    let grade = own_work::grade(&output::open_builder()?, work, &kata)?;
     let asked_about = part.and_then(|id| grade.part(id));
     output::say(&next_hint(work, &grade, asked_about));
     Ok(Outcome::Good)

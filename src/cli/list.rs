@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::{Outcome, output, own_work};
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::pipeline::{Grader, Options};
@@ -14,7 +14,7 @@ const BAR_WIDTH: usize = 10;
 
 pub(super) fn run(context: &Context) -> Result<Outcome> {
     let list = match context.work {
-        Some(_) => progress_list(context, &output::open_workshop()?)?,
+        Some(_) => progress_list(context, &output::open_builder()?)?,
         None => title_list(&context.katas()?),
     };
     output::say(&list);
@@ -27,7 +27,7 @@ fn title_list(katas: &[Kata]) -> String {
 }
 
 /// A line for each kata, with how far the student has come in it.
-pub(super) fn progress_list(context: &Context, workshop: &Workshop) -> Result<String> {
+pub(super) fn progress_list(context: &Context, builder: &Builder) -> Result<String> {
     let work = context.work()?;
     let all = context.katas()?;
     let current = context.kata(None)?;
@@ -38,7 +38,7 @@ pub(super) fn progress_list(context: &Context, workshop: &Workshop) -> Result<St
     for kata in &all {
         let marker = if kata.id == current.id { ">" } else { " " };
         let state = if work.folder(kata).is_dir() {
-            state(workshop, work, kata)?
+            state(builder, work, kata)?
         } else {
             format!("not set up; `{} --kata {}` adds it", context.command("init"), kata.id)
         };
@@ -48,7 +48,7 @@ pub(super) fn progress_list(context: &Context, workshop: &Workshop) -> Result<St
 }
 
 /// How far the student has come in a kata that has a folder.
-fn state(workshop: &Workshop, work: &Work, kata: &Kata) -> Result<String> {
+fn state(builder: &Builder, work: &Work, kata: &Kata) -> Result<String> {
     let submission = match own_work::read(work, kata) {
         Ok(submission) => submission,
         Err(Error::Usage(why)) => return Ok(why),
@@ -57,7 +57,7 @@ fn state(workshop: &Workshop, work: &Work, kata: &Kata) -> Result<String> {
     if submission.sources == kata.skeleton() {
         return Ok("not started".to_owned());
     }
-    let attempt = latest_attempt(workshop, work, kata, &submission)?;
+    let attempt = latest_attempt(builder, work, kata, &submission)?;
     let filled = (BAR_WIDTH as f64 * attempt.score / attempt.max.max(f64::EPSILON)) as usize;
     let bar = "#".repeat(filled.min(BAR_WIDTH));
     let left = what_is_left(&attempt, kata, &submission);
@@ -65,14 +65,14 @@ fn state(workshop: &Workshop, work: &Work, kata: &Kata) -> Result<String> {
 }
 
 /// The stored result, if it is of this code and this kata. Otherwise the code is graded now.
-fn latest_attempt(workshop: &Workshop, work: &Work, kata: &Kata, submission: &Submission) -> Result<Attempt> {
+fn latest_attempt(builder: &Builder, work: &Work, kata: &Kata, submission: &Submission) -> Result<Attempt> {
     if let Some(stored) = Progress::load(work).attempts.get(&kata.id)
         && stored.submission == submission.hash
         && stored.revision == kata.revision()
     {
         return Ok(stored.clone());
     }
-    let grade = Grader::new(workshop, kata).grade(submission, &Options::default())?;
+    let grade = Grader::new(builder, kata).grade(submission, &Options::default())?;
     let attempt = Attempt::of(&grade);
     Progress::update(work, |progress| progress.attempts.insert(kata.id.clone(), attempt.clone()));
     Ok(attempt)

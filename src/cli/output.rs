@@ -1,6 +1,6 @@
 //! Writing to the terminal. A closed pipe is no error, and colour goes only where it is wanted.
 
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::error::{Error, Result};
 use crate::report::terminal::View;
 use crate::text::{for_log, printable};
@@ -80,8 +80,8 @@ pub(crate) fn progress(length: usize, what: &str) -> ProgressBar {
 }
 
 /// Gets ready to build, and tells the user if the libraries must be built first.
-pub(crate) fn open_workshop() -> Result<Workshop> {
-    Workshop::open(|| {
+pub(crate) fn open_builder() -> Result<Builder> {
+    Builder::open(|| {
         const MESSAGE: &str = "building the libraries that the katas use; this is done once";
         if !std::io::stderr().is_terminal() {
             warn(MESSAGE);

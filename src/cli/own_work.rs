@@ -1,7 +1,7 @@
 //! Reads and grades a kata of the student's own work folder.
 
 use super::output;
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::pipeline::{Grader, Options};
@@ -35,9 +35,9 @@ pub(super) fn remember(work: &Work, grade: &Grade, options: &Options) {
 }
 
 /// Grades every part, remembers the result, and returns it without the details of hidden checks.
-pub(super) fn grade(workshop: &Workshop, work: &Work, kata: &Kata) -> Result<Grade> {
+pub(super) fn grade(builder: &Builder, work: &Work, kata: &Kata) -> Result<Grade> {
     let options = Options::default();
-    let grade = Grader::new(workshop, kata).grade(&read(work, kata)?, &options)?;
+    let grade = Grader::new(builder, kata).grade(&read(work, kata)?, &options)?;
     remember(work, &grade, &options);
     Ok(grade.redacted())
 }

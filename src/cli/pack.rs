@@ -69,9 +69,9 @@ fn files_to_hand_in(submission: Submission) -> Result<Files> {
 
 /// Grades the zip itself, so that the student sees what the instructor will.
 fn grade_zip(path: &Path, kata: &Kata) -> Result<Grade> {
-    let workshop = output::open_workshop()?;
+    let builder = output::open_builder()?;
     let submission = read::read(&Upload::open(path)?, kata)?;
-    Grader::new(&workshop, kata).grade(&submission, &Options::default())
+    Grader::new(&builder, kata).grade(&submission, &Options::default())
 }
 
 fn warn_of_missing_documents(packed: &Files, work: &Work, kata: &Kata) {

@@ -22,7 +22,7 @@ pub(super) fn run(flag: Option<&Path>) -> Result<Outcome> {
     if std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
         return watch::run(&context, kata);
     }
-    let grade = own_work::grade(&output::open_workshop()?, work, &kata)?;
+    let grade = own_work::grade(&output::open_builder()?, work, &kata)?;
     let view = output::view(context.command_for("check", &kata), 4);
     output::print(&terminal::coloured(&grade, &view));
     output::say(&next_step(&grade, &work.folder(&kata)));

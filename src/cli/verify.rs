@@ -1,7 +1,7 @@
 //! `kata verify`.
 
 use super::{Outcome, context, output};
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::text::counted;
@@ -43,10 +43,10 @@ impl Verify {
             katas.push(course.kata(id)?);
         }
         let record_in = self.folder_to_record_in(flag)?;
-        let workshop = output::open_workshop()?;
+        let builder = output::open_builder()?;
         let mut all_hold = true;
         for kata in katas {
-            if !self.verify_one(&workshop, kata, record_in)? {
+            if !self.verify_one(&builder, kata, record_in)? {
                 all_hold = false;
             }
         }
@@ -67,23 +67,23 @@ impl Verify {
     }
 
     /// Verifies one kata, prints the result, and returns whether all holds.
-    fn verify_one(&self, workshop: &Workshop, mut kata: Kata, record_in: Option<&Path>) -> Result<bool> {
+    fn verify_one(&self, builder: &Builder, mut kata: Kata, record_in: Option<&Path>) -> Result<bool> {
         let rounds = if record_in.is_some() { 2 } else { 1 };
         let bar = output::progress(verify::samples(&kata)?.len() * rounds, &kata.id);
         let tick = || bar.inc(1);
         if let Some(folder) = record_in {
-            let recorded = verify::record(workshop, &kata, &tick)?;
+            let recorded = verify::record(builder, &kata, &tick)?;
             crate::files::write_all(folder, &recorded)?;
             kata = Course::open(folder)?.kata(&kata.id)?;
         }
-        let proofs = verify::verify(workshop, &kata, &tick)?;
+        let proofs = verify::verify(builder, &kata, &tick)?;
         bar.finish_and_clear();
         // Where the reference itself fails, every mutant would seem to be caught.
         if !report(&kata.id, &proofs) {
             return Ok(false);
         }
         if self.mutants {
-            return try_mutants(workshop, &kata);
+            return try_mutants(builder, &kata);
         }
         Ok(true)
     }
@@ -111,10 +111,10 @@ fn report(id: &str, proofs: &[Proof]) -> bool {
 }
 
 /// Grades the kata's mutants, prints the result, and returns whether all holds.
-fn try_mutants(workshop: &Workshop, kata: &Kata) -> Result<bool> {
+fn try_mutants(builder: &Builder, kata: &Kata) -> Result<bool> {
     let all = mutants::mutants(kata)?;
     let bar = output::progress(all.len(), &format!("mutants of {}", kata.id));
-    let (fates, needless) = mutants::try_mutants(workshop, kata, &all, &|| bar.inc(1))?;
+    let (fates, needless) = mutants::try_mutants(builder, kata, &all, &|| bar.inc(1))?;
     bar.finish_and_clear();
     Ok(report_mutants(kata, &all, &fates, &needless))
 }

@@ -1,20 +1,20 @@
 //! A kata as students may have it. It is built from what is known to be public, not by taking out what is secret.
 
 use super::public_code::{checks_code, public_checks};
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::course::{CHECKS, CheckKind, Course, Kata, MANIFEST, Mistakes, Part, handout};
 use crate::error::{Error, Result};
 use crate::files::{Files, under};
-use crate::judge::ANSWERS_FILE;
+use crate::judging::ANSWERS_FILE;
 use crate::pipeline::{Grader, Options};
 use crate::read::Submission;
 use crate::result::PartStatus;
 use toml_edit::{DocumentMut, Item, Table};
 
 /// The student's copy of a kata.
-pub(super) fn copy(workshop: &Workshop, kata: &Kata) -> Result<Kata> {
+pub(super) fn copy(builder: &Builder, kata: &Kata) -> Result<Kata> {
     require_solutions(kata)?;
-    let grader = Grader::new(workshop, kata);
+    let grader = Grader::new(builder, kata);
     require_unsolved_skeleton(&grader, kata)?;
     let id = &kata.id;
     let mut files = under(&format!("checks/{id}"), checks_folder(&grader, kata)?);

@@ -1,9 +1,9 @@
 //! A student's copy of `checks.rs`: just the code that judging the public checks calls.
 
 use crate::course::{Check, Kata};
-use crate::judge::ANSWERS_FILE;
+use crate::judging::ANSWERS_FILE;
 use crate::syntax;
-use crate::syntax::reach::mentions_name;
+use crate::syntax::mentions_name;
 use crate::text::joined;
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};
 use std::collections::BTreeSet;

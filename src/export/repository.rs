@@ -2,7 +2,7 @@
 
 use super::grader_source::{self, RUST_VERSION};
 use super::public;
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::Result;
 use crate::files::{Files, under};
@@ -21,10 +21,10 @@ const GIT_ATTRIBUTES: &str = "\
 ";
 
 /// The files of the repository. They have no solution and no hidden check.
-pub fn student_repository(workshop: &Workshop, katas: &[&Kata]) -> Result<Files> {
+pub fn student_repository(builder: &Builder, katas: &[&Kata]) -> Result<Files> {
     let mut copies = Vec::new();
     for kata in katas {
-        copies.push(public::copy(workshop, kata)?);
+        copies.push(public::copy(builder, kata)?);
     }
     let ids: Vec<&String> = katas.iter().map(|kata| &kata.id).collect();
     let facts = json!({"version": GRADER_VERSION, "rust": RUST_VERSION, "katas": ids});

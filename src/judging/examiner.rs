@@ -2,7 +2,7 @@
 
 use crate::course::plan::Hook;
 use crate::error::{Error, Result};
-use crate::run::{Console, Observation, Probe, Program, Stop};
+use crate::run::{Console, Observation, Probe, ProbeBinary, Stop};
 use crate::wire::{Case, FromValue, Halt, Trial, Value};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -17,7 +17,7 @@ pub(super) type Objection = std::result::Result<(), String>;
 /// Idle examiners. They are kept between parts and submissions, since starting one costs more than most questions.
 pub(crate) struct ExaminerPool {
     /// `None` if the kata has no functions in `checks.rs`.
-    program: Option<Program>,
+    program: Option<ProbeBinary>,
     /// The path of `checks.rs` in the course, for errors.
     path: String,
     idle: Mutex<Vec<Process>>,
@@ -35,7 +35,7 @@ pub(super) struct Examiner<'a> {
 }
 
 impl ExaminerPool {
-    pub fn new(program: Option<Program>, path: String) -> ExaminerPool {
+    pub fn new(program: Option<ProbeBinary>, path: String) -> ExaminerPool {
         ExaminerPool { program, path, idle: Mutex::default() }
     }
 

@@ -12,7 +12,7 @@ use crate::build::TestFunction;
 use crate::course::plan::{Calls, CheckPlan, Comparison, Entry, PartPlan};
 use crate::course::{Check, Kata, Part};
 use crate::error::Result;
-use crate::run::{Program, Stop};
+use crate::run::{ProbeBinary, Stop};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// After this many calls had to be stopped, a part's other checks are not run. Each stop takes a second or more.
@@ -27,7 +27,7 @@ pub(crate) struct Judge<'a> {
     pub answers: &'a Answers,
     pub seed: u64,
     pub code: StudentCode<'a>,
-    pub program: &'a Program,
+    pub program: &'a ProbeBinary,
 }
 
 impl Judge<'_> {

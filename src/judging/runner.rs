@@ -5,7 +5,7 @@ use super::stand_ins::{KataPrograms, StandIns};
 use super::stops;
 use crate::course::plan::{Calls, Helper, PartPlan, StandIn};
 use crate::error::Result;
-use crate::run::{Console, Observation, Probe, Program, Stop};
+use crate::run::{Console, Observation, Probe, ProbeBinary, Stop};
 use crate::wire::{Case, Halt, Run, Slot, Source, Summary, Trial, Value};
 use std::collections::BTreeSet;
 
@@ -76,7 +76,7 @@ pub(super) struct CaseRunner<'a> {
 impl<'a> CaseRunner<'a> {
     pub fn new(
         programs: &'a KataPrograms,
-        program: &Program,
+        program: &ProbeBinary,
         seed: u64,
         part: &'a PartPlan<'a>,
         sound: &'a BTreeSet<String>,
@@ -93,7 +93,7 @@ impl<'a> CaseRunner<'a> {
         }
     }
 
-    pub fn program(&self) -> &Program {
+    pub fn program(&self) -> &ProbeBinary {
         self.probe.program()
     }
 

@@ -3,14 +3,14 @@
 use super::examiner::{Examiner, ExaminerPool, Objection};
 use crate::course::plan::{Helper, StandIn};
 use crate::error::Result;
-use crate::run::{Ask, Console, Probe, Program, Reply, Stop};
+use crate::run::{Ask, Console, Probe, ProbeBinary, Reply, Stop};
 use crate::wire::{Answer, ToValue, Value};
 use std::collections::{BTreeMap, HashMap};
 
 /// A kata's own programs, built and ready to be asked.
 pub(crate) struct KataPrograms {
     /// `None` in a student's copy of a course.
-    pub reference: Option<Program>,
+    pub reference: Option<ProbeBinary>,
     pub examiners: ExaminerPool,
 }
 

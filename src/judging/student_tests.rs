@@ -11,14 +11,14 @@ use crate::course::plan::{Function, Hook, StandIn};
 use crate::error::{Error, Result};
 use crate::result::Failure;
 use crate::run::Stop;
-use crate::syntax::reach::{Definition, Program, mentions_name};
 use crate::syntax::{self, Sources};
+use crate::syntax::{Definition, DefinitionIndex, mentions_name};
 use crate::wire::Case;
 use ra_ap_syntax::SyntaxKind;
 
 /// The tests that lead to the function without going through another graded one.
 pub fn tests_of(function: &str, kata: &Kata, sources: &Sources, all: &[TestFunction]) -> Vec<TestFunction> {
-    let program = Program::with_tests(sources);
+    let program = DefinitionIndex::with_tests(sources);
     let graded: Vec<String> = kata.graded().map(|function| function.name.clone()).collect();
     let leads_to_function = |test: &&TestFunction| {
         let Some(own) = definition_of(test, sources) else { return false };

@@ -1,7 +1,7 @@
 //! Small changes to the reference. One that keeps full marks shows a gap in the checks, unless it changes nothing.
 
 use super::mutations::{self, Action, Mutation};
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Grader, Options};
@@ -126,7 +126,7 @@ fn explanations(kata: &Kata) -> Result<Vec<Explanation>> {
 
 /// Grades the mutants. Returns each one's fate, and the explanations that no survivor needs.
 pub fn try_mutants(
-    workshop: &Workshop,
+    builder: &Builder,
     kata: &Kata,
     mutants: &[Mutant],
     tick: &(dyn Fn() + Sync),
@@ -134,7 +134,7 @@ pub fn try_mutants(
     let explanations = explanations(kata)?;
     // A mutant must be caught by what it does. A rule or a repair would only notice its shape.
     let lenient = Kata { rules: Vec::new(), repairs: None, ..kata.clone() };
-    let grader = Grader::new(workshop, &lenient);
+    let grader = Grader::new(builder, &lenient);
     let options = Options { workers: 1, ..Options::default() };
     let fates = pipeline::on_every_core(mutants, |mutant| {
         let grade = grader.grade(&Submission::of(mutant.sources.clone()), &options)?;

@@ -3,7 +3,7 @@
 use super::expectation::problem;
 use super::recording::{grade_all, handouts, snapshots};
 use super::weak_checks;
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::course::samples::samples;
 use crate::course::{GIVEN, Kata, KnownMistake, Mistakes};
 use crate::error::Result;
@@ -18,9 +18,9 @@ pub struct Proof {
 }
 
 /// Grades the kata's samples, and checks that its recorded files and its skeleton agree with the rest.
-pub fn verify(workshop: &Workshop, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Result<Vec<Proof>> {
+pub fn verify(builder: &Builder, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Result<Vec<Proof>> {
     let samples = samples(kata)?;
-    let graded = grade_all(&Grader::new(workshop, kata), &samples, tick)?;
+    let graded = grade_all(&Grader::new(builder, kata), &samples, tick)?;
     let mistakes: Vec<&KnownMistake> = graded.iter().filter_map(|sample| sample.mistake.as_ref()).collect();
     let mut proofs = Vec::new();
     for (sample, outcome) in samples.iter().zip(&graded) {
@@ -36,13 +36,13 @@ pub fn verify(workshop: &Workshop, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Res
         subject: kata.path("checks", Mistakes::FILE),
         problem: removed_mistake_problem(kata, &mistakes),
     });
-    for (path, bytes) in snapshots(workshop, kata)?.into_iter().chain(handouts(kata)) {
+    for (path, bytes) in snapshots(builder, kata)?.into_iter().chain(handouts(kata)) {
         let is_current = kata.files.get(&path) == Some(&bytes);
         let problem = if is_current { None } else { Some(out_of_date("it")) };
         proofs.push(Proof { subject: path, problem });
     }
     proofs.push(Proof { subject: "the skeleton's signatures".to_owned(), problem: skeleton_problem(kata) });
-    for weakness in weak_checks::problems(workshop, kata)? {
+    for weakness in weak_checks::problems(builder, kata)? {
         proofs.push(Proof { subject: weakness.place, problem: Some(weakness.why) });
     }
     Ok(proofs)

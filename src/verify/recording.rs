@@ -1,10 +1,10 @@
 //! Makes the files that follow from a kata's others: snapshots, handouts, and how each wrong solution fails.
 
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::course::samples::{Expectation, Sample, samples};
 use crate::course::{DEFAULT_SEED, Files, Kata, KnownMistake, MANIFEST, Mistakes, handout};
 use crate::error::Result;
-use crate::judge::Key;
+use crate::pipeline::key::Key;
 use crate::pipeline::{self, Grader, Options};
 use crate::read::Submission;
 use crate::result::Grade;
@@ -43,10 +43,10 @@ fn grade_one(grader: &Grader, sample: &Sample) -> Result<GradedSample> {
 }
 
 /// The snapshots, as the reference prints them now.
-pub fn snapshots(workshop: &Workshop, kata: &Kata) -> Result<Files> {
+pub fn snapshots(builder: &Builder, kata: &Kata) -> Result<Files> {
     let source = kata.path("checks", MANIFEST);
     let mut files = Files::new();
-    for (name, dialogue) in Key::new(workshop, kata).dialogues()? {
+    for (name, dialogue) in Key::new(builder, kata).dialogues()? {
         let path = kata.path("snapshots", &format!("{name}.snap"));
         files.insert(path, format!("---\nsource: {source}\n---\n{dialogue}").into_bytes());
     }
@@ -65,8 +65,8 @@ pub(super) fn handouts(kata: &Kata) -> Files {
 }
 
 /// All the files that `kata verify --record` writes, by their paths in the course.
-pub fn record(workshop: &Workshop, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Result<Files> {
-    let mut files = snapshots(workshop, kata)?;
+pub fn record(builder: &Builder, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Result<Files> {
+    let mut files = snapshots(builder, kata)?;
     // The handouts and the grades depend on the new snapshots.
     let mut kata = kata.clone();
     kata.files.extend(files.clone());
@@ -74,7 +74,7 @@ pub fn record(workshop: &Workshop, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Res
 
     let mut wrong = samples(&kata)?;
     wrong.retain(|sample| matches!(sample.expectation, Expectation::Loses { .. }));
-    let graded = grade_all(&Grader::new(workshop, &kata), &wrong, tick)?;
+    let graded = grade_all(&Grader::new(builder, &kata), &wrong, tick)?;
     let mistakes = graded.into_iter().filter_map(|sample| sample.mistake).collect();
     let json = Mistakes { format: Mistakes::FORMAT, mistakes }.to_json();
     files.insert(kata.path("checks", Mistakes::FILE), json.into_bytes());

@@ -1,9 +1,9 @@
 //! Finds checks that can't tell right code from wrong, though the reference passes them.
 
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::course::{GIVEN, Kata};
 use crate::error::Result;
-use crate::judge::Key;
+use crate::pipeline::key::Key;
 use crate::syntax::{self, reach::Program};
 use ra_ap_syntax::SyntaxKind;
 
@@ -17,9 +17,9 @@ pub(super) struct Weakness {
 }
 
 /// Every weakness of the kata.
-pub(super) fn problems(workshop: &Workshop, kata: &Kata) -> Result<Vec<Weakness>> {
+pub(super) fn problems(builder: &Builder, kata: &Kata) -> Result<Vec<Weakness>> {
     let mut found = parts_that_use_files(kata)?;
-    for (part, check) in Key::new(workshop, kata).distributions_that_cannot_fail()? {
+    for (part, check) in Key::new(builder, kata).distributions_that_cannot_fail()? {
         found.push(Weakness {
             place: format!("the check `{}` of `{}`", check.id, part.id),
             why: "any counts would pass it; give its cases more `times`, or its `tally` something to count"

@@ -1,6 +1,6 @@
 //! A check on a thread of its own, so that keys and saves are noticed while it runs.
 
-use crate::build::Workshop;
+use crate::compiler::Builder;
 use crate::error::{Error, Result};
 use crate::pipeline::STACK_BYTES;
 use crate::result::Grade;
@@ -9,13 +9,13 @@ use std::thread::{Scope, ScopedJoinHandle};
 /// Runs one check at a time.
 pub(super) struct Background<'scope, 'env> {
     scope: &'scope Scope<'scope, 'env>,
-    workshop: &'env Workshop,
+    builder: &'env Builder,
     running: Option<ScopedJoinHandle<'scope, Result<Grade>>>,
 }
 
 impl<'scope, 'env> Background<'scope, 'env> {
-    pub(super) fn new(scope: &'scope Scope<'scope, 'env>, workshop: &'env Workshop) -> Self {
-        Background { scope, workshop, running: None }
+    pub(super) fn new(scope: &'scope Scope<'scope, 'env>, builder: &'env Builder) -> Self {
+        Background { scope, builder, running: None }
     }
 
     pub(super) fn start(&mut self, check: impl FnOnce() -> Result<Grade> + Send + 'scope) {
@@ -30,9 +30,9 @@ impl<'scope, 'env> Background<'scope, 'env> {
     /// Cancels the running check, if there is one, and waits for it to end.
     pub(super) fn cancel(&mut self) {
         let Some(thread) = self.running.take() else { return };
-        self.workshop.cancel.set(true);
+        self.builder.cancel.set(true);
         let _ = thread.join();
-        self.workshop.cancel.set(false);
+        self.builder.cancel.set(false);
     }
 
     /// The result of the check, once, if it has ended.

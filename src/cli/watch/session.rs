@@ -3,9 +3,9 @@
 use super::background::Background;
 use super::saves::WatchedFolder;
 use super::screen::{Request, Screen};
-use crate::build::Workshop;
 use crate::cli::context::Context;
 use crate::cli::{Outcome, list, output, own_work};
+use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::pipeline::{Grader, Options};
@@ -20,7 +20,7 @@ const LOOK_WHILE_CHECKING: Duration = Duration::from_millis(20);
 /// Watches this kata, and then each next one that is asked for, until the user quits.
 pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
     let all = context.katas()?;
-    let workshop = output::open_workshop()?;
+    let builder = output::open_builder()?;
     let work = context.work()?;
     let katas = work.katas(&all);
     let screen = Screen::open();
@@ -28,7 +28,7 @@ pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
         let mut session = Session {
             context,
             work,
-            workshop: &workshop,
+            builder: &builder,
             kata: &kata,
             screen: &screen,
             checks: 0,
@@ -55,7 +55,7 @@ enum Ending {
 struct Session<'a> {
     context: &'a Context,
     work: &'a Work,
-    workshop: &'a Workshop,
+    builder: &'a Builder,
     kata: &'a Kata,
     screen: &'a Screen,
     /// How many checks have ended.
@@ -66,12 +66,12 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn run(&mut self) -> Ending {
-        let Session { work, workshop, kata, .. } = *self;
-        let grader = Grader::new(workshop, kata);
+        let Session { work, builder, kata, .. } = *self;
+        let grader = Grader::new(builder, kata);
         let check = || grader.grade(&own_work::read(work, kata)?, &Options::default());
         let mut folder = WatchedFolder::new(work.folder(kata));
         std::thread::scope(|scope| {
-            let mut background = Background::new(scope, workshop);
+            let mut background = Background::new(scope, builder);
             loop {
                 if let Some(state) = folder.unchecked_state() {
                     background.cancel();
@@ -113,7 +113,7 @@ impl Session<'_> {
             Request::NextKata => return Some(Ending::NextKata),
             Request::Hint => self.hint(),
             Request::List => {
-                list::progress_list(self.context, self.workshop).unwrap_or_else(|error| error.to_string())
+                list::progress_list(self.context, self.builder).unwrap_or_else(|error| error.to_string())
             }
             Request::Redraw => String::new(),
         };
