@@ -8,6 +8,7 @@ mod functions;
 mod items;
 pub mod literal;
 mod mentions;
+mod modules;
 mod position;
 #[doc(hidden)]
 pub mod reach;
@@ -31,3 +32,4 @@ pub use tree::{
 pub(crate) use definitions::{Definition, DefinitionIndex};
 pub(crate) use functions::{is_free_function, modules_around};
 pub(crate) use mentions::mentions_name;
+pub(crate) use modules::{Module, folder_of, modules};

@@ -1,0 +1,118 @@
+//! Follows a crate's `mod` lines from its root file, as the compiler does.
+
+use super::tree::{Sources, attributes, is_test_code, name_of, parse};
+use ra_ap_syntax::{AstNode, SyntaxNode, ast};
+
+/// One module of a crate. It may have a file of its own, or be written inside another's.
+pub(crate) struct Module {
+    /// The names that lead to it. The crate's root has none.
+    pub path: Vec<String>,
+    pub file: String,
+    /// Where the files of its own modules are, with a `/` at the end.
+    pub folder: String,
+    /// The node whose children are its items.
+    pub items: SyntaxNode,
+    /// It, or a module around it, is marked as test code.
+    pub is_test: bool,
+}
+
+/// The modules that the root file leads to, the root first. One whose file is missing is left out.
+pub(crate) fn modules(sources: &Sources, root: &str) -> Vec<Module> {
+    let Some(text) = sources.get(root) else { return Vec::new() };
+    let (file, folder) = (root.to_owned(), folder_of(root).to_owned());
+    let mut found = vec![Module { path: Vec::new(), file, folder, items: parse(text), is_test: false }];
+    let mut next = 0;
+    while next < found.len() {
+        for declaration in found[next].items.children().filter_map(ast::Module::cast) {
+            let Some(module) = child(&found[next], &declaration, sources) else { continue };
+            // `#[path]` can lead in a circle.
+            if module.is_inline() || !found.iter().any(|known| known.file == module.file) {
+                found.push(module);
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
+/// The path up to and with its last `/`.
+pub(crate) fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+impl Module {
+    /// Whether it is written between braces, in another module's file.
+    pub fn is_inline(&self) -> bool {
+        self.items.parent().is_some()
+    }
+}
+
+fn child(parent: &Module, declaration: &ast::Module, sources: &Sources) -> Option<Module> {
+    let name = name_of(declaration.syntax())?;
+    let mut folder = format!("{}{}/", parent.folder, name.trim_start_matches("r#"));
+    let path = [&parent.path[..], &[name]].concat();
+    let is_test = parent.is_test || is_test_code(declaration.syntax());
+    if let Some(list) = declaration.item_list() {
+        return Some(Module {
+            path,
+            file: parent.file.clone(),
+            folder,
+            items: list.syntax().clone(),
+            is_test,
+        });
+    }
+    let mut candidates = vec![format!("{}.rs", folder.trim_end_matches('/')), format!("{folder}mod.rs")];
+    if let Some(written) = path_attribute(declaration) {
+        let start = if parent.is_inline() { &parent.folder } else { folder_of(&parent.file) };
+        let file = format!("{start}{}", written.trim_start_matches("./"));
+        folder = folder_of(&file).to_owned();
+        candidates = vec![file];
+    }
+    let file = candidates.into_iter().find(|file| sources.contains_key(file))?;
+    Some(Module { path, items: parse(&sources[&file]), file, folder, is_test })
+}
+
+fn path_attribute(declaration: &ast::Module) -> Option<String> {
+    attributes(declaration.syntax())
+        .find_map(|(_, text)| Some(text.strip_prefix("#[path=\"")?.strip_suffix("\"]")?.to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_way_to_place_a_module_is_followed() {
+        let files = [
+            (
+                "src/lib.rs",
+                "mod a; mod b { mod c; } mod gone; #[cfg(test)] mod t; #[path = \"lib.rs\"] mod me;",
+            ),
+            ("src/a.rs", "mod d; #[path = \"odd.rs\"] mod e;"),
+            ("src/a/d/mod.rs", ""),
+            ("src/b/c.rs", ""),
+            ("src/odd.rs", ""),
+            ("src/t.rs", ""),
+            ("src/unused.rs", ""),
+        ];
+        let sources = Sources::from(files.map(|(name, text)| (name.to_owned(), text.to_owned())));
+        let found = modules(&sources, "src/lib.rs");
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|it| format!(
+                "{} {} {}",
+                it.path.join("::"),
+                it.file,
+                it.is_test
+            ))),
+            [
+                " src/lib.rs false",
+                "a src/a.rs false",
+                "b src/lib.rs false",
+                "t src/t.rs true",
+                "a::d src/a/d/mod.rs false",
+                "a::e src/odd.rs false",
+                "b::c src/b/c.rs false"
+            ]
+        );
+    }
+}
