@@ -3,6 +3,7 @@
 mod artifacts;
 mod builder;
 mod cache;
+mod crates;
 mod diagnostics;
 mod libraries;
 mod rustc;
@@ -11,6 +12,7 @@ mod toolchain;
 pub use builder::Builder;
 pub use cache::Cache;
 pub(crate) use cache::{BuildDir, with_retries};
+pub(crate) use crates::Crates;
 pub(crate) use diagnostics::{Diagnostic, Location};
 pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub(crate) use rustc::{Breakdown, Goal, Job, Outcome, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name};

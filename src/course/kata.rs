@@ -1,5 +1,6 @@
 //! A kata, loaded and validated.
 
+use super::package::DRIVERS;
 use super::{Files, KnownMistake, Limits, Mistakes, Part, Repairs, Rule, Subject};
 use crate::error::{Error, Result};
 use crate::syntax::{Signature, Sources};
@@ -85,7 +86,18 @@ impl Kata {
     /// The kata's own copy of a file. A student may have edited the skeleton, so it is the last resort.
     #[doc(hidden)]
     pub fn trusted(&self, name: &str) -> Option<&str> {
-        self.text("solutions", name).or(self.text("skeleton", name))
+        self.text(self.trusted_folder(name), name)
+    }
+
+    /// The folder that the [`trusted`](Self::trusted) copy of a file is in.
+    pub(crate) fn trusted_folder(&self, name: &str) -> &'static str {
+        if self.is_package() && name == DRIVERS {
+            "checks"
+        } else if self.text("solutions", name).is_some() {
+            "solutions"
+        } else {
+            "skeleton"
+        }
     }
 
     /// The student files as they are handed out.
@@ -104,6 +116,9 @@ impl Kata {
     /// The student files, solved. `None` in a student's copy of a course.
     #[doc(hidden)]
     pub fn reference(&self) -> Option<Sources> {
+        if self.is_package() {
+            return self.package_reference();
+        }
         let mut sources = Sources::new();
         for name in &self.student_files {
             sources.insert(name.clone(), self.text("solutions", name)?.to_owned());
@@ -144,17 +159,26 @@ impl Kata {
                 pieces.push(code.as_bytes());
             }
         }
+        if self.is_package() {
+            let code = self.folder("skeleton").chain(self.folder("solutions"));
+            for (name, bytes) in code.filter(|(name, _)| *name != "README.md") {
+                pieces.push(name.as_bytes());
+                pieces.push(bytes);
+            }
+        }
         digest(pieces)
     }
 
-    /// The names of the files that may hold the kata's code: the student's, and then `given.rs`.
+    /// The files whose functions a check can call: the student's and then `given.rs`, or a package's drivers.
     pub(crate) fn source_files(&self) -> impl Iterator<Item = &str> {
-        self.student_files.iter().map(String::as_str).chain([GIVEN])
+        let (own, last) =
+            if self.is_package() { (&[][..], DRIVERS) } else { (&self.student_files[..], GIVEN) };
+        own.iter().map(String::as_str).chain([last])
     }
 
-    /// The parts that grade a function.
+    /// The parts that grade one function of the student's. A package has none.
     pub(crate) fn function_parts(&self) -> impl Iterator<Item = &Part> {
-        self.parts.iter().filter(|part| part.subject == Subject::Function)
+        self.parts.iter().filter(|part| part.subject == Subject::Function && !self.is_package())
     }
 
     /// The graded or given function with this name.
@@ -164,7 +188,7 @@ impl Kata {
 
     /// The functions that a student writes.
     pub fn graded(&self) -> impl Iterator<Item = &Signature> {
-        self.functions.iter().filter(|function| function.file != GIVEN)
+        self.functions.iter().filter(|function| function.file != GIVEN && !self.is_package())
     }
 
     /// The part with this id.
@@ -176,6 +200,7 @@ impl Kata {
     pub fn file_of<'a>(&'a self, part: &'a Part) -> &'a str {
         let name = match &part.subject {
             Subject::Manual { file } => return file,
+            _ if self.is_package() => return &self.root_file,
             Subject::Function => &part.id,
             Subject::Tests { of } => of,
         };

@@ -5,8 +5,8 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;
 
-/// The version of `kata.toml` that this grader reads.
-pub const FORMAT: u32 = 1;
+/// The newest version of `kata.toml`. It adds packages to version 1, which this grader reads too.
+pub const FORMAT: u32 = 2;
 
 /// A string with its place in the file, so that an error can point at it.
 pub type Name = Spanned<String>;
@@ -21,10 +21,19 @@ pub struct Manifest {
     pub files: Spanned<Vec<Name>>,
     #[serde(default)]
     pub limits: Limits,
+    pub package: Option<PackageEntry>,
     pub repairs: Option<Repairs>,
     #[serde(default)]
     pub rule: Vec<Spanned<RuleEntry>>,
     pub part: Vec<PartEntry>,
+}
+
+/// `[package]`: what the code of a package may do.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct PackageEntry {
+    pub threads: bool,
+    pub r#unsafe: bool,
 }
 
 /// `[limits]`: how much time, memory and output a student's code may use.
@@ -104,6 +113,11 @@ pub struct PartEntry {
     pub withheld_weight: f64,
     pub manual: Option<String>,
     pub tests_of: Option<Name>,
+    /// The paths of the instructor's tests, each of which is a check.
+    #[serde(default)]
+    pub tests: Vec<Name>,
+    #[serde(default)]
+    pub hidden_tests: Vec<Name>,
     #[serde(default)]
     pub uses: Vec<Name>,
     pub accepts: Option<Name>,
@@ -155,6 +169,15 @@ pub enum CheckKindName {
     Distribution,
     Dialogue,
     Tests,
+    Test,
+    Compiles,
+}
+
+impl CheckKindName {
+    /// Whether only a package can have a check of this kind. Such a check calls no function.
+    pub fn needs_package(self) -> bool {
+        matches!(self, CheckKindName::Test | CheckKindName::Compiles)
+    }
 }
 
 /// One of a check's `examples`.

@@ -7,6 +7,7 @@ pub mod handout;
 mod kata;
 mod manifest;
 mod mistakes;
+pub(crate) mod package;
 mod part;
 pub(crate) mod plan;
 mod rule;
@@ -14,6 +15,7 @@ pub(crate) mod samples;
 mod saved_text;
 #[doc(hidden)]
 pub mod starter;
+pub(crate) mod test_crates;
 mod validate;
 
 pub use catalog::Course;
@@ -24,6 +26,7 @@ pub(crate) use check::CheckKind;
 pub(crate) use kata::MANIFEST;
 pub(crate) use part::PlantedBug;
 pub(crate) use rule::RuleKind;
+pub(crate) use validate::package_of;
 
 #[doc(hidden)]
 pub use crate::files::Files;

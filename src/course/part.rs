@@ -25,7 +25,7 @@ pub struct Part {
 /// What a part grades.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
-    /// The function that has the part's id as its name.
+    /// The function that has the part's id as its name. In a package, the student's code as a whole.
     Function,
     /// The student's own tests of a function.
     Tests { of: String },

@@ -1,6 +1,7 @@
 //! A kata with each name resolved to what it names, so that judging never looks one up.
 
-use super::validate::{RuleSettings, rule_settings};
+use super::package::{Package, PackageCheck};
+use super::validate::{RuleSettings, package_of, rule_settings};
 use super::{Check, CheckKind, GIVEN, Kata, Part, Rule, RuleKind, Subject};
 use crate::error::{Error, Result};
 use crate::syntax::Signature;
@@ -25,6 +26,7 @@ pub(crate) struct Helper<'a> {
 }
 
 pub(crate) struct Plan<'a> {
+    pub package: Option<Package>,
     /// In the order of the kata's parts.
     pub parts: Vec<PartPlan<'a>>,
 }
@@ -52,6 +54,7 @@ pub(crate) struct CheckPlan<'a> {
 /// What a check runs.
 pub(crate) enum Entry<'a> {
     Calls(Calls<'a>),
+    Package(PackageCheck),
     /// The student's own tests of a function, which must fail on each of the wrong ones.
     StudentTests {
         of: Function<'a>,
@@ -101,8 +104,9 @@ impl<'a> Plan<'a> {
     /// A kata that was loaded has been validated, so this fails only for one that a program has changed since.
     pub fn of(kata: &'a Kata) -> Result<Plan<'a>> {
         let settings = rule_settings(kata)?;
-        let parts = kata.parts.iter().map(|part| part_plan(kata, part, &settings));
-        Ok(Plan { parts: parts.collect::<Result<_>>()? })
+        let package = package_of(kata)?;
+        let parts = kata.parts.iter().map(|part| part_plan(kata, part, &settings, package.as_ref()));
+        Ok(Plan { parts: parts.collect::<Result<_>>()?, package })
     }
 
     pub fn part(&self, id: &str) -> Result<&PartPlan<'a>> {
@@ -147,7 +151,12 @@ fn optional_hook<'a>(kata: &'a Kata, name: Option<&String>) -> Result<Option<Hoo
     name.map(|name| hook(kata, name)).transpose()
 }
 
-fn part_plan<'a>(kata: &'a Kata, part: &'a Part, settings: &[RuleSettings]) -> Result<PartPlan<'a>> {
+fn part_plan<'a>(
+    kata: &'a Kata,
+    part: &'a Part,
+    settings: &[RuleSettings],
+    package: Option<&Package>,
+) -> Result<PartPlan<'a>> {
     let mut helpers = Vec::new();
     for name in &part.uses {
         let function = function(kata, name)?;
@@ -156,7 +165,11 @@ fn part_plan<'a>(kata: &'a Kata, part: &'a Part, settings: &[RuleSettings]) -> R
     }
     let mut checks = Vec::new();
     for check in &part.checks {
-        checks.push(CheckPlan { check, entry: entry(kata, part, check)? });
+        let entry = match package.and_then(|package| package.check(part, check)) {
+            Some(found) => Entry::Package(found.clone()),
+            None => entry(kata, part, check)?,
+        };
+        checks.push(CheckPlan { check, entry });
     }
     let mut rules = Vec::new();
     for rule in kata.rules_of(part) {

@@ -41,6 +41,7 @@ impl Judge<'_> {
             let verdict = match (reason, entry) {
                 (Some(why), _) => Verdict::Skipped { why },
                 (None, Entry::Calls(calls)) => self.calls(&mut runner, plan.part, check, calls)?,
+                (None, Entry::Package(_)) => return Err(crate::error::Error::bug()),
                 (None, Entry::StudentTests { of, wrong }) => test_judge.check(&mut runner, *of, wrong)?,
             };
             verdicts.insert(&check.id, verdict);

@@ -7,6 +7,7 @@ mod connection;
 mod console;
 mod frames;
 mod observation;
+mod permissions;
 mod probe;
 mod probe_binary;
 mod process;
@@ -20,5 +21,6 @@ pub use process::{Cancel, Watched};
 
 pub(crate) use probe_binary::ProbeBinary;
 
+pub(crate) use permissions::Permissions;
 #[doc(hidden)]
 pub use probe_binary::ProbeBinary as Program;

@@ -1,10 +1,10 @@
 //! Asks a probe for calls, and observes what each one does.
 
-use super::ProbeBinary;
 use super::connection::{Connection, Received};
 use super::console::Console;
 use super::frames::Frame;
 use super::observation::{Ask, Observation, Reply, Stop};
+use super::{Permissions, ProbeBinary};
 use crate::error::{Error, Result};
 use crate::wire::{Event, Halt, Request, Summary, Trial, Value};
 
@@ -17,6 +17,7 @@ const LARGEST_GREETING: usize = 64;
 /// It starts the process when it is first needed, and again after anything that ends it.
 pub struct Probe {
     program: ProbeBinary,
+    permissions: Permissions,
     seed: u64,
     running: Option<Connection>,
     /// A process that is starting up, to take the place of the one that runs.
@@ -27,7 +28,11 @@ pub struct Probe {
 
 impl Probe {
     pub fn new(program: ProbeBinary, seed: u64) -> Probe {
-        Probe { program, seed, running: None, spare: None, allowance: 0 }
+        Probe::with_permissions(program, seed, Permissions::default())
+    }
+
+    pub(crate) fn with_permissions(program: ProbeBinary, seed: u64, permissions: Permissions) -> Probe {
+        Probe { program, permissions, seed, running: None, spare: None, allowance: 0 }
     }
 
     pub fn program(&self) -> &ProbeBinary {

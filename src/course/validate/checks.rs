@@ -3,14 +3,19 @@
 //! A new kind of check gets an arm in [`kind`]. A key that only it reads goes in [`refuse_keys_of_other_kinds`].
 
 use super::error::{Checked, ManifestError};
-use super::{examples, names};
+use super::{examples, names, package};
 use crate::course::manifest::{CheckEntry, CheckKindName};
 use crate::course::{Cases, Check, CheckKind, Kata, Part, Subject, Tests};
 use std::collections::BTreeMap;
 
 /// The check that an entry describes. `part` has the checks that come before it.
 pub(super) fn check(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<Check> {
-    require_something_to_run(entry, part)?;
+    if entry.kind.needs_package() {
+        package::require_package(&entry.id, kata)?;
+        refuse_cases(entry)?;
+    } else {
+        require_something_to_run(entry, part)?;
+    }
     refuse_keys_of_other_kinds(entry)?;
     let kind = kind(entry, kata)?;
     let weight = weight(entry)?;
@@ -18,8 +23,13 @@ pub(super) fn check(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<Che
         return Err(ManifestError::at(&entry.id, "`tolerance` is a finite number, 0 or more"));
     }
     refuse_hidden_needs(entry, part)?;
+    let id = if entry.kind == CheckKindName::Test {
+        package::new_test_id(&entry.id, &part.checks, kata)?
+    } else {
+        names::new_id(&entry.id, part.checks.iter().map(|check| &check.id))?
+    };
     Ok(Check {
-        id: names::new_id(&entry.id, part.checks.iter().map(|check| &check.id))?,
+        id,
         title: entry.title.clone(),
         weight,
         hidden: entry.hidden,
@@ -42,6 +52,14 @@ fn require_something_to_run(entry: &CheckEntry, part: &Part) -> Checked<()> {
     }
     if !runs_tests && entry.cases.is_none() && entry.examples.is_empty() {
         return Err(ManifestError::at(&entry.id, "add `examples` or `cases`"));
+    }
+    Ok(())
+}
+
+fn refuse_cases(entry: &CheckEntry) -> Checked<()> {
+    if entry.cases.is_some() || entry.holds.is_some() || !entry.examples.is_empty() {
+        let message = "this kind of check calls no function; remove its `examples`, `cases` and `holds`";
+        return Err(ManifestError::at(&entry.id, message));
     }
     Ok(())
 }
@@ -84,6 +102,8 @@ fn kind(entry: &CheckEntry, kata: &Kata) -> Checked<CheckKind> {
             }
             Ok(CheckKind::Stated)
         }
+        // `CheckKind` is released, so what these do is in `PackageCheck`.
+        CheckKindName::Test | CheckKindName::Compiles => Ok(CheckKind::Stated),
         CheckKindName::Reference => Ok(CheckKind::Reference),
         CheckKindName::Distribution => {
             let Some(tally) = &entry.tally else { return Err(missing("tally")) };

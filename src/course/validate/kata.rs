@@ -1,8 +1,9 @@
 //! Validates the top of `kata.toml`, and puts the kata together.
 
 use super::error::{Checked, ManifestError};
-use super::{parse, parts, rules, types};
+use super::{package, parse, parts, rules, types};
 use crate::course::manifest::{Manifest, Name};
+use crate::course::package::{LIBRARY, PROGRAM, Package, SOURCE_FOLDER};
 use crate::course::{CHECKS, Files, GIVEN, Kata, KnownMistake, MANIFEST, Mistakes, RuleKind};
 use crate::error::{Error, Result};
 use crate::syntax::{self, Signature};
@@ -40,11 +41,15 @@ fn from_manifest(id: &str, manifest: &Manifest, files: Files) -> Checked<Kata> {
         mistakes: Vec::new(),
         files,
     };
-    for name in names {
-        require_student_file(name, &kata)?;
+    if kata.is_package() {
+        kata.root_file = package_root(manifest, &kata)?.to_owned();
+    } else {
+        for name in names {
+            require_student_file(name, &kata)?;
+        }
     }
     let defined = defined_functions(&kata);
-    if let Some(main) = defined.iter().find(|function| function.is_main()) {
+    if let Some(main) = defined.iter().find(|function| function.is_main() && !kata.is_package()) {
         kata.root_file = main.file.clone();
     }
     kata.hooks = signatures(CHECKS, kata.text("checks", CHECKS));
@@ -54,7 +59,38 @@ fn from_manifest(id: &str, manifest: &Manifest, files: Files) -> Checked<Kata> {
         let rule = rules::rule(entry.get_ref(), &kata, &defined)?;
         kata.rules.push(rule);
     }
+    if kata.is_package() {
+        package::require_hidden_tests_can_hide(manifest, &package::package(manifest, &kata)?, &kata)?;
+    }
     Ok(kata)
+}
+
+/// The package's library if it has one, or else its program.
+fn package_root(manifest: &Manifest, kata: &Kata) -> Checked<&'static str> {
+    if *manifest.format.get_ref() == 1 {
+        return Err(ManifestError::at(&manifest.format, "a kata with files in src/ needs `format = 2`"));
+    }
+    for name in manifest.files.get_ref() {
+        let file = name.get_ref();
+        if !file.starts_with(SOURCE_FOLDER) || !file.ends_with(".rs") {
+            return Err(ManifestError::at(name, "name a Rust file in src/"));
+        }
+        if kata.text("skeleton", file).is_none() {
+            return Err(ManifestError::at(name, format!("create {}", kata.path("skeleton", file))));
+        }
+    }
+    let root = [LIBRARY, PROGRAM].into_iter().find(|root| kata.student_files.iter().any(|file| file == root));
+    root.ok_or_else(|| ManifestError::at(&manifest.files, format!("add {LIBRARY} or {PROGRAM}")))
+}
+
+/// The settings of a kata that is a package. `None` for any other kata.
+pub(crate) fn package_of(kata: &Kata) -> Result<Option<Package>> {
+    if !kata.is_package() {
+        return Ok(None);
+    }
+    let text = kata.text("checks", MANIFEST).unwrap_or_default();
+    let package = parse::manifest(text).and_then(|manifest| package::package(&manifest, kata));
+    package.map(Some).map_err(|error| error.in_file(&kata.path("checks", MANIFEST), text))
 }
 
 /// The kind of a rule, and the kata's own advice on it. The released `Rule` has no room for either.

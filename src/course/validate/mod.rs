@@ -7,9 +7,11 @@ mod error;
 mod examples;
 mod kata;
 mod names;
+mod package;
 mod parse;
 mod parts;
 mod rules;
 mod types;
 
+pub(crate) use kata::package_of;
 pub(super) use kata::{RuleSettings, load, rule_settings};

@@ -30,8 +30,8 @@ pub(super) fn manifest(text: &str) -> Checked<Manifest> {
 }
 
 fn require_known_format(format: &Spanned<u32>) -> Checked<()> {
-    if *format.get_ref() != FORMAT {
-        let message = format!("this grader reads format {FORMAT}; upgrade it to read another");
+    if !(1..=FORMAT).contains(format.get_ref()) {
+        let message = format!("this grader reads formats 1 to {FORMAT}; upgrade it to read another");
         return Err(ManifestError::at(format, message));
     }
     Ok(())

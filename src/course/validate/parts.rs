@@ -1,8 +1,9 @@
 //! Validates each `[[part]]`.
 
 use super::error::{Checked, ManifestError};
-use super::{checks, names};
+use super::{checks, names, package};
 use crate::course::manifest::{Name, PartEntry};
+use crate::course::package::{DRIVERS, LIBRARY};
 use crate::course::{GIVEN, Kata, Part, Subject};
 use crate::syntax::Signature;
 
@@ -44,9 +45,9 @@ fn part(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Pa
         accepts: names::optional_hook(entry.accepts.as_ref(), kata)?,
         hints: entry.hints.clone(),
         faults: entry.fault.clone(),
-        checks: Vec::new(),
+        checks: package::test_checks(entry, kata)?,
     };
-    let has_checks = !entry.check.is_empty() || part.withheld_weight > 0.0;
+    let has_checks = !entry.check.is_empty() || !part.checks.is_empty() || part.withheld_weight > 0.0;
     if part.is_manual() == has_checks {
         return Err(ManifestError::at(
             &entry.id,
@@ -64,6 +65,9 @@ fn subject(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked
     if let Some(file) = &entry.manual {
         return Ok(Subject::Manual { file: file.clone() });
     }
+    if kata.is_package() {
+        return package_subject(entry, kata, defined);
+    }
     if let Some(tested) = &entry.tests_of {
         return Ok(Subject::Tests { of: add_function(tested, kata, defined)? });
     }
@@ -73,6 +77,25 @@ fn subject(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked
             "`{id}` is in {GIVEN}, which students do not edit; make a part of a function that they write"
         );
         return Err(ManifestError::at(&entry.id, message));
+    }
+    Ok(Subject::Function)
+}
+
+/// A part of a package has any id. If one of its checks calls a function, that is the driver of this name.
+fn package_subject(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Subject> {
+    if let Some(name) = entry.tests_of.iter().chain(&entry.uses).next() {
+        return Err(ManifestError::at(name, "a package has no stand-ins, so remove `uses` and `tests_of`"));
+    }
+    if entry.check.iter().any(|check| !check.kind.needs_package()) {
+        if kata.root_file != LIBRARY {
+            return Err(ManifestError::at(
+                &entry.id,
+                format!("a driver calls a library; add {LIBRARY} to the kata"),
+            ));
+        }
+        let what = format!("a function in {}", kata.path("checks", DRIVERS));
+        names::one_of(&entry.id, &what, defined.iter().map(|function| &function.name))?;
+        add_function(&entry.id, kata, defined)?;
     }
     Ok(Subject::Function)
 }

@@ -85,7 +85,7 @@ pub(super) fn require_supported(kata: &Kata) -> Result<()> {
         };
         let line = syntax::line_of(text, syntax::start_of(&node));
         let code = text.lines().nth(line - 1).unwrap_or_default();
-        let folder = if kata.text("solutions", file).is_some() { "solutions" } else { "skeleton" };
+        let folder = kata.trusted_folder(file);
         return Err(Error::Fault(format!(
             "{}:{line}: `{name}` can't be checked: {why}; docs/kata-toml.md lists what is supported\n{line:>5} | {code}",
             kata.path(folder, file)

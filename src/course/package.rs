@@ -1,0 +1,91 @@
+//! A kata whose skeleton is an ordinary Cargo package, and the settings that only such a kata has.
+
+use super::{Check, Kata, Part};
+use crate::files::Files;
+use crate::syntax::Sources;
+use std::collections::BTreeMap;
+
+pub(crate) const CARGO_TOML: &str = "Cargo.toml";
+/// The folder of the student's files.
+pub(crate) const SOURCE_FOLDER: &str = "src/";
+pub(crate) const LIBRARY: &str = "src/lib.rs";
+pub(crate) const PROGRAM: &str = "src/main.rs";
+/// The file in `checks/` whose public functions call the student's code for the checks.
+pub(crate) const DRIVERS: &str = "drivers.rs";
+
+/// What a package's `Cargo.toml` and its `kata.toml` say. The released `Kata` has no room for it.
+#[derive(Clone)]
+pub(crate) struct Package {
+    /// The name by which tests and drivers know the library.
+    pub crate_name: String,
+    pub edition: String,
+    /// The features that are on.
+    pub features: Vec<String>,
+    pub allows_threads: bool,
+    pub allows_unsafe: bool,
+    /// By the ids of the part and of the check.
+    pub(super) checks: BTreeMap<(String, String), PackageCheck>,
+}
+
+/// A check that calls no function.
+#[derive(Clone)]
+pub(crate) enum PackageCheck {
+    /// Runs the instructor's `#[test]` whose path is the check's id.
+    Test,
+    /// Passes if all of the student's code compiles.
+    Compiles,
+}
+
+impl Package {
+    /// `None` for a check that calls a driver.
+    pub fn check(&self, part: &Part, check: &Check) -> Option<&PackageCheck> {
+        self.checks.get(&(part.id.clone(), check.id.clone()))
+    }
+
+    /// The checks that run a test.
+    pub fn tests<'a>(&self, kata: &'a Kata) -> Vec<&'a Check> {
+        let mut tests = Vec::new();
+        for part in &kata.parts {
+            let is_test = |check: &&Check| matches!(self.check(part, check), Some(PackageCheck::Test));
+            tests.extend(part.checks.iter().filter(is_test));
+        }
+        tests
+    }
+}
+
+/// The Rust files among a package's files.
+pub(crate) fn rust_files(files: &Files) -> Sources {
+    let mut sources = Sources::new();
+    for (name, bytes) in files.iter().filter(|(name, _)| name.ends_with(".rs")) {
+        sources.insert(name.clone(), String::from_utf8_lossy(bytes).into_owned());
+    }
+    sources
+}
+
+impl Kata {
+    /// Whether the skeleton is a Cargo package. The files of any other kata are in no folder.
+    pub(crate) fn is_package(&self) -> bool {
+        self.root_file.starts_with(SOURCE_FOLDER)
+    }
+
+    /// All of the skeleton's files, by their paths in the package. They include the hidden tests.
+    pub(crate) fn package_files(&self) -> Files {
+        self.folder("skeleton").map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect()
+    }
+
+    /// The skeleton's code, with the files of the solution put over it. `None` if there is no solution.
+    pub(super) fn package_reference(&self) -> Option<Sources> {
+        let mut solved = Sources::new();
+        for (name, _) in self.folder("solutions") {
+            if name.starts_with(SOURCE_FOLDER) && name.ends_with(".rs") {
+                solved.insert(name.to_owned(), self.text("solutions", name)?.to_owned());
+            }
+        }
+        if solved.is_empty() {
+            return None;
+        }
+        let mut sources = self.skeleton();
+        sources.extend(solved);
+        Some(sources)
+    }
+}
