@@ -2,6 +2,9 @@
 
 use super::{FromValue, ToValue, Value, record};
 
+/// The name of the value in `returns` that stands for a panic. No type can have it.
+const PANIC: &str = "panic!";
+
 /// One call of the function under test.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Case {
@@ -39,6 +42,22 @@ impl Case {
     pub fn returning(mut self, answer: impl ToValue) -> Case {
         self.returns = Some(answer.to_value());
         self
+    }
+
+    /// The call must panic, with `words` in its message. With `""`, any message will do.
+    pub fn panicking(mut self, words: &str) -> Case {
+        self.returns = Some(Value::named(PANIC, vec![("0", words.to_value())]));
+        self
+    }
+
+    /// The words that were given to `panicking`. `None` if the call must return.
+    #[allow(dead_code, reason = "a probe never asks")]
+    pub(crate) fn expected_panic(&self) -> Option<&str> {
+        let Some(Value::Named(named)) = &self.returns else { return None };
+        match &named.fields[..] {
+            [(_, Value::Text(words))] if named.name == PANIC => Some(words),
+            _ => None,
+        }
     }
 
     /// Repeats the call with one generator, for a property or a distribution.

@@ -186,6 +186,8 @@ impl CheckKindName {
 pub struct Example {
     pub args: Option<Name>,
     pub returns: Option<Name>,
+    /// `true`, or some words of the panic's message.
+    pub panics: Option<Spanned<toml::Value>>,
     #[serde(default)]
     pub typed: Vec<String>,
     #[serde(default)]

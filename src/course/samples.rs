@@ -123,7 +123,9 @@ fn constant(part: &Part, returns: &Type, round: usize) -> String {
     }
     let mut values = likely_values(returns);
     let examples = part.checks.iter().flat_map(|check| &check.cases.written);
-    values.extend(examples.filter_map(|case| case.returns.clone()));
+    values.extend(
+        examples.filter(|case| case.expected_panic().is_none()).filter_map(|case| case.returns.clone()),
+    );
     match values.get(round - 1) {
         Some(value) => literal::expression(value, Some(returns)),
         None => DEFAULT.to_owned(),

@@ -4,6 +4,7 @@ use super::answers::Planned;
 use super::closeness::Closeness;
 use super::describe;
 use super::examiner::{Examiner, Objection};
+use super::panics;
 use super::runner::Played;
 use super::signs::{self, Conduct, Sign};
 use super::stops::{self, StudentCode};
@@ -59,7 +60,8 @@ impl CaseJudge<'_> {
         if let Some(stop) = &played.stop {
             return Some(self.stopped(stop, planned, played));
         }
-        wrong_dialogue(planned, played)
+        missing_panic(planned, played)
+            .or_else(|| wrong_dialogue(planned, played))
             .or_else(|| unflushed_prompt(planned, played))
             .or_else(|| self.wrong_answer(planned, played))
             .or_else(|| self.unwanted_output(planned, played))
@@ -82,7 +84,13 @@ impl CaseJudge<'_> {
                 failure.dialogue = Some(Dialogues { expected: expected.clone(), got: transcript.clone() });
             }
         }
-        if failure.dialogue.is_none() {
+        if let Some(words) = planned.case.expected_panic() {
+            failure.expected = Some(panics::shown(words));
+            if panics::real_panic(stop).is_some() {
+                failure.reason = "It panics, but with the wrong message.".to_owned();
+                failure.help.clear();
+            }
+        } else if failure.dialogue.is_none() {
             failure.expected =
                 planned.case.returns.as_ref().filter(|value| **value != Value::UNIT).map(literal::shown);
         }
@@ -146,7 +154,9 @@ impl CaseJudge<'_> {
         played: &[Played],
         mismatches: &mut [Option<Mismatch>],
     ) -> Result<()> {
-        let open: Vec<usize> = (0..played.len()).filter(|case| mismatches[*case].is_none()).collect();
+        let has_result = |case: &usize| planned[*case].case.expected_panic().is_none();
+        let open: Vec<usize> =
+            (0..played.len()).filter(|case| mismatches[*case].is_none()).filter(has_result).collect();
         let runs = open
             .iter()
             .map(|&case| played[case].as_run(&planned[case], played[case].summary.answers.clone()));
@@ -181,6 +191,15 @@ impl CaseJudge<'_> {
             calls: calls.iter().filter(takes_no_draw).cloned().collect(),
         }
     }
+}
+
+fn missing_panic(planned: &Planned, played: &Played) -> Option<Mismatch> {
+    let words = planned.case.expected_panic()?;
+    let got = played.summary.answers.first()?;
+    let mut failure = Failure::new("It returns, but it should panic.");
+    failure.expected = Some(panics::shown(words));
+    failure.got = Some(if *got == Value::UNIT { "no panic".to_owned() } else { describe::value(got) });
+    Some(Mismatch { failure, sign: Sign::WrongAnswer(got.clone()) })
 }
 
 fn wrong_dialogue(planned: &Planned, played: &Played) -> Option<Mismatch> {

@@ -12,6 +12,7 @@ mod examiner;
 mod judge;
 mod mistakes;
 mod old_rand;
+mod panics;
 mod recording;
 mod replay;
 mod runner;

@@ -2,6 +2,7 @@
 
 use super::answers::{Answers, Planned};
 use super::distribution;
+use super::panics;
 use super::runner::{CaseRunner, Played, Target};
 use super::stand_ins::KataPrograms;
 use super::stops;
@@ -10,7 +11,11 @@ use crate::course::{Check, Kata, Part};
 use crate::error::{Error, Result};
 use crate::syntax::literal;
 use crate::text::digest;
+use crate::wire::Case;
 use std::collections::{BTreeMap, BTreeSet};
+
+const HOW_TO_EXPECT_A_PANIC: &str =
+    "If it should, add `panics = true` to the example, or `.panicking(\"\")` to the case.";
 
 pub(crate) struct Recorder<'a> {
     pub kata: &'a Kata,
@@ -94,6 +99,10 @@ impl<'a> Recorder<'a> {
         if cases.iter().any(|case| case.times == 0) {
             return Err(self.fault(it, "a case has `times(0)`, so it can't fail; make it 1 or more"));
         }
+        let is_counted = matches!(it.calls.comparison, Comparison::Distribution { .. });
+        if is_counted && cases.iter().any(|case| case.expected_panic().is_some()) {
+            return Err(self.fault(it, "a distribution can't count a panic; move that case to another check"));
+        }
         let mut scripts = cases.iter().flat_map(|case| &case.scripts);
         if let Some((function, _)) = scripts.find(|(function, _)| !part.uses.contains(function)) {
             return Err(
@@ -109,7 +118,9 @@ impl<'a> Recorder<'a> {
     fn add_references_answers(&self, it: CallCheck, planned: &mut [Planned]) -> Result<()> {
         let played = self.play_reference(it, planned)?;
         for (planned, mut played) in planned.iter_mut().zip(played) {
-            planned.case.returns = played.summary.answers.pop();
+            if planned.case.expected_panic().is_none() {
+                planned.case.returns = played.summary.answers.pop();
+            }
             let transcript = played.console.transcript();
             if !transcript.is_empty() {
                 planned.transcript = Some(transcript);
@@ -127,13 +138,38 @@ impl<'a> Recorder<'a> {
         runner.keeps_all_output = true;
         let played = runner.play(Target::of(it.calls), planned)?;
         for (planned, played) in planned.iter().zip(&played) {
-            if let Some(stop) = &played.stop {
-                let call = literal::call(it.calls.function.signature, &planned.case.args);
-                let why = stops::failure(stop, self.kata, None).summary();
-                return Err(self.fault(it, &format!("the reference gives no answer to {call}. {why}")));
+            if let Some(why) = self.objection_to_reference(it, &planned.case, played) {
+                return Err(self.fault(it, &why));
             }
         }
         Ok(played)
+    }
+
+    /// The reference must return, or else panic as the case expects.
+    fn objection_to_reference(&self, it: CallCheck, case: &Case, played: &Played) -> Option<String> {
+        let call = || literal::call(it.calls.function.signature, &case.args);
+        let expected = case.expected_panic().map(panics::shown);
+        let Some(stop) = &played.stop else {
+            let expected = expected?;
+            let got = literal::shown(played.summary.answers.first()?);
+            return Some(format!(
+                "{} expects {expected}, but the reference returns {got}; fix one of them",
+                call()
+            ));
+        };
+        let mut failure = stops::failure(stop, self.kata, None);
+        if let Some(message) = panics::real_panic(stop) {
+            if let Some(expected) = expected {
+                return Some(format!(
+                    "{} expects {expected}, but the reference says {message:?}; fix one of them",
+                    call()
+                ));
+            }
+            if failure.help.is_empty() {
+                failure = failure.helped(HOW_TO_EXPECT_A_PANIC);
+            }
+        }
+        Some(format!("the reference gives no answer to {}. {}", call(), failure.summary()))
     }
 
     fn fault(&self, it: CallCheck, why: &str) -> Error {

@@ -2,7 +2,7 @@
 
 use super::answers::Planned;
 use super::stand_ins::{KataPrograms, StandIns};
-use super::stops;
+use super::{panics, stops};
 use crate::course::plan::{Calls, Helper, PartPlan, StandIn};
 use crate::error::Result;
 use crate::run::{Console, Observation, Probe, ProbeBinary, Stop};
@@ -38,7 +38,7 @@ impl<'a> Target<'a> {
     }
 }
 
-/// What happened in one case.
+/// What happened in one case. After a panic that the case expects, there is no answer and no stop.
 pub(super) struct Played {
     pub summary: Summary,
     pub stop: Option<Stop>,
@@ -153,6 +153,7 @@ impl<'a> CaseRunner<'a> {
 
     fn observe(&mut self, target: Target, plan: &Planned) -> Result<Played> {
         let mut console = Console::new(&plan.case.typed, self.output_to_keep(target, plan));
+        self.stand_ins.passes_on_panics = plan.case.expected_panic().is_some();
         let Observation { mut summary, mut stop } =
             self.probe.observe(&mut console, &mut |ask, console| {
                 self.stand_ins.answer(target.stand_ins, ask, console)
@@ -161,7 +162,9 @@ impl<'a> CaseRunner<'a> {
             stop = None;
             summary.answers = vec![Value::UNIT];
         }
-        if stop.is_none() && summary.answers.len() != plan.case.times as usize {
+        if stop.as_ref().is_some_and(|stop| panics::is_expected(&plan.case, stop)) {
+            stop = None;
+        } else if stop.is_none() && summary.answers.len() != plan.case.times as usize {
             self.probe.end();
             stop = Some(Stop::Garbled);
         }

@@ -4,7 +4,7 @@ use super::examiner::{Examiner, ExaminerPool, Objection};
 use crate::course::plan::{Helper, StandIn};
 use crate::error::Result;
 use crate::run::{Ask, Console, Probe, ProbeBinary, Reply, Stop};
-use crate::wire::{Answer, ToValue, Value};
+use crate::wire::{Answer, Halt, ToValue, Value};
 use std::collections::{BTreeMap, HashMap};
 
 /// A kata's own programs, built and ready to be asked.
@@ -16,6 +16,8 @@ pub(crate) struct KataPrograms {
 
 pub(super) struct StandIns<'a> {
     pub examiner: Examiner<'a>,
+    /// The case expects a panic, which may come from a helper.
+    pub passes_on_panics: bool,
     helpers: &'a [Helper<'a>],
     reference: Option<Probe>,
     seed: u64,
@@ -31,6 +33,7 @@ impl<'a> StandIns<'a> {
     pub fn new(programs: &'a KataPrograms, helpers: &'a [Helper<'a>], seed: u64) -> StandIns<'a> {
         StandIns {
             examiner: programs.examiners.examiner(),
+            passes_on_panics: false,
             helpers,
             reference: programs.reference.clone().map(|program| Probe::new(program, seed)),
             seed,
@@ -101,6 +104,10 @@ impl<'a> StandIns<'a> {
         Ok(match reference.call(ask.function, ask.args.clone(), ask.seed, console)? {
             Ok(value) => Ok(value),
             Err(Stop::NoInputLeft) => Err(Stop::NoInputLeft),
+            // The place is in the reference, so it would point at a wrong line of the student's file.
+            Err(Stop::Halted(Halt::Panicked { message, .. })) if self.passes_on_panics => {
+                Err(Stop::Halted(Halt::Panicked { message, file: String::new(), line: 0 }))
+            }
             Err(_) => {
                 let why = "Even a right one can't answer that.".to_owned();
                 Err(Stop::BadCall { function, args: ask.args, why })

@@ -23,11 +23,17 @@ fn is_comparable(kata: &Kata, function: &Signature) -> bool {
 fn assertion(kata: &Kata, function: &Signature, check: &Check, case: &Case) -> Option<String> {
     let needs_grader = !case.typed.is_empty() || !case.scripts.is_empty() || !check.stand_ins.is_empty();
     let changes_argument = function.params.iter().any(|param| param.is_changed());
-    if needs_grader || changes_argument || !is_comparable(kata, function) {
+    if needs_grader || changes_argument {
+        return None;
+    }
+    let call = path(kata, &function.file, &literal::call(function, &case.args));
+    if let Some(words) = case.expected_panic() {
+        return Some(panic_assertion(&call, words));
+    }
+    if !is_comparable(kata, function) {
         return None;
     }
     let expected = literal::expression(case.returns.as_ref()?, Some(&function.returns));
-    let call = path(kata, &function.file, &literal::call(function, &case.args));
     let returns = &function.returns.text;
     if check.tolerance == 0.0 {
         return Some(format!(
@@ -38,6 +44,21 @@ fn assertion(kata: &Kata, function: &Signature, check: &Check, case: &Case) -> O
         return Some(format!("        assert!(({call} - {expected}).abs() <= {:?});\n", check.tolerance));
     }
     None
+}
+
+/// The lines that test a call which must panic. With `#[should_panic]`, a `todo!()` would pass.
+fn panic_assertion(call: &str, words: &str) -> String {
+    let mut lines = vec![
+        format!("let call = std::panic::AssertUnwindSafe(|| {call});"),
+        r#"let panic = std::panic::catch_unwind(call).err().expect("it should panic");"#.to_owned(),
+        "let text = panic.downcast_ref::<String>().map(String::as_str);".to_owned(),
+        r#"let message = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("");"#.to_owned(),
+        r#"assert!(!message.starts_with("not yet implemented"), "it reaches a `todo!()`");"#.to_owned(),
+    ];
+    if !words.is_empty() {
+        lines.push(format!("assert!(message.contains({words:?}));"));
+    }
+    lines.iter().map(|line| format!("        {line}\n")).collect()
 }
 
 /// A `#[test]` for each public example of the part.

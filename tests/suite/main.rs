@@ -16,6 +16,7 @@ mod export;
 mod fairness;
 mod katas;
 mod misbehaviour;
+mod panics;
 mod planted;
 mod released;
 mod repairs;

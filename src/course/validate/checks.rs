@@ -4,7 +4,7 @@
 
 use super::error::{Checked, ManifestError};
 use super::{examples, names, package};
-use crate::course::manifest::{CheckEntry, CheckKindName};
+use crate::course::manifest::{CheckEntry, CheckKindName, Example};
 use crate::course::{Cases, Check, CheckKind, Kata, Part, Subject, Tests};
 use std::collections::BTreeMap;
 
@@ -91,8 +91,9 @@ fn kind(entry: &CheckEntry, kata: &Kata) -> Checked<CheckKind> {
     let missing = |key: &str| ManifestError::at(&entry.id, format!("a check of this kind needs `{key}`"));
     match entry.kind {
         CheckKindName::Examples => {
-            if let Some(bare) = entry.examples.iter().find(|example| example.get_ref().returns.is_none()) {
-                return Err(ManifestError::at(bare, "give the example its `returns`"));
+            let expects_nothing = |example: &Example| example.returns.is_none() && example.panics.is_none();
+            if let Some(bare) = entry.examples.iter().find(|example| expects_nothing(example.get_ref())) {
+                return Err(ManifestError::at(bare, "give the example its `returns`, or `panics = true`"));
             }
             Ok(CheckKind::Stated)
         }

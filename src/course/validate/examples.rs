@@ -18,13 +18,31 @@ pub(super) fn case(spanned: &Spanned<Example>, part: &Part, kata: &Kata) -> Chec
     for (function, answers) in &example.script {
         scripts.push((names::used_function(function, part)?, values(answers)?));
     }
-    Ok(Case {
+    let case = Case {
         args,
         typed: example.typed.clone(),
         scripts: scripts.into_iter().collect(),
         returns,
         times: example.times.unwrap_or(1).max(1),
-    })
+    };
+    match expected_panic(example)? {
+        None => Ok(case),
+        Some(words) if case.returns.is_none() => Ok(case.panicking(words)),
+        Some(_) => Err(ManifestError::at(
+            spanned,
+            "a call that panics returns nothing; remove `returns` or `panics`",
+        )),
+    }
+}
+
+/// The words that the panic's message must contain, if the example expects one.
+fn expected_panic(example: &Example) -> Checked<Option<&str>> {
+    let Some(written) = &example.panics else { return Ok(None) };
+    match written.get_ref() {
+        toml::Value::Boolean(true) => Ok(Some("")),
+        toml::Value::String(words) => Ok(Some(words)),
+        _ => Err(ManifestError::at(written, "`panics` is `true`, or some words of the message in quotes")),
+    }
 }
 
 fn arguments(example: &Spanned<Example>, part: &Part, kata: &Kata) -> Checked<Vec<Value>> {
