@@ -1,10 +1,9 @@
 //! Builds what every probe links: `rand` and its kin, the runtime, and the `std` that student code sees.
 
-use super::artifacts;
 use super::cache::Cache;
 use super::toolchain::{self, Toolchain};
+use super::{artifacts, cargo};
 use crate::error::{AtPath, Error, Result};
-use crate::platform;
 use crate::text::digest;
 use include_dir::{Dir, include_dir};
 use std::ffi::OsString;
@@ -26,7 +25,8 @@ pub fn ready<Guard>(
 ) -> Result<PathBuf> {
     let runtime = RUNTIME.files().chain(RUNTIME.dirs().flat_map(Dir::files)).map(|file| file.contents());
     let identity = toolchain.identity();
-    let recipe: [&[u8]; 2] = [include_bytes!("libraries.rs"), include_bytes!("artifacts.rs")];
+    let recipe: [&[u8]; 3] =
+        [include_bytes!("libraries.rs"), include_bytes!("cargo.rs"), include_bytes!("artifacts.rs")];
     let key = digest(runtime.chain([identity.as_bytes()]).chain(recipe));
     cache.entry(&format!("libraries-{key}"), |entry| {
         toolchain::require_recent(cache.root())?;
@@ -54,56 +54,25 @@ pub fn as_extern(entry: &Path, known_as: &str, name: &str) -> Vec<OsString> {
         entry.read_dir().into_iter().flatten().flatten().map(|file| file.path()).collect();
     files.retain(|file| artifacts::crate_name(file) == Some(name));
     files.sort();
-    let mut arguments = Vec::new();
-    for file in files {
-        let mut value = OsString::from(format!("{known_as}="));
-        value.push(file);
-        arguments.extend(["--extern".into(), value]);
-    }
-    arguments
+    files.iter().flat_map(|file| extern_file(known_as, file)).collect()
 }
 
-/// What the tool printed, or the line that best says why it failed.
-fn run(command: &mut Command) -> std::result::Result<String, String> {
-    let output = platform::output(command).map_err(|why| why.to_string())?;
-    if output.status.success() {
-        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
-    }
-    let errors = String::from_utf8_lossy(&output.stderr);
-    let first = errors.lines().find(|line| line.starts_with("error")).or(errors.lines().last());
-    Err(first.unwrap_or("it was killed").trim().to_owned())
-}
-
-/// Cargo is used for its registry settings. All that could change the code is overridden.
-fn cargo_build(toolchain: &Toolchain, project: &Path, target: &Path) -> Command {
-    let mut cargo = toolchain.cargo();
-    cargo.current_dir(project).args(["build", "--profile=kata", "--target", &toolchain.host]);
-    cargo.args(["--color=never", "--message-format=json-render-diagnostics"]);
-    cargo.env("RUSTC", &toolchain.rustc);
-    cargo.env("CARGO_TARGET_DIR", target).env("CARGO_BUILD_BUILD_DIR", target);
-    // macOS can refuse to load a procedural macro that was stripped.
-    cargo.env("CARGO_PROFILE_KATA_BUILD_OVERRIDE_STRIP", "none");
-    for name in ["CARGO_ENCODED_RUSTFLAGS", "RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"] {
-        cargo.env(name, "");
-    }
-    cargo
+/// `--extern` for one file of a crate.
+pub(super) fn extern_file(known_as: &str, file: &Path) -> [OsString; 2] {
+    let mut value = OsString::from(format!("{known_as}="));
+    value.push(file);
+    ["--extern".into(), value]
 }
 
 /// Builds the package in `project`, and copies its libraries and procedural macros into the entry.
 fn build_crates(toolchain: &Toolchain, project: &Path, entry: &Path) -> Result<()> {
     let target = project.join("target");
-    let cargo = || cargo_build(toolchain, project, &target);
-    let messages = run(cargo().arg("--offline")).or_else(|_| run(&mut cargo())).map_err(|why| {
+    let messages = cargo::run_offline_first(|| cargo::build(toolchain, project, &target)).map_err(|why| {
         Error::Fault(format!(
             "cargo can't build `rand` ({why}); the first check needs cargo, the network and some disk space"
         ))
     })?;
-    for file in artifacts::linkable_files(&messages, &target.join(&toolchain.host)) {
-        // The name keeps its hash, since two versions of one crate may be needed.
-        let name = file.file_name().unwrap_or_default();
-        fs::copy(&file, entry.join(name)).writing(entry)?;
-    }
-    Ok(())
+    artifacts::copy(&artifacts::linkable_files(&messages, &target.join(&toolchain.host)), entry)
 }
 
 fn build_runtime(
@@ -119,7 +88,7 @@ fn build_runtime(
     rustc.env("RUSTC_BOOTSTRAP", "kata_test");
     rustc.args(["-Cembed-bitcode=no", "--out-dir"]).arg(entry).arg("-L").arg(entry);
     rustc.args(uses.iter().flat_map(|name| as_extern(entry, name, name)));
-    run(&mut rustc).map(drop).map_err(|why| {
+    cargo::run(&mut rustc).map(drop).map_err(|why| {
         Error::Fault(format!(
             "rustc can't build the grader's runtime ({why}); free some disk space, or reinstall Rust"
         ))

@@ -3,6 +3,7 @@
 mod artifacts;
 mod builder;
 mod cache;
+mod cargo;
 mod crates;
 mod diagnostics;
 mod libraries;
