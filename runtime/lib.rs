@@ -3,8 +3,11 @@
 //! It is built once, optimised, in the user's cache. It knows no kata and judges nothing.
 
 pub mod console;
+#[cfg(target_os = "linux")]
+mod entropy;
 mod instances;
 mod link;
+mod panics;
 pub mod probe;
 pub mod stand_in;
 pub mod tests;

@@ -3,28 +3,31 @@
 use crate::wire::{Event, FromValue, MARKER, ToValue, Value};
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 /// Standard output without its buffer, so that an event does not flush what the program printed.
-static UNBUFFERED: LazyLock<File> = LazyLock::new(|| {
+static UNBUFFERED: LazyLock<Mutex<File>> = LazyLock::new(|| {
     #[cfg(unix)]
     let copy = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
     #[cfg(windows)]
     let copy = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
-    copy.unwrap_or_else(|_| hang_up()).into()
+    Mutex::new(copy.unwrap_or_else(|_| hang_up()).into())
 });
 
+/// Sends an event at once. Another thread's print can split it, unless it is short enough for one write to a pipe.
 pub fn send_without_flushing(event: &Event) {
     let mut body = Vec::new();
     event.write(&mut body);
     let frame = [MARKER, &(body.len() as u32).to_le_bytes(), &body].concat();
-    if (&*UNBUFFERED).write_all(&frame).is_err() {
+    if UNBUFFERED.lock().unwrap_or_else(PoisonError::into_inner).write_all(&frame).is_err() {
         hang_up();
     }
 }
 
+/// Sends an event after all that was printed. No other thread can print meanwhile.
 pub fn send(event: &Event) {
-    let _ = io::stdout().flush();
+    let mut stdout = io::stdout().lock();
+    let _ = stdout.flush();
     send_without_flushing(event);
 }
 
@@ -41,14 +44,4 @@ pub fn receive<T: FromValue>() -> T {
 
 pub fn hang_up() -> ! {
     std::process::exit(0)
-}
-
-/// `std` takes the keys of hash collections from this function, and lets a program replace it.
-/// Fixed keys make a `HashSet`'s order, and so the report, the same in every run.
-#[cfg(target_os = "linux")]
-#[unsafe(no_mangle)]
-unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, _flags: u32) -> isize {
-    // SAFETY: the caller passes a buffer of `length` bytes, as getrandom(2) requires.
-    unsafe { buffer.write_bytes(0x5a, length) };
-    length as isize
 }

@@ -1,13 +1,12 @@
 //! Serves the grader's requests: calls a function, and reports what it answered or why it did not.
 
-use crate::wire::{BROKEN_BODY, Event, FromValue, Halt, Request, Summary, ToValue, Trial, Value};
-use crate::{console, link, stand_in, tests};
+use crate::wire::{Event, FromValue, Halt, Request, Summary, ToValue, Trial, Value};
+use crate::{console, link, panics, stand_in, tests};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::{ExitCode, Termination};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// Each report restarts the grader's clock, so a slow function is not taken for an endless one.
@@ -18,13 +17,6 @@ pub type Function = (&'static str, fn(&mut Invocation));
 
 thread_local! {
     static SERVING: Cell<bool> = const { Cell::new(false) };
-    static PANIC: RefCell<Option<Halt>> = const { RefCell::new(None) };
-}
-
-/// The first replaced body that the call has reached. It counts even if the code catches its panic.
-fn broken_body() -> MutexGuard<'static, Option<Halt>> {
-    static REACHED: Mutex<Option<Halt>> = Mutex::new(None);
-    REACHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// One call: its arguments on the way in, and its answer on the way out.
@@ -71,16 +63,7 @@ pub fn serve(functions: &'static [Function], own_main: fn()) {
     if SERVING.replace(true) {
         return own_main();
     }
-    panic::set_hook(Box::new(|info| {
-        let message: String = info.payload_as_str().unwrap_or("").chars().take(500).collect();
-        let (file, line) = info.location().map_or(("", 0), |at| (at.file(), at.line()));
-        let is_broken_body = message.starts_with(BROKEN_BODY);
-        let halt = Halt::Panicked { message, file: file.to_owned(), line };
-        if is_broken_body {
-            broken_body().get_or_insert(halt.clone());
-        }
-        PANIC.set(Some(halt));
-    }));
+    panics::listen(|| SERVING.get());
     link::send(&Event::Flushes);
     loop {
         let request: Request = link::receive();
@@ -101,6 +84,7 @@ pub fn absent(_: &mut Invocation) {}
 fn run(function: &dyn Fn(&mut Invocation), mut trial: Trial) -> Summary {
     stand_in::begin_trial(trial.slots);
     console::forget_input();
+    panics::forget();
     let fresh = Pcg64::seed_from_u64(trial.seed);
     let mut call = Invocation { generator: fresh.clone(), args: Vec::new().into_iter(), answer: Vec::new() };
     let (mut answers, mut halt) = (Vec::new(), None);
@@ -111,27 +95,28 @@ fn run(function: &dyn Fn(&mut Invocation), mut trial: Trial) -> Summary {
         call.args =
             if trial.times == 1 { std::mem::take(&mut trial.args) } else { trial.args.clone() }.into_iter();
         if panic::catch_unwind(AssertUnwindSafe(|| function(&mut call))).is_err() {
-            halt = take_panic().or(Some(Halt::Exited { code: 101 }));
+            halt = panics::take_cause().or(Some(Halt::Exited { code: 101 }));
             break;
         }
         answers.push(pack(&mut call.answer));
     }
-    let halt = broken_body().take().or(halt);
+    let halt = panics::take_broken_body().or(halt);
     Summary { answers, halt, generator_unused: call.generator == fresh, ..stand_in::summary() }
 }
 
-/// The latest panic on this thread.
+/// The panic that this thread has just caught.
 pub(crate) fn take_panic() -> Option<Halt> {
-    PANIC.take()
+    panics::take_caught()
 }
 
 /// Ends the call as a panic at that place would.
 pub(crate) fn fail_at(message: String, file: &str, line: u32) -> ! {
-    PANIC.set(Some(Halt::Panicked { message, file: file.to_owned(), line }));
+    panics::set_own(Halt::Panicked { message, file: file.to_owned(), line });
     panic::resume_unwind(Box::new(()))
 }
 
 pub(crate) fn halt(halt: Halt) -> ! {
+    let halt = panics::take_broken_body().unwrap_or(halt);
     let summary = Summary { halt: Some(halt), ..stand_in::summary() };
     link::send(&Event::Finished { summary });
     link::hang_up()

@@ -9,6 +9,9 @@ pub const MARKER: &[u8] = b"\xff\0kata\xfe\x01";
 /// Opens the message of the panic that stands in place of a body that does not compile. A number follows.
 pub(crate) const BROKEN_BODY: &str = "__kata_broken_body_";
 
+/// The environment variable that is set for a probe that may start threads.
+pub(crate) const THREADS_VARIABLE: &str = "KATA_THREADS";
+
 #[derive(Clone, Debug)]
 pub struct Request {
     pub function: usize,

@@ -10,8 +10,8 @@ mod value;
 
 pub use checks::{Call, Case, Run, Tally};
 pub use convert::{FromValue, ToValue};
-pub(crate) use messages::BROKEN_BODY;
 pub use messages::{Answer, Event, Halt, MARKER, Request, Slot, Source, Summary, Trial};
+pub(crate) use messages::{BROKEN_BODY, THREADS_VARIABLE};
 pub use value::{Named, Value};
 
 /// Makes a struct travel as the tuple of its fields.

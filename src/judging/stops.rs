@@ -67,6 +67,10 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
     }
     let limits = kata.limits;
     match stop {
+        // The watchdog or the system may stop endless threads first, and both must give one message.
+        Stop::Halted(Halt::Panicked { message, .. }) if message.starts_with("failed to spawn thread") => {
+            failure(&Stop::Memory, kata, code)
+        }
         Stop::Halted(halt) => halted(halt, code),
         Stop::Endless => Failure::new(format!(
             "It does not return: it was stopped at the time limit, {} ms of computing.",
@@ -74,17 +78,30 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
         ))
         .helped("Look for an endless loop. What should make its condition false, and does that happen for this call?"),
         Stop::Flood => Failure::new("It prints without end, and was stopped.").helped("Look for an endless loop around a print."),
+        Stop::Memory if kata.is_package() => Failure::new(format!(
+            "It takes more and more memory, and was stopped. The limit is {} MB, and files that it writes count too.",
+            limits.memory_megabytes
+        ))
+        .helped("Look for an endless loop that adds to a list, a string or a file, or that starts threads."),
         Stop::Memory => Failure::new(format!(
             "It takes more and more memory, and was stopped. The limit is {} MB.",
             limits.memory_megabytes
         ))
         .helped("Look for a list or a string that grows in an endless loop."),
+        Stop::Blocked if kata.is_package() => Failure::new("It waits for something that never comes.").helped(
+            "Look for a lock that is still held, a channel whose sender is never dropped, a read of input, or a long `sleep`.",
+        ),
         Stop::Blocked => Failure::new("It waits for something that never comes.")
             .helped("Is a lock, such as `stdin().lock()`, still held when you read again?"),
         Stop::NoInputLeft => Failure::new("It waits for input, and there is no more to type.")
             .helped("It should have returned by now. Why does it read again?"),
         Stop::Crashed => Failure::new("It crashes the program.")
             .helped("The usual cause is a stack overflow: endless recursion, where a function calls itself without end."),
+        Stop::Forbidden if kata.is_package() => {
+            Failure::new("It tries to start a thread or another program, or to use the network.").helped(
+                "No kata allows other programs or the network. Threads work only if the kata has `threads = true`.",
+            )
+        }
         Stop::Forbidden => Failure::new("It tries to start a thread or another program, or to use the network.")
             .helped("The katas allow none of these."),
         Stop::TooLarge => Failure::new(format!("Its answers are far too large: more than {} KB.", limits.answer_kilobytes)),

@@ -22,3 +22,15 @@ pub struct Confinement {
     pub cpu_seconds: u64,
     pub user: Option<User>,
 }
+
+/// What a program may do beyond its [`Confinement`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras {
+    /// It may start threads.
+    pub threads: bool,
+    /// It may make, change and remove files in the confinement's writable folder.
+    pub files: bool,
+}
+
+/// The most threads that a program may have at one time.
+pub(crate) const MOST_THREADS: u64 = 2000;

@@ -1,6 +1,6 @@
 //! The sandbox: Landlock for files, seccomp for system calls, and resource limits. See `docs/sandbox.md`.
 
-use super::confinement::{Confinement, Role};
+use super::confinement::{Confinement, Extras, MOST_THREADS, Role};
 use super::seccomp;
 use super::users::User;
 use super::vfork::{self, Child};
@@ -19,6 +19,10 @@ const SYSTEM_LIBRARIES: [&str; 7] =
 const SYSTEM_TOOLS: [&str; 3] = ["/bin", "/usr/bin", "/usr/libexec"];
 const LARGEST_BUILD_FILE: u64 = 256 << 20;
 const STACK_BYTES: u64 = 8 << 20;
+/// A thread's stack counts as data, though little of it is filled. Rust gives each 2 MB, and a small one for signals.
+const ROOM_FOR_STACKS: u64 = MOST_THREADS * (2200 << 10);
+/// Bounds what a program can keep in pipes, and in files that it has removed.
+const MOST_OPEN_FILES: u64 = 256;
 
 /// Has `exec` close every descriptor but the three streams. It does not allocate.
 fn close_other_descriptors_on_exec() -> io::Result<()> {
@@ -43,14 +47,18 @@ fn close_other_descriptors_on_exec() -> io::Result<()> {
 }
 
 /// Landlock's rules for these paths. `None` on a kernel without Landlock.
-fn file_rules(readable: &[PathBuf], writable: &[PathBuf]) -> io::Result<Option<OwnedFd>> {
+fn file_rules(readable: &[PathBuf], writable: &[PathBuf], role: Role) -> io::Result<Option<OwnedFd>> {
     let abi = ABI::V5;
+    let mut writing = AccessFs::from_all(abi);
+    if role != Role::Compiler {
+        writing.remove(AccessFs::Execute);
+    }
     let rules = || -> Result<_, landlock::RulesetError> {
         Ruleset::default()
             .handle_access(AccessFs::from_all(abi))?
             .create()?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(abi)))?
-            .add_rules(path_beneath_rules(writable, AccessFs::from_all(abi)))
+            .add_rules(path_beneath_rules(writable, writing))
     };
     rules().map(Into::into).map_err(io::Error::other)
 }
@@ -58,10 +66,10 @@ fn file_rules(readable: &[PathBuf], writable: &[PathBuf]) -> io::Result<Option<O
 /// What student code could do here that it should not.
 pub(super) fn gaps(user: Option<User>) -> Vec<&'static str> {
     let mut gaps = Vec::new();
-    if user.is_none() && !matches!(file_rules(&[], &[]), Ok(Some(_))) {
+    if user.is_none() && !matches!(file_rules(&[], &[], Role::Program), Ok(Some(_))) {
         gaps.push("read your files (Landlock is missing or switched off here)");
     }
-    if seccomp::filter_for(Role::Program).is_none() {
+    if seccomp::filter_for(Role::Program, Extras::default()).is_none() {
         gaps.push("start programs, signal yours and use the network (there is no seccomp here)");
     }
     gaps
@@ -71,9 +79,10 @@ pub(super) fn gaps(user: Option<User>) -> Vec<&'static str> {
 pub(super) fn spawn(
     command: &Command,
     confinement: &Confinement,
+    extras: Extras,
     streams: [OwnedFd; 3],
 ) -> io::Result<Child> {
-    let sandbox = Sandbox::prepare(confinement)?;
+    let sandbox = Sandbox::prepare(confinement, extras)?;
     // SAFETY: `enter` makes system calls only.
     unsafe { vfork::spawn(command, &streams, &|| sandbox.enter()) }
 }
@@ -81,7 +90,7 @@ pub(super) fn spawn(
 /// A confinement as the kernel takes it. It is made beforehand, since the child must not allocate or panic.
 struct Sandbox {
     ids: Option<Ids>,
-    limits: [Limit; 5],
+    limits: Vec<Limit>,
     /// The signal that the process gets when the thread that started it ends.
     death_signal: Option<Signal>,
     file_rules: Option<OwnedFd>,
@@ -107,8 +116,9 @@ impl Limit {
 }
 
 impl Sandbox {
-    fn prepare(confinement: &Confinement) -> io::Result<Sandbox> {
-        let file_rules = file_rules(&readable_paths(confinement), &writable_paths(confinement))?;
+    fn prepare(confinement: &Confinement, extras: Extras) -> io::Result<Sandbox> {
+        let file_rules =
+            file_rules(&readable_paths(confinement), &writable_paths(confinement), confinement.role)?;
         if confinement.user.is_some_and(|user| !user.is_valid()) {
             return Err(io::Error::other("the sandbox's user has no valid id"));
         }
@@ -116,10 +126,10 @@ impl Sandbox {
             ids: confinement
                 .user
                 .map(|user| Ids { user: Uid::from_raw(user.uid), group: Gid::from_raw(user.gid) }),
-            limits: limits(confinement),
+            limits: limits(confinement, extras),
             death_signal: if confinement.role == Role::Service { None } else { Some(Signal::KILL) },
             file_rules,
-            filter: seccomp::filter_for(confinement.role),
+            filter: seccomp::filter_for(confinement.role, extras),
         })
     }
 
@@ -167,16 +177,25 @@ fn writable_paths(confinement: &Confinement) -> Vec<PathBuf> {
     }
 }
 
-fn limits(confinement: &Confinement) -> [Limit; 5] {
-    let largest_file = if confinement.role == Role::Compiler { LARGEST_BUILD_FILE } else { 0 };
-    [
+fn limits(confinement: &Confinement, extras: Extras) -> Vec<Limit> {
+    let largest_file = match confinement.role {
+        Role::Compiler => LARGEST_BUILD_FILE,
+        _ if extras.files => confinement.memory_bytes,
+        _ => 0,
+    };
+    let room_for_stacks = if extras.threads { ROOM_FOR_STACKS } else { 0 };
+    let mut limits = vec![
         // RLIMIT_AS would break the linker, which maps far more than it uses.
-        Limit::new(Resource::Data, confinement.memory_bytes),
+        Limit::new(Resource::Data, confinement.memory_bytes + room_for_stacks),
         Limit::new(Resource::Cpu, confinement.cpu_seconds),
         Limit::new(Resource::Fsize, largest_file),
         Limit::new(Resource::Stack, STACK_BYTES),
         Limit::new(Resource::Core, 0),
-    ]
+    ];
+    if extras.files || extras.threads {
+        limits.push(Limit::new(Resource::Nofile, MOST_OPEN_FILES));
+    }
+    limits
 }
 
 #[cfg(test)]

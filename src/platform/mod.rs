@@ -11,6 +11,10 @@ mod process;
 mod seccomp;
 mod shell;
 mod starting;
+#[cfg(target_os = "linux")]
+mod system_calls;
+#[cfg(target_os = "linux")]
+mod threads;
 mod toolchain;
 mod users;
 #[cfg(target_os = "linux")]
@@ -22,6 +26,7 @@ pub use shell::shell_word;
 pub use toolchain::{LINKER_CURE, Linker, link_flags, linker, program_environment, shares_std};
 pub use users::{USER_VARIABLE, User, create_private_folder, give, sandbox_user, user_id};
 
+pub(crate) use confinement::{Extras, MOST_THREADS};
 pub(crate) use loader::shared_libraries;
-pub(crate) use process::status;
+pub(crate) use process::{exit_code, spawn_with_extras, status, thread_count, wrote_too_large_a_file};
 pub(crate) use starting::output;

@@ -1,11 +1,13 @@
 //! Starts and ends confined processes, and reads their state.
 
-use super::confinement::Confinement;
+use super::confinement::{Confinement, Extras};
 #[cfg(target_os = "linux")]
 use super::linux;
 #[cfg(target_os = "macos")]
 use super::macos;
 use super::starting;
+#[cfg(target_os = "linux")]
+use super::threads;
 use super::users::User;
 use std::io;
 use std::process::{Command, ExitStatus};
@@ -25,21 +27,36 @@ pub struct Pipes {
 
 /// Starts a process inside its confinement, with a pipe for each standard stream.
 pub fn spawn(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
-    // Linux makes a pipe in one step, so there many processes may start at once.
-    if cfg!(target_os = "linux") {
-        return spawn_with_pipes(command, confinement);
-    }
-    starting::one_at_a_time(|| spawn_with_pipes(command, confinement))
+    spawn_with_extras(command, confinement, Extras::default())
 }
 
-fn spawn_with_pipes(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
+/// Like [`spawn`], for a program that may do more.
+pub(crate) fn spawn_with_extras(
+    command: Command,
+    confinement: &Confinement,
+    extras: Extras,
+) -> io::Result<(Child, Pipes)> {
+    // Linux makes a pipe in one step, so there many processes may start at once.
+    if cfg!(target_os = "linux") {
+        return spawn_with_pipes(command, confinement, extras);
+    }
+    starting::one_at_a_time(|| spawn_with_pipes(command, confinement, extras))
+}
+
+fn spawn_with_pipes(
+    command: Command,
+    confinement: &Confinement,
+    extras: Extras,
+) -> io::Result<(Child, Pipes)> {
     let (its_input, input) = io::pipe()?;
     let (output, its_output) = io::pipe()?;
     let (errors, its_errors) = io::pipe()?;
     #[cfg(target_os = "linux")]
-    let child = linux::spawn(&command, confinement, [its_input.into(), its_output.into(), its_errors.into()]);
+    let child =
+        linux::spawn(&command, confinement, extras, [its_input.into(), its_output.into(), its_errors.into()]);
     #[cfg(not(target_os = "linux"))]
     let child = {
+        let _ = extras;
         let mut command = command;
         // Only the compiler leaves the terminal's group, since Ctrl-C must end a program that nothing else would.
         if confinement.role == super::confinement::Role::Compiler {
@@ -97,8 +114,43 @@ pub fn death(status: ExitStatus) -> Death {
     Death::Natural
 }
 
-/// Whether a process runs or waits. On macOS, `sysinfo` calls every live process running.
+/// The code that a process chose to exit with. `None` if it crashed, or was ended.
+pub(crate) fn exit_code(status: ExitStatus) -> Option<i32> {
+    // Windows reports a crash as a code from 0xC0000000 on.
+    let is_crash = |code: i32| cfg!(windows) && code.cast_unsigned() >> 28 == 0xC;
+    status.code().filter(|code| !is_crash(*code))
+}
+
+/// Whether the kernel ended the process at the limit on a file's size.
+pub(crate) fn wrote_too_large_a_file(status: ExitStatus) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGXFSZ);
+    #[cfg(not(unix))]
+    {
+        let _ = status;
+        false
+    }
+}
+
+/// How many threads a process has. Only Linux tells.
+pub(crate) fn thread_count(process_id: u32) -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return threads::count(process_id);
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = process_id;
+        None
+    }
+}
+
+/// Whether a process runs or waits. It waits only if all its threads do.
+///
+/// On Linux, `sysinfo` looks at the first thread alone. On macOS, it calls every live process running.
 pub(crate) fn status(process: &sysinfo::Process) -> ProcessStatus {
+    #[cfg(target_os = "linux")]
+    if process.status() != ProcessStatus::Run && threads::any_can_run(process.pid().as_u32()) {
+        return ProcessStatus::Run;
+    }
     #[cfg(target_os = "macos")]
     if macos::is_asleep(process.pid().as_u32()) {
         return ProcessStatus::Sleep;

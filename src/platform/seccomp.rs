@@ -1,133 +1,126 @@
 //! The system calls that a confined process may make on Linux.
 
-use super::confinement::Role;
+use super::confinement::{Extras, Role};
+use super::system_calls::{ALLOWED, FATAL, FOR_FILES, FOR_THREADS, NOT_FOR_THE_COMPILER};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-/// The calls that a program may make: enough to load, compute, and use the descriptors that it was given.
-/// The rest get EPERM.
-const ALLOWED: &[i64] = &[
-    libc::SYS_read,
-    libc::SYS_readv,
-    libc::SYS_pread64,
-    libc::SYS_write,
-    libc::SYS_writev,
-    libc::SYS_lseek,
-    libc::SYS_openat,
-    libc::SYS_close,
-    libc::SYS_fstat,
-    libc::SYS_newfstatat,
-    libc::SYS_ppoll,
-    libc::SYS_brk,
-    libc::SYS_mmap,
-    libc::SYS_munmap,
-    libc::SYS_mremap,
-    libc::SYS_mprotect,
-    libc::SYS_madvise,
-    libc::SYS_rt_sigaction,
-    libc::SYS_rt_sigprocmask,
-    libc::SYS_rt_sigreturn,
-    libc::SYS_sigaltstack,
-    libc::SYS_futex,
-    libc::SYS_set_tid_address,
-    libc::SYS_set_robust_list,
-    libc::SYS_rseq,
-    libc::SYS_getrandom,
-    libc::SYS_clock_gettime,
-    libc::SYS_clock_nanosleep,
-    libc::SYS_nanosleep,
-    libc::SYS_sched_yield,
-    libc::SYS_sched_getaffinity,
-    libc::SYS_getpid,
-    libc::SYS_gettid,
-    libc::SYS_restart_syscall,
-    libc::SYS_execve,
-    libc::SYS_exit,
-    libc::SYS_exit_group,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_arch_prctl,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_poll,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_open,
-];
-
-/// The calls that end the program, so that it can be told why.
-const FATAL: &[i64] = &[
-    libc::SYS_clone,
-    libc::SYS_clone3,
-    libc::SYS_socket,
-    libc::SYS_socketpair,
-    libc::SYS_pipe2,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_fork,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_vfork,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_pipe,
-];
+use std::sync::OnceLock;
 
 const REFUSE: SeccompAction = SeccompAction::Errno(libc::EPERM as u32);
 
 /// System calls by number. A call matches if any of its rules does, or if it has none.
 type Calls = BTreeMap<i64, Vec<SeccompRule>>;
 
-struct Filters {
-    compiler: BpfProgram,
-    program: BpfProgram,
-}
-
-static FILTERS: LazyLock<Option<Filters>> = LazyLock::new(|| {
-    // SAFETY: PR_GET_SECCOMP takes no pointer. It fails only on a kernel without seccomp.
-    let present = unsafe { libc::prctl(libc::PR_GET_SECCOMP) } >= 0;
-    if !present {
-        return None;
-    }
-    Some(Filters { compiler: compiler_filter()?, program: program_filter()? })
-});
+/// The bits of a socket's type that are no flags.
+const SOCKET_KIND: i32 = 0xf;
 
 /// The filter for a process in this role. `None` on a kernel or a processor without seccomp.
-pub(super) fn filter_for(role: Role) -> Option<&'static BpfProgram> {
-    let filters = FILTERS.as_ref()?;
-    match role {
-        Role::Compiler => Some(&filters.compiler),
-        Role::Program | Role::Service => Some(&filters.program),
+pub(super) fn filter_for(role: Role, extras: Extras) -> Option<&'static BpfProgram> {
+    type Cached = OnceLock<Option<BpfProgram>>;
+    static COMPILER: Cached = OnceLock::new();
+    static PROGRAMS: [[Cached; 2]; 2] = [const { [const { OnceLock::new() }; 2] }; 2];
+    // SAFETY: PR_GET_SECCOMP takes no pointer. It fails only on a kernel without seccomp.
+    if unsafe { libc::prctl(libc::PR_GET_SECCOMP) } < 0 {
+        return None;
     }
+    if role == Role::Compiler {
+        return COMPILER.get_or_init(compiler_filter).as_ref();
+    }
+    let cached = &PROGRAMS[usize::from(extras.threads)][usize::from(extras.files)];
+    cached.get_or_init(|| program_filter(extras)).as_ref()
 }
 
-/// The compiler may do anything but use the network.
 fn compiler_filter() -> Option<BpfProgram> {
-    compile(with_any_arguments(&[libc::SYS_socket]), SeccompAction::Allow, REFUSE)
+    let mut refused = with_any_arguments(NOT_FOR_THE_COMPILER);
+    // `std` needs a pair of sockets to start the linker. One for datagrams could send to any address.
+    let datagrams =
+        vec![bits_are(1, SOCKET_KIND, libc::SOCK_DGRAM)?, bits_are(1, SOCKET_KIND, libc::SOCK_RAW)?];
+    refused.insert(libc::SYS_socketpair, datagrams);
+    compile(refused, SeccompAction::Allow, REFUSE)
 }
 
-fn program_filter() -> Option<BpfProgram> {
-    let ends_fatal_calls =
-        compile(with_any_arguments(FATAL), SeccompAction::Allow, SeccompAction::KillProcess)?;
-    let refuses_unlisted_calls = compile(allowed_calls()?, REFUSE, SeccompAction::Allow)?;
-    Some(one_after_the_other(ends_fatal_calls, refuses_unlisted_calls))
+fn program_filter(extras: Extras) -> Option<BpfProgram> {
+    let mut filter = compile(allowed_calls(extras)?, REFUSE, SeccompAction::Allow)?;
+    if extras.threads {
+        // A filter can't read the flags of `clone3`. With this answer, libc uses `clone`.
+        filter = one_after_the_other(answers(libc::SYS_clone3, libc::ENOSYS)?, filter);
+    }
+    if extras.files {
+        // `fs::copy` fails unless this call succeeds. It must do nothing, since it works on any readable file.
+        filter = one_after_the_other(answers(libc::SYS_fchmod, 0)?, filter);
+    }
+    let ends_fatal_calls = compile(fatal_calls(extras)?, SeccompAction::Allow, SeccompAction::KillProcess)?;
+    Some(one_after_the_other(ends_fatal_calls, filter))
 }
 
-/// [`ALLOWED`], with the calls that are allowed only with some arguments.
-fn allowed_calls() -> Option<Calls> {
+/// A filter that skips one call, and gives this error number for it. 0 is success.
+fn answers(call: i64, error_number: i32) -> Option<BpfProgram> {
+    let answer = SeccompAction::Errno(error_number.cast_unsigned());
+    compile(with_any_arguments(&[call]), SeccompAction::Allow, answer)
+}
+
+/// [`FATAL`], without what threads need. A call that is listed here, and matches none of its rules, is allowed.
+fn fatal_calls(extras: Extras) -> Option<Calls> {
+    let mut fatal = with_any_arguments(FATAL);
+    if !extras.threads {
+        return Some(fatal);
+    }
+    for call in [libc::SYS_clone3, libc::SYS_socketpair, libc::SYS_pipe2] {
+        fatal.remove(&call);
+    }
+    let mut is_no_plain_thread = vec![bits_are(0, libc::CLONE_THREAD, 0)?];
+    for namespace in
+        [libc::CLONE_NEWNS, libc::CLONE_NEWNET, libc::CLONE_NEWIPC, libc::CLONE_NEWUTS, libc::CLONE_NEWCGROUP]
+    {
+        is_no_plain_thread.push(bits_are(0, namespace, namespace)?);
+    }
+    fatal.insert(libc::SYS_clone, is_no_plain_thread);
+    Some(fatal)
+}
+
+/// [`ALLOWED`], with the calls that are allowed only with some arguments, or with an extra.
+fn allowed_calls(extras: Extras) -> Option<Calls> {
     let mut allowed = with_any_arguments(ALLOWED);
     let mut commands = Vec::new();
     for command in [libc::F_GETFD, libc::F_SETFD, libc::F_GETFL, libc::F_DUPFD_CLOEXEC] {
         commands.push(argument_rule(1, SeccompCmpOp::Eq, command)?);
     }
     allowed.insert(libc::SYS_fcntl, commands);
-    allowed.insert(libc::SYS_openat, vec![opens_read_only(2)?]);
+    allowed.insert(libc::SYS_openat, open_rules(2, extras)?);
     #[cfg(target_arch = "x86_64")]
-    allowed.insert(libc::SYS_open, vec![opens_read_only(1)?]);
+    allowed.insert(libc::SYS_open, open_rules(1, extras)?);
+    if extras.files {
+        allowed.extend(with_any_arguments(FOR_FILES));
+        // The grader must be able to look into each new folder, and to empty it.
+        allowed.insert(libc::SYS_mkdirat, vec![bits_are(2, 0o700, 0o700)?]);
+        #[cfg(target_arch = "x86_64")]
+        allowed.insert(libc::SYS_mkdir, vec![bits_are(1, 0o700, 0o700)?]);
+    }
+    if extras.threads {
+        allowed.extend(with_any_arguments(FOR_THREADS));
+        // The two ends of a stream can reach only each other. Tokio makes such a pair.
+        allowed.insert(libc::SYS_socketpair, vec![bits_are(1, SOCKET_KIND, libc::SOCK_STREAM)?]);
+    }
     Some(allowed)
 }
 
-/// A rule on the flags of an `open`. A Landlock older than ABI 3 would let a read-only open truncate a file.
-fn opens_read_only(flags_index: u8) -> Option<SeccompRule> {
-    let writing_flags = libc::O_ACCMODE | libc::O_TRUNC | libc::O_CREAT;
-    argument_rule(flags_index, SeccompCmpOp::MaskedEq(writing_flags as u64), 0)
+/// The rules on the flags of an `open`. A Landlock older than ABI 3 would let a read-only open truncate a file.
+fn open_rules(flags_index: u8, extras: Extras) -> Option<Vec<SeccompRule>> {
+    if !extras.files {
+        return Some(vec![bits_are(flags_index, libc::O_ACCMODE | libc::O_TRUNC | libc::O_CREAT, 0)?]);
+    }
+    Some(vec![
+        bits_are(flags_index, libc::O_ACCMODE | libc::O_TRUNC, libc::O_RDONLY)?,
+        bits_are(flags_index, libc::O_ACCMODE, libc::O_WRONLY)?,
+        bits_are(flags_index, libc::O_ACCMODE, libc::O_RDWR)?,
+    ])
+}
+
+/// A rule that the bits of `mask` in an argument have this value.
+fn bits_are(index: u8, mask: i32, value: i32) -> Option<SeccompRule> {
+    argument_rule(index, SeccompCmpOp::MaskedEq(mask as u64), value)
 }
 
 fn argument_rule(index: u8, test: SeccompCmpOp, value: i32) -> Option<SeccompRule> {
@@ -162,7 +155,7 @@ mod tests {
     #[test]
     #[should_panic(expected = "must end by allowing")]
     fn a_filter_with_another_ending_is_not_joined() {
-        let ends_by_refusing = program_filter().unwrap();
+        let ends_by_refusing = program_filter(Extras::default()).unwrap();
         one_after_the_other(ends_by_refusing, Vec::new());
     }
 }

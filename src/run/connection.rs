@@ -1,11 +1,11 @@
 //! The pipes to one running probe.
 
-use super::budget::Overrun;
+use super::ending;
 use super::frames::{Frame, Frames};
 use super::observation::Stop;
 use super::process::Watched;
-use crate::error::{Error, Result};
-use crate::platform::{self, Death, Pipes};
+use crate::error::Result;
+use crate::platform::Pipes;
 use crate::wire::ToValue;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::thread::JoinHandle;
@@ -66,24 +66,14 @@ impl Connection {
 
     /// Why the process ended. It is an error if the student's code is not the cause.
     fn cause_of_end(&mut self) -> Result<Stop> {
-        let ending = self.watched.finish().map_err(|why| interrupted(&format!("lost ({why})")))?;
-        match ending.map(platform::death) {
-            Err(Overrun::Cancelled) => Err(Error::Cancelled),
-            Err(Overrun::Time) => Ok(Stop::Endless),
-            Err(Overrun::Blocked) => Ok(Stop::Blocked),
-            Err(Overrun::Memory) => Ok(Stop::Memory),
-            Ok(Death::Killed) => Err(interrupted("killed from outside, perhaps for lack of memory")),
-            Ok(Death::Forbidden) => Ok(Stop::Forbidden),
-            Ok(Death::Natural) => match self.ran_out_of_memory.take().map(JoinHandle::join) {
-                Some(Ok(true)) => Ok(Stop::Memory),
-                _ => Ok(Stop::Crashed),
-            },
+        let stop = ending::wait_for(&self.watched)?;
+        if stop == Stop::Crashed
+            && matches!(self.ran_out_of_memory.take().map(JoinHandle::join), Some(Ok(true)))
+        {
+            return Ok(Stop::Memory);
         }
+        Ok(stop)
     }
-}
-
-fn interrupted(how: &str) -> Error {
-    Error::Fault(format!("a program under test was {how}; run the check again"))
 }
 
 /// Drains standard error, whose last words tell a failed allocation from other crashes.
@@ -94,5 +84,5 @@ fn reports_no_memory(mut errors: PipeReader) -> bool {
         tail.drain(..tail.len().saturating_sub(512));
         tail.extend_from_slice(&buffer[..length]);
     }
-    String::from_utf8_lossy(&tail).contains("memory allocation of")
+    ending::tells_of_no_memory(&tail)
 }

@@ -5,12 +5,14 @@
 mod budget;
 mod connection;
 mod console;
+mod ending;
 mod frames;
 mod observation;
 mod permissions;
 mod probe;
 mod probe_binary;
 mod process;
+mod scratch;
 mod watchdog;
 
 pub use budget::{Budget, Overrun};

@@ -56,7 +56,7 @@ impl Probe {
     /// Has the next process load while the grader does something else.
     pub fn start_spare(&mut self) -> Result<()> {
         if self.spare.is_none() {
-            self.spare = Some(self.program.start(self.seed)?);
+            self.spare = Some(self.program.start(self.seed, &self.permissions)?);
         }
         Ok(())
     }
@@ -69,7 +69,7 @@ impl Probe {
         if self.running.is_none() {
             let mut connection = match self.spare.take() {
                 Some(spare) => spare,
-                None => self.program.start(self.seed)?,
+                None => self.program.start(self.seed, &self.permissions)?,
             };
             let greeting = connection.receive(LARGEST_GREETING)?;
             if matches!(greeting, Received::Frame(Frame::Event { event: Event::Flushes, .. })) {
@@ -117,7 +117,12 @@ impl Probe {
             has_finished: false,
         };
         let observation = observer.run()?;
-        let can_go_on = matches!(observation.stop, None | Some(Stop::Halted(Halt::Panicked { .. })));
+        let can_go_on = match &observation.stop {
+            None => true,
+            // After a panic, the call's other threads may still run, and would disturb the next call.
+            Some(Stop::Halted(Halt::Panicked { .. })) => !self.permissions.threads,
+            Some(_) => false,
+        };
         if can_go_on && observer.has_finished {
             self.running = Some(connection);
         }

@@ -2,10 +2,13 @@
 
 use super::budget::Budget;
 use super::connection::Connection;
-use super::process::{Cancel, Watched};
+use super::permissions::Permissions;
+use super::process::{Cancel, Grants, Watched};
+use super::scratch::Scratch;
 use crate::course::Limits;
-use crate::error::{Error, Result};
-use crate::platform::{self, Confinement, Role, User};
+use crate::error::{AtPath, Error, Result};
+use crate::platform::{self, Confinement, Pipes, Role, User};
+use crate::wire::THREADS_VARIABLE;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
@@ -31,24 +34,48 @@ impl ProbeBinary {
         self.functions.iter().position(|name| name == function)
     }
 
-    /// Starts a confined process, and does not wait for it to load.
-    pub(super) fn start(&self, seed: u64) -> Result<Connection> {
-        let budget = self.budget();
-        let spawned = Watched::spawn(self.command(seed), &self.confinement(budget), budget, &self.cancel);
-        let connected = spawned.and_then(|(watched, pipes)| Connection::new(watched, pipes));
-        connected.map_err(|why| {
-            Error::Fault(format!(
-                "the system refused to start a program that was just built ({why}); set KATA_CACHE to a folder \
-                 where programs may run, or exempt the cache from your virus scanner"
-            ))
-        })
+    /// Starts a confined probe, and does not wait for it to load.
+    pub(super) fn start(&self, seed: u64, permissions: &Permissions) -> Result<Connection> {
+        let mut command = self.command();
+        command.env("KATA_SEED", seed.to_string());
+        if permissions.threads {
+            command.env(THREADS_VARIABLE, "1");
+        }
+        let (watched, pipes) = self.spawn(command, permissions)?;
+        Connection::new(watched, pipes).map_err(cannot_start)
     }
 
-    fn budget(&self) -> Budget {
+    /// The command for the executable, with no arguments and none of the grader's variables.
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.executable);
+        command.env_clear();
+        command.envs(platform::program_environment(&self.target_libraries));
+        command.current_dir(self.executable.parent().unwrap_or(&self.executable));
+        command
+    }
+
+    /// Starts [the command](Self::command) in the sandbox, under the kata's limits.
+    pub(super) fn spawn(&self, mut command: Command, permissions: &Permissions) -> Result<(Watched, Pipes)> {
+        let budget = self.budget(permissions);
+        let mut confinement = self.confinement(budget);
+        let mut grants = Grants { threads: permissions.threads, scratch: None };
+        if let Some(files) = &permissions.files {
+            let scratch = Scratch::new(files, self.user).writing(&std::env::temp_dir())?;
+            scratch.apply_to(&mut command);
+            confinement.writable = Some(scratch.root().to_owned());
+            grants.scratch = Some(scratch);
+        }
+        Watched::spawn_with_grants(command, &confinement, grants, budget, &self.cancel).map_err(cannot_start)
+    }
+
+    fn budget(&self, permissions: &Permissions) -> Budget {
+        let step = Duration::from_millis(self.limits.call_milliseconds.into());
+        // Only a package has files, and its `sleep` takes real time.
+        let blocked = if permissions.files.is_some() { LONGEST_BLOCK.max(step) } else { LONGEST_BLOCK };
         Budget {
-            step: Duration::from_millis(self.limits.call_milliseconds.into()),
+            step,
             total: Duration::from_secs(self.limits.part_seconds.into()),
-            blocked: LONGEST_BLOCK,
+            blocked,
             memory_bytes: u64::from(self.limits.memory_megabytes) << 20,
         }
     }
@@ -63,13 +90,11 @@ impl ProbeBinary {
             user: self.user,
         }
     }
+}
 
-    fn command(&self, seed: u64) -> Command {
-        let mut command = Command::new(&self.executable);
-        command.env_clear();
-        command.envs(platform::program_environment(&self.target_libraries));
-        command.env("KATA_SEED", seed.to_string());
-        command.current_dir(self.executable.parent().unwrap_or(&self.executable));
-        command
-    }
+fn cannot_start(why: std::io::Error) -> Error {
+    Error::Fault(format!(
+        "the system refused to start a program that was just built ({why}); set KATA_CACHE to a folder \
+         where programs may run, or exempt the cache from your virus scanner"
+    ))
 }

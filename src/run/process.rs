@@ -1,8 +1,9 @@
 //! A child process under a watchdog. Limits count CPU time, so a busy machine changes no result.
 
 use super::budget::{Budget, Overrun};
+use super::scratch::Scratch;
 use super::watchdog::{self, Alarm, POLL, Poll, Usage, Watchdog};
-use crate::platform::{self, Child, Confinement, Pipes};
+use crate::platform::{self, Child, Confinement, Extras, Pipes};
 use std::io;
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -25,6 +26,13 @@ impl Cancel {
     }
 }
 
+/// What a process gets beyond its confinement.
+#[derive(Default)]
+pub(super) struct Grants {
+    pub(super) threads: bool,
+    pub(super) scratch: Option<Scratch>,
+}
+
 /// What the grader's thread and the watchdog's both see.
 struct Shared {
     child: Mutex<Child>,
@@ -32,11 +40,17 @@ struct Shared {
     /// Odd while the grader waits for the process. Only then can the process count as blocked.
     waits: AtomicU64,
     alarm: OnceLock<Alarm>,
+    /// It is taken away, and so removed, as soon as the process has ended.
+    scratch: Mutex<Option<Scratch>>,
 }
 
 impl Shared {
     fn child(&self) -> MutexGuard<'_, Child> {
         self.child.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn scratch(&self) -> MutexGuard<'_, Option<Scratch>> {
+        self.scratch.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn kill(&self) {
@@ -62,19 +76,36 @@ impl Watched {
         budget: Budget,
         cancel: &Cancel,
     ) -> io::Result<(Watched, Pipes)> {
+        Watched::spawn_with_grants(command, confinement, Grants::default(), budget, cancel)
+    }
+
+    pub(super) fn spawn_with_grants(
+        command: Command,
+        confinement: &Confinement,
+        grants: Grants,
+        budget: Budget,
+        cancel: &Cancel,
+    ) -> io::Result<(Watched, Pipes)> {
         let watchdog = Watchdog::new(budget, watchdog::wall_limit(budget));
-        Watched::spawn_under(watchdog, command, confinement, cancel)
+        Watched::spawn_under(watchdog, command, confinement, grants, cancel)
     }
 
     fn spawn_under(
         watchdog: Watchdog,
         command: Command,
         confinement: &Confinement,
+        grants: Grants,
         cancel: &Cancel,
     ) -> io::Result<(Watched, Pipes)> {
-        let (child, pipes) = platform::spawn(command, confinement)?;
-        let shared =
-            Shared { child: Mutex::new(child), steps: 0.into(), waits: 0.into(), alarm: OnceLock::new() };
+        let extras = Extras { threads: grants.threads, files: grants.scratch.is_some() };
+        let (child, pipes) = platform::spawn_with_extras(command, confinement, extras)?;
+        let shared = Shared {
+            child: Mutex::new(child),
+            steps: 0.into(),
+            waits: 0.into(),
+            alarm: OnceLock::new(),
+            scratch: Mutex::new(grants.scratch),
+        };
         let (sender, ended) = mpsc::channel();
         let watched = Watched { shared: Arc::new(shared), _keeps_watchdog: sender };
         let shared = watched.shared.clone();
@@ -139,6 +170,8 @@ impl Drop for Watched {
     fn drop(&mut self) {
         self.shared.kill();
         let _ = self.shared.child().wait();
+        // The watchdog's thread may not get to drop its share before the grader exits.
+        drop(self.shared.scratch().take());
     }
 }
 
@@ -163,7 +196,11 @@ fn watch(shared: &Shared, mut watchdog: Watchdog, cancel: &Cancel, ended: &Recei
         if system.is_none() {
             system = System::new().ok();
         }
-        let usage = system.as_mut().and_then(|system| usage(system, pid));
+        if platform::thread_count(pid.as_u32()).is_some_and(|count| count > platform::MOST_THREADS) {
+            return Some(Alarm::Overrun(Overrun::Memory));
+        }
+        let written_bytes = shared.scratch().as_ref().map_or(0, Scratch::written_bytes);
+        let usage = system.as_mut().and_then(|system| usage(system, pid, written_bytes));
         let wait = if is_waiting { Some(waits) } else { None };
         if let Some(alarm) = watchdog.note(Poll { steps, wait, usage }) {
             return Some(alarm);
@@ -172,13 +209,14 @@ fn watch(shared: &Shared, mut watchdog: Watchdog, cancel: &Cancel, ended: &Recei
     None
 }
 
-fn usage(system: &mut System, pid: Pid) -> Option<Usage> {
+/// The files that the process has written count as memory. A temp folder is often kept there.
+fn usage(system: &mut System, pid: Pid, written_bytes: u64) -> Option<Usage> {
     let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
     let _ = system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
     let process = system.process(pid)?;
     Some(Usage {
         cpu: Duration::from_millis(process.accumulated_cpu_time()),
-        memory_bytes: process.memory(),
+        memory_bytes: process.memory().saturating_add(written_bytes),
         blocked_percent: platform::blockedness(platform::status(process)),
     })
 }
@@ -203,7 +241,8 @@ mod tests {
         // It waits for input that never comes.
         let stuck = Command::new("/bin/cat");
         let (watched, _pipes) =
-            Watched::spawn_under(watchdog, stuck, &confinement, &Cancel::default()).unwrap();
+            Watched::spawn_under(watchdog, stuck, &confinement, Grants::default(), &Cancel::default())
+                .unwrap();
         assert_eq!(watched.finish().unwrap_err().kind(), io::ErrorKind::TimedOut);
     }
 }
