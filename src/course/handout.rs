@@ -1,20 +1,25 @@
 //! Fills the marked regions of a handout from `kata.toml` and the snapshots, so that they can't disagree.
 
-use super::{Demand, Files, Kata, MethodGroup};
+use super::{Demand, Files, Kata, MethodGroup, package_of};
 use crate::text::joined;
 
 const OPEN: &str = "<!-- kata:";
 const CLOSE: &str = "<!-- /kata -->";
 
-/// What a student gets: the skeleton's files, with the handouts filled in.
+/// What a student gets: the skeleton's files, with the handouts filled in and no hidden test.
 pub fn skeleton_files(kata: &Kata) -> Files {
-    let mut files = Files::new();
-    for (name, bytes) in kata.folder("skeleton") {
-        let bytes = match str::from_utf8(bytes) {
-            Ok(text) if name.ends_with(".md") => filled(kata, text).into_bytes(),
-            _ => bytes.to_vec(),
-        };
-        files.insert(name.to_owned(), bytes);
+    let mut files = match package_of(kata) {
+        Ok(Some(package)) => package.public_files(kata),
+        Ok(None) => kata.package_files(),
+        // A kata with such an error does not load.
+        Err(_) => Files::new(),
+    };
+    for (name, bytes) in &mut files {
+        if name.ends_with(".md")
+            && let Ok(text) = str::from_utf8(bytes)
+        {
+            *bytes = filled(kata, text).into_bytes();
+        }
     }
     files
 }

@@ -100,9 +100,14 @@ impl Kata {
         }
     }
 
-    /// The student files as they are handed out.
+    /// The student files as they are handed out. They hold no hidden test.
     #[doc(hidden)]
     pub fn skeleton(&self) -> Sources {
+        if let Ok(Some(package)) = super::package_of(self) {
+            let mut sources = super::package::rust_files(&package.public_files(self));
+            sources.retain(|name, _| self.student_files.contains(name));
+            return sources;
+        }
         let mut sources = Sources::new();
         for name in &self.student_files {
             // Loading has made sure that the skeleton has each one.

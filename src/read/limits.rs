@@ -1,7 +1,7 @@
 //! How large a submission's files may be.
 
 use crate::error::{Error, Result};
-use crate::syntax::{self, balance};
+use crate::syntax::{self, Sources, balance};
 use ra_ap_syntax::{AstNode, SyntaxKind, ast};
 
 /// The most bytes in a file of code.
@@ -15,6 +15,8 @@ pub const LARGEST_DOCUMENT: u64 = 64 << 20;
 pub const DEEPEST_NESTING: usize = 2000;
 const MOST_TOKENS: usize = 30_000;
 const MOST_ITEMS: usize = 1000;
+const MOST_MODULE_FILES: usize = 200;
+const LARGEST_PACKAGE: usize = 1 << 20;
 
 /// Refuses code that is too deep or too long.
 /// The grader's own work on a file has no clock, so its size bounds that.
@@ -32,6 +34,18 @@ pub(super) fn require_within_limits(path: &str, text: &str) -> Result<()> {
     {
         return Err(Error::Usage(format!(
             "{path} has more than {MOST_TOKENS} tokens or {MOST_ITEMS} items; take out what is not part of the work"
+        )));
+    }
+    Ok(())
+}
+
+/// Refuses a package whose modules are too many or too large together. `path` names it in the error.
+pub(super) fn require_package_within_limits(path: &str, modules: &Sources) -> Result<()> {
+    if modules.len() > MOST_MODULE_FILES || modules.values().map(String::len).sum::<usize>() > LARGEST_PACKAGE
+    {
+        return Err(Error::Usage(format!(
+            "{path} leads to more than {MOST_MODULE_FILES} files or {} MiB of code; take out what is not part of the work",
+            LARGEST_PACKAGE >> 20
         )));
     }
     Ok(())

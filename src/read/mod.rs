@@ -5,17 +5,21 @@
 mod archive;
 mod archive_parts;
 mod choose;
+mod chosen;
 mod documents;
 mod encoding;
 mod limits;
 mod names;
+mod package;
+mod package_tree;
 mod reading;
+mod search;
 mod submission;
 mod tarball;
 mod upload;
 
-pub use choose::infer;
 pub use reading::read;
+pub use search::infer;
 pub use submission::Submission;
 pub use upload::Upload;
 

@@ -23,6 +23,10 @@ pub(super) fn may_be_code(name: &str) -> bool {
     name.contains(".rs") || name.ends_with(".txt")
 }
 
+pub(super) fn is_editors_backup(path: &str) -> bool {
+    [".bak", ".orig", ".bk", "~"].iter().any(|end| path.ends_with(end))
+}
+
 /// Whether `name` is `file` with what browsers, editors and course platforms add, as `Game (1).rs.txt` is `game.rs`.
 fn is_altered(name: &str, file: &str) -> bool {
     let name = name.trim().to_lowercase();

@@ -1,8 +1,9 @@
 //! Makes a submission of an upload.
 
-use super::choose::{self, Candidate};
+use super::chosen::Source;
 use super::documents;
 use super::limits::require_within_limits;
+use super::search::{Searched, search};
 use super::submission::Submission;
 use super::upload::{Entry, Upload};
 use crate::course::Kata;
@@ -15,11 +16,12 @@ use crate::text::{digest, shortened};
 pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
     let mut submission =
         Submission { notes: upload.notes.clone(), home: upload.home.clone(), ..Submission::default() };
-    let chosen = choose::sources(upload, kata, &mut submission.notes)?;
-    if chosen.sources.is_empty() {
-        return Err(nothing_to_grade(upload, &chosen.entries, kata));
+    let Searched { work, entries } = search(upload, kata)?;
+    submission.notes.extend(work.notes);
+    if work.sources.is_empty() {
+        return Err(nothing_to_grade(upload, &entries, kata));
     }
-    for source in chosen.sources {
+    for source in work.sources {
         add_source(&mut submission, source)?;
     }
     let mut hashed = Vec::new();
@@ -27,7 +29,7 @@ pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
         hashed.extend([file.clone(), text.clone()]);
     }
     for file in kata.documents() {
-        if let Some(digest) = documents::add(&mut submission, &chosen.entries, kata, file)? {
+        if let Some(digest) = documents::add(&mut submission, &entries, kata, file)? {
             hashed.extend([file.to_owned(), digest]);
         }
     }
@@ -35,8 +37,8 @@ pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
     Ok(submission)
 }
 
-fn add_source(submission: &mut Submission, source: Candidate) -> Result<()> {
-    let Candidate { file, path, decoded, rivals, .. } = source;
+fn add_source(submission: &mut Submission, source: Source) -> Result<()> {
+    let Source { file, path, decoded, rivals } = source;
     require_within_limits(&path, &decoded.text)?;
     if let Some(how) = decoded.saved_as {
         submission.notes.push(format!("{path} was saved {how}, and was read as such."));

@@ -1,6 +1,6 @@
 //! Follows a crate's `mod` lines from its root file, as the compiler does.
 
-use super::tree::{Sources, attributes, is_test_code, name_of, parse};
+use super::tree::{Sources, attributes, is_test_code, name_of, parse, parses, words};
 use ra_ap_syntax::{AstNode, SyntaxNode, ast};
 
 /// One module of a crate. It may have a file of its own, or be written inside another's.
@@ -61,15 +61,55 @@ fn child(parent: &Module, declaration: &ast::Module, sources: &Sources) -> Optio
             is_test,
         });
     }
-    let mut candidates = vec![format!("{}.rs", folder.trim_end_matches('/')), format!("{folder}mod.rs")];
+    let file = places(parent, declaration).into_iter().find(|file| sources.contains_key(file))?;
+    if path_attribute(declaration).is_some() {
+        folder = folder_of(&file).to_owned();
+    }
+    Some(Module { path, items: parse(&sources[&file]), file, folder, is_test })
+}
+
+/// The paths that the file of a `mod` line may have.
+fn places(parent: &Module, declaration: &ast::Module) -> Vec<String> {
     if let Some(written) = path_attribute(declaration) {
         let start = if parent.is_inline() { &parent.folder } else { folder_of(&parent.file) };
-        let file = format!("{start}{}", written.trim_start_matches("./"));
-        folder = folder_of(&file).to_owned();
-        candidates = vec![file];
+        return vec![format!("{start}{}", written.trim_start_matches("./"))];
     }
-    let file = candidates.into_iter().find(|file| sources.contains_key(file))?;
-    Some(Module { path, items: parse(&sources[&file]), file, folder, is_test })
+    name_of(declaration.syntax()).map_or(Vec::new(), |name| usual_places(&parent.folder, &name))
+}
+
+fn usual_places(folder: &str, name: &str) -> Vec<String> {
+    let name = name.trim_start_matches("r#");
+    vec![format!("{folder}{name}.rs"), format!("{folder}{name}/mod.rs")]
+}
+
+/// For each `mod` line that the root file leads to, the paths that its file may have.
+pub(crate) fn module_places(sources: &Sources, root: &str) -> Vec<Vec<String>> {
+    let mut all = Vec::new();
+    for module in modules(sources, root) {
+        let declarations = module.items.children().filter_map(ast::Module::cast);
+        all.extend(declarations.filter(|it| it.item_list().is_none()).map(|it| places(&module, &it)));
+    }
+    all
+}
+
+/// The same for one file, from its words alone. This finds the `mod` lines that a macro or a syntax error hides.
+pub(crate) fn module_places_by_words(file: &str, text: &str) -> Vec<Vec<String>> {
+    let name = &file[folder_of(file).len()..];
+    let folder = match name {
+        "lib.rs" | "main.rs" | "mod.rs" => folder_of(file).to_owned(),
+        _ => format!("{}/", file.trim_end_matches(".rs")),
+    };
+    let mut all_words = Vec::new();
+    if parses(text) {
+        all_words = words(&parse(text));
+    } else {
+        // A string that is never closed makes one token of the rest of the file.
+        for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
+            all_words.extend(line.replace(';', " ; ").split_whitespace().map(str::to_owned));
+        }
+    }
+    let lines = all_words.windows(3).filter(|three| three[0] == "mod" && three[2] == ";");
+    lines.map(|three| usual_places(&folder, &three[1])).collect()
 }
 
 fn path_attribute(declaration: &ast::Module) -> Option<String> {

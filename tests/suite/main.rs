@@ -16,6 +16,7 @@ mod export;
 mod fairness;
 mod katas;
 mod misbehaviour;
+mod package_handins;
 mod panics;
 mod planted;
 mod released;

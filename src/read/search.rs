@@ -1,0 +1,118 @@
+//! Searches an upload, with the archives in it, for one kata's work or for the kata that it is for.
+
+use super::chosen::{MOST_RIVALS, Unread, Work};
+use super::names::Fit;
+use super::upload::{Entry, Upload};
+use super::{choose, package};
+use crate::course::Kata;
+use crate::error::{Error, Result};
+use crate::text::{joined, shortened};
+use std::collections::BTreeMap;
+
+/// How many archives side by side are opened, and how many inside each other.
+const MOST_ARCHIVES: usize = 4;
+const DEEPEST_ARCHIVE: usize = 2;
+/// Archives that can't be opened here, and may hold the work.
+const OTHER_ARCHIVES: [&str; 6] = [".rar", ".7z", ".xz", ".bz2", ".zst", ".gz"];
+
+/// The outcome of a search.
+pub(super) struct Searched {
+    pub work: Work,
+    /// The upload's files, and those of the archives in it that were opened.
+    pub entries: Vec<Entry>,
+}
+
+/// Finds the kata's code in the upload.
+pub(super) fn search(upload: &Upload, kata: &Kata) -> Result<Searched> {
+    let mut unread = Vec::new();
+    let entries = unpacked(upload, &mut unread)?;
+    let mut work = if kata.is_package() {
+        package::work(upload, &entries, kata, &mut unread)?
+    } else {
+        choose::work(upload, &entries, kata, &mut unread)?
+    };
+    for Unread { path, why } in unread.into_iter().take(MOST_RIVALS) {
+        let Some(first) = work.sources.first_mut() else { return Err(Error::Usage(why)) };
+        work.notes.push(format!("{why}."));
+        first.rivals.push(path);
+    }
+    Ok(Searched { work, entries })
+}
+
+/// The upload's files, with each archive replaced by what it holds. The rest go to `unread`.
+fn unpacked(upload: &Upload, unread: &mut Vec<Unread>) -> Result<Vec<Entry>> {
+    let mut entries = upload.entries.clone();
+    for _ in 0..DEEPEST_ARCHIVE {
+        let archives: Vec<Entry> = entries.iter().filter(|entry| entry.is_archive()).cloned().collect();
+        if archives.len() > MOST_ARCHIVES {
+            break;
+        }
+        entries.retain(|entry| !entry.is_archive());
+        for archive in &archives {
+            let inside = match archive.unzipped() {
+                Ok(inside) => inside,
+                Err(Error::Usage(why)) => {
+                    unread.push(Unread { path: archive.path.clone(), why });
+                    continue;
+                }
+                Err(fault) => return Err(fault),
+            };
+            let is_alone = archives.len() == 1 && !entries.iter().any(|entry| entry.path.ends_with(".rs"));
+            let clashes = inside.iter().any(|inner| entries.iter().any(|entry| entry.path == inner.path));
+            let prefix = if is_alone && !clashes { String::new() } else { format!("{}/", archive.path) };
+            entries.extend(inside.iter().map(|inner| inner.renamed(&format!("{prefix}{}", inner.path))));
+        }
+    }
+    for entry in &entries {
+        let path = entry.path.clone();
+        if entry.is_archive() {
+            let why = format!("{path} is one of too many archives; keep only the one to grade");
+            unread.push(Unread { path, why });
+        } else if OTHER_ARCHIVES.iter().any(|end| path.to_lowercase().ends_with(end)) {
+            let why = format!("{path} is a kind of archive that can't be read; use zip or tar.gz");
+            unread.push(Unread { path, why });
+        }
+    }
+    Ok(entries)
+}
+
+/// Finds the one kata that the upload holds work for. Fails if there is none, or more than one.
+pub fn infer<'a>(upload: &Upload, katas: &'a [Kata]) -> Result<&'a Kata> {
+    let mut first_error = None;
+    let mut katas_by_fit = BTreeMap::<Fit, Vec<&Kata>>::new();
+    for kata in katas {
+        match search(upload, kata) {
+            Ok(searched) => {
+                if let Some(fit) = searched.work.fit {
+                    katas_by_fit.entry(fit).or_default().push(kata);
+                }
+            }
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    let label = &upload.label;
+    if let Some((_, best)) = katas_by_fit.pop_first() {
+        if let [kata] = best[..] {
+            return Ok(kata);
+        }
+        if best.iter().all(|kata| kata.is_package()) {
+            let ids = shortened(&joined(best.iter().map(|kata| &kata.id), " or "), 100);
+            return Err(Error::Usage(format!("{label} could be work for {ids}; choose one with --kata")));
+        }
+        let ids = joined(best.iter().map(|kata| &kata.id), " and ");
+        return Err(Error::Usage(format!("{label} holds work for {ids}; choose one with --kata")));
+    }
+    if let Some(error) = first_error {
+        return Err(error);
+    }
+    let mut files: Vec<&String> = Vec::new();
+    for kata in katas {
+        if !files.contains(&&kata.student_files[0]) {
+            files.push(&kata.student_files[0]);
+        }
+    }
+    Err(Error::Usage(format!(
+        "{label} holds no submission; give a folder, zip or file with one of {}, or run `kata init`",
+        joined(files, ", ")
+    )))
+}
