@@ -1,6 +1,6 @@
 //! A kata, loaded and validated.
 
-use super::package::DRIVERS;
+use super::package::{DRIVERS, SOURCE_FOLDER};
 use super::{Files, KnownMistake, Limits, Mistakes, Part, Repairs, Rule, Subject};
 use crate::error::{Error, Result};
 use crate::syntax::{Signature, Sources};
@@ -100,12 +100,12 @@ impl Kata {
         }
     }
 
-    /// The student files as they are handed out. They hold no hidden test.
+    /// The student files as they are handed out. For a package, all the code in `src/`, with no hidden test.
     #[doc(hidden)]
     pub fn skeleton(&self) -> Sources {
         if let Ok(Some(package)) = super::package_of(self) {
             let mut sources = super::package::rust_files(&package.public_files(self));
-            sources.retain(|name, _| self.student_files.contains(name));
+            sources.retain(|name, _| name.starts_with(SOURCE_FOLDER));
             return sources;
         }
         let mut sources = Sources::new();

@@ -86,7 +86,7 @@ pub(super) struct Tree {
     /// The folder of the upload that stands for `src/`.
     pub folder: String,
     pub sources: Vec<Source>,
-    /// The student's files that were not handed in. They are in `sources` as the skeleton has them.
+    /// The files that are in `sources` as the skeleton has them: those not handed in, and the kata's own.
     pub from_skeleton: Vec<String>,
     pub notes: Vec<String>,
 }
@@ -156,7 +156,7 @@ struct Collector<'a> {
     /// The files in the tree's folder and below it.
     entries: Vec<&'a Entry>,
     tree: Tree,
-    /// The text of each module so far, the kata's own included.
+    /// The text of each module so far.
     texts: Sources,
     /// The paths in the package that have been looked for.
     tried: BTreeSet<String>,
@@ -226,8 +226,7 @@ impl<'a> Collector<'a> {
         if let Some((file, text)) = in_skeleton
             && self.skeleton.is_given(file)
         {
-            self.texts.insert(file.clone(), text.to_owned());
-            return Ok(());
+            return self.add_from_skeleton(file, text);
         }
         let candidates = self.candidates(places, in_skeleton.map(|(file, _)| file))?;
         if let Some(best) = self.best_of(candidates)? {
@@ -235,9 +234,13 @@ impl<'a> Collector<'a> {
         }
         let Some((file, text)) = in_skeleton else { return Ok(()) };
         self.tree.notes.push(format!("{file} was not handed in, so the skeleton's was used."));
-        self.tree.from_skeleton.push(file.clone());
+        self.add_from_skeleton(file, text)
+    }
+
+    fn add_from_skeleton(&mut self, file: &str, text: &str) -> Result<()> {
+        self.tree.from_skeleton.push(file.to_owned());
         let decoded = Decoded { text: text.to_owned(), saved_as: None };
-        self.add(Source { file: file.clone(), path: file.clone(), decoded, rivals: Vec::new() })
+        self.add(Source { file: file.to_owned(), path: file.to_owned(), decoded, rivals: Vec::new() })
     }
 
     fn add(&mut self, source: Source) -> Result<()> {
