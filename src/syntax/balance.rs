@@ -99,7 +99,7 @@ pub fn unbalanced(text: &str, functions: &[&str]) -> Vec<Unparsable> {
 }
 
 /// What is wrong with the item in this range, if anything.
-fn unparsable(text: &str, range: Range<usize>) -> Option<Unparsable> {
+pub(super) fn unparsable(text: &str, range: Range<usize>) -> Option<Unparsable> {
     let item = &text[range.clone()];
     let error = likely_error(item)?;
     let function = item.lines().find(|line| !is_preamble(line)).and_then(function_named);

@@ -7,6 +7,7 @@ mod edit;
 mod functions;
 mod items;
 pub mod literal;
+pub(crate) mod lost_braces;
 mod mentions;
 mod modules;
 mod position;

@@ -84,6 +84,8 @@ pub fn attributes(node: &SyntaxNode) -> impl Iterator<Item = (SyntaxNode, String
 /// Whether an attribute, written without spaces, makes its item test code.
 pub fn marks_test_code(attribute: &str) -> bool {
     matches!(attribute, "#[cfg(test)]" | "#[test]")
+        || attribute.starts_with("#[cfg(all(test,")
+        || attribute.ends_with("::test]")
 }
 
 /// Whether the node itself is marked as test code.
