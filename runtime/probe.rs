@@ -29,7 +29,11 @@ pub struct Invocation {
 impl Invocation {
     #[inline(never)]
     pub fn take<T: FromValue>(&mut self) -> T {
-        unpack(self.args.next().unwrap_or(Value::UNIT))
+        unpack(self.take_value())
+    }
+
+    pub(crate) fn take_value(&mut self) -> Value {
+        self.args.next().unwrap_or(Value::UNIT)
     }
 
     /// Gives the result first, and then each `&mut` argument as the function left it.

@@ -30,6 +30,8 @@ pub fn start(all: Vec<Test>) {
 }
 
 /// Number 0 answers with the list of tests. The tests themselves count from 1.
+///
+/// A test that passes answers with the argument that the grader sent, which the code under test never sees.
 pub(crate) fn call(number: usize, call: &mut Invocation) {
     let tests = TESTS.get().map_or(&[][..], Vec::as_slice);
     if number == 0 {
@@ -50,10 +52,11 @@ pub(crate) fn call(number: usize, call: &mut Invocation) {
         return;
     }
     let test = &tests[number - 1];
+    let secret = call.take_value();
     if let Err(why) = run(test) {
         probe::fail_at(why, test.file, test.line);
     }
-    call.give(&());
+    call.give(&secret);
 }
 
 fn run(test: &Test) -> Result<(), String> {
