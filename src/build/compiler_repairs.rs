@@ -74,7 +74,8 @@ impl Draft {
             let (file, offset) = mend.place();
             let Some(old) = before.get(file) else { continue };
             let Some(unit) = Unit::at(file, &syntax::parse(old), offset.saturating_sub(1)) else { continue };
-            if unit.is_test {
+            // A package's draft holds the kata's tests too, and only the student's files are mended.
+            if unit.is_test || !self.mended.contains_key(file) {
                 continue;
             }
             let (addition, place) = match mend {

@@ -3,6 +3,7 @@
 //! Every line keeps its number, so that messages point into the student's own file.
 
 use super::generated::Generated;
+use super::glue;
 use super::unit::Unit;
 use crate::read::Submission;
 use crate::result::{Place, Remark};
@@ -113,11 +114,8 @@ impl Draft {
             // The `impl` around it may have been taken out since.
             let is_there = || self.working[&unit.file][..unit.range.start].ends_with('{');
             if unit.is_body() && is_there() {
-                code.insert(
-                    &unit.file,
-                    unit.range.start,
-                    &format!("::core::panic!(\"{BROKEN_BODY}{number}\")"),
-                );
+                let body = glue::panicking_body(&format!("{BROKEN_BODY}{number}"), &unit.text);
+                code.insert(&unit.file, unit.range.start, &body);
             }
         }
     }

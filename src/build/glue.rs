@@ -67,6 +67,30 @@ pub(super) fn stub(function: &Signature, name: &str) -> String {
     format!("{} {{ ::core::panic!({message:?}) }}", header(function, name))
 }
 
+/// A body that only panics, for the function that has this text.
+///
+/// A panic alone has no type that `impl Iterator` or `impl Fn` could stand for, so one is added after it.
+pub(super) fn panicking_body(message: &str, function: &str) -> String {
+    let panic = format!("::core::panic!({message:?})");
+    let function = syntax::parse(function).descendants().find_map(ast::Fn::cast);
+    let Some(ast::Type::ImplTraitType(returns)) = function.and_then(|it| it.ret_type()?.ty()) else {
+        return panic;
+    };
+    let Some(bound) = returns.syntax().descendants().find_map(ast::Path::cast).and_then(|it| it.segment())
+    else {
+        return panic;
+    };
+    if let Some(arguments) = bound.parenthesized_arg_list() {
+        return format!("{panic}; |{}| loop {{}}", joined(arguments.type_args().map(|_| "_"), ", "));
+    }
+    let name = bound.name_ref().map(|name| name.to_string()).unwrap_or_default();
+    if name.ends_with("Iterator") {
+        format!("{panic}; ::core::iter::empty()")
+    } else {
+        format!("{panic}; \"\"")
+    }
+}
+
 /// Takes the arguments from the runtime, calls `target`, and gives back the result and each `&mut` argument.
 ///
 /// It compiles only if `target` can be called as the kata declares it.

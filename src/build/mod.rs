@@ -3,13 +3,16 @@
 //! What a teacher would fix by hand is repaired in the grader's own copy, the draft. A function that still does
 //! not compile gets a body that panics, and the rest is built again. A student's Cargo.toml is never used.
 
+mod built;
 pub(crate) mod compiler_repairs;
 pub(crate) mod draft;
+mod folder;
 mod generated;
 mod glue;
 mod isolate;
 mod names;
 mod own_methods;
+pub(crate) mod package;
 mod probe_source;
 mod programs;
 mod recovery;
@@ -24,8 +27,11 @@ pub use crate::compiler::Builder;
 #[doc(hidden)]
 pub use crate::compiler::{Builder as Workshop, Cache, LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 #[doc(hidden)]
-pub use student::{Built, build};
+pub use built::Built;
+#[doc(hidden)]
+pub use student::build;
 #[doc(hidden)]
 pub use test_list::TestFunction;
 
+pub(crate) use built::BuiltPackage;
 pub(crate) use own_methods::calls_to_own_methods;

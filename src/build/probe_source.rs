@@ -6,6 +6,7 @@ use super::draft::Draft;
 use super::generated::{Generated, Owner};
 use super::glue::{self, Callable, MODULE, OWN};
 use crate::compiler::Goal;
+use crate::course::package::DRIVERS;
 use crate::course::{CHECKS, GIVEN, Kata, TypeDefinition};
 use crate::syntax::{self, Signature, Sources, span};
 use ra_ap_syntax::ast::{self, HasName};
@@ -98,12 +99,24 @@ impl ProbeSource {
     }
 }
 
+/// Makes a package's `drivers.rs`, which has this text, the root of a probe.
+pub(super) fn add_drivers(code: &mut Generated, kata: &Kata, text: &str) {
+    let file = File { name: DRIVERS, module: module_of(kata, DRIVERS), tree: syntax::parse(text) };
+    let mut callables: Vec<Callable> = kata.functions.iter().map(Callable::absent).collect();
+    add_glue(code, kata, &file, &mut callables);
+    code.append(DRIVERS, glue::entry_point(&callables, false), None);
+}
+
 fn stem(file: &str) -> &str {
     file.trim_end_matches(".rs")
 }
 
 fn module_of(kata: &Kata, file: &str) -> String {
-    if file == kata.root_file { "crate".to_owned() } else { format!("crate::{}", stem(file)) }
+    if file == kata.root_file || kata.is_package() {
+        "crate".to_owned()
+    } else {
+        format!("crate::{}", stem(file))
+    }
 }
 
 /// Makes room for the probe's own `main`. False if the file has none.

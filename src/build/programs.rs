@@ -1,8 +1,8 @@
 //! Builds a kata's own programs, the reference and the examiner, and keeps them in the cache.
 
-use super::generated::{Origin, Owner};
-use super::glue;
+use super::generated::{Generated, Origin, Owner};
 use super::probe_source::ProbeSource;
+use super::{glue, package};
 use crate::compiler::{self, Breakdown, Builder, Diagnostic, Goal, Job, Outcome};
 use crate::course::{CHECKS, Kata, Limits};
 use crate::error::{AtPath, Error, Result};
@@ -11,7 +11,7 @@ use crate::run::ProbeBinary;
 use crate::syntax;
 use crate::text::{digest, joined};
 use ra_ap_syntax::AstNode;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const MOST_ERRORS: usize = 3;
 
@@ -20,14 +20,23 @@ impl Builder {
     #[doc(hidden)]
     pub fn reference(&self, kata: &Kata) -> Result<Option<ProbeBinary>> {
         let Some(sources) = kata.reference() else { return Ok(None) };
-        let source = ProbeSource::of_solution(kata, &sources, Goal::Probe);
-        self.kept_program(kata, &source, Goal::Probe).map(Some)
+        if !kata.is_package() {
+            let source = ProbeSource::of_solution(kata, &sources, Goal::Probe);
+            return self.kept_probe(kata, &source, Goal::Probe).map(Some);
+        }
+        if kata.functions.is_empty() {
+            return Ok(None);
+        }
+        let reference = package::Reference::of(kata, sources)?;
+        let entry = self.kept_program(kata, &reference.code, |folder| reference.compile(self, folder))?;
+        let drivers = kata.functions.iter().map(|driver| driver.name.clone()).collect();
+        Ok(Some(self.program(kata, drivers, &entry, None)))
     }
 
     /// The probe of the kata's `checks.rs`.
     #[doc(hidden)]
     pub fn examiner(&self, kata: &Kata) -> Result<ProbeBinary> {
-        let program = self.kept_program(kata, &ProbeSource::of_checks(kata), Goal::Examiner)?;
+        let program = self.kept_probe(kata, &ProbeSource::of_checks(kata), Goal::Examiner)?;
         let limits = Limits {
             call_milliseconds: 20_000,
             part_seconds: 600,
@@ -37,45 +46,60 @@ impl Builder {
         Ok(ProbeBinary { limits, role: Role::Service, ..program })
     }
 
-    fn kept_program(&self, kata: &Kata, source: &ProbeSource, goal: Goal) -> Result<ProbeBinary> {
-        let files = source.code.texts();
-        let texts = files.iter().flat_map(|(name, text)| [name.as_str(), text]);
-        let key = format!("probe-{}", digest(texts.chain([self.identity().as_str(), compiler::RECIPE])));
-        let entry = self.cache.private_entry(&key, |entry| {
-            // A linker may leave folders and open files where it worked, so only the program goes into the entry.
-            let scratch = self.cache.scratch()?;
-            let folder = scratch.path();
-            platform::create_private_folder(folder).writing(folder)?;
-            let job = Job {
-                files: &files,
+    fn kept_probe(&self, kata: &Kata, source: &ProbeSource, goal: Goal) -> Result<ProbeBinary> {
+        let entry = self.kept_program(kata, &source.code, |folder| {
+            let files = &source.code.texts();
+            self.compile(&Job {
+                files,
                 root: &source.root,
                 goal,
                 folder,
                 user: None,
                 cpu: compiler::TRUSTED_CPU,
-            };
-            match self.compile(&job)? {
-                Outcome::Rejected(errors) => return Err(kata_does_not_compile(kata, source, &errors)),
+            })
+        })?;
+        Ok(self.program(kata, source.functions.clone(), &entry, None))
+    }
+
+    /// The cache entry with the program that `compile` makes of `code`, in the folder that it is given.
+    fn kept_program(
+        &self,
+        kata: &Kata,
+        code: &Generated,
+        compile: impl Fn(&Path) -> Result<Outcome>,
+    ) -> Result<PathBuf> {
+        let files = code.texts();
+        let texts = files.iter().flat_map(|(name, text)| [name.as_str(), text]);
+        // A package's program depends on its Cargo.toml and its fixtures too.
+        let revision = if kata.is_package() { kata.revision() } else { String::new() };
+        let key =
+            format!("probe-{}", digest(texts.chain([self.identity().as_str(), &revision, compiler::RECIPE])));
+        self.cache.private_entry(&key, |entry| {
+            // A linker may leave folders and open files where it worked, so only the program goes into the entry.
+            let scratch = self.cache.scratch()?;
+            let folder = scratch.path();
+            platform::create_private_folder(folder).writing(folder)?;
+            match compile(folder)? {
+                Outcome::Rejected(errors) => return Err(kata_does_not_compile(kata, code, &errors)),
                 outcome => require_built(outcome)?,
             }
             let name = compiler::executable_name();
             compiler::with_retries(|| std::fs::rename(folder.join(&name), entry.join(&name))).writing(entry)
-        })?;
-        Ok(self.program(kata, source, &entry, None))
+        })
     }
 
     /// The program that was built in `folder`.
     pub(super) fn program(
         &self,
         kata: &Kata,
-        source: &ProbeSource,
+        functions: Vec<String>,
         folder: &Path,
         user: Option<User>,
     ) -> ProbeBinary {
         ProbeBinary {
             executable: folder.join(compiler::executable_name()),
             target_libraries: self.target_libraries().to_owned(),
-            functions: source.functions.clone(),
+            functions,
             limits: kata.limits,
             role: Role::Program,
             user,
@@ -102,19 +126,19 @@ pub(super) fn require_built(outcome: Outcome) -> Result<()> {
     )))
 }
 
-fn kata_does_not_compile(kata: &Kata, source: &ProbeSource, errors: &[Diagnostic]) -> Error {
-    let errors = errors.iter().take(MOST_ERRORS).map(|error| for_author(kata, source, error));
+fn kata_does_not_compile(kata: &Kata, code: &Generated, errors: &[Diagnostic]) -> Error {
+    let errors = errors.iter().take(MOST_ERRORS).map(|error| for_author(kata, code, error));
     Error::Fault(format!("the kata does not compile; fix it and run `kata verify`\n{}", joined(errors, "\n")))
 }
 
 /// An error in the glue of a function of `checks.rs` is told at that function's own line.
-fn for_author(kata: &Kata, source: &ProbeSource, error: &Diagnostic) -> String {
+fn for_author(kata: &Kata, code: &Generated, error: &Diagnostic) -> String {
     let file = &error.shown.file;
-    let folder = if file == CHECKS { "checks" } else { "solutions" };
+    let folder = if file == CHECKS { "checks" } else { kata.trusted_folder(file) };
     let path = kata.path(folder, file);
     let text = kata.text(folder, file).unwrap_or_default();
     let message = glue::without_own_names(&format!("{} {}", error.message, error.label));
-    match source.code.origin(&error.shown) {
+    match code.origin(&error.shown) {
         Origin::Written(location) => {
             format!("{path}:{}: {message}", syntax::line_of(text, location.range.start))
         }

@@ -7,6 +7,7 @@ use crate::course::{GIVEN, Kata};
 use crate::read::Submission;
 use crate::result::Remark;
 use crate::syntax::balance::{self, Unparsable};
+use crate::syntax::lost_braces::{self, BrokenFunction};
 use crate::syntax::stray_text::stray_text;
 use crate::syntax::{self, Sources, span};
 
@@ -23,6 +24,9 @@ pub fn repair(kata: &Kata, submission: &Submission) -> Draft {
         draft.notes.extend(names::redirect_callers(kata, &mut draft.mended));
     }
     draft.working = draft.mended.clone();
+    if kata.is_package() {
+        return draft;
+    }
     for module in undeclared_modules(kata, &draft.mended) {
         let lack = format!("{} lacks `mod {module};`", submission.name_of(&kata.root_file));
         if kata.repairs.is_some() {
@@ -36,6 +40,9 @@ pub fn repair(kata: &Kata, submission: &Submission) -> Draft {
 
 /// Takes out what would keep the compiler from reading the rest of the file.
 fn take_out_unparsable(draft: &mut Draft, kata: &Kata, submission: &Submission, file: &str) {
+    if kata.is_package() {
+        empty_broken_bodies(draft, submission, file);
+    }
     let graded: Vec<&str> = kata.graded().map(|function| function.name.as_str()).collect();
     for item in balance::unbalanced(&draft.mended[file], &graded) {
         take_out(draft, submission, file, &item);
@@ -56,6 +63,17 @@ fn take_out_unparsable(draft: &mut Draft, kata: &Kata, submission: &Submission, 
     }
     for end in semicolons.into_iter().rev() {
         draft.insert(file, end, ";");
+    }
+}
+
+/// A method that has lost a bracket loses only its body, so that the rest of its `impl` is still graded.
+fn empty_broken_bodies(draft: &mut Draft, submission: &Submission, file: &str) {
+    let Some(text) = draft.mended.get_mut(file) else { return };
+    let before = text.clone();
+    for BrokenFunction { error, name_offset, body } in lost_braces::empty_broken_bodies(text) {
+        let unit = Unit { range: body, name_offset, ..Unit::unparsed(file, &before, &error) };
+        let remark = Remark::at(submission.place_at(file, &before, error.likely_offset, 1), error.message);
+        draft.rejected.push(Rejected { unit, errors: vec![remark] });
     }
 }
 

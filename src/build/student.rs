@@ -1,40 +1,23 @@
 //! Builds the probe of a student's draft.
 
+use super::built::Built;
 use super::draft::{Draft, Rejected};
+use super::folder::build_dir;
 use super::isolate::Attempt;
 use super::probe_source::ProbeSource;
 use super::recovery::Recovery;
-use super::test_list::{self, TestFunction};
 use super::unit::Unit;
-use crate::compiler::{Breakdown, BuildDir, Builder, Goal, Job, Outcome};
-use crate::course::Kata;
-use crate::error::{AtPath, Result};
-use crate::platform;
+use super::{package, test_list};
+use crate::compiler::{Breakdown, Builder, Goal, Job, Outcome};
+use crate::course::{self, Kata};
+use crate::error::Result;
 use crate::read::Submission;
-use crate::run::{Probe, ProbeBinary};
+use crate::run::Probe;
 use crate::syntax;
-use crate::text::digest;
 use std::time::Duration;
 
 /// Only code with one of these words can keep a program from starting. For any other, the machine is at fault.
 const MAY_ACT_BEFORE_MAIN: [&str; 5] = ["static", "unsafe", "extern", "global_asm", "include"];
-
-/// A submission, ready to be run.
-pub struct Built {
-    pub program: ProbeBinary,
-    pub tests: Vec<TestFunction>,
-    pub draft: Draft,
-    _folder: BuildDir,
-    /// A build of its own for the tests, where they would change the graded code.
-    tests_apart: Option<Box<Built>>,
-}
-
-impl Built {
-    /// The probe that has the student's tests.
-    pub(crate) fn test_program(&self) -> &ProbeBinary {
-        self.tests_apart.as_ref().map_or(&self.program, |apart| &apart.program)
-    }
-}
 
 pub fn build(
     builder: &Builder,
@@ -43,6 +26,9 @@ pub fn build(
     draft: Draft,
     with_tests: bool,
 ) -> Result<Built> {
+    if let Some(package) = course::package_of(kata)? {
+        return package::build(builder, kata, &package, submission, draft);
+    }
     if !with_tests {
         return build_for(Goal::Probe, builder, kata, submission, draft);
     }
@@ -57,7 +43,7 @@ pub fn build(
         built.draft.rejected.push(Rejected { unit, errors: rejected.errors.clone() });
     }
     built.tests = apart.tests.clone();
-    built.tests_apart = Some(Box::new(apart));
+    built.apart = Some(Box::new(apart));
     Ok(built)
 }
 
@@ -68,7 +54,7 @@ fn build_for(
     submission: &Submission,
     mut draft: Draft,
 ) -> Result<Built> {
-    let folder = build_dir(builder, kata, submission)?;
+    let folder = build_dir(builder, kata, submission.home.as_deref())?;
     let attempt = |draft: &Draft, cpu: Duration| -> Result<Attempt> {
         let source = ProbeSource::of_draft(kata, draft, goal);
         let files = source.code.texts();
@@ -76,7 +62,7 @@ fn build_for(
             Job { files: &files, root: &source.root, goal, folder: folder.path(), user: builder.user, cpu };
         let mut outcome = builder.compile(&job)?;
         if matches!(outcome, Outcome::Built) && may_act_before_main(draft) {
-            let program = builder.program(kata, &source, folder.path(), builder.user);
+            let program = builder.program(kata, source.functions.clone(), folder.path(), builder.user);
             if !Probe::new(program, 0).starts()? {
                 let details = "the program does not start".to_owned();
                 outcome = Outcome::Broke { cause: Breakdown::NoProgram, details };
@@ -87,26 +73,12 @@ fn build_for(
     Recovery { kata, submission, folder: folder.path(), attempt: &attempt }.run(&mut draft)?;
 
     let source = ProbeSource::of_draft(kata, &draft, goal);
-    let mut program = builder.program(kata, &source, folder.path(), builder.user);
+    let mut program = builder.program(kata, source.functions.clone(), folder.path(), builder.user);
     let mut tests = Vec::new();
     if goal == Goal::ProbeWithTests {
         tests = test_list::of_student(test_list::list(&mut program)?, &draft.working);
     }
-    Ok(Built { program, tests, draft, _folder: folder, tests_apart: None })
-}
-
-/// Work that is being edited gets the same folder each time, so that the compiler can reuse what it did there.
-fn build_dir(builder: &Builder, kata: &Kata, submission: &Submission) -> Result<BuildDir> {
-    let name =
-        submission.home.as_ref().map(|home| digest([format!("{home:?} {}", kata.id), builder.identity()]));
-    let folder = builder.cache.yard(name.as_deref())?;
-    if matches!(folder, BuildDir::Kept { .. }) {
-        std::fs::create_dir_all(folder.path().join(BuildDir::INCREMENTAL)).writing(folder.path())?;
-    }
-    if let Some(user) = builder.user {
-        platform::give(folder.path(), user).writing(folder.path())?;
-    }
-    Ok(folder)
+    Ok(Built { program, tests, draft, _folder: folder, apart: None, package: None })
 }
 
 fn may_act_before_main(draft: &Draft) -> bool {

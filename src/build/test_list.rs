@@ -48,9 +48,14 @@ pub(super) struct Listed {
 
 /// Asks a probe that was built with `--test` for its tests, and adds them to the functions that it can call.
 pub(super) fn list(program: &mut ProbeBinary) -> Result<Vec<Listed>> {
+    list_with(&mut Probe::new(program.clone(), 0), program)
+}
+
+/// As [`list`], with a process that may run already.
+pub(super) fn list_with(probe: &mut Probe, program: &mut ProbeBinary) -> Result<Vec<Listed>> {
     let request = program.functions.len();
     program.functions.push(LIST.to_owned());
-    let answer = Probe::new(program.clone(), 0).call(request, Vec::new(), 0, &mut Console::default())?;
+    let answer = probe.call(request, Vec::new(), 0, &mut Console::default())?;
     let rows: Vec<(String, String, usize, usize, bool, bool)> =
         answer.ok().and_then(FromValue::from_value).unwrap_or_default();
     let mut tests = Vec::new();

@@ -16,4 +16,7 @@ pub(crate) use cache::{BuildDir, with_retries};
 pub(crate) use crates::Crates;
 pub(crate) use diagnostics::{Diagnostic, Location};
 pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
-pub(crate) use rustc::{Breakdown, Goal, Job, Outcome, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name};
+pub(crate) use rustc::{
+    Breakdown, CrateSettings, Goal, Job, Outcome, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name,
+    write_input,
+};

@@ -8,8 +8,9 @@ use crate::error::{AtPath, Error, Result};
 use crate::platform::{self, Confinement, Role, User};
 use crate::run::{Budget, Overrun, Watched};
 use crate::syntax::Sources;
+use std::ffi::OsString;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
@@ -36,6 +37,10 @@ pub(crate) enum Goal {
     Examiner,
     /// The compiler's errors about a probe, and no program.
     ErrorsOnly,
+    /// A package's library.
+    Library,
+    /// A package's program, as it was written, without the runtime.
+    Program,
 }
 
 /// What to compile, where, and within which limits.
@@ -46,6 +51,22 @@ pub(crate) struct Job<'a> {
     pub folder: &'a Path,
     pub user: Option<User>,
     pub cpu: Duration,
+}
+
+/// How one crate of a package is compiled. It gets the real `std`, and only the crates that the package names.
+pub(crate) struct CrateSettings {
+    pub name: String,
+    pub edition: String,
+    pub features: Vec<String>,
+    /// The `--extern` arguments.
+    pub externs: Vec<OsString>,
+    /// The folder of the package's built dependencies.
+    pub dependencies: Option<PathBuf>,
+    pub forbids_unsafe: bool,
+    /// A `std` that is loaded at run time would not use it.
+    pub has_own_allocator: bool,
+    /// The name of the file to make.
+    pub output: String,
 }
 
 pub(crate) enum Outcome {
@@ -77,12 +98,44 @@ pub(crate) fn executable_name() -> String {
     format!("probe{}", std::env::consts::EXE_SUFFIX)
 }
 
+/// Writes a file for the compiler to read.
+pub(crate) fn write_input(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+    let path = folder.join(name);
+    std::fs::create_dir_all(path.parent().unwrap_or(folder)).writing(folder)?;
+    std::fs::write(path, bytes).writing(folder)
+}
+
 impl Builder {
+    /// Compiles a probe that is made of single files.
     pub(crate) fn compile(&self, job: &Job) -> Result<Outcome> {
-        for (name, text) in job.files {
-            std::fs::write(job.folder.join(name), text).writing(job.folder)?;
+        let mut rustc = self.command(job);
+        rustc.args(["--crate-name=submission", "--edition=2024"]);
+        self.add_libraries(&mut rustc, job.goal);
+        if job.goal == Goal::ErrorsOnly {
+            rustc.arg("--emit=metadata");
+        } else {
+            self.add_code_generation(&mut rustc, job, &executable_name());
+            self.share_std(&mut rustc);
         }
-        let ending = self.run_confined(self.command(job), job).map_err(|why| self.cannot_run(&why))?;
+        self.run(rustc, job, None)
+    }
+
+    /// Compiles one crate of a package.
+    pub(crate) fn compile_crate(&self, job: &Job, settings: &CrateSettings) -> Result<Outcome> {
+        let mut rustc = self.command(job);
+        self.add_crate_settings(&mut rustc, job, settings);
+        self.add_code_generation(&mut rustc, job, &settings.output);
+        if !settings.has_own_allocator {
+            self.share_std(&mut rustc);
+        }
+        self.run(rustc, job, settings.dependencies.as_deref())
+    }
+
+    fn run(&self, rustc: Command, job: &Job, dependencies: Option<&Path>) -> Result<Outcome> {
+        for (name, text) in job.files {
+            write_input(job.folder, name, text.as_bytes())?;
+        }
+        let ending = self.run_confined(rustc, job, dependencies).map_err(|why| self.cannot_run(&why))?;
         outcome(&ending, job)
     }
 
@@ -91,15 +144,43 @@ impl Builder {
         rustc.current_dir(job.folder).env_clear().envs(self.linker.environment.iter().cloned());
         rustc.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, job.folder)));
         rustc.env("LC_ALL", "C").env("RUSTC_ICE", "0");
-        rustc.args([job.root, "--crate-name=submission", "--edition=2024"]);
-        rustc.args(["--error-format=json", "--json=diagnostic-short", "-Awarnings"]);
-        self.add_libraries(&mut rustc, job.goal);
-        if job.goal == Goal::ErrorsOnly {
-            rustc.arg("--emit=metadata");
-        } else {
-            self.add_code_generation(&mut rustc, job);
-        }
+        rustc.args([job.root, "--error-format=json", "--json=diagnostic-short", "-Awarnings"]);
         rustc
+    }
+
+    fn add_crate_settings(&self, rustc: &mut Command, job: &Job, settings: &CrateSettings) {
+        rustc.args(["--crate-name", &settings.name, "--edition", &settings.edition]);
+        // Crates of one name are told apart by this, in the incremental cache too.
+        rustc.arg(format!("-Cmetadata={}", settings.output));
+        rustc.args(settings.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
+        rustc.args(&settings.externs);
+        for folder in settings.dependencies.iter().chain([&self.libraries]) {
+            rustc.arg("-L").arg(between("dependency=", folder, ""));
+        }
+        // A panic in generic code of the library would otherwise name its file by a path of this machine.
+        rustc.arg(between("--remap-path-prefix=", job.folder, "="));
+        // On Linux a test runs in a folder of its own, and may not read the one that it was built in.
+        let manifest_folder =
+            if cfg!(target_os = "linux") { Path::new("/proc/self/cwd") } else { job.folder };
+        rustc.env("CARGO_MANIFEST_DIR", manifest_folder).env("CARGO_PKG_NAME", &settings.name);
+        rustc.env("CARGO_CRATE_NAME", &settings.name).env("CARGO_PKG_VERSION", "0.1.0");
+        if settings.forbids_unsafe {
+            rustc.arg("-Funsafe_code");
+        }
+        match job.goal {
+            Goal::Library => {
+                rustc.args(["--crate-type=rlib", "-Cembed-bitcode=no"]);
+            }
+            Goal::ProbeWithTests => {
+                rustc.arg("--test").args(as_extern(&self.libraries, "test", "kata_test"));
+                rustc.args(as_extern(&self.libraries, "__kata", "kata"));
+            }
+            Goal::Probe => {
+                rustc.args(as_extern(&self.libraries, "__kata", "kata"));
+                rustc.args(as_extern(&self.libraries, "rand_pcg", "rand_pcg"));
+            }
+            Goal::Program | Goal::Examiner | Goal::ErrorsOnly => {}
+        }
     }
 
     fn add_libraries(&self, rustc: &mut Command, goal: Goal) {
@@ -118,8 +199,8 @@ impl Builder {
         }
     }
 
-    fn add_code_generation(&self, rustc: &mut Command, job: &Job) {
-        rustc.args(["-o", &executable_name()]);
+    fn add_code_generation(&self, rustc: &mut Command, job: &Job, output: &str) {
+        rustc.args(["-o", output]);
         rustc.args(["-Cdebug-assertions=on", "-Coverflow-checks=on", "-Cstrip=debuginfo"]);
         if job.folder.join(BuildDir::INCREMENTAL).is_dir() && self.user.is_none() {
             rustc.arg(format!("-Cincremental={}", BuildDir::INCREMENTAL));
@@ -127,17 +208,22 @@ impl Builder {
             rustc.arg("-Ccodegen-units=1");
         }
         rustc.args(platform::link_flags(&self.toolchain.host));
-        if platform::shares_std(&self.toolchain.target_libraries) {
-            rustc.arg("-Cprefer-dynamic");
-        }
         if job.goal == Goal::Examiner {
             rustc.arg("-Copt-level=2");
         }
     }
 
-    fn run_confined(&self, command: Command, job: &Job) -> io::Result<Ending> {
+    /// Linking is much faster when `std` is loaded at run time.
+    fn share_std(&self, rustc: &mut Command) {
+        if platform::shares_std(&self.toolchain.target_libraries) {
+            rustc.arg("-Cprefer-dynamic");
+        }
+    }
+
+    fn run_confined(&self, command: Command, job: &Job, dependencies: Option<&Path>) -> io::Result<Ending> {
         let mut readable = self.toolchain.own_files();
         readable.push(self.libraries.clone());
+        readable.extend(dependencies.map(Path::to_owned));
         readable.extend(self.linker.readable.iter().cloned());
         let confinement = Confinement {
             role: Role::Compiler,
@@ -165,6 +251,11 @@ impl Builder {
         let rustc = self.toolchain.rustc.display();
         Error::Fault(format!("can't run {rustc} ({why}); reinstall Rust where this user can run it"))
     }
+}
+
+/// An argument that has a path in its middle.
+fn between(before: &str, path: &Path, after: &str) -> OsString {
+    OsString::from_iter([before.as_ref(), path.as_os_str(), after.as_ref()])
 }
 
 fn outcome(ending: &Ending, job: &Job) -> Result<Outcome> {

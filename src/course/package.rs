@@ -42,6 +42,10 @@ impl Package {
         self.checks.get(&(part.id.clone(), check.id.clone()))
     }
 
+    pub fn all_checks(&self) -> impl Iterator<Item = &PackageCheck> {
+        self.checks.values()
+    }
+
     /// The checks that run a test.
     pub fn tests<'a>(&self, kata: &'a Kata) -> Vec<&'a Check> {
         let mut tests = Vec::new();
@@ -60,6 +64,12 @@ pub(crate) fn rust_files(files: &Files) -> Sources {
         sources.insert(name.clone(), String::from_utf8_lossy(bytes).into_owned());
     }
     sources
+}
+
+/// The files among a package's that its tests may read: all but the code.
+pub(crate) fn fixtures(mut files: Files) -> Files {
+    files.retain(|name, _| !name.ends_with(".rs"));
+    files
 }
 
 impl Kata {

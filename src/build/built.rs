@@ -1,0 +1,55 @@
+//! What the build stage gives: the programs, and the draft that they were built from.
+
+use super::draft::Draft;
+use super::test_list::TestFunction;
+use crate::compiler::BuildDir;
+use crate::read::Submission;
+use crate::run::ProbeBinary;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+/// A submission, ready to be run.
+pub struct Built {
+    /// The probe that calls the graded functions, or a package's drivers.
+    pub program: ProbeBinary,
+    /// The student's own tests.
+    pub tests: Vec<TestFunction>,
+    pub draft: Draft,
+    /// It is removed, or let go of, when this is dropped.
+    pub(super) _folder: BuildDir,
+    /// A second build: for a package's hidden checks, or for a student's tests that would change the graded code.
+    pub(super) apart: Option<Box<Built>>,
+    pub(crate) package: Option<BuiltPackage>,
+}
+
+/// What is built for a package, beside its drivers.
+pub(crate) struct BuiltPackage {
+    /// The submission with the kata's tests and drivers added, so that a report can point into both.
+    pub submission: Submission,
+    /// Which of those files are the kata's.
+    pub kata_files: BTreeSet<String>,
+    pub tests: Vec<BuiltTest>,
+    /// `src/main.rs` as an ordinary program, if a check needs it.
+    pub program: Option<ProbeBinary>,
+}
+
+/// One of the instructor's tests.
+pub(crate) struct BuiltTest {
+    pub id: String,
+    /// The probe that has it.
+    pub executable: PathBuf,
+    /// Its number in that probe.
+    pub number: usize,
+}
+
+impl Built {
+    /// The probe that has the student's tests.
+    pub(crate) fn test_program(&self) -> &ProbeBinary {
+        self.apart.as_ref().map_or(&self.program, |apart| &apart.program)
+    }
+
+    /// The build that a package's hidden checks run on.
+    pub(crate) fn for_hidden_checks(&self) -> Option<&Built> {
+        self.apart.as_deref().filter(|apart| apart.package.is_some())
+    }
+}

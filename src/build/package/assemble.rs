@@ -1,0 +1,166 @@
+//! Takes a draft of a package through recovery, and lists the tests that were built.
+
+use super::kata_code::{Checks, KataCode};
+use super::targets::{PackageCompiler, Target};
+use super::{source, student_code};
+use crate::build::built::{Built, BuiltPackage, BuiltTest};
+use crate::build::draft::Draft;
+use crate::build::isolate::Attempt;
+use crate::build::recovery::Recovery;
+use crate::build::{folder, repairs, test_list};
+use crate::compiler::{BuildDir, Builder};
+use crate::course::package::{LIBRARY, PROGRAM, Package, PackageCheck};
+use crate::course::test_crates::TestCrate;
+use crate::course::{self, Kata};
+use crate::error::{AtPath, Error, Result};
+use crate::read::Submission;
+use crate::run::{Probe, ProbeBinary};
+use crate::syntax::Sources;
+use std::path::Path;
+use std::time::Duration;
+
+/// The tests that a package has.
+pub(crate) struct Listing {
+    /// Their ids, in the order of the source.
+    pub tests: Vec<String>,
+    /// A sentence for each test that can't be run.
+    pub left_out: Vec<String>,
+}
+
+/// Builds all of the kata's tests against this code, whether a check names them or not.
+pub(crate) fn list_tests(builder: &Builder, kata: &Kata, sources: &Sources) -> Result<Listing> {
+    let package = &course::package_of(kata)?.ok_or_else(Error::bug)?;
+    let submission = &Submission::of(sources.clone());
+    let build = PackageBuild { builder, kata, package, submission };
+    let built = build.run(repairs::repair(kata, submission), Checks::AllTests)?;
+    let tests = built.package.iter().flat_map(|package| &package.tests).map(|test| test.id.clone()).collect();
+    Ok(Listing { tests, left_out: KataCode::of(kata, package, Checks::AllTests).left_out })
+}
+
+/// Hidden checks get a build of their own, since code can read the files of its crate while it is compiled.
+pub(in crate::build) fn build(
+    builder: &Builder,
+    kata: &Kata,
+    package: &Package,
+    submission: &Submission,
+    draft: Draft,
+) -> Result<Built> {
+    let build = PackageBuild { builder, kata, package, submission };
+    let mut built = build.run(draft.clone(), Checks::Public)?;
+    built.draft.notes.extend(student_code::notes_on_equality(kata, &submission.sources));
+    if kata.parts.iter().flat_map(|part| &part.checks).any(|check| check.hidden) {
+        built.apart = Some(Box::new(build.run(draft, Checks::Hidden)?));
+    }
+    Ok(built)
+}
+
+struct PackageBuild<'a> {
+    builder: &'a Builder,
+    kata: &'a Kata,
+    package: &'a Package,
+    submission: &'a Submission,
+}
+
+impl PackageBuild<'_> {
+    fn run(&self, mut draft: Draft, checks: Checks) -> Result<Built> {
+        let PackageBuild { builder, kata, package, .. } = *self;
+        let mut code = KataCode::of(kata, package, checks);
+        let inclusions = student_code::replace_tests(&mut draft, &mut code);
+        student_code::reject_reserved_names(&mut draft, self.submission);
+        draft.working.extend(code.sources.clone());
+        let submission = code.joined_with(self.submission);
+
+        let folder = self.folder(checks, &code)?;
+        let compiler = PackageCompiler::new(builder, kata, package, folder.path(), builder.user)?;
+        let targets = self.targets(&code);
+        let attempt = |draft: &Draft, cpu: Duration| -> Result<Attempt> {
+            let generated = source::generate(kata, draft, &code.crates, &inclusions);
+            let outcome = compiler.compile(&targets, &generated, cpu)?;
+            Ok(Attempt { code: generated, outcome })
+        };
+        Recovery { kata, submission: &submission, folder: folder.path(), attempt: &attempt }
+            .run(&mut draft)?;
+
+        let mut tests = Vec::new();
+        for test_crate in &code.crates {
+            tests.extend(self.tests_in(test_crate, &code, folder.path())?);
+        }
+        let program = self.needs_program().then(|| self.binary(&Target::program(), folder.path()));
+        let functions = kata.functions.iter().map(|driver| driver.name.clone()).collect();
+        let drivers = ProbeBinary { functions, ..self.binary(&Target::drivers(), folder.path()) };
+        let package =
+            BuiltPackage { submission, kata_files: code.sources.into_keys().collect(), tests, program };
+        Ok(Built {
+            program: drivers,
+            tests: Vec::new(),
+            draft,
+            _folder: folder,
+            apart: None,
+            package: Some(package),
+        })
+    }
+
+    /// A folder with the fixtures, and with no source from an earlier check.
+    fn folder(&self, checks: Checks, code: &KataCode) -> Result<BuildDir> {
+        let home = if checks == Checks::Public { self.submission.home.as_deref() } else { None };
+        let folder = folder::build_dir(self.builder, self.kata, home)?;
+        for entry in folder.path().read_dir().writing(folder.path())?.flatten() {
+            if entry.path().is_dir() && entry.file_name() != BuildDir::INCREMENTAL {
+                std::fs::remove_dir_all(entry.path()).writing(folder.path())?;
+            }
+        }
+        for (name, bytes) in &code.fixtures {
+            crate::compiler::write_input(folder.path(), name, bytes)?;
+        }
+        Ok(folder)
+    }
+
+    fn targets(&self, code: &KataCode) -> Vec<Target> {
+        let mut targets = Vec::new();
+        if self.needs_program() {
+            targets.push(Target::program());
+        }
+        if !self.kata.functions.is_empty() {
+            targets.push(Target::drivers());
+        }
+        targets.extend(code.crates.iter().map(Target::tests));
+        let has_only_own_tests = matches!(&targets[..], [only] if only.root == LIBRARY);
+        if self.kata.root_file == LIBRARY && !has_only_own_tests {
+            targets.insert(0, Target::library(self.package));
+        }
+        targets
+    }
+
+    /// Tests and drivers never run `src/main.rs` as a program. Every other check may.
+    fn needs_program(&self) -> bool {
+        let is_wanted = self.package.all_checks().any(|check| !matches!(check, PackageCheck::Test));
+        is_wanted && self.kata.student_files.iter().any(|file| file == PROGRAM)
+    }
+
+    fn binary(&self, target: &Target, folder: &Path) -> ProbeBinary {
+        let binary = self.builder.program(self.kata, Vec::new(), folder, self.builder.user);
+        ProbeBinary { executable: folder.join(&target.output), ..binary }
+    }
+
+    /// A test counts only if it is written in the kata's own files.
+    fn tests_in(&self, test_crate: &TestCrate, code: &KataCode, folder: &Path) -> Result<Vec<BuiltTest>> {
+        let mut binary = self.binary(&Target::tests(test_crate), folder);
+        // A crate under `#![cfg(..)]` may have lost the test that starts the probe.
+        let mut probe = Probe::new(binary.clone(), 0);
+        if !probe.starts()? {
+            return Ok(Vec::new());
+        }
+        let mut listed = test_list::list_with(&mut probe, &mut binary)?;
+        listed.retain(|test| {
+            !self.submission.sources.contains_key(&test.file) || code.sources.contains_key(&test.file)
+        });
+        listed.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+        let mut tests = Vec::new();
+        for test in listed {
+            let number = binary.number_of(&test.path).ok_or_else(Error::bug)?;
+            let id = format!("{}{}", test_crate.prefix, test.path.trim_start_matches("crate::"));
+            tests.push(BuiltTest { id, executable: binary.executable.clone(), number });
+        }
+        Ok(tests)
+    }
+}

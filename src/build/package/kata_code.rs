@@ -1,0 +1,151 @@
+//! The kata's own code that is built with a submission: its tests and its drivers.
+
+use super::doc_tests::DocTests;
+use crate::course::Kata;
+use crate::course::package::{self, DRIVERS, LIBRARY, Package, SOURCE_FOLDER};
+use crate::course::test_crates::{DOC_PREFIX, TestCrate, test_crates};
+use crate::files::Files;
+use crate::read::Submission;
+use crate::syntax::{self, Module, Sources, span};
+use std::collections::BTreeMap;
+
+/// The root of the crate that holds the doc tests.
+const DOC_ROOT: &str = "__kata_doc_tests.rs";
+
+/// Which of the kata's checks a build is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Checks {
+    /// No hidden test or driver is in this build, so what it shows is safe to show.
+    Public,
+    Hidden,
+    /// Every test in the package, whether a check names it or not.
+    AllTests,
+}
+
+/// The tests that one of the skeleton's modules has inside it.
+pub(super) struct InsideTests {
+    /// The root file of its crate.
+    pub root: String,
+    pub module: Vec<String>,
+    /// The skeleton's text, with spaces in place of all but these tests.
+    pub text: String,
+    pub skeleton_file: String,
+}
+
+#[derive(Default)]
+pub(super) struct KataCode {
+    /// The code that has a file of its own.
+    pub sources: Sources,
+    /// What a report calls each file that we make.
+    pub names: BTreeMap<String, String>,
+    pub inside: Vec<InsideTests>,
+    /// The crates whose tests are wanted.
+    pub crates: Vec<TestCrate>,
+    /// The files that tests may read.
+    pub fixtures: Files,
+    /// A sentence for each test that can't be run.
+    pub left_out: Vec<String>,
+}
+
+impl KataCode {
+    pub fn of(kata: &Kata, package: &Package, checks: Checks) -> KataCode {
+        let is_public = checks == Checks::Public;
+        let files = if is_public { package.public_files(kata) } else { kata.package_files() };
+        let skeleton = package::rust_files(&files);
+        let mut code = KataCode { fixtures: package::fixtures(files), ..KataCode::default() };
+
+        let tests = package.tests(kata);
+        let is_wanted = |prefix: &str| {
+            checks == Checks::AllTests
+                || tests.iter().any(|test| test.hidden != is_public && test.id.starts_with(prefix))
+        };
+        for test_crate in test_crates(&skeleton).into_iter().filter(|it| is_wanted(&it.prefix)) {
+            code.add_crate(test_crate, &skeleton);
+        }
+        if is_wanted(DOC_PREFIX) {
+            code.add_doc_tests(&skeleton, &package.crate_name);
+        }
+        let drivers =
+            if is_public { package.public_drivers(kata) } else { kata.trusted(DRIVERS).map(str::to_owned) };
+        if let Some(drivers) = drivers.filter(|_| !kata.functions.is_empty()) {
+            code.sources.insert(DRIVERS.to_owned(), drivers);
+        }
+        code
+    }
+
+    /// The submission with this code added, so that a report can point into both.
+    pub fn joined_with(&self, submission: &Submission) -> Submission {
+        let mut joined = submission.clone();
+        joined.sources.extend(self.sources.clone());
+        joined.names.extend(self.names.clone());
+        joined
+    }
+
+    /// Adds a file that is made from one of the student's files, as the skeleton has it.
+    pub fn add_made_file(&mut self, name: String, text: String, skeleton_file: &str) {
+        self.names.insert(name.clone(), format!("{skeleton_file} (original)"));
+        self.sources.insert(name, text);
+    }
+
+    fn add_crate(&mut self, test_crate: TestCrate, skeleton: &Sources) {
+        if !test_crate.is_inside() {
+            // A test may reach its helpers by `include!` or `#[path]`, so all of the folder is there.
+            let outside = skeleton.iter().filter(|(name, _)| !name.starts_with(SOURCE_FOLDER));
+            self.sources.extend(outside.map(|(name, text)| (name.clone(), text.clone())));
+            self.crates.push(test_crate);
+            return;
+        }
+        let known = self.inside.len();
+        for module in syntax::modules(skeleton, &test_crate.root) {
+            let text = &skeleton[&module.file];
+            if !module.is_test {
+                self.inside.extend(inside_tests(&test_crate.root, &module, text));
+            } else if !module.is_inline() {
+                self.add_made_file(module.file.clone(), text.clone(), &module.file);
+            }
+        }
+        if self.inside.len() > known {
+            self.crates.push(test_crate);
+        }
+    }
+
+    fn add_doc_tests(&mut self, skeleton: &Sources, library: &str) {
+        let mut docs = DocTests::default();
+        let mut includes = String::new();
+        for module in syntax::modules(skeleton, LIBRARY).iter().filter(|it| !it.is_inline() && !it.is_test) {
+            let Some(tests) = docs.of_file(&skeleton[&module.file]) else { continue };
+            let name = format!("{}.__kata_doc.rs", module.file);
+            includes += &format!("include!({name:?});\n");
+            self.add_made_file(name, tests, &module.file);
+        }
+        for item in docs.left_out {
+            self.left_out
+                .push(format!("A doc test of `{item}` is marked `compile_fail`, and those are not run."));
+        }
+        if !includes.is_empty() {
+            self.sources
+                .insert(DOC_ROOT.to_owned(), format!("#[macro_use] extern crate {library};\n{includes}"));
+            self.crates.push(TestCrate { root: DOC_ROOT.to_owned(), prefix: DOC_PREFIX.to_owned() });
+        }
+    }
+}
+
+fn inside_tests(root: &str, module: &Module, whole: &str) -> Option<InsideTests> {
+    let mut text = whole.to_owned();
+    let mut done = 0;
+    for item in module.items.children().filter(syntax::is_test_code) {
+        let range = span(item.text_range());
+        syntax::blank(&mut text, done..range.start);
+        done = range.end;
+    }
+    if done == 0 {
+        return None;
+    }
+    text.truncate(done);
+    Some(InsideTests {
+        root: root.to_owned(),
+        module: module.path.clone(),
+        text,
+        skeleton_file: module.file.clone(),
+    })
+}

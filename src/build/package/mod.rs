@@ -1,0 +1,15 @@
+//! Builds a submission of a kata that is a Cargo package, without cargo.
+//!
+//! The kata's tests and drivers join the student's files in one draft, so the same recovery serves them all:
+//! a test that does not compile gets a body that panics, just as a method does.
+
+mod assemble;
+mod doc_tests;
+mod kata_code;
+mod source;
+mod student_code;
+mod targets;
+
+pub(super) use assemble::build;
+pub(crate) use assemble::list_tests;
+pub(super) use targets::Reference;

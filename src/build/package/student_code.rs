@@ -1,0 +1,136 @@
+//! Puts the kata's tests in place of the student's own, and takes out what could change what those tests mean.
+
+use super::kata_code::KataCode;
+use crate::build::draft::Draft;
+use crate::build::unit::Unit;
+use crate::course::Kata;
+use crate::course::package::{LIBRARY, PROGRAM};
+use crate::read::Submission;
+use crate::result::Remark;
+use crate::syntax::{self, Module, Sources, span};
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxToken, ast};
+use std::collections::BTreeSet;
+
+/// The macros by which a test fails. Code that defines one of them anew could make every test pass.
+const TEST_MACROS: [&str; 11] = [
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "debug_assert",
+    "debug_assert_eq",
+    "debug_assert_ne",
+    "matches",
+    "panic",
+    "unreachable",
+    "core",
+    "std",
+];
+
+/// The file of tests that one of the student's modules includes.
+pub(super) struct Inclusion {
+    pub root: String,
+    pub module: Vec<String>,
+    pub file: String,
+}
+
+/// Takes the student's tests out of the draft, and makes a file for the kata's tests of each module.
+pub(super) fn replace_tests(draft: &mut Draft, code: &mut KataCode) -> Vec<Inclusion> {
+    for root in [LIBRARY, PROGRAM] {
+        for module in syntax::modules(&draft.working.clone(), root) {
+            for item in module.items.children().filter(syntax::is_test_code) {
+                blank(draft, &module.file, &item);
+            }
+        }
+    }
+    draft.rejected.retain(|rejected| !rejected.unit.is_test);
+    let mut inclusions = Vec::new();
+    for tests in std::mem::take(&mut code.inside) {
+        let Some(module) = find_module(&draft.working, &tests.root, &tests.module) else { continue };
+        let names: Vec<String> =
+            syntax::parse(&tests.text).children().filter_map(|it| syntax::name_of(&it)).collect();
+        for own in module.items.children().filter(|item| item.kind() == SyntaxKind::MODULE) {
+            if syntax::name_of(&own).is_some_and(|name| names.contains(&name)) {
+                blank(draft, &module.file, &own);
+            }
+        }
+        // In the module's own folder, so that a `mod` line in it finds its file.
+        let file = format!("{}__kata_tests_{}.rs", module.folder, inclusions.len());
+        code.add_made_file(file.clone(), tests.text, &tests.skeleton_file);
+        inclusions.push(Inclusion { root: tests.root, module: tests.module, file });
+    }
+    inclusions
+}
+
+pub(super) fn find_module(sources: &Sources, root: &str, path: &[String]) -> Option<Module> {
+    syntax::modules(sources, root).into_iter().find(|module| module.path == path)
+}
+
+fn blank(draft: &mut Draft, file: &str, item: &ra_ap_syntax::SyntaxNode) {
+    if let Some(text) = draft.working.get_mut(file) {
+        syntax::blank(text, span(item.text_range()));
+    }
+}
+
+/// Rejects the items that name the grader's runtime, or that define a macro which tests rely on.
+pub(super) fn reject_reserved_names(draft: &mut Draft, submission: &Submission) {
+    for (file, text) in draft.working.clone() {
+        let root = syntax::parse(&text);
+        let tokens: Vec<SyntaxToken> = syntax::tokens(&root).collect();
+        for (index, token) in tokens.iter().enumerate() {
+            let Some(message) = objection(token, &tokens[..index]) else { continue };
+            let start = span(token.text_range()).start;
+            if let Some(unit) = Unit::at(&file, &root, start) {
+                let place = submission.place_at(&file, &text, start, token.text().len());
+                draft.reject(unit, Remark::at(place, message));
+            }
+        }
+    }
+}
+
+fn objection(token: &SyntaxToken, before: &[SyntaxToken]) -> Option<String> {
+    let name = token.text().trim_start_matches("r#");
+    if token.kind() != SyntaxKind::IDENT {
+        return None;
+    }
+    if name.starts_with("__kata") {
+        return Some("names that start with `__kata` belong to the grader; choose another name".to_owned());
+    }
+    let is_defined = match before {
+        [.., keyword, bang] if keyword.text() == "macro_rules" => bang.text() == "!",
+        [.., last] => last.text() == "as" && last.parent().is_some_and(|it| it.kind() == SyntaxKind::RENAME),
+        [] => false,
+    };
+    if is_defined && TEST_MACROS.contains(&name) {
+        return Some(format!("the tests need Rust's own `{name}`; choose another name"));
+    }
+    None
+}
+
+/// A note for each type whose `PartialEq` the skeleton derives and the student has written by hand.
+///
+/// Tests compare with it, so a wrong one can pass them. It may be honest too, so it costs nothing.
+pub(super) fn notes_on_equality(kata: &Kata, sources: &Sources) -> Vec<String> {
+    let mut derived = BTreeSet::new();
+    for text in kata.skeleton().values() {
+        for item in syntax::parse(text).descendants().filter(|node| ast::Adt::can_cast(node.kind())) {
+            if syntax::attributes(&item).any(|(_, it)| it.starts_with("#[derive") && it.contains("PartialEq"))
+            {
+                derived.extend(syntax::name_of(&item));
+            }
+        }
+    }
+    let mut notes = Vec::new();
+    for block in
+        sources.values().flat_map(|text| syntax::parse(text).descendants()).filter_map(ast::Impl::cast)
+    {
+        let words = |ty: Option<ast::Type>| ty.map(|ty| syntax::words(ty.syntax())).unwrap_or_default();
+        if words(block.trait_()).last().is_some_and(|name| name == "PartialEq")
+            && let Some(name) = words(block.self_ty()).iter().find(|word| derived.contains(*word))
+        {
+            notes.push(format!(
+                "`PartialEq` is written by hand for `{name}`, and the skeleton derives it. The tests compare with it."
+            ));
+        }
+    }
+    notes
+}

@@ -1,0 +1,167 @@
+//! The crates of one build of a package, and the `rustc` call for each.
+
+use super::source;
+use crate::build::draft::Draft;
+use crate::build::generated::Generated;
+use crate::compiler::{self, Builder, CrateSettings, Crates, Goal, Job, Outcome};
+use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER};
+use crate::course::test_crates::TestCrate;
+use crate::course::{self, Kata};
+use crate::error::{Error, Result};
+use crate::platform::User;
+use crate::syntax::Sources;
+use std::cell::RefCell;
+use std::env::consts::EXE_SUFFIX;
+use std::path::Path;
+use std::time::Duration;
+
+/// One crate to compile.
+pub(super) struct Target {
+    pub root: String,
+    pub goal: Goal,
+    /// The name of the file that it is built into.
+    pub output: String,
+}
+
+impl Target {
+    pub fn library(package: &Package) -> Target {
+        Target {
+            root: LIBRARY.to_owned(),
+            goal: Goal::Library,
+            output: format!("lib{}.rlib", package.crate_name),
+        }
+    }
+
+    pub fn program() -> Target {
+        Target { root: PROGRAM.to_owned(), goal: Goal::Program, output: format!("program{EXE_SUFFIX}") }
+    }
+
+    pub fn drivers() -> Target {
+        Target { root: DRIVERS.to_owned(), goal: Goal::Probe, output: compiler::executable_name() }
+    }
+
+    pub fn tests(of: &TestCrate) -> Target {
+        let output = format!("{}{EXE_SUFFIX}", of.root.replace(['/', '.'], "_"));
+        Target { root: of.root.clone(), goal: Goal::ProbeWithTests, output }
+    }
+
+    /// Whether the student's own code is compiled in it.
+    fn is_students(&self) -> bool {
+        self.root.starts_with(SOURCE_FOLDER)
+    }
+}
+
+/// Compiles the crates of one package in one folder.
+pub(super) struct PackageCompiler<'a> {
+    builder: &'a Builder,
+    kata: &'a Kata,
+    package: &'a Package,
+    crates: Crates,
+    folder: &'a Path,
+    user: Option<User>,
+    /// The student's files, as they were when the library was last built.
+    library_sources: RefCell<Option<Sources>>,
+}
+
+impl<'a> PackageCompiler<'a> {
+    pub fn new(
+        builder: &'a Builder,
+        kata: &'a Kata,
+        package: &'a Package,
+        folder: &'a Path,
+        user: Option<User>,
+    ) -> Result<PackageCompiler<'a>> {
+        let crates = builder.crates(&kata.package_files())?;
+        Ok(PackageCompiler {
+            builder,
+            kata,
+            package,
+            crates,
+            folder,
+            user,
+            library_sources: RefCell::default(),
+        })
+    }
+
+    /// Builds the targets in order. It gathers the errors of all of them, unless the library has one.
+    pub fn compile(&self, targets: &[Target], code: &Generated, cpu: Duration) -> Result<Outcome> {
+        let files = code.texts();
+        let mut errors = Vec::new();
+        for target in targets {
+            let outcome = match target.goal {
+                Goal::Library => self.compile_library(target, &files, cpu)?,
+                _ => self.compile_one(target, &files, cpu)?,
+            };
+            match outcome {
+                Outcome::Built => {}
+                Outcome::Rejected(found) if target.goal != Goal::Library => errors.extend(found),
+                failed => return Ok(failed),
+            }
+        }
+        Ok(if errors.is_empty() { Outcome::Built } else { Outcome::Rejected(errors) })
+    }
+
+    /// Most rounds of recovery change only the tests, and then the library is as it was.
+    fn compile_library(&self, target: &Target, files: &Sources, cpu: Duration) -> Result<Outcome> {
+        let mut own = files.clone();
+        own.retain(|name, _| name.starts_with(SOURCE_FOLDER));
+        let is_built = self.library_sources.take().as_ref() == Some(&own);
+        let outcome = if is_built { Outcome::Built } else { self.compile_one(target, files, cpu)? };
+        if matches!(outcome, Outcome::Built) {
+            self.library_sources.replace(Some(own));
+        }
+        Ok(outcome)
+    }
+
+    fn compile_one(&self, target: &Target, files: &Sources, cpu: Duration) -> Result<Outcome> {
+        let settings = self.settings(target, files);
+        let Target { root, goal, .. } = target;
+        let job = Job { files, root, goal: *goal, folder: self.folder, user: self.user, cpu };
+        self.builder.compile_crate(&job, &settings)
+    }
+
+    fn settings(&self, target: &Target, files: &Sources) -> CrateSettings {
+        let package = self.package;
+        let mut externs = self.crates.normal.clone();
+        if matches!(target.goal, Goal::Probe | Goal::ProbeWithTests) {
+            externs.extend(self.crates.for_tests.iter().cloned());
+        }
+        if target.root != LIBRARY && self.kata.root_file == LIBRARY {
+            let library = format!("{}={}", package.crate_name, Target::library(package).output);
+            externs.extend(["--extern".into(), library.into()]);
+        }
+        CrateSettings {
+            name: if target.is_students() { package.crate_name.clone() } else { "checks".to_owned() },
+            edition: package.edition.clone(),
+            features: package.features.clone(),
+            externs,
+            dependencies: self.crates.folder.clone(),
+            forbids_unsafe: target.is_students() && !package.allows_unsafe,
+            has_own_allocator: files.values().any(|text| text.contains("global_allocator")),
+            output: target.output.clone(),
+        }
+    }
+}
+
+/// The reference solution of a package, with the kata's drivers.
+pub(in crate::build) struct Reference<'a> {
+    kata: &'a Kata,
+    package: Package,
+    pub code: Generated,
+}
+
+impl<'a> Reference<'a> {
+    pub fn of(kata: &'a Kata, mut sources: Sources) -> Result<Reference<'a>> {
+        let package = course::package_of(kata)?.ok_or_else(Error::bug)?;
+        sources.insert(DRIVERS.to_owned(), kata.trusted(DRIVERS).unwrap_or_default().to_owned());
+        Ok(Reference { kata, package, code: source::generate(kata, &Draft::of(sources), &[], &[]) })
+    }
+
+    /// Builds the probe of the drivers in `folder`.
+    pub fn compile(&self, builder: &Builder, folder: &Path) -> Result<Outcome> {
+        crate::files::write_all(folder, &self.kata.package_files())?;
+        let targets = [Target::library(&self.package), Target::drivers()];
+        let compiler = PackageCompiler::new(builder, self.kata, &self.package, folder, None)?;
+        compiler.compile(&targets, &self.code, compiler::TRUSTED_CPU)
+    }
+}
