@@ -48,6 +48,7 @@ pub mod judge {
                     draft: &Draft::of(self.submission.sources.clone()),
                 },
                 program: self.program,
+                built: None,
             };
             Ok(judge.part(self.key.plan()?.part(&part.id)?, sound, tests)?.behaviour)
         }

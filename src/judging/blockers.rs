@@ -38,9 +38,13 @@ pub fn blocker(
     let file = kata.file_of(part);
     let id = &part.id;
     let Some(text) = draft.working.get(file) else {
-        let failure = Failure::new(format!("{file} is missing, and `{id}` belongs in it."));
+        let belongs = if kata.is_package() { String::new() } else { format!(", and `{id}` belongs in it") };
+        let failure = Failure::new(format!("{file} is missing{belongs}."));
         return Some(Blocker { standing: Standing::Missing, failure });
     };
+    if kata.is_package() {
+        return None;
+    }
     let own: Vec<&Rejected> = draft.rejected.iter().filter(|rejected| is_own(rejected, kata, part)).collect();
     if !own.is_empty() {
         return Some(Blocker {
@@ -78,7 +82,8 @@ pub(crate) fn notes_on_unused_code(kata: &Kata, draft: &Draft, reached: &BTreeSe
         }
     }
     let mut notes = Vec::new();
-    for rejected in &draft.rejected {
+    // The mended copy has only the student's files, and not the tests of a package.
+    for rejected in draft.rejected.iter().filter(|rejected| draft.mended.contains_key(&rejected.unit.file)) {
         let Some(error) = rejected.errors.first() else { continue };
         if charged.iter().any(|other| other.unit == rejected.unit) {
             continue;

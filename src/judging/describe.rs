@@ -34,6 +34,14 @@ pub(super) fn add_case(
     played: &Played,
 ) {
     failure.call = Some(literal::call(calls.function.signature, &planned.case.args));
+    if kata.is_package() {
+        let line = format!(
+            "{} is a function of the checks. {}",
+            calls.function.name(),
+            calls.function.signature.doc
+        );
+        failure.given.push(line.trim_end().to_owned());
+    }
     for (name, answers) in &planned.case.scripts {
         if kata.function(name).is_some_and(|function| function.file != GIVEN) {
             failure.given.push(script(name, answers));

@@ -2,21 +2,24 @@
 
 use super::answers::Answers;
 use super::cases::CaseJudge;
+use super::package::PackageJudge;
 use super::runner::{CaseRunner, Target};
 use super::stand_ins::KataPrograms;
-use super::stops::StudentCode;
+use super::stops::{self, StudentCode};
 use super::student_tests::TestJudge;
 use super::verdict::{Behaviour, Judged, Verdict};
 use super::{distribution, replay};
-use crate::build::TestFunction;
+use crate::build::{Built, TestFunction};
 use crate::course::plan::{Calls, CheckPlan, Comparison, Entry, PartPlan};
 use crate::course::{Check, Kata, Part};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::run::{ProbeBinary, Stop};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// After this many calls had to be stopped, a part's other checks are not run. Each stop takes a second or more.
 const MOST_SLOW_STOPS: usize = 2;
+/// The same for a package. It bounds the time that one submission can take.
+const MOST_SLOW_TESTS: usize = 50;
 
 /// One submission's probe, and all that is needed to judge it.
 #[derive(Clone, Copy)]
@@ -28,28 +31,89 @@ pub(crate) struct Judge<'a> {
     pub seed: u64,
     pub code: StudentCode<'a>,
     pub program: &'a ProbeBinary,
+    /// A package's checks need more of the build than its one probe.
+    pub built: Option<&'a Built>,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
     /// `sound` names the student's functions that may stand in for themselves. `tests` are the student's own.
     pub fn part(&self, plan: &PartPlan, sound: &BTreeSet<String>, tests: &[TestFunction]) -> Result<Judged> {
         let mut runner = CaseRunner::new(self.programs, self.program, self.seed, plan, sound);
+        let mut apart = self
+            .for_hidden_checks()
+            .map(|judge| (judge, CaseRunner::new(self.programs, judge.program, self.seed, plan, sound)));
         let mut test_judge = TestJudge::new(self.kata, self.code, self.seed, tests);
         let mut verdicts: BTreeMap<&str, Verdict> = BTreeMap::new();
         for CheckPlan { check, entry } in public_first(&plan.checks) {
-            let reason = test_judge.reason_to_skip().or_else(|| reason_to_skip(check, &verdicts, &runner));
+            let (judge, runner) = match &mut apart {
+                Some((judge, runner)) if check.hidden => (&*judge, runner),
+                _ => (self, &mut runner),
+            };
+            let reason =
+                test_judge.reason_to_skip().or_else(|| self.reason_to_skip(check, &verdicts, runner));
             let verdict = match (reason, entry) {
                 (Some(why), _) => Verdict::Skipped { why },
-                (None, Entry::Calls(calls)) => self.calls(&mut runner, plan.part, check, calls)?,
-                (None, Entry::Package(_)) => return Err(crate::error::Error::bug()),
-                (None, Entry::StudentTests { of, wrong }) => test_judge.check(&mut runner, *of, wrong)?,
+                (None, Entry::Calls(calls)) => judge.calls(runner, plan.part, check, calls)?,
+                (None, Entry::Package(kind)) => judge.package()?.check(check, kind)?,
+                (None, Entry::StudentTests { of, wrong }) => test_judge.check(runner, *of, wrong)?,
             };
+            let stop = verdict.finding().and_then(|finding| finding.stop.as_ref());
+            runner.broken_bodies.extend(stop.and_then(stops::broken_body));
             verdicts.insert(&check.id, verdict);
         }
         let in_order = plan.checks.iter().filter_map(|plan| verdicts.remove(plan.check.id.as_str()));
         let mut behaviour = Behaviour { verdicts: in_order.collect(), can_stand_in: false };
         behaviour.can_stand_in = behaviour.passes() && !runner.heard_stray_output;
         Ok(Judged { behaviour, notes: test_judge.notes, broken_bodies: runner.broken_bodies })
+    }
+
+    /// The judge of the build that a package's hidden checks run on.
+    fn for_hidden_checks(&self) -> Option<Judge<'a>> {
+        let built = self.built?.for_hidden_checks()?;
+        Some(Judge {
+            built: Some(built),
+            program: &built.program,
+            code: StudentCode::of(self.code.submission, built),
+            ..*self
+        })
+    }
+
+    fn package(&self) -> Result<PackageJudge<'a>> {
+        let Judge { kata, code, seed, .. } = *self;
+        let built = self.built.and_then(|built| built.package.as_ref()).ok_or_else(Error::bug)?;
+        Ok(PackageJudge {
+            kata,
+            built,
+            code,
+            binary: self.program,
+            permissions: &self.programs.permissions,
+            seed,
+        })
+    }
+
+    fn reason_to_skip(
+        &self,
+        check: &Check,
+        earlier: &BTreeMap<&str, Verdict>,
+        runner: &CaseRunner,
+    ) -> Option<String> {
+        let stops = earlier.values().filter_map(|verdict| verdict.finding()?.stop.as_ref());
+        if self.is_too_slow(stops.filter(|stop| Stop::is_slow(stop)).count(), runner) {
+            return Some("Not run, because an earlier call had to be stopped.".to_owned());
+        }
+        let has_passed = |id: &String| earlier.get(id.as_str()).is_some_and(Verdict::is_pass);
+        let needed = check.needs.iter().find(|id| !has_passed(id))?;
+        Some(format!("Not run: it counts once `{needed}` passes."))
+    }
+
+    /// Whether a part gets no more chances, after this many of its checks had to be stopped.
+    fn is_too_slow(&self, slow_stops: usize, runner: &CaseRunner) -> bool {
+        if self.kata.is_package() {
+            // A part's tests may be about different code, so one that hangs says nothing of the next.
+            return slow_stops >= MOST_SLOW_TESTS;
+        }
+        // Code that has answered some call may be slow on one extreme input only, so it gets another chance.
+        slow_stops >= MOST_SLOW_STOPS || (slow_stops > 0 && !runner.has_answered)
     }
 
     fn calls(&self, runner: &mut CaseRunner, part: &Part, check: &Check, calls: &Calls) -> Result<Verdict> {
@@ -82,16 +146,4 @@ fn public_first<'a, 'k>(checks: &'a [CheckPlan<'k>]) -> Vec<&'a CheckPlan<'k>> {
     let mut order: Vec<&CheckPlan> = checks.iter().collect();
     order.sort_by_key(|plan| plan.check.hidden);
     order
-}
-
-fn reason_to_skip(check: &Check, earlier: &BTreeMap<&str, Verdict>, runner: &CaseRunner) -> Option<String> {
-    let stops = earlier.values().filter_map(|verdict| verdict.finding()?.stop.as_ref());
-    let slow_stops = stops.filter(|stop| Stop::is_slow(stop)).count();
-    // Code that has answered some call may be slow on one extreme input only, so it gets another chance.
-    if slow_stops >= MOST_SLOW_STOPS || (slow_stops > 0 && !runner.has_answered) {
-        return Some("Not run, because an earlier call had to be stopped.".to_owned());
-    }
-    let has_passed = |id: &String| earlier.get(id.as_str()).is_some_and(Verdict::is_pass);
-    let needed = check.needs.iter().find(|id| !has_passed(id))?;
-    Some(format!("Not run: it counts once `{needed}` passes."))
 }

@@ -82,7 +82,7 @@ impl<'a> CaseRunner<'a> {
         sound: &'a BTreeSet<String>,
     ) -> CaseRunner<'a> {
         CaseRunner {
-            probe: Probe::new(program.clone(), seed),
+            probe: Probe::with_permissions(program.clone(), seed, programs.permissions.clone()),
             stand_ins: StandIns::new(programs, &part.helpers, seed),
             helpers: &part.helpers,
             sound,

@@ -3,7 +3,7 @@
 use super::examiner::{Examiner, ExaminerPool, Objection};
 use crate::course::plan::{Helper, StandIn};
 use crate::error::Result;
-use crate::run::{Ask, Console, Probe, ProbeBinary, Reply, Stop};
+use crate::run::{Ask, Console, Permissions, Probe, ProbeBinary, Reply, Stop};
 use crate::wire::{Answer, Halt, ToValue, Value};
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, HashMap};
 pub(crate) struct KataPrograms {
     /// `None` in a student's copy of a course.
     pub reference: Option<ProbeBinary>,
+    /// What the reference and the student's code may do.
+    pub permissions: Permissions,
     pub examiners: ExaminerPool,
 }
 

@@ -1,6 +1,7 @@
 //! Words for each way in which code gives no answer. None holds a count that could differ between runs.
 
 use super::old_rand;
+use crate::build::Built;
 use crate::build::draft::{Draft, Rejected};
 use crate::course::Kata;
 use crate::read::Submission;
@@ -32,6 +33,14 @@ const PANIC_HELP: [(&str, &str); 7] = [
 pub(crate) struct StudentCode<'a> {
     pub submission: &'a Submission,
     pub draft: &'a Draft,
+}
+
+impl<'a> StudentCode<'a> {
+    /// A package's failures may point into the kata's tests too.
+    pub fn of(submission: &'a Submission, built: &'a Built) -> StudentCode<'a> {
+        let submission = built.package.as_ref().map_or(submission, |package| &package.submission);
+        StudentCode { submission, draft: &built.draft }
+    }
 }
 
 /// Which of the draft's rejected bodies the call reached, if that is why it stopped.

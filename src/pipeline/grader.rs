@@ -170,11 +170,12 @@ impl<'a> Examination<'a> {
         let parts = kata.parts.iter().filter(is_needed).filter(can_run).collect();
         let answers = self.key.answers(seed)?;
         let programs = self.key.programs()?;
-        let code = StudentCode { submission: self.submission, draft: &self.built.draft };
+        let code = StudentCode::of(self.submission, self.built);
         schedule::judge_parts(parts, self.options.workers, |part, sound| {
             let is_tests = matches!(part.subject, Subject::Tests { .. });
             let program = if is_tests { self.built.test_program() } else { &self.built.program };
-            let judge = Judge { kata, programs, answers: &answers, seed, code, program };
+            let judge =
+                Judge { kata, programs, answers: &answers, seed, code, program, built: Some(self.built) };
             judge.part(self.key.plan()?.part(&part.id)?, sound, &self.tests(part))
         })
     }

@@ -1,10 +1,12 @@
 //! A kata's answer key: its plan, its own programs and its recorded answers, each made once and then kept.
 
 use crate::compiler::Builder;
+use crate::course::package;
 use crate::course::plan::Plan;
 use crate::course::{CHECKS, Check, DEFAULT_SEED, Kata, Part};
 use crate::error::{AtPath, Error, Result};
 use crate::judging::{ANSWERS_FILE, Answers, ExaminerPool, KataPrograms, Recorder};
+use crate::run::Permissions;
 use crate::text::digest;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -64,7 +66,21 @@ impl<'a> Key<'a> {
         let examiner =
             if self.kata.hooks.is_empty() { None } else { Some(self.workshop.examiner(self.kata)?) };
         let examiners = ExaminerPool::new(examiner, self.kata.path("checks", CHECKS));
-        Ok(self.programs.get_or_init(|| KataPrograms { reference, examiners }))
+        let permissions = self.permissions()?;
+        Ok(self.programs.get_or_init(|| KataPrograms { reference, permissions, examiners }))
+    }
+
+    /// A package's code runs in a folder with the fixtures, as under cargo.
+    fn permissions(&self) -> Result<Permissions> {
+        let Some(package) = &self.plan()?.package else { return Ok(Permissions::default()) };
+        let fixtures = package::fixtures(self.kata.package_files());
+        Ok(Permissions { threads: package.allows_threads, files: Some(Arc::new(fixtures)) })
+    }
+
+    /// A package may have no reference, and then its checks state their own answers.
+    fn can_record(&self) -> bool {
+        let has_answers = self.kata.files.contains_key(&self.kata.path("checks", ANSWERS_FILE));
+        self.kata.reference().is_some() || (self.kata.is_package() && !has_answers)
     }
 
     /// Those of the default seed stay in memory, and those of the latest other one.
@@ -73,8 +89,7 @@ impl<'a> Key<'a> {
         if let Some(answers) = known.get(&seed) {
             return Ok(answers.clone());
         }
-        let bytes =
-            if self.kata.reference().is_some() { self.recorded(seed)? } else { self.handed_out(seed)? };
+        let bytes = if self.can_record() { self.recorded(seed)? } else { self.handed_out(seed)? };
         let Some(answers) = Answers::from_bytes(&bytes).map(Arc::new) else {
             return Err(Error::Fault(format!(
                 "{} has neither solutions nor a readable {ANSWERS_FILE}; get a fresh copy of the course",

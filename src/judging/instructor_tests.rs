@@ -1,0 +1,84 @@
+//! Runs one of the instructor's `#[test]` functions, and says why it failed.
+
+use super::signs::Sign;
+use super::stops::{self, StudentCode};
+use super::verdict::Verdict;
+use crate::build::BuiltPackage;
+use crate::course::Kata;
+use crate::error::Result;
+use crate::result::Failure;
+use crate::run::{Console, Permissions, Probe, ProbeBinary, Stop};
+use crate::text::shortened;
+use crate::wire::{Halt, ToValue};
+use std::hash::{BuildHasher, RandomState};
+
+const LONGEST_VALUE: usize = 1000;
+
+/// Runs the tests of one build. Each gets a process of its own, so that none can spoil another.
+pub(super) struct InstructorTests<'a> {
+    pub kata: &'a Kata,
+    pub built: &'a BuiltPackage,
+    pub code: StudentCode<'a>,
+    /// Any probe of the build. The tests' own differ from it only in their executable.
+    pub binary: &'a ProbeBinary,
+    pub permissions: &'a Permissions,
+    pub seed: u64,
+}
+
+impl InstructorTests<'_> {
+    pub fn judge(&self, id: &str) -> Result<Verdict> {
+        let Some(test) = self.built.tests.iter().find(|test| test.id == id) else {
+            return Ok(self.missing(id));
+        };
+        let binary = ProbeBinary { executable: test.executable.clone(), ..self.binary.clone() };
+        let mut probe = Probe::with_permissions(binary, self.seed, self.permissions.clone());
+        // The runtime answers with this number once the test has passed. Code that prints an answer can't know it.
+        let secret = RandomState::new().hash_one(id).to_value();
+        let mut console = Console::new(&[], LONGEST_VALUE);
+        let stop = match probe.call(test.number, vec![secret.clone()], self.seed, &mut console)? {
+            Ok(answer) if answer == secret => return Ok(Verdict::PASSED),
+            Ok(_) => Stop::Garbled,
+            Err(stop) => stop,
+        };
+        let mut failure = stops::failure(&stop, self.kata, Some(self.code));
+        if let Stop::Halted(Halt::Panicked { message, file, .. }) = &stop
+            && self.built.kata_files.contains(file)
+            && stops::broken_body(&stop).is_none()
+        {
+            describe_assertion(&mut failure, message);
+        }
+        // What threads print, and how far a slow test got, differs from run to run.
+        if !stop.is_slow() && !self.permissions.threads && console.activity() > 0 {
+            failure.printed = Some(shortened(&console.printed(), LONGEST_VALUE));
+        }
+        let sign = Sign::Stopped { stop: stop.clone(), transcript: String::new() };
+        Ok(Verdict::failed(failure, sign.symptom(), Some(stop)))
+    }
+
+    /// A test that was taken out whole, as happens to all those that one macro call makes.
+    fn missing(&self, id: &str) -> Verdict {
+        let rejected = self.code.draft.rejected.iter();
+        let items: Vec<_> = rejected.filter(|rejected| !rejected.unit.is_body()).collect();
+        let failure = if items.is_empty() {
+            Failure::new(format!("The test `{id}` was not found.")).helped(
+                "If it is inside a module of the skeleton, keep that module. Otherwise, tell your instructor.",
+            )
+        } else {
+            stops::does_not_compile(self.code.draft, items)
+        };
+        Verdict::failed(failure, Sign::DoesNotCompile.symptom(), None)
+    }
+}
+
+/// Rewords a panic in the test's own code. The two values of an `assert_eq!` each get a line.
+fn describe_assertion(failure: &mut Failure, message: &str) {
+    failure.reason = "The test fails.".to_owned();
+    failure.help.clear();
+    let Some((headline, values)) = message.split_once("\n  left: ") else { return };
+    let Some((left, right)) = values.split_once("\n right: ") else { return };
+    if let Some(remark) = failure.remarks.first_mut() {
+        remark.message = shortened(headline, LONGEST_VALUE);
+    }
+    failure.given.push(format!("left  = {}", shortened(left, LONGEST_VALUE)));
+    failure.given.push(format!("right = {}", shortened(right, LONGEST_VALUE)));
+}

@@ -1,0 +1,54 @@
+//! Judges the checks of a package that call no driver.
+
+use super::instructor_tests::InstructorTests;
+use super::signs::Sign;
+use super::stops::{self, StudentCode};
+use super::verdict::Verdict;
+use crate::build::BuiltPackage;
+use crate::course::package::{PROGRAM, PackageCheck};
+use crate::course::{Check, Kata};
+use crate::error::Result;
+use crate::result::Failure;
+use crate::run::{Permissions, ProbeBinary};
+use crate::syntax;
+
+pub(super) struct PackageJudge<'a> {
+    pub kata: &'a Kata,
+    pub built: &'a BuiltPackage,
+    pub code: StudentCode<'a>,
+    /// The probe of the drivers.
+    pub binary: &'a ProbeBinary,
+    pub permissions: &'a Permissions,
+    pub seed: u64,
+}
+
+impl PackageJudge<'_> {
+    pub fn check(&self, check: &Check, kind: &PackageCheck) -> Result<Verdict> {
+        let PackageJudge { kata, built, code, binary, permissions, seed } = *self;
+        match kind {
+            PackageCheck::Test => {
+                InstructorTests { kata, built, code, binary, permissions, seed }.judge(&check.id)
+            }
+            PackageCheck::Compiles => Ok(self.compiles()),
+        }
+    }
+
+    fn compiles(&self) -> Verdict {
+        let draft = self.code.draft;
+        let own: Vec<_> =
+            draft.rejected.iter().filter(|it| !self.built.kata_files.contains(&it.unit.file)).collect();
+        let failure = if !own.is_empty() {
+            stops::does_not_compile(draft, own)
+        } else if self.built.program.is_some() && !self.has_main() {
+            Failure::new(format!("{PROGRAM} has no function `main`."))
+        } else {
+            return Verdict::PASSED;
+        };
+        Verdict::failed(failure, Sign::DoesNotCompile.symptom(), None)
+    }
+
+    fn has_main(&self) -> bool {
+        let text = self.code.draft.working.get(PROGRAM).map_or("", String::as_str);
+        syntax::tokens(&syntax::parse(text)).any(|token| token.text() == "main")
+    }
+}
