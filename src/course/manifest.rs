@@ -1,5 +1,6 @@
 //! `kata.toml` as it is written. `docs/kata-toml.md` describes each key.
 
+use super::program::ProgramRun;
 use super::{MethodGroup, PlantedBug};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -157,6 +158,8 @@ pub struct CheckEntry {
     pub silent: bool,
     #[serde(default)]
     pub picture: bool,
+    #[serde(default)]
+    pub run: Vec<Spanned<ProgramRun>>,
 }
 
 /// The `kind` of a `[[part.check]]`.
@@ -171,12 +174,13 @@ pub enum CheckKindName {
     Tests,
     Test,
     Compiles,
+    Program,
 }
 
 impl CheckKindName {
     /// Whether only a package can have a check of this kind. Such a check calls no function.
     pub fn needs_package(self) -> bool {
-        matches!(self, CheckKindName::Test | CheckKindName::Compiles)
+        matches!(self, CheckKindName::Test | CheckKindName::Compiles | CheckKindName::Program)
     }
 }
 

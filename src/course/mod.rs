@@ -10,6 +10,7 @@ mod mistakes;
 pub(crate) mod package;
 mod part;
 pub(crate) mod plan;
+pub(crate) mod program;
 mod rule;
 pub(crate) mod samples;
 mod saved_text;

@@ -1,5 +1,6 @@
 //! A kata whose skeleton is an ordinary Cargo package, and the settings that only such a kata has.
 
+use super::program::ProgramRun;
 use super::{Check, Kata, Part};
 use crate::files::Files;
 use crate::syntax::Sources;
@@ -34,6 +35,8 @@ pub(crate) enum PackageCheck {
     Test,
     /// Passes if all of the student's code compiles.
     Compiles,
+    /// Runs the whole program, once for each of these.
+    Program(Vec<ProgramRun>),
 }
 
 impl Package {

@@ -15,6 +15,8 @@ mod mistakes;
 mod old_rand;
 mod package;
 mod panics;
+mod printed_panics;
+mod program;
 mod recording;
 mod replay;
 mod runner;

@@ -14,6 +14,7 @@ mod probe_binary;
 mod process;
 mod scratch;
 mod watchdog;
+mod whole_program;
 
 pub use budget::{Budget, Overrun};
 pub use console::Console;
@@ -26,3 +27,4 @@ pub(crate) use probe_binary::ProbeBinary;
 pub(crate) use permissions::Permissions;
 #[doc(hidden)]
 pub use probe_binary::ProbeBinary as Program;
+pub(crate) use whole_program::{Invocation, Performance};

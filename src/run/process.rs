@@ -153,6 +153,11 @@ impl Watched {
         }
     }
 
+    /// The start of a file in the folder of a process that has ended. See [`Scratch::read`].
+    pub(super) fn read_file(&self, name: &str, most_bytes: u64) -> Option<Vec<u8>> {
+        self.shared.scratch().as_ref()?.read(name, most_bytes)
+    }
+
     /// Polls until the process has ended. A blocking wait would hold the lock that the watchdog needs to end it.
     fn wait_for_exit(&self) -> io::Result<ExitStatus> {
         let mut pause = Duration::from_micros(100);

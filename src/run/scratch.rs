@@ -2,7 +2,8 @@
 
 use crate::files::Files;
 use crate::platform::{self, User};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
@@ -63,6 +64,20 @@ impl Scratch {
         for name in ["TMPDIR", "TMP", "TEMP"] {
             command.env(name, self.temp_folder());
         }
+    }
+
+    /// The start of a plain file in the working folder. `None` if there is none, or if a link is on the way to it.
+    ///
+    /// The process must have ended, or it could put a link there after the look.
+    pub(super) fn read(&self, name: &str, most_bytes: u64) -> Option<Vec<u8>> {
+        let path = self.working_folder().join(name);
+        let mut steps = path.ancestors().take_while(|step| *step != self.root());
+        if steps.any(Path::is_symlink) || !path.is_file() {
+            return None;
+        }
+        let mut bytes = Vec::new();
+        File::open(path).ok()?.take(most_bytes).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
     }
 
     /// About how much the process has added to the folders.

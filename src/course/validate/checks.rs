@@ -80,6 +80,9 @@ fn refuse_keys_of_other_kinds(entry: &CheckEntry) -> Checked<()> {
     if entry.snapshot.is_some() {
         only_for(CheckKindName::Dialogue, "snapshot")?;
     }
+    if !entry.run.is_empty() {
+        only_for(CheckKindName::Program, "run")?;
+    }
     if !entry.catches.is_empty() {
         only_for(CheckKindName::Tests, "catches")?;
     }
@@ -104,7 +107,7 @@ fn kind(entry: &CheckEntry, kata: &Kata) -> Checked<CheckKind> {
             Ok(CheckKind::Stated)
         }
         // `CheckKind` is released, so what these do is in `PackageCheck`.
-        CheckKindName::Test | CheckKindName::Compiles => Ok(CheckKind::Stated),
+        CheckKindName::Test | CheckKindName::Compiles | CheckKindName::Program => Ok(CheckKind::Stated),
         CheckKindName::Reference => Ok(CheckKind::Reference),
         CheckKindName::Distribution => {
             let Some(tally) = &entry.tally else { return Err(missing("tally")) };

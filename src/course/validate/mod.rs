@@ -10,6 +10,7 @@ mod names;
 mod package;
 mod parse;
 mod parts;
+mod program;
 mod rules;
 mod types;
 

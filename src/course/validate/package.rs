@@ -1,6 +1,7 @@
 //! Validates what only a package has: its `Cargo.toml`, its tests, and the checks that call no function.
 
 use super::error::{Checked, ManifestError};
+use super::program;
 use crate::course::manifest::{CheckEntry, CheckKindName, Manifest, Name, PartEntry};
 use crate::course::package::{CARGO_TOML, Package, PackageCheck};
 use crate::course::{Cases, Check, CheckKind, Kata};
@@ -40,7 +41,7 @@ pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<Package> {
             checks.insert(key(test), PackageCheck::Test);
         }
         for entry in &part.check {
-            if let Some(check) = package_check(entry)? {
+            if let Some(check) = package_check(entry, kata)? {
                 checks.insert(key(&entry.id), check);
             }
         }
@@ -57,10 +58,11 @@ pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<Package> {
 }
 
 /// What the check does, with the keys that its kind needs. `None` for one that calls a function.
-fn package_check(entry: &CheckEntry) -> Checked<Option<PackageCheck>> {
+fn package_check(entry: &CheckEntry, kata: &Kata) -> Checked<Option<PackageCheck>> {
     match entry.kind {
         CheckKindName::Test => Ok(Some(PackageCheck::Test)),
         CheckKindName::Compiles => Ok(Some(PackageCheck::Compiles)),
+        CheckKindName::Program => Ok(Some(PackageCheck::Program(program::runs(entry, kata)?))),
         _ => Ok(None),
     }
 }
