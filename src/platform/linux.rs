@@ -67,7 +67,7 @@ fn file_rules(readable: &[PathBuf], writable: &[PathBuf], role: Role) -> io::Res
 pub(super) fn gaps(user: Option<User>) -> Vec<&'static str> {
     let mut gaps = Vec::new();
     if user.is_none() && !matches!(file_rules(&[], &[], Role::Program), Ok(Some(_))) {
-        gaps.push("read your files (Landlock is missing or switched off here)");
+        gaps.push("read your files, and in a package change them (Landlock is missing or switched off here)");
     }
     if seccomp::filter_for(Role::Program, Extras::default()).is_none() {
         gaps.push("start programs, signal yours and use the network (there is no seccomp here)");

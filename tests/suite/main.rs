@@ -17,6 +17,8 @@ mod fairness;
 mod katas;
 mod misbehaviour;
 mod package_handins;
+#[cfg(target_os = "linux")]
+mod package_sandbox;
 mod panics;
 mod planted;
 mod released;
@@ -31,3 +33,4 @@ mod support;
 mod usage;
 #[cfg(unix)]
 mod watch;
+mod whole_programs;
