@@ -1,13 +1,14 @@
 //! Judges the checks of a package that call no driver.
 
 use super::instructor_tests::InstructorTests;
+use super::program::ProgramJudge;
 use super::signs::Sign;
 use super::stops::{self, StudentCode};
 use super::verdict::Verdict;
 use crate::build::BuiltPackage;
 use crate::course::package::{PROGRAM, PackageCheck};
 use crate::course::{Check, Kata};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::result::Failure;
 use crate::run::{Permissions, ProbeBinary};
 use crate::syntax;
@@ -30,6 +31,15 @@ impl PackageJudge<'_> {
                 InstructorTests { kata, built, code, binary, permissions, seed }.judge(&check.id)
             }
             PackageCheck::Compiles => Ok(self.compiles()),
+            PackageCheck::Program(runs) => match &built.program {
+                Some(program) if self.has_main() => {
+                    ProgramJudge { kata, code, program, permissions }.judge(runs)
+                }
+                Some(_) => Ok(self.compiles()),
+                None => {
+                    Err(Error::Fault(format!("add {PROGRAM} to `files` in the kata.toml of {}", kata.id)))
+                }
+            },
         }
     }
 
