@@ -3,8 +3,10 @@
 use super::Files;
 use crate::error::{Error, Result};
 
+/// Any other file is data that a test may read, and keeps every byte.
 fn is_text(path: &str) -> bool {
-    [".rs", ".toml", ".md", ".snap", ".json"].iter().any(|end| path.ends_with(end))
+    let ends_with = |ends: &[&str]| ends.iter().any(|end| path.ends_with(end));
+    ends_with(&[".rs", ".toml", ".md"]) || (ends_with(&[".snap", ".json"]) && !path.starts_with("skeleton/"))
 }
 
 /// A file's bytes without a byte order mark, and with LF for CRLF. Any other `\r` is the author's, and stays.
@@ -45,5 +47,6 @@ mod tests {
             }
         }
         assert_eq!(as_written("data.csv", b"a\r\n"), b"a\r\n");
+        assert_eq!(as_written("skeleton/a/tests/data.json", b"1\r\n"), b"1\r\n");
     }
 }
