@@ -3,8 +3,8 @@
 use super::context::Context;
 use super::which::Which;
 use super::{
-    Outcome, check, completions, export, grade, hint, init, list, new, output, pack, reset, start, verify,
-    watch,
+    Outcome, check, completions, export, grade, hint, import, init, list, new, output, pack, reset, start,
+    verify, watch,
 };
 use crate::error::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -53,6 +53,8 @@ enum Command {
     Grade(Box<grade::Grade>),
     /// Write a repository for students, or an autograder for Gradescope
     Export(export::Export),
+    /// Make a kata from a Cargo exercise and its tests
+    Import(import::Import),
     /// Start a kata of your own
     New(new::New),
     /// Prove a kata's checks against its reference, skeleton, right/ and wrong/
@@ -99,6 +101,7 @@ fn run() -> Result<Outcome> {
         Some(Command::Completions { shell }) => Ok(completions::run(shell, Arguments::command())),
         Some(Command::Grade(grade)) => grade.run(course),
         Some(Command::Export(export)) => export.run(course),
+        Some(Command::Import(import)) => import.run(course),
         Some(Command::New(new)) => new.run(course),
         Some(Command::Verify(verify)) => verify.run(course),
     }

@@ -7,6 +7,7 @@ mod context;
 mod export;
 mod grade;
 mod hint;
+mod import;
 mod init;
 mod list;
 mod new;

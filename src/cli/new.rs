@@ -1,8 +1,8 @@
 //! `kata new`.
 
 use super::{Outcome, output};
-use crate::course::{Course, FOLDERS, Kata, starter};
-use crate::error::{Error, Result};
+use crate::course::{Course, Kata, starter};
+use crate::error::Result;
 use clap::Args;
 use std::path::Path;
 
@@ -30,9 +30,7 @@ impl New {
             None => starter::starter()?,
         };
         let files = starter::copy(&model, id)?;
-        if let Some(taken) = FOLDERS.iter().map(|top| folder.join(top).join(id)).find(|own| own.exists()) {
-            return Err(Error::Usage(format!("{} is there already; choose another id", taken.display())));
-        }
+        starter::require_unused(folder, id)?;
         crate::files::write_all(folder, &files)?;
         let course = output::quoted(folder);
         output::say(&format!(

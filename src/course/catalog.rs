@@ -44,6 +44,15 @@ impl Course {
         course
     }
 
+    /// A course of these files, as if they had been read from a folder.
+    pub(crate) fn of(files: Files) -> Course {
+        let mut course = Course { folder: None, files: Files::new() };
+        for (path, bytes) in files {
+            course.add(path, &bytes);
+        }
+        course
+    }
+
     /// Reads the course in this folder. It is an error if the folder has no kata.
     pub fn open(folder: &Path) -> Result<Course> {
         let mut course =

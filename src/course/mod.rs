@@ -27,7 +27,7 @@ pub(crate) use check::CheckKind;
 pub(crate) use kata::MANIFEST;
 pub(crate) use part::PlantedBug;
 pub(crate) use rule::RuleKind;
-pub(crate) use validate::package_of;
+pub(crate) use validate::{default_features, package_of};
 
 #[doc(hidden)]
 pub use crate::files::Files;

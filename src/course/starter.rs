@@ -1,8 +1,9 @@
 //! The files of a new kata: a copy of the starter, or of another kata, under a new id.
 
-use super::{Course, Files, Kata, MANIFEST};
+use super::{Course, FOLDERS, Files, Kata, MANIFEST};
 use crate::error::{Error, Result};
 use include_dir::{Dir, include_dir};
+use std::path::Path;
 use toml_edit::DocumentMut;
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/course");
@@ -49,7 +50,15 @@ pub fn copy(model: &Kata, id: &str) -> Result<Files> {
     Ok(files)
 }
 
-fn require_package_name(id: &str) -> Result<()> {
+/// Refuses an id that has a folder in the course already.
+pub(crate) fn require_unused(course: &Path, id: &str) -> Result<()> {
+    match FOLDERS.iter().map(|top| course.join(top).join(id)).find(|own| own.exists()) {
+        Some(taken) => Err(Error::Usage(format!("{} is there already; choose another id", taken.display()))),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn require_package_name(id: &str) -> Result<()> {
     let is_plain = id.starts_with(|c: char| c.is_ascii_lowercase())
         && id.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_'));
     if !is_plain || RESERVED.contains(&id) {

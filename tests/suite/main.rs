@@ -14,6 +14,7 @@ mod compile_errors;
 mod course_files;
 mod export;
 mod fairness;
+mod import;
 mod katas;
 mod misbehaviour;
 mod package_handins;

@@ -11,5 +11,5 @@ mod student_code;
 mod targets;
 
 pub(super) use assemble::build;
-pub(crate) use assemble::list_tests;
+pub(crate) use assemble::{Listing, list_tests};
 pub(super) use targets::Reference;

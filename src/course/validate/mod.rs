@@ -16,3 +16,4 @@ mod types;
 
 pub(crate) use kata::package_of;
 pub(super) use kata::{RuleSettings, load, rule_settings};
+pub(crate) use package::default_features;

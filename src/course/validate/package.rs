@@ -80,7 +80,7 @@ fn cargo_manifest(manifest: &Manifest, kata: &Kata) -> Checked<CargoManifest> {
 }
 
 /// The default features, and those that they turn on in turn.
-fn default_features(all: &BTreeMap<String, Vec<String>>) -> Vec<String> {
+pub(crate) fn default_features(all: &BTreeMap<String, Vec<String>>) -> Vec<String> {
     let mut on = Vec::new();
     let mut pending = vec!["default"];
     while let Some(name) = pending.pop() {

@@ -1,0 +1,80 @@
+//! `kata import`.
+
+use super::{Outcome, output};
+use crate::course::FOLDERS;
+use crate::error::{Error, Result};
+use crate::import::{self, Imported, Request};
+use crate::text::counted;
+use clap::Args;
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  kata import week3 --course mine --solution week3-solved
+  kata import exercises/if1.rs --course mine --solution solutions/if1.rs";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Import {
+    /// The folder of a Cargo package as students get it, or one Rust file
+    exercise: PathBuf,
+    /// A solved copy of the package, or of its file
+    #[arg(long, value_name = "PATH")]
+    solution: Option<PathBuf>,
+    /// The new kata's id [default: the package's name]
+    #[arg(long)]
+    id: Option<String>,
+}
+
+impl Import {
+    pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
+        let Some(course) = flag else {
+            return Err(Error::Usage(
+                "say where the kata goes, with --course DIR; the folder may be new".to_owned(),
+            ));
+        };
+        let request = Request {
+            exercise: &self.exercise,
+            solution: self.solution.as_deref(),
+            id: self.id.as_deref(),
+            course,
+        };
+        let imported = import::import(&output::open_builder()?, &request)?;
+        write(course, &imported)?;
+        output::say(&summary(course, &imported));
+        Ok(Outcome::Good)
+    }
+}
+
+/// Writes the whole kata or none of it. Its folders did not exist before.
+fn write(course: &Path, imported: &Imported) -> Result<()> {
+    let written = crate::files::write_all(course, &imported.files);
+    if written.is_err() {
+        for top in FOLDERS {
+            let _ = std::fs::remove_dir_all(course.join(top).join(&imported.kata.id));
+        }
+    }
+    written
+}
+
+fn summary(course: &Path, imported: &Imported) -> String {
+    let Imported { kata, notes, .. } = imported;
+    let id = &kata.id;
+    let course = output::quoted(course);
+    let checks: usize = kata.parts.iter().map(|part| part.checks.len()).sum();
+    let mut lines = vec![format!(
+        "Wrote {id} in {course}, with {} in {}.",
+        counted(checks, "check"),
+        counted(kata.parts.len(), "part")
+    )];
+    lines.extend(notes.remarks.iter().cloned());
+    if !notes.left_out.is_empty() {
+        lines.push("Left out:".to_owned());
+        lines.extend(notes.left_out.iter().map(|what| format!("  {what}")));
+    }
+    lines.push(format!(
+        "Each check is worth 1 point. Change that in checks/{id}/kata.toml, and then run `{} verify {id} --course {course}`.",
+        output::program()
+    ));
+    lines.join("\n")
+}

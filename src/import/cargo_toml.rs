@@ -1,0 +1,153 @@
+//! Writes a `Cargo.toml` that needs nothing outside the skeleton, and copies in the crates that it names by path.
+
+use super::folder;
+use super::metadata::{CargoPackage, Dependency};
+use crate::compiler::Builder;
+use crate::course::package::CARGO_TOML;
+use crate::error::{AtPath, Error, Result};
+use crate::files::{Files, slashed, under};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, value};
+
+/// The folder of the skeleton that has a folder for each crate that is named by path.
+const CRATES: &str = "crates";
+
+/// The manifest of the exercise itself, whose files are in their usual places.
+pub(super) fn of_exercise(package: &CargoPackage) -> DocumentMut {
+    let mut manifest = common(package, &format!("{CRATES}/"));
+    if let Some(library) = package.library() {
+        if library.name != package.name.replace('-', "_") {
+            section(&mut manifest, "lib")["name"] = value(&library.name);
+        }
+        if !library.doctest {
+            section(&mut manifest, "lib")["doctest"] = value(false);
+        }
+    }
+    if let Some(lints) = package.lints() {
+        let text = toml::Table::from_iter([("lints".to_owned(), lints)]).to_string();
+        manifest = format!("{manifest}\n{text}").parse().expect("two TOML files with no key in common");
+    }
+    manifest
+}
+
+/// Adds a feature to the default ones.
+pub(super) fn turn_on(manifest: &mut DocumentMut, feature: &str) {
+    let default = section(manifest, "features").entry("default").or_insert(value(Array::new()));
+    if let Some(list) = default.as_array_mut() {
+        list.push(feature);
+    }
+}
+
+/// The files of each crate that the package names by path, and of those that they name in turn.
+pub(super) fn path_crates(builder: &Builder, package: &CargoPackage) -> Result<Files> {
+    let mut files = Files::new();
+    let mut pending = package.dependencies.clone();
+    while let Some(dependency) = pending.pop() {
+        let Some(path) = &dependency.path else { continue };
+        let place = format!("{CRATES}/{}", dependency.name);
+        if files.contains_key(&format!("{place}/{CARGO_TOML}")) {
+            continue;
+        }
+        let path = dunce::canonicalize(path).reading(path)?;
+        if path == package.folder {
+            return Err(Error::Usage(format!(
+                "a crate that {0} uses depends on {0} in turn, so it can't be built before a student's code; \
+                 move its code into tests/",
+                package.name
+            )));
+        }
+        let mut inner = CargoPackage::read(builder, &path)?;
+        inner.dependencies.retain(|it| !it.is_for("dev"));
+        let mut own = folder::read(&path, &["tests", "benches", "examples"].map(|top| path.join(top)))?.files;
+        own.remove("Cargo.lock");
+        own.insert(CARGO_TOML.to_owned(), of_path_crate(&inner).to_string().into_bytes());
+        files.extend(under(&place, own));
+        pending.extend(inner.dependencies);
+    }
+    Ok(files)
+}
+
+/// The manifest of a crate in [`CRATES`], whose files stay where they were.
+fn of_path_crate(package: &CargoPackage) -> DocumentMut {
+    let mut manifest = common(package, "../");
+    let inside = |path: &std::path::Path| value(slashed(path.strip_prefix(&package.folder).unwrap_or(path)));
+    if let Some(script) = package.targets_of("custom-build").next() {
+        manifest["package"]["build"] = inside(&script.src_path);
+    }
+    if let Some(links) = &package.links {
+        manifest["package"]["links"] = value(links);
+    }
+    if let Some(library) = package.library() {
+        let lib = section(&mut manifest, "lib");
+        lib["name"] = value(&library.name);
+        lib["path"] = inside(&library.src_path);
+        if library.is("proc-macro") {
+            lib["proc-macro"] = value(true);
+        }
+    }
+    manifest
+}
+
+/// `crates` leads from the manifest's folder to the crates that are named by path.
+fn common(package: &CargoPackage, crates: &str) -> DocumentMut {
+    let mut manifest = DocumentMut::new();
+    let about = section(&mut manifest, "package");
+    about["name"] = value(&package.name);
+    about["version"] = value(&package.version);
+    about["edition"] = value(&package.edition);
+    for dependency in &package.dependencies {
+        let mut owner = manifest.as_table_mut();
+        if let Some(platforms) = &dependency.target {
+            owner = section(section(owner, "target"), platforms);
+        }
+        let list = match &dependency.kind {
+            Some(kind) => format!("{kind}-dependencies"),
+            None => "dependencies".to_owned(),
+        };
+        section(owner, &list)[dependency.key()] = entry(dependency, crates);
+    }
+    for (feature, turns_on) in &package.features {
+        section(&mut manifest, "features")[feature] = value(Array::from_iter(turns_on));
+    }
+    manifest
+}
+
+/// The table with this key, which is made if it is missing.
+fn section<'a>(owner: &'a mut Table, key: &str) -> &'a mut Table {
+    let table =
+        owner.entry(key).or_insert(toml_edit::table()).as_table_mut().expect("only tables have this key");
+    table.set_implicit(true);
+    table
+}
+
+fn entry(dependency: &Dependency, crates: &str) -> Item {
+    let version = dependency.req.trim_start_matches('^');
+    let git = dependency.source.as_deref().and_then(|source| source.strip_prefix("git+"));
+    let mut entry = InlineTable::new();
+    if dependency.path.is_some() {
+        entry.insert("path", format!("{crates}{}", dependency.name).into());
+    } else if let Some(git) = git {
+        let (address, choice) = git.split_once('?').unwrap_or((git, ""));
+        entry.insert("git", address.into());
+        if let Some((branch_tag_or_rev, name)) = choice.split_once('=') {
+            entry.insert(branch_tag_or_rev, name.replace("%2F", "/").into());
+        }
+    } else {
+        entry.insert("version", version.into());
+    }
+    if let Some(index) = &dependency.registry {
+        entry.insert("registry-index", index.into());
+    }
+    if dependency.rename.is_some() {
+        entry.insert("package", (&dependency.name).into());
+    }
+    if !dependency.uses_default_features {
+        entry.insert("default-features", false.into());
+    }
+    if !dependency.features.is_empty() {
+        entry.insert("features", Array::from_iter(&dependency.features).into());
+    }
+    if dependency.optional {
+        entry.insert("optional", true.into());
+    }
+    if entry.len() == 1 && entry.contains_key("version") { value(version) } else { value(entry) }
+}

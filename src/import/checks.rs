@@ -1,0 +1,158 @@
+//! Chooses a kata's checks and settings, by trying the reference and the skeleton.
+
+use super::exercise::{Exercise, is_student_file};
+use super::kata_toml::{OtherCheck, Settings, Test};
+use super::trial::{Code, Failures, Trial};
+use super::{Notes, folder, limits};
+use crate::course::package::rust_files;
+use crate::course::test_crates::{DOC_PREFIX, test_crates};
+use crate::error::{Error, Result};
+use crate::files::Files;
+use crate::text::{counted, joined};
+
+/// Code with one of these words starts threads, or is about to.
+const THREAD_WORDS: [&str; 8] =
+    ["thread", "mpsc", "Mutex", "RwLock", "Condvar", "rayon", "tokio", "crossbeam"];
+
+pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
+    let exercise = trial.exercise;
+    let mut settings = first_settings(trial.id, exercise);
+    let listing = trial.list(&settings)?;
+    notes.left_out.extend(listing.left_out);
+    settings.tests = tests(exercise, listing.tests, None);
+
+    let mut failures = Failures::new();
+    if exercise.solution.is_empty() {
+        notes.remarks.push("There is no solution, so nothing shows that the tests can pass.".to_owned());
+    } else {
+        failures = try_reference(trial, &mut settings)?;
+    }
+    for feature in features_of_tests(exercise) {
+        if exercise.solution.is_empty() || !turn_on_if_passed(trial, &mut settings, feature)? {
+            notes.left_out.push(format!("the tests of the feature `{feature}`: no solution passes them"));
+        }
+    }
+    for (test, why) in &failures {
+        notes.left_out.push(format!("the test `{test}`, which the solution fails here: {why}"));
+    }
+
+    let skeleton_fails = make_the_skeleton_fail(trial, &mut settings, notes)?;
+    if let Some((test, why)) = failures.first_key_value().filter(|_| !skeleton_fails) {
+        return Err(Error::Usage(format!(
+            "the solution fails {}, and no other check tells it from the skeleton. The first is `{test}`: {why}\n\
+             Fix the solution or the tests. The exercise's own tests are used, and they can't start a program \
+             or use the network",
+            counted(failures.len(), "test")
+        )));
+    }
+    if !skeleton_fails {
+        notes.remarks.push(
+            "The skeleton passes every check, so it gets full marks. Add a check that it fails.".to_owned(),
+        );
+    }
+    Ok(settings)
+}
+
+fn first_settings(id: &str, exercise: &Exercise) -> Settings {
+    let mut student_code = exercise.skeleton.clone();
+    student_code.retain(|name, _| is_student_file(name));
+    let either = |skeleton: &Files, words: &[&str]| {
+        folder::mentions(skeleton, words) || folder::mentions(&exercise.solution, words)
+    };
+    Settings {
+        title: id.to_owned(),
+        files: exercise.student_files.clone(),
+        limits: limits::lowest(),
+        allows_threads: either(&exercise.skeleton, &THREAD_WORDS),
+        allows_unsafe: either(&student_code, &["unsafe"]),
+        features: Vec::new(),
+        tests: Vec::new(),
+        other_checks: Vec::new(),
+    }
+}
+
+fn tests(exercise: &Exercise, mut ids: Vec<String>, feature: Option<&str>) -> Vec<Test> {
+    let mut hidden_crates = test_crates(&rust_files(&exercise.skeleton));
+    hidden_crates.retain(|it| exercise.hidden_files.contains(&it.root));
+    ids.retain(|id| exercise.has_doc_tests || !id.starts_with(DOC_PREFIX));
+    let mut tests: Vec<Test> = Vec::new();
+    for id in ids {
+        if !tests.iter().any(|test| test.id == id) {
+            let hidden = hidden_crates.iter().any(|it| id.starts_with(&it.prefix));
+            tests.push(Test { id, hidden, feature: feature.map(str::to_owned) });
+        }
+    }
+    tests
+}
+
+/// Gives the reference the limits and the threads that it needs. Takes out and returns the tests that it still fails.
+fn try_reference(trial: &Trial, settings: &mut Settings) -> Result<Failures> {
+    settings.other_checks = vec![OtherCheck::Compiles];
+    let mut failures = limits::fit(trial, settings)?;
+    if let Some(why) = failures.get(OtherCheck::Compiles.id()) {
+        return Err(Error::Usage(format!(
+            "the solution can't be built: {why}\nFix it, or import without it. It is built with the exercise's \
+             Cargo.toml and files, and with no build script"
+        )));
+    }
+    if !failures.is_empty() && !settings.allows_threads {
+        // A crate may start threads, with no word of it in the code.
+        let mut with_threads = Settings { allows_threads: true, ..settings.clone() };
+        let fewer = limits::fit(trial, &mut with_threads)?;
+        if fewer.len() < failures.len() {
+            *settings = with_threads;
+            failures = fewer;
+        }
+    }
+    settings.other_checks.clear();
+    settings.tests.retain(|test| !failures.contains_key(&test.id));
+    Ok(failures)
+}
+
+/// The features that are off, and that the skeleton's code asks about.
+fn features_of_tests(exercise: &Exercise) -> Vec<&str> {
+    let mut features: Vec<&str> = exercise.optional_features.iter().map(String::as_str).collect();
+    features.retain(|feature| folder::mentions(&exercise.skeleton, &[&format!("{feature:?}")]));
+    features
+}
+
+/// Turns a feature on if that adds tests, and the reference then passes all. Returns false if tests stay left out.
+fn turn_on_if_passed(trial: &Trial, settings: &mut Settings, feature: &str) -> Result<bool> {
+    let mut with_feature = settings.clone();
+    with_feature.features.push(feature.to_owned());
+    let without = trial.list(settings)?.tests;
+    let mut added = trial.list(&with_feature)?.tests;
+    added.retain(|id| !without.contains(id));
+    if added.is_empty() {
+        return Ok(true);
+    }
+    with_feature.tests.extend(tests(trial.exercise, added, Some(feature)));
+    with_feature.other_checks = vec![OtherCheck::Compiles];
+    if !limits::fit(trial, &mut with_feature)?.is_empty() {
+        return Ok(false);
+    }
+    with_feature.other_checks.clear();
+    *settings = with_feature;
+    Ok(true)
+}
+
+/// Adds other checks if the skeleton fails no test. Returns whether it fails any check in the end.
+fn make_the_skeleton_fail(trial: &Trial, settings: &mut Settings, notes: &mut Notes) -> Result<bool> {
+    if !settings.tests.is_empty() {
+        let failures = trial.failures(settings, Code::Skeleton)?;
+        let mut passed: Vec<&str> = settings.tests.iter().map(|test| test.id.as_str()).collect();
+        passed.retain(|id| !failures.contains_key(*id));
+        if !passed.is_empty() {
+            let names = joined(passed.iter().take(3).map(|id| format!("`{id}`")), ", ");
+            notes.remarks.push(format!(
+                "The skeleton passes {} already, such as {names}.",
+                counted(passed.len(), "test")
+            ));
+        }
+        if !failures.is_empty() {
+            return Ok(true);
+        }
+    }
+    settings.other_checks.push(OtherCheck::Compiles);
+    Ok(!trial.failures(settings, Code::Skeleton)?.is_empty())
+}

@@ -1,0 +1,159 @@
+//! Writes the `kata.toml` of an imported exercise: one point for each check, and a part for each group of tests.
+
+use crate::course::Limits;
+use crate::text::joined;
+use std::collections::BTreeSet;
+
+/// With more modules of tests than this, each file or top module is one part.
+const MOST_PARTS: usize = 12;
+
+/// All that `kata.toml` says.
+#[derive(Clone)]
+pub(super) struct Settings {
+    pub title: String,
+    pub files: Vec<String>,
+    pub limits: Limits,
+    pub allows_threads: bool,
+    pub allows_unsafe: bool,
+    /// The features that are turned on, beside the default ones.
+    pub features: Vec<String>,
+    pub tests: Vec<Test>,
+    pub other_checks: Vec<OtherCheck>,
+}
+
+#[derive(Clone)]
+pub(super) struct Test {
+    pub id: String,
+    pub hidden: bool,
+    /// The feature without which it does not exist.
+    pub feature: Option<String>,
+}
+
+/// A check for an exercise whose tests can't tell the skeleton from a solution.
+#[derive(Clone, PartialEq)]
+pub(super) enum OtherCheck {
+    Compiles,
+}
+
+struct Part<'a> {
+    id: String,
+    is_extra: bool,
+    tests: Vec<&'a Test>,
+}
+
+impl OtherCheck {
+    /// The id of the check, and of its part.
+    pub fn id(&self) -> &'static str {
+        match self {
+            OtherCheck::Compiles => "compiles",
+        }
+    }
+
+    fn keys(&self) -> String {
+        match self {
+            OtherCheck::Compiles => "title = \"the code compiles\"\nkind = \"compiles\"\n".to_owned(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn text(&self) -> String {
+        let files = joined(self.files.iter().map(|file| quoted(file)), ", ");
+        let mut text = format!("format = 2\ntitle = {}\nfiles = [{files}]\n", quoted(&self.title));
+        text += &self.package_table();
+        text += &self.limits_table();
+        for part in self.parts() {
+            text += &part.text();
+        }
+        for check in &self.other_checks {
+            let id = quoted(check.id());
+            text +=
+                &format!("\n[[part]]\nid = {id}\npoints = 1\n\n[[part.check]]\nid = {id}\n{}", check.keys());
+        }
+        text
+    }
+
+    fn package_table(&self) -> String {
+        let mut keys = String::new();
+        if self.allows_threads {
+            keys += "threads = true\n";
+        }
+        if self.allows_unsafe {
+            keys += "unsafe = true\n";
+        }
+        if keys.is_empty() { keys } else { format!("\n[package]\n{keys}") }
+    }
+
+    /// Only the limits that differ from those of every kata.
+    fn limits_table(&self) -> String {
+        let (own, usual) = (self.limits, Limits::default());
+        let mut table = format!("\n[limits]\ncall_milliseconds = {}\n", own.call_milliseconds);
+        for (key, value, usual_value) in [
+            ("part_seconds", own.part_seconds, usual.part_seconds),
+            ("memory_megabytes", own.memory_megabytes, usual.memory_megabytes),
+            ("output_kilobytes", own.output_kilobytes, usual.output_kilobytes),
+        ] {
+            if value != usual_value {
+                table += &format!("{key} = {value}\n");
+            }
+        }
+        table
+    }
+
+    /// A test that needs a feature is extra, because `cargo test` would not have run it.
+    fn parts(&self) -> Vec<Part<'_>> {
+        let modules: BTreeSet<String> = self.tests.iter().map(|test| group(&test.id, usize::MAX)).collect();
+        let depth = if modules.len() > MOST_PARTS { 1 } else { usize::MAX };
+        let mut parts: Vec<Part> = Vec::new();
+        for test in &self.tests {
+            let mut id = match &test.feature {
+                Some(feature) => format!("extra-{}", plain(feature)),
+                None => group(&test.id, depth),
+            };
+            if self.other_checks.iter().any(|check| check.id() == id) {
+                id += "-tests";
+            }
+            match parts.iter_mut().find(|part| part.id == id) {
+                Some(part) => part.tests.push(test),
+                None => parts.push(Part { id, is_extra: test.feature.is_some(), tests: vec![test] }),
+            }
+        }
+        parts
+    }
+}
+
+impl Part<'_> {
+    fn text(&self) -> String {
+        let mut text = format!("\n[[part]]\nid = {}\npoints = {}\n", quoted(&self.id), self.tests.len());
+        if self.is_extra {
+            text += "extra = true\n";
+        }
+        for (key, hidden) in [("tests", false), ("hidden_tests", true)] {
+            let tests = self.tests.iter().filter(|test| test.hidden == hidden);
+            let lines: String = tests.map(|test| format!("    {},\n", quoted(&test.id))).collect();
+            if !lines.is_empty() {
+                text += &format!("{key} = [\n{lines}]\n");
+            }
+        }
+        text
+    }
+}
+
+/// The part of a test: the first modules of its path, without those that are only called `tests`.
+fn group(test: &str, depth: usize) -> String {
+    let mut modules: Vec<&str> = test.split("::").collect();
+    modules.pop();
+    modules.retain(|module| !["test", "tests"].contains(module));
+    modules.truncate(depth);
+    if modules.is_empty() { "tests".to_owned() } else { plain(&modules.join("-")) }
+}
+
+/// The name with only the characters that an id may have.
+fn plain(name: &str) -> String {
+    name.replace("r#", "").replace(|c: char| !c.is_alphanumeric() && c != '_', "-")
+}
+
+/// The text as a TOML string.
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}

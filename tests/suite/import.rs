@@ -1,0 +1,220 @@
+//! `kata import`, on packages as instructors have them.
+
+use crate::support::{files_in, kata, read, stdout, write};
+use assert_cmd::Command;
+use predicates::str::contains;
+use tempfile::TempDir;
+
+const MANIFEST: &str = "[package]\nname = \"twice\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
+const STUB: &str = "pub fn twice(_: u32) -> u32 { todo!() }\n";
+const SOLVED: &str = "pub fn twice(n: u32) -> u32 { n * 2 }\n";
+const TEST: &str = "#[test]\nfn two() { assert_eq!(twice::twice(2), 4); }\n";
+
+/// A folder with the package `ex`, its solution `solved.rs`, and room for the course `course`.
+struct Desk(TempDir);
+
+impl Desk {
+    fn with(files: &[(&str, &str)]) -> Desk {
+        let usual = [
+            ("ex/Cargo.toml", MANIFEST),
+            ("ex/src/lib.rs", STUB),
+            ("ex/tests/it.rs", TEST),
+            ("solved.rs", SOLVED),
+        ];
+        Desk::of(&[&usual, files].concat())
+    }
+
+    fn of(files: &[(&str, &str)]) -> Desk {
+        let desk = Desk(TempDir::new().unwrap());
+        for (path, text) in files {
+            write(desk.0.path().join(path), text);
+        }
+        desk
+    }
+
+    fn run(&self, words: &str) -> Command {
+        let mut command = kata(self.0.path());
+        command.args(words.split(' ')).args(["--course", "course"]);
+        command
+    }
+
+    /// What the import says. The kata that it makes must verify.
+    fn import(&self, words: &str) -> String {
+        let said = stdout(&mut self.run(&format!("import {words}")), 0);
+        self.run("verify").assert().success();
+        said
+    }
+
+    fn read(&self, path: &str) -> String {
+        read(self.0.path().join("course").join(path))
+    }
+
+    fn files(&self) -> Vec<String> {
+        files_in(&self.0.path().join("course")).into_keys().collect()
+    }
+
+    #[track_caller]
+    fn refuses(&self, words: &str, code: i32, message: &str) {
+        self.run(&format!("import {words}")).assert().code(code).stderr(contains(message));
+        assert!(!self.0.path().join("course").exists());
+    }
+}
+
+#[test]
+fn each_test_is_a_point_and_what_is_left_out_is_named() {
+    let more = "#[test]\nfn wrong() { assert_eq!(twice::twice(1), 3); }\n\
+                mod big { #[test] #[ignore] fn ten() { assert_eq!(twice::twice(10), 20); } }\n";
+    let desk = Desk::with(&[
+        ("ex/tests/more.rs", more),
+        ("ex/benches/speed.rs", "fn main() {}"),
+        ("ex/build.rs", "fn main() {}"),
+        ("ex/solution.rs", SOLVED),
+    ]);
+    let said = desk.import("ex --solution solved.rs");
+    for words in
+        ["2 checks in 2 parts", "`more::wrong`, which the solution fails", "benches/speed.rs", "build.rs"]
+    {
+        assert!(said.contains(words), "{said}");
+    }
+    assert_eq!(
+        desk.read("checks/twice/kata.toml"),
+        "format = 2\ntitle = \"twice\"\nfiles = [\"src/lib.rs\"]\n\n[limits]\ncall_milliseconds = 2000\n\n\
+         [[part]]\nid = \"it\"\npoints = 1\ntests = [\n    \"it::two\",\n]\n\n\
+         [[part]]\nid = \"more-big\"\npoints = 1\ntests = [\n    \"more::big::ten\",\n]\n"
+    );
+    assert!(!desk.files().iter().any(|file| file.ends_with("solution.rs")));
+
+    let before = files_in(desk.0.path());
+    desk.run("import ex").assert().code(2).stderr(contains("is there already"));
+    assert!(before == files_in(desk.0.path()));
+}
+
+#[test]
+fn a_member_of_a_workspace_needs_nothing_outside_the_kata() {
+    let workspace = "[workspace]\nmembers = [\"ex\"]\n[workspace.package]\nedition = \"2021\"\n\
+                     [workspace.dependencies]\nold = { path = \"one\", package = \"base\" }\n";
+    let manifest = "[package]\nname = \"twice\"\nedition.workspace = true\nautotests = false\n[lib]\npath = \"code/top.rs\"\n\
+                    [[test]]\nname = \"all\"\npath = \"tests/root.rs\"\n[dependencies]\nold.workspace = true\n\
+                    [dev-dependencies]\nfour = { path = \"../four\" }\n";
+    let four = "use proc_macro::TokenStream;\n#[proc_macro] pub fn four(_: TokenStream) -> TokenStream { \"4\".parse().unwrap() }";
+    let desk = Desk::of(&[
+        ("Cargo.toml", workspace),
+        ("one/Cargo.toml", &MANIFEST.replace("twice", "base")),
+        ("one/src/lib.rs", "pub const TWO: u32 = 2;"),
+        ("four/Cargo.toml", &(MANIFEST.replace("twice", "four") + "[lib]\nproc-macro = true\n")),
+        ("four/src/lib.rs", four),
+        ("ex/Cargo.toml", manifest),
+        ("ex/code/top.rs", "mod inner;\npub use inner::twice;\n"),
+        ("ex/code/inner.rs", STUB),
+        ("ex/tests/root.rs", "mod it;"),
+        ("ex/tests/it.rs", &TEST.replace('4', "four::four!()")),
+        ("inner.rs", &SOLVED.replace("* 2", "* old::TWO")),
+    ]);
+    assert!(desk.import("ex --solution inner.rs").contains("1 check in"));
+    assert!(desk.read("checks/twice/kata.toml").contains("\"all::it::two\""));
+    assert!(desk.read("skeleton/twice/Cargo.toml").contains("edition = \"2021\""));
+    assert!(desk.read("skeleton/twice/Cargo.lock").contains("base"));
+}
+
+#[test]
+fn a_package_that_a_workspace_does_not_list_imports_with_no_solution() {
+    let desk = Desk::with(&[("Cargo.toml", "[workspace]\n")]);
+    assert!(desk.import("ex").contains("There is no solution"));
+    assert!(desk.read("checks/twice/kata.toml").contains("\"it::two\""));
+}
+
+#[test]
+fn exercisms_reference_and_handout_are_found_and_a_feature_that_it_passes_is_extra() {
+    let bonus = "#[test] #[cfg(feature = \"zero\")] fn zero() { assert_eq!(twice::twice(0), 0); }\n\
+                 #[test] #[cfg(feature = \"text\")] fn text() { assert_eq!(twice::twice(\"a\"), \"aa\"); }\n";
+    let desk = Desk::with(&[
+        ("ex/Cargo.toml", &format!("{MANIFEST}[features]\nzero = []\ntext = []\n")),
+        ("ex/tests/it.rs", &format!("{TEST}{bonus}")),
+        (
+            "ex/.meta/config.json",
+            r#"{"files": {"solution": ["src/lib.rs", "Cargo.toml"], "example": [".meta/example.rs"]}}"#,
+        ),
+        ("ex/.meta/example.rs", SOLVED),
+        ("ex/.docs/instructions.md", "Double it.\n"),
+    ]);
+    assert!(desk.import("ex").contains("the tests of the feature `text`"));
+    assert_eq!(desk.read("solutions/twice/src/lib.rs"), SOLVED);
+    assert!(desk.read("skeleton/twice/README.md").contains("Double it."));
+    assert!(desk.read("checks/twice/kata.toml").contains("extra = true\ntests = [\n    \"it::zero\",\n]"));
+}
+
+#[test]
+fn tests_that_only_the_solution_has_are_hidden_and_fixtures_keep_their_bytes() {
+    let secret = "#[test]\nfn file() { assert_eq!(twice::twice(std::fs::read(\"tests/n.json\").unwrap()[0].into()), 510); }";
+    let desk = Desk::with(&[
+        ("full/Cargo.toml", MANIFEST),
+        ("full/src/lib.rs", SOLVED),
+        ("full/tests/secret.rs", secret),
+    ]);
+    write(desk.0.path().join("ex/tests/n.json"), b"\xff\r\n");
+    desk.import("ex --solution full");
+    assert!(desk.read("checks/twice/kata.toml").contains("hidden_tests = [\n    \"secret::file\""));
+}
+
+#[test]
+fn the_reference_gets_the_threads_and_the_memory_that_it_needs() {
+    let solved = "pub fn twice(n: u32) -> u32 {\n\
+                  std::thread::spawn(move || n * u32::from(vec![2u8; 100 << 20][7])).join().unwrap() }";
+    let desk = Desk::with(&[("solved.rs", solved)]);
+    desk.import("ex --solution solved.rs");
+    let settings = desk.read("checks/twice/kata.toml");
+    assert!(
+        settings.contains("threads = true") && settings.contains("memory_megabytes = 1024"),
+        "{settings}"
+    );
+}
+
+#[test]
+fn one_file_with_no_tests_must_compile() {
+    let desk = Desk::of(&[
+        ("Cargo.toml", &format!("{MANIFEST}[dependencies]\nunused = {{ path = \"unused\" }}\n")),
+        ("src/main.rs", "fn main() {}"),
+        ("unused/Cargo.toml", &MANIFEST.replace("twice", "unused")),
+        ("unused/src/lib.rs", ""),
+        ("exercises/Let1.rs", "fn main() { x = 5; println!(\"{x}\"); }"),
+        ("solved.rs", "fn main() { let x = 5; println!(\"{x}\"); }"),
+    ]);
+    desk.import("exercises/Let1.rs --solution solved.rs");
+    assert!(desk.read("checks/let1/kata.toml").contains("kind = \"compiles\""));
+    assert_eq!(desk.read("skeleton/let1/Cargo.toml"), MANIFEST.replace("twice", "let1"));
+}
+
+#[test]
+fn a_refusal_names_the_cause_and_writes_nothing() {
+    Desk::with(&[]).refuses("ex/src", 2, "has no Cargo.toml");
+    Desk::with(&[]).refuses("ex --id Two", 2, "--id");
+    Desk::with(&[("Cargo.toml", "[workspace]\nmembers = [\"ex\"]")]).refuses(".", 2, "one at a time");
+    Desk::with(&[("ex/Cargo.toml", "[package")]).refuses("ex", 2, "cargo can't read");
+    Desk::with(&[("ex/Cargo.toml", &format!("{MANIFEST}[lib]\nproc-macro = true"))]).refuses(
+        "ex",
+        2,
+        "procedural macro",
+    );
+    Desk::with(&[("solved.rs", &SOLVED.replace('2', "x"))]).refuses(
+        "ex --solution solved.rs",
+        2,
+        "can't be built",
+    );
+    Desk::with(&[("solved.rs", STUB)]).refuses("ex --solution solved.rs", 2, "the solution fails 1 test");
+}
+
+#[test]
+fn a_crate_that_cannot_be_fetched_or_built_is_an_error() {
+    let desk = Desk::with(&[("ex/Cargo.toml", &format!("{MANIFEST}[dependencies]\nrand = \"=99.0.0\""))]);
+    desk.run("import ex")
+        .env("CARGO_NET_OFFLINE", "true")
+        .assert()
+        .code(3)
+        .stderr(contains("can't fetch the crates"));
+    let desk = Desk::with(&[
+        ("ex/Cargo.toml", &format!("{MANIFEST}[dependencies]\nbroken = {{ path = \"broken\" }}")),
+        ("ex/broken/Cargo.toml", &MANIFEST.replace("twice", "broken")),
+        ("ex/broken/src/lib.rs", "pub const N: u8 = missing;"),
+    ]);
+    desk.refuses("ex", 3, "can't build the crates");
+}
