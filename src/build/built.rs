@@ -3,7 +3,9 @@
 use super::draft::Draft;
 use super::test_list::TestFunction;
 use crate::compiler::BuildDir;
+use crate::course::lints::Linter;
 use crate::read::Submission;
+use crate::result::Remark;
 use crate::run::ProbeBinary;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -31,6 +33,46 @@ pub(crate) struct BuiltPackage {
     pub tests: Vec<BuiltTest>,
     /// `src/main.rs` as an ordinary program, if a check needs it.
     pub program: Option<ProbeBinary>,
+    /// One for each of the package's linters.
+    pub lints: Vec<Linted>,
+}
+
+/// What clippy or rustfmt made of the student's own text.
+#[derive(Clone)]
+pub(crate) struct Linted {
+    pub linter: Linter,
+    pub style: Style,
+}
+
+#[derive(Clone)]
+pub(crate) enum Style {
+    NotStarted,
+    DoesNotCompile,
+    /// The tool works, but gave up on this code.
+    Unreadable,
+    /// Only those that are the student's doing, in the order of the files.
+    Warnings(Vec<Remark>),
+}
+
+impl Linted {
+    /// `None` if the tool did check the code.
+    pub fn why_not_checked(&self) -> Option<String> {
+        let tool = self.linter.name();
+        match self.style {
+            Style::NotStarted => Some(format!("{tool} checks your code once you have written some of it.")),
+            Style::DoesNotCompile => Some(format!("{tool} can't check your code until all of it compiles.")),
+            Style::Unreadable => Some(format!(
+                "{tool} could not get through your code. Look for a syntax error, in your tests too."
+            )),
+            Style::Warnings(_) => None,
+        }
+    }
+}
+
+impl BuiltPackage {
+    pub fn linted(&self, linter: &Linter) -> Option<&Linted> {
+        self.lints.iter().find(|linted| linted.linter == *linter)
+    }
 }
 
 /// One of the instructor's tests.

@@ -34,4 +34,5 @@ pub use student::build;
 pub use test_list::TestFunction;
 
 pub(crate) use built::BuiltPackage;
+pub(crate) use built::{Linted, Style};
 pub(crate) use own_methods::calls_to_own_methods;

@@ -6,15 +6,24 @@ use std::ops::Range;
 
 /// Advice with one of these is about crates or about files of this machine, so a student can't follow it.
 const NOISE: [&str; 4] = ["cargo add", "written to", "--verbose", "-Z"];
+/// A lint's advice with one of these is on how to turn it off, or is only a link.
+const LINT_NOISE: [&str; 2] = ["#[allow(", "for further information"];
+const UNKNOWN_LINT: &str = "E0602";
 const MOST_HELP: usize = 2;
 
 #[derive(Deserialize)]
 struct Message {
     message: String,
-    code: Option<serde::de::IgnoredAny>,
+    code: Option<Code>,
     level: String,
     spans: Vec<Span>,
     children: Vec<Message>,
+}
+
+/// The number of an error, or the name of a lint.
+#[derive(Deserialize)]
+struct Code {
+    code: String,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +73,12 @@ pub(crate) struct Suggestion {
     pub is_sure: bool,
 }
 
+/// What one lint says of one place.
+pub(crate) struct Warning {
+    pub lint: String,
+    pub diagnostic: Diagnostic,
+}
+
 #[derive(Default)]
 pub(super) struct Errors {
     pub placed: Vec<Diagnostic>,
@@ -102,6 +117,30 @@ pub(super) fn parse(output: &str, files: &Sources) -> Errors {
         }
     }
     errors
+}
+
+fn messages(output: &str) -> impl Iterator<Item = Message> {
+    output.lines().filter_map(|line| serde_json::from_str(line).ok())
+}
+
+/// The warnings that have a place in the files.
+pub(super) fn warnings(output: &str, files: &Sources) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for mut message in messages(output).filter(|message| message.level == "warning") {
+        message.children.retain(|note| !LINT_NOISE.iter().any(|words| note.message.contains(words)));
+        if let Some(diagnostic) = diagnostic(&message, files)
+            && let Some(Code { code }) = message.code
+        {
+            warnings.push(Warning { lint: code, diagnostic });
+        }
+    }
+    warnings
+}
+
+/// The complaint about a flag that names no lint.
+pub(super) fn unknown_lint(output: &str) -> Option<String> {
+    let is_about_flag = |message: &Message| message.code.as_ref().is_some_and(|it| it.code == UNKNOWN_LINT);
+    messages(output).find(is_about_flag).map(|message| message.message)
 }
 
 fn diagnostic(message: &Message, files: &Sources) -> Option<Diagnostic> {

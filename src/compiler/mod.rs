@@ -7,6 +7,7 @@ mod cargo;
 mod crates;
 mod diagnostics;
 mod libraries;
+mod lints;
 mod rustc;
 mod toolchain;
 
@@ -16,6 +17,7 @@ pub(crate) use cache::{BuildDir, with_retries};
 pub(crate) use crates::Crates;
 pub(crate) use diagnostics::{Diagnostic, Location};
 pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
+pub(crate) use lints::{Clipped, Formatted, Tool};
 pub(crate) use rustc::{
     Breakdown, CrateSettings, Goal, Job, Outcome, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name,
     write_input,

@@ -5,7 +5,7 @@ use super::cache::BuildDir;
 use super::diagnostics::{self, Diagnostic};
 use super::libraries::{CRATES, as_extern};
 use crate::error::{AtPath, Error, Result};
-use crate::platform::{self, Confinement, Role, User};
+use crate::platform::{self, Confinement, Pipes, Role, User};
 use crate::run::{Budget, Overrun, Watched};
 use crate::syntax::Sources;
 use std::ffi::OsString;
@@ -89,9 +89,9 @@ pub(crate) enum Breakdown {
 }
 
 /// How the compiler ended, and what it said.
-struct Ending {
+pub(super) struct Ending {
     status: std::result::Result<ExitStatus, Overrun>,
-    messages: String,
+    pub messages: String,
 }
 
 pub(crate) fn executable_name() -> String {
@@ -140,15 +140,21 @@ impl Builder {
     }
 
     fn command(&self, job: &Job) -> Command {
-        let mut rustc = Command::new(&self.toolchain.rustc);
-        rustc.current_dir(job.folder).env_clear().envs(self.linker.environment.iter().cloned());
-        rustc.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, job.folder)));
-        rustc.env("LC_ALL", "C").env("RUSTC_ICE", "0");
+        let mut rustc = self.bare_command(&self.toolchain.rustc, job.folder);
         rustc.args([job.root, "--error-format=json", "--json=diagnostic-short", "-Awarnings"]);
         rustc
     }
 
-    fn add_crate_settings(&self, rustc: &mut Command, job: &Job, settings: &CrateSettings) {
+    /// A program of the toolchain, with no argument yet, and none of the user's environment.
+    pub(super) fn bare_command(&self, program: &Path, folder: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(folder).env_clear().envs(self.linker.environment.iter().cloned());
+        command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, folder)));
+        command.env("LC_ALL", "C").env("RUSTC_ICE", "0");
+        command
+    }
+
+    pub(super) fn add_crate_settings(&self, rustc: &mut Command, job: &Job, settings: &CrateSettings) {
         rustc.args(["--crate-name", &settings.name, "--edition", &settings.edition]);
         // Crates of one name are told apart by this, in the incremental cache too.
         rustc.arg(format!("-Cmetadata={}", settings.output));
@@ -220,8 +226,14 @@ impl Builder {
         }
     }
 
-    fn run_confined(&self, command: Command, job: &Job, dependencies: Option<&Path>) -> io::Result<Ending> {
+    pub(super) fn spawn_confined(
+        &self,
+        command: Command,
+        job: &Job,
+        dependencies: Option<&Path>,
+    ) -> io::Result<(Watched, Pipes)> {
         let mut readable = self.toolchain.own_files();
+        readable.push(command.get_program().into());
         readable.push(self.libraries.clone());
         readable.extend(dependencies.map(Path::to_owned));
         readable.extend(self.linker.readable.iter().cloned());
@@ -235,7 +247,16 @@ impl Builder {
         };
         let budget =
             Budget { step: job.cpu, total: job.cpu, blocked: BLOCKED, memory_bytes: MOST_MEMORY_BYTES };
-        let (watched, pipes) = Watched::spawn(command, &confinement, budget, &self.cancel)?;
+        Watched::spawn(command, &confinement, budget, &self.cancel)
+    }
+
+    pub(super) fn run_confined(
+        &self,
+        command: Command,
+        job: &Job,
+        dependencies: Option<&Path>,
+    ) -> io::Result<Ending> {
+        let (watched, pipes) = self.spawn_confined(command, job, dependencies)?;
         drop(pipes.input);
         let mut messages = Vec::new();
         watched.waiting(|| pipes.errors.take(MOST_MESSAGE_BYTES).read_to_end(&mut messages))?;
@@ -258,7 +279,7 @@ fn between(before: &str, path: &Path, after: &str) -> OsString {
     OsString::from_iter([before.as_ref(), path.as_os_str(), after.as_ref()])
 }
 
-fn outcome(ending: &Ending, job: &Job) -> Result<Outcome> {
+pub(super) fn outcome(ending: &Ending, job: &Job) -> Result<Outcome> {
     let status = match ending.status {
         Ok(status) if status.success() => return Ok(Outcome::Built),
         Ok(status) => status,

@@ -24,6 +24,7 @@ pub struct Manifest {
     pub limits: Limits,
     pub package: Option<PackageEntry>,
     pub repairs: Option<Repairs>,
+    pub lints: Option<Spanned<LintsEntry>>,
     #[serde(default)]
     pub rule: Vec<Spanned<RuleEntry>>,
     pub part: Vec<PartEntry>,
@@ -68,6 +69,20 @@ impl Default for Limits {
 pub struct Repairs {
     pub points: f64,
     pub most: f64,
+}
+
+/// `[lints]`: what the warnings of clippy and rustfmt cost. Both are on, unless turned off.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LintsEntry {
+    pub points: f64,
+    pub most: f64,
+    pub clippy: Option<bool>,
+    pub rustfmt: Option<bool>,
+    #[serde(default)]
+    pub allow: Vec<Name>,
+    #[serde(default)]
+    pub deny: Vec<Name>,
 }
 
 /// One `[[rule]]`.
@@ -160,6 +175,10 @@ pub struct CheckEntry {
     pub picture: bool,
     #[serde(default)]
     pub run: Vec<Spanned<ProgramRun>>,
+    #[serde(default)]
+    pub allow: Vec<Name>,
+    #[serde(default)]
+    pub deny: Vec<Name>,
 }
 
 /// The `kind` of a `[[part.check]]`.
@@ -175,12 +194,21 @@ pub enum CheckKindName {
     Test,
     Compiles,
     Program,
+    Clippy,
+    Rustfmt,
 }
 
 impl CheckKindName {
     /// Whether only a package can have a check of this kind. Such a check calls no function.
     pub fn needs_package(self) -> bool {
-        matches!(self, CheckKindName::Test | CheckKindName::Compiles | CheckKindName::Program)
+        matches!(
+            self,
+            CheckKindName::Test
+                | CheckKindName::Compiles
+                | CheckKindName::Program
+                | CheckKindName::Clippy
+                | CheckKindName::Rustfmt
+        )
     }
 }
 

@@ -5,6 +5,7 @@ mod check;
 #[doc(hidden)]
 pub mod handout;
 mod kata;
+pub(crate) mod lints;
 mod manifest;
 mod mistakes;
 pub(crate) mod package;

@@ -1,5 +1,6 @@
 //! A kata whose skeleton is an ordinary Cargo package, and the settings that only such a kata has.
 
+use super::lints::{LintPrice, Linter};
 use super::program::ProgramRun;
 use super::{Check, Kata, Part};
 use crate::files::Files;
@@ -24,6 +25,7 @@ pub(crate) struct Package {
     pub features: Vec<String>,
     pub allows_threads: bool,
     pub allows_unsafe: bool,
+    pub lint_price: Option<LintPrice>,
     /// By the ids of the part and of the check.
     pub(super) checks: BTreeMap<(String, String), PackageCheck>,
 }
@@ -37,6 +39,8 @@ pub(crate) enum PackageCheck {
     Compiles,
     /// Runs the whole program, once for each of these.
     Program(Vec<ProgramRun>),
+    /// Passes if the tool has no warning about the code that the student wrote.
+    Lint(Linter),
 }
 
 impl Package {
@@ -47,6 +51,18 @@ impl Package {
 
     pub fn all_checks(&self) -> impl Iterator<Item = &PackageCheck> {
         self.checks.values()
+    }
+
+    /// The linters of the checks, and then those of the deduction.
+    pub fn linters(&self) -> Vec<&Linter> {
+        let mut linters = Vec::new();
+        for check in self.checks.values() {
+            if let PackageCheck::Lint(linter) = check {
+                linters.push(linter);
+            }
+        }
+        linters.extend(self.lint_price.iter().flat_map(|price| &price.linters));
+        linters
     }
 
     /// The checks that run a test.

@@ -11,6 +11,7 @@ mod distribution;
 mod examiner;
 mod instructor_tests;
 mod judge;
+mod lints;
 mod mistakes;
 mod old_rand;
 mod package;

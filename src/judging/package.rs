@@ -1,6 +1,7 @@
 //! Judges the checks of a package that call no driver.
 
 use super::instructor_tests::InstructorTests;
+use super::lints;
 use super::program::ProgramJudge;
 use super::signs::Sign;
 use super::stops::{self, StudentCode};
@@ -30,6 +31,7 @@ impl PackageJudge<'_> {
             PackageCheck::Test => {
                 InstructorTests { kata, built, code, binary, permissions, seed }.judge(&check.id)
             }
+            PackageCheck::Lint(linter) => Ok(lints::verdict(built.linted(linter).ok_or_else(Error::bug)?)),
             PackageCheck::Compiles => Ok(self.compiles()),
             PackageCheck::Program(runs) => match &built.program {
                 Some(program) if self.has_main() => {

@@ -37,6 +37,7 @@ pub(super) enum Sign {
     GeneratorNotPassedOn,
     GeneratorCopied,
     OwnGenerator,
+    Style,
     /// A property's objection says only what was expected, so what the code did is part of the sign.
     BrokenProperty {
         objection: String,
@@ -64,6 +65,7 @@ impl Sign {
             Sign::UnwantedOutput => "unwanted-output".to_owned(),
             Sign::GeneratorNotPassedOn => "generator-not-passed-on".to_owned(),
             Sign::GeneratorCopied => "generator-copied".to_owned(),
+            Sign::Style => "style".to_owned(),
             Sign::OwnGenerator => "own-generator".to_owned(),
             Sign::BrokenProperty { objection, conduct } => format!("property:{objection}:{}", conduct.tag()),
             Sign::Uncaught(functions) => functions.join(" "),

@@ -132,7 +132,12 @@ impl<'a> Examination<'a> {
         }
         let ran: Vec<&Part> =
             selected.iter().copied().filter(|part| judged.contains_key(part.id.as_str())).collect();
-        let deductions = self.built.draft.deductions(kata, self.submission, &ran);
+        let mut deductions = self.built.draft.deductions(kata, self.submission, &ran);
+        if let Some(price) = self.key.plan()?.package.as_ref().and_then(|package| package.lint_price.as_ref())
+            && let Some(built) = &self.built.package
+        {
+            deductions.extend(score::lint_deductions(price, built));
+        }
         let notes = self.notes(&selected, &judged);
         Ok((score::total(kata, self.submission, self.options.seed, parts, deductions, notes), symptoms))
     }

@@ -3,9 +3,11 @@
 mod deductions;
 mod evidence;
 mod hints;
+mod lints;
 mod part;
 mod total;
 
 pub(crate) use evidence::{Evidence, Ran};
+pub(crate) use lints::lint_deductions;
 pub(crate) use part::part;
 pub(crate) use total::{note_on_withheld_checks, total};

@@ -16,6 +16,7 @@ mod export;
 mod fairness;
 mod import;
 mod katas;
+mod lints;
 mod misbehaviour;
 mod package_handins;
 #[cfg(target_os = "linux")]

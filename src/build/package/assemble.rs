@@ -2,7 +2,7 @@
 
 use super::kata_code::{Checks, KataCode};
 use super::targets::{PackageCompiler, Target};
-use super::{source, student_code};
+use super::{lints, source, student_code};
 use crate::build::built::{Built, BuiltPackage, BuiltTest};
 use crate::build::draft::Draft;
 use crate::build::isolate::Attempt;
@@ -46,10 +46,17 @@ pub(in crate::build) fn build(
     draft: Draft,
 ) -> Result<Built> {
     let build = PackageBuild { builder, kata, package, submission };
+    lints::require_tools(builder, package)?;
     let mut built = build.run(draft.clone(), Checks::Public)?;
     built.draft.notes.extend(student_code::notes_on_equality(kata, &submission.sources));
     if kata.parts.iter().flat_map(|part| &part.checks).any(|check| check.hidden) {
         built.apart = Some(Box::new(build.run(draft, Checks::Hidden)?));
+    }
+    let compiles = built.draft.rejected.iter().all(|it| !submission.sources.contains_key(&it.unit.file));
+    let linted = lints::lint(builder, kata, package, submission, compiles)?;
+    let apart = built.apart.as_mut().and_then(|apart| apart.package.as_mut());
+    for one in built.package.iter_mut().chain(apart) {
+        one.lints = linted.clone();
     }
     Ok(built)
 }
@@ -88,8 +95,13 @@ impl PackageBuild<'_> {
         let program = self.needs_program().then(|| self.binary(&Target::program(), folder.path()));
         let functions = kata.functions.iter().map(|driver| driver.name.clone()).collect();
         let drivers = ProbeBinary { functions, ..self.binary(&Target::drivers(), folder.path()) };
-        let package =
-            BuiltPackage { submission, kata_files: code.sources.into_keys().collect(), tests, program };
+        let package = BuiltPackage {
+            submission,
+            kata_files: code.sources.into_keys().collect(),
+            tests,
+            program,
+            lints: Vec::new(),
+        };
         Ok(Built {
             program: drivers,
             tests: Vec::new(),

@@ -6,6 +6,7 @@
 mod assemble;
 mod doc_tests;
 mod kata_code;
+mod lints;
 mod source;
 mod student_code;
 mod targets;

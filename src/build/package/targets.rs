@@ -32,6 +32,11 @@ impl Target {
         }
     }
 
+    /// The library as clippy leaves it: with its types, and no code.
+    pub fn checked_library(package: &Package) -> Target {
+        Target { output: format!("lib{}.rmeta", package.crate_name), ..Target::library(package) }
+    }
+
     pub fn program() -> Target {
         Target { root: PROGRAM.to_owned(), goal: Goal::Program, output: format!("program{EXE_SUFFIX}") }
     }
@@ -114,20 +119,21 @@ impl<'a> PackageCompiler<'a> {
     }
 
     fn compile_one(&self, target: &Target, files: &Sources, cpu: Duration) -> Result<Outcome> {
-        let settings = self.settings(target, files);
+        let settings = self.settings(target, files, &Target::library(self.package));
         let Target { root, goal, .. } = target;
         let job = Job { files, root, goal: *goal, folder: self.folder, user: self.user, cpu };
         self.builder.compile_crate(&job, &settings)
     }
 
-    fn settings(&self, target: &Target, files: &Sources) -> CrateSettings {
+    /// `library` is the one that the other crates use.
+    pub fn settings(&self, target: &Target, files: &Sources, library: &Target) -> CrateSettings {
         let package = self.package;
         let mut externs = self.crates.normal.clone();
         if matches!(target.goal, Goal::Probe | Goal::ProbeWithTests) {
             externs.extend(self.crates.for_tests.iter().cloned());
         }
         if target.root != LIBRARY && self.kata.root_file == LIBRARY {
-            let library = format!("{}={}", package.crate_name, Target::library(package).output);
+            let library = format!("{}={}", package.crate_name, library.output);
             externs.extend(["--extern".into(), library.into()]);
         }
         CrateSettings {

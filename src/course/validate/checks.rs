@@ -74,6 +74,12 @@ fn refuse_keys_of_other_kinds(entry: &CheckEntry) -> Checked<()> {
     if entry.tally.is_some() {
         only_for(CheckKindName::Distribution, "tally")?;
     }
+    if !entry.allow.is_empty() {
+        only_for(CheckKindName::Clippy, "allow")?;
+    }
+    if !entry.deny.is_empty() {
+        only_for(CheckKindName::Clippy, "deny")?;
+    }
     if entry.picture {
         only_for(CheckKindName::Distribution, "picture")?;
     }
@@ -107,7 +113,11 @@ fn kind(entry: &CheckEntry, kata: &Kata) -> Checked<CheckKind> {
             Ok(CheckKind::Stated)
         }
         // `CheckKind` is released, so what these do is in `PackageCheck`.
-        CheckKindName::Test | CheckKindName::Compiles | CheckKindName::Program => Ok(CheckKind::Stated),
+        CheckKindName::Test
+        | CheckKindName::Compiles
+        | CheckKindName::Program
+        | CheckKindName::Clippy
+        | CheckKindName::Rustfmt => Ok(CheckKind::Stated),
         CheckKindName::Reference => Ok(CheckKind::Reference),
         CheckKindName::Distribution => {
             let Some(tally) = &entry.tally else { return Err(missing("tally")) };

@@ -43,6 +43,8 @@ fn from_manifest(id: &str, manifest: &Manifest, files: Files) -> Checked<Kata> {
     };
     if kata.is_package() {
         kata.root_file = package_root(manifest, &kata)?.to_owned();
+    } else if let Some(lints) = &manifest.lints {
+        return Err(ManifestError::at(lints, package::NEEDS_PACKAGE));
     } else {
         for name in names {
             require_student_file(name, &kata)?;

@@ -6,6 +6,7 @@ mod checks;
 mod error;
 mod examples;
 mod kata;
+mod lints;
 mod names;
 mod package;
 mod parse;

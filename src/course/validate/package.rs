@@ -1,13 +1,16 @@
 //! Validates what only a package has: its `Cargo.toml`, its tests, and the checks that call no function.
 
 use super::error::{Checked, ManifestError};
+use super::lints::{self, CargoLints};
 use super::program;
+use crate::course::lints::Linter;
 use crate::course::manifest::{CheckEntry, CheckKindName, Manifest, Name, PartEntry};
 use crate::course::package::{CARGO_TOML, Package, PackageCheck};
 use crate::course::{Cases, Check, CheckKind, Kata};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
+pub(super) const NEEDS_PACKAGE: &str = "this needs a kata that is a Cargo package; `kata import` makes one";
 const EDITIONS: [&str; 3] = ["2018", "2021", "2024"];
 
 /// The keys of `Cargo.toml` that decide how the code is compiled.
@@ -18,6 +21,8 @@ struct CargoManifest {
     lib: CargoLibrary,
     #[serde(default)]
     features: BTreeMap<String, Vec<String>>,
+    #[serde(default)]
+    lints: CargoLints,
 }
 
 #[derive(Deserialize)]
@@ -41,7 +46,7 @@ pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<Package> {
             checks.insert(key(test), PackageCheck::Test);
         }
         for entry in &part.check {
-            if let Some(check) = package_check(entry, kata)? {
+            if let Some(check) = package_check(entry, &cargo, kata)? {
                 checks.insert(key(&entry.id), check);
             }
         }
@@ -53,15 +58,20 @@ pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<Package> {
         features: default_features(&cargo.features),
         allows_threads: settings.threads,
         allows_unsafe: settings.r#unsafe,
+        lint_price: manifest.lints.as_ref().map(|entry| lints::price(entry, &cargo.lints)).transpose()?,
         checks,
     })
 }
 
 /// What the check does, with the keys that its kind needs. `None` for one that calls a function.
-fn package_check(entry: &CheckEntry, kata: &Kata) -> Checked<Option<PackageCheck>> {
+fn package_check(entry: &CheckEntry, cargo: &CargoManifest, kata: &Kata) -> Checked<Option<PackageCheck>> {
     match entry.kind {
         CheckKindName::Test => Ok(Some(PackageCheck::Test)),
         CheckKindName::Compiles => Ok(Some(PackageCheck::Compiles)),
+        CheckKindName::Clippy => {
+            Ok(Some(PackageCheck::Lint(lints::clippy(&cargo.lints, &entry.deny, &entry.allow)?)))
+        }
+        CheckKindName::Rustfmt => Ok(Some(PackageCheck::Lint(Linter::Rustfmt))),
         CheckKindName::Program => Ok(Some(PackageCheck::Program(program::runs(entry, kata)?))),
         _ => Ok(None),
     }
@@ -132,7 +142,7 @@ pub(super) fn require_package(at: &Name, kata: &Kata) -> Checked<()> {
     if kata.is_package() {
         return Ok(());
     }
-    Err(ManifestError::at(at, "this needs a kata that is a Cargo package; `kata import` makes one"))
+    Err(ManifestError::at(at, NEEDS_PACKAGE))
 }
 
 /// A student's copy must hold no hidden test, so each one must be found in the files.
