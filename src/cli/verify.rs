@@ -2,6 +2,7 @@
 
 use super::{Outcome, context, output};
 use crate::compiler::Builder;
+use crate::course::package::SOURCE_FOLDER;
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::text::counted;
@@ -79,7 +80,7 @@ impl Verify {
         let proofs = verify::verify(builder, &kata, &tick)?;
         bar.finish_and_clear();
         // Where the reference itself fails, every mutant would seem to be caught.
-        if !report(&kata.id, &proofs) {
+        if !report(&kata, &proofs) {
             return Ok(false);
         }
         if self.mutants {
@@ -90,7 +91,8 @@ impl Verify {
 }
 
 /// Prints each problem and a summary. Returns whether there was no problem.
-fn report(id: &str, proofs: &[Proof]) -> bool {
+fn report(kata: &Kata, proofs: &[Proof]) -> bool {
+    let id = &kata.id;
     let mut problems = 0;
     for proof in proofs {
         let Some(problem) = &proof.problem else { continue };
@@ -101,9 +103,17 @@ fn report(id: &str, proofs: &[Proof]) -> bool {
         output::say(&format!("XX {id}: {}", counted(problems, "problem")));
         return false;
     }
+    if kata.reference().is_none() {
+        output::say(&format!(
+            "ok {id}: the skeleton does not pass. There is no reference in {}, so nothing shows that right code does",
+            kata.path("solutions", SOURCE_FOLDER)
+        ));
+        return true;
+    }
+    let constants = if kata.is_package() { "" } else { " constants," };
     let count = |folder: &str| proofs.iter().filter(|proof| proof.subject.starts_with(folder)).count();
     output::say(&format!(
-        "ok {id}: the reference, the skeleton, constants, {} right and {} wrong solutions get their due",
+        "ok {id}: the reference, the skeleton,{constants} {} right and {} wrong solutions get their due",
         count("right/"),
         count("wrong/")
     ));

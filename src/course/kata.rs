@@ -134,6 +134,10 @@ impl Kata {
     /// The reference, or an error that says to use the instructor's course.
     pub(crate) fn required_reference(&self) -> Result<Sources> {
         self.reference().ok_or_else(|| {
+            if self.is_package() {
+                let folder = self.path("solutions", SOURCE_FOLDER);
+                return Error::Usage(format!("this needs a reference solution; put one in {folder}"));
+            }
             Error::Usage(format!(
                 "this copy of {} has no solutions; use the instructor's course, with --course",
                 self.id

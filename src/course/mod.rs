@@ -19,6 +19,7 @@ mod saved_text;
 pub mod starter;
 pub(crate) mod test_crates;
 mod validate;
+mod variations;
 
 pub use catalog::Course;
 pub use kata::Kata;

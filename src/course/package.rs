@@ -14,6 +14,8 @@ pub(crate) const LIBRARY: &str = "src/lib.rs";
 pub(crate) const PROGRAM: &str = "src/main.rs";
 /// The file in `checks/` whose public functions call the student's code for the checks.
 pub(crate) const DRIVERS: &str = "drivers.rs";
+/// Starts the note on a type that compares in its own way, which could make a wrong answer pass a test.
+pub(crate) const EQUALITY_NOTE: &str = "`PartialEq` is written by hand";
 
 /// What a package's `Cargo.toml` and its `kata.toml` say. The released `Kata` has no room for it.
 #[derive(Clone)]

@@ -1,11 +1,12 @@
 //! The submissions whose grades are known beforehand: the reference, the skeleton, constants, `right/` and `wrong/`.
 
+use super::variations::variations;
 use crate::course::{Kata, Part};
 use crate::error::{Error, Result};
 use crate::syntax::{self, Edits, Sources, Type, literal, span};
 use crate::text::{joined, suggestion};
 use crate::wire::Value;
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
+use ra_ap_syntax::AstNode;
 use serde::Deserialize;
 
 const MOST_CONSTANTS: usize = 4;
@@ -41,24 +42,24 @@ impl Sample {
     }
 }
 
-/// Every sample of a kata. It is an error if this copy has no solutions.
+/// Every sample of a kata. Only a package can do without a reference; for any other kata that is an error.
 pub fn samples(kata: &Kata) -> Result<Vec<Sample>> {
+    let skeleton = Sample::new("the skeleton", kata.skeleton(), Expectation::NextToNothing);
+    if kata.is_package() && kata.reference().is_none() && variations(kata).is_empty() {
+        return Ok(vec![skeleton]);
+    }
     let reference = kata.required_reference()?;
-    let mut samples = vec![
-        Sample::new("the reference", reference.clone(), Expectation::FullMarks),
-        Sample::new("the skeleton", kata.skeleton(), Expectation::NextToNothing),
-    ];
-    samples.extend(constant_samples(kata));
-    for (name, bytes) in kata.folder("solutions") {
-        let Some(stem) = name.strip_suffix(".rs") else { continue };
-        let patch = String::from_utf8_lossy(bytes);
-        let expectation = match stem.split_once('/') {
-            Some(("right", _)) => Expectation::FullMarks,
-            Some(("wrong", id)) => expected_loss(kata, id, &patch)
-                .map_err(|why| Error::Fault(format!("{}: {why}", kata.path("solutions", name))))?,
-            _ => continue,
+    let mut samples = vec![Sample::new("the reference", reference.clone(), Expectation::FullMarks), skeleton];
+    if !kata.is_package() {
+        samples.extend(constant_samples(kata));
+    }
+    for (name, variation) in variations(kata) {
+        let expectation = match name.strip_prefix("wrong/") {
+            Some(id) => expected_loss(kata, id.trim_end_matches(".rs"), variation.opening())
+                .map_err(|why| Error::Fault(format!("{}: {why}", kata.path("solutions", &name))))?,
+            None => Expectation::FullMarks,
         };
-        samples.push(Sample::new(name, patched(kata, &reference, &patch), expectation));
+        samples.push(Sample::new(&name, variation.applied_to(&reference, kata), expectation));
     }
     Ok(samples)
 }
@@ -74,28 +75,6 @@ fn expected_loss(kata: &Kata, id: &str, patch: &str) -> std::result::Result<Expe
         return Err(format!("there is no part `{part}`; {advice}"));
     }
     Ok(Expectation::Loses { id: id.to_owned(), part, mistake, hint })
-}
-
-/// The reference, in which each item of the patch replaces the one with its name.
-/// New items go beside the first that replaces one.
-fn patched(kata: &Kata, reference: &Sources, patch: &str) -> Sources {
-    let items: Vec<SyntaxNode> =
-        syntax::parse(patch).children().filter(|item| item.kind() != SyntaxKind::ATTR).collect();
-    let home = |item: &SyntaxNode| file_that_defines(item, kata, reference);
-    let home_of_new_items = items.iter().find_map(home).unwrap_or(&kata.student_files[0]);
-    let mut sources = Sources::new();
-    for (file, text) in reference {
-        let own = items.iter().filter(|item| home(item).unwrap_or(home_of_new_items) == file);
-        sources.insert(file.clone(), syntax::overlay(text, &joined(own, "\n")));
-    }
-    sources
-}
-
-/// The first file of the reference that has an item with this item's name.
-fn file_that_defines<'a>(item: &SyntaxNode, kata: &'a Kata, reference: &Sources) -> Option<&'a String> {
-    let name = syntax::name_of(item)?;
-    let has_the_name = |old: SyntaxNode| syntax::name_of(&old).as_ref() == Some(&name);
-    kata.student_files.iter().find(|file| syntax::parse(&reference[*file]).children().any(has_the_name))
 }
 
 /// Skeletons in which every function returns a constant.

@@ -131,3 +131,15 @@ impl<'a> Key<'a> {
         Ok(self.kata.files.get(&self.kata.path("checks", ANSWERS_FILE)).cloned().unwrap_or_default())
     }
 }
+
+/// Refuses a student's copy of a kata, which has recorded answers in place of a reference.
+pub(crate) fn require_instructors_copy(kata: &Kata) -> Result<()> {
+    let has_answers = kata.files.contains_key(&kata.path("checks", ANSWERS_FILE));
+    if kata.reference().is_some() || (kata.is_package() && !has_answers) {
+        return Ok(());
+    }
+    Err(Error::Usage(format!(
+        "this copy of {} has no solutions; use the instructor's course, with --course",
+        kata.id
+    )))
+}

@@ -1,5 +1,6 @@
 //! Compares a sample's grade with the grade that it should get.
 
+use crate::course::package::EQUALITY_NOTE;
 use crate::course::samples::{Expectation, Sample};
 use crate::result::{Grade, PartStatus, Standing};
 
@@ -15,6 +16,33 @@ pub fn problem(sample: &Sample, grade: &Grade) -> Option<String> {
         Expectation::NextToNothing => unearned_points(grade),
         Expectation::Loses { part, .. } => problem_of_wrong_solution(grade, part),
     }
+}
+
+/// The same for a package. A stub may pass some tests, and with no stand-ins one bug may cost several parts.
+pub(super) fn problem_in_package(sample: &Sample, grade: &Grade) -> Option<String> {
+    match &sample.expectation {
+        Expectation::FullMarks => first_loss(grade, None).or_else(|| note_on_errors(grade).cloned()),
+        Expectation::NextToNothing if first_loss(grade, None).is_some() => None,
+        Expectation::NextToNothing => {
+            Some("it passes every check; take the solution out of it, or add a test that it fails".to_owned())
+        }
+        Expectation::Loses { .. } if does_not_compile(grade) => {
+            note_on_errors(grade).cloned().or_else(|| first_loss(grade, None))
+        }
+        Expectation::Loses { part, .. } if grade.part(part).is_some_and(|own| own.status == PartStatus::Fail) => {
+            None
+        }
+        Expectation::Loses { part, .. } => Some(format!("no check of `{part}` catches it; add a test that does")),
+    }
+}
+
+/// Whether some of a sample's code does not compile.
+pub(super) fn does_not_compile(grade: &Grade) -> bool {
+    note_on_errors(grade).is_some() || grade.parts.iter().any(|part| part.standing == Standing::DoesNotCompile)
+}
+
+fn note_on_errors(grade: &Grade) -> Option<&String> {
+    grade.notes.iter().find(|note| !note.starts_with(EQUALITY_NOTE))
 }
 
 /// The first failed check outside the part `except`, or else the first repair.

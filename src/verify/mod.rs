@@ -1,6 +1,7 @@
 //! Proves a kata's checks by grading its own solutions, through the pipeline that students use.
 
 mod expectation;
+mod listed_tests;
 pub mod mutants;
 mod mutations;
 mod proofs;

@@ -1,12 +1,14 @@
 //! Small changes to the reference. One that keeps full marks shows a gap in the checks, unless it changes nothing.
 
+use super::expectation::does_not_compile;
 use super::mutations::{self, Action, Mutation};
 use crate::compiler::Builder;
 use crate::course::Kata;
+use crate::course::package::{LIBRARY, PROGRAM};
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Grader, Options};
 use crate::read::Submission;
-use crate::result::{Grade, PartStatus, Standing};
+use crate::result::{Grade, PartStatus};
 use crate::syntax::{self, Edits, Sources};
 use crate::text::{joined, shortened};
 use ra_ap_syntax::SyntaxKind;
@@ -98,7 +100,7 @@ impl Mutant {
 pub fn mutants(kata: &Kata) -> Result<Vec<Mutant>> {
     let reference = kata.required_reference()?;
     let mut mutants = Vec::new();
-    for (file, text) in &reference {
+    for (file, text) in reference.iter().filter(|(file, _)| is_graded_code(kata, &reference, file)) {
         let items =
             syntax::outermost(&syntax::parse(text), &[SyntaxKind::FN, SyntaxKind::CONST, SyntaxKind::STATIC]);
         for item in items.filter(|item| !syntax::in_test_code(item)) {
@@ -109,6 +111,16 @@ pub fn mutants(kata: &Kata) -> Result<Vec<Mutant>> {
         }
     }
     Ok(mutants)
+}
+
+/// Whether a student writes the file. A package may also have files of tests, and modules that are given.
+fn is_graded_code(kata: &Kata, reference: &Sources, file: &str) -> bool {
+    if !kata.is_package() {
+        return true;
+    }
+    let is_given = kata.text("skeleton", file).is_some() && !kata.student_files.iter().any(|own| own == file);
+    let mut modules = [LIBRARY, PROGRAM].into_iter().flat_map(|root| syntax::modules(reference, root));
+    !is_given && modules.any(|module| module.file == file && !module.is_test)
 }
 
 fn explanations(kata: &Kata) -> Result<Vec<Explanation>> {
@@ -155,7 +167,7 @@ pub fn try_mutants(
 }
 
 fn fate(mutant: &Mutant, grade: &Grade, explanations: &[Explanation]) -> Fate {
-    if !grade.notes.is_empty() || grade.parts.iter().any(|part| part.standing == Standing::DoesNotCompile) {
+    if does_not_compile(grade) {
         return Fate::DoesNotCompile;
     }
     if grade.parts.iter().any(|part| part.status == PartStatus::Fail) {

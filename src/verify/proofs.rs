@@ -1,13 +1,14 @@
 //! All that `kata verify` tries on one kata.
 
-use super::expectation::problem;
+use super::expectation::{problem, problem_in_package};
 use super::recording::{grade_all, handouts, snapshots};
-use super::weak_checks;
+use super::{listed_tests, weak_checks};
 use crate::compiler::Builder;
 use crate::course::samples::samples;
-use crate::course::{GIVEN, Kata, KnownMistake, Mistakes};
+use crate::course::{GIVEN, Kata, KnownMistake, MANIFEST, Mistakes};
 use crate::error::Result;
 use crate::pipeline::Grader;
+use crate::pipeline::key::require_instructors_copy;
 use crate::syntax::{self, Signature};
 use crate::text::joined;
 
@@ -19,12 +20,27 @@ pub struct Proof {
 
 /// Grades the kata's samples, and checks that its recorded files and its skeleton agree with the rest.
 pub fn verify(builder: &Builder, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Result<Vec<Proof>> {
+    require_instructors_copy(kata)?;
     let samples = samples(kata)?;
     let graded = grade_all(&Grader::new(builder, kata), &samples, tick)?;
     let mistakes: Vec<&KnownMistake> = graded.iter().filter_map(|sample| sample.mistake.as_ref()).collect();
     let mut proofs = Vec::new();
+    // The first sample is the reference, if there is one. A test that passes there exists.
+    if graded.first().is_some_and(|first| first.grade.parts.iter().any(|part| part.failed().next().is_some())) {
+        let subject = kata.path("checks", MANIFEST);
+        for problem in listed_tests::problems(builder, kata)? {
+            proofs.push(Proof { subject: subject.clone(), problem: Some(problem) });
+        }
+        if !proofs.is_empty() {
+            return Ok(proofs);
+        }
+    }
     for (sample, outcome) in samples.iter().zip(&graded) {
-        let mut problem = problem(sample, &outcome.grade);
+        let mut problem = if kata.is_package() {
+            problem_in_package(sample, &outcome.grade)
+        } else {
+            problem(sample, &outcome.grade)
+        };
         if problem.is_none()
             && let Some(mistake) = &outcome.mistake
         {

@@ -4,7 +4,7 @@ use crate::compiler::Builder;
 use crate::course::samples::{Expectation, Sample, samples};
 use crate::course::{DEFAULT_SEED, Files, Kata, KnownMistake, MANIFEST, Mistakes, handout};
 use crate::error::Result;
-use crate::pipeline::key::Key;
+use crate::pipeline::key::{Key, require_instructors_copy};
 use crate::pipeline::{self, Grader, Options};
 use crate::read::Submission;
 use crate::result::Grade;
@@ -66,6 +66,7 @@ pub(super) fn handouts(kata: &Kata) -> Files {
 
 /// All the files that `kata verify --record` writes, by their paths in the course.
 pub fn record(builder: &Builder, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Result<Files> {
+    require_instructors_copy(kata)?;
     let mut files = snapshots(builder, kata)?;
     // The handouts and the grades depend on the new snapshots.
     let mut kata = kata.clone();

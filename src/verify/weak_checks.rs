@@ -18,7 +18,8 @@ pub(super) struct Weakness {
 
 /// Every weakness of the kata.
 pub(super) fn problems(builder: &Builder, kata: &Kata) -> Result<Vec<Weakness>> {
-    let mut found = parts_that_use_files(kata)?;
+    // A package's code can open files.
+    let mut found = if kata.is_package() { Vec::new() } else { parts_that_use_files(kata)? };
     for (part, check) in Key::new(builder, kata).distributions_that_cannot_fail()? {
         found.push(Weakness {
             place: format!("the check `{}` of `{}`", check.id, part.id),
