@@ -76,12 +76,15 @@ impl Context {
     }
 
     /// The kata that an upload is for. While a kata is broken, the work could be for that one,
-    /// so another is chosen only if its own file is there by name.
+    /// so another is chosen only if its own file or package is there by name.
     pub(crate) fn kata_of(&self, upload: &Upload) -> Result<Kata> {
         let katas = self.katas()?;
         let inferred = read::infer(upload, &katas).cloned();
         let Some(error) = self.loaded().errors.first() else { return inferred };
         let has_its_file = |kata: &Kata| {
+            if kata.is_package() {
+                return read::is_named_after(upload, kata);
+            }
             upload.entries.iter().any(|entry| Path::new(&entry.path).ends_with(&kata.student_files[0]))
         };
         match inferred {

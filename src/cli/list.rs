@@ -54,7 +54,8 @@ fn state(builder: &Builder, work: &Work, kata: &Kata) -> Result<String> {
         Err(Error::Usage(why)) => return Ok(why),
         Err(error) => return Err(error),
     };
-    if submission.sources == kata.skeleton() {
+    let skeleton = kata.skeleton();
+    if submission.sources.iter().all(|(file, text)| skeleton.get(file) == Some(text)) {
         return Ok("not started".to_owned());
     }
     let attempt = latest_attempt(builder, work, kata, &submission)?;

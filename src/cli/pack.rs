@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::which::Which;
 use super::{Outcome, output, own_work};
+use crate::course::package::CARGO_TOML;
 use crate::course::{Files, Kata, Subject};
 use crate::error::{Error, Result};
 use crate::pipeline::{Grader, Options};
@@ -29,7 +30,7 @@ impl Pack {
         let work = context.work()?;
         let kata = self.which.kata_alone(context)?;
         let path = self.zip_path(work, &kata)?;
-        let files = files_to_hand_in(own_work::read(work, &kata)?)?;
+        let files = files_to_hand_in(own_work::read(work, &kata)?, &kata)?;
         crate::files::write(&path, crate::files::zipped(&files)?)?;
 
         let grade = grade_zip(&path, &kata)?;
@@ -56,8 +57,12 @@ impl Pack {
     }
 }
 
-fn files_to_hand_in(submission: Submission) -> Result<Files> {
+fn files_to_hand_in(submission: Submission, kata: &Kata) -> Result<Files> {
     let mut files = Files::new();
+    // It is not graded, but it says which kata the zip is for.
+    if let Some(manifest) = kata.text("skeleton", CARGO_TOML).filter(|_| kata.is_package()) {
+        files.insert(CARGO_TOML.to_owned(), manifest.into());
+    }
     for (name, text) in submission.sources {
         files.insert(name, text.into_bytes());
     }

@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::{output, own_work};
 use crate::course::Kata;
+use crate::course::package::SOURCE_FOLDER;
 use crate::error::Result;
 use crate::read::{self, Submission, Upload};
 use crate::work::Work;
@@ -103,8 +104,8 @@ fn warn_of_file_left_out(path: &Path, kata: &Kata) {
     if !path.is_file() {
         return;
     }
-    let is_beside_it = |file: &&String| !path.ends_with(file) && path.with_file_name(file).is_file();
-    if let Some(file) = kata.student_files.iter().find(is_beside_it) {
+    let mut files = kata.student_files.iter().map(|file| file.trim_start_matches(SOURCE_FOLDER));
+    if let Some(file) = files.find(|file| !path.ends_with(file) && path.with_file_name(file).is_file()) {
         output::warn(&format!("only this file is graded; give its folder to have {file} graded too"));
     }
 }

@@ -25,6 +25,7 @@ pub use upload::Upload;
 
 pub(crate) use archive::is_archive_name;
 pub(crate) use documents::WRITE_UP_NOTE;
+pub(crate) use search::is_named_after;
 
 #[doc(hidden)]
 pub use {

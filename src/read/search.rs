@@ -76,6 +76,11 @@ fn unpacked(upload: &Upload, unread: &mut Vec<Unread>) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
+/// Whether the upload holds a package that has this kata's name.
+pub(crate) fn is_named_after(upload: &Upload, kata: &Kata) -> bool {
+    search(upload, kata).is_ok_and(|searched| searched.work.fit == Some(Fit::ExactName))
+}
+
 /// Finds the one kata that the upload holds work for. Fails if there is none, or more than one.
 pub fn infer<'a>(upload: &Upload, katas: &'a [Kata]) -> Result<&'a Kata> {
     let mut first_error = None;

@@ -2,7 +2,9 @@
 
 use crate::build::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 use crate::course::Kata;
+use crate::course::package::CARGO_TOML;
 use crate::error::{AtPath, Error, Result};
+use crate::files::Files;
 use std::path::Path;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, table, value};
 
@@ -44,6 +46,24 @@ impl Package<'_> {
         manifest["dependencies"] = dependencies();
         manifest.to_string()
     }
+}
+
+/// The `Cargo.toml` of a kata that is a package, as a workspace of its own. `files` are those that a student gets.
+pub(super) fn standalone_manifest(kata: &Kata, files: &Files) -> String {
+    let text = kata.text("skeleton", CARGO_TOML).unwrap_or_default();
+    let Ok(mut manifest) = text.parse::<DocumentMut>() else { return text.to_owned() };
+    manifest.entry("workspace").or_insert(table());
+    // Cargo refuses a `[[test]]` whose file is missing, as that of hidden tests is.
+    if let Some(tests) = manifest.get_mut("test").and_then(Item::as_array_of_tables_mut) {
+        tests.retain(|test| {
+            let text = |key: &str| test.get(key).and_then(Item::as_str).unwrap_or_default();
+            let name = text("name");
+            let paths =
+                [text("path").to_owned(), format!("tests/{name}.rs"), format!("tests/{name}/main.rs")];
+            paths.iter().any(|path| files.contains_key(path))
+        });
+    }
+    manifest.to_string()
 }
 
 /// One `[[bin]]` or `[[test]]`.

@@ -2,6 +2,8 @@
 
 use super::{Progress, Work, progress};
 use crate::course::Kata;
+use crate::course::package::SOURCE_FOLDER;
+use crate::files::slashed;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -22,14 +24,26 @@ impl Work {
     /// The latest time at which a file that differs from the skeleton was saved.
     fn last_edit(&self, kata: &Kata) -> Option<SystemTime> {
         let mut latest = None;
-        for (name, skeleton) in kata.skeleton() {
-            let path = self.folder(kata).join(name);
+        let skeleton = kata.skeleton();
+        for name in self.code_files(kata) {
+            let path = self.folder(kata).join(&name);
             let Ok(bytes) = std::fs::read(&path) else { continue };
-            if crate::read::decode(&bytes).text != skeleton {
+            if skeleton.get(&name) != Some(&crate::read::decode(&bytes).text) {
                 latest = latest.max(modified(&path));
             }
         }
         latest
+    }
+
+    /// The paths of the student's code in the kata's folder. In a package, the student may have added some.
+    fn code_files(&self, kata: &Kata) -> Vec<String> {
+        if !kata.is_package() {
+            return kata.student_files.clone();
+        }
+        let folder = self.folder(kata);
+        let entries = walkdir::WalkDir::new(folder.join(SOURCE_FOLDER)).into_iter().flatten();
+        let paths = entries.filter_map(|entry| Some(slashed(entry.path().strip_prefix(&folder).ok()?)));
+        paths.filter(|path| path.ends_with(".rs")).collect()
     }
 }
 

@@ -3,16 +3,21 @@
 use super::cargo::{self, EXAMPLES, EXAMPLES_BUILD_SCRIPT, Package};
 use super::folder::settings_text;
 use super::{SETTINGS, Work, examples};
+use crate::course::package::CARGO_TOML;
 use crate::course::{GIVEN, Kata, handout};
 use crate::error::Result;
 use crate::files::{Files, under, write_missing};
 use std::path::Path;
 
-const GIT_IGNORE: &str = "/target\n*.zip\n/.kata/progress.json\n/.kata/backups\n";
+const GIT_IGNORE: &str = "/target\n/*/target\n*.zip\n/.kata/progress.json\n/.kata/backups\n";
 
 /// What is in one kata's folder, but for its `Cargo.toml`.
 pub fn kata_files(kata: &Kata) -> Files {
     let mut files = handout::skeleton_files(kata);
+    if kata.is_package() {
+        files.remove(CARGO_TOML);
+        return files;
+    }
     if let Some(given) = kata.trusted(GIVEN) {
         files.insert(GIVEN.to_owned(), format!("{given}{}", examples::module(kata)).into_bytes());
     }
@@ -39,19 +44,29 @@ fn package(kata: &Kata) -> Package<'_> {
     Package { kata, is_default: false, has_separate_examples: separate_examples(kata).is_some() }
 }
 
+/// The katas of the work folder's workspace. A package stands alone, since it has crates and a lock file of its own.
+fn members<'a>(katas: &[&'a Kata]) -> Vec<&'a Kata> {
+    katas.iter().copied().filter(|kata| !kata.is_package()).collect()
+}
+
 /// All the files of a work folder. `course` is where the katas come from, as seen from that folder.
 pub fn project_files(katas: &[&Kata], course: Option<&Path>) -> Files {
+    let members = members(katas);
     let mut files = Files::new();
-    files.insert("Cargo.toml".to_owned(), cargo::workspace_manifest(katas).into());
-    files.insert("Cargo.lock".to_owned(), cargo::lock_file(katas).into());
+    files.insert("Cargo.toml".to_owned(), cargo::workspace_manifest(&members).into());
+    files.insert("Cargo.lock".to_owned(), cargo::lock_file(&members).into());
     files.insert("README.md".to_owned(), include_str!("../../templates/work-readme.md").into());
     files.insert("rustfmt.toml".to_owned(), Vec::new());
     files.insert(".gitignore".to_owned(), GIT_IGNORE.into());
     files.insert(SETTINGS.to_owned(), settings_text(course).into());
-    for (index, kata) in katas.iter().enumerate() {
-        let package = Package { is_default: index == 0, ..package(kata) };
+    for kata in katas {
         let mut own = kata_files(kata);
-        own.insert("Cargo.toml".to_owned(), package.manifest().into());
+        let manifest = if kata.is_package() {
+            cargo::standalone_manifest(kata, &own)
+        } else {
+            Package { is_default: kata.id == members[0].id, ..package(kata) }.manifest()
+        };
+        own.insert(CARGO_TOML.to_owned(), manifest.into());
         files.extend(under(&kata.id, own));
     }
     files
@@ -62,10 +77,21 @@ pub fn set_up(folder: &Path, katas: &[&Kata], course: Option<&Path>) -> Result<u
     let mut files = project_files(katas, course);
     let manifest = folder.join("Cargo.toml");
     if Work::is_at(folder) && manifest.is_file() {
-        for kata in cargo::add_members(&manifest, katas)? {
+        for kata in cargo::add_members(&manifest, &members(katas))? {
             // The workspace has its default package already.
             files.insert(format!("{}/Cargo.toml", kata.id), package(kata).manifest().into());
         }
     }
+    files.retain(|path, _| moved_module(folder, path).is_none());
     write_missing(folder, &files)
+}
+
+/// Where the student has moved a module of a package: `a.rs` can be `a/mod.rs` too, but Rust refuses both at once.
+pub(super) fn moved_module(folder: &Path, file: &str) -> Option<String> {
+    let other = match file.strip_suffix("/mod.rs") {
+        Some(module) => format!("{module}.rs"),
+        None => format!("{}/mod.rs", file.strip_suffix(".rs")?),
+    };
+    let is_in_package = other.split('/').any(|name| name == "src");
+    (is_in_package && folder.join(&other).is_file()).then_some(other)
 }

@@ -1,5 +1,6 @@
 //! Puts a kata's skeleton back, after it has made a copy of the student's files.
 
+use super::project::moved_module;
 use super::{Work, kata_files};
 use crate::course::Kata;
 use crate::error::{AtPath, Result};
@@ -16,7 +17,17 @@ impl Work {
             None => fresh.retain(|name, _| name.ends_with(".rs")),
         }
         let folder = self.folder(kata);
-        let backup = self.back_up(kata, &changed_files(&folder, &fresh)?)?;
+        let mut changed = changed_files(&folder, &fresh)?;
+        let moved: Vec<String> = fresh.keys().filter_map(|name| moved_module(&folder, name)).collect();
+        for name in &moved {
+            let path = folder.join(name);
+            changed.insert(name.clone(), std::fs::read(&path).reading(&path)?);
+        }
+        let backup = self.back_up(kata, &changed)?;
+        for name in moved {
+            let path = folder.join(name);
+            std::fs::remove_file(&path).writing(&path)?;
+        }
         write_all(&folder, &fresh)?;
         Ok(backup)
     }

@@ -2,8 +2,9 @@
 
 use crate::student::work;
 use crate::support::*;
-use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use portable_pty::{CommandBuilder, PtyPair, PtySize, native_pty_system};
 use std::io::{Read, Write};
+use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -12,7 +13,27 @@ struct Terminal {
     output: Receiver<Vec<u8>>,
 }
 
+fn watch_in(folder: &Path) -> CommandBuilder {
+    let mut command = CommandBuilder::new(KATA);
+    command.cwd(folder);
+    command.env("KATA_CACHE", CACHE);
+    command.arg("watch");
+    command
+}
+
 impl Terminal {
+    fn of(pty: &PtyPair) -> Terminal {
+        let mut reader = pty.master.try_clone_reader().unwrap();
+        let (sender, output) = channel();
+        std::thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(length @ 1..) = reader.read(&mut buffer) {
+                let _ = sender.send(buffer[..length].to_vec());
+            }
+        });
+        Terminal { screen: vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0), output }
+    }
+
     #[track_caller]
     fn until(&mut self, words: &str) -> String {
         while !self.screen.screen().contents().contains(words) {
@@ -30,21 +51,9 @@ fn one_save_gives_one_check_and_the_terminal_is_restored() {
     let (_folder, root) = work();
     let pty = native_pty_system().openpty(PtySize::default()).unwrap();
     let settings = pty.master.get_termios().unwrap();
-    let mut command = CommandBuilder::new(KATA);
-    command.cwd(&root);
-    command.env("KATA_CACHE", CACHE);
-    command.arg("watch");
-    let mut watch = pty.slave.spawn_command(command).unwrap();
-    let (mut reader, mut keys, (sender, output)) =
-        (pty.master.try_clone_reader().unwrap(), pty.master.take_writer().unwrap(), channel());
-    std::thread::spawn(move || {
-        let mut buffer = [0; 4096];
-        while let Ok(length @ 1..) = reader.read(&mut buffer) {
-            let _ = sender.send(buffer[..length].to_vec());
-        }
-    });
-    let mut terminal =
-        Terminal { screen: vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0), output };
+    let mut watch = pty.slave.spawn_command(watch_in(&root)).unwrap();
+    let mut keys = pty.master.take_writer().unwrap();
+    let mut terminal = Terminal::of(&pty);
     assert!(terminal.until("[check 1;").starts_with("lotto: 0 of 97.5"));
     assert_ne!(pty.master.get_termios().unwrap(), settings);
 
@@ -72,4 +81,23 @@ fn one_save_gives_one_check_and_the_terminal_is_restored() {
     keys.write_all(b"q").unwrap();
     assert!(watch.wait().unwrap().success());
     assert_eq!(pty.master.get_termios().unwrap(), settings);
+}
+
+#[test]
+fn a_save_deep_in_a_package_gives_a_check() {
+    let folder = tempfile::TempDir::new().unwrap();
+    crate::package_handins::add_bank(&folder.path().join("course"));
+    kata(folder.path()).args(["init", "--course", "course"]).assert().success();
+    let src = folder.path().join("work/bank/src");
+    write(src.join("coin.rs"), "mod a { pub mod b { pub mod c; } }\npub use a::b::c::*;\n");
+    let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut watch = pty.slave.spawn_command(watch_in(&src)).unwrap();
+    let mut keys = pty.master.take_writer().unwrap();
+    let mut terminal = Terminal::of(&pty);
+    assert!(terminal.until("[check 1;").starts_with("bank: 2 of 10"));
+
+    write(src.join("coin/a/b/c.rs"), crate::package_handins::coin());
+    terminal.until("bank: 4 of 10");
+    keys.write_all(b"q").unwrap();
+    assert!(watch.wait().unwrap().success());
 }

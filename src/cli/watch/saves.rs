@@ -7,6 +7,9 @@ use std::time::{Duration, SystemTime};
 /// How long an editor may take to save in several steps.
 const SETTLES_IN: Duration = Duration::from_millis(80);
 
+/// Deep enough for any package's tree of modules.
+const DEEPEST_FOLDER: usize = 16;
+
 /// A file as it was at one moment.
 #[derive(PartialEq)]
 pub(super) struct FileState {
@@ -58,8 +61,11 @@ impl WatchedFolder {
     }
 
     fn state(&self) -> Vec<FileState> {
-        let walk =
-            walkdir::WalkDir::new(&self.path).min_depth(1).max_depth(3).sort_by_file_name().into_iter();
+        let walk = walkdir::WalkDir::new(&self.path)
+            .min_depth(1)
+            .max_depth(DEEPEST_FOLDER)
+            .sort_by_file_name()
+            .into_iter();
         let entries = walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())).flatten();
         entries.filter_map(|entry| file_state(entry.path())).collect()
     }
