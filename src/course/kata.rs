@@ -100,6 +100,11 @@ impl Kata {
         }
     }
 
+    /// Whether one of the student's files has this name, in whatever folder.
+    pub(crate) fn has_student_file_named(&self, name: &str) -> bool {
+        self.student_files.iter().any(|file| file.rsplit('/').next() == Some(name))
+    }
+
     /// The student files as they are handed out. For a package, all the code in `src/`, with no hidden test.
     #[doc(hidden)]
     pub fn skeleton(&self) -> Sources {

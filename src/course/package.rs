@@ -10,6 +10,9 @@ use std::collections::BTreeMap;
 pub(crate) const CARGO_TOML: &str = "Cargo.toml";
 /// The folder of the student's files.
 pub(crate) const SOURCE_FOLDER: &str = "src/";
+pub(crate) const TESTS_FOLDER: &str = "tests/";
+/// What reports put after the name of a student's file, for the skeleton's copy of it.
+pub(crate) const ORIGINAL: &str = " (original)";
 pub(crate) const LIBRARY: &str = "src/lib.rs";
 pub(crate) const PROGRAM: &str = "src/main.rs";
 /// The file in `checks/` whose public functions call the student's code for the checks.
@@ -76,6 +79,11 @@ impl Package {
         }
         tests
     }
+}
+
+/// Whether a report's name for a file is that of the kata's own code, and not of a file that was handed in.
+pub(crate) fn is_katas_own_file(shown: &str) -> bool {
+    shown.starts_with(TESTS_FOLDER) || shown.ends_with(ORIGINAL) || shown == DRIVERS
 }
 
 /// The Rust files among a package's files.

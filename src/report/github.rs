@@ -1,7 +1,8 @@
 //! GitHub Actions: annotations for the log, and Markdown for the job's summary.
 
 use super::terminal::{self, View};
-use crate::result::{Deduction, Grade, PartGrade, Place};
+use crate::course::package::{SOURCE_FOLDER, TESTS_FOLDER, is_katas_own_file};
+use crate::result::{Deduction, Failure, Grade, PartGrade, Place};
 use crate::text::{digest, for_log, joined, shortened};
 use std::hash::{BuildHasher, RandomState};
 
@@ -38,7 +39,7 @@ impl<'a> Annotation<'a> {
         let check = part.next_check()?;
         Some(Annotation {
             level: if part.extra { Level::Notice } else { Level::Error },
-            place: check.failure.as_ref().and_then(|failure| failure.place()),
+            place: check.failure.as_ref().and_then(|failure| place_in_repository(failure, part)),
             default_file: &part.file,
             title: format!("{}: {} of {}", part.id, part.score, part.max),
             message: terminal::plain_failure(part, check),
@@ -70,6 +71,15 @@ impl<'a> Annotation<'a> {
         let message = escaped(&shortened(self.message.trim_end(), LONGEST_MESSAGE));
         format!("::{level} file={file}{at},title={title}::{message}\n")
     }
+}
+
+/// The first of a failure's places that is in the student's code, or else the first in a package's `tests/`.
+/// The kata's other files are not in the repository.
+fn place_in_repository<'a>(failure: &'a Failure, part: &PartGrade) -> Option<&'a Place> {
+    let mut places = failure.remarks.iter().flat_map(|remark| &remark.place);
+    let own = places.clone().find(|place| !is_katas_own_file(&place.file));
+    let is_at_top = part.file.starts_with(SOURCE_FOLDER);
+    own.or_else(|| places.find(|place| is_at_top && place.file.starts_with(TESTS_FOLDER)))
 }
 
 fn escaped(text: &str) -> String {

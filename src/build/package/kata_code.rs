@@ -2,7 +2,7 @@
 
 use super::doc_tests::DocTests;
 use crate::course::Kata;
-use crate::course::package::{self, DRIVERS, LIBRARY, Package, SOURCE_FOLDER};
+use crate::course::package::{self, DRIVERS, LIBRARY, ORIGINAL, Package, SOURCE_FOLDER};
 use crate::course::test_crates::{DOC_PREFIX, TestCrate, test_crates};
 use crate::files::Files;
 use crate::read::Submission;
@@ -83,7 +83,7 @@ impl KataCode {
 
     /// Adds a file that is made from one of the student's files, as the skeleton has it.
     pub fn add_made_file(&mut self, name: String, text: String, skeleton_file: &str) {
-        self.names.insert(name.clone(), format!("{skeleton_file} (original)"));
+        self.names.insert(name.clone(), format!("{skeleton_file}{ORIGINAL}"));
         self.sources.insert(name, text);
     }
 

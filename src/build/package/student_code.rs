@@ -4,7 +4,7 @@ use super::kata_code::KataCode;
 use crate::build::draft::Draft;
 use crate::build::unit::Unit;
 use crate::course::Kata;
-use crate::course::package::{LIBRARY, PROGRAM};
+use crate::course::package::{EQUALITY_NOTE, LIBRARY, PROGRAM};
 use crate::read::Submission;
 use crate::result::Remark;
 use crate::syntax::{self, Module, Sources, span};
@@ -128,7 +128,7 @@ pub(super) fn notes_on_equality(kata: &Kata, sources: &Sources) -> Vec<String> {
             && let Some(name) = words(block.self_ty()).iter().find(|word| derived.contains(*word))
         {
             notes.push(format!(
-                "`PartialEq` is written by hand for `{name}`, and the skeleton derives it. The tests compare with it."
+                "{EQUALITY_NOTE} for `{name}`, and the skeleton derives it. The tests compare with it."
             ));
         }
     }

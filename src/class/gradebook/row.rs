@@ -7,6 +7,7 @@ use crate::class::input::concern::{self, Concern};
 use crate::class::input::moment::Moment;
 use crate::class::input::people::{People, Person};
 use crate::course::Part;
+use crate::course::package::EQUALITY_NOTE;
 use crate::result::{PartStatus, Standing};
 use crate::text::{counted, digest, rounded};
 use std::collections::BTreeMap;
@@ -236,6 +237,9 @@ impl Row {
             }
         }
         items.extend(self.write_up_notes().into_iter().map(str::to_owned));
+        // A lead for a person to follow. It does not hold the score.
+        let notes = self.graded().into_iter().flat_map(|graded| &graded.grade.notes);
+        items.extend(notes.filter(|note| note.starts_with(EQUALITY_NOTE)).cloned());
         items.join("; ")
     }
 

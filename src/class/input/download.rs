@@ -7,6 +7,7 @@ use super::items::{self, Content, Item};
 use super::people::Person;
 use super::platforms::{GRADESCOPE_INDEX, MoodleName, gradescope_submitters, moodle_name};
 use super::{blackboard, canvas};
+use crate::course::package::CARGO_TOML;
 use crate::course::{GIVEN, Kata};
 use crate::error::{Error, Result};
 use crate::read::{Entry, is_litter};
@@ -35,8 +36,10 @@ impl Download {
         let top = Level::of(items::at(path, out.as_deref())?, kata);
         let Level { items, mut ignored } = top.unwrapped(kata, out.as_deref())?;
         let code: Vec<&Item> = items.iter().filter(|item| item.may_hold_code()).collect();
-        let is_katas_file = |item: &&Item| kata.student_files.contains(&item.name) || item.name == GIVEN;
-        if !code.is_empty() && code.iter().all(is_katas_file) {
+        let is_katas_file = |item: &&Item| kata.has_student_file_named(&item.name) || item.name == GIVEN;
+        let has = |name: &str| items.iter().any(|item| item.name == name);
+        let is_one_package = kata.is_package() && has("src") && (has(CARGO_TOML) || code.len() == 1);
+        if is_one_package || (!code.is_empty() && code.iter().all(is_katas_file)) {
             return Err(Error::Usage(format!(
                 "{shown} is one submission, not a class; grade it with `kata check`"
             )));
@@ -77,7 +80,7 @@ impl Level {
             return Ok(self);
         }
         let is_of_one_student = |item: &Item| {
-            kata.student_files.contains(&item.name.to_lowercase())
+            kata.has_student_file_named(&item.name.to_lowercase())
                 || item.name == "src"
                 || item.name == kata.id
         };

@@ -115,7 +115,7 @@ impl Item {
     /// Whether it holds work for the kata, by a look inside. What this machine fails to read may hold anything.
     pub(crate) fn may_hold_work(&self, kata: &Kata) -> bool {
         let upload = upload_of(&self.name, std::slice::from_ref(self));
-        let is_named_file = |entry: &Entry| kata.student_files.iter().any(|file| file == entry.name());
+        let is_named_file = |entry: &Entry| kata.has_student_file_named(entry.name());
         match upload {
             Ok(upload) if upload.entries.iter().any(is_named_file) => true,
             Ok(upload) => !matches!(read::read(&upload, kata), Err(Error::Usage(_))),

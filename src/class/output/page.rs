@@ -2,11 +2,13 @@
 
 use super::similarity::Pair;
 use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::handin_result::Graded;
 use crate::class::gradebook::row::Row;
 use crate::course::Kata;
+use crate::course::package::{SOURCE_FOLDER, is_katas_own_file};
 use crate::error::Result;
 use crate::report::{self, terminal};
-use crate::result::{PartStatus, Standing};
+use crate::result::{PartStatus, Place, Standing};
 use crate::syntax::Sources;
 use crate::text::{printable, rounded};
 use serde::Serialize;
@@ -41,13 +43,34 @@ fn code_pane(title: &str, sources: &Sources, marked: impl Fn(&String) -> BTreeSe
         .iter()
         .map(|(name, code)| Listing { name: name.clone(), code: printable(code), marked: marked(name) })
         .collect();
-    files.sort_by_key(|file| (file.marked.is_empty(), std::cmp::Reverse(file.code.len())));
+    // A package keeps the order of its tree.
+    if !files.iter().all(|file| file.name.starts_with(SOURCE_FOLDER)) {
+        files.sort_by_key(|file| (file.marked.is_empty(), std::cmp::Reverse(file.code.len())));
+    }
     Pane { title: printable(title), text: String::new(), files }
+}
+
+/// The lines of one module that failures point at.
+fn failing_lines_in_package(graded: &Graded, file: &str) -> BTreeSet<usize> {
+    let failures = graded.grade.parts.iter().flat_map(|part| part.failed()).flat_map(|check| &check.failure);
+    let places = failures.flat_map(|failure| &failure.remarks).flat_map(|remark| &remark.place);
+    // A place has the path that was handed in. Only the code tells where a renamed or loose file belongs.
+    let is_in_file = |place: &&Place| {
+        if let Some(module) = graded.sources.keys().find(|module| place.file.ends_with(*module)) {
+            return module == file;
+        }
+        let line = graded.sources[file].lines().nth(place.line.saturating_sub(1));
+        !is_katas_own_file(&place.file) && line == Some(&place.code)
+    };
+    places.filter(is_in_file).map(|place| place.line).collect()
 }
 
 fn student_view(kata: &Kata, row: &Row, max: f64) -> View {
     let (graded, none) = (row.graded(), Sources::new());
     let marked = |file: &String| {
+        if let Some(graded) = graded.filter(|_| kata.is_package()) {
+            return failing_lines_in_package(graded, file);
+        }
         let parts = graded.into_iter().flat_map(|graded| &graded.grade.parts);
         let own = parts.filter(|part| kata.part(&part.id).is_some_and(|it| kata.file_of(it) == file));
         let places = own.flat_map(|part| {

@@ -1,5 +1,6 @@
 //! Finds pairs of submissions that share unusual runs of tokens, whatever their names, layout and order.
 
+use crate::course::package::SOURCE_FOLDER;
 use crate::error::Result;
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, T};
@@ -17,8 +18,14 @@ const LEAST_SHARE: f64 = 0.25;
 /// Added to the divisor when ranking, so that a little code in common ranks below a lot.
 const DOUBT: f64 = 40.0;
 const MOST_PAIRS: usize = 50;
-const ITEMS: [SyntaxKind; 5] =
-    [SyntaxKind::FN, SyntaxKind::CONST, SyntaxKind::STATIC, SyntaxKind::STRUCT, SyntaxKind::ENUM];
+const ITEMS: [SyntaxKind; 6] = [
+    SyntaxKind::MACRO_RULES,
+    SyntaxKind::FN,
+    SyntaxKind::CONST,
+    SyntaxKind::STATIC,
+    SyntaxKind::STRUCT,
+    SyntaxKind::ENUM,
+];
 
 /// One student's code, to compare with the others'.
 pub struct StudentCode<'a> {
@@ -67,6 +74,10 @@ fn each_run(sources: &Sources, mut found: impl FnMut(u64, &String, std::ops::Ran
     let chosen: HashSet<String> = names.map(|name| name.to_string()).filter(|name| name != "None").collect();
     for (file, root) in &roots {
         for item in syntax::outermost(root, &ITEMS) {
+            // The tests in a package are the kata's, whatever file a student has copied them to.
+            if file.starts_with(SOURCE_FOLDER) && syntax::in_test_code(&item) {
+                continue;
+            }
             // A formatter adds and removes commas and braces.
             let tokens: Vec<SyntaxToken> = syntax::tokens(&item)
                 .filter(|token| !matches!(token.kind(), T![,] | T!['{'] | T!['}']))
