@@ -1,7 +1,7 @@
 //! Where a package's tests are, what their ids are, and what is left of the package without the hidden ones.
 
 use super::Kata;
-use super::package::{self, DRIVERS, LIBRARY, PROGRAM, Package};
+use super::package::{self, DRIVERS, LIBRARY, PROGRAM, Package, TESTS_FOLDER};
 use crate::files::Files;
 use crate::syntax::{self, Sources, span};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};
@@ -100,8 +100,12 @@ impl Package {
                 .map(|module| module.file)
                 .collect()
         };
+        // The folder of `tests/X/main.rs` may hold the answers that its tests expect.
+        let folders: Vec<&str> = gone.iter().map(|it| syntax::folder_of(&it.root)).collect();
+        let is_in_own_folder =
+            |name: &str| folders.iter().any(|it| *it != TESTS_FOLDER && name.starts_with(it));
         let (gone, kept) = (files_of(&gone), files_of(&kept));
-        files.retain(|name, _| kept.contains(name) || !gone.contains(name));
+        files.retain(|name, _| kept.contains(name) || !(gone.contains(name) || is_in_own_folder(name)));
         files
     }
 

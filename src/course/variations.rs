@@ -28,7 +28,9 @@ pub(super) fn variations(kata: &Kata) -> BTreeMap<String, Variation> {
             found.insert(path.to_owned(), Variation::Items(text));
             continue;
         };
-        if let Variation::Files(files) = found.entry(name.to_owned()).or_insert(Variation::Files(Sources::new())) {
+        if let Variation::Files(files) =
+            found.entry(name.to_owned()).or_insert(Variation::Files(Sources::new()))
+        {
             files.insert(format!("{SOURCE_FOLDER}{file}"), text);
         }
     }

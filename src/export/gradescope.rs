@@ -3,6 +3,7 @@
 use super::grader_source::{self, RUST_VERSION};
 use super::public::require_solutions;
 use crate::course::Kata;
+use crate::course::package::SOURCE_FOLDER;
 use crate::error::Result;
 use crate::files::{Files, under};
 use crate::report::render;
@@ -21,7 +22,13 @@ pub fn gradescope_autograder(kata: &Kata, only: &[String], seed: u64) -> Result<
     for part in only {
         arguments += &format!(" --only {}", quoted(part));
     }
-    let facts = json!({"version": GRADER_VERSION, "rust": RUST_VERSION, "kata": id, "arguments": arguments});
+    let has_reference = kata.reference().is_some();
+    let folder = if has_reference { "solutions" } else { "skeleton" };
+    let trial = kata.path(folder, if kata.is_package() { SOURCE_FOLDER } else { "" });
+    let facts = json!({
+        "version": GRADER_VERSION, "rust": RUST_VERSION, "arguments": arguments,
+        "trial": quoted(trial.trim_end_matches('/')), "has_reference": has_reference,
+    });
 
     let mut files = under("grader", grader_source::files());
     files.extend(under("course", kata.files.clone()));
@@ -30,7 +37,7 @@ pub fn gradescope_autograder(kata: &Kata, only: &[String], seed: u64) -> Result<
     Ok(files)
 }
 
-/// An id as one word of a shell script. Quoting fails only on a NUL, which no id has.
+/// An id or a path as one word of a shell script. Quoting fails only on a NUL, which no id has.
 fn quoted(id: &str) -> String {
     shlex::try_quote(id).unwrap_or_default().into_owned()
 }

@@ -2,10 +2,12 @@
 
 use super::public_code::{checks_code, public_checks};
 use crate::compiler::Builder;
-use crate::course::{CHECKS, CheckKind, Course, Kata, MANIFEST, Mistakes, Part, handout};
+use crate::course::package::DRIVERS;
+use crate::course::{CHECKS, CheckKind, Course, Kata, MANIFEST, Mistakes, Part, handout, package_of};
 use crate::error::{Error, Result};
 use crate::files::{Files, under};
 use crate::judging::ANSWERS_FILE;
+use crate::pipeline::key::is_instructors_copy;
 use crate::pipeline::{Grader, Options};
 use crate::read::Submission;
 use crate::result::PartStatus;
@@ -25,7 +27,7 @@ pub(super) fn copy(builder: &Builder, kata: &Kata) -> Result<Kata> {
 
 /// Refuses to export from a copy that is itself a student's.
 pub(super) fn require_solutions(kata: &Kata) -> Result<()> {
-    if kata.reference().is_none() {
+    if !is_instructors_copy(kata) {
         return Err(Error::Usage(format!(
             "this copy of {} has no solutions; export from the instructor's course, with --course",
             kata.id
@@ -36,6 +38,10 @@ pub(super) fn require_solutions(kata: &Kata) -> Result<()> {
 
 fn require_unsolved_skeleton(grader: &Grader, kata: &Kata) -> Result<()> {
     let grade = grader.grade(&Submission::of(kata.skeleton()), &Options::default())?;
+    // A package's stubs may pass a whole part.
+    if kata.is_package() && !grade.is_complete() {
+        return Ok(());
+    }
     if let Some(solved) = grade.parts.iter().find(|part| part.status == PartStatus::Pass) {
         let path = kata.path("skeleton", &solved.file);
         return Err(Error::Usage(format!(
@@ -54,6 +60,9 @@ fn checks_folder(grader: &Grader, kata: &Kata) -> Result<Files> {
     files.insert(Mistakes::FILE.to_owned(), mistakes(grader, kata)?.to_json().into());
     if let Some(code) = kata.text("checks", CHECKS) {
         files.insert(CHECKS.to_owned(), checks_code(kata, code).into());
+    }
+    if let Some(drivers) = package_of(kata)?.and_then(|package| package.public_drivers(kata)) {
+        files.insert(DRIVERS.to_owned(), drivers.into());
     }
     let Some(rules) = manifest.get("rule").and_then(Item::as_array_of_tables) else { return Ok(files) };
     for rule in rules {
@@ -100,13 +109,13 @@ fn without_comments(text: &str) -> Option<DocumentMut> {
 
 fn withhold_hidden_checks(entry: &mut Table, part: &Part) {
     let weight: f64 = part.checks.iter().filter(|check| check.hidden).map(|check| check.weight).sum();
-    if weight == 0.0 {
-        return;
+    entry.remove("hidden_tests");
+    if let Some(checks) = entry.get_mut("check").and_then(Item::as_array_of_tables_mut) {
+        checks.retain(|check| check.get("hidden").and_then(Item::as_bool) != Some(true));
     }
-    let checks =
-        entry["check"].as_array_of_tables_mut().expect("a part with a hidden check has [[part.check]]");
-    checks.retain(|check| check.get("hidden").and_then(Item::as_bool) != Some(true));
-    entry["withheld_weight"] = toml_edit::value(weight);
+    if weight > 0.0 {
+        entry["withheld_weight"] = toml_edit::value(weight);
+    }
 }
 
 /// The known mistakes that a public check shows, each with its public symptoms only.

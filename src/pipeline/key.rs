@@ -77,19 +77,14 @@ impl<'a> Key<'a> {
         Ok(Permissions { threads: package.allows_threads, files: Some(Arc::new(fixtures)) })
     }
 
-    /// A package may have no reference, and then its checks state their own answers.
-    fn can_record(&self) -> bool {
-        let has_answers = self.kata.files.contains_key(&self.kata.path("checks", ANSWERS_FILE));
-        self.kata.reference().is_some() || (self.kata.is_package() && !has_answers)
-    }
-
     /// Those of the default seed stay in memory, and those of the latest other one.
     pub(crate) fn answers(&self, seed: u64) -> Result<Arc<Answers>> {
         let mut known = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(answers) = known.get(&seed) {
             return Ok(answers.clone());
         }
-        let bytes = if self.can_record() { self.recorded(seed)? } else { self.handed_out(seed)? };
+        let bytes =
+            if is_instructors_copy(self.kata) { self.recorded(seed)? } else { self.handed_out(seed)? };
         let Some(answers) = Answers::from_bytes(&bytes).map(Arc::new) else {
             return Err(Error::Fault(format!(
                 "{} has neither solutions nor a readable {ANSWERS_FILE}; get a fresh copy of the course",
@@ -132,10 +127,14 @@ impl<'a> Key<'a> {
     }
 }
 
-/// Refuses a student's copy of a kata, which has recorded answers in place of a reference.
-pub(crate) fn require_instructors_copy(kata: &Kata) -> Result<()> {
+/// A student's copy has recorded answers in place of a reference. An instructor's package may have neither.
+pub(crate) fn is_instructors_copy(kata: &Kata) -> bool {
     let has_answers = kata.files.contains_key(&kata.path("checks", ANSWERS_FILE));
-    if kata.reference().is_some() || (kata.is_package() && !has_answers) {
+    kata.reference().is_some() || (kata.is_package() && !has_answers)
+}
+
+pub(crate) fn require_instructors_copy(kata: &Kata) -> Result<()> {
+    if is_instructors_copy(kata) {
         return Ok(());
     }
     Err(Error::Usage(format!(

@@ -29,16 +29,21 @@ pub(super) fn problem_in_package(sample: &Sample, grade: &Grade) -> Option<Strin
         Expectation::Loses { .. } if does_not_compile(grade) => {
             note_on_errors(grade).cloned().or_else(|| first_loss(grade, None))
         }
-        Expectation::Loses { part, .. } if grade.part(part).is_some_and(|own| own.status == PartStatus::Fail) => {
+        Expectation::Loses { part, .. }
+            if grade.part(part).is_some_and(|own| own.status == PartStatus::Fail) =>
+        {
             None
         }
-        Expectation::Loses { part, .. } => Some(format!("no check of `{part}` catches it; add a test that does")),
+        Expectation::Loses { part, .. } => {
+            Some(format!("no check of `{part}` catches it; add a test that does"))
+        }
     }
 }
 
 /// Whether some of a sample's code does not compile.
 pub(super) fn does_not_compile(grade: &Grade) -> bool {
-    note_on_errors(grade).is_some() || grade.parts.iter().any(|part| part.standing == Standing::DoesNotCompile)
+    note_on_errors(grade).is_some()
+        || grade.parts.iter().any(|part| part.standing == Standing::DoesNotCompile)
 }
 
 fn note_on_errors(grade: &Grade) -> Option<&String> {

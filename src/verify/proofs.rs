@@ -26,7 +26,8 @@ pub fn verify(builder: &Builder, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Resul
     let mistakes: Vec<&KnownMistake> = graded.iter().filter_map(|sample| sample.mistake.as_ref()).collect();
     let mut proofs = Vec::new();
     // The first sample is the reference, if there is one. A test that passes there exists.
-    if graded.first().is_some_and(|first| first.grade.parts.iter().any(|part| part.failed().next().is_some())) {
+    if graded.first().is_some_and(|first| first.grade.parts.iter().any(|part| part.failed().next().is_some()))
+    {
         let subject = kata.path("checks", MANIFEST);
         for problem in listed_tests::problems(builder, kata)? {
             proofs.push(Proof { subject: subject.clone(), problem: Some(problem) });

@@ -26,5 +26,10 @@ if [[ "$("$home/bin/kata" --version 2>/dev/null)" != "kata {{ version }}" ]]; th
     rm -rf "$home/target"
 fi
 chmod 700 "$source"
-# Grading the reference fills the cache, and fails the image if it does not get full marks.
-"$home/bin/kata" check "$source/course/solutions/"{{ kata }} --course "$source/course" {{ arguments }}
+{%- if has_reference %}
+# Grading the reference fills the cache, with the kata's crates too, and fails the image if it does not get full marks.
+"$home/bin/kata" check "$source/course/"{{ trial }} --course "$source/course" {{ arguments }}
+{%- else %}
+# Grading the skeleton fills the cache, with the kata's crates too. Exit code 1 only says that it loses points.
+"$home/bin/kata" check "$source/course/"{{ trial }} --course "$source/course" {{ arguments }} || (($? == 1))
+{%- endif %}

@@ -18,6 +18,7 @@ mod import;
 mod katas;
 mod lints;
 mod misbehaviour;
+mod package_commands;
 mod package_handins;
 #[cfg(target_os = "linux")]
 mod package_sandbox;
