@@ -9,7 +9,7 @@ use super::verdict::Verdict;
 use crate::build::BuiltPackage;
 use crate::course::package::{PROGRAM, PackageCheck};
 use crate::course::{Check, Kata};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::result::Failure;
 use crate::run::{Permissions, ProbeBinary};
 use crate::syntax;
@@ -37,10 +37,7 @@ impl PackageJudge<'_> {
                 Some(program) if self.has_main() => {
                     ProgramJudge { kata, code, program, permissions }.judge(runs)
                 }
-                Some(_) => Ok(self.compiles()),
-                None => {
-                    Err(Error::Fault(format!("add {PROGRAM} to `files` in the kata.toml of {}", kata.id)))
-                }
+                _ => Ok(self.compiles()),
             },
         }
     }

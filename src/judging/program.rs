@@ -9,7 +9,7 @@ use crate::course::package::SOURCE_FOLDER;
 use crate::course::program::{Difference, ProgramRun};
 use crate::error::Result;
 use crate::result::{Dialogues, Failure};
-use crate::run::{Invocation, Performance, Permissions, ProbeBinary, Stop};
+use crate::run::{Permissions, ProbeBinary, ProgramInput, ProgramOutcome, Stop};
 use crate::text::{joined, shortened};
 use crate::wire::{BROKEN_BODY, Halt};
 use std::sync::Arc;
@@ -38,8 +38,8 @@ impl ProgramJudge<'_> {
     /// The check fails at its first run that goes wrong.
     pub fn judge(&self, runs: &[ProgramRun]) -> Result<Verdict> {
         for run in runs {
-            let performance = self.perform(run)?;
-            if let Some(stop) = abnormal_end(run, &performance) {
+            let outcome = self.run(run)?;
+            if let Some(stop) = abnormal_end(run, &outcome) {
                 let mut failure = stops::failure(&stop, self.kata, Some(self.code));
                 if stops::broken_body(&stop).is_none() {
                     add_input(&mut failure, run);
@@ -47,7 +47,7 @@ impl ProgramJudge<'_> {
                 let sign = Sign::Stopped { stop: stop.clone(), transcript: String::new() };
                 return Ok(Verdict::failed(failure, sign.symptom(), Some(stop)));
             }
-            if let Some(mut failure) = mismatch(run, &performance) {
+            if let Some(mut failure) = mismatch(run, &outcome) {
                 add_input(&mut failure, run);
                 let sign = Sign::WrongDialogue(failure.summary());
                 return Ok(Verdict::failed(failure, sign.symptom(), None));
@@ -56,17 +56,17 @@ impl ProgramJudge<'_> {
         Ok(Verdict::PASSED)
     }
 
-    fn perform(&self, run: &ProgramRun) -> Result<Performance> {
+    fn run(&self, run: &ProgramRun) -> Result<ProgramOutcome> {
         let mut files = self.permissions.files.as_deref().cloned().unwrap_or_default();
         for (name, text) in &run.files {
             files.insert(name.clone(), text.clone().into_bytes());
         }
         let permissions = Permissions { files: Some(Arc::new(files)), ..self.permissions.clone() };
         let wanted_files = run.writes.keys().map(String::as_str).collect();
-        let invocation = Invocation { args: &run.args, input: &run.input, wanted_files };
-        let mut performance = self.program.run_whole(&invocation, &permissions)?;
-        performance.errors.text = printed_panics::without_thread_ids(&performance.errors.text);
-        Ok(performance)
+        let given = ProgramInput { args: &run.args, input: &run.input, wanted_files };
+        let mut outcome = self.program.run_whole(&given, &permissions)?;
+        outcome.errors.text = printed_panics::without_thread_ids(&outcome.errors.text);
+        Ok(outcome)
     }
 }
 
@@ -75,8 +75,8 @@ fn expected_exit(run: &ProgramRun) -> i32 {
 }
 
 /// What kept the program from coming to its end, if anything did. A run may expect a panic, by its exit code.
-fn abnormal_end(run: &ProgramRun, performance: &Performance) -> Option<Stop> {
-    let panics = printed_panics::all(&performance.errors.text);
+fn abnormal_end(run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Stop> {
+    let panics = printed_panics::all(&outcome.errors.text);
     let first_saying = |words: &str| {
         panics
             .iter()
@@ -90,9 +90,9 @@ fn abnormal_end(run: &ProgramRun, performance: &Performance) -> Option<Stop> {
     if let Some(todo) = first_saying("not yet implemented").or(first_saying("not implemented")) {
         return Some(Stop::Halted(todo.clone()));
     }
-    let Stop::Halted(Halt::Exited { code }) = performance.stop else { return Some(performance.stop.clone()) };
+    let Stop::Halted(Halt::Exited { code }) = outcome.stop else { return Some(outcome.stop.clone()) };
     if code == expected_exit(run) {
-        return (performance.errors.is_cut && run.checks_errors()).then_some(Stop::Flood);
+        return (outcome.errors.is_cut && run.checks_errors()).then_some(Stop::Flood);
     }
     let in_own_code = panics
         .iter()
@@ -101,42 +101,42 @@ fn abnormal_end(run: &ProgramRun, performance: &Performance) -> Option<Stop> {
 }
 
 /// The first thing that is wrong about a program that came to its end.
-fn mismatch(run: &ProgramRun, performance: &Performance) -> Option<Failure> {
+fn mismatch(run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Failure> {
     let output = Text {
         name: "The output",
-        got: &performance.output,
+        got: &outcome.output,
         whole: run.output.as_deref(),
         pieces: &run.output_contains,
     };
     let errors = Text {
         name: "The error output",
-        got: &performance.errors.text,
+        got: &outcome.errors.text,
         whole: run.errors.as_deref(),
         pieces: &run.errors_contains,
     };
-    wrong_exit(run, performance)
+    wrong_exit(run, outcome)
         .or_else(|| wrong_text(run, &output))
         .or_else(|| wrong_text(run, &errors))
-        .or_else(|| run.writes.iter().find_map(|(name, text)| wrong_file(run, performance, name, text)))
+        .or_else(|| run.writes.iter().find_map(|(name, text)| wrong_file(run, outcome, name, text)))
 }
 
-fn wrong_exit(run: &ProgramRun, performance: &Performance) -> Option<Failure> {
-    let Stop::Halted(Halt::Exited { code }) = performance.stop else { return None };
+fn wrong_exit(run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Failure> {
+    let Stop::Halted(Halt::Exited { code }) = outcome.stop else { return None };
     if code == expected_exit(run) {
         return None;
     }
     let mut failure = Failure::new("The program ends with the wrong exit code.");
     failure.expected = Some(format!("exit code {}", expected_exit(run)));
     failure.got = Some(format!("exit code {code}"));
-    let printed = format!("{}{}", performance.errors.text, performance.output);
+    let printed = format!("{}{}", outcome.errors.text, outcome.output);
     if !printed.is_empty() {
         failure.printed = Some(shortened(&printed, LONGEST_SHOWN));
     }
     Some(failure)
 }
 
-fn wrong_file(run: &ProgramRun, performance: &Performance, name: &str, expected: &str) -> Option<Failure> {
-    match performance.files.get(name) {
+fn wrong_file(run: &ProgramRun, outcome: &ProgramOutcome, name: &str, expected: &str) -> Option<Failure> {
+    match outcome.files.get(name) {
         None => Some(Failure::new(format!("The program does not write the file {name}."))),
         Some(None) => Some(Failure::new(format!("The file {name} is far too large."))),
         Some(Some(got)) => wrong_text(

@@ -21,3 +21,15 @@ fn can_run(thread: &Path) -> bool {
     // The line starts with `ID (NAME) STATE`, and the name may hold a bracket.
     line.rsplit_once(") ").is_some_and(|(_, rest)| rest.starts_with(['R', 'D']))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_can_run_while_its_first_thread_waits() {
+        let own = std::process::id();
+        let seen = std::thread::spawn(move || (any_can_run(own), count(own))).join().unwrap();
+        assert!(matches!(seen, (true, Some(2..))), "{seen:?}");
+    }
+}

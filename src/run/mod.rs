@@ -27,4 +27,4 @@ pub(crate) use probe_binary::ProbeBinary;
 pub(crate) use permissions::Permissions;
 #[doc(hidden)]
 pub use probe_binary::ProbeBinary as Program;
-pub(crate) use whole_program::{Invocation, Performance};
+pub(crate) use whole_program::{ProgramInput, ProgramOutcome};

@@ -16,7 +16,7 @@ const LAST_ERROR_BYTES: usize = 8 << 10;
 const LOOKS_LIKE_A_FLOOD: usize = 4096;
 
 /// What a program is started with.
-pub(crate) struct Invocation<'a> {
+pub(crate) struct ProgramInput<'a> {
     pub args: &'a [String],
     pub input: &'a str,
     /// The files to read back when it has ended.
@@ -24,7 +24,7 @@ pub(crate) struct Invocation<'a> {
 }
 
 /// What a program did.
-pub(crate) struct Performance {
+pub(crate) struct ProgramOutcome {
     /// How it ended. A normal end is [`Halt::Exited`].
     pub stop: Stop,
     pub output: String,
@@ -51,29 +51,29 @@ impl ProbeBinary {
     /// Runs an executable that is no probe, in the same sandbox and under the limits of one call.
     pub(crate) fn run_whole(
         &self,
-        invocation: &Invocation,
+        given: &ProgramInput,
         permissions: &Permissions,
-    ) -> Result<Performance> {
+    ) -> Result<ProgramOutcome> {
         if self.cancel.is_set() {
             return Err(Error::Cancelled);
         }
         let most_bytes = self.limits.output_kilobytes as usize * 1024;
         let mut command = self.command();
-        command.args(invocation.args);
+        command.args(given.args);
         let (watched, pipes) = self.spawn(command, permissions)?;
         let mut input = pipes.input;
         std::thread::scope(|scope| {
             // A program need not read its input, so an error here means nothing.
-            scope.spawn(move || input.write_all(invocation.input.as_bytes()));
+            scope.spawn(move || input.write_all(given.input.as_bytes()));
             let errors = scope.spawn(|| read_errors(pipes.errors, most_bytes));
-            let Ended { mut stop, output, files } = follow(watched, pipes.output, invocation, most_bytes)?;
+            let Ended { mut stop, output, files } = follow(watched, pipes.output, given, most_bytes)?;
             let mut errors = errors.join().unwrap_or_default();
             if stop == Stop::Crashed && ending::tells_of_no_memory(errors.text.as_bytes()) {
                 stop = Stop::Memory;
             }
             errors.text = self.without_own_path(&errors.text);
             let output = self.without_own_path(&String::from_utf8_lossy(&output));
-            Ok(Performance { stop, output, errors, files })
+            Ok(ProgramOutcome { stop, output, errors, files })
         })
     }
 
@@ -84,7 +84,7 @@ impl ProbeBinary {
 }
 
 /// Reads the output to its end. The process is gone when this returns, so its other pipes end too.
-fn follow(watched: Watched, pipe: PipeReader, invocation: &Invocation, most_bytes: usize) -> Result<Ended> {
+fn follow(watched: Watched, pipe: PipeReader, given: &ProgramInput, most_bytes: usize) -> Result<Ended> {
     let mut output = Vec::new();
     let mut files = BTreeMap::new();
     let mut pipe = pipe.take(most_bytes as u64 + 1);
@@ -99,7 +99,7 @@ fn follow(watched: Watched, pipe: PipeReader, invocation: &Invocation, most_byte
         stop = Stop::Flood;
     }
     if matches!(stop, Stop::Halted(Halt::Exited { .. })) {
-        for name in &invocation.wanted_files {
+        for name in &given.wanted_files {
             let Some(bytes) = watched.read_file(name, most_bytes as u64 + 1) else { continue };
             let text = (bytes.len() <= most_bytes).then(|| String::from_utf8_lossy(&bytes).into_owned());
             files.insert((*name).to_owned(), text);

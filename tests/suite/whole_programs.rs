@@ -163,3 +163,17 @@ fn a_run_that_makes_no_sense_is_refused() {
         program(TOOL, &[("bad", run)]).check().assert().failure().stderr(predicates::str::contains(words));
     }
 }
+
+#[test]
+fn a_given_main_runs_on_the_students_library() {
+    let manifest = "[[part]]\nid = 'prints'\npoints = 1\n[[part.check]]\nid = 'runs'\ntitle = 'runs'\n\
+                    kind = 'program'\nrun = [{ output = '1' }]\n";
+    let small = Small::new("src/lib.rs", "pub fn one() -> u32 { 1 }", manifest);
+    small.add("src/main.rs", "fn main() { print!(\"{}\", small::one()) }");
+    assert_full(&graded(&mut small.check()));
+    small.hand_in("src/lib.rs", "pub fn one() -> u32 { 2 }");
+    small.hand_in("src/main.rs", "fn main() { print!(\"1\") }");
+    assert_loses(&graded(&mut small.check()), "prints", "The output differs");
+    small.hand_in("src/lib.rs", "pub fn two() -> u32 { 2 }");
+    assert_loses(&graded(&mut small.check()), "prints", "does not compile");
+}

@@ -145,6 +145,10 @@ impl PackageBuild<'_> {
 
     /// Tests and drivers never run `src/main.rs` as a program. Every other check may.
     fn needs_program(&self) -> bool {
+        // The kata may give `src/main.rs`, and leave only the library to the student.
+        if self.package.all_checks().any(|check| matches!(check, PackageCheck::Program(_))) {
+            return true;
+        }
         let is_wanted = self.package.all_checks().any(|check| !matches!(check, PackageCheck::Test));
         is_wanted && self.kata.student_files.iter().any(|file| file == PROGRAM)
     }
