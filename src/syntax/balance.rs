@@ -1,8 +1,9 @@
 //! What the tokens alone can tell: how deep code nests, and which item has lost a bracket.
 
 use super::brackets::{Bracket, bracket_step, is_pair};
+use super::tree::EDITION;
 use ra_ap_parser::LexedStr;
-use ra_ap_syntax::{Edition, SyntaxKind, T};
+use ra_ap_syntax::{SyntaxKind, T};
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -26,7 +27,7 @@ struct Lexed {
 }
 
 fn lex(text: &str) -> Lexed {
-    let lexed = LexedStr::new(Edition::Edition2024, text);
+    let lexed = LexedStr::new(EDITION, text);
     let tokens =
         (0..lexed.len()).map(|index| Token { kind: lexed.kind(index), offset: lexed.text_start(index) });
     // The lexer gives its errors only as text.

@@ -1,6 +1,7 @@
 //! Values as Rust source: read from a kata's examples, and written for students and for the compiler.
 
 use super::signature::{Form, Signature, Type};
+use super::tree::EDITION;
 use crate::text::joined;
 use crate::wire::{Named, ToValue, Value};
 use ra_ap_syntax::ast::{self, Expr, HasArgList, LiteralKind};
@@ -8,7 +9,7 @@ use ra_ap_syntax::{AstNode, Edition};
 
 /// The value that the text spells. `None` if it is any other expression.
 pub fn parse(text: &str) -> Option<Value> {
-    value_of(Expr::parse(text, Edition::Edition2024).ok().ok()?)
+    value_of(Expr::parse(text, EDITION).ok().ok()?)
 }
 
 /// The values in a text that has commas between them.

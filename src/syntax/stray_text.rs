@@ -4,9 +4,9 @@
 
 use super::balance::Unparsable;
 use super::brackets::bracket_step;
-use super::tree::parses;
+use super::tree::{EDITION, parses};
 use ra_ap_parser::LexedStr;
-use ra_ap_syntax::{Edition, SyntaxKind};
+use ra_ap_syntax::SyntaxKind;
 use std::ops::Range;
 
 const KEYWORDS: [&str; 12] = [
@@ -72,7 +72,7 @@ pub fn stray_text(text: &str) -> Vec<StrayText> {
 
 /// The text's pieces, without white space and ordinary comments.
 fn pieces(text: &str) -> Vec<Piece<'_>> {
-    let lexed = LexedStr::new(Edition::Edition2024, text);
+    let lexed = LexedStr::new(EDITION, text);
     let mut pieces: Vec<Piece> = Vec::new();
     let mut depth = 0;
     let mut opens_line = true;

@@ -9,6 +9,9 @@ use std::ops::Range;
 /// The text of each file, by the name that the kata gives it.
 pub type Sources = BTreeMap<String, String>;
 
+/// The parser reads code of 2018 to 2024 with this one. With 2024 it would refuse `gen`, which older code may use as a name.
+pub(super) const EDITION: Edition = Edition::Edition2021;
+
 const MOST_KEPT_TREES: usize = 12;
 const LARGEST_KEPT_TEXT: usize = 32 << 10;
 
@@ -27,7 +30,7 @@ fn parse_or_reuse(text: &str) -> Parse<SourceFile> {
         if let Some(kept) = latest.iter().find(|kept| kept.text == text) {
             return kept.tree.clone();
         }
-        let tree = SourceFile::parse(text, Edition::Edition2024);
+        let tree = SourceFile::parse(text, EDITION);
         if text.len() <= LARGEST_KEPT_TEXT {
             latest.push_front(KeptTree { text: text.to_owned(), tree: tree.clone() });
             latest.truncate(MOST_KEPT_TREES);
