@@ -78,7 +78,7 @@ fn describe_assertion(failure: &mut Failure, message: &str) {
     let Some((left, right)) = values.split_once("\n right: ") else { return };
     if let Some(remark) = failure.remarks.first_mut() {
         remark.message = shortened(headline, LONGEST_VALUE);
+        remark.label =
+            format!("left:  {}\nright: {}", shortened(left, LONGEST_VALUE), shortened(right, LONGEST_VALUE));
     }
-    failure.given.push(format!("left  = {}", shortened(left, LONGEST_VALUE)));
-    failure.given.push(format!("right = {}", shortened(right, LONGEST_VALUE)));
 }

@@ -14,6 +14,9 @@ use crate::wire::{BROKEN_BODY, Halt};
 const MOST_ERRORS: usize = 5;
 const LONGEST_MESSAGE: usize = 500;
 
+const ERROR_IN_CHECKS: &str = "This line is in the kata's checks, so fix your own code. Does it have each name \
+    that the line uses, with the right signature, and `pub` where that is needed?";
+
 /// Some words of a panic's message, and the help for it.
 const PANIC_HELP: [(&str, &str); 7] = [
     ("index out of bounds", "A list's indices run from 0 to one less than its length."),
@@ -49,6 +52,11 @@ pub(super) fn broken_body(stop: &Stop) -> Option<usize> {
     message.strip_prefix(BROKEN_BODY)?.parse().ok()
 }
 
+/// Whether a panic with this message is that of a `todo!()` or an `unimplemented!()`.
+pub(super) fn is_todo(message: &str) -> bool {
+    message.starts_with("not yet implemented") || message.starts_with("not implemented")
+}
+
 /// The compiler's errors about the code, after those about the items that it needs.
 pub(super) fn does_not_compile<'a>(
     draft: &'a Draft,
@@ -65,6 +73,10 @@ pub(super) fn does_not_compile<'a>(
     }
     failure.remarks.truncate(MOST_ERRORS);
     failure.help = old_rand::explanations(&causes);
+    // The mended copy has only the student's own files.
+    if causes.iter().all(|cause| !draft.mended.contains_key(&cause.unit.file)) {
+        failure.help.push(ERROR_IN_CHECKS.to_owned());
+    }
     failure
 }
 
@@ -130,7 +142,7 @@ fn halted(halt: &Halt, code: Option<StudentCode>) -> Failure {
     match halt {
         Halt::Panicked { message, file, line } => {
             let place = code.and_then(|code| code.submission.place(file, *line as usize, 1, None));
-            let is_unfinished = message.starts_with("not yet implemented");
+            let is_unfinished = is_todo(message);
             let mut failure =
                 Failure::new(if is_unfinished { "It reaches a `todo!()`." } else { "It panics." });
             failure.remarks.push(Remark::at(place, shortened(message, LONGEST_MESSAGE)));

@@ -1,8 +1,10 @@
 //! What judging finds out about a check, and about a part.
 
+use super::stops;
 use crate::course::Symptom;
 use crate::result::{Chart, Failure};
 use crate::run::Stop;
+use crate::wire::Halt;
 use std::collections::BTreeSet;
 
 /// The outcome of one check.
@@ -56,6 +58,16 @@ impl Verdict {
             Verdict::Failed(finding) => Some(finding),
             _ => None,
         }
+    }
+}
+
+impl Finding {
+    pub(crate) fn reached_todo(&self) -> bool {
+        matches!(&self.stop, Some(Stop::Halted(Halt::Panicked { message, .. })) if stops::is_todo(message))
+    }
+
+    pub(crate) fn reached_broken_body(&self) -> bool {
+        self.stop.as_ref().and_then(stops::broken_body).is_some()
     }
 }
 

@@ -4,7 +4,7 @@ use super::evidence::{Evidence, Ran};
 use super::hints;
 use crate::course::plan::{PartPlan, RulePlan};
 use crate::course::{Kata, KnownMistake, Part};
-use crate::judging::{Blocker, Judged, Verdict};
+use crate::judging::{Behaviour, Blocker, Finding, Judged, Verdict};
 use crate::read::Submission;
 use crate::result::{CheckGrade, CheckStatus, Failure, Mistake, PartGrade, PartStatus, Standing};
 use crate::rules::{self, Breach};
@@ -138,7 +138,11 @@ fn mark(grade: &mut PartGrade, kata: &Kata, part: &Part, ran: Ran) {
         grade.would_earn = Some(earned);
     }
     grade.score = rounded(earned * share_kept);
-    grade.standing = standing(ran.judged, grade.would_earn.is_some());
+    grade.standing = if kata.is_package() {
+        standing_in_package(&ran.judged.behaviour)
+    } else {
+        standing(ran.judged, grade.would_earn.is_some())
+    };
     doubt_unchecked_helpers(grade, kata, part);
 }
 
@@ -171,6 +175,20 @@ fn standing(judged: &Judged, breaks_rule: bool) -> Standing {
     let mut findings = judged.behaviour.findings().flatten();
     let only_waits = findings.all(|finding| matches!(finding.stop, Some(Stop::NoStandIn { .. })));
     if only_waits && !breaks_rule { Standing::Waits } else { Standing::Fails }
+}
+
+/// The tests of one part may be about different code, so only what is true of all of them is said of the part.
+fn standing_in_package(behaviour: &Behaviour) -> Standing {
+    let all = |holds: fn(&Finding) -> bool| behaviour.findings().all(|finding| finding.is_some_and(holds));
+    if behaviour.passes() {
+        Standing::Passes
+    } else if all(Finding::reached_todo) {
+        Standing::NotStarted
+    } else if all(Finding::reached_broken_body) {
+        Standing::DoesNotCompile
+    } else {
+        Standing::Fails
+    }
 }
 
 /// A part that fails is not blamed while it calls a function that this copy of the kata can't check.
