@@ -15,6 +15,7 @@ mod course_files;
 mod export;
 mod fairness;
 mod import;
+mod instructor_tests;
 mod katas;
 mod lints;
 mod misbehaviour;
