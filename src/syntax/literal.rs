@@ -4,8 +4,8 @@ use super::signature::{Form, Signature, Type};
 use super::tree::EDITION;
 use crate::text::joined;
 use crate::wire::{Named, ToValue, Value};
+use ra_ap_syntax::AstNode;
 use ra_ap_syntax::ast::{self, Expr, HasArgList, LiteralKind};
-use ra_ap_syntax::{AstNode, Edition};
 
 /// The value that the text spells. `None` if it is any other expression.
 pub fn parse(text: &str) -> Option<Value> {
