@@ -9,7 +9,7 @@ use super::verdict::Verdict;
 use crate::build::BuiltPackage;
 use crate::course::package::{PROGRAM, PackageCheck};
 use crate::course::{Check, Kata};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::result::Failure;
 use crate::run::{Permissions, ProbeBinary};
 use crate::syntax;
