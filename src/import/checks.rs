@@ -4,7 +4,7 @@ use super::exercise::{Exercise, is_student_file};
 use super::kata_toml::{OtherCheck, Settings, Test};
 use super::trial::{Code, Failures, Trial};
 use super::{Notes, folder, limits};
-use crate::course::package::rust_files;
+use crate::course::package::{PROGRAM, rust_files};
 use crate::course::test_crates::{DOC_PREFIX, test_crates};
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -154,5 +154,31 @@ fn make_the_skeleton_fail(trial: &Trial, settings: &mut Settings, notes: &mut No
         }
     }
     settings.other_checks.push(OtherCheck::Compiles);
-    Ok(!trial.failures(settings, Code::Skeleton)?.is_empty())
+    if trial.exercise.skeleton.contains_key(PROGRAM) && reference_passes(trial, settings, OtherCheck::Runs)? {
+        settings.other_checks.push(OtherCheck::Runs);
+    }
+    if !trial.failures(&Settings { tests: Vec::new(), ..settings.clone() }, Code::Skeleton)?.is_empty() {
+        return Ok(true);
+    }
+    match is_about_lints(trial, settings) {
+        Ok(true) => {
+            settings.other_checks.push(OtherCheck::Clippy);
+            return Ok(true);
+        }
+        Ok(false) => {}
+        Err(why) => notes.left_out.push(format!("a clippy check: {why}")),
+    }
+    Ok(false)
+}
+
+/// Whether clippy tells the skeleton from the reference.
+fn is_about_lints(trial: &Trial, settings: &Settings) -> Result<bool> {
+    Ok(reference_passes(trial, settings, OtherCheck::Clippy)?
+        && !trial.failures(&settings.with_only(OtherCheck::Clippy), Code::Skeleton)?.is_empty())
+}
+
+/// False if there is no reference.
+fn reference_passes(trial: &Trial, settings: &Settings, check: OtherCheck) -> Result<bool> {
+    Ok(!trial.exercise.solution.is_empty()
+        && trial.failures(&settings.with_only(check), Code::Reference)?.is_empty())
 }

@@ -30,9 +30,12 @@ pub(super) struct Test {
 }
 
 /// A check for an exercise whose tests can't tell the skeleton from a solution.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum OtherCheck {
     Compiles,
+    /// The program ends well, with no arguments and no input.
+    Runs,
+    Clippy,
 }
 
 struct Part<'a> {
@@ -46,17 +49,28 @@ impl OtherCheck {
     pub fn id(&self) -> &'static str {
         match self {
             OtherCheck::Compiles => "compiles",
+            OtherCheck::Runs => "runs",
+            OtherCheck::Clippy => "clippy",
         }
     }
 
-    fn keys(&self) -> String {
+    fn keys(&self) -> &'static str {
         match self {
-            OtherCheck::Compiles => "title = \"the code compiles\"\nkind = \"compiles\"\n".to_owned(),
+            OtherCheck::Compiles => "title = \"the code compiles\"\nkind = \"compiles\"\n",
+            OtherCheck::Runs => {
+                "title = \"the program runs\"\nkind = \"program\"\n\n[[part.check.run]]\nexit = 0\n"
+            }
+            OtherCheck::Clippy => "title = \"clippy has no warning\"\nkind = \"clippy\"\n",
         }
     }
 }
 
 impl Settings {
+    /// The same settings, with no check but this one.
+    pub fn with_only(&self, check: OtherCheck) -> Settings {
+        Settings { tests: Vec::new(), other_checks: vec![check], ..self.clone() }
+    }
+
     pub fn text(&self) -> String {
         let files = joined(self.files.iter().map(|file| quoted(file)), ", ");
         let mut text = format!("format = 2\ntitle = {}\nfiles = [{files}]\n", quoted(&self.title));

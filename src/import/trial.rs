@@ -54,9 +54,7 @@ impl Trial<'_> {
 
     /// All the tests that the package has with these features.
     pub fn list(&self, settings: &Settings) -> Result<Listing> {
-        let settings =
-            Settings { tests: Vec::new(), other_checks: vec![OtherCheck::Compiles], ..settings.clone() };
-        let kata = self.kata(&settings)?;
+        let kata = self.kata(&settings.with_only(OtherCheck::Compiles))?;
         package::list_tests(self.builder, &kata, &sources(&kata, Code::Reference))
     }
 

@@ -180,7 +180,8 @@ fn one_file_with_no_tests_must_compile() {
         ("solved.rs", "fn main() { let x = 5; println!(\"{x}\"); }"),
     ]);
     desk.import("exercises/Let1.rs --solution solved.rs");
-    assert!(desk.read("checks/let1/kata.toml").contains("kind = \"compiles\""));
+    let settings = desk.read("checks/let1/kata.toml");
+    assert!(settings.contains("kind = \"compiles\"") && settings.contains("exit = 0"), "{settings}");
     assert_eq!(desk.read("skeleton/let1/Cargo.toml"), MANIFEST.replace("twice", "let1"));
 }
 
