@@ -9,6 +9,9 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: rustup toolchain install {{ rust }} --profile minimal --no-self-update && rustup default {{ rust }}
+{%- for component in components %}
+      - run: rustup component add {{ component }}
+{%- endfor %}
       - uses: actions/cache/restore@v5
         id: grader
         with:

@@ -1,5 +1,6 @@
 //! The autograder to upload to Gradescope: one whole kata, the grader's source and two scripts.
 
+use super::components;
 use super::grader_source::{self, RUST_VERSION};
 use super::public::require_solutions;
 use crate::course::Kata;
@@ -28,6 +29,7 @@ pub fn gradescope_autograder(kata: &Kata, only: &[String], seed: u64) -> Result<
     let facts = json!({
         "version": GRADER_VERSION, "rust": RUST_VERSION, "arguments": arguments,
         "trial": quoted(trial.trim_end_matches('/')), "has_reference": has_reference,
+        "components": components::needed_by(&[kata])?,
     });
 
     let mut files = under("grader", grader_source::files());

@@ -2,6 +2,7 @@
 //!
 //! Each carries the grader's source, without any kata in it. That pins the version, and needs no registry.
 
+mod components;
 mod grader_source;
 mod gradescope;
 mod public;

@@ -1,7 +1,7 @@
 //! The repository that an instructor hands out: a work folder with the public katas and the grader's source.
 
 use super::grader_source::{self, RUST_VERSION};
-use super::public;
+use super::{components, public};
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::Result;
@@ -27,7 +27,9 @@ pub fn student_repository(builder: &Builder, katas: &[&Kata]) -> Result<Files> {
         copies.push(public::copy(builder, kata)?);
     }
     let ids: Vec<&String> = katas.iter().map(|kata| &kata.id).collect();
-    let facts = json!({"version": GRADER_VERSION, "rust": RUST_VERSION, "katas": ids});
+    let components = components::needed_by(katas)?;
+    let facts =
+        json!({"components": components, "version": GRADER_VERSION, "rust": RUST_VERSION, "katas": ids});
     let workflow = render("check", include_str!("../../templates/student-workflow.yml"), &facts)?;
     let how_to_install = render("readme", include_str!("../../templates/student-readme.md"), &facts)?;
 

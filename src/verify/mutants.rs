@@ -3,8 +3,8 @@
 use super::expectation::does_not_compile;
 use super::mutations::{self, Action, Mutation};
 use crate::compiler::Builder;
-use crate::course::Kata;
-use crate::course::package::{LIBRARY, PROGRAM};
+use crate::course::package::{LIBRARY, PROGRAM, Package, PackageCheck};
+use crate::course::{Kata, package_of};
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Grader, Options};
 use crate::read::Submission;
@@ -145,11 +145,15 @@ pub fn try_mutants(
 ) -> Result<(Vec<Fate>, Vec<String>)> {
     let explanations = explanations(kata)?;
     // A mutant must be caught by what it does. A rule or a repair would only notice its shape.
+    let package = package_of(kata)?;
     let lenient = Kata { rules: Vec::new(), repairs: None, ..kata.clone() };
     let grader = Grader::new(builder, &lenient);
     let options = Options { workers: 1, ..Options::default() };
     let fates = pipeline::on_every_core(mutants, |mutant| {
-        let grade = grader.grade(&Submission::of(mutant.sources.clone()), &options)?;
+        let mut grade = grader.grade(&Submission::of(mutant.sources.clone()), &options)?;
+        if let Some(package) = &package {
+            forgive_style(&mut grade, kata, package);
+        }
         tick();
         Ok(fate(mutant, &grade, &explanations))
     })?;
@@ -164,6 +168,20 @@ pub fn try_mutants(
         }
     }
     Ok((fates, needless))
+}
+
+/// Passes each part in which only clippy or rustfmt objects. They too notice only a mutant's shape.
+fn forgive_style(grade: &mut Grade, kata: &Kata, package: &Package) {
+    for graded in grade.parts.iter_mut().filter(|graded| graded.status == PartStatus::Fail) {
+        let Some(part) = kata.part(&graded.id) else { continue };
+        let is_style = |id: &String| {
+            let check = part.checks.iter().find(|check| check.id == *id);
+            matches!(check.and_then(|check| package.check(part, check)), Some(PackageCheck::Lint(_)))
+        };
+        if graded.failed().all(|check| is_style(&check.id)) {
+            graded.status = PartStatus::Pass;
+        }
+    }
 }
 
 fn fate(mutant: &Mutant, grade: &Grade, explanations: &[Explanation]) -> Fate {

@@ -14,6 +14,9 @@ if [[ "$(rustc --version 2>/dev/null)" != "rustc {{ rust }}."* ]]; then
     curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal --default-toolchain {{ rust }}
     export PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH" RUSTUP_TOOLCHAIN={{ rust }}
 fi
+{%- for component in components %}
+cargo {{ "fmt" if component == "rustfmt" else component }} --version || rustup component add {{ component }}
+{%- endfor %}
 # Student code is compiled by an unprivileged user, who can't run a toolchain in root's home.
 sysroot=$(rustc --print sysroot)
 cp -al "$sysroot/bin" "$sysroot/lib" "$home/rust" 2>/dev/null || cp -a --remove-destination "$sysroot/bin" "$sysroot/lib" "$home/rust"

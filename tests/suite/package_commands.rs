@@ -37,6 +37,8 @@ hidden = true
 examples = [{ args = '4321', returns = '8643' }]
 ";
 
+const STYLE_PART: &str = "[[part]]\nid = 'style'\npoints = 1\n[[part.check]]\nid = 'layout'\ntitle = 'is tidy'\nkind = 'rustfmt'\n";
+
 /// A folder with the kata `bank` in `course/`.
 struct Bank(TempDir);
 
@@ -61,6 +63,11 @@ impl Bank {
         for (path, text) in solved(folder) {
             write(self.path(&path), text);
         }
+    }
+
+    fn add_to_manifest(&self, text: &str) {
+        let manifest = self.path("course/checks/bank/kata.toml");
+        write(&manifest, read(&manifest) + text);
     }
 
     fn without_reference(self) -> Bank {
@@ -127,19 +134,29 @@ fn verify_without_a_reference_says_so_and_still_finds_the_authors_errors() {
 }
 
 #[test]
-fn mutants_change_methods_and_no_test() {
+fn mutants_change_methods_and_no_test_and_style_catches_none() {
     let bank = Bank::new();
-    let said = stdout(&mut bank.run(&["verify", "--mutants"]), 0);
-    assert!(said.contains("of 9 mutants, 9 caught"), "{said}");
+    // Without its statement, `clear` is laid out as rustfmt would not have it.
+    bank.add_to_manifest(STYLE_PART);
+    let untested = "\nimpl Jar {\n    pub fn clear(&mut self) {\n        *self = Jar::default();\n    }\n}\n";
+    write(bank.path("course/solutions/bank/src/jar/mod.rs"), jar() + untested);
+    let said = stdout(&mut bank.run(&["verify", "--mutants"]), 1);
+    assert!(said.contains("a mutant of `clear` keeps full marks"), "{said}");
+    assert!(said.contains("of 10 mutants, 9 caught"), "{said}");
+}
 
-    write(
-        bank.path("course/solutions/bank/src/jar/mod.rs"),
-        jar() + "impl Jar { pub fn is_full(&self) -> bool { false } }",
+#[test]
+fn both_exports_install_the_linter_that_the_kata_needs() {
+    let bank = Bank::new();
+    bank.add_to_manifest(STYLE_PART);
+    bank.run(&["export", "student", "--out", "out"]).assert().success();
+    let workflow = read(bank.path("out/.github/workflows/check.yml"));
+    assert!(workflow.contains("\n      - run: rustup component add rustfmt\n"), "{workflow}");
+    let kata = kata::course::Course::open(&bank.path("course")).unwrap().kata("bank").unwrap();
+    let setup = kata::export::gradescope_autograder(&kata, &[], 0).unwrap().remove("setup.sh").unwrap();
+    assert!(
+        String::from_utf8(setup).unwrap().contains("\ncargo fmt --version || rustup component add rustfmt\n")
     );
-    bank.run(&["verify", "--mutants"])
-        .assert()
-        .code(1)
-        .stdout(contains("a mutant of `is_full` keeps full marks"));
 }
 
 #[test]
@@ -223,8 +240,7 @@ fn github_annotates_only_files_that_the_repository_has() {
 #[test]
 fn a_students_copy_holds_no_secret_and_grades_the_public_checks_alike() {
     for bank in [Bank::new(), Bank::new().without_reference()] {
-        let manifest = bank.path("course/checks/bank/kata.toml");
-        write(&manifest, read(&manifest) + DRIVER_PARTS);
+        bank.add_to_manifest(DRIVER_PARTS);
         write(bank.path("course/checks/bank/drivers.rs"), DRIVERS);
         bank.run(&["export", "student", "--out", "out"]).assert().success();
         assert_eq!(bank.leaks("out"), [""; 0]);
