@@ -1,15 +1,16 @@
 //! A kata, loaded and validated.
 
-use super::package::{DRIVERS, SOURCE_FOLDER};
 use super::{Files, KnownMistake, Limits, Mistakes, Part, Repairs, Rule, Subject};
 use crate::error::{Error, Result};
-use crate::syntax::{Signature, Sources};
+use crate::syntax::Signature;
 use crate::text::{digest, suggestion};
 
 /// The name of the file with the code that students get and do not edit.
 pub const GIVEN: &str = "given.rs";
 /// The name of the file with the instructor's code for the checks.
 pub const CHECKS: &str = "checks.rs";
+/// The file in `checks/` whose public functions call the student's code for the checks.
+pub(crate) const DRIVERS: &str = "drivers.rs";
 /// The name of the file in `checks/` with the settings of a kata.
 pub(crate) const MANIFEST: &str = "kata.toml";
 /// The seed of the generated cases, unless `--seed` gives another.
@@ -103,51 +104,6 @@ impl Kata {
     /// Whether one of the student's files has this name, in whatever folder.
     pub(crate) fn has_student_file_named(&self, name: &str) -> bool {
         self.student_files.iter().any(|file| file.rsplit('/').next() == Some(name))
-    }
-
-    /// The student files as they are handed out. For a package, all the code in `src/`, with no hidden test.
-    #[doc(hidden)]
-    pub fn skeleton(&self) -> Sources {
-        if let Ok(Some(package)) = super::package_of(self) {
-            let mut sources = super::package::rust_files(&package.public_files(self));
-            sources.retain(|name, _| name.starts_with(SOURCE_FOLDER));
-            return sources;
-        }
-        let mut sources = Sources::new();
-        for name in &self.student_files {
-            // Loading has made sure that the skeleton has each one.
-            if let Some(text) = self.text("skeleton", name) {
-                sources.insert(name.clone(), text.to_owned());
-            }
-        }
-        sources
-    }
-
-    /// The student files, solved. `None` in a student's copy of a course.
-    #[doc(hidden)]
-    pub fn reference(&self) -> Option<Sources> {
-        if self.is_package() {
-            return self.package_reference();
-        }
-        let mut sources = Sources::new();
-        for name in &self.student_files {
-            sources.insert(name.clone(), self.text("solutions", name)?.to_owned());
-        }
-        Some(sources)
-    }
-
-    /// The reference, or an error that says to use the instructor's course.
-    pub(crate) fn required_reference(&self) -> Result<Sources> {
-        self.reference().ok_or_else(|| {
-            if self.is_package() {
-                let folder = self.path("solutions", SOURCE_FOLDER);
-                return Error::Usage(format!("this needs a reference solution; put one in {folder}"));
-            }
-            Error::Usage(format!(
-                "this copy of {} has no solutions; use the instructor's course, with --course",
-                self.id
-            ))
-        })
     }
 
     /// Whether `mistakes.json` is of format 1, whose symptoms depend on the wording of the grader that wrote it.

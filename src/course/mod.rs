@@ -17,6 +17,7 @@ pub(crate) mod samples;
 mod saved_text;
 #[doc(hidden)]
 pub mod starter;
+mod student_code;
 pub(crate) mod test_crates;
 mod validate;
 mod variations;

@@ -7,6 +7,8 @@ use crate::files::Files;
 use crate::syntax::Sources;
 use std::collections::BTreeMap;
 
+pub(crate) use super::kata::DRIVERS;
+
 pub(crate) const CARGO_TOML: &str = "Cargo.toml";
 /// The folder of the student's files.
 pub(crate) const SOURCE_FOLDER: &str = "src/";
@@ -15,8 +17,6 @@ pub(crate) const TESTS_FOLDER: &str = "tests/";
 pub(crate) const ORIGINAL: &str = " (original)";
 pub(crate) const LIBRARY: &str = "src/lib.rs";
 pub(crate) const PROGRAM: &str = "src/main.rs";
-/// The file in `checks/` whose public functions call the student's code for the checks.
-pub(crate) const DRIVERS: &str = "drivers.rs";
 /// Starts the note on a type that compares in its own way, which could make a wrong answer pass a test.
 pub(crate) const EQUALITY_NOTE: &str = "`PartialEq` is written by hand";
 
@@ -110,21 +110,5 @@ impl Kata {
     /// All of the skeleton's files, by their paths in the package. They include the hidden tests.
     pub(crate) fn package_files(&self) -> Files {
         self.folder("skeleton").map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect()
-    }
-
-    /// The skeleton's code, with the files of the solution put over it. `None` if there is no solution.
-    pub(super) fn package_reference(&self) -> Option<Sources> {
-        let mut solved = Sources::new();
-        for (name, _) in self.folder("solutions") {
-            if name.starts_with(SOURCE_FOLDER) && name.ends_with(".rs") {
-                solved.insert(name.to_owned(), self.text("solutions", name)?.to_owned());
-            }
-        }
-        if solved.is_empty() {
-            return None;
-        }
-        let mut sources = self.skeleton();
-        sources.extend(solved);
-        Some(sources)
     }
 }
