@@ -3,11 +3,13 @@
 use super::output;
 use crate::compiler::Builder;
 use crate::course::Kata;
+use crate::course::package::{SOURCE_FOLDER, is_katas_own_file};
 use crate::error::{Error, Result};
 use crate::pipeline::{Grader, Options};
 use crate::read::{Submission, Upload};
-use crate::result::Grade;
+use crate::result::{Grade, PartGrade};
 use crate::work::{Attempt, Progress, Work};
+use std::path::Path;
 
 /// What is in the kata's folder now.
 pub(super) fn read(work: &Work, kata: &Kata) -> Result<Submission> {
@@ -40,4 +42,18 @@ pub(super) fn grade(builder: &Builder, work: &Work, kata: &Kata) -> Result<Grade
     let grade = Grader::new(builder, kata).grade(&read(work, kata)?, &options)?;
     remember(work, &grade, &options);
     Ok(grade.redacted())
+}
+
+/// What to read and what to edit for a part that fails, as a sentence without its end. `folder` is the kata's.
+pub(super) fn where_to_start(part: &PartGrade, folder: &Path) -> String {
+    // A part of a package can be in any of its modules.
+    let remarks = part.next_check().into_iter().flat_map(|check| &check.failure).flat_map(|it| &it.remarks);
+    let mut files = remarks.flat_map(|remark| &remark.place).map(|place| &place.file);
+    let module = files.find(|file| file.starts_with(SOURCE_FOLDER) && !is_katas_own_file(file));
+    let file = output::shown(&folder.join(module.unwrap_or(&part.file)));
+    let handout = folder.join("README.md");
+    if !handout.is_file() {
+        return format!("Edit {file}");
+    }
+    format!("Read {}, then edit {file}", output::shown(&handout))
 }

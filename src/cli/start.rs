@@ -54,11 +54,8 @@ fn next_step(grade: &Grade, folder: &Path) -> String {
     if let Some(part) = grade.next_part()
         && !part.extra
     {
-        let handout = output::shown(&folder.join("README.md"));
-        let file = output::shown(&folder.join(&part.file));
-        return format!(
-            "\nRead {handout}, and edit {file}.\nThen run `{program} check`. If you are stuck, run `{program} hint`."
-        );
+        let start = own_work::where_to_start(part, folder);
+        return format!("\n{start}.\nThen run `{program} check`. If you are stuck, run `{program} hint`.");
     }
     format!("\n`{program} pack` makes the zip to hand in. `{program} list` shows what is left.")
 }

@@ -25,7 +25,7 @@ pub fn next_hint(work: &Work, grade: &Grade, asked_about: Option<&PartGrade>) ->
 fn general_advice(part: &PartGrade) -> String {
     let Some((check, failure)) = part.next_check().and_then(|check| Some((check, check.failure.as_ref()?)))
     else {
-        return "Read README.md again, and look for a case that your code leaves out.".to_owned();
+        return "Read the task again, and look for a case that your code leaves out.".to_owned();
     };
     if failure.call.is_some() {
         return "Follow the failing call through your code on paper.".to_owned();

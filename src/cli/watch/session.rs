@@ -171,9 +171,6 @@ impl Session<'_> {
         if self.checks > 1 && part.standing != Standing::NotStarted {
             return String::new();
         }
-        let folder = self.work.folder(self.kata);
-        let handout = output::shown(&folder.join("README.md"));
-        let file = output::shown(&folder.join(&part.file));
-        format!("Read {handout}, then edit {file} and save.")
+        format!("{} and save.", own_work::where_to_start(part, &self.work.folder(self.kata)))
     }
 }
