@@ -4,7 +4,7 @@
 
 use super::chosen::{MOST_INSPECTED, MOST_RIVALS, Unread, Work, text_of};
 use super::names::{Fit, fit_by_name, is_editors_backup, may_be_code};
-use super::package_tree::{Skeleton, Tree, defined_names, file_name};
+use super::package_tree::{Skeleton, Tree, defined_names, file_name, has_half};
 use super::upload::{Entry, Upload};
 use crate::course::Kata;
 use crate::course::package::{CARGO_TOML, SOURCE_FOLDER};
@@ -101,10 +101,6 @@ fn candidate(upload: &Upload, skeleton: &Skeleton, tree: Tree, naming: Naming) -
         depth: package_folder(&tree.folder).matches('/').count(),
     };
     Candidate { tree, rank }
-}
-
-fn has_half(defined: &BTreeSet<String>, wanted: &BTreeSet<String>) -> bool {
-    !wanted.is_empty() && 2 * wanted.intersection(defined).count() >= wanted.len()
 }
 
 /// The work of the best candidate. It is an error if another that differs is just as good.

@@ -63,7 +63,7 @@ impl Skeleton<'_> {
         let names = defined_names(text);
         let shared_with = |file: &str| self.names_in(file).intersection(&names).count();
         let mut namesakes = self.files.keys().filter(|file| fit_by_name(name, file_name(file)).is_some());
-        namesakes.any(|file| shared_with(file) > shared_with(place))
+        namesakes.any(|file| shared_with(file) > shared_with(place) && has_half(&names, &self.names_in(file)))
     }
 }
 
@@ -74,6 +74,11 @@ pub(super) fn defined_names(text: &str) -> BTreeSet<String> {
     let words: Vec<&str> = pieces.filter(|word| !word.is_empty()).collect();
     let definitions = words.windows(2).filter(|pair| ITEM_WORDS.contains(&pair[0]) && pair[1] != "main");
     definitions.map(|pair| pair[1].to_owned()).collect()
+}
+
+/// Whether at least half of the wanted names are defined.
+pub(super) fn has_half(defined: &BTreeSet<String>, wanted: &BTreeSet<String>) -> bool {
+    !wanted.is_empty() && 2 * wanted.intersection(defined).count() >= wanted.len()
 }
 
 /// The last name of a path.
