@@ -1,7 +1,8 @@
 //! Chooses a kata's checks and settings, by trying the reference and the skeleton.
 
-use super::exercise::{Exercise, is_student_file};
+use super::exercise::Exercise;
 use super::kata_toml::{OtherCheck, Settings, Test};
+use super::layout::is_student_file;
 use super::trial::{Code, Failures, Trial};
 use super::{Notes, folder, limits};
 use crate::course::package::{PROGRAM, rust_files};

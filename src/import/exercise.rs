@@ -1,19 +1,18 @@
 //! Reads an exercise and its solution, and makes of them the skeleton and the reference of a kata.
 
 use super::folder::{self, CrateFiles};
-use super::layout::{self, Layout};
+use super::layout::{self, Layout, is_student_file};
 use super::metadata::{CargoPackage, Dependency};
-use super::{Notes, Request, cargo_toml, exercism, plain_id};
+use super::{Notes, Request, cargo_toml, dependencies, exercism, plain_id, solution};
 use crate::compiler::Builder;
-use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM, SOURCE_FOLDER};
+use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM};
 use crate::course::{FOLDERS, default_features};
 use crate::error::{AtPath, Error, Result};
-use crate::files::{Files, under};
+use crate::files::Files;
 use std::fs;
 use std::path::{Path, PathBuf};
 use toml_edit::DocumentMut;
 
-const LOCK: &str = "Cargo.lock";
 const README: &str = "README.md";
 
 /// An exercise in the form of a kata, but for its `kata.toml`.
@@ -33,15 +32,6 @@ pub(super) struct Exercise {
     pub hidden_files: Vec<String>,
 }
 
-/// A solved copy of an exercise.
-#[derive(Default)]
-pub(super) struct Solution {
-    /// By their paths in the package.
-    pub files: Files,
-    /// `None` if it has no manifest of its own.
-    pub package: Option<CargoPackage>,
-}
-
 impl Exercise {
     pub fn read(builder: &Builder, request: &Request, notes: &mut Notes) -> Result<Exercise> {
         let path = package_or_file(request.exercise)?;
@@ -54,24 +44,26 @@ impl Exercise {
         notes.left_out.append(&mut layout.left_out);
         let mut skeleton = layout.files;
         let solution = match &solution_path {
-            Some(solution_path) => read_solution(builder, solution_path, &skeleton)?,
+            Some(solution_path) => solution::read(builder, solution_path, &skeleton)?,
             None => exercism::solution(builder, &path)?.unwrap_or_default(),
         };
 
         if let Some(solved) = &solution.package {
-            add_dependencies(&mut package, solved, notes);
+            dependencies::add_those_of_solution(&mut package, solved, notes);
         }
         if path.is_file() {
-            keep_named_dependencies(&mut package, [&skeleton, &solution.files]);
+            dependencies::keep_those_named(&mut package, [&skeleton, &solution.files]);
         }
         drop_unsupported_keys(&mut package, notes);
-        let hidden_files = add_missing_tests(&mut skeleton, &solution.files);
+        notes.left_out.extend(solution::tests_that_differ(&skeleton, &solution.files));
+        let hidden_files = solution::add_missing_tests(&mut skeleton, &solution.files);
+        dependencies::drop_those_of_unused_files(&mut package, &layout.unused, &skeleton);
         skeleton.extend(cargo_toml::path_crates(builder, &package)?);
         if let Some(handout) = handout(&path, &skeleton)? {
             skeleton.insert(README.to_owned(), handout);
         }
         let cargo_toml = cargo_toml::of_exercise(&package);
-        pin_versions(builder, &package, &cargo_toml, &mut skeleton)?;
+        dependencies::pin_versions(builder, &package, &cargo_toml, &mut skeleton)?;
 
         let on = default_features(&package.features);
         let mut solved = solution.files;
@@ -96,10 +88,6 @@ fn student_files(skeleton: &Files, edited: &[String]) -> Vec<String> {
     names.retain(|name| is_root(name) || edited.is_empty() || edited.contains(name));
     names.sort_by_key(|name| !is_root(name));
     names
-}
-
-pub(super) fn is_student_file(name: &str) -> bool {
-    name.starts_with(SOURCE_FOLDER) && name.ends_with(".rs")
 }
 
 /// The full path of the folder or the Rust file that the user means.
@@ -172,61 +160,6 @@ fn read_file(builder: &Builder, file: &Path) -> Result<(CargoPackage, Layout)> {
     Ok((package, layout))
 }
 
-fn read_solution(builder: &Builder, path: &Path, skeleton: &Files) -> Result<Solution> {
-    let mut solution = Solution::default();
-    if path.is_file() {
-        let is_program =
-            !skeleton.contains_key(LIBRARY) || (skeleton.contains_key(PROGRAM) && path.ends_with("main.rs"));
-        let name = path.file_name().unwrap_or_default();
-        let namesake = skeleton.keys().find(|file| is_student_file(file) && Path::new(file).ends_with(name));
-        let place = namesake.map_or(if is_program { PROGRAM } else { LIBRARY }, String::as_str);
-        solution.files = CrateFiles::read(path)?.moved_to(place);
-    } else if path.join(CARGO_TOML).is_file() {
-        let (package, layout) = read_package(builder, path, &[])?;
-        solution = Solution { files: layout.files, package: Some(package) };
-    } else if path.join(SOURCE_FOLDER).is_dir() {
-        solution.files = folder::read(path, &[])?.files;
-    } else {
-        solution.files = under("src", folder::read(path, &[])?.files);
-    }
-    if !solution.files.keys().any(|name| is_student_file(name)) {
-        return Err(Error::Usage(format!(
-            "{} has no Rust file; point --solution at a solved copy of the package, or at one solved file",
-            path.display()
-        )));
-    }
-    Ok(solution)
-}
-
-/// The reference is built with the skeleton's manifest, which therefore needs the reference's crates.
-fn add_dependencies(package: &mut CargoPackage, solved: &CargoPackage, notes: &mut Notes) {
-    for needed in solved.dependencies.iter().filter(|it| !it.is_for("build")) {
-        let own =
-            package.dependencies.iter_mut().find(|own| own.key() == needed.key() && own.kind == needed.kind);
-        if let Some(own) = own {
-            own.features.extend(needed.features.iter().cloned());
-            own.features.sort();
-            own.features.dedup();
-        } else if needed.path.as_ref() != Some(&package.folder) {
-            notes
-                .remarks
-                .push(format!("The solution uses the crate `{}`, so students may use it too.", needed.name));
-            package.dependencies.push(needed.clone());
-        }
-    }
-}
-
-/// A package that holds many exercises has the crates of all of them.
-fn keep_named_dependencies(package: &mut CargoPackage, code: [&Files; 2]) {
-    package.dependencies.retain(|dependency| {
-        let name = dependency.key().replace('-', "_");
-        code.iter().any(|files| folder::mentions(files, &[&name]))
-    });
-    for dependency in &mut package.dependencies {
-        dependency.optional = false;
-    }
-}
-
 fn drop_unsupported_keys(package: &mut CargoPackage, notes: &mut Notes) {
     package.dependencies.retain(|dependency| !dependency.is_for("build"));
     if package.written.contains_key("patch") {
@@ -240,18 +173,6 @@ fn drop_unsupported_keys(package: &mut CargoPackage, notes: &mut Notes) {
     }
 }
 
-/// Adds the files in `tests/` that only the solution has, and returns their names.
-fn add_missing_tests(skeleton: &mut Files, solution: &Files) -> Vec<String> {
-    let mut added = Vec::new();
-    for (name, bytes) in solution {
-        if name.starts_with("tests/") && !skeleton.contains_key(name) {
-            skeleton.insert(name.clone(), bytes.clone());
-            added.push(name.clone());
-        }
-    }
-    added
-}
-
 /// The text for `README.md`, if the skeleton has none by that name and there is one elsewhere.
 fn handout(exercise: &Path, skeleton: &Files) -> Result<Option<Vec<u8>>> {
     if skeleton.contains_key(README) {
@@ -262,25 +183,4 @@ fn handout(exercise: &Path, skeleton: &Files) -> Result<Option<Vec<u8>>> {
         return Ok(Some(fs::read(&beside).reading(&beside)?));
     }
     exercism::handout(exercise)
-}
-
-/// Gives the skeleton a lock file if it has dependencies. The versions that the exercise had pinned stay.
-fn pin_versions(
-    builder: &Builder,
-    package: &CargoPackage,
-    manifest: &DocumentMut,
-    skeleton: &mut Files,
-) -> Result<()> {
-    skeleton.remove(LOCK);
-    skeleton.remove(CARGO_TOML);
-    let mut files = skeleton.clone();
-    files.insert(CARGO_TOML.to_owned(), manifest.to_string().into_bytes());
-    let old = package.workspace.join(LOCK);
-    if old.is_absolute() && old.is_file() {
-        files.insert(LOCK.to_owned(), fs::read(&old).reading(&old)?);
-    }
-    if let Some(lock) = builder.lock_file(&files)? {
-        skeleton.insert(LOCK.to_owned(), lock);
-    }
-    Ok(())
 }

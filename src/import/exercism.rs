@@ -1,7 +1,7 @@
 //! Finds the reference and the handout of an exercise from Exercism, which keeps them in hidden folders.
 
-use super::exercise::Solution;
 use super::metadata::CargoPackage;
+use super::solution::Solution;
 use crate::compiler::Builder;
 use crate::error::{AtPath, Result};
 use serde::Deserialize;

@@ -24,6 +24,8 @@ pub(super) struct Layout {
     pub files: Files,
     /// What is not among them, and why.
     pub left_out: Vec<String>,
+    /// The benchmarks, examples and other files that were not taken.
+    pub unused: Files,
 }
 
 /// `skipped` are paths that are no part of the package, though they may be inside its folder.
@@ -36,7 +38,7 @@ pub(super) fn of_package(package: &CargoPackage, skipped: &[PathBuf]) -> Result<
         )));
     }
     let found = folder::read(&package.folder, skipped)?;
-    let mut layout = Layout { files: found.files, left_out: Vec::new() };
+    let mut layout = Layout { files: found.files, ..Layout::default() };
     for inner in found.inner_packages {
         let path = package.folder.join(&inner);
         if !package.dependencies.iter().any(|dependency| dependency.path.as_ref() == Some(&path)) {
@@ -63,7 +65,7 @@ pub(super) fn of_file(root: &Path) -> Result<Layout> {
     let own = CrateFiles::read(root)?;
     let tree = crate::syntax::parse(&String::from_utf8_lossy(&own.files[&own.root]));
     let place = if crate::syntax::function(&tree, "main").is_some() { PROGRAM } else { LIBRARY };
-    Ok(Layout { files: own.moved_to(place), left_out: Vec::new() })
+    Ok(Layout { files: own.moved_to(place), ..Layout::default() })
 }
 
 /// The one program that the kata keeps: the only one, the default one, or `src/main.rs`.
@@ -100,7 +102,7 @@ impl Layout {
             // `examples/` may hold the data that tests read.
             for name in &names {
                 if top != "examples" || name.ends_with(".rs") {
-                    self.files.remove(name);
+                    self.unused.extend(self.files.remove_entry(name));
                 }
             }
             let gone = joined(names.iter().filter(|name| !self.files.contains_key(*name)), ", ");
@@ -164,4 +166,8 @@ impl Layout {
         }
         Ok(moved)
     }
+}
+
+pub(super) fn is_student_file(name: &str) -> bool {
+    name.starts_with(SOURCE_FOLDER) && name.ends_with(".rs")
 }

@@ -5,6 +5,7 @@
 
 mod cargo_toml;
 mod checks;
+mod dependencies;
 mod exercise;
 mod exercism;
 mod folder;
@@ -12,6 +13,7 @@ mod kata_toml;
 mod layout;
 mod limits;
 mod metadata;
+mod solution;
 mod trial;
 
 use crate::compiler::Builder;

@@ -66,14 +66,22 @@ fn each_test_is_a_point_and_what_is_left_out_is_named() {
                 mod big { #[test] #[ignore] fn ten() { assert_eq!(twice::twice(10), 20); } }\n";
     let desk = Desk::with(&[
         ("ex/tests/more.rs", more),
-        ("ex/benches/speed.rs", "fn main() {}"),
+        ("ex/Cargo.toml", &format!("{MANIFEST}[dev-dependencies]\ntimer = {{ path = \"../timer\" }}\n")),
+        ("timer/Cargo.toml", &MANIFEST.replace("twice", "timer")),
+        ("timer/src/lib.rs", "pub fn start() {}"),
+        ("solved.rs", &format!("{SOLVED}#[test] fn own() {{}}")),
+        ("ex/benches/speed.rs", "fn main() { timer::start() }"),
         ("ex/build.rs", "fn main() {}"),
         ("ex/solution.rs", SOLVED),
     ]);
     let said = desk.import("ex --solution solved.rs");
-    for words in
-        ["2 checks in 2 parts", "`more::wrong`, which the solution fails", "benches/speed.rs", "build.rs"]
-    {
+    for words in [
+        "2 checks in 2 parts",
+        "`more::wrong`, which the solution fails",
+        "benches/speed.rs",
+        "build.rs",
+        "such as `own`",
+    ] {
         assert!(said.contains(words), "{said}");
     }
     assert_eq!(
@@ -82,7 +90,7 @@ fn each_test_is_a_point_and_what_is_left_out_is_named() {
          [[part]]\nid = \"it\"\npoints = 1\ntests = [\n    \"it::two\",\n]\n\n\
          [[part]]\nid = \"more-big\"\npoints = 1\ntests = [\n    \"more::big::ten\",\n]\n"
     );
-    assert!(!desk.files().iter().any(|file| file.ends_with("solution.rs")));
+    assert!(!desk.files().iter().any(|file| file.ends_with("solution.rs") || file.contains("timer")));
 
     let before = files_in(desk.0.path());
     desk.run("import ex").assert().code(2).stderr(contains("is there already"));

@@ -1,0 +1,82 @@
+//! Reads the solved copy of an exercise, which may be a package, a folder or one file.
+
+use super::folder::{self, CrateFiles};
+use super::layout::{self, is_student_file};
+use super::metadata::CargoPackage;
+use crate::compiler::Builder;
+use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
+use crate::error::{Error, Result};
+use crate::files::{Files, under};
+use crate::syntax;
+use ra_ap_syntax::{SyntaxKind, SyntaxNode};
+use std::path::Path;
+
+/// A solved copy of an exercise.
+#[derive(Default)]
+pub(super) struct Solution {
+    /// By their paths in the package.
+    pub files: Files,
+    /// `None` if it has no manifest of its own.
+    pub package: Option<CargoPackage>,
+}
+
+pub(super) fn read(builder: &Builder, path: &Path, skeleton: &Files) -> Result<Solution> {
+    let mut solution = Solution::default();
+    if path.is_file() {
+        let is_program =
+            !skeleton.contains_key(LIBRARY) || (skeleton.contains_key(PROGRAM) && path.ends_with("main.rs"));
+        let name = path.file_name().unwrap_or_default();
+        let namesake = skeleton.keys().find(|file| is_student_file(file) && Path::new(file).ends_with(name));
+        let place = namesake.map_or(if is_program { PROGRAM } else { LIBRARY }, String::as_str);
+        solution.files = CrateFiles::read(path)?.moved_to(place);
+    } else if path.join(CARGO_TOML).is_file() {
+        let package = CargoPackage::read(builder, path)?;
+        solution = Solution { files: layout::of_package(&package, &[])?.files, package: Some(package) };
+    } else if path.join(SOURCE_FOLDER).is_dir() {
+        solution.files = folder::read(path, &[])?.files;
+    } else {
+        solution.files = under("src", folder::read(path, &[])?.files);
+    }
+    if !solution.files.keys().any(|name| is_student_file(name)) {
+        return Err(Error::Usage(format!(
+            "{} has no Rust file; point --solution at a solved copy of the package, or at one solved file",
+            path.display()
+        )));
+    }
+    Ok(solution)
+}
+
+/// Adds the files in `tests/` that only the solution has, and returns their names.
+pub(super) fn add_missing_tests(skeleton: &mut Files, solution: &Files) -> Vec<String> {
+    let mut added = Vec::new();
+    for (name, bytes) in solution {
+        if name.starts_with("tests/") && !skeleton.contains_key(name) {
+            skeleton.insert(name.clone(), bytes.clone());
+            added.push(name.clone());
+        }
+    }
+    added
+}
+
+/// A note on each file of which the solution's copy has a test that the exercise's lacks.
+pub(super) fn tests_that_differ(skeleton: &Files, solution: &Files) -> Vec<String> {
+    let given = rust_files(skeleton);
+    let mut notes = Vec::new();
+    for (file, text) in rust_files(solution) {
+        if !given.contains_key(&file) && !is_student_file(&file) {
+            continue;
+        }
+        let known = test_names(given.get(&file).map_or("", String::as_str));
+        if let Some(test) = test_names(&text).into_iter().find(|test| !known.contains(test)) {
+            notes.push(format!(
+                "the tests that only the solution's {file} has, such as `{test}`: copy them into the exercise's"
+            ));
+        }
+    }
+    notes
+}
+
+fn test_names(text: &str) -> Vec<String> {
+    let is_test = |node: &SyntaxNode| node.kind() == SyntaxKind::FN && syntax::is_test_code(node);
+    syntax::parse(text).descendants().filter(is_test).filter_map(|test| syntax::name_of(&test)).collect()
+}
