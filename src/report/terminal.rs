@@ -178,6 +178,6 @@ fn write_closing_line(page: &mut Page, grade: &Grade) {
     if grade.is_complete() {
         page.paragraph(0, GOOD.bold(), "Every required part above passes.");
     } else {
-        page.paragraph(0, BOLD, "Every check passes. Mend the slips above to get those points back.");
+        page.paragraph(0, BOLD, "Every check passes. Fix the small errors above to get those points back.");
     }
 }

@@ -29,7 +29,7 @@ pub struct Grade {
     pub grader: String,
     /// The parts, in teaching order.
     pub parts: Vec<PartGrade>,
-    /// The points taken off for small errors that the grader fixed.
+    /// The points taken off for small errors that the grader fixed, and for lints.
     pub deductions: Vec<Deduction>,
     /// Messages that cost no points.
     pub notes: Vec<String>,
@@ -137,7 +137,7 @@ pub enum CheckStatus {
     Skip,
 }
 
-/// Points taken off for a small error that the grader fixed.
+/// Points taken off for a small error that the grader fixed, or for a lint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Deduction {
     pub points: f64,

@@ -177,3 +177,29 @@ fn a_fault_in_the_katas_settings_is_never_a_score() {
         refuses(course, &format!("fix skeleton/sums/{tool}.toml"));
     }
 }
+
+#[test]
+fn a_mutant_is_not_caught_by_its_style() {
+    let course = Sums::with(RUSTFMT);
+    course.write(
+        "solutions/sums/src/lib.rs",
+        &solved("let mut all = all.clone();\n    all.sort();\n    all.iter().sum()"),
+    );
+    let said = stdout(kata(course.0.path()).args(["verify", "--mutants", "--course", "."]), 1);
+    assert!(said.contains("without all.sort()"), "{said}");
+}
+
+#[test]
+fn the_exports_install_the_tools_that_the_kata_needs() {
+    let course = Sums::with(CLIPPY);
+    let export =
+        |args: &[&str]| stdout(kata(course.0.path()).arg("export").args(args).args(["--course", "."]), 0);
+    export(&["student", "--out", "copy"]);
+    export(&["gradescope", "--out", "grader.zip"]);
+    let mut zip =
+        zip::ZipArchive::new(std::fs::File::open(course.0.path().join("grader.zip")).unwrap()).unwrap();
+    let setup = std::io::read_to_string(zip.by_name("setup.sh").unwrap()).unwrap();
+    for script in [read(course.0.path().join("copy/.github/workflows/check.yml")), setup] {
+        assert!(script.contains("rustup component add clippy\n") && !script.contains("rustfmt"), "{script}");
+    }
+}
