@@ -1,20 +1,13 @@
 //! A stranger's kata, in a folder of their own.
 
+use crate::guide::follow_the_guide;
 use crate::support::*;
 use crate::usage::assert_error;
 use tempfile::TempDir;
 
-/// Each block of code that the guide gives a path.
 fn course_from_the_guide() -> TempDir {
-    let (course, guide) = (TempDir::new().unwrap(), read(repo("docs/author.md")));
-    let pieces: Vec<&str> = guide.split("```").collect();
-    for pair in pieces.chunks_exact(2) {
-        if let Some(path) =
-            pair[0].trim_end().lines().last().and_then(|line| line.strip_prefix('`')?.strip_suffix("`:"))
-        {
-            write(course.path().join(path), pair[1].split_once('\n').unwrap().1);
-        }
-    }
+    let course = TempDir::new().unwrap();
+    follow_the_guide("A kata of single files", course.path());
     course
 }
 

@@ -14,6 +14,7 @@ mod compile_errors;
 mod course_files;
 mod export;
 mod fairness;
+mod guide;
 mod import;
 mod instructor_tests;
 mod katas;
