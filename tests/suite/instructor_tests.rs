@@ -229,3 +229,21 @@ fn a_test_that_a_macro_makes_is_not_hidden_in_name_only() {
     let refused = kata(course.path()).args(["verify", "--course", "."]).assert().code(3);
     assert!(String::from_utf8_lossy(&refused.get_output().stderr).contains("can't be hidden"));
 }
+
+#[test]
+fn a_student_may_move_a_programs_code_into_a_library() {
+    let course = TempDir::new().unwrap();
+    let test = "fn main() {}\n#[test]\nfn is_two() { assert_eq!(two(), 2) }\n";
+    let manifest = "format = 2\ntitle = \"Two\"\nfiles = [\"src/main.rs\"]\n\
+        [[part]]\nid = \"two\"\npoints = 1\ntests = [\"is_two\"]\n";
+    for (name, text) in [
+        ("skeleton/two/Cargo.toml", "[package]\nname = \"two\"\nedition = \"2021\"\n"),
+        ("skeleton/two/src/main.rs", test),
+        ("checks/two/kata.toml", manifest),
+        ("work/src/main.rs", "use two::two;\nfn main() {}"),
+        ("work/src/lib.rs", "pub fn two() -> u8 { 2 }"),
+    ] {
+        write(course.path().join(name), text);
+    }
+    assert_full(&graded(kata(course.path()).args(["check", "work", "--course", ".", "--kata", "two"])));
+}

@@ -137,7 +137,7 @@ impl PackageBuild<'_> {
         }
         targets.extend(code.crates.iter().map(Target::tests));
         let has_only_own_tests = matches!(&targets[..], [only] if only.root == LIBRARY);
-        if self.kata.root_file == LIBRARY && !has_only_own_tests {
+        if !has_only_own_tests {
             targets.insert(0, Target::library(self.package));
         }
         targets

@@ -59,7 +59,6 @@ impl Target {
 /// Compiles the crates of one package in one folder.
 pub(super) struct PackageCompiler<'a> {
     builder: &'a Builder,
-    kata: &'a Kata,
     package: &'a Package,
     crates: Crates,
     folder: &'a Path,
@@ -71,21 +70,13 @@ pub(super) struct PackageCompiler<'a> {
 impl<'a> PackageCompiler<'a> {
     pub fn new(
         builder: &'a Builder,
-        kata: &'a Kata,
+        kata: &Kata,
         package: &'a Package,
         folder: &'a Path,
         user: Option<User>,
     ) -> Result<PackageCompiler<'a>> {
         let crates = builder.crates(&kata.package_files())?;
-        Ok(PackageCompiler {
-            builder,
-            kata,
-            package,
-            crates,
-            folder,
-            user,
-            library_sources: RefCell::default(),
-        })
+        Ok(PackageCompiler { builder, package, crates, folder, user, library_sources: RefCell::default() })
     }
 
     /// Builds the targets in order. It gathers the errors of all of them, unless the library has one.
@@ -94,6 +85,8 @@ impl<'a> PackageCompiler<'a> {
         let mut errors = Vec::new();
         for target in targets {
             let outcome = match target.goal {
+                // A package that is a program has a library only if the student has added one.
+                Goal::Library if !files.contains_key(LIBRARY) => continue,
                 Goal::Library => self.compile_library(target, &files, cpu)?,
                 _ => self.compile_one(target, &files, cpu)?,
             };
@@ -132,7 +125,7 @@ impl<'a> PackageCompiler<'a> {
         if matches!(target.goal, Goal::Probe | Goal::ProbeWithTests) {
             externs.extend(self.crates.for_tests.iter().cloned());
         }
-        if target.root != LIBRARY && self.kata.root_file == LIBRARY {
+        if target.root != LIBRARY && files.contains_key(LIBRARY) {
             let library = format!("{}={}", package.crate_name, library.output);
             externs.extend(["--extern".into(), library.into()]);
         }
