@@ -28,7 +28,7 @@ const PANIC_HELP: [(&str, &str); 7] = [
         "The text is not a number of that type. A line that was read ends in a newline, as in \"1\\n\", and some types have no negative numbers.",
     ),
     ("empty range", "A range to draw from needs at least one number: `1..1` has none, and `1..=1` has one."),
-    ("PermissionDenied", "Code under test can't open files."),
+    ("PermissionDenied", "Code under test can open only its own files, in a kata that gives it some."),
 ];
 
 /// The code that a failure points into.
