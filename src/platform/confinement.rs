@@ -25,6 +25,7 @@ pub struct Confinement {
 
 /// What a program may do beyond its [`Confinement`].
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a sandbox"))]
 pub(crate) struct Extras {
     /// It may start threads.
     pub threads: bool,
