@@ -61,7 +61,7 @@ fn first_loss(grade: &Grade, except: Option<&str>) -> Option<String> {
         }
     }
     let deduction = grade.deductions.first()?;
-    Some(format!("it needs a repair: {}", deduction.message))
+    Some(format!("it has a deduction: {}", deduction.message))
 }
 
 fn unearned_points(grade: &Grade) -> Option<String> {

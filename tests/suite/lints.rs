@@ -110,6 +110,10 @@ fn work_that_is_not_begun_or_does_not_compile_earns_nothing_for_its_style() {
     let course = Sums::with(&format!("{CLIPPY}{RUSTFMT}"));
     assert_eq!(course.grade(SKELETON).score, 0.0);
     assert_eq!(course.grade(&format!("// My name\n{SKELETON}\npub fn nothing() {{}}\n")).score, 0.0);
+    let begun = "if all.len() > 9 {\n        unimplemented!()\n    }\n    all.iter().sum()";
+    assert_full(
+        &course.grade(&SKELETON.replacen("todo!()", begun, 1).replace("todo!()", "unimplemented!(\"{n}\")")),
+    );
     let grade = course.grade(&solved("all.iter().sum()").replace("n * 2", "\"two\""));
     assert_eq!(grade.score, 6.0);
     assert!(said(&grade, "clippy").contains("compile") && said(&grade, "format").contains("compile"));

@@ -18,6 +18,9 @@ const OWNERS: [SyntaxKind; 7] = [
     SyntaxKind::MODULE,
 ];
 
+/// About one short statement.
+const FEWEST_WORDS_OF_WORK: usize = 8;
+
 /// One token or comment.
 pub(super) struct Word {
     pub text: String,
@@ -69,22 +72,33 @@ impl Words {
         &words[first..end]
     }
 
-    /// Whether work has begun on the `skeleton`: a `todo!()` is gone or, if it has none, the code differs.
+    /// Whether work has begun on the `skeleton`: on one of its `todo!()`s or, if it has none, anywhere.
     pub fn is_begun_from(&self, skeleton: &Words) -> bool {
-        match skeleton.unfinished_places() {
-            0 => self.code() != skeleton.code(),
-            given => self.unfinished_places() < given,
+        let unfinished = skeleton.unfinished_items();
+        if unfinished.is_empty() {
+            return !self.code().map(|word| &word.text).eq(skeleton.code().map(|word| &word.text));
         }
+        // A finished function may have an `unimplemented!()` of its own, for a case that never comes.
+        let size =
+            |words: &Words| words.code().filter(|word| unfinished.contains(&word.owner.as_str())).count();
+        self.unfinished_items().len() < unfinished.len()
+            || size(self) >= size(skeleton) + FEWEST_WORDS_OF_WORK
     }
 
     /// The words without comments and tests.
-    fn code(&self) -> Vec<&str> {
-        let words = self.0.values().flatten().filter(|word| !word.is_comment && !word.is_test);
-        words.map(|word| word.text.as_str()).collect()
+    fn code(&self) -> impl Iterator<Item = &Word> {
+        self.0.values().flatten().filter(|word| !word.is_comment && !word.is_test)
     }
 
-    fn unfinished_places(&self) -> usize {
-        self.code().windows(2).filter(|pair| matches!(pair, ["todo" | "unimplemented", "!"])).count()
+    /// For each `todo!()`, the name of the item that it is in.
+    fn unfinished_items(&self) -> Vec<&str> {
+        let mut owners = Vec::new();
+        for (name, next) in self.code().zip(self.code().skip(1)) {
+            if matches!(name.text.as_str(), "todo" | "unimplemented") && next.text == "!" {
+                owners.push(name.owner.as_str());
+            }
+        }
+        owners
     }
 }
 
