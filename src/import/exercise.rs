@@ -3,7 +3,8 @@
 use super::folder::{self, CrateFiles};
 use super::layout::{self, Layout, is_student_file};
 use super::metadata::{CargoPackage, Dependency};
-use super::{Notes, Request, cargo_toml, dependencies, exercism, plain_id, solution};
+use super::request::plain_id;
+use super::{Notes, Request, cargo_toml, dependencies, exercism, solution};
 use crate::compiler::Builder;
 use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM};
 use crate::course::{FOLDERS, default_features};

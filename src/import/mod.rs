@@ -13,6 +13,7 @@ mod kata_toml;
 mod layout;
 mod limits;
 mod metadata;
+mod request;
 mod solution;
 mod trial;
 
@@ -21,25 +22,9 @@ use crate::course::{Kata, starter};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use exercise::Exercise;
-use std::path::Path;
+use request::plain_id;
+pub(crate) use request::{Notes, Request};
 use trial::Trial;
-
-/// What to import, and where it will go.
-pub(crate) struct Request<'a> {
-    /// A package's folder, or one Rust file.
-    pub exercise: &'a Path,
-    pub solution: Option<&'a Path>,
-    pub id: Option<&'a str>,
-    pub course: &'a Path,
-}
-
-/// What the instructor should know about the new kata.
-#[derive(Default)]
-pub(crate) struct Notes {
-    /// Each thing that the kata lacks, and why.
-    pub left_out: Vec<String>,
-    pub remarks: Vec<String>,
-}
 
 pub(crate) struct Imported {
     pub kata: Kata,
@@ -62,10 +47,4 @@ pub(crate) fn import(builder: &Builder, request: &Request) -> Result<Imported> {
         notes.remarks.push(format!("The feature `{feature}` is now on. Its tests give extra points."));
     }
     Ok(Imported { kata: trial.kata(&settings)?, files: trial.files(&settings), notes })
-}
-
-/// The name in the form that a kata's id must have.
-fn plain_id(name: &str) -> String {
-    let id = name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
-    if id.starts_with(|c: char| c.is_ascii_lowercase()) { id } else { format!("exercise-{id}") }
 }
