@@ -1,32 +1,21 @@
 //! Runs one of the instructor's `#[test]` functions, and says why it failed.
 
+use super::package::PackageJudge;
 use super::signs::Sign;
-use super::stops::{self, StudentCode};
+use super::stops;
 use super::verdict::Verdict;
-use crate::build::BuiltPackage;
-use crate::course::Kata;
 use crate::error::Result;
 use crate::result::Failure;
-use crate::run::{Console, Permissions, Probe, ProbeBinary, Stop};
+use crate::run::{Console, Probe, ProbeBinary, Stop};
 use crate::text::shortened;
 use crate::wire::{Halt, ToValue};
 use std::hash::{BuildHasher, RandomState};
 
 const LONGEST_VALUE: usize = 1000;
 
-/// Runs the tests of one build. Each gets a process of its own, so that none can spoil another.
-pub(super) struct InstructorTests<'a> {
-    pub kata: &'a Kata,
-    pub built: &'a BuiltPackage,
-    pub code: StudentCode<'a>,
-    /// Any probe of the build. The tests' own differ from it only in their executable.
-    pub binary: &'a ProbeBinary,
-    pub permissions: &'a Permissions,
-    pub seed: u64,
-}
-
-impl InstructorTests<'_> {
-    pub fn judge(&self, id: &str) -> Result<Verdict> {
+impl PackageJudge<'_> {
+    /// Each test gets a process of its own, so that none can spoil another.
+    pub(super) fn test(&self, id: &str) -> Result<Verdict> {
         let Some(test) = self.built.tests.iter().find(|test| test.id == id) else {
             return Ok(self.missing(id));
         };

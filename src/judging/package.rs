@@ -1,6 +1,5 @@
 //! Judges the checks of a package that call no driver.
 
-use super::instructor_tests::InstructorTests;
 use super::lints;
 use super::program::ProgramJudge;
 use super::signs::Sign;
@@ -18,7 +17,7 @@ pub(super) struct PackageJudge<'a> {
     pub kata: &'a Kata,
     pub built: &'a BuiltPackage,
     pub code: StudentCode<'a>,
-    /// The probe of the drivers.
+    /// The probe of the drivers. That of a test differs from it only in its executable.
     pub binary: &'a ProbeBinary,
     pub permissions: &'a Permissions,
     pub seed: u64,
@@ -26,11 +25,9 @@ pub(super) struct PackageJudge<'a> {
 
 impl PackageJudge<'_> {
     pub fn check(&self, check: &Check, kind: &PackageCheck) -> Result<Verdict> {
-        let PackageJudge { kata, built, code, binary, permissions, seed } = *self;
+        let PackageJudge { kata, built, code, permissions, .. } = *self;
         match kind {
-            PackageCheck::Test => {
-                InstructorTests { kata, built, code, binary, permissions, seed }.judge(&check.id)
-            }
+            PackageCheck::Test => self.test(&check.id),
             PackageCheck::Lint(linter) => Ok(lints::verdict(built.linted(linter).ok_or_else(Error::bug)?)),
             PackageCheck::Compiles => Ok(self.compiles()),
             PackageCheck::Program(runs) => match &built.program {
