@@ -4,9 +4,8 @@
 
 use super::draft::Draft;
 use super::generated::{Generated, Origin};
-use super::programs;
 use super::unit::Unit;
-use crate::compiler::{Breakdown, Diagnostic, Outcome, STUDENT_CPU};
+use crate::compiler::{Breakdown, Diagnostic, Outcome, STUDENT_CPU, require_built};
 use crate::error::Result;
 use crate::read::Submission;
 use crate::result::Remark;
@@ -29,7 +28,7 @@ type Build<'a> = &'a dyn Fn(&Draft, Duration) -> Result<Attempt>;
 
 /// Fails if the machine can't build even an empty submission.
 pub(super) fn require_sound_machine(build: Build) -> Result<()> {
-    programs::require_built(build(&Draft::of(Sources::new()), STUDENT_CPU)?.outcome)
+    require_built(build(&Draft::of(Sources::new()), STUDENT_CPU)?.outcome)
 }
 
 pub(super) fn reject_culprits(draft: &mut Draft, submission: &Submission, build: Build) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::generated::{Generated, Origin, Owner};
 use super::probe_source::ProbeSource;
 use super::{glue, package};
-use crate::compiler::{self, Breakdown, Builder, Diagnostic, Goal, Job, Outcome};
+use crate::compiler::{self, Builder, Diagnostic, Goal, Job, Outcome};
 use crate::course::{CHECKS, Kata, Limits};
 use crate::error::{AtPath, Error, Result};
 use crate::platform::{self, Role, User};
@@ -81,7 +81,7 @@ impl Builder {
             platform::create_private_folder(folder).writing(folder)?;
             match compile(folder)? {
                 Outcome::Rejected(errors) => return Err(kata_does_not_compile(kata, code, &errors)),
-                outcome => require_built(outcome)?,
+                outcome => compiler::require_built(outcome)?,
             }
             let name = compiler::executable_name();
             compiler::with_retries(|| std::fs::rename(folder.join(&name), entry.join(&name))).writing(entry)
@@ -106,24 +106,6 @@ impl Builder {
             cancel: self.cancel.clone(),
         }
     }
-}
-
-/// For code that is known to be right, so that a failure is the machine's.
-pub(super) fn require_built(outcome: Outcome) -> Result<()> {
-    let why = match outcome {
-        Outcome::Built => return Ok(()),
-        Outcome::Broke { cause: Breakdown::NoProgram, details } => {
-            return Err(Error::Fault(format!(
-                "the linker does not work; {} ({details})",
-                platform::LINKER_CURE
-            )));
-        }
-        Outcome::Broke { details, .. } => details,
-        Outcome::Rejected(errors) => joined(errors.iter().take(1).map(|error| &error.message), ""),
-    };
-    Err(Error::Fault(format!(
-        "rustc can't build a program that is right ({why}); free some disk and memory, or reinstall Rust"
-    )))
 }
 
 fn kata_does_not_compile(kata: &Kata, code: &Generated, errors: &[Diagnostic]) -> Error {

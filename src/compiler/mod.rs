@@ -20,5 +20,5 @@ pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub(crate) use lints::{Clipped, Formatted, Tool};
 pub(crate) use rustc::{
     Breakdown, CrateSettings, Goal, Job, Outcome, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name,
-    write_input,
+    require_built, write_input,
 };

@@ -274,6 +274,24 @@ impl Builder {
     }
 }
 
+/// For code that is known to be right, so that a failure is the machine's.
+pub(crate) fn require_built(outcome: Outcome) -> Result<()> {
+    let why = match outcome {
+        Outcome::Built => return Ok(()),
+        Outcome::Broke { cause: Breakdown::NoProgram, details } => {
+            return Err(Error::Fault(format!(
+                "the linker does not work; {} ({details})",
+                platform::LINKER_CURE
+            )));
+        }
+        Outcome::Broke { details, .. } => details,
+        Outcome::Rejected(errors) => errors.first().map(|error| error.message.clone()).unwrap_or_default(),
+    };
+    Err(Error::Fault(format!(
+        "rustc can't build a program that is right ({why}); free some disk and memory, or reinstall Rust"
+    )))
+}
+
 /// An argument that has a path in its middle.
 fn between(before: &str, path: &Path, after: &str) -> OsString {
     OsString::from_iter([before.as_ref(), path.as_os_str(), after.as_ref()])
