@@ -227,6 +227,20 @@ fn a_class_is_graded_in_any_layout_and_a_hand_written_equality_is_a_lead() {
 }
 
 #[test]
+fn a_library_that_a_student_adds_to_a_program_is_built() {
+    let bank = Bank::new();
+    let manifest = "format = 2\ntitle = 'One'\nfiles = ['src/main.rs']\n[[part]]\nid = 'one'\npoints = 1\ntests = ['is_one']\n";
+    write(bank.path("course/checks/one/kata.toml"), manifest);
+    write(bank.path("course/skeleton/one/Cargo.toml"), "[package]\nname = 'one'\nedition = '2021'\n");
+    let program =
+        "fn one() -> u8 { todo!() }\nfn main() {}\n#[test]\nfn is_one() { assert_eq!(one(), 1); }\n";
+    write(bank.path("course/skeleton/one/src/main.rs"), program);
+    write(bank.path("one/src/main.rs"), program.replace("todo!()", "one::ONE"));
+    write(bank.path("one/src/lib.rs"), "pub const ONE: u8 = 1;\n");
+    assert_full(&graded(&mut bank.run(&["check", "one"])));
+}
+
+#[test]
 fn github_annotates_only_files_that_the_repository_has() {
     let bank = Bank::new();
     bank.solve_in("ann/");
