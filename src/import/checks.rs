@@ -1,9 +1,9 @@
 //! Chooses a kata's checks and settings, by trying the reference and the skeleton.
 
 use super::exercise::Exercise;
-use super::kata_toml::{OtherCheck, Settings, Test};
+use super::kata_toml::{Grouping, OtherCheck, Settings, Test};
 use super::layout::is_student_file;
-use super::trial::{Code, Failures, Trial};
+use super::trial::{Code, Failed, Failures, Trial};
 use super::{Notes, folder, limits};
 use crate::course::package::{PROGRAM, rust_files};
 use crate::course::test_crates::{DOC_PREFIX, test_crates};
@@ -33,16 +33,16 @@ pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
             notes.left_out.push(format!("the tests of the feature `{feature}`: no solution passes them"));
         }
     }
-    for (test, why) in &failures {
+    for (test, Failed { reason: why, .. }) in &failures {
         notes.left_out.push(format!("the test `{test}`, which the solution fails here: {why}"));
     }
 
     let skeleton_fails = make_the_skeleton_fail(trial, &mut settings, notes)?;
-    if let Some((test, why)) = failures.first_key_value().filter(|_| !skeleton_fails) {
+    if let Some((test, Failed { reason: why, .. })) = failures.first_key_value().filter(|_| !skeleton_fails) {
         return Err(Error::Usage(format!(
             "the solution fails {}, and no other check tells it from the skeleton. The first is `{test}`: {why}\n\
-             Fix the solution or the tests. The exercise's own tests are used, and they can't start a program \
-             or use the network",
+             Fix the solution or the tests. A kata runs the exercise's tests as they are, so they can't be what \
+             a student must finish, and they can't start a program or use the network",
             counted(failures.len(), "test")
         )));
     }
@@ -69,6 +69,7 @@ fn first_settings(id: &str, exercise: &Exercise) -> Settings {
         features: Vec::new(),
         tests: Vec::new(),
         other_checks: Vec::new(),
+        grouping: Grouping::ByModule,
     }
 }
 
@@ -90,7 +91,7 @@ fn tests(exercise: &Exercise, mut ids: Vec<String>, feature: Option<&str>) -> Ve
 fn try_reference(trial: &Trial, settings: &mut Settings) -> Result<Failures> {
     settings.other_checks = vec![OtherCheck::Compiles];
     let mut failures = limits::fit(trial, settings)?;
-    if let Some(why) = failures.get(OtherCheck::Compiles.id()) {
+    if let Some(Failed { reason: why, .. }) = failures.get(OtherCheck::Compiles.id()) {
         return Err(Error::Usage(format!(
             "the solution can't be built: {why}\nFix it, or import without it. It is built with the exercise's \
              Cargo.toml and files, and with no build script"

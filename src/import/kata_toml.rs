@@ -19,6 +19,14 @@ pub(super) struct Settings {
     pub features: Vec<String>,
     pub tests: Vec<Test>,
     pub other_checks: Vec<OtherCheck>,
+    pub grouping: Grouping,
+}
+
+/// Which tests share a part.
+#[derive(Clone, Copy)]
+pub(super) enum Grouping {
+    ByModule,
+    EachAlone,
 }
 
 #[derive(Clone)]
@@ -119,10 +127,11 @@ impl Settings {
         let modules: BTreeSet<String> = self.tests.iter().map(|test| group(&test.id, usize::MAX)).collect();
         let depth = if modules.len() > MOST_PARTS { 1 } else { usize::MAX };
         let mut parts: Vec<Part> = Vec::new();
-        for test in &self.tests {
-            let mut id = match &test.feature {
-                Some(feature) => format!("extra-{}", plain(feature)),
-                None => group(&test.id, depth),
+        for (number, test) in self.tests.iter().enumerate() {
+            let mut id = match (self.grouping, &test.feature) {
+                (Grouping::EachAlone, _) => number.to_string(),
+                (Grouping::ByModule, Some(feature)) => format!("extra-{}", plain(feature)),
+                (Grouping::ByModule, None) => group(&test.id, depth),
             };
             if self.other_checks.iter().any(|check| check.id() == id) {
                 id += "-tests";

@@ -4,77 +4,61 @@ use super::kata_toml::Settings;
 use super::trial::{Code, Failures, Trial};
 use crate::course::Limits;
 use crate::error::Result;
+use crate::judging::symptom_of_stop;
+use crate::run::Stop;
 
 /// A student's code may use this many times what the reference is allowed in a trial.
 const MARGIN: u32 = 4;
 
-/// One limit, and the values that it may get, from the lowest.
-struct Scale {
-    values: &'static [u32],
-    set: fn(&mut Limits, u32),
-}
-
-const SCALES: [Scale; 3] = [
-    Scale { values: &[2000, 10_000, 30_000, 120_000], set: set_time },
-    Scale { values: &[256, 1024, 4096], set: |limits, value| limits.memory_megabytes = value },
-    Scale { values: &[256, 4096, 65_536], set: |limits, value| limits.output_kilobytes = value },
-];
-
-fn set_time(limits: &mut Limits, milliseconds: u32) {
-    limits.call_milliseconds = milliseconds;
-    limits.part_seconds = Limits::default().part_seconds.max(2 * milliseconds / 1000);
-}
+/// The values that each limit may get.
+const MILLISECONDS: [u32; 4] = [2000, 10_000, 30_000, 120_000];
+const MEMORY_MEGABYTES: [u32; 3] = [256, 1024, 4096];
+const OUTPUT_KILOBYTES: [u32; 3] = [256, 4096, 65_536];
 
 /// The limits of an exercise whose reference needs little, or that has none.
 pub(super) fn lowest() -> Limits {
-    let mut limits = Limits::default();
-    for scale in &SCALES {
-        (scale.set)(&mut limits, scale.values[0]);
+    Limits {
+        call_milliseconds: MILLISECONDS[0],
+        memory_megabytes: MEMORY_MEGABYTES[0],
+        output_kilobytes: OUTPUT_KILOBYTES[0],
+        ..Limits::default()
     }
-    limits
-}
-
-fn highest() -> Limits {
-    let mut limits = Limits::default();
-    for scale in &SCALES {
-        (scale.set)(&mut limits, scale.values[scale.values.len() - 1]);
-    }
-    limits
 }
 
 /// Raises the limits as far as the reference needs. Returns the checks that it fails under any limits.
 pub(super) fn fit(trial: &Trial, settings: &mut Settings) -> Result<Failures> {
-    let failures = with_margin(trial, settings, settings.limits)?;
-    if failures.is_empty() {
-        return Ok(failures);
-    }
-    let mut demanding = settings.clone();
-    demanding.tests.retain(|test| failures.contains_key(&test.id));
-    demanding.other_checks.retain(|check| failures.contains_key(check.id()));
-    let hopeless = with_margin(trial, &demanding, highest())?;
-    demanding.tests.retain(|test| !hopeless.contains_key(&test.id));
-    demanding.other_checks.retain(|check| !hopeless.contains_key(check.id()));
-    if demanding.tests.is_empty() && demanding.other_checks.is_empty() {
-        return Ok(hopeless);
-    }
-
-    let mut limits = highest();
-    for scale in &SCALES {
-        for value in &scale.values[..scale.values.len() - 1] {
-            let mut lower = limits;
-            (scale.set)(&mut lower, *value);
-            if with_margin(trial, &demanding, lower)?.is_empty() {
-                limits = lower;
-                break;
-            }
+    let mut failures = with_margin(trial, settings, settings.limits)?;
+    let mut limits = settings.limits;
+    while let Some(higher) = raised(limits, &failures) {
+        limits = higher;
+        let mut failing = settings.clone();
+        failing.tests.retain(|test| failures.contains_key(&test.id));
+        let remaining = with_margin(trial, &failing, limits)?;
+        // A test that never ends is no reason for a higher limit.
+        if remaining.len() < failures.len() {
+            settings.limits = limits;
         }
+        failures = remaining;
     }
-    // An earlier trial, with other features, may have needed more.
-    let earlier = settings.limits;
-    set_time(&mut settings.limits, limits.call_milliseconds.max(earlier.call_milliseconds));
-    settings.limits.memory_megabytes = limits.memory_megabytes.max(earlier.memory_megabytes);
-    settings.limits.output_kilobytes = limits.output_kilobytes.max(earlier.output_kilobytes);
-    Ok(hopeless)
+    Ok(failures)
+}
+
+/// The next step of a limit that a test has reached. `None` if no test has reached one that can still rise.
+fn raised(limits: Limits, failures: &Failures) -> Option<Limits> {
+    let next = |stop: Stop, now: u32, values: &[u32]| {
+        let symptom = Some(symptom_of_stop(stop));
+        let is_reached = failures.values().any(|failed| failed.symptom == symptom);
+        values.iter().copied().find(|value| is_reached && *value > now)
+    };
+    if let Some(memory_megabytes) = next(Stop::Memory, limits.memory_megabytes, &MEMORY_MEGABYTES) {
+        return Some(Limits { memory_megabytes, ..limits });
+    }
+    if let Some(output_kilobytes) = next(Stop::Flood, limits.output_kilobytes, &OUTPUT_KILOBYTES) {
+        return Some(Limits { output_kilobytes, ..limits });
+    }
+    let call_milliseconds = next(Stop::Endless, limits.call_milliseconds, &MILLISECONDS)?;
+    let part_seconds = limits.part_seconds.max(call_milliseconds / 1000);
+    Some(Limits { call_milliseconds, part_seconds, ..limits })
 }
 
 /// What the reference fails with only a share of these limits.

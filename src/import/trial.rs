@@ -2,11 +2,11 @@
 
 use super::cargo_toml;
 use super::exercise::Exercise;
-use super::kata_toml::{OtherCheck, Settings};
+use super::kata_toml::{Grouping, OtherCheck, Settings};
 use crate::build::package::{self, Listing};
 use crate::compiler::Builder;
 use crate::course::package::CARGO_TOML;
-use crate::course::{Course, Kata, MANIFEST};
+use crate::course::{Course, Kata, MANIFEST, Symptom};
 use crate::error::Result;
 use crate::files::{Files, under};
 use crate::pipeline::{Grader, Options};
@@ -15,8 +15,13 @@ use crate::result::{CheckGrade, CheckStatus};
 use crate::syntax::Sources;
 use std::collections::BTreeMap;
 
-/// Why each check that does not pass fails, by its id.
-pub(super) type Failures = BTreeMap<String, String>;
+/// The checks that do not pass, by their ids.
+pub(super) type Failures = BTreeMap<String, Failed>;
+
+pub(super) struct Failed {
+    pub reason: String,
+    pub symptom: Option<Symptom>,
+}
 
 /// Whose code is tried.
 #[derive(Clone, Copy)]
@@ -59,17 +64,26 @@ impl Trial<'_> {
     }
 
     pub fn failures(&self, settings: &Settings, code: Code) -> Result<Failures> {
-        let mut settings = settings.clone();
+        // A part in which one test does not compile has no symptoms for any.
+        let mut settings = Settings { grouping: Grouping::EachAlone, ..settings.clone() };
         // A hidden test would need a second build, and gives the same result.
         for test in &mut settings.tests {
             test.hidden = false;
         }
         let kata = self.kata(&settings)?;
         let submission = Submission::of(sources(&kata, code));
-        let grade = Grader::new(self.builder, &kata).grade(&submission, &Options::default())?;
-        let checks = grade.parts.iter().flat_map(|part| &part.checks);
-        let failed = checks.filter(|check| check.status != CheckStatus::Pass);
-        Ok(failed.map(|check| (check.id.clone(), reason(check))).collect())
+        let grader = Grader::new(self.builder, &kata);
+        let options = Options::default();
+        let built = grader.build(&submission, &options)?;
+        let (grade, symptoms) = grader.examine(&submission, &built, &options)?;
+        let mut failures = Failures::new();
+        for part in &grade.parts {
+            for check in part.checks.iter().filter(|check| check.status != CheckStatus::Pass) {
+                let symptom = symptoms.get(&part.id).and_then(|of_part| of_part.get(&check.id)).cloned();
+                failures.insert(check.id.clone(), Failed { reason: reason(check), symptom });
+            }
+        }
+        Ok(failures)
     }
 }
 

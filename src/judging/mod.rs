@@ -36,6 +36,7 @@ pub(crate) use judge::Judge;
 pub use mistakes::Symptoms;
 pub(crate) use mistakes::recognise;
 pub(crate) use recording::Recorder;
+pub(crate) use signs::symptom_of_stop;
 pub(crate) use stand_ins::KataPrograms;
 pub(crate) use stops::StudentCode;
 pub use student_tests::tests_of;

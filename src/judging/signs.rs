@@ -78,6 +78,11 @@ impl Sign {
     }
 }
 
+/// The symptom of one of the instructor's tests that ended in this way.
+pub(crate) fn symptom_of_stop(stop: Stop) -> Symptom {
+    Sign::Stopped { stop, transcript: String::new() }.symptom()
+}
+
 /// The symptom of a check, from the number and the sign of each case that failed.
 pub(super) fn symptom_of_cases<'a>(signs: impl Iterator<Item = (usize, &'a Sign)>) -> Symptom {
     Symptom::Answers(digest(signs.map(|(number, sign)| format!("{number} {}", sign.tag()))))

@@ -168,7 +168,8 @@ fn tests_that_only_the_solution_has_are_hidden_and_fixtures_keep_their_bytes() {
 fn the_reference_gets_the_threads_and_the_memory_that_it_needs() {
     let solved = "pub fn twice(n: u32) -> u32 {\n\
                   std::thread::spawn(move || n * u32::from(vec![2u8; 100 << 20][7])).join().unwrap() }";
-    let desk = Desk::with(&[("solved.rs", solved)]);
+    let tests = format!("{TEST}#[test] fn broken() {{ missing() }}");
+    let desk = Desk::with(&[("solved.rs", solved), ("ex/tests/it.rs", &tests)]);
     desk.import("ex --solution solved.rs");
     let settings = desk.read("checks/twice/kata.toml");
     assert!(
