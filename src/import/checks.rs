@@ -46,6 +46,10 @@ pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
             counted(failures.len(), "test")
         )));
     }
+    if settings.tests.is_empty() && skeleton_fails {
+        let checks = joined(settings.other_checks.iter().map(|check| format!("`{}`", check.id())), " and ");
+        notes.remarks.push(format!("It has no test, only {checks}, so wrong answers lose no points."));
+    }
     if !skeleton_fails {
         notes.remarks.push(
             "The skeleton passes every check, so it gets full marks. Add a check that it fails.".to_owned(),

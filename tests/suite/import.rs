@@ -188,7 +188,7 @@ fn one_file_with_no_tests_must_compile() {
         ("exercises/Let1.rs", "fn main() { x = 5; println!(\"{x}\"); }"),
         ("solved.rs", "fn main() { let x = 5; println!(\"{x}\"); }"),
     ]);
-    desk.import("exercises/Let1.rs --solution solved.rs");
+    assert!(desk.import("exercises/Let1.rs --solution solved.rs").contains("It has no test"));
     let settings = desk.read("checks/let1/kata.toml");
     assert!(settings.contains("kind = \"compiles\"") && settings.contains("exit = 0"), "{settings}");
     assert_eq!(desk.read("skeleton/let1/Cargo.toml"), MANIFEST.replace("twice", "let1"));
