@@ -158,7 +158,7 @@ fn a_slip_in_the_manifest_is_shown_at_its_line_with_its_cure() {
         ("\"any_lines\"", "\"any_line\"", "did you mean `any_lines`?"),
         ("uses = [\"parse_entry\"]", "uses = [\"parse\"]", "`parse` is not a function of the reference"),
         ("args = '\"c\"'", "args = '\"c\", 1'", "kata.toml:17: `parse_entry` takes 1 argument"),
-        ("format = 1", "format = 2", "upgrade it"),
+        ("format = 1", "format = 3", "upgrade it"),
     ] {
         let course = course_from_the_guide();
         replace_in(course.path().join("checks/scores/kata.toml"), old, new);
