@@ -145,7 +145,9 @@ impl Check {
     fn print(&self, grade: &Grade, target: &Target) -> Result<()> {
         let data = match self.format {
             Format::Text => {
-                let mut view = output::view(format!("{}{}", target.command, self.scope.seed_flag()), 1);
+                let hidden_flag = if self.show_hidden { " --show-hidden" } else { "" };
+                let mut view =
+                    output::view(format!("{}{}{hidden_flag}", target.command, self.scope.seed_flag()), 1);
                 view.verbose = self.verbose;
                 output::print(&terminal::coloured(grade, &view));
                 return Ok(());

@@ -182,7 +182,9 @@ impl Grade {
             let urgency = Urgency::of(part.standing);
             // Any function that does not compile stops `cargo run`, an extra one too.
             let can_wait = part.extra && urgency != Urgency::DoesNotCompile;
-            (can_wait, urgency)
+            // A hidden failure tells a student nothing, and fixing a public one may fix it too.
+            let shows_nothing = part.failed().all(|check| check.hidden);
+            (can_wait, urgency, shows_nothing)
         })
     }
 

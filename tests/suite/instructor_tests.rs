@@ -247,3 +247,15 @@ fn a_student_may_move_a_programs_code_into_a_library() {
     }
     assert_full(&graded(kata(course.path()).args(["check", "work", "--course", ".", "--kata", "two"])));
 }
+
+#[test]
+fn a_public_failure_is_shown_before_a_hidden_one() {
+    let course = course();
+    let manifest = course.path().join("checks/shelf/kata.toml");
+    replace_in(&manifest, "hidden_tests = [\"outer::secret\"]\n", "");
+    let first = "[[part]]\nid = \"first\"\npoints = 1\nhidden_tests = [\"outer::secret\"]\n[[part]]";
+    replace_in(&manifest, "[[part]]", first);
+    write(course.path().join("work/src/lib.rs"), RIGHT.replace(SUM, "0"));
+    let shown = stdout(kata(course.path()).args(["check", "work", "--course", "."]), 1);
+    assert!(shown.contains("XX first") && shown.contains("Next: shelf"), "{shown}");
+}
