@@ -63,6 +63,11 @@ impl Exercise {
         if let Some(handout) = handout(&path, &skeleton)? {
             skeleton.insert(README.to_owned(), handout);
         }
+        if !skeleton.contains_key(README) {
+            notes
+                .remarks
+                .push(format!("The exercise has no {README}. Add one to the skeleton, as the handout."));
+        }
         let cargo_toml = cargo_toml::of_exercise(&package);
         dependencies::pin_versions(builder, &package, &cargo_toml, &mut skeleton)?;
 

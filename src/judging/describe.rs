@@ -2,11 +2,12 @@
 
 use super::answers::Planned;
 use super::runner::Played;
+use crate::course::package::DRIVERS;
 use crate::course::plan::{Calls, StandIn};
 use crate::course::{GIVEN, Kata};
 use crate::result::Failure;
 use crate::run::Stop;
-use crate::syntax::literal;
+use crate::syntax::{Signature, literal};
 use crate::text::{joined, shortened};
 use crate::wire::Value;
 
@@ -35,12 +36,11 @@ pub(super) fn add_case(
 ) {
     failure.call = Some(literal::call(calls.function.signature, &planned.case.args));
     if kata.is_package() {
-        let line = format!(
-            "{} is a function of the checks. {}",
-            calls.function.name(),
-            calls.function.signature.doc
+        let Signature { name, doc, .. } = calls.function.signature;
+        let help = format!(
+            "`{name}` is not yours to write. It is in the kata's {DRIVERS}, and calls your code. {doc}"
         );
-        failure.given.push(line.trim_end().to_owned());
+        failure.help.push(help.trim_end().to_owned());
     }
     for (name, answers) in &planned.case.scripts {
         if kata.function(name).is_some_and(|function| function.file != GIVEN) {
