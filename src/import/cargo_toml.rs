@@ -1,12 +1,12 @@
 //! Writes a `Cargo.toml` that needs nothing outside the skeleton, and copies in the crates that it names by path.
 
-use super::folder;
 use super::metadata::{CargoPackage, Dependency};
+use super::{folder, layout};
 use crate::compiler::Builder;
-use crate::course::package::CARGO_TOML;
+use crate::course::package::{CARGO_TOML, PROGRAM};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{Files, slashed, under};
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
 /// The folder of the skeleton that has a folder for each crate that is named by path.
 const CRATES: &str = "crates";
@@ -21,6 +21,13 @@ pub(super) fn of_exercise(package: &CargoPackage) -> DocumentMut {
         if !library.doctest {
             section(&mut manifest, "lib")["doctest"] = value(false);
         }
+    }
+    // A test may find the program by its name, under `cargo test`.
+    if let Ok(Some(program)) = layout::program(package)
+        && program.name != package.name
+    {
+        let entry = Table::from_iter([("name", program.name.as_str()), ("path", PROGRAM)]);
+        manifest["bin"] = ArrayOfTables::from_iter([entry]).into();
     }
     if let Some(lints) = package.lints() {
         let text = toml::Table::from_iter([("lints".to_owned(), lints)]).to_string();

@@ -132,11 +132,17 @@ fn read_package(builder: &Builder, folder: &Path, skipped: &[PathBuf]) -> Result
     Ok((package, layout))
 }
 
+/// The file's name, or its folder's if the file is only called `main.rs` or `lib.rs`.
+fn name_of_crate(root: &Path) -> String {
+    let mut names = root.ancestors().filter_map(Path::file_stem).map(|name| name.to_string_lossy());
+    names.find(|name| !["main", "lib", "src"].contains(&name.as_ref())).unwrap_or_default().into_owned()
+}
+
 /// An exercise that is one crate. The package around it, if there is one, gives its edition and its dependencies.
 fn read_file(builder: &Builder, file: &Path) -> Result<(CargoPackage, Layout)> {
     let mut layout = layout::of_file(file)?;
     let mut package = CargoPackage {
-        name: plain_id(&file.file_stem().unwrap_or_default().to_string_lossy()),
+        name: plain_id(&name_of_crate(file)),
         version: "0.1.0".to_owned(),
         edition: "2024".to_owned(),
         ..CargoPackage::default()

@@ -195,6 +195,20 @@ fn one_file_with_no_tests_must_compile() {
 }
 
 #[test]
+fn a_program_keeps_its_name_and_each_other_one_imports_by_its_file() {
+    let program = "fn main() {}\n#[test] fn fails() { todo!() }";
+    let desk = Desk::with(&[
+        ("ex/Cargo.toml", &format!("{MANIFEST}default-run = \"first\"")),
+        ("ex/src/bin/first.rs", program),
+        ("ex/src/bin/second/main.rs", program),
+    ]);
+    assert!(desk.import("ex").contains("src/bin/second/main.rs: a kata has one program"));
+    assert!(desk.read("skeleton/twice/Cargo.toml").contains("name = \"first\"\npath = \"src/main.rs\""));
+    desk.import("ex/src/bin/second/main.rs");
+    assert_eq!(desk.read("skeleton/second/src/main.rs"), program);
+}
+
+#[test]
 fn a_refusal_names_the_cause_and_writes_nothing() {
     Desk::with(&[]).refuses("ex/src", 2, "has no Cargo.toml");
     Desk::with(&[]).refuses("ex --id Two", 2, "--id");
