@@ -172,7 +172,7 @@ fn a_body_that_does_not_compile_is_no_expected_panic() {
 fn a_missing_method_fails_only_the_tests_that_name_it() {
     let grade = grade(&[("pub fn sum", "pub fn total")]);
     assert_eq!(failing(&grade), TESTS_OF_SUM);
-    assert_loses(&grade, "shelf", "no method named `sum`");
+    assert_loses(&grade, "shelf", "tests/outer.rs:12");
 }
 
 #[test]
