@@ -11,4 +11,6 @@ mod panics;
 pub mod probe;
 pub mod stand_in;
 pub mod tests;
+// The compiler would otherwise see `Value::Option`, and write `std::option::Option` in its messages to students.
+#[doc(hidden)]
 pub mod wire;
