@@ -33,6 +33,6 @@ pub use student::build;
 #[doc(hidden)]
 pub use test_list::TestFunction;
 
-pub(crate) use built::BuiltPackage;
+pub(crate) use built::{BuiltPackage, BuiltTest};
 pub(crate) use built::{Linted, Style};
 pub(crate) use own_methods::calls_to_own_methods;

@@ -4,6 +4,7 @@ use super::package::PackageJudge;
 use super::signs::Sign;
 use super::stops;
 use super::verdict::Verdict;
+use crate::build::BuiltTest;
 use crate::error::Result;
 use crate::result::Failure;
 use crate::run::{Console, Probe, ProbeBinary, Stop};
@@ -14,21 +15,44 @@ use std::hash::{BuildHasher, RandomState};
 const LONGEST_VALUE: usize = 1000;
 
 impl PackageJudge<'_> {
-    /// Each test gets a process of its own, so that none can spoil another.
-    pub(super) fn test(&self, id: &str) -> Result<Verdict> {
+    /// `passed_in` is the process in which the test before this one passed. Starting a process takes longer than most
+    /// tests, so it is used again, as cargo does. But a test fails only in a fresh one, so that none can spoil another.
+    pub(super) fn test(&self, id: &str, passed_in: &mut Option<Probe>) -> Result<Verdict> {
         let Some(test) = self.built.tests.iter().find(|test| test.id == id) else {
             return Ok(self.missing(id));
         };
+        if let Some(mut probe) =
+            passed_in.take().filter(|probe| probe.program().executable == test.executable)
+            && self.run(test, &mut probe, &mut Console::default())?.is_none()
+        {
+            *passed_in = Some(probe);
+            return Ok(Verdict::PASSED);
+        }
         let binary = ProbeBinary { executable: test.executable.clone(), ..self.binary.clone() };
         let mut probe = Probe::with_permissions(binary, self.seed, self.permissions.clone());
-        // The runtime answers with this number once the test has passed. Code that prints an answer can't know it.
-        let secret = RandomState::new().hash_one(id).to_value();
         let mut console = Console::new(&[], LONGEST_VALUE);
-        let stop = match probe.call(test.number, vec![secret.clone()], self.seed, &mut console)? {
-            Ok(answer) if answer == secret => return Ok(Verdict::PASSED),
-            Ok(_) => Stop::Garbled,
-            Err(stop) => stop,
-        };
+        if let Some(stop) = self.run(test, &mut probe, &mut console)? {
+            return Ok(self.failed(stop, &console));
+        }
+        // A thread may outlive its test.
+        if !self.permissions.threads {
+            *passed_in = Some(probe);
+        }
+        Ok(Verdict::PASSED)
+    }
+
+    /// Why the test did not pass. `None` if it did.
+    fn run(&self, test: &BuiltTest, probe: &mut Probe, console: &mut Console) -> Result<Option<Stop>> {
+        // The runtime answers with this number once the test has passed. Code that prints an answer can't know it.
+        let secret = RandomState::new().hash_one(&test.id).to_value();
+        Ok(match probe.call(test.number, vec![secret.clone()], self.seed, console)? {
+            Ok(answer) if answer == secret => None,
+            Ok(_) => Some(Stop::Garbled),
+            Err(stop) => Some(stop),
+        })
+    }
+
+    fn failed(&self, stop: Stop, console: &Console) -> Verdict {
         let mut failure = stops::failure(&stop, self.kata, Some(self.code));
         if let Stop::Halted(Halt::Panicked { message, file, .. }) = &stop
             && self.built.kata_files.contains(file)
@@ -41,7 +65,7 @@ impl PackageJudge<'_> {
             failure.printed = Some(shortened(&console.printed(), LONGEST_VALUE));
         }
         let sign = Sign::Stopped { stop: stop.clone(), transcript: String::new() };
-        Ok(Verdict::failed(failure, sign.symptom(), Some(stop)))
+        Verdict::failed(failure, sign.symptom(), Some(stop))
     }
 
     /// A test that was taken out whole, as happens to all those that one macro call makes.

@@ -43,6 +43,7 @@ impl<'a> Judge<'a> {
             .for_hidden_checks()
             .map(|judge| (judge, CaseRunner::new(self.programs, judge.program, self.seed, plan, sound)));
         let mut test_judge = TestJudge::new(self.kata, self.code, self.seed, tests);
+        let mut test_process = None;
         let mut verdicts: BTreeMap<&str, Verdict> = BTreeMap::new();
         for CheckPlan { check, entry } in public_first(&plan.checks) {
             let (judge, runner) = match &mut apart {
@@ -54,7 +55,7 @@ impl<'a> Judge<'a> {
             let verdict = match (reason, entry) {
                 (Some(why), _) => Verdict::Skipped { why },
                 (None, Entry::Calls(calls)) => judge.calls(runner, plan.part, check, calls)?,
-                (None, Entry::Package(kind)) => judge.package()?.check(check, kind)?,
+                (None, Entry::Package(kind)) => judge.package()?.check(check, kind, &mut test_process)?,
                 (None, Entry::StudentTests { of, wrong }) => test_judge.check(runner, *of, wrong)?,
             };
             let stop = verdict.finding().and_then(|finding| finding.stop.as_ref());

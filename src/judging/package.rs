@@ -10,7 +10,7 @@ use crate::course::package::{PROGRAM, PackageCheck};
 use crate::course::{Check, Kata};
 use crate::error::{Error, Result};
 use crate::result::Failure;
-use crate::run::{Permissions, ProbeBinary};
+use crate::run::{Permissions, Probe, ProbeBinary};
 use crate::syntax;
 
 pub(super) struct PackageJudge<'a> {
@@ -24,10 +24,16 @@ pub(super) struct PackageJudge<'a> {
 }
 
 impl PackageJudge<'_> {
-    pub fn check(&self, check: &Check, kind: &PackageCheck) -> Result<Verdict> {
+    /// `test_process` is kept from one of a part's checks to the next.
+    pub fn check(
+        &self,
+        check: &Check,
+        kind: &PackageCheck,
+        test_process: &mut Option<Probe>,
+    ) -> Result<Verdict> {
         let PackageJudge { kata, built, code, permissions, .. } = *self;
         match kind {
-            PackageCheck::Test => self.test(&check.id),
+            PackageCheck::Test => self.test(&check.id, test_process),
             PackageCheck::Lint(linter) => Ok(lints::verdict(built.linted(linter).ok_or_else(Error::bug)?)),
             PackageCheck::Compiles => Ok(self.compiles()),
             PackageCheck::Program(runs) => match &built.program {

@@ -259,3 +259,10 @@ fn a_public_failure_is_shown_before_a_hidden_one() {
     let shown = stdout(kata(course.path()).args(["check", "work", "--course", "."]), 1);
     assert!(shown.contains("XX first") && shown.contains("Next: shelf"), "{shown}");
 }
+
+#[test]
+fn what_one_test_leaves_behind_fails_no_other() {
+    let once =
+        "thread_local!(static USED: std::cell::Cell<bool> = false.into()); assert!(!USED.replace(true));";
+    assert_full(&grade(&[("if only_odd {", &format!("{once} if only_odd {{"))]));
+}

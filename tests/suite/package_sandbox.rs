@@ -37,7 +37,7 @@ const USES_FILES: &str = r#"
     fs::create_dir(env::temp_dir().join("left")).unwrap();"#;
 
 #[test]
-fn each_test_has_fresh_folders_which_are_removed() {
+fn each_process_has_fresh_folders_which_are_removed() {
     let temp = TempDir::new().unwrap();
     let small = package("", &[("first", USES_FILES), ("second", USES_FILES)]);
     assert_full(&graded(small.check().env("TMPDIR", temp.path())));
