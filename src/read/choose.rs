@@ -2,19 +2,15 @@
 //!
 //! An untouched skeleton never wins over work. Other work that differs is named as a rival.
 
-use super::chosen::{MOST_INSPECTED, MOST_RIVALS, Source, Unread, Work, is_untouched, text_of};
+use super::chosen::{self, MOST_INSPECTED, Source, Unread, Work, is_untouched, text_of};
 use super::encoding::Decoded;
 use super::names::{Fit, fit_by_name, is_editors_backup, may_be_code, named_after};
 use super::upload::{Entry, Upload};
 use crate::course::{GIVEN, Kata};
 use crate::error::{Error, Result};
-use crate::text::joined;
+use crate::syntax::folder_of;
 
-/// A file of the upload that could be one of the kata's.
-struct Candidate {
-    source: Source,
-    rank: Rank,
-}
+type Candidate = chosen::Candidate<Rank>;
 
 /// Orders the candidates for one file. The least wins, and an earlier field counts before a later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,10 +51,6 @@ fn defines(needed: Needed, text: &str, kata: &Kata, file: &str) -> bool {
         Needed::One => true,
         Needed::Half => 2 * defined.len() >= own.len(),
     }
-}
-
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// The search for a kata's files, one after another.
@@ -140,33 +132,11 @@ impl Search<'_> {
     }
 
     fn choose(&mut self, file: &str, notes: &mut Vec<String>) -> Result<()> {
-        let mut others = self.by_name(file)?;
-        others.extend(self.by_contents(file, !others.is_empty())?);
-        if others.is_empty() {
-            return Ok(());
-        }
-        self.used.extend(others.iter().map(|found| found.source.path.clone()));
-        others.sort_by_key(|found| found.rank);
-        let mut best = others.remove(0);
-        others.retain(|other| other.source.decoded.text.trim() != best.source.decoded.text.trim());
-        if !best.rank.is_untouched
-            && let Some(equal) = others.iter().find(|other| other.rank == best.rank)
-        {
-            return Err(Error::Usage(format!(
-                "{} and {} could both be {file}, and they differ; keep only the one to grade",
-                best.source.path, equal.source.path
-            )));
-        }
-        others.truncate(MOST_RIVALS);
-        if !others.is_empty() {
-            let paths = joined(others.iter().map(|other| &other.source.path), " or ");
-            notes.push(format!("{} was graded, and not {paths}, which differs.", best.source.path));
-        } else if best.source.path != file {
-            notes.push(format!("{} was graded as {file}.", best.source.path));
-        }
-        others.retain(|other| !other.rank.is_untouched);
-        best.source.rivals = others.into_iter().map(|other| other.source.path).collect();
-        self.chosen.push(best);
+        let mut candidates = self.by_name(file)?;
+        candidates.extend(self.by_contents(file, !candidates.is_empty())?);
+        self.used.extend(candidates.iter().map(|found| found.source.path.clone()));
+        let best = chosen::best_of(candidates, |rank| rank.is_untouched, str::to_owned, notes)?;
+        self.chosen.extend(best);
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ use super::limits::LARGEST_SOURCE;
 use super::names::Fit;
 use super::upload::Entry;
 use crate::error::{Error, Result};
+use crate::text::joined;
 
 /// How many files or folders are opened to see what they define.
 pub(super) const MOST_INSPECTED: usize = 100;
@@ -27,6 +28,48 @@ pub(super) struct Source {
     pub decoded: Decoded,
     /// Other files that could have been meant, and that differ.
     pub rivals: Vec<String>,
+}
+
+/// A file of the upload that could be one of the kata's.
+pub(super) struct Candidate<Rank> {
+    pub source: Source,
+    /// The least wins.
+    pub rank: Rank,
+}
+
+/// The best candidate for one file, with its rivals. It is an error if another that differs is just as good.
+///
+/// `usual_path` says where the upload would normally have a file. One that is found elsewhere gets a note.
+pub(super) fn best_of<Rank: Ord + Copy>(
+    mut others: Vec<Candidate<Rank>>,
+    is_untouched: fn(Rank) -> bool,
+    usual_path: impl Fn(&str) -> String,
+    notes: &mut Vec<String>,
+) -> Result<Option<Candidate<Rank>>> {
+    if others.is_empty() {
+        return Ok(None);
+    }
+    others.sort_by_key(|found| found.rank);
+    let Candidate { source: mut best, rank } = others.remove(0);
+    others.retain(|other| other.source.decoded.text.trim() != best.decoded.text.trim());
+    if !is_untouched(rank)
+        && let Some(equal) = others.iter().find(|other| other.rank == rank)
+    {
+        return Err(Error::Usage(format!(
+            "{} and {} could both be {}, and they differ; keep only the one to grade",
+            best.path, equal.source.path, best.file
+        )));
+    }
+    others.truncate(MOST_RIVALS);
+    if !others.is_empty() {
+        let paths = joined(others.iter().map(|other| &other.source.path), " or ");
+        notes.push(format!("{} was graded, and not {paths}, which differs.", best.path));
+    } else if best.path != usual_path(&best.file) {
+        notes.push(format!("{} was graded as {}.", best.path, best.file));
+    }
+    others.retain(|other| !is_untouched(other.rank));
+    best.rivals = others.into_iter().map(|other| other.source.path).collect();
+    Ok(Some(Candidate { source: best, rank }))
 }
 
 /// A file or an archive that may hold the work, and can't be read.

@@ -2,7 +2,7 @@
 //!
 //! A course platform may have put all the files side by side. Each is then placed by its name.
 
-use super::chosen::{MOST_INSPECTED, MOST_RIVALS, Source, is_untouched, text_of};
+use super::chosen::{self, MOST_INSPECTED, Source, is_untouched, text_of};
 use super::encoding::Decoded;
 use super::limits::{require_package_within_limits, require_within_limits};
 use super::names::{Fit, fit_by_name, named_after};
@@ -11,7 +11,6 @@ use crate::course::package::{LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
 use crate::course::{Kata, handout};
 use crate::error::{Error, Result};
 use crate::syntax::{self, Sources, folder_of};
-use crate::text::joined;
 use std::collections::BTreeSet;
 
 /// The words that come before the name of an item.
@@ -141,11 +140,7 @@ impl Tree {
     }
 }
 
-/// A file of the upload that could be a module's.
-struct Candidate {
-    source: Source,
-    rank: Rank,
-}
+type Candidate = chosen::Candidate<Rank>;
 
 /// Orders the candidates for one module. The least wins, and an earlier field counts before a later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -234,8 +229,12 @@ impl<'a> Collector<'a> {
             return self.add_from_skeleton(file, text);
         }
         let candidates = self.candidates(places, in_skeleton.map(|(file, _)| file))?;
-        if let Some(best) = self.best_of(candidates)? {
-            return self.add(best);
+        let mut notes = Vec::new();
+        let best =
+            chosen::best_of(candidates, |rank| rank.is_untouched, |file| self.path_of(file), &mut notes)?;
+        self.tree.notes.extend(notes);
+        if let Some(best) = best {
+            return self.add(best.source);
         }
         let Some((file, text)) = in_skeleton else { return Ok(()) };
         self.tree.notes.push(format!("{file} was not handed in, so the skeleton's was used."));
@@ -307,34 +306,6 @@ impl<'a> Collector<'a> {
 
     fn has(&self, path: &str) -> bool {
         self.entries.iter().any(|entry| entry.path == path)
-    }
-
-    /// The best candidate, with its rivals. It is an error if another that differs is just as good.
-    fn best_of(&mut self, mut others: Vec<Candidate>) -> Result<Option<Source>> {
-        if others.is_empty() {
-            return Ok(None);
-        }
-        others.sort_by_key(|found| found.rank);
-        let Candidate { source: mut best, rank } = others.remove(0);
-        others.retain(|other| other.source.decoded.text.trim() != best.decoded.text.trim());
-        if !rank.is_untouched
-            && let Some(equal) = others.iter().find(|other| other.rank == rank)
-        {
-            return Err(Error::Usage(format!(
-                "{} and {} could both be {}, and they differ; keep only the one to grade",
-                best.path, equal.source.path, best.file
-            )));
-        }
-        others.truncate(MOST_RIVALS);
-        if !others.is_empty() {
-            let paths = joined(others.iter().map(|other| &other.source.path), " or ");
-            self.tree.notes.push(format!("{} was graded, and not {paths}, which differs.", best.path));
-        } else if best.path != self.path_of(&best.file) {
-            self.tree.notes.push(format!("{} was graded as {}.", best.path, best.file));
-        }
-        others.retain(|other| !other.rank.is_untouched);
-        best.rivals = others.into_iter().map(|other| other.source.path).collect();
-        Ok(Some(best))
     }
 
     /// Says which of the kata's files were handed in, though no `mod` line leads to them.
