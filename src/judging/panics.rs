@@ -4,14 +4,11 @@ use super::stops;
 use crate::run::Stop;
 use crate::wire::{Case, Halt};
 
-/// What `todo!()` and `unimplemented!()` say, alone or before a colon.
-const UNFINISHED: [&str; 2] = ["not yet implemented", "not implemented"];
-
 /// The message of a panic that the code means. `None` if the code is unfinished, or does not compile.
 pub(super) fn real_panic(stop: &Stop) -> Option<&str> {
     let Stop::Halted(Halt::Panicked { message, .. }) = stop else { return None };
     let before_colon = message.split(':').next().unwrap_or_default();
-    if UNFINISHED.contains(&before_colon) || stops::broken_body(stop).is_some() {
+    if stops::UNFINISHED.contains(&before_colon) || stops::broken_body(stop).is_some() {
         return None;
     }
     Some(message)

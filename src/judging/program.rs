@@ -87,7 +87,7 @@ fn abnormal_end(run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Stop> {
         let message = message.lines().next().unwrap_or_default().to_owned();
         return Some(Stop::Halted(Halt::Panicked { message, file: file.clone(), line: *line }));
     }
-    if let Some(todo) = first_saying("not yet implemented").or(first_saying("not implemented")) {
+    if let Some(todo) = stops::UNFINISHED.into_iter().find_map(first_saying) {
         return Some(Stop::Halted(todo.clone()));
     }
     let Stop::Halted(Halt::Exited { code }) = outcome.stop else { return Some(outcome.stop.clone()) };

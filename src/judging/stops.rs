@@ -52,9 +52,12 @@ pub(super) fn broken_body(stop: &Stop) -> Option<usize> {
     message.strip_prefix(BROKEN_BODY)?.parse().ok()
 }
 
+/// What `todo!()` and `unimplemented!()` say, alone or before a colon.
+pub(super) const UNFINISHED: [&str; 2] = ["not yet implemented", "not implemented"];
+
 /// Whether a panic with this message is that of a `todo!()` or an `unimplemented!()`.
 pub(super) fn is_todo(message: &str) -> bool {
-    message.starts_with("not yet implemented") || message.starts_with("not implemented")
+    UNFINISHED.iter().any(|words| message.starts_with(words))
 }
 
 /// The compiler's errors about the code, after those about the items that it needs.
