@@ -21,13 +21,15 @@ impl PackageJudge<'_> {
         let Some(test) = self.built.tests.iter().find(|test| test.id == id) else {
             return Ok(self.missing(id));
         };
-        if let Some(mut probe) =
-            passed_in.take().filter(|probe| probe.program().executable == test.executable)
-            && self.run(test, &mut probe, &mut Console::default())?.is_none()
+        if let Some(probe) = passed_in
+            && probe.program().executable == test.executable
         {
-            *passed_in = Some(probe);
-            return Ok(Verdict::PASSED);
+            let stop = self.run(test, probe, &mut Console::default())?;
+            if stop.is_none() {
+                return Ok(Verdict::PASSED);
+            }
         }
+        *passed_in = None;
         let binary = ProbeBinary { executable: test.executable.clone(), ..self.binary.clone() };
         let mut probe = Probe::with_permissions(binary, self.seed, self.permissions.clone());
         let mut console = Console::new(&[], LONGEST_VALUE);
