@@ -71,6 +71,28 @@ fn with_space_before(item: &SyntaxNode) -> Range<usize> {
     }
 }
 
+/// Removes the files that only these crates have.
+fn remove_crates(files: &mut Files, sources: &Sources, removed: &[TestCrate]) {
+    let mut of_removed = Vec::new();
+    let mut of_others = Vec::new();
+    for TestCrate { root, .. } in test_crates(sources) {
+        let own = syntax::modules(sources, &root).into_iter().map(|module| module.file);
+        if removed.iter().any(|it| it.root == root) {
+            of_removed.extend(own);
+        } else {
+            of_others.extend(own);
+        }
+    }
+    // The folder of `tests/X/main.rs` may hold the answers that its tests expect.
+    let mut own_folders: Vec<&str> = removed.iter().map(|it| syntax::folder_of(&it.root)).collect();
+    own_folders.retain(|folder| *folder != TESTS_FOLDER);
+    files.retain(|name, _| {
+        let is_theirs =
+            of_removed.contains(name) || own_folders.iter().any(|folder| name.starts_with(folder));
+        of_others.contains(name) || !is_theirs
+    });
+}
+
 impl Package {
     /// The skeleton's files as a student may see them: with no hidden test.
     pub fn public_files(&self, kata: &Kata) -> Files {
@@ -80,7 +102,7 @@ impl Package {
             return files;
         }
         let mut sources = package::rust_files(&files);
-        let gone = self.hidden_crates(kata, &sources);
+        let hidden_crates = self.hidden_crates(kata, &sources);
         let mut functions = written_functions(&sources);
         functions.retain(|function| hidden.contains(&function.id.as_str()));
         functions.sort_by_key(|function| std::cmp::Reverse(function.range.start));
@@ -91,21 +113,7 @@ impl Package {
                 files.insert(file, text.clone().into_bytes());
             }
         }
-        let (gone, kept): (Vec<_>, Vec<_>) =
-            test_crates(&sources).into_iter().partition(|it| gone.iter().any(|other| other.root == it.root));
-        let files_of = |crates: &[TestCrate]| -> Vec<String> {
-            crates
-                .iter()
-                .flat_map(|it| syntax::modules(&sources, &it.root))
-                .map(|module| module.file)
-                .collect()
-        };
-        // The folder of `tests/X/main.rs` may hold the answers that its tests expect.
-        let folders: Vec<&str> = gone.iter().map(|it| syntax::folder_of(&it.root)).collect();
-        let is_in_own_folder =
-            |name: &str| folders.iter().any(|it| *it != TESTS_FOLDER && name.starts_with(it));
-        let (gone, kept) = (files_of(&gone), files_of(&kept));
-        files.retain(|name, _| kept.contains(name) || !(gone.contains(name) || is_in_own_folder(name)));
+        remove_crates(&mut files, &sources, &hidden_crates);
         files
     }
 
