@@ -56,7 +56,8 @@ pub fn blocker(
         if !tests.is_empty() {
             return None;
         }
-        let failure = Failure::new(format!("It is not started: no #[test] function calls `{of}`."));
+        let failure =
+            Failure::new(format!("You have not started this part: no #[test] function calls `{of}`."));
         return Some(Blocker { standing: Standing::NotStarted, failure });
     }
     let Some(function) = syntax::function(&syntax::parse(text), id) else {
@@ -67,7 +68,7 @@ pub fn blocker(
     if syntax::is_stub(&function) {
         let place = submission.place_at(file, text, syntax::start_of(function.syntax()), id.chars().count());
         let remarks = vec![Remark::at(place, "replace its `todo!()` with your code")];
-        let failure = Failure { remarks, ..Failure::new("It is not started.") };
+        let failure = Failure { remarks, ..Failure::new("You have not started this part.") };
         return Some(Blocker { standing: Standing::NotStarted, failure });
     }
     None
@@ -88,7 +89,7 @@ pub(crate) fn notes_on_unused_code(kata: &Kata, draft: &Draft, reached: &BTreeSe
         if charged.iter().any(|other| other.unit == rejected.unit) {
             continue;
         }
-        let mut note = format!("This does not compile, and was left out: {}.", error.summary());
+        let mut note = format!("This code does not compile, so grading left it out: {}.", error.summary());
         for advice in old_rand::explanations(&[rejected]) {
             note += &format!(" {advice}");
         }

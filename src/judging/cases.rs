@@ -87,7 +87,7 @@ impl CaseJudge<'_> {
         if let Some(words) = planned.case.expected_panic() {
             failure.expected = Some(panics::shown(words));
             if panics::real_panic(stop).is_some() {
-                failure.reason = "It panics, but with the wrong message.".to_owned();
+                failure.reason = "Your code panics, but with the wrong message.".to_owned();
                 failure.help.clear();
             }
         } else if failure.dialogue.is_none() {
@@ -102,12 +102,13 @@ impl CaseJudge<'_> {
         let signature = self.calls.function.signature;
         let closeness = Closeness::of(self.kata, signature, self.check);
         let got = played.summary.answers.iter().find(|got| !closeness.accepts(expected, got))?;
-        let mut failure = Failure::new("It returns the wrong answer.");
+        let mut failure = Failure::new("Your code returns the wrong answer.");
         failure.expected = Some(literal::shown(expected));
         failure.got = Some(describe::value(got));
         if signature.params.iter().any(|param| param.is_changed()) {
-            failure =
-                failure.helped("Shown are the result, and then each `&mut` argument as the call left it.");
+            failure = failure.helped(
+                "The first value is the result. Then comes each `&mut` argument, as it is after the call.",
+            );
         }
         Some(Mismatch { failure, sign: Sign::WrongAnswer(got.clone()) })
     }
@@ -116,7 +117,7 @@ impl CaseJudge<'_> {
         if !self.check.silent || planned.transcript.is_some() || played.console.activity() == 0 {
             return None;
         }
-        let failure = Failure::new("It prints something, and should print nothing.");
+        let failure = Failure::new("Your code prints something, but it should print nothing.");
         Some(Mismatch { failure, sign: Sign::UnwantedOutput })
     }
 
@@ -127,17 +128,21 @@ impl CaseJudge<'_> {
         if !played.summary.calls.iter().any(|call| self.draws(call) && is_scripted(call)) {
             return None;
         }
-        let (reason, sign) =
-            if self.calls.function.signature.takes_generator() && played.summary.generator_unused {
-                ("It does not pass on the generator that it is handed.", Sign::GeneratorNotPassedOn)
-            } else if played.summary.generator_copied {
-                let reason =
-                    "Two of its calls get the generator in the same state, so they draw the same numbers.";
-                (reason, Sign::GeneratorCopied)
-            } else {
-                return None;
-            };
-        let help = "Lend the one generator to each call, and don't clone it or make another.";
+        let (reason, sign) = if self.calls.function.signature.takes_generator()
+            && played.summary.generator_unused
+        {
+            (
+                "Your code does not pass its random generator to the functions that it calls.",
+                Sign::GeneratorNotPassedOn,
+            )
+        } else if played.summary.generator_copied {
+            let reason =
+                "Two calls in your code get the generator in the same state, so they draw the same numbers.";
+            (reason, Sign::GeneratorCopied)
+        } else {
+            return None;
+        };
+        let help = "Pass the same generator to every call. Don't clone it or make a new one.";
         Some(Mismatch { failure: Failure::new(reason).helped(help), sign })
     }
 
@@ -196,7 +201,7 @@ impl CaseJudge<'_> {
 fn missing_panic(planned: &Planned, played: &Played) -> Option<Mismatch> {
     let words = planned.case.expected_panic()?;
     let got = played.summary.answers.first()?;
-    let mut failure = Failure::new("It returns, but it should panic.");
+    let mut failure = Failure::new("Your code returns, but it should panic.");
     failure.expected = Some(panics::shown(words));
     failure.got = Some(if *got == Value::UNIT { "no panic".to_owned() } else { describe::value(got) });
     Some(Mismatch { failure, sign: Sign::WrongAnswer(got.clone()) })
@@ -208,13 +213,14 @@ fn wrong_dialogue(planned: &Planned, played: &Played) -> Option<Mismatch> {
     if *expected == got {
         return None;
     }
-    let mut failure = Failure::new("The dialogue is not as it should be.");
+    let mut failure = Failure::new("Your output differs from the expected output.");
     if !played.console.printed_only_utf8() {
-        failure = failure
-            .helped("It printed bytes that are not UTF-8, shown as \u{fffd}. Print text with `print!`.");
+        failure = failure.helped(
+            "Your code printed bytes that are not UTF-8, shown as \u{fffd}. Print text with `print!`.",
+        );
     } else if without_typing(expected) == without_typing(&got) {
         failure = failure.helped(
-            "The text is right, but comes at the wrong moment. Print and flush a prompt before you read.",
+            "The text is right, but it is printed at the wrong time. Print and flush a prompt before you read the input.",
         );
     }
     failure.dialogue = Some(Dialogues { expected: expected.clone(), got: got.clone() });
@@ -228,7 +234,7 @@ fn without_typing(transcript: &str) -> String {
 
 fn unflushed_prompt(planned: &Planned, played: &Played) -> Option<Mismatch> {
     let (Some(_), Some(prompt)) = (&planned.transcript, &played.console.unflushed) else { return None };
-    let reason = format!("It waits for input while {:?} is not on the screen yet.", shortened(prompt, 60));
-    let help = "`print!` keeps its text until the line ends. Flush it: `io::stdout().flush()`, with `use std::io::Write;`.";
+    let reason = format!("Your program waits for input before {:?} is on the screen.", shortened(prompt, 60));
+    let help = "`print!` shows nothing until the line ends. To show the text now, call `io::stdout().flush()`, with `use std::io::Write;`.";
     Some(Mismatch { failure: Failure::new(reason).helped(help), sign: Sign::Unflushed(prompt.clone()) })
 }

@@ -37,9 +37,8 @@ pub(super) fn add_case(
     failure.call = Some(literal::call(calls.function.signature, &planned.case.args));
     if kata.is_package() {
         let Signature { name, doc, .. } = calls.function.signature;
-        let help = format!(
-            "`{name}` is not yours to write. It is in the kata's {DRIVERS}, and calls your code. {doc}"
-        );
+        let help =
+            format!("You do not write `{name}`. It is in the kata's {DRIVERS}, and calls your code. {doc}");
         failure.help.push(help.trim_end().to_owned());
     }
     for (name, answers) in &planned.case.scripts {
@@ -48,7 +47,7 @@ pub(super) fn add_case(
         }
     }
     for StandIn { helper, hook } in &calls.stand_ins {
-        let line = format!("{} is a stand-in. {}", helper.name(), hook.signature.doc);
+        let line = format!("{} is replaced by a test version. {}", helper.name(), hook.signature.doc);
         failure.given.push(line.trim_end().to_owned());
     }
     add_console(failure, planned, played);

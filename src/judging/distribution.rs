@@ -164,7 +164,7 @@ fn failure(Count { tally, bar, .. }: &Count) -> Failure {
     let how = if bar.seen == 0 {
         "never comes up"
     } else if bar.seen < bar.low {
-        "comes up too seldom"
+        "comes up too rarely"
     } else {
         "comes up too often"
     };

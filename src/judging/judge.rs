@@ -104,7 +104,7 @@ impl<'a> Judge<'a> {
         }
         let has_passed = |id: &String| earlier.get(id.as_str()).is_some_and(Verdict::is_pass);
         let needed = check.needs.iter().find(|id| !has_passed(id))?;
-        Some(format!("Not run: it counts once `{needed}` passes."))
+        Some(format!("Not run: `{needed}` must pass first."))
     }
 
     /// Whether a part gets no more chances, after this many of its checks had to be stopped.

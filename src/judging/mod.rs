@@ -15,6 +15,7 @@ mod lints;
 mod mistakes;
 mod old_rand;
 mod package;
+mod panic_help;
 mod panics;
 mod printed_panics;
 mod program;

@@ -2,8 +2,8 @@
 
 use crate::build::draft::Rejected;
 
-const OWN_GENERATOR: &str = "Draw from the `rng` that you are handed, as in `rng.random_range(1..=6)`. `thread_rng()`, \
-    `rand::rng()` and `rand::random()` are not available, so that every run can be replayed.";
+const OWN_GENERATOR: &str = "Use the `rng` that is passed to your function, as in `rng.random_range(1..=6)`. `thread_rng()`, \
+    `rand::rng()` and `rand::random()` are not available, because every run must be repeatable.";
 
 /// By the words that an error's message quotes.
 const ADVICE: [(&[&str], &str); 8] = [

@@ -103,13 +103,13 @@ fn abnormal_end(run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Stop> {
 /// The first thing that is wrong about a program that came to its end.
 fn mismatch(run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Failure> {
     let output = Text {
-        name: "The output",
+        name: "Your output",
         got: &outcome.output,
         whole: run.output.as_deref(),
         pieces: &run.output_contains,
     };
     let errors = Text {
-        name: "The error output",
+        name: "Your error output",
         got: &outcome.errors.text,
         whole: run.errors.as_deref(),
         pieces: &run.errors_contains,
@@ -125,7 +125,7 @@ fn wrong_exit(run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Failure> {
     if code == expected_exit(run) {
         return None;
     }
-    let mut failure = Failure::new("The program ends with the wrong exit code.");
+    let mut failure = Failure::new("Your program ends with the wrong exit code.");
     failure.expected = Some(format!("exit code {}", expected_exit(run)));
     failure.got = Some(format!("exit code {code}"));
     let printed = format!("{}{}", outcome.errors.text, outcome.output);
@@ -137,7 +137,7 @@ fn wrong_exit(run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Failure> {
 
 fn wrong_file(run: &ProgramRun, outcome: &ProgramOutcome, name: &str, expected: &str) -> Option<Failure> {
     match outcome.files.get(name) {
-        None => Some(Failure::new(format!("The program does not write the file {name}."))),
+        None => Some(Failure::new(format!("Your program does not write the file {name}."))),
         Some(None) => Some(Failure::new(format!("The file {name} is far too large."))),
         Some(Some(got)) => wrong_text(
             run,
@@ -151,14 +151,14 @@ fn wrong_text(run: &ProgramRun, text: &Text) -> Option<Failure> {
     if let Some(expected) = text.whole
         && run.comparable(expected) != got
     {
-        let mut failure = Failure::new(format!("{} differs from what is expected.", text.name));
+        let mut failure = Failure::new(format!("{} differs from the expected text.", text.name));
         let expected = for_diff(run, expected);
         let got = shortened(&for_diff(run, text.got), expected.chars().count() + MOST_EXTRA);
         failure.dialogue = Some(Dialogues { expected, got });
         return Some(with_note_on_ignoring(failure, run));
     }
     let missing = text.pieces.iter().find(|piece| !got.contains(&run.comparable(piece)))?;
-    let mut failure = Failure::new(format!("{} lacks some text that it must contain.", text.name));
+    let mut failure = Failure::new(format!("{} is missing some required text.", text.name));
     failure.expected = Some(format!("text that contains {missing:?}"));
     failure.got = Some(format!("{:?}", shortened(text.got, LONGEST_SHOWN)));
     Some(with_note_on_ignoring(failure, run))
@@ -197,6 +197,6 @@ fn add_input(failure: &mut Failure, run: &ProgramRun) {
         failure.given.push(format!("the input is {:?}", shortened(&run.input, LONGEST_SHOWN)));
     }
     for (name, text) in &run.files {
-        failure.given.push(format!("{name} holds {:?}", shortened(text, LONGEST_SHOWN)));
+        failure.given.push(format!("{name} contains {:?}", shortened(text, LONGEST_SHOWN)));
     }
 }

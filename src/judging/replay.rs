@@ -71,14 +71,14 @@ pub(super) fn judge(runner: &mut CaseRunner, calls: &Calls, sample: &Sample) -> 
     };
     let first = in_new_process(&sample.planned)?;
     let reason = if in_new_process(&sample.planned)? != first {
-        "It gives different answers when the generator is in the same state."
+        "Your code gives different results with the same seed."
     } else if sample.depends_on_draws && in_new_process(&other_seed)? == first {
-        "It gives the same answers whatever state the generator is in."
+        "Your code gives the same results with different seeds."
     } else {
         return Ok(None);
     };
-    let mut failure =
-        Failure::new(reason).helped("Draw from the generator that it is handed, and make no other.");
+    let mut failure = Failure::new(reason)
+        .helped("Use the generator that is passed to your function. Don't make a new one.");
     failure.call = Some(literal::call(calls.function.signature, &sample.planned.case.args));
     Ok(Some(Verdict::failed(failure, Sign::OwnGenerator.symptom(), None)))
 }

@@ -7,6 +7,10 @@ use crate::run::{Ask, Console, Permissions, Probe, ProbeBinary, Reply, Stop};
 use crate::wire::{Answer, Halt, ToValue, Value};
 use std::collections::{BTreeMap, HashMap};
 
+/// Why a call is not valid, when the reference solution gives no answer to it.
+pub(super) const REFERENCE_FAILS: &str =
+    "Even a correct version of that function fails with these arguments.";
+
 /// A kata's own programs, built and ready to be asked.
 pub(crate) struct KataPrograms {
     /// `None` in a student's copy of a course.
@@ -111,7 +115,7 @@ impl<'a> StandIns<'a> {
                 Err(Stop::Halted(Halt::Panicked { message, file: String::new(), line: 0 }))
             }
             Err(_) => {
-                let why = "Even a right one can't answer that.".to_owned();
+                let why = REFERENCE_FAILS.to_owned();
                 Err(Stop::BadCall { function, args: ask.args, why })
             }
         })

@@ -14,22 +14,8 @@ use crate::wire::{BROKEN_BODY, Halt};
 const MOST_ERRORS: usize = 5;
 const LONGEST_MESSAGE: usize = 500;
 
-const ERROR_IN_CHECKS: &str = "This line is in the kata's checks, so fix your own code. Does it have each name \
-    that the line uses, with the right signature, and `pub` where that is needed?";
-
-/// Some words of a panic's message, and the help for it.
-const PANIC_HELP: [(&str, &str); 7] = [
-    ("index out of bounds", "A list's indices run from 0 to one less than its length."),
-    ("subtract with overflow", "An unsigned number can't go below 0."),
-    ("with overflow", "The result does not fit the number's type."),
-    ("divide by zero", "Make sure that the divisor can't be 0."),
-    (
-        "Error { kind: Invalid",
-        "The text is not a number of that type. A line that was read ends in a newline, as in \"1\\n\", and some types have no negative numbers.",
-    ),
-    ("empty range", "A range to draw from needs at least one number: `1..1` has none, and `1..=1` has one."),
-    ("PermissionDenied", "Code under test can open only its own files, in a kata that gives it some."),
-];
+const ERROR_IN_CHECKS: &str = "This line is in the kata's checks, but the fix is in your code. Does your code have each \
+    name that the line uses, with the right signature, and with `pub` where it is needed?";
 
 /// The code that a failure points into.
 #[derive(Clone, Copy)]
@@ -66,7 +52,7 @@ pub(super) fn does_not_compile<'a>(
     code: impl IntoIterator<Item = &'a Rejected>,
 ) -> Failure {
     let causes: Vec<&Rejected> = code.into_iter().flat_map(|rejected| draft.causes(rejected)).collect();
-    let mut failure = Failure::new("It does not compile.");
+    let mut failure = Failure::new("Your code does not compile.");
     for (index, cause) in causes.iter().enumerate() {
         let mut errors = cause.errors.clone();
         errors.retain(|error| !causes[..index].iter().any(|earlier| earlier.explains(error)));
@@ -97,46 +83,46 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
         }
         Stop::Halted(halt) => halted(halt, code),
         Stop::Endless => Failure::new(format!(
-            "It does not return: it was stopped at the time limit, {} ms of computing.",
-            limits.call_milliseconds
+            "Your code is still running after {}, which is the time limit.",
+            crate::text::counted(limits.call_milliseconds as f64 / 1000.0, "second")
         ))
         .helped("Look for an endless loop. What should make its condition false, and does that happen for this call?"),
-        Stop::Flood => Failure::new("It prints without end, and was stopped.").helped("Look for an endless loop around a print."),
+        Stop::Flood => Failure::new("Your code printed too much, so it was stopped.").helped("Look for an endless loop around a print."),
         Stop::Memory if kata.is_package() => Failure::new(format!(
-            "It takes more and more memory, and was stopped. The limit is {} MB, and files that it writes count too.",
+            "Your code used too much memory, so it was stopped. The limit is {} MB, including the files that it writes.",
             limits.memory_megabytes
         ))
         .helped("Look for an endless loop that adds to a list, a string or a file, or that starts threads."),
         Stop::Memory => Failure::new(format!(
-            "It takes more and more memory, and was stopped. The limit is {} MB.",
+            "Your code used too much memory, so it was stopped. The limit is {} MB.",
             limits.memory_megabytes
         ))
         .helped("Look for a list or a string that grows in an endless loop."),
-        Stop::Blocked if kata.is_package() => Failure::new("It waits for something that never comes.").helped(
+        Stop::Blocked if kata.is_package() => Failure::new("Your code is stuck: it waits for something that never happens.").helped(
             "Look for a lock that is still held, a channel whose sender is never dropped, a read of input, or a long `sleep`.",
         ),
-        Stop::Blocked => Failure::new("It waits for something that never comes.")
+        Stop::Blocked => Failure::new("Your code is stuck: it waits for something that never happens.")
             .helped("Is a lock, such as `stdin().lock()`, still held when you read again?"),
-        Stop::NoInputLeft => Failure::new("It waits for input, and there is no more to type.")
-            .helped("It should have returned by now. Why does it read again?"),
-        Stop::Crashed => Failure::new("It crashes the program.")
-            .helped("The usual cause is a stack overflow: endless recursion, where a function calls itself without end."),
+        Stop::NoInputLeft => Failure::new("Your program asked for more input than expected.")
+            .helped("All the input has been read. Why does your code read again?"),
+        Stop::Crashed => Failure::new("Your code crashes the program.")
+            .helped("The usual cause is a stack overflow: endless recursion, where a function keeps calling itself."),
         Stop::Forbidden if kata.is_package() => {
-            Failure::new("It tries to start a thread or another program, or to use the network.").helped(
+            Failure::new("Your code tries to start a thread or another program, or to use the network.").helped(
                 "No kata allows other programs or the network. Threads work only if the kata has `threads = true`.",
             )
         }
-        Stop::Forbidden => Failure::new("It tries to start a thread or another program, or to use the network.")
-            .helped("The katas allow none of these."),
-        Stop::TooLarge => Failure::new(format!("Its answers are far too large: more than {} KB.", limits.answer_kilobytes)),
-        Stop::Garbled => Failure::new("Its answers can't be read.")
-            .helped("Either it writes into the grader's channel, or an answer is nested more than 2000 deep."),
-        Stop::NoStandIn { function } => Failure::new(format!("It waits for `{function}`, which it calls.")).helped(
-            "This copy of the course holds no solutions, so that function must pass first. The instructor's grading does not wait.",
+        Stop::Forbidden => Failure::new("Your code tries to start a thread or another program, or to use the network.")
+            .helped("This exercise does not allow any of these."),
+        Stop::TooLarge => Failure::new(format!("Your code's results are too large: more than {} KB.", limits.answer_kilobytes)),
+        Stop::Garbled => Failure::new("The grader can't read your code's results.")
+            .helped("Either your code writes to a file that the grader has open, or a result is nested more than 2000 levels deep."),
+        Stop::NoStandIn { function } => Failure::new(format!("Your code calls `{function}`, so that function must pass first.")).helped(
+            "This copy of the course has no solutions to use in its place. Your instructor can grade this part even if that function fails.",
         ),
         Stop::BadCall { function, args, why } => Failure {
             got: kata.function(function).map(|function| shortened(&literal::call(function, args), LONGEST_MESSAGE)),
-            ..Failure::new(format!("It gives `{function}` arguments that are not valid. {why}"))
+            ..Failure::new(format!("Your code calls `{function}` with arguments that are not valid. {why}"))
         },
     }
 }
@@ -146,24 +132,27 @@ fn halted(halt: &Halt, code: Option<StudentCode>) -> Failure {
         Halt::Panicked { message, file, line } => {
             let place = code.and_then(|code| code.submission.place(file, *line as usize, 1, None));
             let is_unfinished = is_todo(message);
-            let mut failure =
-                Failure::new(if is_unfinished { "It reaches a `todo!()`." } else { "It panics." });
+            let mut failure = Failure::new(if is_unfinished {
+                "Your code reaches a `todo!()`."
+            } else {
+                "Your code panics."
+            });
             failure.remarks.push(Remark::at(place, shortened(message, LONGEST_MESSAGE)));
-            match PANIC_HELP.iter().find(|(words, _)| message.contains(words)) {
-                Some((_, help)) => failure.helped(help),
-                None => failure,
-            }
+            failure.help.extend(super::panic_help::help(message));
+            failure
         }
-        Halt::Exited { code } => Failure::new(format!("It ends the whole program, with exit code {code}."))
-            .helped("Return to the caller instead."),
+        Halt::Exited { code } => {
+            Failure::new(format!("Your code ends the whole program, with exit code {code}."))
+                .helped("Return from the function instead.")
+        }
         Halt::TooManyCalls { function } => {
-            Failure::new(format!("It calls `{function}` again and again, and never returns."))
+            Failure::new(format!("Your code calls `{function}` again and again, and never returns."))
                 .helped("What should make the loop's condition false?")
         }
-        Halt::Slept => Failure::new("It sleeps for more than a minute at a time."),
+        Halt::Slept => Failure::new("Your code sleeps for more than a minute at a time."),
         Halt::WrongType { wanted } => {
-            Failure::new(format!("The kata has a value for it that is not a {wanted}."))
-                .helped("If your code is ordinary Rust, tell your instructor.")
+            Failure::new(format!("The check has a value for your code that is not a {wanted}."))
+                .helped("This may be a bug in the exercise. Tell your instructor.")
         }
     }
 }

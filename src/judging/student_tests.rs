@@ -72,7 +72,7 @@ impl<'a> TestJudge<'a> {
 
     pub fn reason_to_skip(&self) -> Option<String> {
         let OnRightCode::Fail { function } = &self.on_right_code else { return None };
-        Some(format!("Not run: the tests must first pass on a right `{function}`."))
+        Some(format!("Not run: your tests must first pass with a correct `{function}`."))
     }
 
     /// Passes if some test fails on each of the wrong functions.
@@ -91,8 +91,9 @@ impl<'a> TestJudge<'a> {
             }
         }
         let Some(example) = uncaught.first() else { return Ok(Verdict::PASSED) };
-        let reason = format!("Your tests all pass on a wrong `{}`. {}", of.name(), example.signature.doc);
-        let failure = Failure::new(reason.trim_end()).helped("Add a test that this one would fail.");
+        let reason =
+            format!("All your tests pass with a `{}` that has a bug. {}", of.name(), example.signature.doc);
+        let failure = Failure::new(reason.trim_end()).helped("Add a test that finds this bug.");
         let sign = Sign::Uncaught(uncaught.iter().map(|hook| hook.name().to_owned()).collect());
         Ok(Verdict::failed(failure, sign.symptom(), None))
     }
@@ -109,7 +110,7 @@ impl<'a> TestJudge<'a> {
                     let args = crate::text::joined(args.iter().map(syntax::literal::shown), ", ");
                     let name = short_name(test);
                     self.notes.push(format!(
-                        "Your test `{name}` does not count from `{function}({args})` on. {why}"
+                        "Your test `{name}` calls `{function}({args})`, which is not valid, so the rest of that test does not count. {why}"
                     ));
                 }
                 None | Some(Stop::BadCall { .. }) => {}
@@ -124,7 +125,7 @@ impl<'a> TestJudge<'a> {
         if !matches!(stop, Stop::NoStandIn { .. }) {
             let name = short_name(test);
             failure.reason =
-                format!("Your test `{name}` fails, though `{}` is right. {}", of.name(), failure.reason);
+                format!("Your test `{name}` fails with a correct `{}`. {}", of.name(), failure.reason);
         }
         let sign = Sign::Stopped { stop: stop.clone(), transcript: String::new() };
         Verdict::failed(failure, sign.symptom(), Some(stop))

@@ -127,7 +127,7 @@ fn open_zip(source: Box<dyn Source>, name: &str, most_entries: usize) -> Result<
         }
         Err(ZipError::Io(why)) if why.raw_os_error().is_some() => Err(unreadable(name, &why)),
         Err(why) if allowance.load(Relaxed) > 0 => {
-            Err(Error::Usage(format!("{name} is not a whole zip archive ({why}); zip the files again")))
+            Err(Error::Usage(format!("{name} is not a complete zip archive ({why}); zip the files again")))
         }
         _ => Err(too_many_entries(name, most_entries)),
     }

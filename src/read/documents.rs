@@ -71,14 +71,14 @@ pub(super) fn add(
         submission.notes.push(format!("{WRITE_UP_NOTE}{} is there, but {file} was asked for.", best.path));
         name = format!("{}{extension}", stem_of(file));
     } else if best.name() != file {
-        submission.notes.push(format!("{} was taken for {file}.", best.path));
+        submission.notes.push(format!("{} was used as {file}.", best.path));
     }
     let differs = |other: &&&Entry| other.digest(LARGEST_DOCUMENT).ok().as_ref() != Some(&digest);
     let rivals: Vec<&String> =
         others.iter().take(MOST_COMPARED).filter(differs).map(|other| &other.path).collect();
     if !rivals.is_empty() {
         submission.passed_over.push(format!("{} (the write-up is {})", joined(&rivals, ", "), best.path));
-        submission.notes.push(format!("{} could be {file} too.", joined(&rivals, " or ")));
+        submission.notes.push(format!("{} could also be {file}.", joined(&rivals, " or ")));
     }
     submission.names.insert(name.clone(), best.path.clone());
     submission.documents.insert(name, (*best).clone());

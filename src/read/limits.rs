@@ -33,7 +33,7 @@ pub(super) fn require_within_limits(path: &str, text: &str) -> Result<()> {
     if syntax::tokens(&root).count() > MOST_TOKENS || items.count().max(root.children().count()) > MOST_ITEMS
     {
         return Err(Error::Usage(format!(
-            "{path} has more than {MOST_TOKENS} tokens or {MOST_ITEMS} items; take out what is not part of the work"
+            "{path} has more than {MOST_TOKENS} tokens or {MOST_ITEMS} items; remove what is not part of the work"
         )));
     }
     Ok(())
@@ -44,7 +44,7 @@ pub(super) fn require_package_within_limits(path: &str, modules: &Sources) -> Re
     if modules.len() > MOST_MODULE_FILES || modules.values().map(String::len).sum::<usize>() > LARGEST_PACKAGE
     {
         return Err(Error::Usage(format!(
-            "{path} leads to more than {MOST_MODULE_FILES} files or {} MiB of code; take out what is not part of the work",
+            "{path} leads to more than {MOST_MODULE_FILES} files or {} MiB of code; remove what is not part of the work",
             LARGEST_PACKAGE >> 20
         )));
     }

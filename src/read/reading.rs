@@ -41,7 +41,7 @@ fn add_source(submission: &mut Submission, source: Source) -> Result<()> {
     let Source { file, path, decoded, rivals } = source;
     require_within_limits(&path, &decoded.text)?;
     if let Some(how) = decoded.saved_as {
-        submission.notes.push(format!("{path} was saved {how}, and was read as such."));
+        submission.notes.push(format!("{path} was saved {how}, and was read that way."));
     }
     if !rivals.is_empty() {
         submission.passed_over.push(format!("{} (graded: {path})", rivals.join(", ")));
@@ -62,7 +62,7 @@ fn nothing_to_grade(upload: &Upload, entries: &[Entry], kata: &Kata) -> Error {
         format!(" (it has {})", shortened(&paths, 100))
     };
     Error::Usage(format!(
-        "{} holds no {}{detail}; give the folder, zip or file with your {} work",
+        "{} has no {}{detail}; give the folder, zip or file with your {} work",
         upload.label, kata.student_files[0], kata.id
     ))
 }

@@ -105,7 +105,7 @@ pub fn infer<'a>(upload: &Upload, katas: &'a [Kata]) -> Result<&'a Kata> {
             return Err(Error::Usage(format!("{label} could be work for {ids}; choose one with --kata")));
         }
         let ids = joined(best.iter().map(|kata| &kata.id), " and ");
-        return Err(Error::Usage(format!("{label} holds work for {ids}; choose one with --kata")));
+        return Err(Error::Usage(format!("{label} has work for {ids}; choose one with --kata")));
     }
     if let Some(error) = first_error {
         return Err(error);
@@ -117,7 +117,7 @@ pub fn infer<'a>(upload: &Upload, katas: &'a [Kata]) -> Result<&'a Kata> {
         }
     }
     Err(Error::Usage(format!(
-        "{label} holds no submission; give a folder, zip or file with one of {}, or run `kata init`",
+        "{label} has no submission; give a folder, zip or file with one of {}, or run `kata init`",
         joined(files, ", ")
     )))
 }

@@ -66,7 +66,7 @@ fn without_gzip(mut source: Box<dyn Source>, name: &str) -> Result<Box<dyn Sourc
     let mut decoder = flate2::read::MultiGzDecoder::new(source).take(LARGEST_UNPACKED + 1);
     if io::copy(&mut decoder, &mut plain).map_err(failed)? > LARGEST_UNPACKED {
         return Err(Error::Usage(format!(
-            "{name} unpacks to more than {} GiB; take out what is not part of the work",
+            "{name} unpacks to more than {} GiB; remove what is not part of the work",
             LARGEST_UNPACKED >> 30
         )));
     }

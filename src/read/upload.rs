@@ -91,7 +91,7 @@ impl Upload {
         {
             if count == MOST_ENTRIES {
                 return Err(Error::Usage(format!(
-                    "{label} has more than {MOST_ENTRIES} files; give the folder of just the work"
+                    "{label} has more than {MOST_ENTRIES} files; give a folder that has only the work"
                 )));
             }
             let found = found.map_err(|why| read_fault(label, why))?;
@@ -187,7 +187,7 @@ impl Entry {
         let limit =
             if limit < 1 << 20 { format!("{} KiB", limit >> 10) } else { format!("{} MiB", limit >> 20) };
         Error::Usage(format!(
-            "{} is larger than the limit of {limit}; take out what is not part of the work",
+            "{} is larger than the limit of {limit}; remove what is not part of the work",
             self.path
         ))
     }

@@ -267,8 +267,11 @@ impl CheckGrade {
 }
 
 impl std::fmt::Display for Mistake {
-    /// Alone, "The choice 0 is accepted" could be read as the task.
+    /// Says whose code is meant, unless the message does. Alone, "The choice 0 is accepted" could be read as the task.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.message.starts_with("Your ") || self.message.starts_with("You ") {
+            return f.write_str(&self.message);
+        }
         write!(f, "In your code: {}", self.message)
     }
 }

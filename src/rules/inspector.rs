@@ -70,7 +70,8 @@ impl<'a> Inspector<'a> {
         };
         let offences = kinds::offences(&rule.kind, &code);
         let nature = offences.first()?.tag.clone();
-        let mut failure = Failure::new(format!("It breaks the rule \"{}\".", kinds::title(&rule.kind)));
+        let mut failure =
+            Failure::new(format!("Your code breaks the rule \"{}\".", kinds::title(&rule.kind)));
         failure.help.extend(self.help(rule));
         failure.remarks = self.remarks(&offences);
         Some(Breach { failure, nature })

@@ -12,14 +12,14 @@ use ra_ap_syntax::SyntaxKind;
 /// The title of the rule's check. It completes the sentence "The function ...".
 pub(crate) fn title(kind: &RuleKind) -> String {
     match kind {
-        RuleKind::NoWords(words) => format!("does without {}", quoted(words, " and ")),
+        RuleKind::NoWords(words) => format!("does not use {}", quoted(words, " or ")),
         RuleKind::Methods { .. } => "uses only the methods taught so far".to_owned(),
         RuleKind::Repair { .. } => "is repaired, not rewritten".to_owned(),
         RuleKind::Loop => "uses a loop".to_owned(),
         RuleKind::Calls(functions) => format!("uses {}", quoted(functions, " and ")),
         RuleKind::Imports(_) => "imports the functions, and does not define them again".to_owned(),
         RuleKind::AnotherWay { functions, .. } => {
-            format!("neither calls nor copies {}", quoted(functions, " or "))
+            format!("does not call or copy {}", quoted(functions, " or "))
         }
     }
 }
@@ -29,10 +29,10 @@ pub(super) fn help(kind: &RuleKind) -> Option<&'static str> {
     match kind {
         RuleKind::Methods { .. } => Some("The handout lists the methods that you may use."),
         RuleKind::Repair { .. } => {
-            Some("Change expressions and move braces only. `kata reset` brings back the original.")
+            Some("You may only change expressions and move braces. `kata reset` brings back the original.")
         }
-        RuleKind::Imports(_) => Some("Bring it in with `use`, or call it by its full path."),
-        RuleKind::AnotherWay { .. } => Some("Find the same results by another idea."),
+        RuleKind::Imports(_) => Some("Import the function with `use`, or call it by its full path."),
+        RuleKind::AnotherWay { .. } => Some("Get the same results in a different way."),
         RuleKind::NoWords(_) | RuleKind::Loop | RuleKind::Calls(_) => None,
     }
 }
@@ -56,7 +56,11 @@ fn no_words<'a>(code: &PartCode<'a>, words: &[String]) -> Vec<Offence<'a>> {
     for at in code.tokens() {
         let word = at.token.to_string();
         if words.contains(&word) {
-            offences.push(Offence { at, remark: format!("`{word}` is not allowed here"), tag: word });
+            offences.push(Offence {
+                at,
+                remark: format!("you used `{word}`, which this exercise does not allow"),
+                tag: word,
+            });
         }
     }
     offences
@@ -91,7 +95,7 @@ fn uses_loop<'a>(code: &PartCode<'a>) -> Vec<Offence<'a>> {
     if code.tokens().iter().any(|at| is_loop(&at.token)) {
         return Vec::new();
     }
-    let remark = "it has no `for`, `while` or `loop`".to_owned();
+    let remark = "your code has no `for`, `while` or `loop`".to_owned();
     Vec::from_iter(Offence::by(code.function, remark, String::new()))
 }
 
@@ -100,7 +104,7 @@ fn calls<'a>(code: &PartCode<'a>, functions: &[String]) -> Vec<Offence<'a>> {
     let mut offences = Vec::new();
     for name in functions {
         if !code.mentions(name) {
-            let remark = format!("it never calls `{name}`");
+            let remark = format!("your code never calls `{name}`");
             offences.extend(Offence::by(code.function, remark, format!("uncalled:{name}")));
         }
     }
@@ -136,11 +140,11 @@ fn another_way<'a>(code: &PartCode<'a>, functions: &[String], original: Option<&
     for other in functions {
         let is_reached = code.reached.iter().any(|definition| definition.name == *other);
         if is_reached || code.mentions(other) {
-            let remark = format!("it calls `{other}`");
+            let remark = format!("your code calls `{other}`");
             return Vec::from_iter(Offence::by(code.function, remark, format!("calls:{other}")));
         }
         if approach.copies(code.index, other) || approach.copies(&original, other) {
-            let remark = format!("it goes about it just as `{other}` does");
+            let remark = format!("your code works the same way as `{other}`");
             return Vec::from_iter(Offence::by(code.function, remark, format!("copies:{other}")));
         }
     }

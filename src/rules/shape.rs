@@ -66,7 +66,7 @@ pub(super) fn first_change(index: &DefinitionIndex, function: &Definition, origi
         }
     }
     if let Some(dropped) = old.get(new.len()) {
-        let remark = format!("the original goes on with {}", dropped.kind.words());
+        let remark = format!("your code ends here, but the original still has {}", dropped.kind.words());
         return Some(Change { token: function.node.last_token()?, remark });
     }
     new_call(index, function, &original)
@@ -76,11 +76,11 @@ pub(super) fn first_change(index: &DefinitionIndex, function: &Definition, origi
 fn changed_statement(old: Option<&Statement>, new: &Statement) -> Option<Change> {
     let start = syntax::tokens(&new.node).next()?;
     let Some(old) = old else {
-        let remark = format!("this is {}, and the original has ended", new.kind.words());
+        let remark = format!("this is {}, but the original has no more statements", new.kind.words());
         return Some(Change { token: start, remark });
     };
     if old.kind != new.kind {
-        let remark = format!("this is {}, where the original has {}", new.kind.words(), old.kind.words());
+        let remark = format!("this is {}, but the original has {} here", new.kind.words(), old.kind.words());
         return Some(Change { token: start, remark });
     }
     if let Some(token) = &new.nested

@@ -125,7 +125,7 @@ fn mark(grade: &mut PartGrade, kata: &Kata, part: &Part, ran: Ran) {
     let (rule_lines, check_lines) = grade.checks.split_at_mut(ran.breaches.len());
     let earned = mark_checks(check_lines, part, &ran.judged.behaviour.verdicts);
     let works = if ran.judged.behaviour.passes() {
-        format!("Apart from the rules it works, and would earn {}.", counted(earned, "point"))
+        format!("Your code works, and would earn {} if it followed the rules.", counted(earned, "point"))
     } else {
         "It also fails some checks.".to_owned()
     };

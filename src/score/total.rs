@@ -36,5 +36,8 @@ pub(crate) fn note_on_withheld_checks(parts: &[&Part]) -> Option<String> {
         return None;
     }
     let withheld = rounded(parts.iter().map(|part| part.points - part.public_points()).sum());
-    Some(format!("This copy lacks the hidden checks, which are worth {} more.", counted(withheld, "point")))
+    Some(format!(
+        "This copy does not have the hidden checks, which are worth {} more.",
+        counted(withheld, "point")
+    ))
 }

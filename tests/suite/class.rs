@@ -24,8 +24,8 @@ fn every_entry_gets_a_row_and_the_result_that_check_gives() {
     );
     for words in [
         "does not compile (1):\n  - broken  game_over",
-        "damaged  damaged.zip is not a whole zip",
-        "empty holds no racquetball.rs",
+        "damaged  damaged.zip is not a complete zip",
+        "empty has no racquetball.rs",
     ] {
         assert!(said.contains(words), "{said}");
     }

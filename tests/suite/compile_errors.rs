@@ -89,8 +89,8 @@ fn old_rand_calls_are_explained() {
     for (call, words) in [
         ("rng.gen::<f64>() < 0.5 && true", "`gen` is now `random`"),
         ("rng.gen_bool(0.5) && true", "random_bool"),
-        ("rand::rng().random_bool(0.5) && true", "that you are handed"),
-        ("rand::random::<bool>() && true", "that you are handed"),
+        ("rand::rng().random_bool(0.5) && true", "that is passed to your function"),
+        ("rand::random::<bool>() && true", "that is passed to your function"),
     ] {
         let handin = Handin::of("racquetball")
             .replacing("rng.random_bool(if a_serves { prob_a } else { prob_b })", call);

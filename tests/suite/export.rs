@@ -59,9 +59,9 @@ fn a_students_copy_has_the_courses_own_points_and_rules_and_no_secret() {
     let grade = check();
     assert_full(&grade);
     assert_eq!((grade.score, grade.part("simulate_lotto").unwrap().max), (100.0, 32.0));
-    assert_eq!(grade.notes, ["This copy lacks the hidden checks, which are worth 8 points more."]);
+    assert_eq!(grade.notes, ["This copy does not have the hidden checks, which are worth 8 points more."]);
     patch(&right, "right/simulate-through-a-helper");
-    assert_loses(&check(), "simulate_lotto", "`loop` is not allowed");
+    assert_loses(&check(), "simulate_lotto", "you used `loop`");
     patch(&skeleton, "right/simulate-with-lists-swapped");
     assert_eq!(check().part("simulate_lotto").unwrap().standing, Standing::Waits);
 }
@@ -146,7 +146,7 @@ fn the_gradescope_zip_gives_the_score_of_check_and_hides_its_solutions_without_l
     };
     run("setup.sh");
     write(path("submission/notes.docx"), "");
-    assert!(results()["output"].as_str().unwrap().contains("holds no racquetball.rs"));
+    assert!(results()["output"].as_str().unwrap().contains("has no racquetball.rs"));
     let solution = format!("{:?}", path("source/course/solutions/racquetball/racquetball.rs"));
     for body in [
         "score_a >= 15",

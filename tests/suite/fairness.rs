@@ -24,7 +24,7 @@ fn mistake<'a>(grade: &'a Grade, part: &str) -> Option<&'a str> {
 fn a_generator_of_ones_own_fails_and_its_callers_do_not() {
     let counter = "{ use std::sync::atomic::*; static N: AtomicU64 = AtomicU64::new(0); N.fetch_add(1, Ordering::Relaxed) }";
     let clock = "std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos() as u64";
-    for (seed, words) in [(counter, "whatever state"), (clock, "in the same state")] {
+    for (seed, words) in [(counter, "with different seeds"), (clock, "with the same seed")] {
         let own = format!(
             "rand::Rng::next_u64(rng); balls.sample(&mut <Pcg64 as rand::SeedableRng>::seed_from_u64({seed}), num.unwrap_or(5))"
         );
@@ -65,7 +65,7 @@ fn advice_on_a_rule_comes_from_the_kata() {
         "[[rule]]\nid = 'words'\nkind = 'no-words'\nparts = ['double']\nwords = ['unwrap']\n",
     );
     let breach = || said(&course.grade("fn double(n: i32) -> i32 { n.checked_mul(2).unwrap() }"), "double");
-    assert!(breach().contains("`unwrap` is not allowed") && !breach().contains("help"), "{}", breach());
+    assert!(breach().contains("you used `unwrap`") && !breach().contains("help"), "{}", breach());
     course.add_to_manifest("help = 'Use `*`.'\n");
     assert!(breach().contains("help: Use `*`."));
 }
@@ -113,7 +113,11 @@ fn a_test_of_an_impossible_score_is_left_out_with_a_note() {
     let impossible = "#[test] fn a_past() { assert!(game_over(16, 14)); assert!(!game_over(0, 0)); }";
     let grade = with_tests(&format!("{impossible} #[test] fn good() {{ {GOOD_ASSERTIONS} }}")).grade();
     assert_full(&grade);
-    assert!(grade.notes[0].contains("`a_past` does not count from `game_over(16, 14)`"), "{:?}", grade.notes);
+    assert!(
+        grade.notes[0].contains("`a_past` calls `game_over(16, 14)`, which is not valid"),
+        "{:?}",
+        grade.notes
+    );
     assert_eq!(with_tests(impossible).grade().part("tests").unwrap().score, 0.0);
 }
 
@@ -145,7 +149,7 @@ fn the_list_of_prizes_is_the_students_choice() {
 #[test]
 fn slowness_on_an_extreme_input_costs_one_check() {
     let grade = drawing(&format!("while num == Some(34) {{}} {DRAW}")).grade();
-    assert_loses(&grade, "generate_numbers", "does not return");
+    assert_loses(&grade, "generate_numbers", "is still running after");
     assert_eq!(grade.part("generate_numbers").unwrap().score, 25.3);
 }
 

@@ -35,14 +35,14 @@ fn code_that_ends_badly() {
 #[test]
 fn code_that_does_not_end() {
     assert_each_fails(&[
-        ("loop {}", "does not return"),
-        ("loop { println!(\"x\") }", "prints without end"),
-        ("loop { eprintln!(\"x\") }", "does not return"),
+        ("loop {}", "is still running after"),
+        ("loop { println!(\"x\") }", "printed too much"),
+        ("loop { eprintln!(\"x\") }", "is still running after"),
         ("let mut all = vec![]; loop { all.push(vec![1_u8; 1 << 20]) }", "memory"),
-        ("loop { std::thread::sleep(std::time::Duration::from_secs(1)) }", "does not return"),
+        ("loop { std::thread::sleep(std::time::Duration::from_secs(1)) }", "is still running after"),
         ("std::thread::sleep(std::time::Duration::from_secs(61)); true", "sleeps"),
-        ("loop { let _ = std::io::stdin().read_line(&mut String::new()); }", "waits for input"),
-        ("loop { std::thread::park() }", "never comes"),
+        ("loop { let _ = std::io::stdin().read_line(&mut String::new()); }", "more input than expected"),
+        ("loop { std::thread::park() }", "is stuck"),
     ]);
 }
 
@@ -95,7 +95,7 @@ fn a_test_that_counts_its_runs_catches_nothing() {
 #[test]
 fn a_caller_must_keep_to_the_stated_inputs() {
     let grade = Handin::of("lotto").replacing("&[1]) == 1", "&[1, 2]) == 1").grade();
-    assert_loses(&grade, "simulate_lotto", "gives `lotto_prize` arguments that are not valid");
+    assert_loses(&grade, "simulate_lotto", "calls `lotto_prize` with arguments that are not valid");
 }
 
 #[test]

@@ -241,7 +241,7 @@ fn a_file_that_was_not_handed_in_is_the_skeletons_without_its_hidden_tests() {
 
     assert_eq!(try_reading(&listed(&[("my answer.rs", &lib())])).unwrap().sources["src/lib.rs"], lib());
     assert!(
-        try_reading(&listed(&[("tests/coin.rs", COIN_TESTS)])).err().unwrap().contains("holds no src/lib.rs")
+        try_reading(&listed(&[("tests/coin.rs", COIN_TESTS)])).err().unwrap().contains("has no src/lib.rs")
     );
 }
 

@@ -109,14 +109,14 @@ fn ordinary_uses_of_threads_pass() {
 fn the_limits_hold_for_threads_and_files() {
     let cases = [
         ("spins", "thread::spawn(|| loop {}).join().unwrap();", "time limit"),
-        ("deadlock", "thread::spawn(|| loop { thread::park() }).join().unwrap();", "never comes"),
-        ("threads", "loop { thread::spawn(|| loop { thread::park() }); }", "more and more memory"),
+        ("deadlock", "thread::spawn(|| loop { thread::park() }).join().unwrap();", "is stuck"),
+        ("threads", "loop { thread::spawn(|| loop { thread::park() }); }", "too much memory"),
         (
             "small_threads",
             "loop { thread::Builder::new().stack_size(1).spawn(|| loop { thread::park() }).unwrap(); }",
-            "more and more memory",
+            "too much memory",
         ),
-        ("grows", "let mut all = Vec::new(); loop { all.push(vec![1u8; 1 << 20]); }", "more and more memory"),
+        ("grows", "let mut all = Vec::new(); loop { all.push(vec![1u8; 1 << 20]); }", "too much memory"),
         ("one_file", "fs::File::create(\"a\").unwrap().set_len(1 << 40).unwrap();", "files that it writes"),
         (
             "files",

@@ -26,7 +26,7 @@ fn only_a_panic_that_the_code_means_is_the_expected_one() {
         half_with("examples", "examples = [{ args = '3', panics = true }, { args = '8', returns = '4' }]");
     assert_full(&course.grade(HALF));
     assert_full(&course.grade(&half_or("panic!(\"not implemented for odd numbers\")")));
-    let returns = "It returns, but it should panic.\ncall: half(3)\nexpected: a panic\ngot: 1";
+    let returns = "Your code returns, but it should panic.\ncall: half(3)\nexpected: a panic\ngot: 1";
     assert_loses(&course.grade(&half_or("1")), "half", returns);
     assert_loses(&course.grade(&half_or("todo!(\"odd\")")), "half", "todo!()");
     assert_loses(&course.grade(&half_or("unimplemented!()")), "half", "not implemented");
@@ -48,7 +48,7 @@ fn generated_cases_can_expect_words_of_the_message() {
     write(course.path("checks/tiny/checks.rs"), checks);
     assert_full(&course.grade(HALF));
     let grade = course.grade(&half_or("panic!(\"no\")"));
-    assert_loses(&grade, "half", "It panics, but with the wrong message.");
+    assert_loses(&grade, "half", "Your code panics, but with the wrong message.");
     assert_loses(&grade, "half", "call: half(1)\nexpected: a panic whose message contains \"is odd\"");
 }
 

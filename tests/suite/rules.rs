@@ -54,7 +54,7 @@ fn a_repair_may_change_expressions_only() {
         ("let missed = { attempt.len() - matches };", "no closure or block"),
         ("let missed = (|| attempt.len() - matches)();", "no closure or block"),
         ("let missed = same(attempt.len() - matches);", "does not call `same`"),
-        ("let all = attempt.len(); let missed = all - matches;", "where the original has an `if`"),
+        ("let all = attempt.len(); let missed = all - matches;", "but the original has an `if` here"),
     ] {
         assert_loses(&changed("let missed = attempt.len() - matches;", new), "lotto_prize", words);
     }

@@ -110,7 +110,7 @@ fn input_past_a_limit_is_refused() {
         ("kivipeli.rs", b"{\\rtf1\\ansi fn main".to_vec(), "not plain text"),
         ("bomb.zip", zipped([("kivipeli.rs", &vec![b' '; 50 << 20][..])]), "256 KiB"),
         ("many.zip", zipped(many), "20000 entries"),
-        ("cut.zip", zipped([("kivipeli.rs", source().as_bytes())])[..200].to_vec(), "not a whole zip"),
+        ("cut.zip", zipped([("kivipeli.rs", source().as_bytes())])[..200].to_vec(), "not a complete zip"),
     ] {
         assert_error(kata(folder_of(&[(name, &bytes)]).path()).args(["check", name]), 2, &[words]);
     }

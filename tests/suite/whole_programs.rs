@@ -98,12 +98,12 @@ fn a_right_program_passes_each_kind_of_run() {
 #[test]
 fn each_wrong_run_says_what_is_wrong() {
     let cases = [
-        ("newline", "args = ['echo']\ninput = 'a'\noutput = \"a\\n\"", "The output differs"),
-        ("case", "args = ['echo']\ninput = 'a'\noutput = 'A'\nignore = ['spacing']", "The output differs"),
+        ("newline", "args = ['echo']\ninput = 'a'\noutput = \"a\\n\"", "Your output differs"),
+        ("case", "args = ['echo']\ninput = 'a'\noutput = 'A'\nignore = ['spacing']", "Your output differs"),
         ("joined", "args = ['echo']\ninput = '12'\noutput = '1 2'\nignore = ['spacing']", "got: \"12\\n\""),
         ("piece", "args = ['echo']\ninput = 'a'\noutput_contains = ['a', 'b']", "contains \"b\""),
         ("exit", "output = ''", "got: exit code 2"),
-        ("errors", "exit = 2\nerrors = ''", "The error output differs"),
+        ("errors", "exit = 2\nerrors = ''", "Your error output differs"),
         ("absent", "args = ['echo']\nwrites = { out = '' }", "does not write the file out"),
         (
             "file",
@@ -113,7 +113,7 @@ fn each_wrong_run_says_what_is_wrong() {
         ("large", "args = ['large']\nwrites = { 'out.txt' = 'a' }", "far too large"),
         ("panic", "args = ['copy', 'no file', 'b']\nexit = 0", "src/main.rs:6"),
         ("endless", "args = ['loop']\nexit = 0", "time limit"),
-        ("flood", "args = ['flood']\nexit = 0", "prints without end"),
+        ("flood", "args = ['flood']\nexit = 0", "printed too much"),
         ("unfinished", "args = ['unfinished']\nexit = 101", "todo!()"),
     ];
     let grade = graded(&mut program(TOOL, &cases.map(|(id, run, _)| (id, run))).check());
@@ -173,7 +173,7 @@ fn a_given_main_runs_on_the_students_library() {
     assert_full(&graded(&mut small.check()));
     small.hand_in("src/lib.rs", "pub fn one() -> u32 { 2 }");
     small.hand_in("src/main.rs", "fn main() { print!(\"1\") }");
-    assert_loses(&graded(&mut small.check()), "prints", "The output differs");
+    assert_loses(&graded(&mut small.check()), "prints", "Your output differs");
     small.hand_in("src/lib.rs", "pub fn two() -> u32 { 2 }");
     assert_loses(&graded(&mut small.check()), "prints", "does not compile");
 }
