@@ -8,7 +8,7 @@ use super::panics;
 use super::runner::Played;
 use super::signs::{self, Conduct, Sign};
 use super::stops::{self, StudentCode};
-use super::verdict::Verdict;
+use super::verdict::{CheckResult, Verdict};
 use crate::course::plan::{Calls, Hook};
 use crate::course::{Check, Kata};
 use crate::error::Result;
@@ -34,7 +34,12 @@ pub(super) struct CaseJudge<'a> {
 }
 
 impl CaseJudge<'_> {
-    pub fn judge(&self, examiner: &mut Examiner, planned: &[Planned], played: &[Played]) -> Result<Verdict> {
+    pub fn judge(
+        &self,
+        examiner: &mut Examiner,
+        planned: &[Planned],
+        played: &[Played],
+    ) -> Result<CheckResult> {
         let mut mismatches: Vec<Option<Mismatch>> =
             planned.iter().zip(played).map(|(planned, played)| self.mismatch(planned, played)).collect();
         if let Some(property) = self.calls.property {
@@ -47,12 +52,13 @@ impl CaseJudge<'_> {
             describe::add_case(&mut found.failure, self.kata, self.calls, &planned[case], &played[case]);
             (case, found.failure)
         });
-        let Some((_, smallest)) =
+        let Some((case, smallest)) =
             described.min_by_key(|(case, failure)| describe::size(failure, &planned[*case]))
         else {
-            return Ok(Verdict::PASSED);
+            return Ok(Verdict::PASSED.into());
         };
-        Ok(Verdict::failed(smallest, symptom, played.last().and_then(|last| last.stop.clone())))
+        let verdict = Verdict::failed(smallest, symptom, played.last().and_then(|last| last.stop.clone()));
+        Ok(CheckResult { verdict, failed_case: Some(case) })
     }
 
     /// The first thing that the grader itself can see to be wrong with a case.

@@ -1,19 +1,20 @@
 //! Judges one part of one submission, check by check.
 
-use super::answers::Answers;
+use super::answers::{Answers, Planned};
 use super::cases::CaseJudge;
 use super::package::PackageJudge;
 use super::runner::{CaseRunner, Target};
 use super::stand_ins::KataPrograms;
 use super::stops::{self, StudentCode};
 use super::student_tests::TestJudge;
-use super::verdict::{Behaviour, Judged, Verdict};
+use super::verdict::{Behaviour, CheckResult, Judged, Verdict};
 use super::{distribution, replay};
 use crate::build::{Built, TestFunction};
 use crate::course::plan::{Calls, CheckPlan, Comparison, Entry, PartPlan};
-use crate::course::{Check, Kata, Part};
+use crate::course::{Check, Kata};
 use crate::error::{Error, Result};
 use crate::run::{ProbeBinary, Stop};
+use crate::syntax::literal;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// After this many calls had to be stopped, a part's other checks are not run. Each stop takes a second or more.
@@ -45,6 +46,7 @@ impl<'a> Judge<'a> {
         let mut test_judge = TestJudge::new(self.kata, self.code, self.seed, tests);
         let mut test_process = None;
         let mut verdicts: BTreeMap<&str, Verdict> = BTreeMap::new();
+        let mut failed_cases = BTreeMap::new();
         for CheckPlan { check, entry } in public_first(&plan.checks) {
             let (judge, runner) = match &mut apart {
                 Some((judge, runner)) if check.hidden => (&*judge, runner),
@@ -52,12 +54,17 @@ impl<'a> Judge<'a> {
             };
             let reason =
                 test_judge.reason_to_skip().or_else(|| self.reason_to_skip(check, &verdicts, runner));
-            let verdict = match (reason, entry) {
-                (Some(why), _) => Verdict::Skipped { why },
-                (None, Entry::Calls(calls)) => judge.calls(runner, plan.part, check, calls)?,
-                (None, Entry::Package(kind)) => judge.package()?.check(check, kind, &mut test_process)?,
-                (None, Entry::StudentTests { of, wrong }) => test_judge.check(runner, *of, wrong)?,
+            let CheckResult { verdict, failed_case } = match (reason, entry) {
+                (Some(why), _) => Verdict::Skipped { why }.into(),
+                (None, Entry::Calls(calls)) => {
+                    judge.calls(runner, check, calls, self.answers.cases(plan.part, check)?)?
+                }
+                (None, Entry::Package(kind)) => {
+                    judge.package()?.check(check, kind, &mut test_process)?.into()
+                }
+                (None, Entry::StudentTests { of, wrong }) => test_judge.check(runner, *of, wrong)?.into(),
             };
+            failed_cases.extend(failed_case.map(|case| (check.id.clone(), case)));
             let stop = verdict.finding().and_then(|finding| finding.stop.as_ref());
             runner.broken_bodies.extend(stop.and_then(stops::broken_body));
             verdicts.insert(&check.id, verdict);
@@ -65,7 +72,7 @@ impl<'a> Judge<'a> {
         let in_order = plan.checks.iter().filter_map(|plan| verdicts.remove(plan.check.id.as_str()));
         let mut behaviour = Behaviour { verdicts: in_order.collect(), can_stand_in: false };
         behaviour.can_stand_in = behaviour.passes() && !runner.heard_stray_output;
-        Ok(Judged { behaviour, notes: test_judge.notes, broken_bodies: runner.broken_bodies })
+        Ok(Judged { behaviour, notes: test_judge.notes, broken_bodies: runner.broken_bodies, failed_cases })
     }
 
     /// The judge of the build that a package's hidden checks run on.
@@ -117,15 +124,21 @@ impl<'a> Judge<'a> {
         slow_stops >= MOST_SLOW_STOPS || (slow_stops > 0 && !runner.has_answered)
     }
 
-    fn calls(&self, runner: &mut CaseRunner, part: &Part, check: &Check, calls: &Calls) -> Result<Verdict> {
-        let planned = self.answers.cases(part, check)?;
+    fn calls(
+        &self,
+        runner: &mut CaseRunner,
+        check: &Check,
+        calls: &Calls,
+        planned: &[Planned],
+    ) -> Result<CheckResult> {
         let played = runner.play(Target::of(calls), planned)?;
         let case_judge = CaseJudge { kata: self.kata, code: self.code, seed: self.seed, check, calls };
         let examiner = &mut runner.stand_ins.examiner;
-        let mut verdict = case_judge.judge(examiner, planned, &played)?;
-        if !verdict.is_pass() {
-            return Ok(verdict);
+        let result = case_judge.judge(examiner, planned, &played)?;
+        if !result.verdict.is_pass() {
+            return Ok(result);
         }
+        let mut verdict = result.verdict;
         let sample = replay::sample(calls, planned, &played);
         if let Comparison::Distribution { tally, is_drawn_when_passing } = calls.comparison {
             let counts = distribution::count(examiner, tally, planned, played)?;
@@ -135,10 +148,16 @@ impl<'a> Judge<'a> {
             && let Some(sample) = sample
             && let Some(failed) = replay::judge(runner, calls, &sample)?
         {
-            return Ok(failed);
+            verdict = failed;
         }
-        Ok(verdict)
+        Ok(CheckResult { failed_case: case_shown(&verdict, calls, planned), verdict })
     }
+}
+
+/// The first case that makes the call which a failure shows.
+fn case_shown(verdict: &Verdict, calls: &Calls, planned: &[Planned]) -> Option<usize> {
+    let shown = verdict.finding()?.failure.call.as_ref()?;
+    planned.iter().position(|planned| literal::call(calls.function.signature, &planned.case.args) == *shown)
 }
 
 /// A `static` then can't carry a hidden input into a public report, and the public verdicts are those of a

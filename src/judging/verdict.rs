@@ -5,7 +5,7 @@ use crate::course::Symptom;
 use crate::result::{Chart, Failure};
 use crate::run::Stop;
 use crate::wire::Halt;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The outcome of one check.
 #[derive(Clone)]
@@ -40,6 +40,8 @@ pub(crate) struct Judged {
     pub notes: Vec<String>,
     /// The replaced bodies that it reached, by their positions among the draft's rejected code.
     pub broken_bodies: BTreeSet<usize>,
+    /// The number of the planned case that a failure shows, by the id of its check.
+    pub failed_cases: BTreeMap<String, usize>,
 }
 
 impl Verdict {
@@ -79,5 +81,17 @@ impl Behaviour {
 
     pub fn passes(&self) -> bool {
         self.verdicts.iter().all(Verdict::is_pass)
+    }
+}
+
+/// The verdict of a check, and the number of the planned case that its failure shows.
+pub(super) struct CheckResult {
+    pub verdict: Verdict,
+    pub failed_case: Option<usize>,
+}
+
+impl From<Verdict> for CheckResult {
+    fn from(verdict: Verdict) -> CheckResult {
+        CheckResult { verdict, failed_case: None }
     }
 }

@@ -1,17 +1,16 @@
 //! Takes one submission through the stages.
 
+use super::examination::Examination;
 use super::key::Key;
-use super::{old_mistakes, schedule, threads};
-use crate::build::{self, Built, TestFunction};
+use super::{old_mistakes, threads};
+use crate::build::{self, Built};
 use crate::compiler::Builder;
-use crate::course::{DEFAULT_SEED, Demand, Kata, KnownMistake, Part, Subject};
+use crate::course::{DEFAULT_SEED, Kata, KnownMistake, Part, Subject};
 use crate::error::Result;
-use crate::judging::{self, Blocker, Judge, Judged, StudentCode, Symptoms};
+use crate::judging::Symptoms;
 use crate::read::Submission;
 use crate::result::Grade;
-use crate::rules::Inspector;
-use crate::score::{self, Evidence, Ran};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// What to grade, and how.
 #[derive(Clone)]
@@ -48,8 +47,9 @@ impl<'a> Grader<'a> {
     /// Wrong code gives a low grade. An error means that there is no grade.
     pub fn grade(&self, submission: &Submission, options: &Options) -> Result<Grade> {
         let built = self.build(submission, options)?;
-        let (grade, _) = self.examine(submission, &built, options)?;
-        Ok(grade)
+        let examination = Examination { key: &self.key, submission, built: &built, options };
+        let examined = examination.run(|part| self.known_mistakes(part))?;
+        Ok(examined.grade)
     }
 
     /// The first half of [`grade`](Self::grade). The answer key is prepared while the compiler runs.
@@ -70,7 +70,9 @@ impl<'a> Grader<'a> {
     /// The second half. One build can be examined with many seeds.
     #[doc(hidden)]
     pub fn examine(&self, submission: &Submission, built: &Built, options: &Options) -> Result<Examined> {
-        Examination { key: &self.key, submission, built, options }.grade(|part| self.known_mistakes(part))
+        let examination = Examination { key: &self.key, submission, built, options };
+        let examined = examination.run(|part| self.known_mistakes(part))?;
+        Ok((examined.grade, examined.symptoms))
     }
 
     /// The part's known mistakes, with symptoms that can be compared with a student's.
@@ -79,148 +81,9 @@ impl<'a> Grader<'a> {
             let submission = &Submission::of(sources);
             let options = &Options { only: vec![part.id.clone()], workers: 1, ..Options::default() };
             let built = &self.build(submission, options)?;
-            let (_, mut symptoms) =
-                Examination { key: &self.key, submission, built, options }.grade(|_| Ok(Vec::new()))?;
-            Ok(symptoms.remove(&part.id).unwrap_or_default())
+            let examination = Examination { key: &self.key, submission, built, options };
+            let mut examined = examination.run(|_| Ok(Vec::new()))?;
+            Ok(examined.symptoms.remove(&part.id).unwrap_or_default())
         })
-    }
-}
-
-/// The work on one built submission.
-struct Examination<'a> {
-    key: &'a Key<'a>,
-    submission: &'a Submission,
-    built: &'a Built,
-    options: &'a Options,
-}
-
-impl<'a> Examination<'a> {
-    fn grade(&self, known_mistakes: impl Fn(&Part) -> Result<Vec<KnownMistake>>) -> Result<Examined> {
-        let kata = self.key.kata;
-        let selected = kata.select(&self.options.only)?;
-        let mut blockers = self.blockers();
-        let judged = self.judge(&selected, &blockers, self.options.seed)?;
-        let at_default_seed = self.judge_failures_at_default_seed(&selected, &blockers, &judged)?;
-        let inspector = self.inspector()?;
-
-        let mut parts = Vec::new();
-        let mut symptoms = BTreeMap::new();
-        for part in &selected {
-            let id = part.id.as_str();
-            let plan = self.key.plan()?.part(id)?;
-            let evidence = match (blockers.remove(id), judged.get(id)) {
-                (Some(blocker), _) => Evidence::Blocked(blocker),
-                (None, None) => Evidence::Manual,
-                (None, Some(_)) if part.is_withheld() => Evidence::Withheld,
-                (None, Some(judged)) => Evidence::Ran(Ran {
-                    judged,
-                    at_default_seed: at_default_seed.get(id).unwrap_or(judged),
-                    breaches: plan.rules.iter().map(|rule| inspector.inspect(part, rule)).collect(),
-                    source: self.built.draft.mended.get(kata.file_of(part)).map_or("", String::as_str),
-                }),
-            };
-            let seen = evidence.symptoms(kata, part);
-            let known = if seen.is_empty() { Vec::new() } else { known_mistakes(part)? };
-            parts.push(score::part(
-                kata,
-                plan,
-                self.submission,
-                evidence,
-                judging::recognise(&known, id, &seen),
-            ));
-            symptoms.insert(part.id.clone(), seen);
-        }
-        let ran: Vec<&Part> =
-            selected.iter().copied().filter(|part| judged.contains_key(part.id.as_str())).collect();
-        let mut deductions = self.built.draft.deductions(kata, self.submission, &ran);
-        if let Some(price) = self.key.plan()?.package.as_ref().and_then(|package| package.lint_price.as_ref())
-            && let Some(built) = &self.built.package
-        {
-            deductions.extend(score::lint_deductions(price, built));
-        }
-        let notes = self.notes(&selected, &judged);
-        Ok((score::total(kata, self.submission, self.options.seed, parts, deductions, notes), symptoms))
-    }
-
-    /// The student's own tests, if the part is made of them.
-    fn tests(&self, part: &Part) -> Vec<TestFunction> {
-        let Subject::Tests { of } = &part.subject else { return Vec::new() };
-        judging::tests_of(of, self.key.kata, &self.built.draft.working, &self.built.tests)
-    }
-
-    fn blockers(&self) -> BTreeMap<&'a str, Blocker> {
-        let kata = self.key.kata;
-        let mut blockers = BTreeMap::new();
-        for part in kata.parts.iter().filter(|part| !part.is_manual()) {
-            if let Some(blocker) =
-                judging::blocker(kata, part, self.submission, &self.built.draft, &self.tests(part))
-            {
-                blockers.insert(part.id.as_str(), blocker);
-            }
-        }
-        blockers
-    }
-
-    /// Judges the wanted parts that can be run, and those that they use.
-    fn judge(
-        &self,
-        wanted: &[&Part],
-        blockers: &BTreeMap<&str, Blocker>,
-        seed: u64,
-    ) -> Result<BTreeMap<&'a str, Judged>> {
-        let kata = self.key.kata;
-        let is_needed =
-            |part: &&Part| wanted.iter().any(|other| other.id == part.id || other.uses.contains(&part.id));
-        let can_run = |part: &&Part| !part.is_manual() && !blockers.contains_key(part.id.as_str());
-        let parts = kata.parts.iter().filter(is_needed).filter(can_run).collect();
-        let answers = self.key.answers(seed)?;
-        let programs = self.key.programs()?;
-        let code = StudentCode::of(self.submission, self.built);
-        schedule::judge_parts(parts, self.options.workers, |part, sound| {
-            let is_tests = matches!(part.subject, Subject::Tests { .. });
-            let program = if is_tests { self.built.test_program() } else { &self.built.program };
-            let judge =
-                Judge { kata, programs, answers: &answers, seed, code, program, built: Some(self.built) };
-            judge.part(self.key.plan()?.part(&part.id)?, sound, &self.tests(part))
-        })
-    }
-
-    /// Mistakes are recorded at the default seed, so a failure at another is looked at again there.
-    fn judge_failures_at_default_seed(
-        &self,
-        selected: &[&Part],
-        blockers: &BTreeMap<&str, Blocker>,
-        judged: &BTreeMap<&str, Judged>,
-    ) -> Result<BTreeMap<&'a str, Judged>> {
-        let mut failing = selected.to_vec();
-        failing.retain(|part| judged.get(part.id.as_str()).is_some_and(|it| !it.behaviour.passes()));
-        if self.options.seed == DEFAULT_SEED || self.key.kata.mistakes.is_empty() || failing.is_empty() {
-            return Ok(BTreeMap::new());
-        }
-        self.judge(&failing, blockers, DEFAULT_SEED)
-    }
-
-    fn inspector(&self) -> Result<Inspector<'a>> {
-        let kata = self.key.kata;
-        let draft = &self.built.draft;
-        let mut inspector = Inspector::new(kata, self.submission, &draft.mended);
-        if kata.rules.iter().any(|rule| matches!(rule.demand, Demand::Methods { .. })) {
-            inspector.allow_own_methods(build::calls_to_own_methods(self.key.workshop, kata, draft)?);
-        }
-        Ok(inspector)
-    }
-
-    fn notes(&self, selected: &[&Part], judged: &BTreeMap<&str, Judged>) -> Vec<String> {
-        let draft = &self.built.draft;
-        let reached: BTreeSet<usize> =
-            judged.values().flat_map(|it| it.broken_bodies.iter().copied()).collect();
-        let mut notes = self.submission.notes.clone();
-        notes.extend(draft.notes.iter().cloned());
-        notes.extend(judging::notes_on_unused_code(self.key.kata, draft, &reached));
-        for judged in selected.iter().filter_map(|part| judged.get(part.id.as_str())) {
-            notes.extend(judged.notes.iter().cloned());
-        }
-        notes.extend(score::note_on_withheld_checks(selected));
-        notes
     }
 }

@@ -1,0 +1,164 @@
+//! Judges a built submission, applies the rules, and scores it by its checks.
+
+use super::grader::Options;
+use super::key::Key;
+use super::schedule;
+use crate::build::{self, Built, TestFunction};
+use crate::course::{DEFAULT_SEED, Demand, KnownMistake, Part, Subject};
+use crate::error::Result;
+use crate::judging::{self, Blocker, Judge, Judged, StudentCode, Symptoms};
+use crate::read::Submission;
+use crate::result::Grade;
+use crate::rules::Inspector;
+use crate::score::{self, Evidence, Ran};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A grade by the checks alone, and what it was made from.
+pub(super) struct Examined<'a> {
+    pub grade: Grade,
+    /// The parts that were run, by their ids.
+    pub judged: BTreeMap<&'a str, Judged>,
+    /// How each part fails at the default seed.
+    pub symptoms: BTreeMap<String, Symptoms>,
+}
+
+/// The work on one built submission.
+#[derive(Clone, Copy)]
+pub(super) struct Examination<'a> {
+    pub key: &'a Key<'a>,
+    pub submission: &'a Submission,
+    pub built: &'a Built,
+    pub options: &'a Options,
+}
+
+impl<'a> Examination<'a> {
+    pub fn run(&self, known_mistakes: impl Fn(&Part) -> Result<Vec<KnownMistake>>) -> Result<Examined<'a>> {
+        let kata = self.key.kata;
+        let selected = kata.select(&self.options.only)?;
+        let mut blockers = self.blockers();
+        let judged = self.judge(&selected, &blockers, self.options.seed)?;
+        let at_default_seed = self.judge_failures_at_default_seed(&selected, &blockers, &judged)?;
+        let inspector = self.inspector()?;
+
+        let mut parts = Vec::new();
+        let mut symptoms = BTreeMap::new();
+        for part in &selected {
+            let id = part.id.as_str();
+            let plan = self.key.plan()?.part(id)?;
+            let evidence = match (blockers.remove(id), judged.get(id)) {
+                (Some(blocker), _) => Evidence::Blocked(blocker),
+                (None, None) => Evidence::Manual,
+                (None, Some(_)) if part.is_withheld() => Evidence::Withheld,
+                (None, Some(judged)) => Evidence::Ran(Ran {
+                    judged,
+                    at_default_seed: at_default_seed.get(id).unwrap_or(judged),
+                    breaches: plan.rules.iter().map(|rule| inspector.inspect(part, rule)).collect(),
+                    source: self.built.draft.mended.get(kata.file_of(part)).map_or("", String::as_str),
+                }),
+            };
+            let seen = evidence.symptoms(kata, part);
+            let known = if seen.is_empty() { Vec::new() } else { known_mistakes(part)? };
+            parts.push(score::part(
+                kata,
+                plan,
+                self.submission,
+                evidence,
+                judging::recognise(&known, id, &seen),
+            ));
+            symptoms.insert(part.id.clone(), seen);
+        }
+        let ran: Vec<&Part> =
+            selected.iter().copied().filter(|part| judged.contains_key(part.id.as_str())).collect();
+        let mut deductions = self.built.draft.deductions(kata, self.submission, &ran);
+        if let Some(price) = self.key.plan()?.package.as_ref().and_then(|package| package.lint_price.as_ref())
+            && let Some(built) = &self.built.package
+        {
+            deductions.extend(score::lint_deductions(price, built));
+        }
+        let notes = self.notes(&selected, &judged);
+        let grade = score::total(kata, self.submission, self.options.seed, parts, deductions, notes);
+        Ok(Examined { grade, judged, symptoms })
+    }
+
+    /// The student's own tests, if the part is made of them.
+    fn tests(&self, part: &Part) -> Vec<TestFunction> {
+        let Subject::Tests { of } = &part.subject else { return Vec::new() };
+        judging::tests_of(of, self.key.kata, &self.built.draft.working, &self.built.tests)
+    }
+
+    fn blockers(&self) -> BTreeMap<&'a str, Blocker> {
+        let kata = self.key.kata;
+        let mut blockers = BTreeMap::new();
+        for part in kata.parts.iter().filter(|part| !part.is_manual()) {
+            if let Some(blocker) =
+                judging::blocker(kata, part, self.submission, &self.built.draft, &self.tests(part))
+            {
+                blockers.insert(part.id.as_str(), blocker);
+            }
+        }
+        blockers
+    }
+
+    /// Judges the wanted parts that can be run, and those that they use.
+    fn judge(
+        &self,
+        wanted: &[&Part],
+        blockers: &BTreeMap<&str, Blocker>,
+        seed: u64,
+    ) -> Result<BTreeMap<&'a str, Judged>> {
+        let kata = self.key.kata;
+        let is_needed =
+            |part: &&Part| wanted.iter().any(|other| other.id == part.id || other.uses.contains(&part.id));
+        let can_run = |part: &&Part| !part.is_manual() && !blockers.contains_key(part.id.as_str());
+        let parts = kata.parts.iter().filter(is_needed).filter(can_run).collect();
+        let answers = self.key.answers(seed)?;
+        let programs = self.key.programs()?;
+        let code = StudentCode::of(self.submission, self.built);
+        schedule::judge_parts(parts, self.options.workers, |part, sound| {
+            let is_tests = matches!(part.subject, Subject::Tests { .. });
+            let program = if is_tests { self.built.test_program() } else { &self.built.program };
+            let judge =
+                Judge { kata, programs, answers: &answers, seed, code, program, built: Some(self.built) };
+            judge.part(self.key.plan()?.part(&part.id)?, sound, &self.tests(part))
+        })
+    }
+
+    /// Mistakes are recorded at the default seed, so a failure at another is looked at again there.
+    fn judge_failures_at_default_seed(
+        &self,
+        selected: &[&Part],
+        blockers: &BTreeMap<&str, Blocker>,
+        judged: &BTreeMap<&str, Judged>,
+    ) -> Result<BTreeMap<&'a str, Judged>> {
+        let mut failing = selected.to_vec();
+        failing.retain(|part| judged.get(part.id.as_str()).is_some_and(|it| !it.behaviour.passes()));
+        if self.options.seed == DEFAULT_SEED || self.key.kata.mistakes.is_empty() || failing.is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        self.judge(&failing, blockers, DEFAULT_SEED)
+    }
+
+    fn inspector(&self) -> Result<Inspector<'a>> {
+        let kata = self.key.kata;
+        let draft = &self.built.draft;
+        let mut inspector = Inspector::new(kata, self.submission, &draft.mended);
+        if kata.rules.iter().any(|rule| matches!(rule.demand, Demand::Methods { .. })) {
+            inspector.allow_own_methods(build::calls_to_own_methods(self.key.workshop, kata, draft)?);
+        }
+        Ok(inspector)
+    }
+
+    fn notes(&self, selected: &[&Part], judged: &BTreeMap<&str, Judged>) -> Vec<String> {
+        let draft = &self.built.draft;
+        let reached: BTreeSet<usize> =
+            judged.values().flat_map(|it| it.broken_bodies.iter().copied()).collect();
+        let mut notes = self.submission.notes.clone();
+        notes.extend(draft.notes.iter().cloned());
+        notes.extend(judging::notes_on_unused_code(self.key.kata, draft, &reached));
+        for judged in selected.iter().filter_map(|part| judged.get(part.id.as_str())) {
+            notes.extend(judged.notes.iter().cloned());
+        }
+        notes.extend(score::note_on_withheld_checks(selected));
+        notes
+    }
+}
