@@ -96,6 +96,6 @@ fn breakdown_without(draft: &Draft, units: &[Unit], build: Build) -> Result<Opti
     Ok(match outcome {
         Outcome::Broke { cause, .. } => Some(cause),
         Outcome::Rejected(errors) if errors.iter().all(has_no_owner) => Some(Breakdown::NoProgram),
-        Outcome::Rejected(_) | Outcome::Built => None,
+        Outcome::Rejected(_) | Outcome::Built(_) => None,
     })
 }

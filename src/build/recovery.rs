@@ -36,7 +36,7 @@ impl Recovery<'_> {
             }
             let Attempt { code, outcome } = (self.attempt)(draft, STUDENT_CPU)?;
             let is_dealt_with = match outcome {
-                Outcome::Built => return Ok(()),
+                Outcome::Built(_) => return Ok(()),
                 Outcome::Rejected(errors) if round >= MOST_ROUNDS_FOR_A_FILE => {
                     for error in errors {
                         draft.reject_file(self.submission, &error.blamed.file, TOO_MANY_ERRORS);

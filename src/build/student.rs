@@ -61,7 +61,7 @@ fn build_for(
         let job =
             Job { files: &files, root: &source.root, goal, folder: folder.path(), user: builder.user, cpu };
         let mut outcome = builder.compile(&job)?;
-        if matches!(outcome, Outcome::Built) && may_act_before_main(draft) {
+        if matches!(outcome, Outcome::Built(_)) && may_act_before_main(draft) {
             let program = builder.program(kata, source.functions.clone(), folder.path(), builder.user);
             if !Probe::new(program, 0).starts()? {
                 let details = "the program does not start".to_owned();

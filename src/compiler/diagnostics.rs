@@ -74,6 +74,7 @@ pub(crate) struct Suggestion {
 }
 
 /// What one lint says of one place.
+#[derive(Clone)]
 pub(crate) struct Warning {
     pub lint: String,
     pub diagnostic: Diagnostic,

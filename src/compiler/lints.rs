@@ -1,7 +1,7 @@
 //! One call of `clippy-driver` or of `rustfmt`, inside the compiler's sandbox.
 
 use super::builder::Builder;
-use super::diagnostics::{self, Warning};
+use super::diagnostics;
 use super::rustc::{CrateSettings, Job, Outcome, outcome, write_input};
 use crate::error::{Error, Result};
 use crate::run::Overrun;
@@ -21,7 +21,6 @@ pub(crate) enum Tool {
 /// How a call of clippy ended.
 pub(crate) struct Clipped {
     pub outcome: Outcome,
-    pub warnings: Vec<Warning>,
     /// What it says of a flag that names no lint.
     pub unknown_lint: Option<String>,
 }
@@ -78,7 +77,6 @@ impl Builder {
         let ending = ending.map_err(|why| cannot_run(&program, &why))?;
         Ok(Clipped {
             outcome: outcome(&ending, job)?,
-            warnings: diagnostics::warnings(&ending.messages, job.files),
             unknown_lint: diagnostics::unknown_lint(&ending.messages),
         })
     }

@@ -2,14 +2,15 @@
 
 use super::builder::Builder;
 use super::cache::BuildDir;
-use super::diagnostics::{self, Diagnostic};
+use super::diagnostics::{self, Diagnostic, Warning};
 use super::libraries::{CRATES, as_extern};
+use super::messages;
 use crate::error::{AtPath, Error, Result};
 use crate::platform::{self, Confinement, Pipes, Role, User};
 use crate::run::{Budget, Overrun, Watched};
 use crate::syntax::Sources;
 use std::ffi::OsString;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
@@ -18,7 +19,6 @@ use std::time::Duration;
 pub(crate) const RECIPE: &str = include_str!("rustc.rs");
 pub(crate) const STUDENT_CPU: Duration = Duration::from_secs(6);
 pub(crate) const TRUSTED_CPU: Duration = Duration::from_secs(120);
-const MOST_MESSAGE_BYTES: u64 = 2 << 20;
 const MOST_MEMORY_BYTES: u64 = 512 << 20;
 /// The stacks of the compiler's and the linker's threads count as data, though they are never filled.
 const ROOM_FOR_STACKS: u64 = 3 << 30;
@@ -26,6 +26,10 @@ const ROOM_FOR_STACKS: u64 = 3 << 30;
 const BLOCKED: Duration = Duration::from_secs(120);
 /// How each system says that the disk is full.
 const DISK_FULL: [&str; 3] = ["No space left", "not enough space", "quota exceeded"];
+
+/// The glue leaves items and imports unused, so those warnings are off. An unused variable often is the bug, so it is
+/// reported even where a skeleton allows it.
+const LINT_LEVELS: [&str; 3] = ["-Adead_code", "-Aunused_imports", "--force-warn=unused_variables"];
 
 /// What a build is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +74,7 @@ pub(crate) struct CrateSettings {
 }
 
 pub(crate) enum Outcome {
-    Built,
+    Built(Vec<Warning>),
     /// At least one error has a place in the source.
     Rejected(Vec<Diagnostic>),
     /// The compiler failed and named no line. `details` may differ from run to run, so no grade holds them.
@@ -141,7 +145,7 @@ impl Builder {
 
     fn command(&self, job: &Job) -> Command {
         let mut rustc = self.bare_command(&self.toolchain.rustc, job.folder);
-        rustc.args([job.root, "--error-format=json", "--json=diagnostic-short", "-Awarnings"]);
+        rustc.args([job.root, "--error-format=json", "--json=diagnostic-short"]).args(LINT_LEVELS);
         rustc
     }
 
@@ -258,11 +262,10 @@ impl Builder {
     ) -> io::Result<Ending> {
         let (watched, pipes) = self.spawn_confined(command, job, dependencies)?;
         drop(pipes.input);
-        let mut messages = Vec::new();
-        watched.waiting(|| pipes.errors.take(MOST_MESSAGE_BYTES).read_to_end(&mut messages))?;
-        let is_flood = messages.len() as u64 == MOST_MESSAGE_BYTES;
-        let status = if is_flood { Err(Overrun::Memory) } else { watched.finish()? };
-        Ok(Ending { status, messages: String::from_utf8_lossy(&messages).into_owned() })
+        let Some(messages) = watched.waiting(|| messages::read(pipes.errors))? else {
+            return Ok(Ending { status: Err(Overrun::Memory), messages: String::new() });
+        };
+        Ok(Ending { status: watched.finish()?, messages })
     }
 
     fn cannot_run(&self, why: &io::Error) -> Error {
@@ -277,7 +280,7 @@ impl Builder {
 /// For code that is known to be right, so that a failure is the machine's.
 pub(crate) fn require_built(outcome: Outcome) -> Result<()> {
     let why = match outcome {
-        Outcome::Built => return Ok(()),
+        Outcome::Built(_) => return Ok(()),
         Outcome::Broke { cause: Breakdown::NoProgram, details } => {
             return Err(Error::Fault(format!(
                 "the linker does not work; {} ({details})",
@@ -299,7 +302,9 @@ fn between(before: &str, path: &Path, after: &str) -> OsString {
 
 pub(super) fn outcome(ending: &Ending, job: &Job) -> Result<Outcome> {
     let status = match ending.status {
-        Ok(status) if status.success() => return Ok(Outcome::Built),
+        Ok(status) if status.success() => {
+            return Ok(Outcome::Built(diagnostics::warnings(&ending.messages, job.files)));
+        }
         Ok(status) => status,
         Err(Overrun::Cancelled) => return Err(Error::Cancelled),
         Err(_) => {

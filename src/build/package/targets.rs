@@ -3,7 +3,7 @@
 use super::source;
 use crate::build::draft::Draft;
 use crate::build::generated::Generated;
-use crate::compiler::{self, Builder, CrateSettings, Crates, Goal, Job, Outcome};
+use crate::compiler::{self, Builder, CrateSettings, Crates, Goal, Job, Outcome, Warning};
 use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER};
 use crate::course::test_crates::TestCrate;
 use crate::course::{self, Kata};
@@ -63,8 +63,13 @@ pub(super) struct PackageCompiler<'a> {
     crates: Crates,
     folder: &'a Path,
     user: Option<User>,
-    /// The student's files, as they were when the library was last built.
-    library_sources: RefCell<Option<Sources>>,
+    last_library: RefCell<Option<BuiltLibrary>>,
+}
+
+/// A build of the student's library.
+struct BuiltLibrary {
+    sources: Sources,
+    warnings: Vec<Warning>,
 }
 
 impl<'a> PackageCompiler<'a> {
@@ -76,13 +81,14 @@ impl<'a> PackageCompiler<'a> {
         user: Option<User>,
     ) -> Result<PackageCompiler<'a>> {
         let crates = builder.crates(&kata.package_files())?;
-        Ok(PackageCompiler { builder, package, crates, folder, user, library_sources: RefCell::default() })
+        Ok(PackageCompiler { builder, package, crates, folder, user, last_library: RefCell::default() })
     }
 
     /// Builds the targets in order. It gathers the errors of all of them, unless the library has one.
     pub fn compile(&self, targets: &[Target], code: &Generated, cpu: Duration) -> Result<Outcome> {
         let files = code.texts();
         let mut errors = Vec::new();
+        let mut warnings = Vec::new();
         for target in targets {
             let outcome = match target.goal {
                 // A package that is a program has a library only if the student has added one.
@@ -91,22 +97,24 @@ impl<'a> PackageCompiler<'a> {
                 _ => self.compile_one(target, &files, cpu)?,
             };
             match outcome {
-                Outcome::Built => {}
+                Outcome::Built(found) => warnings.extend(found),
                 Outcome::Rejected(found) if target.goal != Goal::Library => errors.extend(found),
                 failed => return Ok(failed),
             }
         }
-        Ok(if errors.is_empty() { Outcome::Built } else { Outcome::Rejected(errors) })
+        Ok(if errors.is_empty() { Outcome::Built(warnings) } else { Outcome::Rejected(errors) })
     }
 
     /// Most rounds of recovery change only the tests, and then the library is as it was.
     fn compile_library(&self, target: &Target, files: &Sources, cpu: Duration) -> Result<Outcome> {
         let mut own = files.clone();
         own.retain(|name, _| name.starts_with(SOURCE_FOLDER));
-        let is_built = self.library_sources.take().as_ref() == Some(&own);
-        let outcome = if is_built { Outcome::Built } else { self.compile_one(target, files, cpu)? };
-        if matches!(outcome, Outcome::Built) {
-            self.library_sources.replace(Some(own));
+        let outcome = match self.last_library.take() {
+            Some(last) if last.sources == own => Outcome::Built(last.warnings),
+            _ => self.compile_one(target, files, cpu)?,
+        };
+        if let Outcome::Built(warnings) = &outcome {
+            self.last_library.replace(Some(BuiltLibrary { sources: own, warnings: warnings.clone() }));
         }
         Ok(outcome)
     }

@@ -104,14 +104,14 @@ impl LintRun<'_> {
                 continue;
             }
             let clipped = self.run_clippy(target, &files, flags, config)?;
-            match clipped.outcome {
-                Outcome::Built => {}
+            let warnings = match clipped.outcome {
+                Outcome::Built(warnings) => warnings,
                 Outcome::Rejected(_) => return Ok(Style::DoesNotCompile),
                 Outcome::Broke { .. } => {
                     return self.require_clippy_works(flags, config).map(|()| Style::Unreadable);
                 }
-            }
-            for warning in clipped.warnings {
+            };
+            for warning in warnings {
                 let at = &warning.diagnostic.shown;
                 let is_about_emptied = emptied[&at.file].iter().any(|range| range.contains(&at.range.start));
                 if !is_about_emptied && !self.given.has(&at.file, self.written.at(&at.file, &at.range)) {
