@@ -19,6 +19,7 @@ pub struct Manifest {
     pub format: Spanned<u32>,
     pub title: String,
     pub order: Option<u32>,
+    pub show_solutions: Option<bool>,
     pub files: Spanned<Vec<Name>>,
     #[serde(default)]
     pub limits: Limits,
@@ -137,6 +138,9 @@ pub struct PartEntry {
     #[serde(default)]
     pub uses: Vec<Name>,
     pub accepts: Option<Name>,
+    /// The constants of `given.rs` that name the values of each parameter, and of the result.
+    #[serde(default)]
+    pub names: BTreeMap<Name, Vec<Name>>,
     #[serde(default)]
     pub hints: Vec<String>,
     #[serde(default)]

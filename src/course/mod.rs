@@ -20,6 +20,7 @@ pub mod starter;
 mod student_code;
 pub(crate) mod test_crates;
 mod validate;
+mod value_names;
 mod variations;
 
 pub use catalog::Course;
@@ -30,7 +31,8 @@ pub(crate) use check::CheckKind;
 pub(crate) use kata::MANIFEST;
 pub(crate) use part::PlantedBug;
 pub(crate) use rule::RuleKind;
-pub(crate) use validate::{default_features, package_of};
+pub(crate) use validate::{default_features, package_of, shows_solutions, value_names};
+pub(crate) use value_names::ValueNames;
 
 #[doc(hidden)]
 pub use crate::files::Files;

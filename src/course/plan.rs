@@ -2,9 +2,10 @@
 
 use super::package::{Package, PackageCheck};
 use super::validate::{RuleSettings, package_of, rule_settings};
-use super::{Check, CheckKind, GIVEN, Kata, Part, Rule, RuleKind, Subject};
+use super::{Check, CheckKind, GIVEN, Kata, Part, Rule, RuleKind, Subject, ValueNames, value_names};
 use crate::error::{Error, Result};
 use crate::syntax::Signature;
+use crate::wire::Value;
 
 /// A function that a probe can call.
 #[derive(Clone, Copy)]
@@ -71,6 +72,8 @@ pub(crate) struct Calls<'a> {
     pub property: Option<Hook<'a>>,
     pub stand_ins: Vec<StandIn<'a>>,
     pub comparison: Comparison<'a>,
+    /// How reports show the values of this function, and of those that it calls.
+    pub names: ValueNames,
 }
 
 /// A function of `checks.rs` that answers in a helper's place.
@@ -100,12 +103,25 @@ impl<'a> Function<'a> {
     }
 }
 
+impl Calls<'_> {
+    /// An answer of the function, as a report shows it.
+    pub fn named_result(&self, answer: &Value) -> Value {
+        self.names.result(self.function.signature, answer)
+    }
+
+    /// A call of the function, as a report shows it.
+    pub fn named_call(&self, args: &[Value]) -> String {
+        self.names.call(self.function.signature, args)
+    }
+}
+
 impl<'a> Plan<'a> {
     /// A kata that was loaded has been validated, so this fails only for one that a program has changed since.
     pub fn of(kata: &'a Kata) -> Result<Plan<'a>> {
         let settings = rule_settings(kata)?;
         let package = package_of(kata)?;
-        let parts = kata.parts.iter().map(|part| part_plan(kata, part, &settings, package.as_ref()));
+        let names = value_names(kata)?;
+        let parts = kata.parts.iter().map(|part| part_plan(kata, part, &settings, package.as_ref(), &names));
         Ok(Plan { parts: parts.collect::<Result<_>>()?, package })
     }
 
@@ -156,6 +172,7 @@ fn part_plan<'a>(
     part: &'a Part,
     settings: &[RuleSettings],
     package: Option<&Package>,
+    names: &ValueNames,
 ) -> Result<PartPlan<'a>> {
     let mut helpers = Vec::new();
     for name in &part.uses {
@@ -167,7 +184,7 @@ fn part_plan<'a>(
     for check in &part.checks {
         let entry = match package.and_then(|package| package.check(part, check)) {
             Some(found) => Entry::Package(found.clone()),
-            None => entry(kata, part, check)?,
+            None => entry(kata, part, check, names)?,
         };
         checks.push(CheckPlan { check, entry });
     }
@@ -181,7 +198,7 @@ fn part_plan<'a>(
     Ok(PartPlan { part, helpers, rules, checks })
 }
 
-fn entry<'a>(kata: &'a Kata, part: &'a Part, check: &'a Check) -> Result<Entry<'a>> {
+fn entry<'a>(kata: &'a Kata, part: &'a Part, check: &'a Check, names: &ValueNames) -> Result<Entry<'a>> {
     let comparison = match &check.kind {
         CheckKind::Stated => Comparison::Stated,
         CheckKind::Reference => Comparison::Reference,
@@ -201,6 +218,7 @@ fn entry<'a>(kata: &'a Kata, part: &'a Part, check: &'a Check) -> Result<Entry<'
         property: optional_hook(kata, check.holds.as_ref())?,
         stand_ins,
         comparison,
+        names: names.clone(),
     }))
 }
 

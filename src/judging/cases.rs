@@ -97,8 +97,8 @@ impl CaseJudge<'_> {
                 failure.help.clear();
             }
         } else if failure.dialogue.is_none() {
-            failure.expected =
-                planned.case.returns.as_ref().filter(|value| **value != Value::UNIT).map(literal::shown);
+            let expected = planned.case.returns.as_ref().filter(|value| **value != Value::UNIT);
+            failure.expected = expected.map(|value| literal::shown(&self.calls.named_result(value)));
         }
         Mismatch { failure, sign: Sign::Stopped { stop: stop.clone(), transcript } }
     }
@@ -109,8 +109,8 @@ impl CaseJudge<'_> {
         let closeness = Closeness::of(self.kata, signature, self.check);
         let got = played.summary.answers.iter().find(|got| !closeness.accepts(expected, got))?;
         let mut failure = Failure::new("Your code returns the wrong answer.");
-        failure.expected = Some(literal::shown(expected));
-        failure.got = Some(describe::value(got));
+        failure.expected = Some(literal::shown(&self.calls.named_result(expected)));
+        failure.got = Some(describe::value(&self.calls.named_result(got)));
         if signature.params.iter().any(|param| param.is_changed()) {
             failure = failure.helped(
                 "The first value is the result. Then comes each `&mut` argument, as it is after the call.",

@@ -34,7 +34,7 @@ pub(super) fn add_case(
     planned: &Planned,
     played: &Played,
 ) {
-    failure.call = Some(literal::call(calls.function.signature, &planned.case.args));
+    failure.call = Some(calls.named_call(&planned.case.args));
     if kata.is_package() {
         let Signature { name, doc, .. } = calls.function.signature;
         let help =
@@ -42,8 +42,10 @@ pub(super) fn add_case(
         failure.help.push(help.trim_end().to_owned());
     }
     for (name, answers) in &planned.case.scripts {
-        if kata.function(name).is_some_and(|function| function.file != GIVEN) {
-            failure.given.push(script(name, answers));
+        if let Some(function) = kata.function(name).filter(|function| function.file != GIVEN) {
+            let named: Vec<Value> =
+                answers.iter().map(|answer| calls.names.result(function, answer)).collect();
+            failure.given.push(script(name, &named));
         }
     }
     for StandIn { helper, hook } in &calls.stand_ins {

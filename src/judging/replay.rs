@@ -9,7 +9,6 @@ use super::verdict::Verdict;
 use crate::course::plan::Calls;
 use crate::error::Result;
 use crate::result::Failure;
-use crate::syntax::literal;
 use crate::wire::Value;
 
 /// How many calls of a case are made again.
@@ -79,7 +78,7 @@ pub(super) fn judge(runner: &mut CaseRunner, calls: &Calls, sample: &Sample) -> 
     };
     let mut failure = Failure::new(reason)
         .helped("Use the generator that is passed to your function. Don't make a new one.");
-    failure.call = Some(literal::call(calls.function.signature, &sample.planned.case.args));
+    failure.call = Some(calls.named_call(&sample.planned.case.args));
     Ok(Some(Verdict::failed(failure, Sign::OwnGenerator.symptom(), None)))
 }
 

@@ -3,11 +3,10 @@
 use super::old_rand;
 use crate::build::Built;
 use crate::build::draft::{Draft, Rejected};
-use crate::course::Kata;
+use crate::course::{Kata, value_names};
 use crate::read::Submission;
 use crate::result::{Failure, Remark};
 use crate::run::Stop;
-use crate::syntax::literal;
 use crate::text::shortened;
 use crate::wire::{BROKEN_BODY, Halt};
 
@@ -121,7 +120,7 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
             "This copy of the course has no solutions to use in its place. Your instructor can grade this part even if that function fails.",
         ),
         Stop::BadCall { function, args, why } => Failure {
-            got: kata.function(function).map(|function| shortened(&literal::call(function, args), LONGEST_MESSAGE)),
+            got: kata.function(function).map(|function| shortened(&value_names(kata).unwrap_or_default().call(function, args), LONGEST_MESSAGE)),
             ..Failure::new(format!("Your code calls `{function}` with arguments that are not valid. {why}"))
         },
     }

@@ -1,6 +1,6 @@
 //! Writes a kata's worked examples as tests, for `cargo test`. They never go in a file that is graded.
 
-use crate::course::{Check, Kata, Part};
+use crate::course::{Check, Kata, Part, ValueNames, value_names};
 use crate::syntax::{Signature, literal};
 use crate::wire::Case;
 
@@ -20,20 +20,27 @@ fn is_comparable(kata: &Kata, function: &Signature) -> bool {
 }
 
 /// The lines that test one case. `None` if it needs the grader: it is typed at, scripted, or can't be compared.
-fn assertion(kata: &Kata, function: &Signature, check: &Check, case: &Case) -> Option<String> {
+fn assertion(
+    kata: &Kata,
+    names: &ValueNames,
+    function: &Signature,
+    check: &Check,
+    case: &Case,
+) -> Option<String> {
     let needs_grader = !case.typed.is_empty() || !case.scripts.is_empty() || !check.stand_ins.is_empty();
     let changes_argument = function.params.iter().any(|param| param.is_changed());
     if needs_grader || changes_argument {
         return None;
     }
-    let call = path(kata, &function.file, &literal::call(function, &case.args));
+    let call = path(kata, &function.file, &names.call(function, &case.args));
     if let Some(words) = case.expected_panic() {
         return Some(panic_assertion(&call, words));
     }
     if !is_comparable(kata, function) {
         return None;
     }
-    let expected = literal::expression(case.returns.as_ref()?, Some(&function.returns));
+    let expected =
+        literal::expression(&names.result(function, case.returns.as_ref()?), Some(&function.returns));
     let returns = &function.returns.text;
     if check.tolerance == 0.0 {
         return Some(format!(
@@ -62,7 +69,7 @@ fn panic_assertion(call: &str, words: &str) -> String {
 }
 
 /// A `#[test]` for each public example of the part.
-fn tests(kata: &Kata, part: &Part) -> String {
+fn tests(kata: &Kata, names: &ValueNames, part: &Part) -> String {
     let Some(function) = kata.function(&part.id) else { return String::new() };
     if !function.generics.is_empty() {
         return String::new();
@@ -77,7 +84,7 @@ fn tests(kata: &Kata, part: &Part) -> String {
     let mut number = 0;
     for check in part.checks.iter().filter(|check| !check.hidden) {
         for case in &check.cases.written {
-            let Some(body) = assertion(kata, function, check, case) else { continue };
+            let Some(body) = assertion(kata, names, function, check, case) else { continue };
             number += 1;
             tests += &format!(
                 "\n    #[test]\n{ignore}    fn {}_{number}() {{\n{generator}{body}    }}\n",
@@ -90,14 +97,17 @@ fn tests(kata: &Kata, part: &Part) -> String {
 
 /// The source of `mod examples`, or nothing if no example can be a test.
 pub fn module(kata: &Kata) -> String {
-    let tests: String = kata.parts.iter().map(|part| tests(kata, part)).collect();
+    // A kata whose names are wrong does not load.
+    let names = value_names(kata).unwrap_or_default();
+    let tests: String = kata.parts.iter().map(|part| tests(kata, &names, part)).collect();
     if tests.is_empty() {
         return tests;
     }
     let types: String =
         kata.types.iter().map(|ty| format!("    use {};\n", path(kata, &ty.file, &ty.name))).collect();
+    let constants = if names.is_empty() { "" } else { "    use super::*;\n" };
     format!(
         "\n// Worked examples, for `cargo test`. `kata check` tries much more.\n#[cfg(test)]\n#[allow(unused_imports)]\n\
-         mod examples {{\n    use std::collections::*;\n{types}{tests}}}\n"
+         mod examples {{\n    use std::collections::*;\n{constants}{types}{tests}}}\n"
     )
 }

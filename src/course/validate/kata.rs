@@ -57,6 +57,7 @@ fn from_manifest(id: &str, manifest: &Manifest, files: Files) -> Checked<Kata> {
     kata.hooks = signatures(CHECKS, kata.text("checks", CHECKS));
     kata.hooks.retain(|hook| hook.public);
     parts::add_all(&manifest.part, &mut kata, &defined)?;
+    super::feedback::require_valid(manifest, &kata)?;
     for entry in &manifest.rule {
         let rule = rules::rule(entry.get_ref(), &kata, &defined)?;
         kata.rules.push(rule);

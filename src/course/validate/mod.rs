@@ -5,6 +5,7 @@
 mod checks;
 mod error;
 mod examples;
+mod feedback;
 mod kata;
 mod lints;
 mod names;
@@ -15,6 +16,7 @@ mod program;
 mod rules;
 mod types;
 
+pub(crate) use feedback::{shows_solutions, value_names};
 pub(crate) use kata::package_of;
 pub(super) use kata::{RuleSettings, load, rule_settings};
 pub(crate) use package::default_features;
