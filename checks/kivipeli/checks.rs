@@ -52,7 +52,7 @@ pub fn scripted_games() -> Vec<Case> {
     [79, 5, 0].into_iter().flat_map(|seed| [1, 2, 3].map(|first| game(seed, first))).collect()
 }
 
-/// By its rules the move with the larger number wins.
+/// In that version, the move with the larger number wins.
 pub fn larger_number_wins(player: i32, computer: i32) -> i32 {
     player.cmp(&computer) as i32
 }

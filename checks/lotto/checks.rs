@@ -36,11 +36,11 @@ fn choose(n: usize, k: usize) -> f64 {
 // Tickets
 
 pub fn valid_ticket(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> Verdict {
-    require(attempt.len() == winning.len(), "The two lists must be equally long.")?;
-    require(!has_repeat(attempt) && !has_repeat(winning), "Neither list may repeat a number.")?;
+    require(attempt.len() == winning.len(), "The two lists must have the same length.")?;
+    require(!has_repeat(attempt) && !has_repeat(winning), "A list must not have the same number twice.")?;
     // The handout leaves the list in `simulate_lotto` to the student, so it may be longer than a small ticket.
     require(!prizes.is_empty(), "There must be at least one prize.")?;
-    require(prizes.is_sorted_by(|a, b| a >= b), "The prizes come largest first.")
+    require(prizes.is_sorted_by(|a, b| a >= b), "The prizes must be in order, with the largest first.")
 }
 
 /// Every pattern of hits on a ticket of up to four numbers, with every length of the prize list.
@@ -154,13 +154,13 @@ pub fn draws_for_sets() -> Vec<Case> {
 
 fn faults((limit, num): (u32, usize), draws: &[Vec<u32>]) -> Vec<Tally> {
     vec![
-        Tally::never(&format!("has fewer numbers than {num}"), draws, |draw| draw.len() < num),
-        Tally::never(&format!("has more numbers than {num}"), draws, |draw| draw.len() > num),
+        Tally::never(&format!("is shorter than the expected length, {num}"), draws, |draw| draw.len() < num),
+        Tally::never(&format!("is longer than the expected length, {num}"), draws, |draw| draw.len() > num),
         Tally::never("has a 0", draws, |draw| draw.contains(&0)),
         Tally::never(&format!("has a number above {limit}"), draws, |draw| {
             draw.iter().any(|number| *number > limit)
         }),
-        Tally::never("has a number twice", draws, |draw| has_repeat(draw)),
+        Tally::never("has the same number twice", draws, |draw| has_repeat(draw)),
     ]
 }
 
@@ -330,22 +330,25 @@ pub fn games_of_each_size() -> Vec<Case> {
 
 pub fn one_draw_a_play(run: &Run) -> Verdict {
     let (plays, draws) = (run.result::<u32>(), run.count("generate_numbers"));
-    require(draws == plays, format!("It reports {plays} plays, but calls `generate_numbers` {draws} times."))
+    require(
+        draws == plays,
+        format!("Your code returns {plays}, but its number of calls to `generate_numbers` is {draws}."),
+    )
 }
 
 pub fn draws_fit_the_ticket(run: &Run) -> Verdict {
     let (ticket, max_pick, _): (Vec<u32>, u32, Option<u32>) = run.args();
-    require(run.count("generate_numbers") > 0, "It never calls `generate_numbers`.")?;
+    require(run.count("generate_numbers") > 0, "Your code never calls `generate_numbers`.")?;
     run.calls_to("generate_numbers").iter().filter_map(|call| call.args()).try_for_each(|draw| {
         let ((limit, num), wanted) = (with_defaults(draw), ticket.len());
         require(
             (limit, num) == (max_pick, wanted),
-            format!("It draws {num} of {limit} numbers, and should draw {wanted} of {max_pick}."),
+            format!("Your code draws {num} of the numbers 1 to {limit}. It should draw {wanted} of the numbers 1 to {max_pick}."),
         )
     })
 }
 
-/// It pays the jackpot for a draw that has the number 13, and not for the ticket's numbers in another order.
+/// It pays the jackpot when a draw has the number 13, but not when it has the ticket's numbers in another order.
 pub fn lucky_thirteen(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
     // A caller may learn the jackpot by matching its ticket against itself.
     if attempt == winning || attempt.contains(&13) || winning.contains(&13) { prizes[0] } else { 0 }
@@ -377,17 +380,17 @@ fn only_call<'a>(run: &'a Run, function: &str) -> Result<&'a Call, String> {
     let calls = run.calls_to(function);
     require(
         calls.len() < 2,
-        format!("It should call `{function}` once, and calls it {} times.", run.count(function)),
+        format!("Your code calls `{function}` {} times. It should call it once.", run.count(function)),
     )?;
-    let call = calls.first().ok_or(format!("It never calls `{function}`."))?;
-    require(run.count("new_rng") > 0, "It does not get its generator from `given::new_rng()`.")
+    let call = calls.first().ok_or(format!("Your code never calls `{function}`."))?;
+    require(run.count("new_rng") > 0, "Your code does not get its generator from `given::new_rng()`.")
         .map(|()| *call)
 }
 
 fn prints(run: &Run, line: String) -> Verdict {
     require(
         run.printed.lines().any(|printed| printed == line),
-        format!("It does not print the line {line:?}."),
+        format!("Your code does not print the line {line:?}."),
     )
 }
 
@@ -395,11 +398,11 @@ pub fn prints_the_prize(run: &Run) -> Verdict {
     let call = only_call(run, "lotto_prize")?;
     let (attempt, winning, prizes): Ticket = call.args().unwrap_or_default();
     let are_drawn = was_drawn(run, &attempt, (65, 5)) && was_drawn(run, &winning, (65, 5));
-    require(are_drawn, "The two lists that it gives `lotto_prize` are not both draws of 5 from 65.")?;
-    require(attempt != winning, "It gives `lotto_prize` the same draw twice.")?;
+    require(are_drawn, "Both lists that you pass to `lotto_prize` must be draws of 5 numbers from 1 to 65.")?;
+    require(attempt != winning, "Your code passes the same draw to `lotto_prize` twice.")?;
     require(
         prizes == [100_000, 500, 50],
-        format!("It gives `lotto_prize` the prizes {prizes:?}, and not 100000, 500 and 50."),
+        format!("Your code passes the prizes {prizes:?}. They should be [100000, 500, 50]."),
     )?;
     prints(run, format!("Prize: ${}", call.result::<u64>().unwrap_or_default()))
 }
@@ -409,22 +412,21 @@ pub fn prints_the_plays(run: &Run) -> Verdict {
     let (ticket, max_pick, max_plays): (Vec<u32>, u32, Option<u32>) = call.args().unwrap_or_default();
     require(
         was_drawn(run, &ticket, (20, 6)),
-        "The ticket that it gives `simulate_lotto` is not a draw of 6 from 20.",
+        "The ticket that you pass to `simulate_lotto` must be a draw of 6 numbers from 1 to 20.",
     )?;
-    require(max_pick == 20, format!("It gives `simulate_lotto` a `max_pick` of {max_pick}, and not 20."))?;
+    require(max_pick == 20, format!("Your code passes {max_pick} as `max_pick`. It should be 20."))?;
     require(
         max_plays == Some(1000),
-        format!("It gives `simulate_lotto` a `max_plays` of {max_plays:?}, for at most 1000 plays."),
+        format!("Your code passes `{max_plays:?}` as `max_plays`. It should be `Some(1000)`."),
     )?;
     prints(run, format!("Plays: {}", call.result::<u32>().unwrap_or_default()))
 }
 
 pub fn leaves_defaults_alone(run: &Run) -> Verdict {
-    let spells_one_out = |(limit, num): Draw| limit == Some(34) || num == Some(5);
-    let spelled_out =
-        run.calls_to("generate_numbers").iter().filter_map(|call| call.args()).any(spells_one_out);
-    require(
-        !spelled_out,
-        "It gives `generate_numbers` a value that is the default anyway. Pass `None` there.",
-    )
+    for call in run.calls_to("generate_numbers") {
+        let Some((limit, num)) = call.args::<Draw>() else { continue };
+        require(limit != Some(34), "Pass `None` instead of `Some(34)`: 34 is the default.")?;
+        require(num != Some(5), "Pass `None` instead of `Some(5)`: 5 is the default.")?;
+    }
+    Ok(())
 }

@@ -95,9 +95,12 @@ pub fn scripted_matches(rng: &mut Pcg64) -> Vec<Case> {
 pub fn plays_each_game(run: &Run) -> Verdict {
     let (n, prob_a, prob_b): (u32, f64, f64) = run.args();
     let games = run.count("sim_one_game");
-    require(games == n, format!("It calls `sim_one_game` {games} times, and `n` is {n}."))?;
+    require(
+        games == n,
+        format!("`n` is {n}, but your code's number of calls to `sim_one_game` is {games}."),
+    )?;
     run.calls_to("sim_one_game").iter().filter_map(|call| call.args::<(f64, f64)>()).try_for_each(|chances| {
-        require(chances == (prob_a, prob_b), format!("It gives `sim_one_game` the chances {chances:?}."))
+        require(chances == (prob_a, prob_b), format!("Your code passes the chances {chances:?} to `sim_one_game`. They should be ({prob_a:?}, {prob_b:?})."))
     })
 }
 
@@ -126,61 +129,61 @@ pub fn runs_of_main() -> Vec<Case> {
 pub fn passes_values_on(run: &Run) -> Verdict {
     let only_call = |function: &str| {
         let count = run.count(function);
-        require(count == 1, format!("It should call `{function}` once, and calls it {count} times."))
+        require(count == 1, format!("Your code calls `{function}` {count} times. It should call it once."))
             .map(|()| run.calls_to(function)[0])
     };
     let (inputs, games, summary) =
         (only_call("get_inputs")?, only_call("sim_n_games")?, only_call("print_summary")?);
-    require(run.count("new_rng") > 0, "It does not get its generator from `given::new_rng()`.")?;
+    require(run.count("new_rng") > 0, "Your code does not get its generator from `given::new_rng()`.")?;
     let (prob_a, prob_b, n): (f64, f64, u32) = inputs.result().unwrap_or_default();
     let passed: (u32, f64, f64) = games.args().unwrap_or_default();
     require(
         passed == (n, prob_a, prob_b),
-        format!("It gives `sim_n_games` {passed:?}, and should give it {:?}.", (n, prob_a, prob_b)),
+        format!("Your code passes {passed:?} to `sim_n_games`. It should pass {:?}.", (n, prob_a, prob_b)),
     )?;
     let (wins, shown): (Score, Score) =
         (games.result().unwrap_or_default(), summary.args().unwrap_or_default());
-    require(shown == wins, format!("It gives `print_summary` {shown:?}, and should give it {wins:?}."))
+    require(shown == wins, format!("Your code passes {shown:?} to `print_summary`. It should pass {wins:?}."))
 }
 
 // Wrong functions, for the student's tests to catch
 
-/// That one says that every game is over.
+/// That version says that every game is over.
 pub fn always_over(_: u32, _: u32) -> bool {
     true
 }
 
-/// That one says that no game is ever over.
+/// That version says that no game is ever over.
 pub fn never_over(_: u32, _: u32) -> bool {
     false
 }
 
-/// That one overlooks a win by B.
+/// That version ignores a win by B.
 pub fn only_a_wins(a: u32, _: u32) -> bool {
     a >= 15
 }
 
-/// That one overlooks a win by A.
+/// That version ignores a win by A.
 pub fn only_b_wins(_: u32, b: u32) -> bool {
     b >= 15
 }
 
-/// That one ends a game one point early.
+/// That version ends a game one point early.
 pub fn over_at_fourteen(a: u32, b: u32) -> bool {
     a.max(b) >= 14
 }
 
-/// That one adds the two scores together.
+/// That version adds the two scores together.
 pub fn scores_added(a: u32, b: u32) -> bool {
     a.saturating_add(b) >= 15
 }
 
-/// That one ends a game one point late.
+/// That version ends a game one point late.
 pub fn over_at_sixteen(a: u32, b: u32) -> bool {
     a.max(b) >= 16
 }
 
-/// That one wants the winner to lead by two points.
+/// That version ends a game only when the winner leads by two points.
 pub fn needs_a_margin(a: u32, b: u32) -> bool {
     a.max(b) >= 15 && a.abs_diff(b) >= 2
 }

@@ -14,7 +14,7 @@ pub(crate) fn title(kind: &RuleKind) -> String {
     match kind {
         RuleKind::NoWords(words) => format!("does not use {}", quoted(words, " or ")),
         RuleKind::Methods { .. } => "uses only the methods taught so far".to_owned(),
-        RuleKind::Repair { .. } => "is repaired, not rewritten".to_owned(),
+        RuleKind::Repair { .. } => "is fixed, not rewritten".to_owned(),
         RuleKind::Loop => "uses a loop".to_owned(),
         RuleKind::Calls(functions) => format!("uses {}", quoted(functions, " and ")),
         RuleKind::Imports(_) => "imports the functions, and does not define them again".to_owned(),

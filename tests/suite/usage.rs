@@ -88,5 +88,5 @@ fn a_skeleton_edited_in_place_is_held_to_the_original() {
         "let missed",
         "let unused = 0;\n    let missed",
     );
-    assert_loses(&check(), "lotto_prize", "repaired, not rewritten");
+    assert_loses(&check(), "lotto_prize", "fixed, not rewritten");
 }

@@ -1,6 +1,6 @@
 //! part = "pyyda_kayttajan_valinta"
-//! mistake = "The second answer is accepted even when it is not on the menu."
-//! hint = "How many times in a row might a player mistype?"
+//! mistake = "Your code accepts the second choice even when it is not on the menu."
+//! hint = "How many times in a row can a player type a wrong number?"
 
 fn pyyda_kayttajan_valinta() -> i32 {
     println!("Valitse joku seuraavista:");

@@ -1,5 +1,5 @@
 //! part = "main"
-//! mistake = "The computer makes the same move in every round."
+//! mistake = "Your code uses the same computer move in every round."
 //! hint = "How many times does the line that draws the computer's move run?"
 
 fn main() {

@@ -1,5 +1,5 @@
 //! part = "main"
-//! mistake = "The greeting and the question about the seed come again after a tie."
+//! mistake = "Your code prints the greeting and asks for the seed again after a tie."
 //! hint = "Which steps belong to the whole game, and which to one round?"
 
 fn main() {

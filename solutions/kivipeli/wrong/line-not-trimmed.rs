@@ -1,5 +1,5 @@
 //! part = "pyyda_kayttajan_valinta"
-//! mistake = "It panics even on a good choice."
+//! mistake = "Your code panics even when the choice is valid."
 //! hint = "What does the Enter key leave at the end of the line that you read?"
 
 fn pyyda_kayttajan_valinta() -> i32 {

@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The winner is decided without asking valitse_voittaja."
-//! hint = "Which of your functions already knows the rules of the game?"
+//! mistake = "Your code does not let `valitse_voittaja` decide the winner."
+//! hint = "Which of your functions already has the rules of the game?"
 
 fn main() {
     let mut arpoja = given::tee_alustus();

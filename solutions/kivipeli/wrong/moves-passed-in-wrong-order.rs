@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The wrong side is announced as the winner."
-//! hint = "In which order does valitse_voittaja take the two moves?"
+//! mistake = "Your code prints the wrong winner."
+//! hint = "In which order does `valitse_voittaja` take the two moves?"
 
 fn main() {
     let mut arpoja = given::tee_alustus();

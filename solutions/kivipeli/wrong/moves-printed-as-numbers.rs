@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The moves are printed as numbers, not by their names."
-//! hint = "What does given.rs have that turns a number into a name?"
+//! mistake = "Your code prints the moves as numbers instead of names."
+//! hint = "What in given.rs turns a number into a name?"
 
 fn main() {
     let mut arpoja = given::tee_alustus();

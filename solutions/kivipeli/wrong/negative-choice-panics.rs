@@ -1,6 +1,6 @@
 //! part = "pyyda_kayttajan_valinta"
-//! mistake = "A negative choice makes it panic."
-//! hint = "Can the type that you parse into hold -1?"
+//! mistake = "Your code panics when the choice is negative."
+//! hint = "Can the type that you parse into store -1?"
 
 fn pyyda_kayttajan_valinta() -> i32 {
     println!("Valitse joku seuraavista:");

@@ -1,6 +1,6 @@
 //! part = "pyyda_kayttajan_valinta"
-//! mistake = "It panics on the answer that follows a refused choice."
-//! hint = "Does read_line replace what is in the string, or add to it?"
+//! mistake = "Your code panics on the next input after a choice that is not on the menu."
+//! hint = "Does `read_line` replace what is in the string, or add to it?"
 
 fn pyyda_kayttajan_valinta() -> i32 {
     println!("Valitse joku seuraavista:");

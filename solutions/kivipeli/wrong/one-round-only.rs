@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The game ends after a tie."
-//! hint = "What should follow the line that tells the player to try again?"
+//! mistake = "Your code ends the game after a tie."
+//! hint = "What should happen after the line that tells the player to try again?"
 
 fn main() {
     let mut arpoja = given::tee_alustus();

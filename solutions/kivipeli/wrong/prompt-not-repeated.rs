@@ -1,5 +1,5 @@
 //! part = "pyyda_kayttajan_valinta"
-//! mistake = "After a choice that is not on the menu, it waits without a new prompt."
+//! mistake = "Your code does not print the prompt again after a choice that is not on the menu."
 //! hint = "How does the player know that the program wants another answer?"
 
 fn pyyda_kayttajan_valinta() -> i32 {

@@ -1,5 +1,5 @@
 //! part = "pyyda_kayttajan_valinta"
-//! mistake = "The prompt does not end its line."
+//! mistake = "Your code does not print a newline after the prompt."
 //! hint = "In the dialogues, is the answer typed beside the prompt or below it?"
 
 fn pyyda_kayttajan_valinta() -> i32 {

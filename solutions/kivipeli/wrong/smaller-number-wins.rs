@@ -1,6 +1,6 @@
 //! part = "valitse_voittaja"
-//! mistake = "Rock beats paper."
-//! hint = "The three moves beat each other in a circle. Do their numbers?"
+//! mistake = "Your code lets rock beat paper."
+//! hint = "Each move beats one move and loses to another. Does the smaller number always win?"
 
 fn valitse_voittaja(pelaajan_valinta: i32, koneen_valinta: i32) -> i32 {
     if pelaajan_valinta == koneen_valinta {

@@ -1,5 +1,5 @@
 //! part = "valitse_voittaja"
-//! mistake = "The computer wins when both make the same move."
+//! mistake = "Your code lets the computer win when both moves are the same."
 //! hint = "How many different results can a round have?"
 
 fn valitse_voittaja(pelaajan_valinta: i32, koneen_valinta: i32) -> i32 {

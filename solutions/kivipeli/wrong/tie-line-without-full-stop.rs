@@ -1,5 +1,5 @@
 //! part = "main"
-//! mistake = "The line that follows a tie lacks its full stop."
+//! mistake = "Your code prints the line about a tie without the `.` at its end."
 //! hint = "Compare the end of that line with the handout's."
 
 fn main() {

@@ -1,6 +1,6 @@
 //! part = "valitse_voittaja"
-//! mistake = "It prints something, though it should only return the result."
-//! hint = "Which function has the job of talking to the player?"
+//! mistake = "Your code prints something, but it should only return the result."
+//! hint = "Which function should print the result?"
 
 fn valitse_voittaja(pelaajan_valinta: i32, koneen_valinta: i32) -> i32 {
     use given::{KIVI, PAPERI, PELAAJA, SAKSET, TASAPELI, TIETOKONE};

@@ -1,5 +1,5 @@
 //! part = "valitse_voittaja"
-//! mistake = "The loser of each round is named as its winner."
+//! mistake = "Your code returns the loser of each round instead of the winner."
 //! hint = "Which parameter is the player's move, and which is the computer's?"
 
 fn valitse_voittaja(pelaajan_valinta: i32, koneen_valinta: i32) -> i32 {

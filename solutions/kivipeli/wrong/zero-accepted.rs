@@ -1,5 +1,5 @@
 //! part = "pyyda_kayttajan_valinta"
-//! mistake = "The choice 0 is accepted."
+//! mistake = "Your code accepts the choice 0."
 //! hint = "What is the smallest number on the menu?"
 
 fn pyyda_kayttajan_valinta() -> i32 {

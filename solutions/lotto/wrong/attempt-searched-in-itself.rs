@@ -1,5 +1,5 @@
 //! part = "lotto_prize"
-//! mistake = "Every attempt takes the jackpot, whatever the winning numbers are."
+//! mistake = "Your code pays the jackpot for every attempt, whatever the winning numbers are."
 //! hint = "Where does your function look at the winning numbers?"
 
 pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {

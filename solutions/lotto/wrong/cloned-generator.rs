@@ -1,6 +1,6 @@
 //! part = "generate_numbers"
-//! mistake = "Calls that share a generator all give the same draw."
-//! hint = "A generator moves on each time it is used. Is it the caller's generator that you use?"
+//! mistake = "Your code draws the same numbers each time it is called with the same generator."
+//! hint = "A generator changes each time it is used. Do you use the caller's generator, or a copy?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {
     use rand::seq::IndexedRandom;

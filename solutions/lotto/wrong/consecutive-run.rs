@@ -1,5 +1,5 @@
 //! part = "generate_numbers"
-//! mistake = "Each number is as likely as any other, but a draw is always a run of neighbours."
+//! mistake = "Your code always draws numbers that follow each other, such as 4, 5, 6."
 //! hint = "Could your function ever draw 2, 9, 17, 25 and 31 together?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {

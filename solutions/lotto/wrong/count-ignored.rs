@@ -1,5 +1,5 @@
 //! part = "generate_numbers"
-//! mistake = "The count that is passed in has no effect on the draw."
+//! mistake = "Your code ignores `num`."
 //! hint = "What should happen when the caller asks for six numbers?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {

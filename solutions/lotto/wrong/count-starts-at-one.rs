@@ -1,6 +1,6 @@
 //! part = "lotto_prize"
-//! mistake = "One match too many is counted."
-//! hint = "How many numbers have matched before any has been looked at?"
+//! mistake = "Your code counts one match too many."
+//! hint = "How many numbers have matched before the loop starts?"
 
 pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
     let mut matches = 1;

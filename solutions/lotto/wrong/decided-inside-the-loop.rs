@@ -1,6 +1,6 @@
 //! part = "lotto_prize"
-//! mistake = "An attempt that wins anything gets the smallest prize."
-//! hint = "How many numbers have been looked at when the prize is chosen? Follow the braces."
+//! mistake = "Your code pays the smallest prize for every attempt that wins something."
+//! hint = "How many numbers has your code checked when it chooses the prize? Look at the braces."
 
 pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
     let mut matches = 0;

@@ -1,6 +1,6 @@
 //! part = "generate_numbers"
-//! mistake = "With no count given, the draw does not have five numbers."
-//! hint = "What does the handout say that None means for num?"
+//! mistake = "Your code does not draw 5 numbers when `num` is `None`."
+//! hint = "What does the handout say that `None` means for `num`?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {
     use rand::seq::IndexedRandom;

@@ -1,6 +1,6 @@
 //! part = "generate_numbers"
-//! mistake = "With no limit given, numbers above 34 are drawn."
-//! hint = "Look up the default limit, and check whether your range includes its end."
+//! mistake = "Your code draws numbers above 34 when `limit` is `None`."
+//! hint = "Find the default limit in the handout, and check whether your range includes its end."
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {
     use rand::seq::IndexedRandom;

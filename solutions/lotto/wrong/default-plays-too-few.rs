@@ -1,5 +1,5 @@
 //! part = "simulate_lotto"
-//! mistake = "With no maximum given, it gives up before 10,000 plays."
+//! mistake = "Your code stops before 10,000 plays when `max_plays` is `None`."
 //! hint = "Count the zeros in the default."
 
 pub fn simulate_lotto(

@@ -1,6 +1,6 @@
 //! part = "simulate_lotto"
-//! mistake = "Each draw has five numbers, however many the ticket has."
-//! hint = "How long must a draw be, to be compared with your_numbers?"
+//! mistake = "Your code always draws 5 numbers, even when the ticket has more or fewer."
+//! hint = "How many numbers must a draw have, so that you can compare it with `your_numbers`?"
 
 pub fn simulate_lotto(
     rng: &mut Pcg64,

@@ -1,5 +1,5 @@
 //! part = "simulate_lotto"
-//! mistake = "The winning numbers do not come from generate_numbers."
+//! mistake = "Your code does not get the winning numbers from `generate_numbers`."
 //! hint = "Which of your functions already makes a draw?"
 
 pub fn simulate_lotto(

@@ -1,5 +1,5 @@
 //! part = "lotto_prize"
-//! mistake = "The first number of the attempt never counts as a match."
+//! mistake = "Your code never counts the first number of the attempt as a match."
 //! hint = "What is the index of the first item in a list?"
 
 pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {

@@ -1,6 +1,6 @@
 //! part = "generate_numbers"
-//! mistake = "The highest number is never drawn."
-//! hint = "Which values can a range written with two dots reach?"
+//! mistake = "Your code never draws the highest number."
+//! hint = "Does a range like `1..5` include 5?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {
     use rand::seq::IndexedRandom;

@@ -1,6 +1,6 @@
 //! part = "generate_numbers"
-//! mistake = "The limit that is passed in has no effect on the draw."
-//! hint = "When should the default be used, and when the value inside Some?"
+//! mistake = "Your code ignores `limit`."
+//! hint = "When should your code use the default, and when the value inside `Some`?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {
     use rand::seq::IndexedRandom;

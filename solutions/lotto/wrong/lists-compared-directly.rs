@@ -1,5 +1,5 @@
 //! part = "simulate_lotto"
-//! mistake = "A jackpot is noticed only when the numbers are drawn in the same order."
+//! mistake = "Your code finds a jackpot only when the numbers are drawn in the same order as on the ticket."
 //! hint = "Which of your functions already compares two lists in any order?"
 
 pub fn simulate_lotto(

@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The simulation is not limited to 1000 plays."
-//! hint = "What does None mean for max_plays?"
+//! mistake = "Your code does not limit the simulation to 1000 plays."
+//! hint = "What does `None` mean for `max_plays`?"
 
 fn main() {
     let mut rng = given::new_rng();

@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "One of the functions of lotto.rs is defined again in main.rs."
-//! hint = "How can main.rs reach a function that lives in another file?"
+//! mistake = "Your code defines a function of lotto.rs again in main.rs."
+//! hint = "How can main.rs use a function from another file?"
 
 fn main() {
     fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {

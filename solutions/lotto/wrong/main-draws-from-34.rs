@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The first two draws are not from 1 to 65."
-//! hint = "Which of the two defaults suits these draws, and which does not?"
+//! mistake = "Your code does not make the first two draws from 1 to 65."
+//! hint = "There are two defaults. Which one is right for these draws, and which one is not?"
 
 fn main() {
     let mut rng = given::new_rng();

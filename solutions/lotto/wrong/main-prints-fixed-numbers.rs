@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The printed numbers do not depend on what the functions return."
-//! hint = "If the ticket won, how would your program find out?"
+//! mistake = "Your code prints the same numbers, whatever the functions return."
+//! hint = "If the ticket won, how would your program know?"
 
 fn main() {
     let mut rng = given::new_rng();

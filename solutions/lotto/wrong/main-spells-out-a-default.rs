@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "A value is passed where the default would have served."
-//! hint = "How many numbers does generate_numbers draw when it is not told?"
+//! mistake = "Your code passes `Some(5)`. Pass `None` instead: 5 is the default."
+//! hint = "How many numbers does `generate_numbers` draw when `num` is `None`?"
 
 fn main() {
     let mut rng = given::new_rng();

@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The ticket is compared with itself, so it always takes the jackpot."
-//! hint = "How many draws does it take to have both a ticket and winning numbers?"
+//! mistake = "Your code compares the ticket with itself, so it always wins the jackpot."
+//! hint = "How many draws do you need for a ticket and the winning numbers?"
 
 fn main() {
     let mut rng = given::new_rng();

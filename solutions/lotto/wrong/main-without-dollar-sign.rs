@@ -1,5 +1,5 @@
 //! part = "main"
-//! mistake = "The prize is printed without its dollar sign."
+//! mistake = "Your code prints the prize without its dollar sign."
 //! hint = "Compare your first line with the handout's, character by character."
 
 fn main() {

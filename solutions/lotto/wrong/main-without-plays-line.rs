@@ -1,5 +1,5 @@
 //! part = "main"
-//! mistake = "The number of plays is never printed."
+//! mistake = "Your code never prints the number of plays."
 //! hint = "How many lines should the program print?"
 
 fn main() {

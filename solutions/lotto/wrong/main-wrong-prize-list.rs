@@ -1,5 +1,5 @@
 //! part = "main"
-//! mistake = "The prizes are not 100000, 500 and 50."
+//! mistake = "Your code does not use the prizes 100000, 500 and 50."
 //! hint = "Count the zeros in each prize."
 
 fn main() {

@@ -1,6 +1,6 @@
 //! part = "simulate_lotto"
-//! mistake = "The jackpot is decided without asking lotto_prize."
-//! hint = "You have already repaired a function that compares a ticket with a draw. What could it tell you here?"
+//! mistake = "Your code does not let `lotto_prize` decide what is a jackpot."
+//! hint = "Which of your functions already compares a ticket with a draw? How could you use it here?"
 
 pub fn simulate_lotto(
     rng: &mut Pcg64,

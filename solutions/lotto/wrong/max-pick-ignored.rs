@@ -1,6 +1,6 @@
 //! part = "simulate_lotto"
-//! mistake = "The winning numbers are drawn from 1 to 34, whatever max_pick is."
-//! hint = "What does None ask generate_numbers for?"
+//! mistake = "Your code ignores `max_pick`, and always draws from 1 to 34."
+//! hint = "What does `None` mean for the `limit` of `generate_numbers`?"
 
 pub fn simulate_lotto(
     rng: &mut Pcg64,

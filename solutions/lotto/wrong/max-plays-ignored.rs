@@ -1,6 +1,6 @@
 //! part = "simulate_lotto"
-//! mistake = "The maximum number of plays that is passed in has no effect."
-//! hint = "When should the default be used, and when the value inside Some?"
+//! mistake = "Your code ignores `max_plays`."
+//! hint = "When should your code use the default, and when the value inside `Some`?"
 
 pub fn simulate_lotto(
     rng: &mut Pcg64,

@@ -1,6 +1,6 @@
 //! part = "simulate_lotto"
-//! mistake = "It stops at a prize that is smaller than the jackpot."
-//! hint = "Which of the amounts that lotto_prize can return means that every number was right?"
+//! mistake = "Your code stops at a prize that is smaller than the jackpot."
+//! hint = "Which result of `lotto_prize` means that every number was right?"
 
 pub fn simulate_lotto(
     rng: &mut Pcg64,

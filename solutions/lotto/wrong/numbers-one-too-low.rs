@@ -1,6 +1,6 @@
 //! part = "generate_numbers"
-//! mistake = "The numbers run from 0 to one below the limit."
-//! hint = "Positions in a list are counted from 0. Are lottery balls?"
+//! mistake = "Your code draws numbers from 0 to `limit - 1`."
+//! hint = "The indexes of a list start at 0. Where do lottery numbers start?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {
     use rand::seq::IndexedRandom;

@@ -1,5 +1,5 @@
 //! part = "simulate_lotto"
-//! mistake = "Every play uses the same winning numbers."
+//! mistake = "Your code uses the same winning numbers in every play."
 //! hint = "How many times does the line that draws the numbers run?"
 
 pub fn simulate_lotto(

@@ -1,6 +1,6 @@
 //! part = "lotto_prize"
-//! mistake = "It panics when an attempt is one match short of the smallest prize."
-//! hint = "A list of three prizes has which indices?"
+//! mistake = "Your code panics when an attempt has one match too few for the smallest prize."
+//! hint = "Which indexes are valid in a list of three prizes?"
 
 pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
     let mut matches = 0;

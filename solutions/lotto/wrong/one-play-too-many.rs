@@ -1,6 +1,6 @@
 //! part = "simulate_lotto"
-//! mistake = "Without a jackpot, it plays once more than it is allowed to."
-//! hint = "Follow your loop by hand with at most one play."
+//! mistake = "Your code plays once too often when there is no jackpot."
+//! hint = "Follow your loop on paper with `max_plays` set to 1."
 
 pub fn simulate_lotto(
     rng: &mut Pcg64,

@@ -1,5 +1,5 @@
 //! part = "lotto_prize"
-//! mistake = "A number counts only when it is in the same place in both lists."
+//! mistake = "Your code counts a number only when it is in the same place in both lists."
 //! hint = "Should [1, 2] win against [2, 1]?"
 
 pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {

@@ -1,6 +1,6 @@
 //! part = "lotto_prize"
-//! mistake = "The prize is picked by the number of matches, so the jackpot is never paid."
-//! hint = "The jackpot is at index 0. What is 0 when every number is right?"
+//! mistake = "Your code picks the prize by the number of matches, so it never pays the jackpot when all numbers match."
+//! hint = "The jackpot is at index 0. Which count is 0 when every number is right?"
 
 pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
     let mut matches = 0;

@@ -1,6 +1,6 @@
 //! part = "lotto_prize"
-//! mistake = "The prizes are right, but the function was rewritten and not repaired."
-//! hint = "Start again from the given statements. Each fault needs only a small change, or a brace moved."
+//! mistake = "Your code pays the right prizes, but you rewrote the function. The task is to fix it."
+//! hint = "Start again from the given code. Each bug needs only a small change, or a moved brace."
 
 pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
     let mut missed = 0;

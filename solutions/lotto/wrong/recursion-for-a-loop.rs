@@ -1,6 +1,6 @@
 //! part = "simulate_lotto"
-//! mistake = "The count is right, but the plays are not repeated with a loop."
-//! hint = "Which kind of loop goes on for as long as a condition holds?"
+//! mistake = "Your code counts the plays correctly, but it does not use a loop."
+//! hint = "Which kind of loop repeats while a condition is true?"
 
 pub fn simulate_lotto(
     rng: &mut Pcg64,

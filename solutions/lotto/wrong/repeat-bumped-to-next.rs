@@ -1,5 +1,5 @@
 //! part = "generate_numbers"
-//! mistake = "Draws with neighbouring numbers come up more often than other draws."
+//! mistake = "Your code draws numbers that are next to each other, such as 7 and 8, too often."
 //! hint = "After a repeat, does every number that is left have the same chance?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {

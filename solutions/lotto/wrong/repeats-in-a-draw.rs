@@ -1,5 +1,5 @@
 //! part = "generate_numbers"
-//! mistake = "The same number can appear twice in one draw."
+//! mistake = "Your code can draw the same number twice in one draw."
 //! hint = "What should happen when the new number is one that you already have?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {

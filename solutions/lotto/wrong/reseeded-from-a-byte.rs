@@ -1,6 +1,6 @@
 //! part = "generate_numbers"
-//! mistake = "Only a few hundred different draws ever come up."
-//! hint = "A generator made from a seed has only as many futures as there are seeds. Do you need a new one?"
+//! mistake = "Your code makes only a few hundred different draws."
+//! hint = "A new generator can give only as many different draws as it has seeds. Do you need a new generator?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {
     use rand::seq::IndexedRandom;

@@ -1,6 +1,6 @@
 //! part = "lotto_prize_search"
-//! mistake = "A shared number counts only when it has the same rank in both lists."
-//! hint = "Try [1, 2, 3] against [2, 3, 4] by hand."
+//! mistake = "Your code counts a number only when it is in the same place in both sorted lists."
+//! hint = "Try [1, 2, 3] against [2, 3, 4] on paper."
 
 pub fn lotto_prize_search(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
     let mut mine = attempt.to_vec();

@@ -1,6 +1,6 @@
 //! part = "lotto_prize_search"
-//! mistake = "The results are right, but the code is a copy of lotto_prize."
-//! hint = "New names do not make a new method. What becomes easy once a list is sorted?"
+//! mistake = "Your code gives the right results, but it is a copy of `lotto_prize`."
+//! hint = "Changing the names is not enough. What becomes easy when a list is sorted?"
 
 pub fn lotto_prize_search(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
     let mut hits = 0;

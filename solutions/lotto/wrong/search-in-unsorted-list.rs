@@ -1,6 +1,6 @@
 //! part = "lotto_prize_search"
-//! mistake = "Matches are overlooked when the winning numbers are not in rising order."
-//! hint = "What does a binary search assume about its list?"
+//! mistake = "Your code misses matches when the winning numbers are not sorted."
+//! hint = "What must be true of a list before you use a binary search on it?"
 
 pub fn lotto_prize_search(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
     let mut missed = 0;

@@ -1,5 +1,5 @@
 //! part = "lotto_prize_super"
-//! mistake = "Equal super picks double the prize, whatever the multiplier is."
+//! mistake = "Your code ignores `multiplier`, and doubles the prize when the super picks are equal."
 //! hint = "Does your function use all of its parameters?"
 
 pub fn lotto_prize_super(

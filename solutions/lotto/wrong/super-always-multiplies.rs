@@ -1,5 +1,5 @@
 //! part = "lotto_prize_super"
-//! mistake = "The prize is multiplied even when the super picks differ."
+//! mistake = "Your code multiplies the prize even when the super picks are different."
 //! hint = "What must be true of the two last numbers?"
 
 pub fn lotto_prize_super(

@@ -1,5 +1,5 @@
 //! part = "lotto_prize_super"
-//! mistake = "The last numbers are treated as super picks even when s_num is false."
+//! mistake = "Your code treats the last numbers as super picks even when `s_num` is `false`."
 //! hint = "What is the last number of a list in a lottery that has no super pick?"
 
 pub fn lotto_prize_super(

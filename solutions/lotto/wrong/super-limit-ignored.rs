@@ -1,5 +1,5 @@
 //! part = "generate_numbers_super"
-//! mistake = "The super pick is drawn from the same range as the regular numbers."
+//! mistake = "Your code draws the super pick from the same range as the regular numbers."
 //! hint = "Which parameter says how high the super pick can be?"
 
 pub fn generate_numbers_super(

@@ -1,6 +1,6 @@
 //! part = "generate_numbers_super"
-//! mistake = "The super pick avoids the regular numbers."
-//! hint = "The super pick comes from a drum of its own. Do the other numbers matter to it?"
+//! mistake = "Your code never draws a super pick that is one of the regular numbers."
+//! hint = "The super pick is a separate draw. Should it depend on the other numbers?"
 
 pub fn generate_numbers_super(
     rng: &mut Pcg64,

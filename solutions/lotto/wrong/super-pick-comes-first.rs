@@ -1,6 +1,6 @@
 //! part = "generate_numbers_super"
-//! mistake = "The super pick is not the last number of the list."
-//! hint = "Where in the list will lotto_prize_super look for it?"
+//! mistake = "Your code does not put the super pick last in the list."
+//! hint = "Where in the list will `lotto_prize_super` look for it?"
 
 pub fn generate_numbers_super(
     rng: &mut Pcg64,

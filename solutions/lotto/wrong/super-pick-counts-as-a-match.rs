@@ -1,5 +1,5 @@
 //! part = "lotto_prize_super"
-//! mistake = "The super picks take part in the ordinary matching."
+//! mistake = "Your code includes the super picks when it counts the matches."
 //! hint = "Which numbers should decide the prize before it is multiplied?"
 
 pub fn lotto_prize_super(

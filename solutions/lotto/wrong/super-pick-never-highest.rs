@@ -1,6 +1,6 @@
 //! part = "generate_numbers_super"
-//! mistake = "The super pick is never the highest number that it could be."
-//! hint = "Can your range reach super_limit itself?"
+//! mistake = "Your code never draws `super_limit` as the super pick."
+//! hint = "Does your range include `super_limit` itself?"
 
 pub fn generate_numbers_super(
     rng: &mut Pcg64,

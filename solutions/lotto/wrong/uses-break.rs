@@ -1,6 +1,6 @@
 //! part = "simulate_lotto"
-//! mistake = "The count is right, but the loop is left with a word that the course does not allow."
-//! hint = "Can the loop's own condition know that the jackpot has been won?"
+//! mistake = "You used `break`, which this exercise does not allow."
+//! hint = "How can the loop's condition tell that the jackpot has been won?"
 
 pub fn simulate_lotto(
     rng: &mut Pcg64,

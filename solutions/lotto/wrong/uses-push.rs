@@ -1,5 +1,5 @@
 //! part = "generate_numbers"
-//! mistake = "The draw is right, but it is built with a method that the course has not taught."
+//! mistake = "Your code draws correctly, but it uses a method that the course has not taught."
 //! hint = "Can you make the list at its full length first, and fill it in afterwards?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {

@@ -1,6 +1,6 @@
 //! part = "simulate_lotto"
-//! mistake = "The play that takes the jackpot is not counted."
-//! hint = "What should come back when the very first draw wins?"
+//! mistake = "Your code does not count the play that wins the jackpot."
+//! hint = "What should your function return when the first draw wins?"
 
 pub fn simulate_lotto(
     rng: &mut Pcg64,

@@ -1,5 +1,5 @@
 //! part = "generate_numbers"
-//! mistake = "The number 0 can be drawn."
+//! mistake = "Your code can draw the number 0."
 //! hint = "What is the smallest number on a lottery ball?"
 
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {

@@ -1,6 +1,6 @@
 //! part = "simulate_lotto"
-//! mistake = "It returns 0 when the plays run out without a jackpot."
-//! hint = "How many plays have been made when the loop ends by itself?"
+//! mistake = "Your code returns 0 when no play wins the jackpot."
+//! hint = "How many plays have been made when the loop ends without a jackpot?"
 
 pub fn simulate_lotto(
     rng: &mut Pcg64,

@@ -1,5 +1,5 @@
 //! part = "get_inputs"
-//! mistake = "It panics even on a good answer."
+//! mistake = "Your code panics even when the input is valid."
 //! hint = "What does the Enter key leave at the end of the line that you read?"
 
 fn get_inputs() -> (f64, f64, u32) {

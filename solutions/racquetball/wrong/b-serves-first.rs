@@ -1,5 +1,5 @@
 //! part = "sim_one_game"
-//! mistake = "B serves first."
+//! mistake = "Your code lets B serve first."
 //! hint = "Who should win when neither player ever loses a serve?"
 
 fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {

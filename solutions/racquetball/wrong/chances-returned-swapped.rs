@@ -1,5 +1,5 @@
 //! part = "get_inputs"
-//! mistake = "B's chance is returned first, and A's second."
+//! mistake = "Your code returns B's chance first, and A's second."
 //! hint = "In which order will the caller unpack the three values?"
 
 fn get_inputs() -> (f64, f64, u32) {

@@ -1,5 +1,5 @@
 //! part = "sim_one_game"
-//! mistake = "Each player serves with the other one's chance."
+//! mistake = "Your code uses B's chance when A serves, and A's chance when B serves."
 //! hint = "Whose chance decides a rally that A serves?"
 
 fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {

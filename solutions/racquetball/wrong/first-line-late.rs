@@ -1,5 +1,5 @@
 //! part = "main"
-//! mistake = "The first line is printed after the questions."
+//! mistake = "Your code prints the first line after the questions."
 //! hint = "In which order do the lines of the dialogue appear?"
 
 fn main() {

@@ -1,5 +1,5 @@
 //! part = "main"
-//! mistake = "The first line is never printed."
+//! mistake = "Your code never prints the first line."
 //! hint = "What comes before the first question in the dialogue?"
 
 fn main() {

@@ -1,5 +1,5 @@
 //! part = "sim_one_game"
-//! mistake = "The first serve goes sometimes to A and sometimes to B."
+//! mistake = "Your code sometimes lets A serve first, and sometimes B."
 //! hint = "What do the rules say about the start of every game?"
 
 fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {

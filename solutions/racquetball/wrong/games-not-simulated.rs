@@ -1,5 +1,5 @@
 //! part = "sim_n_games"
-//! mistake = "The winners are decided without playing the games with sim_one_game."
+//! mistake = "Your code decides the winners without calling `sim_one_game`."
 //! hint = "Is the chance of winning a game the same as the chance of winning a serve? How would you find out?"
 
 fn sim_n_games(rng: &mut Pcg64, n: u32, prob_a: f64, prob_b: f64) -> (u32, u32) {

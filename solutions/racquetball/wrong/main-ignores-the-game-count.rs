@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The same number of games is played, whatever the user asks for."
-//! hint = "What happens to the third value that get_inputs returns?"
+//! mistake = "Your code ignores the number of games that the user asks for."
+//! hint = "What happens to the third value that `get_inputs` returns?"
 
 fn main() {
     println!("Racquetball: how often does the better player win?");

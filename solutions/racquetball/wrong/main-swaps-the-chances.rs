@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The two chances reach sim_n_games in the wrong order."
-//! hint = "Follow the first answer from get_inputs to sim_n_games."
+//! mistake = "Your code passes the two chances to `sim_n_games` in the wrong order."
+//! hint = "Follow the first value from `get_inputs` to `sim_n_games`."
 
 fn main() {
     println!("Racquetball: how often does the better player win?");

@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The two counts of wins reach print_summary in the wrong order."
-//! hint = "Follow A's wins from sim_n_games to print_summary."
+//! mistake = "Your code passes the two counts of wins to `print_summary` in the wrong order."
+//! hint = "Follow A's wins from `sim_n_games` to `print_summary`."
 
 fn main() {
     println!("Racquetball: how often does the better player win?");

@@ -1,5 +1,5 @@
 //! part = "sim_n_games"
-//! mistake = "A single game is played, and its result is counted again and again."
+//! mistake = "Your code plays only one game, and counts its result again and again."
 //! hint = "How many times does the line that plays a game run?"
 
 fn sim_n_games(rng: &mut Pcg64, n: u32, prob_a: f64, prob_b: f64) -> (u32, u32) {

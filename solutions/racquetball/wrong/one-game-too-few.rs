@@ -1,6 +1,6 @@
 //! part = "sim_n_games"
-//! mistake = "One game too few is played."
-//! hint = "How many times does your loop run when n is 1?"
+//! mistake = "Your code plays one game too few."
+//! hint = "How many times does your loop run when `n` is 1?"
 
 fn sim_n_games(rng: &mut Pcg64, n: u32, prob_a: f64, prob_b: f64) -> (u32, u32) {
     let mut wins = (0, 0);

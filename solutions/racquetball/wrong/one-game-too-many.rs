@@ -1,6 +1,6 @@
 //! part = "sim_n_games"
-//! mistake = "One game too many is played."
-//! hint = "The two counts of wins should add up to what?"
+//! mistake = "Your code plays one game too many."
+//! hint = "What should the two counts of wins add up to?"
 
 fn sim_n_games(rng: &mut Pcg64, n: u32, prob_a: f64, prob_b: f64) -> (u32, u32) {
     let mut wins = (0, 0);

@@ -1,5 +1,5 @@
 //! part = "game_over"
-//! mistake = "The game is not over when B reaches 15."
+//! mistake = "Your code does not end the game when B reaches 15."
 //! hint = "Does your function look at both scores?"
 
 fn game_over(score_a: u32, score_b: u32) -> bool {

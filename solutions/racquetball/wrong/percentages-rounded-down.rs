@@ -1,5 +1,5 @@
 //! part = "print_summary"
-//! mistake = "The percentages lose their decimals, so they always end in .0."
+//! mistake = "Your code drops the decimals of the percentages, so they always end in .0."
 //! hint = "What happens to the remainder when one integer is divided by another?"
 
 fn print_summary(wins_a: u32, wins_b: u32) {

@@ -1,6 +1,6 @@
 //! part = "print_summary"
-//! mistake = "The percentages have two decimals, not one."
-//! hint = "What does the number after the dot in a format mean?"
+//! mistake = "Your code prints the percentages with two decimals instead of one."
+//! hint = "What does the number after the dot mean in a format like `{:.3}`?"
 
 fn print_summary(wins_a: u32, wins_b: u32) {
     let total = wins_a + wins_b;

@@ -1,5 +1,5 @@
 //! part = "sim_n_games"
-//! mistake = "It returns the players' points, not their wins."
+//! mistake = "Your code returns the players' points instead of their wins."
 //! hint = "How much should one game add to the two counts?"
 
 fn sim_n_games(rng: &mut Pcg64, n: u32, prob_a: f64, prob_b: f64) -> (u32, u32) {

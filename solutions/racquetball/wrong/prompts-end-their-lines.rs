@@ -1,5 +1,5 @@
 //! part = "get_inputs"
-//! mistake = "Each prompt ends its line, so the answer is typed below it."
+//! mistake = "Your code prints a newline after each prompt, so the user types on the next line."
 //! hint = "Which printing macro leaves the cursor on the same line?"
 
 fn get_inputs() -> (f64, f64, u32) {

@@ -1,6 +1,6 @@
 //! part = "get_inputs"
-//! mistake = "The prompts are not on the screen yet when the program waits for the answers."
-//! hint = "Printed text waits in a buffer until its line ends. How do you flush it out sooner?"
+//! mistake = "Your code waits for input before the prompt is on the screen."
+//! hint = "Printed text is not shown until its line ends. How can you flush it, so that it is shown now?"
 
 fn get_inputs() -> (f64, f64, u32) {
     let a = read_answer("Chance that A wins a serve: ").parse().unwrap();

@@ -1,6 +1,6 @@
 //! part = "get_inputs"
-//! mistake = "The prompts lack the space after the colon."
-//! hint = "In the dialogue, what stands between the colon and the answer?"
+//! mistake = "Your code prints the prompts without the space after the colon."
+//! hint = "In the dialogue, what is between the colon and the answer?"
 
 fn get_inputs() -> (f64, f64, u32) {
     let a = read_answer("Chance that A wins a serve:").parse().unwrap();

@@ -1,5 +1,5 @@
 //! part = "sim_one_game"
-//! mistake = "A player scores by winning a rally that the other one served."
+//! mistake = "Your code gives a point to a player who did not serve."
 //! hint = "What happens to the score when the server loses a rally?"
 
 fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {

@@ -1,6 +1,6 @@
 //! part = "sim_one_game"
-//! mistake = "Games that share a generator all end with the same score."
-//! hint = "A generator moves on each time it is used. Is it the caller's generator that you use?"
+//! mistake = "Your code gives the same score each time it is called with the same generator."
+//! hint = "A generator changes each time it is used. Do you use the caller's generator, or a copy?"
 
 fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {
     use rand::RngExt;

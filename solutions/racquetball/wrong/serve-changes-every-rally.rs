@@ -1,6 +1,6 @@
 //! part = "sim_one_game"
-//! mistake = "The serve changes hands even when the server wins the rally."
-//! hint = "When does a server get to serve again?"
+//! mistake = "Your code changes the server even when the server wins the rally."
+//! hint = "When does the same player serve again?"
 
 fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {
     use rand::RngExt;

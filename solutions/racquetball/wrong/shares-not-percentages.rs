@@ -1,5 +1,5 @@
 //! part = "print_summary"
-//! mistake = "The shares are printed as fractions of 1, not as percentages."
+//! mistake = "Your code prints fractions of 1 instead of percentages."
 //! hint = "What should be printed for a player who wins half of the games?"
 
 fn print_summary(wins_a: u32, wins_b: u32) {

@@ -1,6 +1,6 @@
 //! part = "print_summary"
-//! mistake = "The blank line before the summary is missing."
-//! hint = "What stands between the last answer and the summary in the dialogue?"
+//! mistake = "Your code does not print the blank line before the summary."
+//! hint = "In the dialogue, what is between the last answer and the summary?"
 
 fn print_summary(wins_a: u32, wins_b: u32) {
     let total = wins_a + wins_b;

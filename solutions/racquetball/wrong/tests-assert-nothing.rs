@@ -1,6 +1,6 @@
 //! part = "tests"
-//! mistake = "The tests pass whatever game_over returns."
-//! hint = "A test fails only when it panics. What makes yours panic on a wrong answer?"
+//! mistake = "Your tests pass whatever `game_over` returns."
+//! hint = "A test fails only when it panics. What makes your tests panic on a wrong answer?"
 
 #[cfg(test)]
 mod tests {

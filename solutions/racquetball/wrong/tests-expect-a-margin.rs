@@ -1,6 +1,6 @@
 //! part = "tests"
-//! mistake = "A test fails even when game_over is right."
-//! hint = "Check each score that you test against the rules. How big a lead does the winner need?"
+//! mistake = "Your tests fail even when `game_over` is correct."
+//! hint = "Compare each score that you test with the rules. By how many points must the winner lead?"
 
 #[cfg(test)]
 mod tests {

@@ -1,6 +1,6 @@
 //! part = "tests"
-//! mistake = "The tests do not notice a game_over that is wrong only near the end of a game."
-//! hint = "Mistakes gather at the edges. Which scores are one point away from changing the answer?"
+//! mistake = "Your tests miss a bug in `game_over` that shows only near the end of a game."
+//! hint = "Bugs often show where the answer changes. At which scores does one more point change the answer?"
 
 #[cfg(test)]
 mod tests {

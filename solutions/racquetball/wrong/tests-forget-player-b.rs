@@ -1,6 +1,6 @@
 //! part = "tests"
-//! mistake = "The tests do not notice a game_over that overlooks a win by B."
-//! hint = "Either player can win. Do your tests let them?"
+//! mistake = "Your tests miss a bug where `game_over` ignores a win by B."
+//! hint = "Both players can win. Do you test a win for each?"
 
 #[cfg(test)]
 mod tests {

@@ -1,6 +1,6 @@
 //! part = "tests"
-//! mistake = "The tests do not notice a game_over that ends games too early."
-//! hint = "Would your tests pass if game_over always said true?"
+//! mistake = "Your tests miss a bug where `game_over` ends games too early."
+//! hint = "Would your tests pass if `game_over` always returned `true`?"
 
 #[cfg(test)]
 mod tests {

@@ -1,6 +1,6 @@
 //! part = "tests"
-//! mistake = "The tests do not notice a game_over that never ends a game."
-//! hint = "Would your tests pass if game_over always said false?"
+//! mistake = "Your tests miss a bug where `game_over` never ends a game."
+//! hint = "Would your tests pass if `game_over` always returned `false`?"
 
 #[cfg(test)]
 mod tests {

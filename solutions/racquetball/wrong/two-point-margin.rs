@@ -1,5 +1,5 @@
 //! part = "sim_one_game"
-//! mistake = "A close game goes on past 15 points."
+//! mistake = "Your code lets a close game continue past 15 points."
 //! hint = "Is 15-14 a final score under these rules?"
 
 fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {

@@ -1,5 +1,5 @@
 //! part = "sim_one_game"
-//! mistake = "The winner's score always comes first, even when B wins."
+//! mistake = "Your code always returns the winner's score first, even when B wins."
 //! hint = "How will the caller know who won?"
 
 fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {

@@ -1,6 +1,6 @@
 //! part = "sim_n_games"
-//! mistake = "Each player is credited with the other one's wins."
-//! hint = "Whose score comes first in the pair, and whose wins?"
+//! mistake = "Your code counts A's wins for B, and B's wins for A."
+//! hint = "Whose score comes first in the tuple, and whose wins come first?"
 
 fn sim_n_games(rng: &mut Pcg64, n: u32, prob_a: f64, prob_b: f64) -> (u32, u32) {
     let mut wins = (0, 0);

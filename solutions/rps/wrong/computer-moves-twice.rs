@@ -1,5 +1,5 @@
 //! part = "main"
-//! mistake = "The computer's move is drawn more than once in a round."
+//! mistake = "Your code draws the computer's move more than once in a round."
 //! hint = "Each call draws a new move. How can you use one move in two places?"
 
 fn main() {

@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The winner is decided without asking choose_winner."
-//! hint = "Which of your functions already knows the rules of the game?"
+//! mistake = "Your code does not let `choose_winner` decide the winner."
+//! hint = "Which of your functions already has the rules of the game?"
 
 fn main() {
     let mut generator = given::set_up();

@@ -1,5 +1,5 @@
 //! part = "ask_player_choice"
-//! mistake = "The whole menu is printed again after a choice that is not on it."
+//! mistake = "Your code prints the whole menu again after a choice that is not on it."
 //! hint = "Which lines belong inside the loop, and which before it?"
 
 fn ask_player_choice() -> i32 {

@@ -1,6 +1,6 @@
 //! part = "ask_player_choice"
-//! mistake = "The menu has no spaces around its equals signs."
-//! hint = "Spaces count too. Compare one line of the menu with the handout."
+//! mistake = "Your code prints the menu without spaces around each `=`."
+//! hint = "Spaces matter too. Compare one line of your menu with the handout."
 
 fn ask_player_choice() -> i32 {
     println!("Choose one of these:");

@@ -1,6 +1,6 @@
 //! part = "main"
-//! mistake = "The wrong side is announced as the winner."
-//! hint = "In which order does choose_winner take the two moves?"
+//! mistake = "Your code prints the wrong winner."
+//! hint = "In which order does `choose_winner` take the two moves?"
 
 fn main() {
     let mut generator = given::set_up();

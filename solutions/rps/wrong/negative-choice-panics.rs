@@ -1,6 +1,6 @@
 //! part = "ask_player_choice"
-//! mistake = "A negative choice makes it panic."
-//! hint = "Can the type that you parse into hold -1?"
+//! mistake = "Your code panics when the choice is negative."
+//! hint = "Can the type that you parse into store -1?"
 
 fn ask_player_choice() -> i32 {
     println!("Choose one of these:");

@@ -1,6 +1,6 @@
 //! part = "ask_player_choice"
-//! mistake = "The choice 3 is refused."
-//! hint = "Try your condition by hand with the last number on the menu."
+//! mistake = "Your code does not accept the choice 3."
+//! hint = "Try your condition on paper with the last number on the menu."
 
 fn ask_player_choice() -> i32 {
     println!("Choose one of these:");

@@ -1,5 +1,5 @@
 //! part = "ask_player_choice"
-//! mistake = "The prompt lacks its full stop."
+//! mistake = "Your code prints the prompt without the `.` at its end."
 //! hint = "Compare the end of your prompt with the handout's."
 
 fn ask_player_choice() -> i32 {

@@ -1,5 +1,5 @@
 //! part = "ask_player_choice"
-//! mistake = "The prompt does not end its line."
+//! mistake = "Your code does not print a newline after the prompt."
 //! hint = "In the dialogues, is the answer typed beside the prompt or below it?"
 
 fn ask_player_choice() -> i32 {

@@ -1,5 +1,5 @@
 //! part = "choose_winner"
-//! mistake = "The computer wins when both make the same move."
+//! mistake = "Your code lets the computer win when both moves are the same."
 //! hint = "How many different results can a round have?"
 
 fn choose_winner(player_choice: i32, computer_choice: i32) -> i32 {

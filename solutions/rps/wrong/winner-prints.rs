@@ -1,6 +1,6 @@
 //! part = "choose_winner"
-//! mistake = "It prints something, though it should only return the result."
-//! hint = "Which function has the job of talking to the player?"
+//! mistake = "Your code prints something, but it should only return the result."
+//! hint = "Which function should print the result?"
 
 fn choose_winner(player_choice: i32, computer_choice: i32) -> i32 {
     use given::{COMPUTER, PAPER, PLAYER, ROCK, SCISSORS, TIE};

@@ -1,5 +1,5 @@
 //! part = "choose_winner"
-//! mistake = "The loser of each round is named as its winner."
+//! mistake = "Your code returns the loser of each round instead of the winner."
 //! hint = "Which parameter is the player's move, and which is the computer's?"
 
 fn choose_winner(player_choice: i32, computer_choice: i32) -> i32 {

@@ -1,5 +1,5 @@
 //! part = "ask_player_choice"
-//! mistake = "The choice 0 is accepted."
+//! mistake = "Your code accepts the choice 0."
 //! hint = "What is the smallest number on the menu?"
 
 fn ask_player_choice() -> i32 {

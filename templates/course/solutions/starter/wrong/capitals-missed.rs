@@ -1,5 +1,5 @@
 //! part = "count_vowels"
-//! mistake = "Capital vowels are not counted."
+//! mistake = "Your code does not count capital vowels."
 //! hint = "Is 'A' the same character as 'a'?"
 
 fn count_vowels(text: &str) -> usize {
