@@ -122,7 +122,7 @@ fn require_separate_folders(request: &Request) -> Result<()> {
         && download.is_dir()
         && download.starts_with(out)
     {
-        return Err(Error::Usage("--out holds the submissions; give it a folder of its own".to_owned()));
+        return Err(Error::Usage("--out contains the submissions; give it a folder of its own".to_owned()));
     }
     Ok(())
 }
@@ -164,7 +164,7 @@ fn read_earlier_classes(kata: &Kata, request: &Request) -> Result<Vec<EarlierCod
         let found = pipeline::on_every_core(&handins(path, kata, request.out)?, read)?;
         if found.iter().all(Option::is_none) {
             return Err(Error::Usage(format!(
-                "{} holds no {} work; give --earlier a class's submissions",
+                "{} has no {} work; give --earlier a class's submissions",
                 path.display(),
                 kata.id
             )));

@@ -22,18 +22,18 @@ Examples:
   kata grade submissions.zip --kata ID --out results --marks from-ta.csv --roster class.csv
   kata grade class --kata ID --out results --deadline '2026-03-02 23:59 Europe/Helsinki' --late-penalty 10
 
-Exit code: 0 if every submission got a result; 1 if some held nothing to grade;
-2 for wrong usage; 3 if the grader, the kata or the toolchain is at fault.";
+Exit code: 0 if every submission got a result; 1 if some had nothing to grade;
+2 for wrong usage; 3 if there is a problem with the grader, the kata or the toolchain.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Grade {
-    /// A folder with one entry a student, or the download of Canvas, Moodle, Blackboard or Gradescope
+    /// A folder with one entry for each student, or the download from Canvas, Moodle, Blackboard or Gradescope
     path: PathBuf,
     /// The kata
     #[arg(long, value_name = "ID")]
     kata: String,
-    /// The folder for the results; a second run goes on from what is there
+    /// The folder for the results; a second run continues from what is there
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
@@ -44,10 +44,10 @@ pub(crate) struct Grade {
     /// Who should have handed in: a CSV with ids, addresses or names, Canvas's gradebook or GitHub Classroom's roster
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// With its time zone
+    /// The deadline, with its time zone
     #[arg(long, value_name = "TIME")]
     deadline: Option<Deadline>,
-    /// Take this share of the score for each day begun after the deadline
+    /// Take off this share of the score for each day, or part of a day, after the deadline
     #[arg(long, value_name = "PERCENT", requires = "deadline", value_parser = percent)]
     late_penalty: Option<f64>,
     /// The assignment's column in Canvas's gradebook, such as "Lab 1 (321)" [default: the kata's id]
@@ -132,7 +132,7 @@ impl Grade {
         let mut terminal = Terminal { no_sandbox: self.no_sandbox, bar: ProgressBar::hidden() };
         match class::run(&kata, &self.request(course), &mut terminal)? {
             Report::Shard(results) => {
-                output::say("When all shares are done, run the same command without --shard.");
+                output::say("When all shards are done, run the same command without --shard.");
                 outcome(results.iter())
             }
             Report::Class(report) => {
@@ -191,7 +191,7 @@ impl Grade {
         let in_doubt = book.rows.iter().filter(|row| row.is_in_doubt()).count();
         if in_doubt > 0 {
             output::say(&format!(
-                "\nIn doubt, and so in no upload: {}.\nIf a row is right, enter `ok` under `recheck` in {}, and run this command again.",
+                "\nIn doubt, so left out of the uploads: {}.\nIf a row is right, enter `ok` under `recheck` in {}, and run this command again.",
                 counted(in_doubt, "student"),
                 file("marks.csv")
             ));
@@ -199,7 +199,7 @@ impl Grade {
         let unmarked = book.rows.iter().filter(|row| row.is_unmarked()).count();
         if unmarked > 0 {
             output::say(&format!(
-                "\nWaiting for manual marks, and so in no upload: {}.\nFill in {}, and run this command again.",
+                "\nWaiting for manual marks, so left out of the uploads: {}.\nFill in {}, and run this command again.",
                 counted(unmarked, "student"),
                 file("marks.csv")
             ));
@@ -235,7 +235,7 @@ fn say_concerns(book: &Gradebook, ignored: &[Ignored]) {
     for row in book.by_id() {
         write_ups.extend(row.write_up_notes().iter().map(|note| format!("{}  {note}", row.person.id)));
     }
-    say_list("write-up not as asked", &write_ups, attention);
+    say_list("problem with the write-up", &write_ups, attention);
     let lines: Vec<String> = ignored.iter().map(|it| format!("{}  {}", it.entry, it.reason)).collect();
     say_list("ignored", &lines, "ignored.csv");
 }
@@ -248,7 +248,7 @@ fn say_what_changed(options: &[String], moves: &[ScoreChange]) {
         output::say(&format!("  - {difference}"));
     }
     if !moves.is_empty() {
-        output::say(&format!("\nscores that moved ({}):", moves.len()));
+        output::say(&format!("\nscores that changed ({}):", moves.len()));
     }
     let shown = |score: Option<f64>| score.map_or("no grade".to_owned(), |score| score.to_string());
     for ScoreChange { student, old, new } in moves {

@@ -17,7 +17,7 @@ Examples:
   kata verify ID --course . --record       after changing a kata of your own
   kata verify ID --mutants                 how good are its checks?
 
-Exit code: 0 if all holds; 1 if not.";
+Exit code: 0 if no problem is found; 1 if one is.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -105,7 +105,7 @@ fn report(kata: &Kata, proofs: &[Proof]) -> bool {
     }
     if kata.reference().is_none() {
         output::say(&format!(
-            "ok {id}: the skeleton does not pass. There is no reference in {}, so nothing shows that right code does",
+            "ok {id}: the skeleton does not pass. There is no reference in {}, so it is not known whether correct code passes",
             kata.path("solutions", SOURCE_FOLDER)
         ));
         return true;
@@ -113,7 +113,7 @@ fn report(kata: &Kata, proofs: &[Proof]) -> bool {
     let constants = if kata.is_package() { "" } else { " constants," };
     let count = |folder: &str| proofs.iter().filter(|proof| proof.subject.starts_with(folder)).count();
     output::say(&format!(
-        "ok {id}: the reference, the skeleton,{constants} {} right and {} wrong solutions get their due",
+        "ok {id}: the reference, the skeleton,{constants} {} right and {} wrong solutions are graded as expected",
         count("right/"),
         count("wrong/")
     ));
@@ -143,7 +143,9 @@ fn report_mutants(kata: &Kata, all: &[Mutant], fates: &[Fate], needless: &[Strin
         }
     }
     for entry in needless {
-        output::say(&format!("XX {id}: {file}: no survivor needs `{entry}`; remove it"));
+        output::say(&format!(
+            "XX {id}: {file}: `{entry}` matches no mutant that keeps full marks; remove it"
+        ));
     }
     let holds = count(Fate::Survives) == 0 && needless.is_empty();
     output::say(&format!(
@@ -157,7 +159,7 @@ fn report_mutants(kata: &Kata, all: &[Mutant], fates: &[Fate], needless: &[Strin
     ));
     if count(Fate::Survives) > 0 {
         output::say(&format!(
-            "Add a case that catches each. If one behaves as the reference does, say why in {file}:\n  format = 1\n  [[survivor]]\n  function = \"..\"\n  change = 'the line above'\n  why = \"..\""
+            "Add a case that catches each mutant. If a mutant behaves the same as the reference, say why in {file}:\n  format = 1\n  [[survivor]]\n  function = \"..\"\n  change = 'the line above'\n  why = \"..\""
         ));
     }
     holds

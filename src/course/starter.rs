@@ -63,7 +63,7 @@ pub(crate) fn require_package_name(id: &str) -> Result<()> {
         && id.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_'));
     if !is_plain || RESERVED.contains(&id) {
         return Err(Error::Usage(format!(
-            "`{id}` can't name a Cargo package; use small letters, digits and `-`, as in `word-count`"
+            "`{id}` can't name a Cargo package; use lower-case letters, digits and `-`, as in `word-count`"
         )));
     }
     Ok(())

@@ -24,7 +24,7 @@ pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
 
     let mut failures = Failures::new();
     if exercise.solution.is_empty() {
-        notes.remarks.push("There is no solution, so nothing shows that the tests can pass.".to_owned());
+        notes.remarks.push("There is no solution, so it is not known whether the tests can pass.".to_owned());
     } else {
         failures = try_reference(trial, &mut settings)?;
     }
@@ -40,9 +40,8 @@ pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
     let skeleton_fails = make_the_skeleton_fail(trial, &mut settings, notes)?;
     if let Some((test, Failed { reason: why, .. })) = failures.first_key_value().filter(|_| !skeleton_fails) {
         return Err(Error::Usage(format!(
-            "the solution fails {}, and no other check tells it from the skeleton. The first is `{test}`: {why}\n\
-             Fix the solution or the tests. A kata runs the exercise's tests as they are, so they can't be what \
-             a student must finish, and they can't start a program or use the network",
+            "the solution fails {}, and it passes no other check that the skeleton fails. The first is `{test}`: {why}\n\
+             Fix the solution or the tests. A kata runs the exercise's tests as they are, so a student can't be asked to finish the tests, and the tests can't start a program or use the network",
             counted(failures.len(), "test")
         )));
     }

@@ -57,7 +57,10 @@ fn first_loss(grade: &Grade, except: Option<&str>) -> Option<String> {
             continue;
         }
         if let Some(check) = part.failed().next() {
-            return Some(format!("it loses `{}`, at the check `{}`: {}", part.id, check.id, check.message));
+            return Some(format!(
+                "it loses points in `{}`, at the check `{}`: {}",
+                part.id, check.id, check.message
+            ));
         }
     }
     let deduction = grade.deductions.first()?;

@@ -80,7 +80,7 @@ fn naming_problem(mistake: &KnownMistake, all: &[&KnownMistake], kata: &Kata) ->
     if !twins.is_empty() {
         let twins = joined(twins, " and ");
         return Some(format!(
-            "it fails just as {twins} does, so neither can be named; drop one, or add a case"
+            "it fails in the same way as {twins}, so the grader can't tell them apart; remove one, or add a case"
         ));
     }
     if !is_recorded(mistake, kata) {

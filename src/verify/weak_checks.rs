@@ -52,7 +52,7 @@ fn parts_that_use_files(kata: &Kata) -> Result<Vec<Weakness>> {
             found.push(Weakness {
                 place: format!("{}:{line}", kata.path("solutions", &code.file)),
                 why: format!(
-                    "`{}` can't open a file while it is checked, so any code that fails alike would pass; give it the file's text as an argument",
+                    "`{}` can't open a file while it is checked, so any code that fails in the same way would pass; give it the file's text as an argument",
                     part.id
                 ),
             });

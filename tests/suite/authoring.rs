@@ -26,7 +26,7 @@ fn the_guides_kata_is_verified_graded_and_exported() {
     write(class.path("class/s3.rs"), right.replace("Medal::Gold,", "Medal::Plain(100),"));
     stdout(class.grade("scores", "").arg("--course").arg(course.path()), 0);
     assert_eq!(class.table("grades.csv", &["student", "score"]), ["s1|10", "s2|6", "s3|2"]);
-    assert!(read(class.path("out/report.html")).contains("The spaces around the name are kept."));
+    assert!(read(class.path("out/report.html")).contains("Your code keeps the spaces around the name."));
     assert!(
         read(class.path("out/students/s3/feedback.txt"))
             .contains("expected  Some(Entry { name: \"b\", medal: Medal::Gold })")
@@ -65,7 +65,7 @@ fn a_weak_check_lets_a_mutant_through_until_it_is_explained() {
     assert!(
         said.contains("1 explained")
             && said.contains("0 unexplained")
-            && said.contains("no survivor needs `parse_entry gone`"),
+            && said.contains("`parse_entry gone` matches no mutant"),
         "{said}"
     );
 }

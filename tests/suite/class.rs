@@ -125,7 +125,7 @@ fn a_canvas_download_gives_canvass_upload() {
     );
 
     let late = ["--deadline", "2026-03-02 23:59 +02:00", "--late-penalty", "10"];
-    assert!(stdout(grade().args(late), 1).contains("late, by a time to enter"));
+    assert!(stdout(grade().args(late), 1).contains("late; enter the time"));
     assert_eq!(class.table("canvas.csv", &["ID"]), ["11"]);
     write(class.path("times.csv"), "student,submitted\ntwostudent_12,4.3.2026 8:00\n");
     stdout(grade().args(late).args(["--marks", "times.csv"]), 1);
@@ -231,7 +231,7 @@ fn what_is_no_class_is_refused() {
     assert_error(&mut grade("nowhere", "racquetball", "out"), 2, &["nowhere", "check the path"]);
     assert_error(&mut grade("class", "racquetball", "class"), 2, &["a folder of its own"]);
     stdout(&mut class.grade("racquetball", "game_over"), 0);
-    assert_error(&mut grade("class", "lotto", "out"), 2, &["holds the grades of racquetball"]);
+    assert_error(&mut grade("class", "lotto", "out"), 2, &["already has the grades of racquetball"]);
 }
 
 #[test]
@@ -250,7 +250,7 @@ fn a_moodle_teams_grade_reaches_each_member_and_an_extension_is_waited_for() {
     let said = stdout(class.grade("racquetball", "game_over").args(options), 0);
     assert_eq!(class.table("moodle.csv", &["Full name", "Grade"]), ["One|10.00", "Two|10.00", "Three|2.50"]);
     assert!(
-        said.contains("extension to enter (1):\n  - Team C_33")
+        said.contains("enter it as `extension` (1):\n  - Team C_33")
             && said.contains("Team D_34  no row in the worksheet"),
         "{said}"
     );

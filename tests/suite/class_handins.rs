@@ -236,7 +236,8 @@ fn a_worksheet_in_another_language_shows_drafts_extensions_and_locks() {
     let options = ["--worksheet", "sheet.csv", "--grade-column", "Bewertung", "--marks", "ta.csv"];
     let said = stdout(grade(&class).args(options).args(LATE), 0);
     assert_eq!(class.table("moodle.csv", &["Name"]), ["A"]);
-    for words in ["`Entwurf`", "extension to enter (1):\n  - C_3", "D_4  it is locked", "no time of hand-in"]
+    for words in
+        ["`Entwurf`", "enter it as `extension` (1):\n  - C_3", "D_4  it is locked", "no time of hand-in"]
     {
         assert!(said.contains(words), "{said}");
     }

@@ -35,7 +35,7 @@ fn marks_from_several_sheets_last_through_regrades() {
         "Student,ID,SIS Login ID,Section\nOne,1,s1,A\nTwo,2,s2,A\nThree,3,s3,A\n",
     );
     let run = |sheets: &[&str]| stdout(grade(&class, sheets).args(["--roster", "roster.csv"]), 0);
-    assert!(run(&[]).contains("in no upload: 3 students"));
+    assert!(run(&[]).contains("left out of the uploads: 3 students"));
     assert_eq!(read(class.path("out").join(&class.table("marks.csv", &["writeup_file"])[1])), "s2");
 
     let blank = read(class.path("out/marks.csv"));

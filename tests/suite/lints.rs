@@ -174,7 +174,7 @@ fn a_fault_in_the_katas_settings_is_never_a_score() {
     };
     refuses(Sums::with(&format!("{CLIPPY}deny = ['clippy::no_such']\n")), "unknown lint: `clippy::no_such`");
     refuses(Sums::with(&format!("{RUSTFMT}allow = ['dead_code']\n")), "`allow` does nothing");
-    refuses(Sums::with("[lints]\npoints = -1\nmost = 1\n"), "numbers from 0 up");
+    refuses(Sums::with("[lints]\npoints = -1\nmost = 1\n"), "must be numbers, 0 or more");
     for (tool, part) in [("clippy", CLIPPY), ("rustfmt", RUSTFMT)] {
         let course = Sums::with(part);
         course.write(&format!("skeleton/sums/{tool}.toml"), "not toml");

@@ -69,7 +69,7 @@ fn an_author_is_told_when_the_reference_and_a_case_disagree() {
         ("args = '3', panics = 'even'", "a panic whose message contains \"even\""),
         ("args = '3'", "add `panics = true`"),
         ("args = '3', panics = true, returns = '1'", "remove `returns` or `panics`"),
-        ("args = '3', panics = 1", "`panics` is `true`, or some words"),
+        ("args = '3', panics = 1", "`panics` must be `true`, or some words"),
     ] {
         let course = half_with("reference", &format!("examples = [{{ {example} }}]"));
         let mut check = course.run(&["check", "solutions/tiny", "--kata", "tiny"]);

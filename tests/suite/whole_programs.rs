@@ -154,9 +154,9 @@ fn a_run_that_makes_no_sense_is_refused() {
     for (run, words) in [
         ("args = ['a']", "checks nothing"),
         ("output_contains = [' ']\nignore = ['spacing']", "empty text"),
-        ("exit = 0\nfiles = { '../a' = '' }", "no file in the program's folder"),
-        ("writes = { '/a' = '' }", "no file in the program's folder"),
-        ("writes = { 'C:a' = '' }", "no file in the program's folder"),
+        ("exit = 0\nfiles = { '../a' = '' }", "not a file in the program's folder"),
+        ("writes = { '/a' = '' }", "not a file in the program's folder"),
+        ("writes = { 'C:a' = '' }", "not a file in the program's folder"),
         ("exit = 0\nfiles = { a = '', 'a/b' = '' }", "a file and for a folder"),
         ("exit = 0\nignore = ['colour']", "spacing"),
     ] {

@@ -190,7 +190,7 @@ fn value_of(cell: &str, field: &Field, kata: &Kata) -> std::result::Result<Strin
         Field::Submitted => {
             let moment = Moment::parse(cell)?;
             if moment.time.is_none() {
-                return Err(format!("`{cell}` needs its time of day"));
+                return Err(format!("`{cell}` needs a time of day"));
             }
             Ok(moment.to_string())
         }
@@ -243,9 +243,8 @@ fn student_of(sheet: &Sheet, line: &Line, class: &People) -> Result<String> {
     let has_row = |person: &&Person| sheet.rows.iter().any(|row| row.cell(column) == person.id);
     if namesakes.len() > 1 && !namesakes.iter().all(has_row) {
         let ids = joined(namesakes.iter().map(|person| &person.id), " or ");
-        return Err(
-            sheet.error(line, &format!("`{cell}` could be {ids}; keep a row for each, with its zeros"))
-        );
+        return Err(sheet
+            .error(line, &format!("`{cell}` could be {ids}; keep a row for each, with its leading zeros")));
     }
     let mut found = class.with_key(cell);
     if found.is_empty() {

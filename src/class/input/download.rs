@@ -49,7 +49,9 @@ impl Download {
             _ => by_names(items, &mut ignored),
         };
         if handins.is_empty() {
-            return Err(Error::Usage(format!("{shown} is empty; give a folder with one entry a student")));
+            return Err(Error::Usage(format!(
+                "{shown} is empty; give a folder with one entry for each student"
+            )));
         }
         Ok(Download { handins: with_distinct_ids(handins), ignored })
     }
@@ -108,7 +110,7 @@ impl Level {
 /// `None` for what may be a student's. A student can have any name, so one that looks like litter is looked into.
 fn reason_to_ignore(item: &Item, kata: &Kata) -> Option<&'static str> {
     let name = &item.name;
-    let left_by_a_tool = Some("a tool or the system left it");
+    let left_by_a_tool = Some("a tool or the operating system made it");
     if name.starts_with("._") || name.starts_with("~$") || TOOLS_FOLDERS.contains(&name.as_str()) {
         return left_by_a_tool;
     }
@@ -116,7 +118,7 @@ fn reason_to_ignore(item: &Item, kata: &Kata) -> Option<&'static str> {
         return None;
     }
     if item.has_extension(&SHEETS_AND_NOTES) {
-        return Some("it is a sheet or a note, and no student's code");
+        return Some("it is a sheet or a note, not a student's code");
     }
     if is_litter(name) && !item.may_hold_work(kata) {
         return left_by_a_tool;
@@ -191,7 +193,7 @@ fn from_gradescope(index: &Entry, items: &[Item], ignored: &mut Vec<Ignored>) ->
         if people.is_empty() && !item.may_hold_code() {
             ignored.push(Ignored::new(&item.name, "Gradescope's index does not list it"));
         } else if people.is_empty() {
-            let concerns = vec![(Concern::Namesake, "Gradescope's index names nobody for it".to_owned())];
+            let concerns = vec![(Concern::Namesake, "Gradescope's index has no student for it".to_owned())];
             people.push(Person { concerns, ..Person::new(&item.name) });
         }
         for person in people {

@@ -90,7 +90,7 @@ impl OutputFolder {
         });
         if last.kata != kata.id {
             return Err(Error::Usage(format!(
-                "{} holds the grades of {}; give --out another folder",
+                "{} already has the grades of {}; give --out another folder",
                 folder.display(),
                 last.kata
             )));

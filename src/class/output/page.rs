@@ -105,7 +105,7 @@ fn pair_view(pair: &Pair) -> View {
         code_pane(&side_name(pair, side), work.sources, |file| lines.get(file).cloned().unwrap_or_default())
     };
     View {
-        title: "Shared lines are marked. This is a lead, not a verdict.".to_owned(),
+        title: "Shared lines are marked. Similar code does not prove copying.".to_owned(),
         panes: [pane(0), pane(1)],
     }
 }

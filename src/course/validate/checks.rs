@@ -20,7 +20,7 @@ pub(super) fn check(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<Che
     let kind = kind(entry, kata)?;
     let weight = weight(entry)?;
     if !(0.0..f64::INFINITY).contains(&entry.tolerance) {
-        return Err(ManifestError::at(&entry.id, "`tolerance` is a finite number, 0 or more"));
+        return Err(ManifestError::at(&entry.id, "`tolerance` must be a finite number, 0 or more"));
     }
     refuse_hidden_needs(entry, part)?;
     let id = if entry.kind == CheckKindName::Test {
@@ -47,7 +47,8 @@ pub(super) fn check(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<Che
 fn require_something_to_run(entry: &CheckEntry, part: &Part) -> Checked<()> {
     let runs_tests = entry.kind == CheckKindName::Tests;
     if runs_tests != matches!(part.subject, Subject::Tests { .. }) {
-        let message = "a part with `tests_of` has checks of the kind \"tests\", and no other part has";
+        let message =
+            "a part with `tests_of` must have checks of the kind \"tests\", and no other part may have them";
         return Err(ManifestError::at(&entry.id, message));
     }
     if !runs_tests && entry.cases.is_none() && entry.examples.is_empty() {
@@ -125,7 +126,7 @@ fn kind(entry: &CheckEntry, kata: &Kata) -> Checked<CheckKind> {
         }
         CheckKindName::Dialogue => {
             if entry.examples.len() != 1 || entry.cases.is_some() {
-                return Err(ManifestError::at(&entry.id, "a dialogue has exactly one example"));
+                return Err(ManifestError::at(&entry.id, "a dialogue must have exactly one example"));
             }
             let Some(snapshot) = &entry.snapshot else { return Err(missing("snapshot")) };
             Ok(CheckKind::Dialogue { snapshot: names::plain_id(snapshot)? })
@@ -144,7 +145,7 @@ fn weight(entry: &CheckEntry) -> Checked<f64> {
     let Some(written) = &entry.weight else { return Ok(1.0) };
     let weight = *written.get_ref();
     if !weight.is_finite() || weight <= 0.0 {
-        return Err(ManifestError::at(written, "a weight is above 0"));
+        return Err(ManifestError::at(written, "a weight must be above 0"));
     }
     Ok(weight)
 }

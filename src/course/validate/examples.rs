@@ -41,7 +41,9 @@ fn expected_panic(example: &Example) -> Checked<Option<&str>> {
     match written.get_ref() {
         toml::Value::Boolean(true) => Ok(Some("")),
         toml::Value::String(words) => Ok(Some(words)),
-        _ => Err(ManifestError::at(written, "`panics` is `true`, or some words of the message in quotes")),
+        _ => {
+            Err(ManifestError::at(written, "`panics` must be `true`, or some words of the message in quotes"))
+        }
     }
 }
 
@@ -64,7 +66,7 @@ fn expected_result(example: &Spanned<Example>) -> Checked<Option<Value>> {
     let Some(text) = &example.get_ref().returns else { return Ok(None) };
     let mut values = values(text)?;
     if values.len() != 1 {
-        return Err(ManifestError::at(example, "`returns` is one value"));
+        return Err(ManifestError::at(example, "`returns` must be one value"));
     }
     Ok(values.pop())
 }

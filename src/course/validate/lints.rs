@@ -71,7 +71,7 @@ pub(super) fn price(spanned: &Spanned<LintsEntry>, cargo: &CargoLints) -> Checke
     let entry = spanned.get_ref();
     let refuse = |message: &str| Err(ManifestError::at(spanned, message));
     if ![entry.points, entry.most].iter().all(|points| (0.0..1e6).contains(points)) {
-        return refuse("`points` and `most` are numbers from 0 up");
+        return refuse("`points` and `most` must be numbers, 0 or more");
     }
     let mut linters = Vec::new();
     if entry.clippy != Some(false) {

@@ -24,7 +24,7 @@ pub(super) fn one_of<'a>(
 pub(super) fn plain_id(id: &Name) -> Checked<String> {
     let text = id.get_ref();
     if text.is_empty() || !text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
-        return Err(ManifestError::at(id, "an id has only letters, digits, `_` and `-`"));
+        return Err(ManifestError::at(id, "an id may have only letters, digits, `_` and `-`"));
     }
     Ok(text.clone())
 }

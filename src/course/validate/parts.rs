@@ -18,7 +18,7 @@ pub(super) fn add_all(entries: &[PartEntry], kata: &mut Kata, defined: &[Signatu
         if part.uses.contains(&part.id) {
             return Err(ManifestError::at(
                 &entry.id,
-                "this part uses itself, through others; break the ring",
+                "this part uses itself, through other parts; remove one `uses` from the cycle",
             ));
         }
     }
@@ -28,7 +28,7 @@ pub(super) fn add_all(entries: &[PartEntry], kata: &mut Kata, defined: &[Signatu
 fn part(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Part> {
     let id = names::new_id(&entry.id, kata.parts.iter().map(|part| &part.id))?;
     if !(0.0..1e6).contains(entry.points.get_ref()) {
-        return Err(ManifestError::at(&entry.points, "points are a number from 0 up"));
+        return Err(ManifestError::at(&entry.points, "`points` must be a number, 0 or more"));
     }
     let subject = subject(entry, kata, defined)?;
     let mut uses = Vec::new();
@@ -51,7 +51,7 @@ fn part(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Pa
     if part.is_manual() == has_checks {
         return Err(ManifestError::at(
             &entry.id,
-            "a part has either `manual` or at least one [[part.check]]",
+            "a part must have either `manual` or at least one [[part.check]]",
         ));
     }
     for check_entry in &entry.check {

@@ -34,11 +34,11 @@ fn validate(run: &ProgramRun, kata: &Kata) -> Result<(), String> {
         return Err("every output contains an empty text; remove it from the list".to_owned());
     }
     if run.args.iter().any(|arg| arg.contains('\0')) {
-        return Err("an argument can't hold the character \\0".to_owned());
+        return Err("an argument can't contain the character \\0".to_owned());
     }
     if let Some(name) = run.files.keys().chain(run.writes.keys()).find(|name| !stays_in_the_folder(name)) {
         return Err(format!(
-            "{name:?} is no file in the program's folder; write a path such as \"in.txt\" or \"data/in.txt\""
+            "{name:?} is not a file in the program's folder; write a path such as \"in.txt\" or \"data/in.txt\""
         ));
     }
     let skeleton = kata.folder("skeleton").map(|(name, _)| name);

@@ -9,7 +9,7 @@ use crate::syntax::{self, Signature};
 /// The rule that an entry describes. `defined` is every function of the reference.
 pub(super) fn rule(entry: &RuleEntry, kata: &Kata, defined: &[Signature]) -> Checked<Rule> {
     if !(0.0..1.0).contains(&entry.keeps) {
-        return Err(ManifestError::at(&entry.id, "`keeps` is a share: 0 or more, and below 1"));
+        return Err(ManifestError::at(&entry.id, "`keeps` must be a share: 0 or more, and below 1"));
     }
     let mut parts = Vec::new();
     for id in &entry.parts {
