@@ -149,7 +149,7 @@ fn the_list_of_prizes_is_the_students_choice() {
 #[test]
 fn slowness_on_an_extreme_input_costs_one_check() {
     let grade = drawing(&format!("while num == Some(34) {{}} {DRAW}")).grade();
-    assert_loses(&grade, "generate_numbers", "is still running after");
+    assert_loses(&grade, "generate_numbers", "is still running after 1 second,");
     assert_eq!(grade.part("generate_numbers").unwrap().score, 25.3);
 }
 

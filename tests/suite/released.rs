@@ -7,7 +7,7 @@ use crate::support::*;
 use kata::result::Grade;
 use tempfile::TempDir;
 
-const MISTAKE: &str = "Capital vowels are not counted.";
+const MISTAKE: &str = "In your code: Capital vowels are not counted.";
 const COMMENT: &str = "Capitals were not in the lecture.";
 
 fn unpacked() -> TempDir {
