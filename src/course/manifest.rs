@@ -1,7 +1,7 @@
 //! `kata.toml` as it is written. `docs/kata-toml.md` describes each key.
 
+use super::MethodGroup;
 use super::program::ProgramRun;
-use super::{MethodGroup, PlantedBug};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;
@@ -19,6 +19,8 @@ pub struct Manifest {
     pub format: Spanned<u32>,
     pub title: String,
     pub order: Option<u32>,
+    /// The share of its points that a part keeps when it is one small change from right.
+    pub near_miss: Option<Spanned<f64>>,
     pub show_solutions: Option<bool>,
     pub files: Spanned<Vec<Name>>,
     #[serde(default)]
@@ -144,9 +146,21 @@ pub struct PartEntry {
     #[serde(default)]
     pub hints: Vec<String>,
     #[serde(default)]
-    pub fault: Vec<PlantedBug>,
+    pub fault: Vec<FaultEntry>,
     #[serde(default)]
     pub check: Vec<CheckEntry>,
+}
+
+/// One `[[part.fault]]`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FaultEntry {
+    pub code: String,
+    /// The right code in its place.
+    pub fix: Option<Name>,
+    #[serde(default)]
+    pub inside_loop: bool,
+    pub hints: Vec<String>,
 }
 
 /// One `[[part.check]]`.

@@ -1,8 +1,8 @@
 //! A kata with each name resolved to what it names, so that judging never looks one up.
 
 use super::package::{Package, PackageCheck};
-use super::validate::{RuleSettings, package_of, rule_settings};
-use super::{Check, CheckKind, GIVEN, Kata, Part, Rule, RuleKind, Subject, ValueNames, value_names};
+use super::validate::{self, Settings};
+use super::{Check, CheckKind, GIVEN, Kata, Part, PlantedBug, Rule, RuleKind, Subject, ValueNames};
 use crate::error::{Error, Result};
 use crate::syntax::Signature;
 use crate::wire::Value;
@@ -28,6 +28,8 @@ pub(crate) struct Helper<'a> {
 
 pub(crate) struct Plan<'a> {
     pub package: Option<Package>,
+    /// The share of its points that a near miss keeps.
+    pub near_miss: Option<f64>,
     /// In the order of the kata's parts.
     pub parts: Vec<PartPlan<'a>>,
 }
@@ -38,6 +40,13 @@ pub(crate) struct PartPlan<'a> {
     pub rules: Vec<RulePlan<'a>>,
     /// In the order of the part's checks.
     pub checks: Vec<CheckPlan<'a>>,
+    pub bugs: Vec<BugPlan<'a>>,
+}
+
+/// A planted bug, and the code that undoes it. One inside a loop may need none: it is moved out of the loop.
+pub(crate) struct BugPlan<'a> {
+    pub bug: &'a PlantedBug,
+    pub fix: Option<String>,
 }
 
 pub(crate) struct RulePlan<'a> {
@@ -118,11 +127,9 @@ impl Calls<'_> {
 impl<'a> Plan<'a> {
     /// A kata that was loaded has been validated, so this fails only for one that a program has changed since.
     pub fn of(kata: &'a Kata) -> Result<Plan<'a>> {
-        let settings = rule_settings(kata)?;
-        let package = package_of(kata)?;
-        let names = value_names(kata)?;
-        let parts = kata.parts.iter().map(|part| part_plan(kata, part, &settings, package.as_ref(), &names));
-        Ok(Plan { parts: parts.collect::<Result<_>>()?, package })
+        let settings = validate::settings(kata)?;
+        let parts = kata.parts.iter().map(|part| part_plan(kata, part, &settings)).collect::<Result<_>>()?;
+        Ok(Plan { parts, package: settings.package, near_miss: settings.near_miss.share })
     }
 
     pub fn part(&self, id: &str) -> Result<&PartPlan<'a>> {
@@ -167,13 +174,7 @@ fn optional_hook<'a>(kata: &'a Kata, name: Option<&String>) -> Result<Option<Hoo
     name.map(|name| hook(kata, name)).transpose()
 }
 
-fn part_plan<'a>(
-    kata: &'a Kata,
-    part: &'a Part,
-    settings: &[RuleSettings],
-    package: Option<&Package>,
-    names: &ValueNames,
-) -> Result<PartPlan<'a>> {
+fn part_plan<'a>(kata: &'a Kata, part: &'a Part, settings: &Settings) -> Result<PartPlan<'a>> {
     let mut helpers = Vec::new();
     for name in &part.uses {
         let function = function(kata, name)?;
@@ -182,20 +183,25 @@ fn part_plan<'a>(
     }
     let mut checks = Vec::new();
     for check in &part.checks {
-        let entry = match package.and_then(|package| package.check(part, check)) {
+        let entry = match settings.package.as_ref().and_then(|package| package.check(part, check)) {
             Some(found) => Entry::Package(found.clone()),
-            None => entry(kata, part, check, names)?,
+            None => entry(kata, part, check, &settings.names)?,
         };
         checks.push(CheckPlan { check, entry });
     }
     let mut rules = Vec::new();
     for rule in kata.rules_of(part) {
-        rules.push(match settings.iter().find(|found| found.id == rule.id) {
+        rules.push(match settings.rules.iter().find(|found| found.id == rule.id) {
             Some(found) => RulePlan { rule, kind: found.kind.clone(), help: found.help.clone() },
             None => RulePlan::without_manifest(rule),
         });
     }
-    Ok(PartPlan { part, helpers, rules, checks })
+    let fixes = settings.near_miss.fixes.get(&part.id);
+    let mut bugs = Vec::new();
+    for (number, bug) in part.faults.iter().enumerate() {
+        bugs.push(BugPlan { bug, fix: fixes.and_then(|fixes| fixes.get(number)?.clone()) });
+    }
+    Ok(PartPlan { part, helpers, rules, checks, bugs })
 }
 
 fn entry<'a>(kata: &'a Kata, part: &'a Part, check: &'a Check, names: &ValueNames) -> Result<Entry<'a>> {

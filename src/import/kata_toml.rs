@@ -6,6 +6,8 @@ use std::collections::BTreeSet;
 
 /// With more modules of tests than this, each file or top module is one part.
 const MOST_PARTS: usize = 12;
+/// The share of a part that code keeps when it is one small change from right.
+const NEAR_MISS: f64 = 0.6;
 
 /// All that `kata.toml` says.
 #[derive(Clone)]
@@ -82,6 +84,7 @@ impl Settings {
     pub fn text(&self) -> String {
         let files = joined(self.files.iter().map(|file| quoted(file)), ", ");
         let mut text = format!("format = 2\ntitle = {}\nfiles = [{files}]\n", quoted(&self.title));
+        text += &format!("near_miss = {NEAR_MISS}\n");
         text += &self.package_table();
         text += &self.limits_table();
         for part in self.parts() {

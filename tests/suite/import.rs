@@ -86,7 +86,7 @@ fn each_test_is_a_point_and_what_is_left_out_is_named() {
     }
     assert_eq!(
         desk.read("checks/twice/kata.toml"),
-        "format = 2\ntitle = \"twice\"\nfiles = [\"src/lib.rs\"]\n\n[limits]\ncall_milliseconds = 2000\n\n\
+        "format = 2\ntitle = \"twice\"\nfiles = [\"src/lib.rs\"]\nnear_miss = 0.6\n\n[limits]\ncall_milliseconds = 2000\n\n\
          [[part]]\nid = \"it\"\npoints = 1\ntests = [\n    \"it::two\",\n]\n\n\
          [[part]]\nid = \"more-big\"\npoints = 1\ntests = [\n    \"more::big::ten\",\n]\n"
     );

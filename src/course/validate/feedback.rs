@@ -37,7 +37,7 @@ pub(super) fn require_valid(manifest: &Manifest, kata: &Kata) -> Checked<()> {
     Ok(())
 }
 
-fn names_of(manifest: &Manifest, kata: &Kata) -> Checked<ValueNames> {
+pub(super) fn names_of(manifest: &Manifest, kata: &Kata) -> Checked<ValueNames> {
     let mut names = Vec::new();
     for part in &manifest.part {
         for (place, constants) in &part.names {

@@ -1,10 +1,11 @@
 //! Validates the top of `kata.toml`, and puts the kata together.
 
 use super::error::{Checked, ManifestError};
-use super::{package, parse, parts, rules, types};
+use super::near_miss::{self, NearMissSettings};
+use super::{feedback, package, parse, parts, rules, types};
 use crate::course::manifest::{Manifest, Name};
 use crate::course::package::{LIBRARY, PROGRAM, Package, SOURCE_FOLDER};
-use crate::course::{CHECKS, Files, GIVEN, Kata, KnownMistake, MANIFEST, Mistakes, RuleKind};
+use crate::course::{CHECKS, Files, GIVEN, Kata, KnownMistake, MANIFEST, Mistakes, RuleKind, ValueNames};
 use crate::error::{Error, Result};
 use crate::syntax::{self, Signature};
 
@@ -56,6 +57,7 @@ fn from_manifest(id: &str, manifest: &Manifest, files: Files) -> Checked<Kata> {
     }
     kata.hooks = signatures(CHECKS, kata.text("checks", CHECKS));
     kata.hooks.retain(|hook| hook.public);
+    near_miss::settings(manifest)?;
     parts::add_all(&manifest.part, &mut kata, &defined)?;
     super::feedback::require_valid(manifest, &kata)?;
     for entry in &manifest.rule {
@@ -103,19 +105,36 @@ pub(crate) struct RuleSettings {
     pub help: Option<String>,
 }
 
-/// The settings of each rule in the kata's manifest.
-pub(crate) fn rule_settings(kata: &Kata) -> Result<Vec<RuleSettings>> {
+/// What the manifest says that a [`Kata`] does not hold.
+pub(crate) struct Settings {
+    pub rules: Vec<RuleSettings>,
+    pub package: Option<Package>,
+    pub names: ValueNames,
+    pub near_miss: NearMissSettings,
+}
+
+pub(crate) fn settings(kata: &Kata) -> Result<Settings> {
+    let text = kata.text("checks", MANIFEST).unwrap_or_default();
+    let settings = parse::manifest(text).and_then(|manifest| {
+        Ok(Settings {
+            rules: rule_settings(&manifest, kata)?,
+            package: kata.is_package().then(|| package::package(&manifest, kata)).transpose()?,
+            names: feedback::names_of(&manifest, kata)?,
+            near_miss: near_miss::settings(&manifest)?,
+        })
+    });
+    settings.map_err(|error| error.in_file(&kata.path("checks", MANIFEST), text))
+}
+
+fn rule_settings(manifest: &Manifest, kata: &Kata) -> Checked<Vec<RuleSettings>> {
     if kata.rules.is_empty() {
         return Ok(Vec::new());
     }
-    let text = kata.text("checks", MANIFEST).unwrap_or_default();
-    let in_file = |error: ManifestError| error.in_file(&kata.path("checks", MANIFEST), text);
     let defined = defined_functions(kata);
     let mut settings = Vec::new();
-    for entry in parse::manifest(text).map_err(in_file)?.rule {
-        let entry = entry.into_inner();
-        let kind = rules::kind(&entry, kata, &defined).map_err(in_file)?;
-        settings.push(RuleSettings { id: entry.id.into_inner(), kind, help: entry.help });
+    for entry in manifest.rule.iter().map(|entry| entry.get_ref()) {
+        let kind = rules::kind(entry, kata, &defined)?;
+        settings.push(RuleSettings { id: entry.id.get_ref().clone(), kind, help: entry.help.clone() });
     }
     Ok(settings)
 }

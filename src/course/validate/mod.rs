@@ -9,6 +9,7 @@ mod feedback;
 mod kata;
 mod lints;
 mod names;
+mod near_miss;
 mod package;
 mod parse;
 mod parts;
@@ -18,5 +19,5 @@ mod types;
 
 pub(crate) use feedback::{shows_solutions, value_names};
 pub(crate) use kata::package_of;
-pub(super) use kata::{RuleSettings, load, rule_settings};
+pub(super) use kata::{Settings, load, settings};
 pub(crate) use package::default_features;

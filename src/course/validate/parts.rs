@@ -1,7 +1,7 @@
 //! Validates each `[[part]]`.
 
 use super::error::{Checked, ManifestError};
-use super::{checks, names, package};
+use super::{checks, names, near_miss, package};
 use crate::course::manifest::{Name, PartEntry};
 use crate::course::package::{DRIVERS, LIBRARY};
 use crate::course::{GIVEN, Kata, Part, Subject};
@@ -44,7 +44,7 @@ fn part(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Pa
         uses,
         accepts: names::optional_hook(entry.accepts.as_ref(), kata)?,
         hints: entry.hints.clone(),
-        faults: entry.fault.clone(),
+        faults: entry.fault.iter().map(near_miss::planted_bug).collect(),
         checks: package::test_checks(entry, kata)?,
     };
     let has_checks = !entry.check.is_empty() || !part.checks.is_empty() || part.withheld_weight > 0.0;
