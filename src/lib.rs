@@ -23,6 +23,7 @@ pub mod result;
 
 mod cli;
 mod compiler;
+mod edits;
 mod import;
 mod judging;
 mod released;

@@ -16,3 +16,4 @@ mod tokens;
 pub use inspector::{Breach, Inspector, title};
 pub(crate) use kinds::title as title_of;
 pub use planted::remaining_faults;
+pub(crate) use planted::{find_bug, is_loop};

@@ -3,7 +3,6 @@
 mod expectation;
 mod listed_tests;
 pub mod mutants;
-mod mutations;
 mod proofs;
 mod recording;
 mod weak_checks;

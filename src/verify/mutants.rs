@@ -1,10 +1,10 @@
 //! Small changes to the reference. One that keeps full marks shows a gap in the checks, unless it changes nothing.
 
 use super::expectation::does_not_compile;
-use super::mutations::{self, Action, Mutation};
 use crate::compiler::Builder;
 use crate::course::package::{LIBRARY, PROGRAM, Package, PackageCheck};
 use crate::course::{Kata, package_of};
+use crate::edits::mutations::{self, Action, Mutation};
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Grader, Options};
 use crate::read::Submission;
@@ -150,7 +150,8 @@ pub fn try_mutants(
     let grader = Grader::new(builder, &lenient);
     let options = Options { workers: 1, ..Options::default() };
     let fates = pipeline::on_every_core(mutants, |mutant| {
-        let mut grade = grader.grade(&Submission::of(mutant.sources.clone()), &options)?;
+        let submission = Submission::of(mutant.sources.clone());
+        let (mut grade, _) = grader.examine(&submission, &grader.build(&submission, &options)?, &options)?;
         if let Some(package) = &package {
             forgive_style(&mut grade, kata, package);
         }

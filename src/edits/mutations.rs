@@ -1,23 +1,23 @@
-//! The small changes that can be made to a piece of code.
+//! The changes of one token or one statement that `verify` makes to a reference.
 
 use crate::syntax::{self, span};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, T};
 use std::ops::Range;
 
 /// One change to a file.
-pub(super) struct Mutation {
-    pub(super) range: Range<usize>,
-    pub(super) action: Action,
+pub(crate) struct Mutation {
+    pub(crate) range: Range<usize>,
+    pub(crate) action: Action,
 }
 
 /// What is done with the code in a mutation's range.
-pub(super) enum Action {
+pub(crate) enum Action {
     ReplaceToken(String),
     RemoveStatement,
 }
 
 /// Every mutation of a function or a constant.
-pub(super) fn of(item: &SyntaxNode) -> Vec<Mutation> {
+pub(crate) fn of(item: &SyntaxNode) -> Vec<Mutation> {
     let mut mutations = Vec::new();
     for token in syntax::tokens(item) {
         if token.parent_ancestors().any(|outer| outer.kind() == SyntaxKind::ATTR) {
@@ -35,7 +35,7 @@ pub(super) fn of(item: &SyntaxNode) -> Vec<Mutation> {
 }
 
 /// What is tried in place of a token.
-fn replacements(token: &SyntaxToken) -> Vec<String> {
+pub(super) fn replacements(token: &SyntaxToken) -> Vec<String> {
     use SyntaxKind::{BIN_EXPR, PREFIX_EXPR, RANGE_EXPR, RANGE_PAT, TOKEN_TREE};
     let text = token.text();
     let parent = token.parent().map(|parent| parent.kind());

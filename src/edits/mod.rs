@@ -1,0 +1,12 @@
+//! Small changes to code. `verify` makes them to a reference, and the search for near misses to a student's function.
+
+mod body;
+mod kinds;
+pub(crate) mod mutations;
+mod names;
+mod planted;
+mod small;
+
+pub(crate) use body::Body;
+pub(crate) use planted::without_bugs;
+pub(crate) use small::{SmallEdit, Sort, small_edits};
