@@ -22,6 +22,7 @@ mod stray_io;
 mod student;
 mod test_list;
 pub(crate) mod unit;
+mod variants;
 
 pub use crate::compiler::Builder;
 #[doc(hidden)]
@@ -36,3 +37,5 @@ pub use test_list::TestFunction;
 pub(crate) use built::{BuiltPackage, BuiltTest};
 pub(crate) use built::{Linted, Style};
 pub(crate) use own_methods::calls_to_own_methods;
+pub(crate) use student::build_variants;
+pub(crate) use variants::{Variant, Variants};

@@ -7,6 +7,7 @@ use super::isolate::Attempt;
 use super::probe_source::ProbeSource;
 use super::recovery::Recovery;
 use super::unit::Unit;
+use super::variants::Variants;
 use super::{package, test_list};
 use crate::compiler::{Breakdown, Builder, Goal, Job, Outcome};
 use crate::course::{self, Kata};
@@ -29,14 +30,15 @@ pub fn build(
     if let Some(package) = course::package_of(kata)? {
         return package::build(builder, kata, &package, submission, draft);
     }
+    let build_for = |goal, draft| build_for(goal, builder, kata, submission, draft, &Variants::default());
     if !with_tests {
-        return build_for(Goal::Probe, builder, kata, submission, draft);
+        return build_for(Goal::Probe, draft);
     }
     if test_list::are_self_contained(&draft.working) {
-        return build_for(Goal::ProbeWithTests, builder, kata, submission, draft);
+        return build_for(Goal::ProbeWithTests, draft);
     }
-    let mut built = build_for(Goal::Probe, builder, kata, submission, draft)?;
-    let apart = build_for(Goal::ProbeWithTests, builder, kata, submission, built.draft.clone())?;
+    let mut built = build_for(Goal::Probe, draft)?;
+    let apart = build_for(Goal::ProbeWithTests, built.draft.clone())?;
     // Whatever fails only in the second build is the tests' fault.
     for rejected in &apart.draft.rejected[built.draft.rejected.len()..] {
         let unit = Unit { is_test: true, ..rejected.unit.clone() };
@@ -47,28 +49,49 @@ pub fn build(
     Ok(built)
 }
 
+/// Builds the code of an earlier build again, with variants of its functions.
+pub(crate) fn build_variants(
+    builder: &Builder,
+    kata: &Kata,
+    submission: &Submission,
+    built: &Built,
+    variants: &Variants,
+) -> Result<Built> {
+    // The folder that is kept for the student's edits has the first build in it.
+    let submission = &Submission { home: None, ..submission.clone() };
+    let mut draft = built.draft.clone();
+    let Some(package) = course::package_of(kata)? else {
+        return build_for(Goal::Probe, builder, kata, submission, draft, variants);
+    };
+    draft.working.retain(|file, _| submission.sources.contains_key(file));
+    draft.rejected.retain(|rejected| submission.sources.contains_key(&rejected.unit.file));
+    package::build_checks(builder, kata, &package, submission, draft, variants)
+}
+
 fn build_for(
     goal: Goal,
     builder: &Builder,
     kata: &Kata,
     submission: &Submission,
     mut draft: Draft,
+    variants: &Variants,
 ) -> Result<Built> {
     let folder = build_dir(builder, kata, submission.home.as_deref())?;
     let attempt = |draft: &Draft, cpu: Duration| -> Result<Attempt> {
-        let source = ProbeSource::of_draft(kata, draft, goal);
-        let files = source.code.texts();
-        let job =
-            Job { files: &files, root: &source.root, goal, folder: folder.path(), user: builder.user, cpu };
-        let mut outcome = builder.compile(&job)?;
+        let generate = || ProbeSource::of_draft(kata, draft, goal).code;
+        let Attempt { code, mut outcome } =
+            variants.attempt(draft, &[&kata.root_file], generate, |code| {
+                let (files, root) = (&code.texts(), &kata.root_file);
+                builder.compile(&Job { files, root, goal, folder: folder.path(), user: builder.user, cpu })
+            })?;
         if matches!(outcome, Outcome::Built(_)) && may_act_before_main(draft) {
-            let program = builder.program(kata, source.functions.clone(), folder.path(), builder.user);
+            let program = builder.program(kata, Vec::new(), folder.path(), builder.user);
             if !Probe::new(program, 0).starts()? {
                 let details = "the program does not start".to_owned();
                 outcome = Outcome::Broke { cause: Breakdown::NoProgram, details };
             }
         }
-        Ok(Attempt { code: source.code, outcome })
+        Ok(Attempt { code, outcome })
     };
     Recovery { kata, submission, folder: folder.path(), attempt: &attempt }.run(&mut draft)?;
 

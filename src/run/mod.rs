@@ -24,7 +24,7 @@ pub use process::{Cancel, Watched};
 
 pub(crate) use probe_binary::ProbeBinary;
 
-pub(crate) use permissions::Permissions;
+pub(crate) use permissions::{ChosenVariant, Permissions};
 #[doc(hidden)]
 pub use probe_binary::ProbeBinary as Program;
 pub(crate) use whole_program::{ProgramInput, ProgramOutcome};

@@ -1,4 +1,4 @@
-//! What a package's code may do that the code of other katas may not.
+//! What one process may do beyond the usual: a package's threads and files, and a variant of the code.
 
 use crate::files::Files;
 use std::sync::Arc;
@@ -9,4 +9,13 @@ pub(crate) struct Permissions {
     pub threads: bool,
     /// The files of a fresh folder that each process runs in, and may read and write.
     pub files: Option<Arc<Files>>,
+    pub variant: Option<ChosenVariant>,
+}
+
+/// Which variant of the student's code a program runs, if it was built with several.
+#[derive(Clone, Copy)]
+pub(crate) struct ChosenVariant {
+    pub number: usize,
+    /// How many passes of loops one call may make.
+    pub most_steps: usize,
 }

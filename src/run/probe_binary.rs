@@ -56,6 +56,10 @@ impl ProbeBinary {
 
     /// Starts [the command](Self::command) in the sandbox, under the kata's limits.
     pub(super) fn spawn(&self, mut command: Command, permissions: &Permissions) -> Result<(Watched, Pipes)> {
+        if let Some(variant) = permissions.variant {
+            command.env("KATA_VARIANT", variant.number.to_string());
+            command.env("KATA_MOST_STEPS", variant.most_steps.to_string());
+        }
         let budget = self.budget(permissions);
         let mut confinement = self.confinement(budget);
         let mut grants = Grants { threads: permissions.threads, scratch: None };

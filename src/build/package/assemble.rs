@@ -7,6 +7,7 @@ use crate::build::built::{Built, BuiltPackage, BuiltTest};
 use crate::build::draft::Draft;
 use crate::build::isolate::Attempt;
 use crate::build::recovery::Recovery;
+use crate::build::variants::Variants;
 use crate::build::{folder, repairs, test_list};
 use crate::compiler::{BuildDir, Builder};
 use crate::course::package::{LIBRARY, PROGRAM, Package, PackageCheck};
@@ -31,13 +32,12 @@ pub(crate) struct Listing {
 pub(crate) fn list_tests(builder: &Builder, kata: &Kata, sources: &Sources) -> Result<Listing> {
     let package = &course::package_of(kata)?.ok_or_else(Error::bug)?;
     let submission = &Submission::of(sources.clone());
-    let build = PackageBuild { builder, kata, package, submission };
+    let build = PackageBuild { builder, kata, package, submission, variants: &Variants::default() };
     let built = build.run(repairs::repair(kata, submission), Checks::AllTests)?;
     let tests = built.package.iter().flat_map(|package| &package.tests).map(|test| test.id.clone()).collect();
     Ok(Listing { tests, left_out: KataCode::of(kata, package, Checks::AllTests).left_out })
 }
 
-/// Hidden checks get a build of their own, since code can read the files of its crate while it is compiled.
 pub(in crate::build) fn build(
     builder: &Builder,
     kata: &Kata,
@@ -45,13 +45,9 @@ pub(in crate::build) fn build(
     submission: &Submission,
     draft: Draft,
 ) -> Result<Built> {
-    let build = PackageBuild { builder, kata, package, submission };
     lints::require_tools(builder, package)?;
-    let mut built = build.run(draft.clone(), Checks::Public)?;
+    let mut built = build_checks(builder, kata, package, submission, draft, &Variants::default())?;
     built.draft.notes.extend(student_code::notes_on_equality(kata, &submission.sources));
-    if kata.parts.iter().flat_map(|part| &part.checks).any(|check| check.hidden) {
-        built.apart = Some(Box::new(build.run(draft, Checks::Hidden)?));
-    }
     let compiles = built.draft.rejected.iter().all(|it| !submission.sources.contains_key(&it.unit.file));
     let linted = lints::lint(builder, kata, package, submission, compiles)?;
     let apart = built.apart.as_mut().and_then(|apart| apart.package.as_mut());
@@ -61,11 +57,29 @@ pub(in crate::build) fn build(
     Ok(built)
 }
 
+/// Hidden checks get a build of their own, since code can read the files of its crate while it is compiled.
+pub(in crate::build) fn build_checks(
+    builder: &Builder,
+    kata: &Kata,
+    package: &Package,
+    submission: &Submission,
+    draft: Draft,
+    variants: &Variants,
+) -> Result<Built> {
+    let build = PackageBuild { builder, kata, package, submission, variants };
+    let mut built = build.run(draft.clone(), Checks::Public)?;
+    if kata.parts.iter().flat_map(|part| &part.checks).any(|check| check.hidden) {
+        built.apart = Some(Box::new(build.run(draft, Checks::Hidden)?));
+    }
+    Ok(built)
+}
+
 struct PackageBuild<'a> {
     builder: &'a Builder,
     kata: &'a Kata,
     package: &'a Package,
     submission: &'a Submission,
+    variants: &'a Variants<'a>,
 }
 
 impl PackageBuild<'_> {
@@ -81,9 +95,10 @@ impl PackageBuild<'_> {
         let compiler = PackageCompiler::new(builder, kata, package, folder.path(), builder.user)?;
         let targets = self.targets(&code);
         let attempt = |draft: &Draft, cpu: Duration| -> Result<Attempt> {
-            let generated = source::generate(kata, draft, &code.crates, &inclusions);
-            let outcome = compiler.compile(&targets, &generated, cpu)?;
-            Ok(Attempt { code: generated, outcome })
+            let roots: Vec<&str> =
+                [LIBRARY, PROGRAM].into_iter().filter(|root| draft.working.contains_key(*root)).collect();
+            let generate = || source::generate(kata, draft, &code.crates, &inclusions);
+            self.variants.attempt(draft, &roots, generate, |code| compiler.compile(&targets, code, cpu))
         };
         Recovery { kata, submission: &submission, folder: folder.path(), attempt: &attempt }
             .run(&mut draft)?;

@@ -11,6 +11,6 @@ mod source;
 mod student_code;
 mod targets;
 
-pub(super) use assemble::build;
 pub(crate) use assemble::{Listing, list_tests};
+pub(super) use assemble::{build, build_checks};
 pub(super) use targets::Reference;

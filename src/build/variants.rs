@@ -1,0 +1,158 @@
+//! Builds many variants of a student's functions into one program, so that trying each needs no build of its own.
+//!
+//! Each variant is a whole copy of the body, so one that does not compile can be dropped alone:
+//!
+//! ```text
+//! fn double(x: i32) -> i32 { if is_chosen(0) { return { x * 1 }; } if is_chosen(1) { return { x + 2 }; } x * 2 }
+//! ```
+
+use super::draft::Draft;
+use super::generated::Generated;
+use super::isolate::Attempt;
+use crate::compiler::{Diagnostic, Outcome};
+use crate::edits::Body;
+use crate::error::Result;
+use crate::syntax::{self, Edits, span};
+use ra_ap_syntax::ast::{self, HasLoopBody};
+use ra_ap_syntax::{AstNode, SyntaxNode};
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+const MODULE: &str = "__kata_variants";
+const MODULE_TEXT: &str = include_str!("../../templates/variants.rs");
+const START: &str = "/*__kata variant ";
+const END: &str = "/*__kata end*/";
+/// The compiler reports errors of borrowing only once the types are right, so a few rounds are usual.
+const MOST_ROUNDS: usize = 5;
+
+/// Another body for one function.
+#[derive(Clone)]
+pub(crate) struct Variant<'a> {
+    pub of: &'a Body,
+    /// With its braces.
+    pub text: String,
+}
+
+/// The variants of one build. A variant's number is its place in the list. An ordinary build has none.
+#[derive(Default)]
+pub(crate) struct Variants<'a> {
+    all: &'a [Variant<'a>],
+    /// The functions whose steps are counted. They include those that have variants.
+    counted: Vec<&'a Body>,
+    /// The variants that do not compile.
+    dropped: RefCell<BTreeSet<usize>>,
+}
+
+impl<'a> Variants<'a> {
+    pub fn new(all: &'a [Variant<'a>], counted: Vec<&'a Body>) -> Variants<'a> {
+        Variants { all, counted, dropped: RefCell::default() }
+    }
+
+    /// The numbers of the variants that compile.
+    pub fn kept(&self) -> Vec<usize> {
+        let dropped = self.dropped.borrow();
+        (0..self.all.len()).filter(|number| !dropped.contains(number)).collect()
+    }
+
+    /// Compiles the generated code with the variants in it, and drops those that the compiler rejects.
+    pub(super) fn attempt(
+        &self,
+        draft: &Draft,
+        crate_roots: &[&str],
+        generate: impl Fn() -> Generated,
+        compile: impl Fn(&Generated) -> Result<Outcome>,
+    ) -> Result<Attempt> {
+        let mut round = 1;
+        loop {
+            let mut code = generate();
+            if !self.all.is_empty() {
+                self.add_to(&mut code, draft, crate_roots);
+            }
+            let outcome = compile(&code)?;
+            let has_dropped =
+                matches!(&outcome, Outcome::Rejected(errors) if self.drop_blamed(&code, errors));
+            if !has_dropped {
+                return Ok(Attempt { code, outcome });
+            }
+            round += 1;
+            if round > MOST_ROUNDS {
+                self.dropped.borrow_mut().extend(0..self.all.len());
+            }
+        }
+    }
+
+    fn add_to(&self, code: &mut Generated, draft: &Draft, crate_roots: &[&str]) {
+        for root in crate_roots {
+            code.append(root, format!("#[allow(warnings)] mod {MODULE} {{\n{MODULE_TEXT}}}"), None);
+        }
+        for body in &self.counted {
+            let is_still_there = draft.working[&body.file].get(body.range()) == Some(&body.text);
+            if !is_still_there {
+                continue;
+            }
+            let mut opening = format!("let __kata_call = crate::{MODULE}::Call::begin();");
+            for number in self.kept().into_iter().filter(|number| self.all[*number].of == *body) {
+                opening += &branch(number, &self.all[number].text);
+            }
+            code.insert(&body.file, body.offset + 1, &opening);
+            for offset in loop_starts(&body.text) {
+                code.insert(&body.file, body.offset + offset, &step());
+            }
+        }
+    }
+
+    /// False if no error is in a variant.
+    fn drop_blamed(&self, code: &Generated, errors: &[Diagnostic]) -> bool {
+        if self.all.is_empty() {
+            return false;
+        }
+        let texts = code.texts();
+        let mut dropped = self.dropped.borrow_mut();
+        let before = dropped.len();
+        for location in errors.iter().flat_map(|error| [&error.blamed, &error.shown]) {
+            dropped.extend(texts.get(&location.file).and_then(|text| variant_at(text, location.range.start)));
+        }
+        dropped.len() > before
+    }
+}
+
+/// The code that runs a variant if it is the chosen one. An edit may well divide by zero, which a run then shows.
+fn branch(number: usize, body: &str) -> String {
+    let mut edits = Edits::default();
+    for offset in loop_starts(body) {
+        edits.insert(offset, &step());
+    }
+    let body = edits.apply(body);
+    format!(
+        "{START}{number}*/ #[allow(warnings, arithmetic_overflow, unconditional_panic)] \
+         if crate::{MODULE}::is_chosen({number}) {{ return {body}; }} {END}\n"
+    )
+}
+
+fn step() -> String {
+    format!("crate::{MODULE}::step();")
+}
+
+/// The offset after the opening brace of each loop in a body.
+fn loop_starts(body: &str) -> Vec<usize> {
+    const HEADER: &str = "fn f()";
+    let start_of_body = |node: SyntaxNode| {
+        let block = match ast::Expr::cast(node)? {
+            ast::Expr::ForExpr(repeat) => repeat.loop_body(),
+            ast::Expr::WhileExpr(repeat) => repeat.loop_body(),
+            ast::Expr::LoopExpr(repeat) => repeat.loop_body(),
+            _ => None,
+        };
+        Some(span(block?.stmt_list()?.l_curly_token()?.text_range()).end - HEADER.len())
+    };
+    syntax::parse(&format!("{HEADER}{body}")).descendants().filter_map(start_of_body).collect()
+}
+
+/// The number of the variant that holds this offset of a generated file.
+fn variant_at(text: &str, offset: usize) -> Option<usize> {
+    let (_, inside) = text.get(..offset)?.rsplit_once(START)?;
+    if inside.contains(END) {
+        return None;
+    }
+    inside.split_once("*/")?.0.parse().ok()
+}
