@@ -49,6 +49,8 @@ pub mod judge {
                 },
                 program: self.program,
                 built: None,
+                permissions: &self.key.programs()?.permissions,
+                wording: None,
             };
             Ok(judge.part(self.key.plan()?.part(&part.id)?, sound, tests)?.behaviour)
         }

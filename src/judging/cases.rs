@@ -9,13 +9,14 @@ use super::runner::Played;
 use super::signs::{self, Conduct, Sign};
 use super::stops::{self, StudentCode};
 use super::verdict::{CheckResult, Verdict};
+use super::wording::Wording;
 use crate::course::plan::{Calls, Hook};
 use crate::course::{Check, Kata};
 use crate::error::Result;
 use crate::result::{Dialogues, Failure};
 use crate::run::Stop;
 use crate::syntax::literal;
-use crate::text::shortened;
+use crate::text::{joined, shortened};
 use crate::wire::{Call, Halt, Value};
 
 /// What is wrong with one case: the words for the student, and the sign that a known mistake may share.
@@ -31,6 +32,7 @@ pub(super) struct CaseJudge<'a> {
     pub seed: u64,
     pub check: &'a Check,
     pub calls: &'a Calls<'a>,
+    pub wording: Option<&'a Wording>,
 }
 
 impl CaseJudge<'_> {
@@ -67,11 +69,31 @@ impl CaseJudge<'_> {
             return Some(self.stopped(stop, planned, played));
         }
         missing_panic(planned, played)
-            .or_else(|| wrong_dialogue(planned, played))
-            .or_else(|| unflushed_prompt(planned, played))
+            .or_else(|| self.wrong_output(planned, played))
             .or_else(|| self.wrong_answer(planned, played))
             .or_else(|| self.unwanted_output(planned, played))
             .or_else(|| self.misused_generator(planned, played))
+    }
+
+    fn wrong_output(&self, planned: &Planned, played: &Played) -> Option<Mismatch> {
+        let Some(mismatch) = wrong_dialogue(planned, played) else {
+            return unflushed_prompt(planned, played);
+        };
+        if let (Some(wording), Some(expected)) = (self.wording, &planned.transcript)
+            && wording.forgives(expected, &played.console.transcript(), &input_of(planned))
+        {
+            return None;
+        }
+        Some(mismatch)
+    }
+
+    /// What a property is shown of a case.
+    fn run_for_property(&self, planned: &Planned, played: &Played) -> Vec<Value> {
+        let mut run = played.run(planned, played.summary.answers.clone());
+        if let Some(wording) = self.wording {
+            run.printed = wording.corrected(&run.printed, &input_of(planned));
+        }
+        vec![run.into_value()]
     }
 
     fn stopped(&self, stop: &Stop, planned: &Planned, played: &Played) -> Mismatch {
@@ -168,9 +190,7 @@ impl CaseJudge<'_> {
         let has_result = |case: &usize| planned[*case].case.expected_panic().is_none();
         let open: Vec<usize> =
             (0..played.len()).filter(|case| mismatches[*case].is_none()).filter(has_result).collect();
-        let runs = open
-            .iter()
-            .map(|&case| played[case].as_run(&planned[case], played[case].summary.answers.clone()));
+        let runs = open.iter().map(|&case| self.run_for_property(&planned[case], &played[case]));
         let answers = examiner.ask::<Objection>(property, self.seed, runs.collect())?;
         for (case, answer) in open.into_iter().zip(answers) {
             mismatches[case] = match answer {
@@ -202,6 +222,11 @@ impl CaseJudge<'_> {
             calls: calls.iter().filter(takes_no_draw).cloned().collect(),
         }
     }
+}
+
+/// The arguments of a case, and what it types.
+fn input_of(planned: &Planned) -> String {
+    joined(planned.case.args.iter().map(literal::shown).chain(planned.case.typed.iter().cloned()), " ")
 }
 
 fn missing_panic(planned: &Planned, played: &Played) -> Option<Mismatch> {

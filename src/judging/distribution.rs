@@ -62,7 +62,7 @@ pub(super) fn count(
     let mut runs = Vec::new();
     for (planned, played) in planned.iter().zip(&mut played) {
         let answers = std::mem::take(&mut played.summary.answers);
-        runs.push(played.as_run(planned, answers));
+        runs.push(vec![played.run(planned, answers).into_value()]);
     }
     let answers = examiner.ask::<Vec<Tally>>(hook, 0, runs)?;
     let Some(tallies) = answers.into_iter().collect::<Option<Vec<Vec<Tally>>>>() else { return Ok(None) };

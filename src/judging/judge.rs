@@ -8,13 +8,13 @@ use super::stand_ins::KataPrograms;
 use super::stops::{self, StudentCode};
 use super::student_tests::TestJudge;
 use super::verdict::{Behaviour, CheckResult, Judged, Verdict};
+use super::wording::Wording;
 use super::{distribution, replay};
 use crate::build::{Built, TestFunction};
 use crate::course::plan::{Calls, CheckPlan, Comparison, Entry, PartPlan};
 use crate::course::{Check, Kata};
 use crate::error::{Error, Result};
-use crate::run::{ProbeBinary, Stop};
-use crate::syntax::literal;
+use crate::run::{Permissions, ProbeBinary, Stop};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// After this many calls had to be stopped, a part's other checks are not run. Each stop takes a second or more.
@@ -34,6 +34,9 @@ pub(crate) struct Judge<'a> {
     pub program: &'a ProbeBinary,
     /// A package's checks need more of the build than its one probe.
     pub built: Option<&'a Built>,
+    pub permissions: &'a Permissions,
+    /// With this, small differences in the output are forgiven.
+    pub wording: Option<&'a Wording>,
 }
 
 impl<'a> Judge<'a> {
@@ -76,7 +79,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The judge of the build that a package's hidden checks run on.
-    fn for_hidden_checks(&self) -> Option<Judge<'a>> {
+    pub(super) fn for_hidden_checks(&self) -> Option<Judge<'a>> {
         let built = self.built?.for_hidden_checks()?;
         Some(Judge {
             built: Some(built),
@@ -86,7 +89,7 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn package(&self) -> Result<PackageJudge<'a>> {
+    pub(super) fn package(&self) -> Result<PackageJudge<'a>> {
         let Judge { kata, code, seed, .. } = *self;
         let built = self.built.and_then(|built| built.package.as_ref()).ok_or_else(Error::bug)?;
         Ok(PackageJudge {
@@ -94,7 +97,8 @@ impl<'a> Judge<'a> {
             built,
             code,
             binary: self.program,
-            permissions: &self.programs.permissions,
+            permissions: self.permissions,
+            wording: self.wording,
             seed,
         })
     }
@@ -124,7 +128,7 @@ impl<'a> Judge<'a> {
         slow_stops >= MOST_SLOW_STOPS || (slow_stops > 0 && !runner.has_answered)
     }
 
-    fn calls(
+    pub(super) fn calls(
         &self,
         runner: &mut CaseRunner,
         check: &Check,
@@ -132,7 +136,14 @@ impl<'a> Judge<'a> {
         planned: &[Planned],
     ) -> Result<CheckResult> {
         let played = runner.play(Target::of(calls), planned)?;
-        let case_judge = CaseJudge { kata: self.kata, code: self.code, seed: self.seed, check, calls };
+        let case_judge = CaseJudge {
+            kata: self.kata,
+            code: self.code,
+            seed: self.seed,
+            check,
+            calls,
+            wording: self.wording,
+        };
         let examiner = &mut runner.stand_ins.examiner;
         let result = case_judge.judge(examiner, planned, &played)?;
         if !result.verdict.is_pass() {
@@ -157,7 +168,7 @@ impl<'a> Judge<'a> {
 /// The first case that makes the call which a failure shows.
 fn case_shown(verdict: &Verdict, calls: &Calls, planned: &[Planned]) -> Option<usize> {
     let shown = verdict.finding()?.failure.call.as_ref()?;
-    planned.iter().position(|planned| literal::call(calls.function.signature, &planned.case.args) == *shown)
+    planned.iter().position(|planned| calls.named_call(&planned.case.args) == *shown)
 }
 
 /// A `static` then can't carry a hidden input into a public report, and the public verdicts are those of a

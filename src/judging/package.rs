@@ -5,6 +5,7 @@ use super::program::ProgramJudge;
 use super::signs::Sign;
 use super::stops::{self, StudentCode};
 use super::verdict::Verdict;
+use super::wording::Wording;
 use crate::build::BuiltPackage;
 use crate::course::package::{PROGRAM, PackageCheck};
 use crate::course::{Check, Kata};
@@ -20,6 +21,7 @@ pub(super) struct PackageJudge<'a> {
     /// The probe of the drivers. That of a test differs from it only in its executable.
     pub binary: &'a ProbeBinary,
     pub permissions: &'a Permissions,
+    pub wording: Option<&'a Wording>,
     pub seed: u64,
 }
 
@@ -38,7 +40,7 @@ impl PackageJudge<'_> {
             PackageCheck::Compiles => Ok(self.compiles()),
             PackageCheck::Program(runs) => match &built.program {
                 Some(program) if self.has_main() => {
-                    ProgramJudge { kata, code, program, permissions }.judge(runs)
+                    ProgramJudge { kata, code, program, permissions, wording: self.wording }.judge(runs)
                 }
                 _ => Ok(self.compiles()),
             },

@@ -4,6 +4,7 @@ use super::printed_panics;
 use super::signs::Sign;
 use super::stops::{self, StudentCode};
 use super::verdict::Verdict;
+use super::wording::Wording;
 use crate::course::Kata;
 use crate::course::package::SOURCE_FOLDER;
 use crate::course::program::{Difference, ProgramRun};
@@ -23,6 +24,7 @@ pub(super) struct ProgramJudge<'a> {
     pub code: StudentCode<'a>,
     pub program: &'a ProbeBinary,
     pub permissions: &'a Permissions,
+    pub wording: Option<&'a Wording>,
 }
 
 /// One text that a program made, and what is asked of it.
@@ -66,7 +68,22 @@ impl ProgramJudge<'_> {
         let given = ProgramInput { args: &run.args, input: &run.input, wanted_files };
         let mut outcome = self.program.run_whole(&given, &permissions)?;
         outcome.errors.text = printed_panics::without_thread_ids(&outcome.errors.text);
+        if let Some(wording) = self.wording {
+            forgive(wording, run, run.output.as_deref(), &mut outcome.output);
+            forgive(wording, run, run.errors.as_deref(), &mut outcome.errors.text);
+        }
         Ok(outcome)
+    }
+}
+
+/// Takes the expected text for the one that was printed, if they differ only in their wording.
+fn forgive(wording: &Wording, run: &ProgramRun, expected: Option<&str>, got: &mut String) {
+    let input = joined(run.args.iter().chain([&run.input]).chain(run.files.values()), " ");
+    if let Some(expected) = expected
+        && run.comparable(expected) != run.comparable(got)
+        && wording.forgives(expected, got, &input)
+    {
+        *got = expected.to_owned();
     }
 }
 

@@ -5,7 +5,7 @@ use super::stand_ins::{KataPrograms, StandIns};
 use super::{panics, stops};
 use crate::course::plan::{Calls, Helper, PartPlan, StandIn};
 use crate::error::Result;
-use crate::run::{Console, Observation, Probe, ProbeBinary, Stop};
+use crate::run::{Console, Observation, Permissions, Probe, ProbeBinary, Stop};
 use crate::wire::{Case, Halt, Run, Slot, Source, Summary, Trial, Value};
 use std::collections::BTreeSet;
 
@@ -46,15 +46,14 @@ pub(super) struct Played {
 }
 
 impl Played {
-    /// The arguments of a property or a tally: one `Run`, with these results.
-    pub fn as_run(&self, planned: &Planned, results: Vec<Value>) -> Vec<Value> {
-        let run = Run {
+    /// What a property or a tally is shown of the case, with these results.
+    pub fn run(&self, planned: &Planned, results: Vec<Value>) -> Run {
+        Run {
             args: planned.case.args.clone(),
             results,
             printed: self.console.printed(),
             calls: self.summary.calls.clone(),
-        };
-        vec![run.into_value()]
+        }
     }
 }
 
@@ -91,6 +90,11 @@ impl<'a> CaseRunner<'a> {
             has_answered: false,
             broken_bodies: BTreeSet::new(),
         }
+    }
+
+    /// Runs the cases with these permissions, and not with the kata's own.
+    pub fn permit(&mut self, permissions: Permissions, seed: u64) {
+        self.probe = Probe::with_permissions(self.program().clone(), seed, permissions);
     }
 
     pub fn program(&self) -> &ProbeBinary {

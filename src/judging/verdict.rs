@@ -51,11 +51,11 @@ impl Verdict {
         Verdict::Failed(Box::new(Finding { failure, chart: None, symptom, stop }))
     }
 
-    pub(super) fn is_pass(&self) -> bool {
+    pub(crate) fn is_pass(&self) -> bool {
         matches!(self, Verdict::Passed { .. })
     }
 
-    pub(super) fn finding(&self) -> Option<&Finding> {
+    pub(crate) fn finding(&self) -> Option<&Finding> {
         match self {
             Verdict::Failed(finding) => Some(finding),
             _ => None,
