@@ -8,9 +8,10 @@ use crate::course::{DEFAULT_SEED, Demand, KnownMistake, Part, Subject};
 use crate::error::Result;
 use crate::judging::{self, Blocker, Judge, Judged, StudentCode, Symptoms};
 use crate::read::Submission;
-use crate::result::Grade;
+use crate::result::{Grade, Place};
 use crate::rules::Inspector;
 use crate::score::{self, Evidence, Ran};
+use crate::syntax;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A grade by the checks alone, and what it was made from.
@@ -111,16 +112,38 @@ impl<'a> Examination<'a> {
             |part: &&Part| wanted.iter().any(|other| other.id == part.id || other.uses.contains(&part.id));
         let can_run = |part: &&Part| !part.is_manual() && !blockers.contains_key(part.id.as_str());
         let parts = kata.parts.iter().filter(is_needed).filter(can_run).collect();
-        let answers = self.key.answers(seed)?;
-        let programs = self.key.programs()?;
-        let code = StudentCode::of(self.submission, self.built);
-        schedule::judge_parts(parts, self.options.workers, |part, sound| {
-            let is_tests = matches!(part.subject, Subject::Tests { .. });
-            let program = if is_tests { self.built.test_program() } else { &self.built.program };
-            let judge =
-                Judge { kata, programs, answers: &answers, seed, code, program, built: Some(self.built) };
-            judge.part(self.key.plan()?.part(&part.id)?, sound, &self.tests(part))
+        self.with_judge_for(seed, |judge| {
+            schedule::judge_parts(parts, self.options.workers, |part, sound| {
+                let is_tests = matches!(part.subject, Subject::Tests { .. });
+                let program = if is_tests { self.built.test_program() } else { &self.built.program };
+                Judge { program, ..judge }.part(self.key.plan()?.part(&part.id)?, sound, &self.tests(part))
+            })
         })
+    }
+
+    /// Lends the judge of this submission's probe.
+    pub fn with_judge<T>(&self, work: impl FnOnce(Judge) -> Result<T>) -> Result<T> {
+        self.with_judge_for(self.options.seed, work)
+    }
+
+    fn with_judge_for<T>(&self, seed: u64, work: impl FnOnce(Judge) -> Result<T>) -> Result<T> {
+        let programs = self.key.programs()?;
+        work(Judge {
+            kata: self.key.kata,
+            programs,
+            answers: &*self.key.answers(seed)?,
+            seed,
+            code: StudentCode::of(self.submission, self.built),
+            program: &self.built.program,
+            built: Some(self.built),
+            permissions: &programs.permissions,
+            wording: None,
+        })
+    }
+
+    /// The whole line of the student's file that has this offset of `text`, which is a copy of that file.
+    pub fn line_at(&self, file: &str, text: &str, offset: usize) -> Option<Place> {
+        self.submission.place(file, syntax::line_of(text, offset), 1, None)
     }
 
     /// Mistakes are recorded at the default seed, so a failure at another is looked at again there.

@@ -2,7 +2,7 @@
 
 use super::examination::Examination;
 use super::key::Key;
-use super::{old_mistakes, threads};
+use super::{near_miss, old_mistakes, threads};
 use crate::build::{self, Built};
 use crate::compiler::Builder;
 use crate::course::{DEFAULT_SEED, Kata, KnownMistake, Part, Subject};
@@ -46,10 +46,20 @@ impl<'a> Grader<'a> {
 
     /// Wrong code gives a low grade. An error means that there is no grade.
     pub fn grade(&self, submission: &Submission, options: &Options) -> Result<Grade> {
+        self.grade_in_steps(submission, options, &|_| ())
+    }
+
+    /// `before_search` is given the grade by the checks alone, if a search for near misses follows.
+    pub(crate) fn grade_in_steps(
+        &self,
+        submission: &Submission,
+        options: &Options,
+        before_search: &dyn Fn(&Grade),
+    ) -> Result<Grade> {
         let built = self.build(submission, options)?;
         let examination = Examination { key: &self.key, submission, built: &built, options };
         let examined = examination.run(|part| self.known_mistakes(part))?;
-        Ok(examined.grade)
+        near_miss::grade(examination, examined, before_search)
     }
 
     /// The first half of [`grade`](Self::grade). The answer key is prepared while the compiler runs.
@@ -67,7 +77,7 @@ impl<'a> Grader<'a> {
         })
     }
 
-    /// The second half. One build can be examined with many seeds.
+    /// The second half, by the checks alone: it looks for no near miss. One build can be examined with many seeds.
     #[doc(hidden)]
     pub fn examine(&self, submission: &Submission, built: &Built, options: &Options) -> Result<Examined> {
         let examination = Examination { key: &self.key, submission, built, options };

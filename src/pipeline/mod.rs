@@ -1,11 +1,15 @@
 //! The one pipeline that every command calls: build a submission, judge it, apply the rules, and score it.
 
+mod edit_search;
 mod examination;
 mod grader;
 pub(crate) mod key;
+mod near_miss;
 mod old_mistakes;
+mod planted_bugs;
 mod schedule;
 mod threads;
+mod trials;
 
 pub use grader::{Grader, Options};
 #[doc(hidden)]

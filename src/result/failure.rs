@@ -104,6 +104,9 @@ impl Dialogues {
 }
 
 impl Remark {
+    /// Marks the line of a near miss for the instructor. A student gets that line only as the last hint.
+    pub(crate) const NEAR_MISS: &str = "one small change on this line is needed";
+
     pub fn at(place: Option<Place>, message: impl ToString) -> Remark {
         Remark { message: message.to_string(), place, ..Remark::default() }
     }

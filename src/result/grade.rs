@@ -1,7 +1,7 @@
 //! The grade of a submission, of its parts and of their checks.
 
 use super::chart::Chart;
-use super::failure::{Failure, Place};
+use super::failure::{Failure, Place, Remark};
 use crate::text::rounded;
 use serde::{Deserialize, Serialize};
 
@@ -191,12 +191,7 @@ impl Grade {
     /// The grade as a student may see it: a hidden check keeps its status, and no more.
     pub fn redacted(mut self) -> Grade {
         for part in &mut self.parts {
-            if part.failed().all(|check| check.hidden) {
-                part.mistake = None;
-            }
-            for (index, check) in part.checks.iter_mut().filter(|check| check.hidden).enumerate() {
-                check.redact(index + 1);
-            }
+            part.redact();
         }
         self
     }
@@ -226,6 +221,18 @@ impl Urgency {
 impl PartGrade {
     pub fn failed(&self) -> impl Iterator<Item = &CheckGrade> {
         self.checks.iter().filter(|check| check.status == CheckStatus::Fail)
+    }
+
+    pub(crate) fn redact(&mut self) {
+        if self.failed().all(|check| check.hidden) {
+            self.mistake = None;
+        }
+        for failure in self.checks.iter_mut().flat_map(|check| &mut check.failure) {
+            failure.remarks.retain(|remark| remark.message != Remark::NEAR_MISS);
+        }
+        for (index, check) in self.checks.iter_mut().filter(|check| check.hidden).enumerate() {
+            check.redact(index + 1);
+        }
     }
 
     /// Whether it is extra credit that was left alone, which no report nags about.

@@ -11,8 +11,6 @@ use crate::rules::{self, Breach};
 use crate::run::Stop;
 use crate::text::{counted, rounded};
 
-const SEVERAL_FAULTS: &str = "Several faults are left, so mending one may not change this result yet.";
-
 pub(crate) fn part(
     kata: &Kata,
     plan: &PartPlan,
@@ -50,11 +48,6 @@ pub(crate) fn part(
         }
     }
     grade.status = status(grade.standing);
-    if planted.len() > 1 && grade.would_earn.is_none() {
-        for failure in failures(&mut grade) {
-            failure.help.push(SEVERAL_FAULTS.to_owned());
-        }
-    }
     grade.hints = hints::hints(&grade, part, mistake, &planted);
     grade
 }

@@ -13,13 +13,11 @@ pub(crate) fn total(
     deductions: Vec<Deduction>,
     notes: Vec<String>,
 ) -> Grade {
-    let earned: f64 = parts.iter().map(|part| part.score).sum();
-    let deducted: f64 = deductions.iter().map(|deduction| deduction.points).sum();
     Grade {
         format: Grade::FORMAT,
         kata: kata.id.clone(),
         seed,
-        score: rounded((earned - deducted).max(0.0)),
+        score: score(&parts, &deductions),
         max: rounded(parts.iter().filter(|part| !part.extra).map(|part| part.max).sum()),
         submission: submission.hash.clone(),
         revision: kata.revision(),
@@ -28,6 +26,12 @@ pub(crate) fn total(
         deductions,
         notes,
     }
+}
+
+pub(super) fn score(parts: &[PartGrade], deductions: &[Deduction]) -> f64 {
+    let earned: f64 = parts.iter().map(|part| part.score).sum();
+    let deducted: f64 = deductions.iter().map(|deduction| deduction.points).sum();
+    rounded((earned - deducted).max(0.0))
 }
 
 /// For a student's copy of a kata that has hidden checks.

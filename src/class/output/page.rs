@@ -75,7 +75,9 @@ fn student_view(kata: &Kata, row: &Row, max: f64) -> View {
         let own = parts.filter(|part| kata.part(&part.id).is_some_and(|it| kata.file_of(it) == file));
         let places = own.flat_map(|part| {
             part.failed()
-                .filter_map(|check| check.failure.as_ref()?.place())
+                .flat_map(|check| &check.failure)
+                .flat_map(|failure| &failure.remarks)
+                .flat_map(|remark| &remark.place)
                 .filter(|place| place.file == part.file)
         });
         places.map(|place| place.line).collect()
