@@ -68,7 +68,10 @@ impl Session<'_> {
     fn run(&mut self) -> Ending {
         let Session { work, builder, kata, .. } = *self;
         let grader = Grader::new(builder, kata);
-        let check = || grader.grade(&own_work::read(work, kata)?, &Options::default());
+        // A failure is shown at once, and its score may rise when the search for near misses ends.
+        let (first_grades, first_grade) = std::sync::mpsc::channel();
+        let show_early = |grade: &Grade| drop(first_grades.send(grade.clone()));
+        let check = || grader.grade_in_steps(&own_work::read(work, kata)?, &Options::default(), &show_early);
         let mut folder = WatchedFolder::new(work.folder(kata));
         std::thread::scope(|scope| {
             let mut background = Background::new(scope, builder);
@@ -80,7 +83,12 @@ impl Session<'_> {
                         self.draw("", &background);
                     }
                 }
-                if let Some(result) = background.take_result() {
+                let result = background.take_result();
+                if let Some(grade) = first_grade.try_iter().last() {
+                    self.latest = Some(Ok(grade.redacted()));
+                    self.draw("", &background);
+                }
+                if let Some(result) = result {
                     if matches!(result, Err(Error::Cancelled)) {
                         folder.check_again();
                         continue;
