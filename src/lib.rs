@@ -28,6 +28,7 @@ mod import;
 mod judging;
 mod released;
 mod score;
+mod trace;
 
 // These are public only because a release had them so. New code in them is `pub(crate)`.
 #[doc(hidden)]

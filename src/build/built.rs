@@ -7,6 +7,7 @@ use crate::course::lints::Linter;
 use crate::read::Submission;
 use crate::result::Remark;
 use crate::run::ProbeBinary;
+use crate::syntax::Sources;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -30,6 +31,8 @@ pub(crate) struct BuiltPackage {
     pub submission: Submission,
     /// Which of those files are the kata's.
     pub kata_files: BTreeSet<String>,
+    /// The files that the compiler was given.
+    pub sources: Sources,
     pub tests: Vec<BuiltTest>,
     /// `src/main.rs` as an ordinary program, if a check needs it.
     pub program: Option<ProbeBinary>,

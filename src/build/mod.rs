@@ -21,6 +21,7 @@ pub(crate) mod repairs;
 mod stray_io;
 mod student;
 mod test_list;
+mod traced;
 pub(crate) mod unit;
 mod variants;
 
@@ -38,4 +39,5 @@ pub(crate) use built::{BuiltPackage, BuiltTest};
 pub(crate) use built::{Linted, Style};
 pub(crate) use own_methods::calls_to_own_methods;
 pub(crate) use student::build_variants;
+pub(crate) use traced::{Traced, TracedBuild};
 pub(crate) use variants::{Variant, Variants};

@@ -1,6 +1,7 @@
 //! Makes the first draft of a submission: the repairs and the rejections that need no compiler.
 
 use super::draft::{Draft, Rejected, Repair};
+use super::stray_io::Prints;
 use super::unit::Unit;
 use super::{names, stray_io};
 use crate::course::{GIVEN, Kata};
@@ -12,6 +13,10 @@ use crate::syntax::stray_text::stray_text;
 use crate::syntax::{self, Sources, span};
 
 pub fn repair(kata: &Kata, submission: &Submission) -> Draft {
+    first_draft(kata, submission, Prints::Removed)
+}
+
+pub(super) fn first_draft(kata: &Kata, submission: &Submission, prints: Prints) -> Draft {
     let mut draft = Draft::of(submission.sources.clone());
     for file in submission.sources.keys() {
         take_out_unparsable(&mut draft, kata, submission, file);
@@ -19,7 +24,7 @@ pub fn repair(kata: &Kata, submission: &Submission) -> Draft {
     if kata.repairs.is_some() {
         draft.repairs.extend(names::fix_spelling(kata, submission, &mut draft.mended));
         draft.repairs.extend(names::fix_headers(kata, submission, &mut draft.mended));
-        draft.repairs.extend(stray_io::remove(kata, submission, &mut draft.mended));
+        draft.repairs.extend(stray_io::remove(kata, submission, &mut draft.mended, prints));
     } else {
         draft.notes.extend(names::redirect_callers(kata, &mut draft.mended));
     }

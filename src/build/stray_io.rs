@@ -1,12 +1,19 @@
 //! Takes printing and input out of the functions that should have none.
 
 use super::draft::Repair;
-use crate::course::Kata;
+use crate::course::{Kata, Part};
 use crate::read::Submission;
 use crate::syntax::{self, Edits, Sources, span};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
 
 const PRINTING_MACROS: [&str; 4] = ["print", "println", "eprint", "eprintln"];
+
+/// What becomes of the printing macros. They are kept only for a build that shows a student what they print.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Prints {
+    Removed,
+    Kept,
+}
 
 /// What a statement does with the console.
 enum ConsoleUse {
@@ -30,27 +37,34 @@ struct Removal<'a> {
     statements: Vec<SyntaxNode>,
 }
 
-/// A function should be quiet if one of its checks is `silent`.
-pub(super) fn remove(kata: &Kata, submission: &Submission, sources: &mut Sources) -> Vec<Repair> {
+/// The file's functions whose printing and input are removed: those with a `silent` check, if the kata has repairs.
+pub(super) fn silenced(kata: &Kata, file: &str) -> Vec<String> {
+    if kata.repairs.is_none() {
+        return Vec::new();
+    }
+    let is_silent = |part: &&Part| kata.file_of(part) == file && part.checks.iter().any(|check| check.silent);
+    kata.parts.iter().filter(is_silent).map(|part| part.id.clone()).collect()
+}
+
+pub(super) fn remove(
+    kata: &Kata,
+    submission: &Submission,
+    sources: &mut Sources,
+    prints: Prints,
+) -> Vec<Repair> {
     let mut repairs = Vec::new();
     for (file, text) in sources {
         let root = syntax::parse(text);
         let mut edits = Edits::default();
-        for part in &kata.parts {
-            if kata.file_of(part) != file || !part.checks.iter().any(|check| check.silent) {
-                continue;
-            }
-            let Some(function) = syntax::function(&root, &part.id) else { continue };
-            for Stray { node, what } in silence(&function, &mut edits) {
+        for name in silenced(kata, file) {
+            let Some(function) = syntax::function(&root, &name) else { continue };
+            for Stray { node, what } in silence(&function, &mut edits, prints) {
                 let width = node.to_string().lines().next().unwrap_or_default().chars().count();
                 repairs.push(Repair {
                     file: file.clone(),
-                    function: Some(part.id.clone()),
+                    function: Some(name.clone()),
                     place: submission.place_at(file, text, syntax::start_of(&node), width),
-                    message: format!(
-                        "{what} does not belong in `{}`, so it was taken out for grading",
-                        part.id
-                    ),
+                    message: format!("{what} in `{name}`: remove this before you hand in"),
                 });
             }
         }
@@ -59,14 +73,16 @@ pub(super) fn remove(kata: &Kata, submission: &Submission, sources: &mut Sources
     repairs
 }
 
-fn silence(function: &ast::Fn, edits: &mut Edits) -> Vec<Stray> {
+fn silence(function: &ast::Fn, edits: &mut Edits, prints: Prints) -> Vec<Stray> {
     let is_statement =
         |node: &SyntaxNode| matches!(node.kind(), SyntaxKind::EXPR_STMT | SyntaxKind::LET_STMT);
     let statements: Vec<SyntaxNode> = function.syntax().descendants().filter(is_statement).collect();
     let mut removal = Removal { edits, found: Vec::new(), statements: Vec::new() };
     removal.take_console_statements(&statements);
-    for call in function.syntax().descendants().filter_map(ast::MacroCall::cast) {
-        removal.take_macro(&call);
+    if prints == Prints::Removed {
+        for call in function.syntax().descendants().filter_map(ast::MacroCall::cast) {
+            removal.take_macro(&call);
+        }
     }
     for statement in &statements {
         removal.take_unused_buffer(statement, function);

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::which::Which;
 use super::{
     Outcome, check, completions, export, grade, hint, import, init, list, new, output, pack, reset, start,
-    verify, watch,
+    trace, verify, watch,
 };
 use crate::error::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -37,13 +37,17 @@ enum Command {
     /// Grade one submission
     Check(check::Check),
     /// Check again each time you save
-    #[command(after_help = "Keys: h for a hint, l for the list, n for the next kata, q to quit.")]
+    #[command(
+        after_help = "Keys: h for a hint, t for a trace, l for the list, n for the next kata, q to quit."
+    )]
     Watch(Which),
     /// Show your progress in each kata
     List,
     /// Give a hint for the part that fails, and a bigger one each time
     #[command(after_help = "Examples:\n  kata hint\n  kata hint main")]
     Hint(Which),
+    /// Run the failing call, and show your variables line by line
+    Trace(trace::TraceCommand),
     /// Bring back a kata's skeleton, and keep a copy of your files
     #[command(after_help = "Examples:\n  kata reset\n  kata reset main.rs")]
     Reset(Which),
@@ -96,6 +100,7 @@ fn run() -> Result<Outcome> {
         }
         Some(Command::List) => list::run(&Context::of_student(course)?),
         Some(Command::Hint(which)) => hint::run(&Context::of_student(course)?, &which),
+        Some(Command::Trace(trace)) => trace.run(&Context::of_student(course)?),
         Some(Command::Reset(which)) => reset::run(&Context::of_student(course)?, &which),
         Some(Command::Pack(pack)) => pack.run(&Context::of_student(course)?),
         Some(Command::Completions { shell }) => Ok(completions::run(shell, Arguments::command())),

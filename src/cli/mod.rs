@@ -18,6 +18,7 @@ mod pack;
 mod reset;
 mod start;
 mod target;
+mod trace;
 mod verify;
 mod watch;
 mod which;

@@ -59,21 +59,37 @@ impl ProgramJudge<'_> {
     }
 
     fn run(&self, run: &ProgramRun) -> Result<ProgramOutcome> {
-        let mut files = self.permissions.files.as_deref().cloned().unwrap_or_default();
-        for (name, text) in &run.files {
-            files.insert(name.clone(), text.clone().into_bytes());
-        }
-        let permissions = Permissions { files: Some(Arc::new(files)), ..self.permissions.clone() };
-        let wanted_files = run.writes.keys().map(String::as_str).collect();
-        let given = ProgramInput { args: &run.args, input: &run.input, wanted_files };
-        let mut outcome = self.program.run_whole(&given, &permissions)?;
-        outcome.errors.text = printed_panics::without_thread_ids(&outcome.errors.text);
+        let mut outcome = run_once(self.program, self.permissions, run)?;
         if let Some(wording) = self.wording {
             forgive(wording, run, run.output.as_deref(), &mut outcome.output);
             forgive(wording, run, run.errors.as_deref(), &mut outcome.errors.text);
         }
         Ok(outcome)
     }
+}
+
+pub(super) fn run_once(
+    program: &ProbeBinary,
+    permissions: &Permissions,
+    run: &ProgramRun,
+) -> Result<ProgramOutcome> {
+    let mut files = permissions.files.as_deref().cloned().unwrap_or_default();
+    for (name, text) in &run.files {
+        files.insert(name.clone(), text.clone().into_bytes());
+    }
+    let permissions = Permissions { files: Some(Arc::new(files)), ..permissions.clone() };
+    let wanted_files = run.writes.keys().map(String::as_str).collect();
+    let given = ProgramInput { args: &run.args, input: &run.input, wanted_files };
+    let mut outcome = program.run_whole(&given, &permissions)?;
+    outcome.errors.text = printed_panics::without_thread_ids(&outcome.errors.text);
+    Ok(outcome)
+}
+
+/// Whether this is the run that the failure tells of.
+pub(super) fn is_shown_by(run: &ProgramRun, failure: &Failure) -> bool {
+    let mut own = Failure::default();
+    add_input(&mut own, run);
+    own.call == failure.call && own.given == failure.given
 }
 
 /// Takes the expected text for the one that was printed, if they differ only in their wording.

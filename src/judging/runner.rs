@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::run::{Console, Observation, Permissions, Probe, ProbeBinary, Stop};
 use crate::wire::{Case, Halt, Run, Slot, Source, Summary, Trial, Value};
 use std::collections::BTreeSet;
+use std::sync::mpsc::Sender;
 
 /// Past this many repeats, calls are not logged just to see that their arguments are valid.
 const MOST_REPEATS_LOGGED: u32 = 100;
@@ -99,6 +100,11 @@ impl<'a> CaseRunner<'a> {
 
     pub fn program(&self) -> &ProbeBinary {
         self.probe.program()
+    }
+
+    /// See [`Probe::send_error_output_to`].
+    pub fn send_error_output_to(&mut self, listener: Sender<String>) {
+        self.probe.send_error_output_to(listener);
     }
 
     /// Starts a new process, so that the next case can't depend on what the earlier ones left behind.

@@ -58,7 +58,8 @@ impl<'a> Grader<'a> {
     ) -> Result<Grade> {
         let built = self.build(submission, options)?;
         let examination = Examination { key: &self.key, submission, built: &built, options };
-        let examined = examination.run(|part| self.known_mistakes(part))?;
+        let mut examined = examination.run(|part| self.known_mistakes(part))?;
+        examination.add_prints(&mut examined)?;
         near_miss::grade(examination, examined, before_search)
     }
 

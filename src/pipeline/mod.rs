@@ -8,9 +8,12 @@ mod near_miss;
 mod old_mistakes;
 mod planted_bugs;
 mod schedule;
+mod second_run;
 mod threads;
+mod tracing;
 mod trials;
 
 pub use grader::{Grader, Options};
 #[doc(hidden)]
 pub use threads::{STACK_BYTES, on_every_core};
+pub(crate) use tracing::Trace;

@@ -11,6 +11,8 @@ mod page;
 mod parts;
 mod serialize;
 pub mod terminal;
+pub(crate) mod trace;
+mod trace_table;
 
 pub use serialize::json;
 pub(crate) use serialize::render;

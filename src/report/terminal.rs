@@ -157,7 +157,15 @@ fn write_failure(page: &mut Page, view: &View, part: &PartGrade, check: &CheckGr
     {
         // Never wrapped, so that it can be copied.
         page.line(styled(DIM, "  replay    ") + &styled(PLAIN, &format!("{command} --only {}", part.id)));
+        if check.failure.as_ref().is_some_and(|failure| failure.call.is_some()) {
+            page.line(styled(DIM, "  trace     ") + &styled(PLAIN, &trace_command(command, &part.id)));
+        }
     }
+}
+
+/// The command that traces a part, made from the command that checks its kata.
+pub(super) fn trace_command(check_command: &str, part: &str) -> String {
+    format!("{} {part}", check_command.replacen(" check", " trace", 1))
 }
 
 /// Draws the charts of the checks that pass.

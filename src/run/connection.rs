@@ -8,7 +8,12 @@ use crate::error::Result;
 use crate::platform::Pipes;
 use crate::wire::ToValue;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::sync::mpsc::Sender;
 use std::thread::JoinHandle;
+
+/// How many bytes are kept of the end of the error output, at least.
+const LAST_WORDS: usize = 512;
+const KEPT_FOR_LISTENER: usize = 8 << 20;
 
 /// A probe's process, and the grader's ends of its pipes.
 pub(super) struct Connection {
@@ -29,9 +34,14 @@ pub(super) enum Received {
 }
 
 impl Connection {
-    pub(super) fn new(watched: Watched, pipes: Pipes) -> io::Result<Connection> {
+    pub(super) fn new(
+        watched: Watched,
+        pipes: Pipes,
+        error_listener: Option<Sender<String>>,
+    ) -> io::Result<Connection> {
         let Pipes { input, output, errors } = pipes;
-        let ran_out_of_memory = Some(std::thread::Builder::new().spawn(|| reports_no_memory(errors))?);
+        let ran_out_of_memory =
+            Some(std::thread::Builder::new().spawn(|| reports_no_memory(errors, error_listener))?);
         Ok(Connection {
             watched,
             input,
@@ -77,12 +87,18 @@ impl Connection {
 }
 
 /// Drains standard error, whose last words tell a failed allocation from other crashes.
-fn reports_no_memory(mut errors: PipeReader) -> bool {
+fn reports_no_memory(mut errors: PipeReader, listener: Option<Sender<String>>) -> bool {
+    let kept = if listener.is_some() { KEPT_FOR_LISTENER } else { LAST_WORDS };
     let mut tail = Vec::new();
     let mut buffer = [0; 4096];
     while let Ok(length @ 1..) = errors.read(&mut buffer) {
-        tail.drain(..tail.len().saturating_sub(512));
+        if tail.len() > 2 * kept {
+            tail.drain(..tail.len() - kept);
+        }
         tail.extend_from_slice(&buffer[..length]);
+    }
+    if let Some(listener) = listener {
+        let _ = listener.send(String::from_utf8_lossy(&tail).into_owned());
     }
     ending::tells_of_no_memory(&tail)
 }

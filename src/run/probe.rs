@@ -7,6 +7,7 @@ use super::observation::{Ask, Observation, Reply, Stop};
 use super::{Permissions, ProbeBinary};
 use crate::error::{Error, Result};
 use crate::wire::{Event, Halt, Request, Summary, Trial, Value};
+use std::sync::mpsc::Sender;
 
 /// Code that prints without end may meet the time limit first, and must get one message.
 const LOOKS_LIKE_A_FLOOD: usize = 4096;
@@ -24,6 +25,7 @@ pub struct Probe {
     spare: Option<Connection>,
     /// How many more bytes the answers to this request may take.
     allowance: usize,
+    error_listener: Option<Sender<String>>,
 }
 
 impl Probe {
@@ -32,7 +34,16 @@ impl Probe {
     }
 
     pub(crate) fn with_permissions(program: ProbeBinary, seed: u64, permissions: Permissions) -> Probe {
-        Probe { program, permissions, seed, running: None, spare: None, allowance: 0 }
+        Probe { program, permissions, seed, running: None, spare: None, allowance: 0, error_listener: None }
+    }
+
+    /// Has each process from now on send the end of its error output, once it has ended.
+    pub(crate) fn send_error_output_to(&mut self, listener: Sender<String>) {
+        self.error_listener = Some(listener);
+    }
+
+    fn start_process(&self) -> Result<Connection> {
+        self.program.start(self.seed, &self.permissions, self.error_listener.clone())
     }
 
     pub fn program(&self) -> &ProbeBinary {
@@ -56,7 +67,7 @@ impl Probe {
     /// Has the next process load while the grader does something else.
     pub fn start_spare(&mut self) -> Result<()> {
         if self.spare.is_none() {
-            self.spare = Some(self.program.start(self.seed, &self.permissions)?);
+            self.spare = Some(self.start_process()?);
         }
         Ok(())
     }
@@ -69,7 +80,7 @@ impl Probe {
         if self.running.is_none() {
             let mut connection = match self.spare.take() {
                 Some(spare) => spare,
-                None => self.program.start(self.seed, &self.permissions)?,
+                None => self.start_process()?,
             };
             let greeting = connection.receive(LARGEST_GREETING)?;
             if matches!(greeting, Received::Frame(Frame::Event { event: Event::Flushes, .. })) {

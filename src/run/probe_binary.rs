@@ -11,6 +11,7 @@ use crate::platform::{self, Confinement, Pipes, Role, User};
 use crate::wire::THREADS_VARIABLE;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 const LONGEST_BLOCK: Duration = Duration::from_millis(1500);
@@ -35,14 +36,19 @@ impl ProbeBinary {
     }
 
     /// Starts a confined probe, and does not wait for it to load.
-    pub(super) fn start(&self, seed: u64, permissions: &Permissions) -> Result<Connection> {
+    pub(super) fn start(
+        &self,
+        seed: u64,
+        permissions: &Permissions,
+        error_listener: Option<Sender<String>>,
+    ) -> Result<Connection> {
         let mut command = self.command();
         command.env("KATA_SEED", seed.to_string());
         if permissions.threads {
             command.env(THREADS_VARIABLE, "1");
         }
         let (watched, pipes) = self.spawn(command, permissions)?;
-        Connection::new(watched, pipes).map_err(cannot_start)
+        Connection::new(watched, pipes, error_listener).map_err(cannot_start)
     }
 
     /// The command for the executable, with no arguments and none of the grader's variables.

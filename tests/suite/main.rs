@@ -26,6 +26,7 @@ mod package_handins;
 mod package_sandbox;
 mod panics;
 mod planted;
+mod prints;
 mod released;
 mod repairs;
 mod reports;
@@ -35,6 +36,7 @@ mod sandbox;
 mod saved_files;
 mod student;
 mod support;
+mod trace;
 mod usage;
 #[cfg(unix)]
 mod watch;

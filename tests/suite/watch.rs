@@ -57,6 +57,12 @@ fn one_save_gives_one_check_and_the_terminal_is_restored() {
     assert!(terminal.until("[check 1;").starts_with("lotto: 0 of 97.5"));
     assert_ne!(pty.master.get_termios().unwrap(), settings);
 
+    keys.write_all(b"t").unwrap();
+    let trace = terminal.until("t back to the report");
+    assert!(trace.starts_with("Trace of lotto_prize") && trace.contains("ran 0 passes"), "{trace}");
+    keys.write_all(b"t").unwrap();
+    terminal.until("[check 1;");
+
     let (file, solved) = (root.join("lotto/lotto.rs"), read(repo("solutions/lotto/lotto.rs")));
     write(&file, &solved);
     assert!(terminal.until("[check 2;").starts_with("lotto: 87.5 of"));

@@ -9,7 +9,7 @@ use crate::build::isolate::Attempt;
 use crate::build::recovery::Recovery;
 use crate::build::variants::Variants;
 use crate::build::{folder, repairs, test_list};
-use crate::compiler::{BuildDir, Builder};
+use crate::compiler::{BuildDir, Builder, Goal, Outcome, STUDENT_CPU};
 use crate::course::package::{LIBRARY, PROGRAM, Package, PackageCheck};
 use crate::course::test_crates::TestCrate;
 use crate::course::{self, Kata};
@@ -17,7 +17,7 @@ use crate::error::{AtPath, Error, Result};
 use crate::read::Submission;
 use crate::run::{Probe, ProbeBinary};
 use crate::syntax::Sources;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// The tests that a package has.
@@ -74,6 +74,29 @@ pub(in crate::build) fn build_checks(
     Ok(built)
 }
 
+/// Compiles other `files` in place of those of the public build, as far as these of its `executables` need it.
+pub(in crate::build) fn compile_again(
+    builder: &Builder,
+    kata: &Kata,
+    submission: &Submission,
+    files: &Sources,
+    executables: &[PathBuf],
+    folder: &Path,
+) -> Result<Outcome> {
+    let package = &course::package_of(kata)?.ok_or_else(Error::bug)?;
+    let code = KataCode::of(kata, package, Checks::Public);
+    for (name, bytes) in &code.fixtures {
+        crate::compiler::write_input(folder, name, bytes)?;
+    }
+    let mut targets =
+        PackageBuild { builder, kata, package, submission, variants: &Variants::default() }.targets(&code);
+    targets.retain(|target| {
+        target.goal == Goal::Library || executables.iter().any(|it| it.ends_with(&target.output))
+    });
+    let compiler = PackageCompiler::new(builder, kata, package, folder, builder.user)?;
+    compiler.compile_files(&targets, files, STUDENT_CPU)
+}
+
 struct PackageBuild<'a> {
     builder: &'a Builder,
     kata: &'a Kata,
@@ -112,6 +135,7 @@ impl PackageBuild<'_> {
         let drivers = ProbeBinary { functions, ..self.binary(&Target::drivers(), folder.path()) };
         let package = BuiltPackage {
             submission,
+            sources: source::generate(kata, &draft, &code.crates, &inclusions).texts(),
             kata_files: code.sources.into_keys().collect(),
             tests,
             program,

@@ -12,5 +12,5 @@ mod student_code;
 mod targets;
 
 pub(crate) use assemble::{Listing, list_tests};
-pub(super) use assemble::{build, build_checks};
+pub(super) use assemble::{build, build_checks, compile_again};
 pub(super) use targets::Reference;

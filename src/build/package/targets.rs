@@ -86,15 +86,18 @@ impl<'a> PackageCompiler<'a> {
 
     /// Builds the targets in order. It gathers the errors of all of them, unless the library has one.
     pub fn compile(&self, targets: &[Target], code: &Generated, cpu: Duration) -> Result<Outcome> {
-        let files = code.texts();
+        self.compile_files(targets, &code.texts(), cpu)
+    }
+
+    pub fn compile_files(&self, targets: &[Target], files: &Sources, cpu: Duration) -> Result<Outcome> {
         let mut errors = Vec::new();
         let mut warnings = Vec::new();
         for target in targets {
             let outcome = match target.goal {
                 // A package that is a program has a library only if the student has added one.
                 Goal::Library if !files.contains_key(LIBRARY) => continue,
-                Goal::Library => self.compile_library(target, &files, cpu)?,
-                _ => self.compile_one(target, &files, cpu)?,
+                Goal::Library => self.compile_library(target, files, cpu)?,
+                _ => self.compile_one(target, files, cpu)?,
             };
             match outcome {
                 Outcome::Built(found) => warnings.extend(found),

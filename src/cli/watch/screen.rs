@@ -19,6 +19,7 @@ pub(super) struct Screen {
 /// What the user asks for.
 pub(super) enum Request {
     Hint,
+    Trace,
     List,
     NextKata,
     Redraw,
@@ -88,6 +89,7 @@ fn request_of(key: KeyEvent) -> Request {
         KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => Request::Quit,
         KeyCode::Char('q' | 'Q') => Request::Quit,
         KeyCode::Char('h' | 'H') => Request::Hint,
+        KeyCode::Char('t' | 'T') => Request::Trace,
         KeyCode::Char('l' | 'L') => Request::List,
         KeyCode::Char('n' | 'N') => Request::NextKata,
         _ => Request::Redraw,

@@ -4,11 +4,11 @@ use super::background::Background;
 use super::saves::WatchedFolder;
 use super::screen::{Request, Screen};
 use crate::cli::context::Context;
-use crate::cli::{Outcome, list, output, own_work};
+use crate::cli::{Outcome, list, output, own_work, trace};
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
-use crate::pipeline::{Grader, Options};
+use crate::pipeline::{Grader, Options, Trace};
 use crate::report::terminal;
 use crate::result::{Grade, Standing};
 use crate::work::{Work, next_hint};
@@ -33,6 +33,7 @@ pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
             screen: &screen,
             checks: 0,
             latest: None,
+            trace: None,
         };
         if session.run() == Ending::Quit {
             return Ok(Outcome::Good);
@@ -62,6 +63,8 @@ struct Session<'a> {
     checks: u32,
     /// The result of the last of them.
     latest: Option<Result<Grade>>,
+    /// It is shown in place of the report, until the next key or save.
+    trace: Option<Trace>,
 }
 
 impl Session<'_> {
@@ -78,6 +81,7 @@ impl Session<'_> {
             loop {
                 if let Some(state) = folder.unchecked_state() {
                     background.cancel();
+                    self.trace = None;
                     if folder.settle(state) {
                         background.start(check);
                         self.draw("", &background);
@@ -96,7 +100,7 @@ impl Session<'_> {
                     self.keep(result);
                     self.draw("", &background);
                 }
-                if let Some(ending) = self.answer_request(&background) {
+                if let Some(ending) = self.answer_request(&grader, &background) {
                     background.cancel();
                     return ending;
                 }
@@ -114,12 +118,19 @@ impl Session<'_> {
     }
 
     /// Waits a moment for a key, and shows what it asks for. Returns the ending, if it asks for one.
-    fn answer_request(&self, background: &Background) -> Option<Ending> {
+    fn answer_request(&mut self, grader: &Grader, background: &Background) -> Option<Ending> {
         let timeout = if background.is_running() { LOOK_WHILE_CHECKING } else { LOOK_EVERY };
-        let answer = match self.screen.wait_for_request(timeout)? {
+        let request = self.screen.wait_for_request(timeout)?;
+        let was_tracing = self.trace.take().is_some();
+        let answer = match request {
             Request::Quit => return Some(Ending::Quit),
             Request::NextKata => return Some(Ending::NextKata),
             Request::Hint => self.hint(),
+            Request::Trace if was_tracing => String::new(),
+            Request::Trace => {
+                self.draw("Tracing...", background);
+                self.make_trace(grader)
+            }
             Request::List => {
                 list::progress_list(self.context, self.builder).unwrap_or_else(|error| error.to_string())
             }
@@ -127,6 +138,17 @@ impl Session<'_> {
         };
         self.draw(&answer, background);
         None
+    }
+
+    /// Keeps a trace of the failing call. Returns the words that say why there is none, or else nothing.
+    fn make_trace(&mut self, grader: &Grader) -> String {
+        let submission = own_work::read(self.work, self.kata);
+        match submission.and_then(|submission| grader.trace(&submission, &Options::default())) {
+            Ok(Trace::Nothing(why)) => return why,
+            Ok(trace) => self.trace = Some(trace),
+            Err(error) => return error.to_string(),
+        }
+        String::new()
     }
 
     fn hint(&self) -> String {
@@ -137,6 +159,14 @@ impl Session<'_> {
     /// Shows the latest report. Below it goes the answer to a key, or advice if that is empty.
     fn draw(&self, answer: &str, background: &Background) {
         if background.is_running() && !self.screen.has_keys {
+            return;
+        }
+        if let Some(trace) = &self.trace {
+            let view = output::view(self.context.command_for("check", self.kata), 1);
+            self.screen.show(&format!(
+                "{}[trace; watching for saves]  t back to the report  q quit",
+                trace::text(trace, &view)
+            ));
             return;
         }
         let advice = self.advice();
@@ -150,7 +180,7 @@ impl Session<'_> {
         } else {
             format!("check {}; watching for saves", self.checks)
         };
-        let keys = if self.screen.has_keys { "   h hint   l list   n next kata   q quit" } else { "" };
+        let keys = if self.screen.has_keys { "  h hint  t trace  l list  n next kata  q quit" } else { "" };
         self.screen.show(&format!("{report}\n{below}[{state}]{keys}"));
     }
 

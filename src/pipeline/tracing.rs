@@ -1,0 +1,118 @@
+//! Traces the failing call that a report shows.
+
+use super::examination::{Examination, Examined};
+use super::grader::{Grader, Options};
+use crate::build::Built;
+use crate::course::Part;
+use crate::error::Result;
+use crate::judging::{Finding, Judge};
+use crate::read::Submission;
+use crate::result::{CheckGrade, Grade, PartGrade, Standing};
+use crate::run::Stop;
+use crate::syntax::DefinitionIndex;
+use crate::trace::{Detail, Rows, TracedCall};
+use crate::wire::Halt;
+
+const NO_CALL: &str = "its failure does not come from a call of your code. The report says what to fix.";
+
+/// A trace, or the words that say why there is none.
+pub(crate) enum Trace {
+    Call(Box<TracedCall>),
+    Nothing(String),
+}
+
+impl Grader<'_> {
+    /// Traces the part that the report would name next, of those in `options`. A hidden check is never traced.
+    pub(crate) fn trace(&self, submission: &Submission, options: &Options) -> Result<Trace> {
+        let built = self.build(submission, options)?;
+        let examination = Examination { key: &self.key, submission, built: &built, options };
+        let examined = examination.run(|_| Ok(Vec::new()))?;
+        examination.with_judge(|judge| self.trace_examined(examination, &examined, judge))
+    }
+
+    fn trace_examined(&self, examination: Examination, examined: &Examined, judge: Judge) -> Result<Trace> {
+        let Examination { submission, built, options, .. } = examination;
+        let mut grade = examined.grade.clone().redacted();
+        // A report shows a broken rule first, but the code may fail a call too.
+        for part in grade.parts.iter_mut().filter(|part| part.standing == Standing::Fails) {
+            part.checks.retain(|check| !check.rule);
+        }
+        let (part, check) = match shown_failure(&grade, options) {
+            Ok(shown) => shown,
+            Err(why) => return Ok(Trace::Nothing(why)),
+        };
+        let nothing = |why: &str| Ok(Trace::Nothing(format!("There is no trace of `{}`: {why}", part.id)));
+
+        let planned = self.key.plan()?.part(&part.id)?.part;
+        let Some(rerun) = examination.rerun(planned, &check.id, &examined.judged, judge)? else {
+            return nothing(NO_CALL);
+        };
+        let detail = if never_ends(rerun.finding) { Detail::FirstSteps } else { Detail::Steps };
+        let Some(traced) = examination.build_again(&[&rerun], detail, self.untraced(planned, built))? else {
+            return nothing(
+                "this code can't be traced. Use `dbg!` to see a value; the report shows what it prints.",
+            );
+        };
+        let rows = Rows::of(rerun.run(&traced)?, &traced.sites);
+        if rows.rows.is_empty() {
+            return nothing(
+                "the check runs no line of your code that can be traced. Threads, `async fn` and `const fn` can't.",
+            );
+        }
+        let panic = match &rerun.finding.stop {
+            Some(Stop::Halted(Halt::Panicked { .. })) => rerun.finding.failure.remarks.first().cloned(),
+            _ => None,
+        };
+        Ok(Trace::Call(Box::new(TracedCall {
+            part: part.id.clone(),
+            check: check.title.clone(),
+            failure: rerun.finding.failure.clone(),
+            panic,
+            rows,
+            submission: submission.clone(),
+        })))
+    }
+
+    /// The functions to leave out of a part's trace: those that are graded by themselves, and all that only they use.
+    fn untraced(&self, part: &Part, built: &Built) -> Vec<String> {
+        let kata = self.key.kata;
+        let index = DefinitionIndex::without_tests(&built.draft.mended);
+        let function = index.function(kata.file_of(part), &part.id).filter(|_| !kata.is_package());
+        let Some(function) = function else { return Vec::new() };
+        let reached = index.reached(function, &part.uses);
+        // An operator may call a method without naming it.
+        let functions = index.definitions.iter().filter(|definition| !definition.is_method());
+        let others = functions.filter(|other| reached.iter().all(|used| used.name != other.name));
+        others.map(|other| other.name.clone()).collect()
+    }
+}
+
+/// The failure that a report of this grade shows, or why it shows none that could be traced.
+fn shown_failure<'a>(
+    grade: &'a Grade,
+    options: &Options,
+) -> std::result::Result<(&'a PartGrade, &'a CheckGrade), String> {
+    let is_asked_for = !options.only.is_empty();
+    let part = grade.next_part().filter(|part| is_asked_for || !part.is_untried_extra());
+    let Some(part) = part else {
+        return Err("No check fails, so there is nothing to trace.".to_owned());
+    };
+    let why = match (part.standing, part.next_check()) {
+        (Standing::NotStarted | Standing::Missing, _) => "you have not written it yet.",
+        (Standing::DoesNotCompile, _) => "it does not compile. Fix the error in the report first.",
+        (Standing::WorksButBreaksRule | Standing::Waits, _) | (_, None) => NO_CALL,
+        (_, Some(check)) if check.hidden => {
+            "only hidden checks fail, and only the instructor sees their details."
+        }
+        (_, Some(check)) => return Ok((part, check)),
+    };
+    Err(format!("There is no trace of `{}`: {why}", part.id))
+}
+
+fn never_ends(finding: &Finding) -> bool {
+    match &finding.stop {
+        Some(Stop::Crashed | Stop::Halted(Halt::TooManyCalls { .. })) => true,
+        Some(stop) => stop.is_slow(),
+        None => false,
+    }
+}
