@@ -26,9 +26,8 @@ impl Mend {
         let blamed = code.written(&error.blamed)?;
         let text = working.get(&blamed.file)?;
         let mut imports = Vec::new();
-        for suggestion in
-            error.suggestions.iter().filter(|suggestion| suggestion.location.file == blamed.file)
-        {
+        let suggestions = error.fixes.iter().flat_map(|fix| &fix.suggestions);
+        for suggestion in suggestions.filter(|suggestion| suggestion.location.file == blamed.file) {
             let Some(location) = code.written(&suggestion.location) else { continue };
             let addition = glue::without_own_names(suggestion.replacement.trim());
             let adds_only = text.get(location.range.clone()).is_some_and(|old| old.trim().is_empty());

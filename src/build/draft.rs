@@ -140,7 +140,6 @@ impl Rejected {
     /// Whether the error only follows from this item's being taken out.
     pub(crate) fn explains(&self, error: &Remark) -> bool {
         let Some(place) = &error.place else { return false };
-        let marked: String = place.code.chars().skip(place.column - 1).take(place.width).collect();
-        !self.unit.is_body() && !self.errors.contains(error) && self.unit.is_named_in(&marked)
+        !self.unit.is_body() && !self.errors.contains(error) && self.unit.is_named_in(&place.marked())
     }
 }

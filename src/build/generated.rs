@@ -46,6 +46,15 @@ pub(super) struct Generated {
 }
 
 impl Generated {
+    /// The files as they were written, with no glue.
+    pub fn of(sources: &Sources) -> Generated {
+        let mut code = Generated::default();
+        for (name, text) in sources {
+            code.add_file(name, text.clone());
+        }
+        code
+    }
+
     pub fn add_file(&mut self, name: &str, written: String) {
         self.files.insert(name.to_owned(), File { written, ..File::default() });
     }

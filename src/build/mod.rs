@@ -5,7 +5,9 @@
 
 mod built;
 pub(crate) mod compiler_repairs;
+mod corrections;
 pub(crate) mod draft;
+mod explain;
 mod folder;
 mod generated;
 mod glue;

@@ -1,18 +1,15 @@
 //! Charges each of the compiler's errors to a piece of the student's code, and takes that piece out.
 
 use super::draft::Draft;
+use super::explain::Explainer;
 use super::generated::{Generated, Origin, Owner};
-use super::glue;
 use super::unit::Unit;
 use crate::compiler::{Diagnostic, Location};
 use crate::course::Kata;
 use crate::read::Submission;
 use crate::result::Remark;
 use crate::syntax;
-use crate::text::shortened;
 use ra_ap_syntax::AstNode;
-
-const LONGEST_MESSAGE: usize = 400;
 
 /// Errors of one rank can cause those of a later one, so only the first rank that occurs is believed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,14 +72,15 @@ impl Blame<'_> {
             Some(body) if !self.draft.has_replaced(&body) => body,
             _ => whole,
         };
-        let rank = if !error.has_code {
+        let rank = if error.code.is_none() {
             Rank::Syntax
         } else if unit.is_body() {
             Rank::Body
         } else {
             Rank::Item
         };
-        Some(Charge { rank, unit, remark: self.remark(error) })
+        let Blame { kata, submission, draft, code } = *self;
+        Some(Charge { rank, unit, remark: Explainer { kata, submission, draft, code }.error(error) })
     }
 
     fn charge_signature(&self, name: &str) -> Option<Charge> {
@@ -108,21 +106,5 @@ impl Blame<'_> {
         let unit = Unit::at(file, &syntax::parse(text), start)?;
         let remark = Remark::at(self.submission.place_at(file, text, start, name.len()), message);
         Some(Charge { rank: Rank::Signature, unit, remark })
-    }
-
-    /// The error, as the student is shown it.
-    fn remark(&self, error: &Diagnostic) -> Remark {
-        let place = self.code.written(&error.shown).and_then(|location| {
-            let text = self.draft.working.get(&location.file)?;
-            let width = text.get(location.range.clone())?.chars().count();
-            self.submission.place_at(&location.file, text, location.range.start, width)
-        });
-        let tidy = |text: &String| shortened(&glue::without_own_names(text), LONGEST_MESSAGE);
-        Remark {
-            message: tidy(&error.message),
-            place,
-            label: tidy(&error.label),
-            help: error.help.iter().map(tidy).collect(),
-        }
     }
 }

@@ -1,15 +1,18 @@
 //! Reads rustc's JSON messages, and keeps what concerns the files that it was given.
 
 use crate::syntax::Sources;
+use crate::text::joined;
 use serde::Deserialize;
 use std::ops::Range;
 
 /// Advice with one of these is about crates or about files of this machine, so a student can't follow it.
 const NOISE: [&str; 4] = ["cargo add", "written to", "--verbose", "-Z"];
-/// A lint's advice with one of these is on how to turn it off, or is only a link.
-const LINT_NOISE: [&str; 2] = ["#[allow(", "for further information"];
+/// Advice with one of these is on a lint's level, or is only a link.
+const LINT_NOISE: [&str; 4] = ["#[allow(", "#[warn(", "#[deny(", "for further information"];
+/// A note that starts like this is about the inside of a library, or about our command line.
+const NOISY_STARTS: [&str; 5] =
+    ["required ", "the following other", "this error originates", "requested on", "`-"];
 const UNKNOWN_LINT: &str = "E0602";
-const MOST_HELP: usize = 2;
 
 #[derive(Deserialize)]
 struct Message {
@@ -50,18 +53,37 @@ pub(crate) struct Location {
     pub range: Range<usize>,
 }
 
-/// One error of the compiler's.
+/// One error or warning of the compiler's.
 #[derive(Clone)]
 pub(crate) struct Diagnostic {
     pub message: String,
-    /// An error without a code is of syntax, and can cause others.
-    pub has_code: bool,
+    /// Such as `E0308`, or the name of a lint. An error without one is of syntax, and can cause others.
+    pub code: Option<String>,
     /// The code to show.
     pub shown: Location,
     /// The code that is at fault. For an error inside a macro, that is the macro's call.
     pub blamed: Location,
     pub label: String,
+    pub other_places: Vec<OtherPlace>,
+    /// Facts with no place in the files, such as the expected and the found type.
+    pub notes: Vec<String>,
+    /// Advice that comes without code.
     pub help: Vec<String>,
+    pub fixes: Vec<Fix>,
+}
+
+/// Code that explains a diagnostic, such as the line where a value was moved.
+#[derive(Clone)]
+pub(crate) struct OtherPlace {
+    pub location: Location,
+    pub label: String,
+}
+
+/// Advice that comes with code.
+#[derive(Clone)]
+pub(crate) struct Fix {
+    pub message: String,
+    /// Those that overlap are alternatives, and the others belong together.
     pub suggestions: Vec<Suggestion>,
 }
 
@@ -127,8 +149,7 @@ fn messages(output: &str) -> impl Iterator<Item = Message> {
 /// The warnings that have a place in the files.
 pub(super) fn warnings(output: &str, files: &Sources) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    for mut message in messages(output).filter(|message| message.level == "warning") {
-        message.children.retain(|note| !LINT_NOISE.iter().any(|words| note.message.contains(words)));
+    for message in messages(output).filter(|message| message.level == "warning") {
         if let Some(diagnostic) = diagnostic(&message, files)
             && let Some(Code { code }) = message.code
         {
@@ -149,16 +170,64 @@ fn diagnostic(message: &Message, files: &Sources) -> Option<Diagnostic> {
     spans.sort_by_key(|span| !span.is_primary);
     let primary = spans.iter().find(|span| !span.outwards(files).is_empty())?;
     let chain = primary.outwards(files);
-    let label = primary.label.clone().or_else(|| spans.iter().find_map(|span| span.label.clone()));
-    Some(Diagnostic {
+    let mut diagnostic = Diagnostic {
         message: message.message.clone(),
-        has_code: message.code.is_some(),
+        code: message.code.as_ref().map(|it| it.code.clone()),
         shown: chain.first()?.clone(),
         blamed: chain.last()?.clone(),
-        label: label.unwrap_or_default(),
-        help: message.children.iter().filter_map(help).take(MOST_HELP).collect(),
-        suggestions: message.children.iter().flat_map(|child| &child.spans).filter_map(suggestion).collect(),
-    })
+        label: primary.label.clone().unwrap_or_default(),
+        other_places: Vec::new(),
+        notes: Vec::new(),
+        help: Vec::new(),
+        fixes: Vec::new(),
+    };
+    for span in spans.iter().filter(|span| !std::ptr::eq(**span, *primary)) {
+        if let Some(label) = &span.label {
+            diagnostic.other_places.extend(other_place(span, label, files));
+        }
+    }
+    for child in message.children.iter().filter(|child| !is_noise(&child.message)) {
+        add_child(&mut diagnostic, child, files);
+    }
+    Some(diagnostic)
+}
+
+fn other_place(span: &Span, label: &str, files: &Sources) -> Option<OtherPlace> {
+    let location = span.outwards(files).into_iter().next()?;
+    Some(OtherPlace { location, label: label.to_owned() })
+}
+
+/// Whether a student can do nothing with this note. One of several lines is a list, unless it compares two types.
+fn is_noise(text: &str) -> bool {
+    let is_list = text.contains('\n') && !text.trim_start().starts_with("expected");
+    is_list
+        || NOISE.iter().chain(&LINT_NOISE).any(|words| text.contains(words))
+        || NOISY_STARTS.iter().any(|words| text.starts_with(words))
+}
+
+/// Files a `note:` or a `help:` under what it is.
+fn add_child(diagnostic: &mut Diagnostic, child: &Message, files: &Sources) {
+    let text = joined(child.message.lines().map(str::trim), ", ");
+    let suggestions: Vec<Suggestion> = child.spans.iter().filter_map(suggestion).collect();
+    if !suggestions.is_empty() {
+        diagnostic.fixes.push(Fix { message: text, suggestions });
+        return;
+    }
+    let mut primary_spans = child.spans.iter().filter(|span| span.is_primary);
+    if let Some(place) = primary_spans.find_map(|span| other_place(span, &text, files)) {
+        diagnostic.other_places.push(place);
+        return;
+    }
+    let points_into_library = !child.spans.is_empty() && text.ends_with(" here");
+    if points_into_library {
+        return;
+    }
+    // "the trait `X` is not implemented for `Y`" is called help, but is a fact.
+    if child.level == "help" && !text.starts_with("the trait ") {
+        diagnostic.help.push(text);
+    } else {
+        diagnostic.notes.push(text);
+    }
 }
 
 fn suggestion(span: &Span) -> Option<Suggestion> {
@@ -167,26 +236,4 @@ fn suggestion(span: &Span) -> Option<Suggestion> {
         replacement: span.suggested_replacement.clone()?,
         is_sure: span.suggestion_applicability.as_deref() == Some("MachineApplicable"),
     })
-}
-
-/// The note as one line of advice, if a student can follow it.
-fn help(note: &Message) -> Option<String> {
-    let text = &note.message;
-    if text.contains('\n') || NOISE.iter().any(|words| text.contains(words)) {
-        return None;
-    }
-    let is_advice = note.level == "help" || (note.spans.is_empty() && !text.starts_with('`'));
-    if !is_advice {
-        return None;
-    }
-    let pieces: Vec<&str> =
-        note.spans.iter().filter_map(|span| span.suggested_replacement.as_deref()).map(str::trim).collect();
-    match &pieces[..] {
-        [code] if !code.is_empty() && !code.contains('\n') && !text.contains(&format!("`{code}`")) => {
-            Some(format!("{text}: `{code}`"))
-        }
-        [import, ..] if import.starts_with("use ") => Some(format!("{text}: `{import}`")),
-        [] if !note.spans.is_empty() => None,
-        _ => Some(text.clone()),
-    }
 }

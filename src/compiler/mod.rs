@@ -16,7 +16,7 @@ pub use builder::Builder;
 pub use cache::Cache;
 pub(crate) use cache::{BuildDir, with_retries};
 pub(crate) use crates::Crates;
-pub(crate) use diagnostics::{Diagnostic, Location, Warning};
+pub(crate) use diagnostics::{Diagnostic, Fix, Location, OtherPlace, Warning};
 pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub(crate) use lints::{Clipped, Formatted, Tool};
 pub(crate) use rustc::{

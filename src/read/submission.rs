@@ -50,7 +50,7 @@ impl Submission {
     pub fn place(&self, file: &str, line: usize, column: usize, width: Option<usize>) -> Option<Place> {
         let code = shortened(self.sources.get(file)?.lines().nth(line.checked_sub(1)?)?, LONGEST_SHOWN_LINE);
         let length = code.chars().count();
-        let indent = code.chars().take_while(|c| c.is_whitespace()).count();
+        let indent = code.chars().take_while(char::is_ascii_whitespace).count();
         let column = column.max(indent + 1).min(length + 1);
         let width = width.unwrap_or(usize::MAX).min(length + 1 - column).max(1);
         Some(Place { file: self.name_of(file).to_owned(), line, column, width, code })

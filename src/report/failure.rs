@@ -1,10 +1,9 @@
 //! One failure, in full: the input, what was expected and what came, and the student's own lines.
 
-use super::page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Page, styled};
-use super::{chart, dialogue};
-use crate::result::{CheckGrade, Failure, Place, Remark};
-use crate::text::{counted, printable, shortened};
-use unicode_width::UnicodeWidthStr;
+use super::page::{BAD, DIM, GOOD, NOTICE, PLAIN, Page};
+use super::{chart, dialogue, remarks};
+use crate::result::{CheckGrade, Failure, Remark};
+use crate::text::{counted, shortened};
 
 /// Writes why a check failed.
 pub(super) fn write(page: &mut Page, check: &CheckGrade) {
@@ -13,9 +12,9 @@ pub(super) fn write(page: &mut Page, check: &CheckGrade) {
         return;
     };
     page.paragraph(2, PLAIN, &failure.reason);
-    for remark in failure.remarks.iter().take(page.at_most(1)) {
-        write_remark(page, remark);
-    }
+    let (warnings, errors): (Vec<&Remark>, Vec<&Remark>) =
+        failure.remarks.iter().partition(|remark| remark.is_warning());
+    remarks::write_errors(page, &errors);
     write_input(page, failure);
     write_answers(page, failure);
     if let Some(printed) = &failure.printed {
@@ -27,11 +26,12 @@ pub(super) fn write(page: &mut Page, check: &CheckGrade) {
     if let Some(chart) = &check.chart {
         chart::write_histogram(page, chart);
     }
+    remarks::write_warnings(page, &warnings);
     for help in failure.help.iter().take(page.at_most(2)) {
         page.fact("help", NOTICE, help);
     }
-    if failure.remarks.len() > page.at_most(1) {
-        let more = counted(failure.remarks.len() - 1, "more place");
+    if errors.len() > page.at_most(1) {
+        let more = counted(errors.len() - 1, "more place");
         page.fact("also", DIM, &format!("{more}; --verbose shows all"));
     }
 }
@@ -73,65 +73,4 @@ fn write_printed(page: &mut Page, printed: &str) {
         lines.push("…");
     }
     page.fact("printed", PLAIN, &brief(page, &lines.join("\n")));
-}
-
-fn write_remark(page: &mut Page, remark: &Remark) {
-    let Some(place) = &remark.place else {
-        page.paragraph(2, BOLD, &remark.summary());
-        return;
-    };
-    page.paragraph(2, BOLD, &format!("{place}: {}", remark.message));
-    write_code(page, place, &remark.label);
-    for help in remark.help.iter().take(page.at_most(1)) {
-        page.fact("help", NOTICE, help);
-    }
-}
-
-/// Writes the student's line, and under it the carets and their label.
-fn write_code(page: &mut Page, place: &Place, label: &str) {
-    let gutter = format!("{:>6} | ", place.line);
-    let room = page.width.saturating_sub(gutter.len() + 2).max(20);
-    let excerpt = Excerpt::of(place, room);
-    page.line(styled(DIM, &gutter) + &styled(PLAIN, &excerpt.code));
-    if label.is_empty() && excerpt.marks_whole_line {
-        return;
-    }
-    let empty_gutter = styled(DIM, &format!("{:>6} | ", ""));
-    let label_fits = excerpt.carets.len() + label.width() < room && !label.contains('\n');
-    if label_fits {
-        let marked = format!("{} {label}", excerpt.carets);
-        page.line(empty_gutter + &styled(BAD, marked.trim_end()));
-        return;
-    }
-    page.line(empty_gutter + &styled(BAD, &excerpt.carets));
-    if !label.is_empty() {
-        page.paragraph(gutter.len(), BAD, label);
-    }
-}
-
-/// As much of a line of code as there is room for, and the carets that point at a place in it.
-struct Excerpt {
-    code: String,
-    carets: String,
-    marks_whole_line: bool,
-}
-
-impl Excerpt {
-    fn of(place: &Place, room: usize) -> Excerpt {
-        let line: Vec<char> = place.code.replace('\t', " ").chars().collect();
-        let text = |chars: &[char]| printable(&String::from_iter(chars));
-        let start = place.column.saturating_sub(1).min(line.len());
-        let end = (place.column + place.width - 1).min(line.len());
-        let indent = line.iter().take_while(|c| c.is_whitespace()).count().min(start);
-        // A long line is shown from a little before the place.
-        let first = if end - indent > room { start.saturating_sub(12).max(indent) } else { indent };
-        let ellipsis = if first > indent { "…" } else { "" };
-        let before = format!("{ellipsis}{}", text(&line[first..start]));
-        let marked_width = text(&line[start..end]).width().min(room.saturating_sub(before.width()));
-        Excerpt {
-            code: shortened(&format!("{before}{}", text(&line[start..])), room),
-            carets: " ".repeat(before.width()) + &"^".repeat(marked_width.max(1)),
-            marks_whole_line: start == indent && end == line.len(),
-        }
-    }
 }

@@ -76,7 +76,7 @@ impl<'a> Annotation<'a> {
 /// The first of a failure's places that is in the student's code, or else the first in a package's `tests/`.
 /// The kata's other files are not in the repository.
 fn place_in_repository<'a>(failure: &'a Failure, part: &PartGrade) -> Option<&'a Place> {
-    let mut places = failure.remarks.iter().flat_map(|remark| &remark.place);
+    let mut places = failure.places();
     let own = places.clone().find(|place| !is_katas_own_file(&place.file));
     let is_at_top = part.file.starts_with(SOURCE_FOLDER);
     own.or_else(|| places.find(|place| is_at_top && place.file.starts_with(TESTS_FOLDER)))

@@ -9,6 +9,7 @@ pub mod gradescope;
 pub mod junit;
 mod page;
 mod parts;
+mod remarks;
 mod serialize;
 pub mod terminal;
 pub(crate) mod trace;

@@ -67,7 +67,12 @@ impl Failure {
 
     /// The first place that its remarks name.
     pub fn place(&self) -> Option<&Place> {
-        self.remarks.iter().find_map(|remark| remark.place.as_ref())
+        self.places().next()
+    }
+
+    /// The places that it blames. That of a warning is not one, since a warning may have nothing to do with it.
+    pub(crate) fn places(&self) -> impl Iterator<Item = &Place> + Clone {
+        self.remarks.iter().filter(|remark| !remark.is_warning()).flat_map(|remark| &remark.place)
     }
 
     /// The failure in a few plain lines.
@@ -106,6 +111,14 @@ impl Dialogues {
 impl Remark {
     /// Marks the line of a near miss for the instructor. A student gets that line only as the last hint.
     pub(crate) const NEAR_MISS: &str = "one small change on this line is needed";
+    /// Starts the message of a compiler's warning.
+    pub(crate) const WARNING: &str = "warning: ";
+    /// Starts an entry of `help` that gives a fact, and no advice.
+    pub(crate) const NOTE: &str = "note: ";
+
+    pub(crate) fn is_warning(&self) -> bool {
+        self.message.starts_with(Remark::WARNING)
+    }
 
     pub fn at(place: Option<Place>, message: impl ToString) -> Remark {
         Remark { message: message.to_string(), place, ..Remark::default() }
@@ -115,6 +128,13 @@ impl Remark {
         let place = self.place.iter().map(Place::to_string);
         let said = [self.message.clone(), self.label.clone()].into_iter().filter(|text| !text.is_empty());
         crate::text::joined(place.chain(said), ": ")
+    }
+}
+
+impl Place {
+    /// The code that it points at.
+    pub(crate) fn marked(&self) -> String {
+        self.code.chars().skip(self.column.saturating_sub(1)).take(self.width).collect()
     }
 }
 

@@ -53,7 +53,7 @@ fn code_pane(title: &str, sources: &Sources, marked: impl Fn(&String) -> BTreeSe
 /// The lines of one module that failures point at.
 fn failing_lines_in_package(graded: &Graded, file: &str) -> BTreeSet<usize> {
     let failures = graded.grade.parts.iter().flat_map(|part| part.failed()).flat_map(|check| &check.failure);
-    let places = failures.flat_map(|failure| &failure.remarks).flat_map(|remark| &remark.place);
+    let places = failures.flat_map(|failure| failure.places());
     // A place has the path that was handed in. Only the code tells where a renamed or loose file belongs.
     let is_in_file = |place: &&Place| {
         if let Some(module) = graded.sources.keys().find(|module| place.file.ends_with(*module)) {

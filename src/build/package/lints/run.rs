@@ -3,9 +3,12 @@
 use super::skeleton::Words;
 use super::{attributes, layout};
 use crate::build::built::{Linted, Style};
+use crate::build::draft::Draft;
+use crate::build::explain::Explainer;
 use crate::build::folder;
+use crate::build::generated::Generated;
 use crate::build::package::targets::{PackageCompiler, Target};
-use crate::compiler::{self, Builder, Clipped, Diagnostic, Formatted, Goal, Job, Outcome, STUDENT_CPU, Tool};
+use crate::compiler::{self, Builder, Clipped, Formatted, Goal, Job, Outcome, STUDENT_CPU, Tool};
 use crate::course::lints::Linter;
 use crate::course::package::{self, LIBRARY, PROGRAM, Package};
 use crate::course::{Kata, MANIFEST};
@@ -98,6 +101,9 @@ impl LintRun<'_> {
             compiler::write_input(self.folder, &name, &bytes)?;
         }
 
+        let draft = &Draft::of(self.submission.sources.clone());
+        let code = &Generated::of(&self.submission.sources);
+        let explainer = Explainer { kata: self.kata, submission: self.submission, draft, code };
         let mut remarks = BTreeMap::new();
         for target in [Target::checked_library(self.package), Target::program()] {
             if !files.contains_key(&target.root) {
@@ -115,7 +121,7 @@ impl LintRun<'_> {
                 let at = &warning.diagnostic.shown;
                 let is_about_emptied = emptied[&at.file].iter().any(|range| range.contains(&at.range.start));
                 if !is_about_emptied && !self.given.has(&at.file, self.written.at(&at.file, &at.range)) {
-                    let remark = self.remark(&warning.lint, &warning.diagnostic);
+                    let remark = explainer.lint(&warning);
                     remarks.insert((at.file.clone(), at.range.start, warning.lint), remark);
                 }
             }
@@ -147,18 +153,6 @@ impl LintRun<'_> {
         match self.run_clippy(Target::checked_library(self.package), &empty, flags, config)?.outcome {
             Outcome::Broke { details, .. } => Err(self.broken_tool("clippy", &details)),
             _ => Ok(()),
-        }
-    }
-
-    fn remark(&self, lint: &str, diagnostic: &Diagnostic) -> Remark {
-        let at = &diagnostic.shown;
-        let text = &self.submission.sources[&at.file];
-        let width = text.get(at.range.clone()).map_or(1, |code| code.chars().count());
-        Remark {
-            message: format!("{} ({lint})", shortened(&diagnostic.message, LONGEST_MESSAGE)),
-            place: self.submission.place_at(&at.file, text, at.range.start, width),
-            label: shortened(&diagnostic.label, LONGEST_MESSAGE),
-            help: diagnostic.help.iter().map(|help| shortened(help, LONGEST_MESSAGE)).collect(),
         }
     }
 
