@@ -18,6 +18,8 @@ pub struct Built {
     /// The student's own tests.
     pub tests: Vec<TestFunction>,
     pub draft: Draft,
+    /// The compiler's warnings about the student's functions, the most telling first.
+    pub(crate) warnings: Vec<Remark>,
     /// It is removed, or let go of, when this is dropped.
     pub(super) _folder: BuildDir,
     /// A second build: for a package's hidden checks, or for a student's tests that would change the graded code.

@@ -26,6 +26,7 @@ mod test_list;
 mod traced;
 pub(crate) mod unit;
 mod variants;
+mod warnings;
 
 pub use crate::compiler::Builder;
 #[doc(hidden)]

@@ -2,13 +2,15 @@
 
 use super::compiler_repairs::Mend;
 use super::draft::Draft;
+use super::explain::Explainer;
 use super::generated::Generated;
 use super::isolate::{self, Attempt};
-use super::rejection;
+use super::{rejection, warnings};
 use crate::compiler::{Breakdown, BuildDir, Diagnostic, Outcome, STUDENT_CPU};
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::read::Submission;
+use crate::result::Remark;
 use std::path::Path;
 use std::time::Duration;
 
@@ -27,8 +29,8 @@ pub(super) struct Recovery<'a> {
 }
 
 impl Recovery<'_> {
-    /// Changes the draft until it builds.
-    pub fn run(&self, draft: &mut Draft) -> Result<()> {
+    /// Changes the draft until it builds. Returns the compiler's warnings about the student's functions.
+    pub fn run(&self, draft: &mut Draft) -> Result<Vec<Remark>> {
         for round in 0..=MOST_ROUNDS {
             if round == MOST_ROUNDS {
                 isolate::require_sound_machine(self.attempt)?;
@@ -36,7 +38,11 @@ impl Recovery<'_> {
             }
             let Attempt { code, outcome } = (self.attempt)(draft, STUDENT_CPU)?;
             let is_dealt_with = match outcome {
-                Outcome::Built(_) => return Ok(()),
+                Outcome::Built(found) => {
+                    let explainer =
+                        Explainer { kata: self.kata, submission: self.submission, draft, code: &code };
+                    return Ok(warnings::of_student(&explainer, &found));
+                }
                 Outcome::Rejected(errors) if round >= MOST_ROUNDS_FOR_A_FILE => {
                     for error in errors {
                         draft.reject_file(self.submission, &error.blamed.file, TOO_MANY_ERRORS);

@@ -93,7 +93,7 @@ fn build_for(
         }
         Ok(Attempt { code, outcome })
     };
-    Recovery { kata, submission, folder: folder.path(), attempt: &attempt }.run(&mut draft)?;
+    let warnings = Recovery { kata, submission, folder: folder.path(), attempt: &attempt }.run(&mut draft)?;
 
     let source = ProbeSource::of_draft(kata, &draft, goal);
     let mut program = builder.program(kata, source.functions.clone(), folder.path(), builder.user);
@@ -101,7 +101,7 @@ fn build_for(
     if goal == Goal::ProbeWithTests {
         tests = test_list::of_student(test_list::list(&mut program)?, &draft.working);
     }
-    Ok(Built { program, tests, draft, _folder: folder, apart: None, package: None })
+    Ok(Built { program, tests, draft, warnings, _folder: folder, apart: None, package: None })
 }
 
 fn may_act_before_main(draft: &Draft) -> bool {

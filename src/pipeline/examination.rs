@@ -68,6 +68,7 @@ impl<'a> Examination<'a> {
             ));
             symptoms.insert(part.id.clone(), seen);
         }
+        super::warnings::add(&mut parts, self.key.plan()?, self.submission, self.built)?;
         let ran: Vec<&Part> =
             selected.iter().copied().filter(|part| judged.contains_key(part.id.as_str())).collect();
         let mut deductions = self.built.draft.deductions(kata, self.submission, &ran);

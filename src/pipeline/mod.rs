@@ -12,6 +12,9 @@ mod second_run;
 mod threads;
 mod tracing;
 mod trials;
+mod tested_code;
+mod threads;
+mod warnings;
 
 pub use grader::{Grader, Options};
 #[doc(hidden)]

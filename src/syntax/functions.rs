@@ -55,6 +55,17 @@ pub fn is_stub(function: &ast::Fn) -> bool {
     let Some(list) = function.body().and_then(|body| body.stmt_list()) else { return false };
     let statements: Vec<_> = list.syntax().children().filter(|node| node.kind() != SyntaxKind::USE).collect();
     let [only] = &statements[..] else { return false };
-    let [name, bang, ..] = &words(only)[..] else { return false };
+    is_todo(only)
+}
+
+/// Whether the body is empty, or ends in a `todo!()`.
+pub(crate) fn is_unfinished(function: &ast::Fn) -> bool {
+    let list = function.body().and_then(|body| body.stmt_list());
+    let Some(last) = list.and_then(|list| list.syntax().last_child()) else { return true };
+    is_todo(&last)
+}
+
+fn is_todo(statement: &SyntaxNode) -> bool {
+    let [name, bang, ..] = &words(statement)[..] else { return false };
     bang == "!" && (name == "todo" || name == "unimplemented")
 }

@@ -1,5 +1,15 @@
 //! Converts between byte offsets and lines.
 
+use super::tree::span;
+use ra_ap_syntax::SyntaxNode;
+use std::ops::RangeInclusive;
+
+/// The lines that a node of this text is on.
+pub(crate) fn lines_of(text: &str, node: &SyntaxNode) -> RangeInclusive<usize> {
+    let range = span(node.text_range());
+    line_of(text, range.start)..=line_of(text, range.end)
+}
+
 /// The line that a byte offset is on, counted from 1.
 pub fn line_of(text: &str, offset: usize) -> usize {
     text.as_bytes()[..offset.min(text.len())].iter().filter(|byte| **byte == b'\n').count() + 1

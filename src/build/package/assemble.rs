@@ -123,7 +123,7 @@ impl PackageBuild<'_> {
             let generate = || source::generate(kata, draft, &code.crates, &inclusions);
             self.variants.attempt(draft, &roots, generate, |code| compiler.compile(&targets, code, cpu))
         };
-        Recovery { kata, submission: &submission, folder: folder.path(), attempt: &attempt }
+        let warnings = Recovery { kata, submission: &submission, folder: folder.path(), attempt: &attempt }
             .run(&mut draft)?;
 
         let mut tests = Vec::new();
@@ -145,6 +145,7 @@ impl PackageBuild<'_> {
             program: drivers,
             tests: Vec::new(),
             draft,
+            warnings,
             _folder: folder,
             apart: None,
             package: Some(package),
