@@ -9,6 +9,7 @@ mod corrections;
 pub(crate) mod draft;
 mod explain;
 mod folder;
+mod foreign_text;
 mod generated;
 mod glue;
 mod isolate;

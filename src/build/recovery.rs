@@ -5,7 +5,7 @@ use super::draft::Draft;
 use super::explain::Explainer;
 use super::generated::Generated;
 use super::isolate::{self, Attempt};
-use super::{rejection, warnings};
+use super::{foreign_text, rejection, warnings};
 use crate::compiler::{Breakdown, BuildDir, Diagnostic, Outcome, STUDENT_CPU};
 use crate::course::Kata;
 use crate::error::{Error, Result};
@@ -39,6 +39,7 @@ impl Recovery<'_> {
             let Attempt { code, outcome } = (self.attempt)(draft, STUDENT_CPU)?;
             let is_dealt_with = match outcome {
                 Outcome::Built(found) => {
+                    foreign_text::name_causes(draft, self.submission);
                     let explainer =
                         Explainer { kata: self.kata, submission: self.submission, draft, code: &code };
                     return Ok(warnings::of_student(&explainer, &found));

@@ -2,6 +2,7 @@
 
 pub mod balance;
 mod brackets;
+mod conflicts;
 mod definitions;
 mod edit;
 mod functions;
@@ -10,6 +11,7 @@ pub mod literal;
 pub(crate) mod lost_braces;
 mod mentions;
 mod modules;
+pub(crate) mod odd_characters;
 mod position;
 #[doc(hidden)]
 pub mod reach;
@@ -30,6 +32,7 @@ pub use tree::{
     start_of, tokens, words,
 };
 
+pub(crate) use conflicts::conflicts;
 pub(crate) use definitions::{Definition, DefinitionIndex};
 pub(crate) use functions::{is_free_function, is_unfinished, modules_around};
 pub(crate) use mentions::mentions_name;
