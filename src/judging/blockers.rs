@@ -1,6 +1,6 @@
 //! Why a part can't be run at all.
 
-use super::{old_rand, stops};
+use super::{error_help, stops};
 use crate::build::TestFunction;
 use crate::build::draft::{Draft, Rejected};
 use crate::course::{Kata, Part, Subject};
@@ -90,7 +90,7 @@ pub(crate) fn notes_on_unused_code(kata: &Kata, draft: &Draft, reached: &BTreeSe
             continue;
         }
         let mut note = format!("This code does not compile, so grading left it out: {}.", error.summary());
-        for advice in old_rand::explanations(&[rejected]) {
+        for advice in error_help::advice(draft, &[rejected]) {
             note += &format!(" {advice}");
         }
         notes.push(note);

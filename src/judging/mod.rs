@@ -8,6 +8,7 @@ mod cases;
 mod closeness;
 mod describe;
 mod distribution;
+mod error_help;
 mod examiner;
 mod instructor_tests;
 mod judge;

@@ -1,6 +1,6 @@
 //! Words for each way in which code gives no answer. None holds a count that could differ between runs.
 
-use super::old_rand;
+use super::error_help;
 use crate::build::Built;
 use crate::build::draft::{Draft, Rejected};
 use crate::course::{Kata, value_names};
@@ -60,7 +60,7 @@ pub(super) fn does_not_compile<'a>(
         failure.remarks.extend(errors);
     }
     failure.remarks.truncate(MOST_ERRORS);
-    failure.help = old_rand::explanations(&causes);
+    failure.help = error_help::advice(draft, &causes);
     // The mended copy has only the student's own files.
     if causes.iter().all(|cause| !draft.mended.contains_key(&cause.unit.file)) {
         failure.help.push(ERROR_IN_CHECKS.to_owned());

@@ -153,6 +153,7 @@ pub(super) fn work(
     for file in &kata.student_files {
         search.choose(file, &mut notes)?;
     }
+    notes.extend(super::given::note_on_additions(entries, kata));
     let fit = fit_of(&search.chosen, kata);
     Ok(Work { sources: search.chosen.into_iter().map(|found| found.source).collect(), notes, fit })
 }

@@ -8,6 +8,7 @@ mod choose;
 mod chosen;
 mod documents;
 mod encoding;
+mod given;
 mod limits;
 mod names;
 mod package;
