@@ -1,12 +1,9 @@
 // Rock-paper-scissors, in Finnish. See README.md, or README.fi.md (suomeksi).
 
-#[allow(dead_code)]
 mod given;
 
-#[allow(unused_imports)]
 use std::io;
 
-#[allow(unused_imports)]
 use given::{
     KIVI, PAPERI, PELAAJA, SAKSET, TASAPELI, TIETOKONE, VALINNAT, VALINTA_LKM,
     arvo_tietokoneen_valinta, tee_alustus,
@@ -15,14 +12,12 @@ use given::{
 /// "Ask for the user's choice": prints the menu and the prompt, and returns 1, 2 or 3.
 ///
 /// Any other integer gets the prompt again, without the menu.
-#[allow(dead_code)]
 fn pyyda_kayttajan_valinta() -> i32 {
     todo!()
 }
 
 /// "Choose the winner" from the player's move and the computer's: returns `PELAAJA`, `TIETOKONE`
 /// or `TASAPELI`. Prints nothing.
-#[allow(dead_code, unused_variables)]
 fn valitse_voittaja(pelaajan_valinta: i32, koneen_valinta: i32) -> i32 {
     todo!()
 }

@@ -1,13 +1,11 @@
 // The lottery's three functions. README.md describes them; start with `lotto_prize`.
 
-#[allow(unused_imports)]
 use rand::RngExt;
 use rand_pcg::Pcg64;
 
 /// Draws `num` different numbers from 1 to `limit`, both ends included.
 ///
 /// `None` means "use the default": 34 for `limit`, and 5 for `num`.
-#[allow(dead_code, unused_variables)]
 pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>) -> Vec<u32> {
     todo!()
 }
@@ -16,7 +14,6 @@ pub fn generate_numbers(rng: &mut Pcg64, limit: Option<u32>, num: Option<usize>)
 /// one, and so on. Past the end of `prizes`, the prize is 0.
 ///
 /// This version has six faults. The comments are right; make the code do what they say.
-#[allow(dead_code, unused_variables)]
 pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
     // Before we have looked at any number, nothing has matched.
     let mut matches = 1;
@@ -43,7 +40,6 @@ pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {
 /// `max_plays` is reached. Returns the number of plays, the winning one included.
 ///
 /// `None` for `max_plays` means 10,000.
-#[allow(dead_code, unused_variables)]
 pub fn simulate_lotto(
     rng: &mut Pcg64,
     your_numbers: &[u32],

@@ -1,12 +1,9 @@
 // Does a slightly better player win only slightly more often? README.md leads the way, top-down.
 
-#[allow(dead_code)]
 mod given;
 
-#[allow(unused_imports)]
 use std::io::{self, Write};
 
-#[allow(unused_imports)]
 use rand::RngExt;
 use rand_pcg::Pcg64;
 
@@ -17,38 +14,32 @@ fn main() {
 }
 
 /// Asks the three questions. Returns A's chance, B's chance and the number of games.
-#[allow(dead_code)]
 fn get_inputs() -> (f64, f64, u32) {
     todo!()
 }
 
 /// Plays `n` games with `sim_one_game`. Returns how many A won, and how many B won.
-#[allow(dead_code, unused_variables)]
 fn sim_n_games(rng: &mut Pcg64, n: u32, prob_a: f64, prob_b: f64) -> (u32, u32) {
     todo!()
 }
 
 /// Plays one game, in which A serves first. Returns A's final score and B's.
-#[allow(dead_code, unused_variables)]
 fn sim_one_game(rng: &mut Pcg64, prob_a: f64, prob_b: f64) -> (u32, u32) {
     todo!()
 }
 
 /// Is the game over at this score? The first player to reach 15 wins.
-#[allow(dead_code, unused_variables)]
 fn game_over(score_a: u32, score_b: u32) -> bool {
     todo!()
 }
 
 /// Prints a blank line, the number of games, and each player's wins.
-#[allow(dead_code, unused_variables)]
 fn print_summary(wins_a: u32, wins_b: u32) {
     todo!()
 }
 
 #[cfg(test)]
 mod tests {
-    #[allow(unused_imports)]
     use super::*;
 
     // Write your tests of game_over here. A test has this shape:

@@ -1,5 +1,8 @@
 // Supplied with the kata. There is no need to edit it: grading always uses the kata's own copy.
 
+// Your program does not have to use everything in this file.
+#![allow(dead_code)]
+
 use rand_mt::Mt;
 
 // The moves.

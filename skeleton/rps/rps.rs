@@ -1,12 +1,9 @@
 // Rock-paper-scissors. See README.md.
 
-#[allow(dead_code)]
 mod given;
 
-#[allow(unused_imports)]
 use std::io;
 
-#[allow(unused_imports)]
 use given::{
     CHOICE_COUNT, CHOICES, COMPUTER, PAPER, PLAYER, ROCK, SCISSORS, TIE, draw_computer_choice,
     set_up,
@@ -15,14 +12,12 @@ use given::{
 /// Prints the menu and the prompt, and returns 1, 2 or 3.
 ///
 /// Any other integer gets the prompt again, without the menu.
-#[allow(dead_code)]
 fn ask_player_choice() -> i32 {
     todo!()
 }
 
 /// Chooses the winner from the player's move and the computer's: returns `PLAYER`, `COMPUTER`
 /// or `TIE`. Prints nothing.
-#[allow(dead_code, unused_variables)]
 fn choose_winner(player_choice: i32, computer_choice: i32) -> i32 {
     todo!()
 }

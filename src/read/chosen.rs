@@ -91,11 +91,37 @@ pub(super) fn text_of(entry: &Entry) -> Result<Decoded> {
 }
 
 /// Whether the text is empty, or is the skeleton but for its layout and its lines of comment.
+///
+/// An older copy of the skeleton may have other `allow`s, and other words in a `todo!()`.
 pub(super) fn is_untouched(text: &str, skeleton: Option<&str>) -> bool {
     let code_of = |text: &str| -> String {
-        let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-        lines.flat_map(str::split_whitespace).collect()
+        let mut code = String::new();
+        for line in text.lines().map(str::trim) {
+            if line.starts_with("todo!(") && line.ends_with(')') {
+                code += "todo!()";
+            } else if !line.starts_with("//") && !is_allow(line) {
+                code.extend(line.split_whitespace());
+            }
+        }
+        code
     };
     let code = code_of(text);
     code.is_empty() || skeleton.is_some_and(|skeleton| code_of(skeleton) == code)
+}
+
+fn is_allow(line: &str) -> bool {
+    let line = line.replacen("#![", "#[", 1);
+    line.starts_with("#[allow(") && line.ends_with(")]")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_older_skeleton_is_untouched_too() {
+        let skeleton = Some("fn f(x: u32) {\n    todo!(\"use {x}\")\n}\n");
+        assert!(is_untouched("#[allow(dead_code)]\nfn f(x: u32) {\n    todo!()\n}\n", skeleton));
+        assert!(!is_untouched("fn f(x: u32) {\n    g(x);\n    todo!()\n}\n", skeleton));
+    }
 }

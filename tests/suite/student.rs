@@ -24,7 +24,9 @@ fn the_work_folder_is_a_cargo_project_whose_examples_pass_once_it_is_solved() {
         cargo
     };
     let built = cargo(&["build"]).assert().success();
-    assert!(!String::from_utf8_lossy(&built.get_output().stderr).contains("warning"));
+    let warnings = String::from_utf8_lossy(&built.get_output().stderr).into_owned();
+    assert!(warnings.contains("unused variable: `winning`"), "{warnings}");
+    assert!(!warnings.contains("given.rs") && !warnings.contains("extra.rs"), "{warnings}");
     assert!(stdout(&mut cargo(&["test", "-p", "lotto"]), 101).contains("examples::lotto_prize_1 ... FAILED"));
     let course = kata::course::Course::shipped();
     for kata in course.katas().unwrap().iter().filter(|kata| root.join(&kata.id).is_dir()) {

@@ -1,5 +1,4 @@
 /// How many of the letters are a, e, i, o or u, in either case.
-#[allow(dead_code, unused_variables)]
 fn count_vowels(text: &str) -> usize {
     todo!()
 }
