@@ -89,6 +89,7 @@ impl Draft {
                 }
             };
             let article = if matches!(mend, Mend::Punctuation { .. }) { "a " } else { "" };
+            self.note_that_build_fails(submission, file);
             self.repairs.push(Repair {
                 file: file.to_owned(),
                 function: if unit.is_graded(kata) { unit.name } else { None },

@@ -86,6 +86,15 @@ impl Draft {
         }
     }
 
+    /// Tells the student that cargo refuses a file, which is graded only thanks to a repair.
+    pub(super) fn note_that_build_fails(&mut self, submission: &Submission, file: &str) {
+        let name = submission.name_of(file);
+        let note = format!("Your code does not build, so `cargo run` fails. Fix the small errors in {name}.");
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
     /// Whether this body has been replaced already.
     pub(super) fn has_replaced(&self, body: &Unit) -> bool {
         self.rejected.iter().any(|known| known.unit.file == body.file && known.unit.range == body.range)

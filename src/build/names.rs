@@ -63,13 +63,33 @@ fn rename(sources: &mut Sources, old: &str, new: &str, is_meant: impl Fn(&Syntax
     }
 }
 
+/// The files with a function that another file names and can't reach, since it is misspelled or lacks `pub`.
+pub(super) fn files_that_hide_a_function<'a>(kata: &'a Kata, sources: &Sources) -> Vec<&'a str> {
+    let mut files = Vec::new();
+    for wanted in kata.graded().filter(|wanted| wanted.public && wanted.file != kata.root_file) {
+        let Some(text) = sources.get(&wanted.file) else { continue };
+        let is_hidden = match syntax::function(&syntax::parse(text), &wanted.name) {
+            Some(function) => function.visibility().is_none(),
+            None => misspelled(kata, sources, wanted, |found| is_misspelling(found, wanted)).is_some(),
+        };
+        let mut others = sources.iter().filter(|(file, _)| **file != wanted.file);
+        if is_hidden && others.any(|(_, text)| syntax::mentions_name(&syntax::parse(text), &wanted.name)) {
+            files.push(wanted.file.as_str());
+        }
+    }
+    files
+}
+
+/// Whether a function is near enough to `wanted` that a repair may rename it.
+fn is_misspelling(found: &Signature, wanted: &Signature) -> bool {
+    let most_typos = MOST_TYPOS.min(wanted.name.len() / 4);
+    found.params.len() == wanted.params.len() && typos(&found.name, &wanted.name) <= most_typos
+}
+
 pub(super) fn fix_spelling(kata: &Kata, submission: &Submission, sources: &mut Sources) -> Vec<Repair> {
     let mut repairs = Vec::new();
     for wanted in kata.graded() {
-        let most_typos = MOST_TYPOS.min(wanted.name.len() / 4);
-        let fits = |found: &Signature| {
-            found.params.len() == wanted.params.len() && typos(&found.name, &wanted.name) <= most_typos
-        };
+        let fits = |found: &Signature| is_misspelling(found, wanted);
         let Some(function) = misspelled(kata, sources, wanted, fits) else { continue };
         let name = syntax::name_of(function.syntax()).unwrap_or_default();
         let flaw = Flaw {

@@ -22,6 +22,9 @@ pub(super) fn first_draft(kata: &Kata, submission: &Submission, prints: Prints) 
         take_out_unparsable(&mut draft, kata, submission, file);
     }
     if kata.repairs.is_some() {
+        for file in names::files_that_hide_a_function(kata, &draft.mended) {
+            draft.note_that_build_fails(submission, file);
+        }
         draft.repairs.extend(names::fix_spelling(kata, submission, &mut draft.mended));
         draft.repairs.extend(names::fix_headers(kata, submission, &mut draft.mended));
         draft.repairs.extend(stray_io::remove(kata, submission, &mut draft.mended, prints));
@@ -59,6 +62,7 @@ fn take_out_unparsable(draft: &mut Draft, kata: &Kata, submission: &Submission, 
             continue;
         };
         semicolons.push(end);
+        draft.note_that_build_fails(submission, file);
         draft.repairs.push(Repair {
             file: file.to_owned(),
             function: None,

@@ -177,7 +177,9 @@ impl Grade {
 
     /// The part to work on next: required before extra, and what is begun before what is not.
     pub fn next_part(&self) -> Option<&PartGrade> {
-        let failing = self.parts.iter().filter(|part| part.status == PartStatus::Fail);
+        // Small errors that cost points come before extra credit that is not begun.
+        let can_be_next = |part: &&PartGrade| self.deducted() == 0.0 || !part.is_untried_extra();
+        let failing = self.parts.iter().filter(|part| part.status == PartStatus::Fail).filter(can_be_next);
         failing.min_by_key(|part| {
             let urgency = Urgency::of(part.standing);
             // Any function that does not compile stops `cargo run`, an extra one too.
