@@ -19,6 +19,7 @@ mod reset;
 mod start;
 mod target;
 mod trace;
+mod tips;
 mod verify;
 mod watch;
 mod which;

@@ -2,11 +2,12 @@
 
 use super::builder::Builder;
 use super::diagnostics;
-use super::rustc::{CrateSettings, Job, Outcome, outcome, write_input};
+use super::rustc::{CrateSettings, Job, LINT_LEVELS, Outcome, outcome, write_input};
 use crate::error::{Error, Result};
 use crate::run::Overrun;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 const MOST_FORMATTED_BYTES: u64 = 16 << 20;
 const MOST_COMPLAINT_BYTES: u64 = 64 << 10;
@@ -42,7 +43,7 @@ impl Tool {
             return Ok(path);
         }
         Err(Error::Fault(format!(
-            "this kata needs {component}, and there is no {}; run `rustup component add {component}`",
+            "{component} is needed, but is not installed: there is no {}; run `rustup component add {component}`",
             path.display()
         )))
     }
@@ -62,23 +63,38 @@ impl Builder {
         flags: &[String],
         config: &str,
     ) -> Result<Clipped> {
+        let mut clippy = self.clippy_command(job, config)?;
+        self.add_crate_settings(&mut clippy, job, settings);
+        clippy.args(["-o", &settings.output]).args(flags);
+        self.run_clippy(clippy, job, settings.dependencies.as_deref())
+    }
+
+    /// Checks a probe that is made of single files, with clippy's usual lints.
+    pub(crate) fn clippy_on_probe(&self, job: &Job) -> Result<Outcome> {
+        let mut clippy = self.clippy_command(job, "")?;
+        self.add_probe_settings(&mut clippy, job.goal);
+        clippy.args(LINT_LEVELS);
+        Ok(self.run_clippy(clippy, job, None)?.outcome)
+    }
+
+    /// Writes the job's files, and starts the command that checks them.
+    fn clippy_command(&self, job: &Job, config: &str) -> Result<Command> {
         // Without this file, clippy would look for one in the folders above.
         write_input(job.folder, "clippy.toml", config.as_bytes())?;
         for (name, text) in job.files {
             write_input(job.folder, name, text.as_bytes())?;
         }
-        let program = self.tool(Tool::Clippy)?;
-        let mut clippy = self.bare_command(&program, job.folder);
-        self.add_crate_settings(&mut clippy, job, settings);
+        let mut clippy = self.bare_command(&self.tool(Tool::Clippy)?, job.folder);
         clippy.env("CLIPPY_CONF_DIR", job.folder);
         clippy.args([job.root, "--error-format=json", "--json=diagnostic-short", "--cap-lints=warn"]);
-        clippy.args(["--emit=metadata", "-o", &settings.output]).args(flags);
-        let ending = self.run_confined(clippy, job, settings.dependencies.as_deref());
-        let ending = ending.map_err(|why| cannot_run(&program, &why))?;
-        Ok(Clipped {
-            outcome: outcome(&ending, job)?,
-            unknown_lint: diagnostics::unknown_lint(&ending.messages),
-        })
+        clippy.arg("--emit=metadata");
+        Ok(clippy)
+    }
+
+    fn run_clippy(&self, clippy: Command, job: &Job, dependencies: Option<&Path>) -> Result<Clipped> {
+        let program = PathBuf::from(clippy.get_program());
+        let ending = self.run_confined(clippy, job, dependencies).map_err(|why| cannot_run(&program, &why))?;
+        Ok(Clipped { outcome: outcome(&ending, job)?, unknown_lint: diagnostics::unknown_lint(&ending.messages) })
     }
 
     /// Formats the job's root file. `config` is the text of `rustfmt.toml`.

@@ -29,7 +29,7 @@ const DISK_FULL: [&str; 3] = ["No space left", "not enough space", "quota exceed
 
 /// The glue leaves items and imports unused, so those warnings are off. An unused variable often is the bug, so it is
 /// reported even where a skeleton allows it.
-const LINT_LEVELS: [&str; 3] = ["-Adead_code", "-Aunused_imports", "--force-warn=unused_variables"];
+pub(super) const LINT_LEVELS: [&str; 3] = ["-Adead_code", "-Aunused_imports", "--force-warn=unused_variables"];
 
 /// What a build is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -113,8 +113,7 @@ impl Builder {
     /// Compiles a probe that is made of single files.
     pub(crate) fn compile(&self, job: &Job) -> Result<Outcome> {
         let mut rustc = self.command(job);
-        rustc.args(["--crate-name=submission", "--edition=2024"]);
-        self.add_libraries(&mut rustc, job.goal);
+        self.add_probe_settings(&mut rustc, job.goal);
         if job.goal == Goal::ErrorsOnly {
             rustc.arg("--emit=metadata");
         } else {
@@ -193,7 +192,8 @@ impl Builder {
         }
     }
 
-    fn add_libraries(&self, rustc: &mut Command, goal: Goal) {
+    pub(super) fn add_probe_settings(&self, rustc: &mut Command, goal: Goal) {
+        rustc.args(["--crate-name=submission", "--edition=2024"]);
         rustc.arg("-L").arg(&self.libraries);
         for name in CRATES {
             rustc.args(as_extern(&self.libraries, name, name));

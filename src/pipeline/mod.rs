@@ -14,9 +14,11 @@ mod tracing;
 mod trials;
 mod tested_code;
 mod threads;
+mod tips;
 mod warnings;
 
 pub use grader::{Grader, Options};
 #[doc(hidden)]
 pub use threads::{STACK_BYTES, on_every_core};
 pub(crate) use tracing::Trace;
+pub(crate) use tips::Advice;

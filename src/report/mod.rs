@@ -14,6 +14,7 @@ mod serialize;
 pub mod terminal;
 pub(crate) mod trace;
 mod trace_table;
+pub(crate) mod tips;
 
 pub use serialize::json;
 pub(crate) use serialize::render;

@@ -13,4 +13,5 @@ mod targets;
 
 pub(crate) use assemble::{Listing, list_tests};
 pub(super) use assemble::{build, build_checks, compile_again};
+pub(super) use lints::clippy_advice;
 pub(super) use targets::Reference;

@@ -45,15 +45,7 @@ pub(crate) fn lint(
         return Ok(Vec::new());
     }
     let folder = folder::build_dir(builder, kata, None)?;
-    let run = LintRun {
-        builder,
-        kata,
-        package,
-        submission,
-        folder: folder.path(),
-        written: Words::of(&submission.sources),
-        given: Words::of(&kata.skeleton()),
-    };
+    let run = LintRun::new(builder, kata, package, submission, folder.path());
     let mut all: Vec<Linted> = Vec::new();
     for linter in package.linters() {
         if all.iter().any(|done| done.linter == *linter) {
@@ -68,6 +60,24 @@ pub(crate) fn lint(
         all.push(Linted { linter: linter.clone(), style });
     }
     Ok(all)
+}
+
+/// What clippy says, whether the kata grades that or not. It has the kata's lints, or else its usual ones.
+pub(in crate::build) fn clippy_advice(
+    builder: &Builder,
+    kata: &Kata,
+    package: &Package,
+    submission: &Submission,
+) -> Result<Style> {
+    let mut flags = Vec::new();
+    for linter in package.linters() {
+        if let Linter::Clippy { flags: own } = linter {
+            flags.clone_from(own);
+        }
+    }
+    let folder = folder::build_dir(builder, kata, None)?;
+    let config = config(kata, &Linter::Clippy { flags: Vec::new() });
+    LintRun::new(builder, kata, package, submission, folder.path()).clippy(&flags, config)
 }
 
 /// The text of the skeleton's file of settings for the tool. It is empty if there is none.
@@ -87,7 +97,19 @@ struct LintRun<'a> {
     given: Words,
 }
 
-impl LintRun<'_> {
+impl<'a> LintRun<'a> {
+    fn new(
+        builder: &'a Builder,
+        kata: &'a Kata,
+        package: &'a Package,
+        submission: &'a Submission,
+        folder: &'a Path,
+    ) -> LintRun<'a> {
+        let written = Words::of(&submission.sources);
+        let given = Words::of(&kata.skeleton());
+        LintRun { builder, kata, package, submission, folder, written, given }
+    }
+
     /// Checks the library and the program without their tests, as `cargo clippy` does.
     fn clippy(&self, flags: &[String], config: &str) -> Result<Style> {
         let mut files = Sources::new();

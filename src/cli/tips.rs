@@ -1,0 +1,44 @@
+//! `kata tips`.
+
+use super::context::Context;
+use super::which::{Choice, Which};
+use super::{Outcome, output, own_work};
+use crate::course::Kata;
+use crate::error::Result;
+use crate::pipeline::{Advice, Grader};
+use crate::report;
+use crate::result::{Grade, PartStatus};
+
+pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
+    let work = context.work()?;
+    let Choice { kata, item: part } = which.kata_and_part(context)?;
+    let builder = output::open_builder()?;
+    let check = context.command_for("check", &kata);
+    match Grader::new(&builder, &kata).advice(&own_work::read(work, &kata)?, part)? {
+        Advice::TooEarly => {
+            let state = part.map_or("No part passes yet".to_owned(), |id| format!("`{id}` does not pass yet"));
+            output::say(&format!("{state}. Tips are for code that works. `{check}` shows what to fix."));
+            Ok(Outcome::of(false))
+        }
+        Advice::Unreadable => {
+            output::say(&format!("Clippy can't check your code until all of it compiles. Run `{check}`."));
+            Ok(Outcome::of(false))
+        }
+        Advice::Tips { parts, remarks, is_partial } => {
+            let width = output::view(check.clone(), 0).width;
+            output::print(&report::tips::coloured(&parts, &remarks, width));
+            if is_partial {
+                output::say(&format!("\nClippy skips code that has errors. `{check}` shows them."));
+            }
+            Ok(Outcome::Good)
+        }
+    }
+}
+
+/// The line that offers this command, once a part passes.
+pub(super) fn offer(context: &Context, kata: &Kata, grade: &Grade) -> Option<String> {
+    if !grade.parts.iter().any(|part| part.status == PartStatus::Pass) {
+        return None;
+    }
+    Some(format!("`{}` shows clippy's advice on the parts that pass.", context.command_for("tips", kata)))
+}
