@@ -21,7 +21,12 @@ pub(crate) struct Tip {
 }
 
 /// The advice, in the order of the files. `None` if clippy can't read the code.
-pub(crate) fn tips(builder: &Builder, kata: &Kata, submission: &Submission, built: &Built) -> Result<Option<Vec<Tip>>> {
+pub(crate) fn tips(
+    builder: &Builder,
+    kata: &Kata,
+    submission: &Submission,
+    built: &Built,
+) -> Result<Option<Vec<Tip>>> {
     let Some(package) = course::package_of(kata)? else {
         return tips_on_functions(builder, kata, submission, built);
     };
@@ -43,7 +48,8 @@ fn tips_on_functions(
     let source = ProbeSource::of_draft(kata, &built.draft, goal);
     let folder = folder::build_dir(builder, kata, None)?;
     let files = &source.code.texts();
-    let job = Job { files, root: &source.root, goal, folder: folder.path(), user: builder.user, cpu: STUDENT_CPU };
+    let job =
+        Job { files, root: &source.root, goal, folder: folder.path(), user: builder.user, cpu: STUDENT_CPU };
     let Outcome::Built(mut warnings) = builder.clippy_on_probe(&job)? else { return Ok(None) };
     warnings.sort_by_key(|it| (it.diagnostic.shown.file.clone(), it.diagnostic.shown.range.start));
     let explainer = Explainer { kata, submission, draft: &built.draft, code: &source.code };

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::which::Which;
 use super::{
     Outcome, check, completions, export, grade, hint, import, init, list, new, output, pack, reset, start,
-    trace, verify, watch,
+    tips, trace, verify, watch,
 };
 use crate::error::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -48,6 +48,9 @@ enum Command {
     Hint(Which),
     /// Run the failing call, and show your variables line by line
     Trace(trace::TraceCommand),
+    /// Show clippy's advice on the parts that pass; it gives no points
+    #[command(after_help = "Examples:\n  kata tips\n  kata tips main")]
+    Tips(Which),
     /// Bring back a kata's skeleton, and keep a copy of your files
     #[command(after_help = "Examples:\n  kata reset\n  kata reset main.rs")]
     Reset(Which),
@@ -101,6 +104,7 @@ fn run() -> Result<Outcome> {
         Some(Command::List) => list::run(&Context::of_student(course)?),
         Some(Command::Hint(which)) => hint::run(&Context::of_student(course)?, &which),
         Some(Command::Trace(trace)) => trace.run(&Context::of_student(course)?),
+        Some(Command::Tips(which)) => tips::run(&Context::of_student(course)?, &which),
         Some(Command::Reset(which)) => reset::run(&Context::of_student(course)?, &which),
         Some(Command::Pack(pack)) => pack.run(&Context::of_student(course)?),
         Some(Command::Completions { shell }) => Ok(completions::run(shell, Arguments::command())),

@@ -11,12 +11,17 @@ use crate::result::{Grade, PartStatus};
 
 pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
     let work = context.work()?;
-    let Choice { kata, item: part } = which.kata_and_part(context)?;
+    let Choice { kata, item: part } = which.kata_and_item(context)?;
+    if let Some(id) = part {
+        // This refuses an unknown part before anything is built.
+        kata.select(&[id.to_owned()])?;
+    }
     let builder = output::open_builder()?;
     let check = context.command_for("check", &kata);
     match Grader::new(&builder, &kata).advice(&own_work::read(work, &kata)?, part)? {
         Advice::TooEarly => {
-            let state = part.map_or("No part passes yet".to_owned(), |id| format!("`{id}` does not pass yet"));
+            let state =
+                part.map_or("No part passes yet".to_owned(), |id| format!("`{id}` does not pass yet"));
             output::say(&format!("{state}. Tips are for code that works. `{check}` shows what to fix."));
             Ok(Outcome::of(false))
         }

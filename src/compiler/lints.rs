@@ -93,8 +93,12 @@ impl Builder {
 
     fn run_clippy(&self, clippy: Command, job: &Job, dependencies: Option<&Path>) -> Result<Clipped> {
         let program = PathBuf::from(clippy.get_program());
-        let ending = self.run_confined(clippy, job, dependencies).map_err(|why| cannot_run(&program, &why))?;
-        Ok(Clipped { outcome: outcome(&ending, job)?, unknown_lint: diagnostics::unknown_lint(&ending.messages) })
+        let ending =
+            self.run_confined(clippy, job, dependencies).map_err(|why| cannot_run(&program, &why))?;
+        Ok(Clipped {
+            outcome: outcome(&ending, job)?,
+            unknown_lint: diagnostics::unknown_lint(&ending.messages),
+        })
     }
 
     /// Formats the job's root file. `config` is the text of `rustfmt.toml`.

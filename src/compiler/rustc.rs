@@ -29,7 +29,8 @@ const DISK_FULL: [&str; 3] = ["No space left", "not enough space", "quota exceed
 
 /// The glue leaves items and imports unused, so those warnings are off. An unused variable often is the bug, so it is
 /// reported even where a skeleton allows it.
-pub(super) const LINT_LEVELS: [&str; 3] = ["-Adead_code", "-Aunused_imports", "--force-warn=unused_variables"];
+pub(super) const LINT_LEVELS: [&str; 3] =
+    ["-Adead_code", "-Aunused_imports", "--force-warn=unused_variables"];
 
 /// What a build is for.
 #[derive(Clone, Copy, PartialEq)]

@@ -9,16 +9,15 @@ mod old_mistakes;
 mod planted_bugs;
 mod schedule;
 mod second_run;
-mod threads;
-mod tracing;
-mod trials;
 mod tested_code;
 mod threads;
 mod tips;
+mod tracing;
+mod trials;
 mod warnings;
 
 pub use grader::{Grader, Options};
 #[doc(hidden)]
 pub use threads::{STACK_BYTES, on_every_core};
-pub(crate) use tracing::Trace;
 pub(crate) use tips::Advice;
+pub(crate) use tracing::Trace;

@@ -50,7 +50,9 @@ impl Grader<'_> {
         if wanted.is_empty() {
             return Ok(Advice::TooEarly);
         }
-        let Some(tips) = build::tips(builder, kata, submission, &built)? else { return Ok(Advice::Unreadable) };
+        let Some(tips) = build::tips(builder, kata, submission, &built)? else {
+            return Ok(Advice::Unreadable);
+        };
 
         let finder = CodeFinder::new(submission, &built);
         let mut wanted_code = code_of(&wanted, &finder);
@@ -61,7 +63,9 @@ impl Grader<'_> {
         let mut remarks = Vec::new();
         for tip in tips {
             let Some(place) = &tip.remark.place else { continue };
-            if is_wanted(place, &wanted_code, &failing_code) && !self.breaks_a_rule(&tip, submission, &built)? {
+            if is_wanted(place, &wanted_code, &failing_code)
+                && !self.breaks_a_rule(&tip, submission, &built)?
+            {
                 remarks.push(tip.remark);
             }
         }

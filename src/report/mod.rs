@@ -12,9 +12,9 @@ mod parts;
 mod remarks;
 mod serialize;
 pub mod terminal;
+pub(crate) mod tips;
 pub(crate) mod trace;
 mod trace_table;
-pub(crate) mod tips;
 
 pub use serialize::json;
 pub(crate) use serialize::render;

@@ -207,3 +207,14 @@ fn the_exports_install_the_tools_that_the_kata_needs() {
         assert!(script.contains("rustup component add clippy\n") && !script.contains("rustfmt"), "{script}");
     }
 }
+
+#[test]
+fn a_failing_test_has_the_warnings_of_the_code_that_it_reaches() {
+    let course = Sums::with("");
+    let code = solved("let spare = all.len();\n    0").replace("return n * 2;", "let elsewhere = 1;\n    n");
+    let report = in_full(&course.grade(&code));
+    assert!(
+        report.contains("warning: unused variable: `spare`") && !report.contains("elsewhere"),
+        "{report}"
+    );
+}

@@ -11,6 +11,7 @@ mod class_page;
 mod class_property;
 mod class_sheets;
 mod compile_errors;
+mod compiler_advice;
 mod course_files;
 mod export;
 mod fairness;

@@ -5,5 +5,5 @@ mod layout;
 mod run;
 mod skeleton;
 
-pub(in crate::build) use run::clippy_advice;
+pub(crate) use run::clippy_advice;
 pub(super) use run::{lint, require_tools};

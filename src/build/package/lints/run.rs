@@ -63,7 +63,7 @@ pub(crate) fn lint(
 }
 
 /// What clippy says, whether the kata grades that or not. It has the kata's lints, or else its usual ones.
-pub(in crate::build) fn clippy_advice(
+pub(crate) fn clippy_advice(
     builder: &Builder,
     kata: &Kata,
     package: &Package,
@@ -213,7 +213,7 @@ impl<'a> LintRun<'a> {
         }
     }
 
-    fn job<'a>(&'a self, files: &'a Sources, root: &'a str, goal: Goal) -> Job<'a> {
+    fn job<'b>(&'b self, files: &'b Sources, root: &'b str, goal: Goal) -> Job<'b> {
         Job { files, root, goal, folder: self.folder, user: self.builder.user, cpu: STUDENT_CPU }
     }
 
