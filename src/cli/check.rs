@@ -103,6 +103,12 @@ impl Check {
         }
         let grade = if self.show_hidden { grade } else { grade.redacted() };
         self.print(&grade, &target)?;
+        if work.is_some()
+            && matches!(self.format, Format::Text)
+            && let Some(offer) = super::tips::offer(context, &target.kata, &grade)
+        {
+            output::say(&offer);
+        }
         Ok(Outcome::of(grade.is_complete()))
     }
 
@@ -147,7 +153,7 @@ impl Check {
             Format::Text => {
                 let hidden_flag = if self.show_hidden { " --show-hidden" } else { "" };
                 let mut view =
-                    output::view(format!("{}{}{hidden_flag}", target.command, self.scope.seed_flag()), 1);
+                    output::view(format!("{}{}{hidden_flag}", target.command, self.scope.seed_flag()), 2);
                 view.verbose = self.verbose;
                 output::print(&terminal::coloured(grade, &view));
                 return Ok(());

@@ -57,3 +57,14 @@ pub(super) fn where_to_start(part: &PartGrade, folder: &Path) -> String {
     }
     format!("Read {}, then edit {file}", output::shown(&handout))
 }
+
+/// What to edit when only small errors cost points, as a sentence without its end. `folder` is the kata's.
+pub(super) fn where_to_fix(grade: &Grade, folder: &Path) -> Option<String> {
+    if grade.deducted() == 0.0 || grade.next_part().is_some() {
+        return None;
+    }
+    let Some(place) = grade.deductions.iter().find_map(|deduction| deduction.place.as_ref()) else {
+        return Some("Fix the small errors above".to_owned());
+    };
+    Some(format!("Fix line {} of {}", place.line, output::shown(&folder.join(&place.file))))
+}

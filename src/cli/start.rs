@@ -51,6 +51,9 @@ fn is_done(kata: &Kata, work: &Work, progress: &Progress) -> bool {
 /// What the student should do next. `folder` is the kata's.
 fn next_step(grade: &Grade, folder: &Path) -> String {
     let program = output::program();
+    if let Some(fix) = own_work::where_to_fix(grade, folder) {
+        return format!("\n{fix}. Then run `{program} check`.");
+    }
     if let Some(part) = grade.next_part()
         && !part.extra
     {

@@ -45,5 +45,5 @@ pub(super) fn offer(context: &Context, kata: &Kata, grade: &Grade) -> Option<Str
     if !grade.parts.iter().any(|part| part.status == PartStatus::Pass) {
         return None;
     }
-    Some(format!("`{}` shows clippy's advice on the parts that pass.", context.command_for("tips", kata)))
+    Some(format!("`{}` shows clippy's advice on what passes.", context.command_for("tips", kata)))
 }

@@ -205,10 +205,18 @@ impl Session<'_> {
                 "`{program} pack` makes the zip to hand in. Press l for what is left, or n for the next kata."
             );
         }
+        if let Some(fix) = own_work::where_to_fix(grade, &self.work.folder(self.kata)) {
+            return format!("{fix} and save.");
+        }
         let Some(part) = grade.next_part() else { return String::new() };
         if self.checks > 1 && part.standing != Standing::NotStarted {
             return String::new();
         }
-        format!("{} and save.", own_work::where_to_start(part, &self.work.folder(self.kata)))
+        let start = format!("{} and save.", own_work::where_to_start(part, &self.work.folder(self.kata)));
+        // A part that is not started leaves room on the screen, and follows one that has just passed.
+        match crate::cli::tips::offer(self.context, self.kata, grade) {
+            Some(offer) if part.standing == Standing::NotStarted => format!("{offer}\n{start}"),
+            _ => start,
+        }
     }
 }
