@@ -13,6 +13,9 @@ use crate::result::Remark;
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::AstNode;
 
+/// What clippy writes where the student must choose a name.
+const ITEM: &str = "<item>";
+
 /// One piece of advice.
 pub(crate) struct Tip {
     pub remark: Remark,
@@ -66,11 +69,14 @@ fn tip(explainer: &Explainer, warning: &Warning) -> Option<Tip> {
     let mut followed = None;
     if let Some(best) = corrections::of(&warning.diagnostic, kata, draft, code).into_iter().next() {
         let mut sources = draft.working.clone();
-        // Clippy writes `<item>` where the student must choose a name.
-        sources.insert(best.file, best.text.replace("<item>", "item"));
+        sources.insert(best.file, best.text.replace(ITEM, "item"));
         followed = Some(sources);
     }
-    Some(Tip { remark: explainer.lint(warning), followed })
+    let mut remark = explainer.lint(warning);
+    if remark.help.iter().any(|help| help.contains(ITEM)) {
+        remark.help.push(format!("choose a name for `{ITEM}`, and use it in the loop in place of the index"));
+    }
+    Some(Tip { remark, followed })
 }
 
 /// The kata chose the signature of a graded function, so advice on that is not for the student.

@@ -86,7 +86,8 @@ pub(crate) fn notes_on_unused_code(kata: &Kata, draft: &Draft, reached: &BTreeSe
     // The mended copy has only the student's files, and not the tests of a package.
     for rejected in draft.rejected.iter().filter(|rejected| draft.mended.contains_key(&rejected.unit.file)) {
         let Some(error) = rejected.errors.first() else { continue };
-        if charged.iter().any(|other| other.unit == rejected.unit) {
+        // One cause, such as a merge conflict, can take out several items.
+        if charged.iter().any(|other| other.unit == rejected.unit || other.errors.contains(error)) {
             continue;
         }
         let mut note = format!("This code does not compile, so grading left it out: {}.", error.summary());

@@ -113,7 +113,15 @@ fn tips_are_for_passing_parts_and_keep_the_rules() {
     write(&file, read(repo("solutions/lotto/lotto.rs")).replace("#[allow(clippy::needless_range_loop)]", ""));
     replace_in(&file, RIGHT_DRAW, &format!("return {RIGHT_DRAW};"));
     replace_in(&file, "let mut plays = 0;", "let mut plays = 1;\n    plays = plays + 1;");
+    // Clippy would use `skip` here, which the rules allow only in extra.rs.
+    let index_loop = "let list = [1, 2];\n    for i in 1..list.len() { assert!(list[i] > 0); }";
+    replace_in(&file, "return balls.sample", &format!("{index_loop}\n    return balls.sample"));
+    let extra = lotto.join("extra.rs");
+    write(&extra, read(repo("solutions/lotto/extra.rs")));
+    replace_in(&extra, "-> Vec<u32> {", &format!("-> Vec<u32> {{\n    {index_loop}"));
     let tips = stdout(kata(&lotto).arg("tips"), 0);
+    assert_eq!(tips.matches(".skip(1)").count(), 1, "{tips}");
+    assert_has(&tips, &["extra.rs:"]);
     assert_has(&tips, &["(clippy::needless_return)", &format!("| {RIGHT_DRAW}\n")]);
     assert!(!tips.contains("plays"), "{tips}");
     assert_has(&stdout(kata(&lotto).arg("check"), 1), &["`kata tips`"]);

@@ -218,3 +218,15 @@ fn a_failing_test_has_the_warnings_of_the_code_that_it_reaches() {
         "{report}"
     );
 }
+
+#[test]
+fn a_package_without_lints_gets_tips_on_the_students_own_code() {
+    let course = Sums::with("");
+    kata(course.0.path()).args(["init", "--course", "."]).assert().success();
+    course.write("work/sums/src/lib.rs", &solved("return all.iter().sum();"));
+    let tips = stdout(kata(&course.0.path().join("work/sums")).arg("tips"), 0);
+    assert!(
+        tips.starts_with("Clippy has 1 tip for sums.") && tips.contains("| all.iter().sum()\n"),
+        "{tips}"
+    );
+}
