@@ -6,12 +6,11 @@ use super::runner::Played;
 use super::signs::Sign;
 use super::verdict::{Finding, Verdict};
 use super::{describe, stops};
-use crate::course::plan::{Function, Hook};
+use crate::course::plan::{Calls, Hook};
 use crate::course::{Kata, Symptom};
 use crate::error::Result;
 use crate::result::{Bar, Chart, Failure};
 use crate::run::Stop;
-use crate::syntax::literal;
 use crate::text::counted;
 use crate::wire::Tally;
 use statrs::distribution::{Binomial, DiscreteCDF};
@@ -26,7 +25,6 @@ pub(super) struct Count {
     case: usize,
     tally: Tally,
     bar: Bar,
-    left_generator_unused: bool,
 }
 
 /// The lowest and the highest count of a band, outside which a right solution falls with a chance of `risk` at most.
@@ -83,12 +81,7 @@ pub(super) fn count(
                 low: if tally.at_most { 0 } else { low },
                 high,
             };
-            counts.push(Count {
-                case,
-                tally,
-                bar,
-                left_generator_unused: played[case].summary.generator_unused,
-            });
+            counts.push(Count { case, tally, bar });
         }
     }
     Ok(Some(counts))
@@ -107,7 +100,7 @@ pub(super) fn can_fail(
 
 pub(super) fn judge(
     kata: &Kata,
-    function: Function,
+    calls: &Calls,
     planned: &[Planned],
     counts: Option<Vec<Count>>,
     is_drawn: bool,
@@ -123,12 +116,7 @@ pub(super) fn judge(
         };
     };
     let mut failure = failure(worst);
-    failure.call = Some(literal::call(function.signature, &planned[worst.case].case.args));
-    if worst.left_generator_unused && function.signature.takes_generator() {
-        failure = failure.helped(
-            "It leaves the generator as it was. Draw from the one that it is handed, not from a copy.",
-        );
-    }
+    failure.call = Some(calls.named_call(&planned[worst.case].case.args));
     let case = if is_drawn { None } else { Some(worst.case) };
     Verdict::Failed(Box::new(Finding {
         failure,

@@ -7,6 +7,7 @@ use super::runner::{CaseRunner, Target};
 use super::stand_ins::KataPrograms;
 use super::stops::{self, StudentCode};
 use super::student_tests::TestJudge;
+use super::unmoved_generator::UnmovedGenerator;
 use super::verdict::{Behaviour, CheckResult, Judged, Verdict};
 use super::wording::Wording;
 use super::{distribution, replay};
@@ -152,8 +153,10 @@ impl<'a> Judge<'a> {
         let mut verdict = result.verdict;
         let sample = replay::sample(calls, planned, &played);
         if let Comparison::Distribution { tally, is_drawn_when_passing } = calls.comparison {
+            let unmoved = UnmovedGenerator::find(calls, planned, &played);
             let counts = distribution::count(examiner, tally, planned, played)?;
-            verdict = distribution::judge(self.kata, calls.function, planned, counts, is_drawn_when_passing);
+            verdict = distribution::judge(self.kata, calls, planned, counts, is_drawn_when_passing);
+            unmoved.advise(runner, calls, &mut verdict)?;
         }
         if verdict.is_pass()
             && let Some(sample) = sample

@@ -29,6 +29,7 @@ mod signs;
 mod stand_ins;
 mod stops;
 mod student_tests;
+mod unmoved_generator;
 mod verdict;
 mod wording;
 

@@ -82,12 +82,12 @@ pub(super) fn judge(runner: &mut CaseRunner, calls: &Calls, sample: &Sample) -> 
     Ok(Some(Verdict::failed(failure, Sign::OwnGenerator.symptom(), None)))
 }
 
-fn answers(runner: &mut CaseRunner, calls: &Calls, planned: &Planned) -> Result<Vec<Value>> {
+pub(super) fn answers(runner: &mut CaseRunner, calls: &Calls, planned: &Planned) -> Result<Vec<Value>> {
     let played = runner.play(Target::of(calls), std::slice::from_ref(planned))?;
     Ok(played.into_iter().flat_map(|played| played.summary.answers).collect())
 }
 
-fn sorted(answer: Value) -> Value {
+pub(super) fn sorted(answer: Value) -> Value {
     match answer {
         Value::List(items) => Value::List(Value::sorted(items)),
         other => other,
