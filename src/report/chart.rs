@@ -5,7 +5,7 @@ use crate::result::{Bar, Chart};
 use unicode_width::UnicodeWidthStr;
 
 const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-const COLUMN_HEIGHT: u32 = 4;
+const COLUMN_HEIGHT: u32 = 3;
 
 /// The room that the labels of a chart of columns take.
 const AXIS_WIDTH: usize = 14;
@@ -18,8 +18,10 @@ pub(super) fn write_histogram(page: &mut Page, chart: &Chart) {
     let columns_fit = bars.len() + AXIS_WIDTH <= page.width;
     if share_one_band && too_many_for_rows && columns_fit {
         write_columns(page, bars);
+        page.fact("legend", DIM, "█ your count, ┤ the range for right code, ! outside that range");
     } else {
         write_rows(page, bars);
+        page.fact("legend", DIM, "█ your count, [ ] the range for right code, ! outside that range");
     }
 }
 

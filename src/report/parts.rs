@@ -80,6 +80,11 @@ pub(super) fn ran_and_failed(part: &PartGrade) -> bool {
     matches!(part.standing, Standing::Fails | Standing::WorksButBreaksRule)
 }
 
+/// Whether all the part's checks are hidden, and this copy of the course does not have them.
+pub(super) fn is_withheld(part: &PartGrade) -> bool {
+    part.standing == Standing::HandedIn && part.max == 0.0
+}
+
 fn points(part: &PartGrade) -> String {
     let score = if part.status == PartStatus::Manual { "?".to_owned() } else { part.score.to_string() };
     let max = if part.extra { format!("{} extra", part.max) } else { part.max.to_string() };
@@ -92,7 +97,7 @@ fn state(part: &PartGrade) -> String {
         Standing::Passes => String::new(),
         Standing::Fails if part.would_earn.is_some() => format!("{}; breaks a rule", passing_checks(part)),
         Standing::Fails => passing_checks(part),
-        Standing::HandedIn if part.max == 0.0 => "only the instructor can grade it".to_owned(),
+        Standing::HandedIn if is_withheld(part) => "only the instructor can grade it".to_owned(),
         Standing::HandedIn => format!("{} is there", part.file),
         Standing::NotHandedIn => format!("{} is not there yet", part.file),
         standing => standing.words().to_owned(),

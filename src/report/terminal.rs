@@ -2,7 +2,7 @@
 
 use super::page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Page, styled};
 use super::{chart, failure, parts};
-use crate::result::{CheckGrade, CheckStatus, Grade, PartGrade, Standing};
+use crate::result::{CheckGrade, CheckStatus, Grade, PartGrade, PartStatus, Standing};
 use crate::text::{counted, joined, rounded};
 
 /// How much room a report has, and how much it tells.
@@ -183,9 +183,21 @@ fn write_pictures(page: &mut Page, grade: &Grade) {
 /// Writes the last line of a report that has no part to work on next.
 fn write_closing_line(page: &mut Page, grade: &Grade) {
     page.gap();
-    if grade.is_complete() {
-        page.paragraph(0, GOOD.bold(), "Every required part above passes.");
-    } else {
+    if grade.parts.iter().all(|part| part.status == PartStatus::Manual || part.is_untried_extra()) {
+        page.paragraph(0, BOLD, nothing_checked(grade));
+    } else if !grade.is_complete() {
         page.paragraph(0, BOLD, "Every check passes. Fix the small errors above to get those points back.");
+    } else if grade.required().next().is_none() || grade.parts.iter().any(parts::is_withheld) {
+        page.paragraph(0, GOOD.bold(), "Every check that was run passes.");
+    } else {
+        page.paragraph(0, GOOD.bold(), "Every required part above passes.");
     }
+}
+
+/// Why a report has no result of any check.
+fn nothing_checked(grade: &Grade) -> &'static str {
+    if grade.parts.iter().any(|part| !part.extra) {
+        return "No check was run: only your instructor can grade this.";
+    }
+    "No check was run: this is extra credit."
 }
