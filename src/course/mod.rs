@@ -8,6 +8,7 @@ mod kata;
 pub(crate) mod lints;
 mod manifest;
 mod mistakes;
+pub(crate) mod model_answer;
 pub(crate) mod package;
 mod part;
 pub(crate) mod plan;

@@ -1,0 +1,151 @@
+//! Tells which items of a solution answer which part. It goes by names, and in doubt takes too many.
+
+use crate::course::package::{self, DRIVERS, PROGRAM, Package, PackageCheck, TESTS_FOLDER};
+use crate::course::{Check, Kata, Part, Subject};
+use crate::syntax::{self, Definition, DefinitionIndex, Sources, mentions_name};
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
+
+/// The files of one solution, as items that lead to each other.
+pub(super) struct Solution<'a> {
+    kata: &'a Kata,
+    package: Option<&'a Package>,
+    pub sources: Sources,
+    /// For a package, it has the kata's tests and drivers too.
+    index: DefinitionIndex,
+}
+
+impl<'a> Solution<'a> {
+    pub fn new(kata: &'a Kata, package: Option<&'a Package>, sources: Sources) -> Solution<'a> {
+        let mut all = sources.clone();
+        if package.is_some() {
+            all.extend(code_of_checks(kata));
+        }
+        Solution { kata, package, sources, index: index_of(&all) }
+    }
+
+    pub fn items(&self) -> &[Definition] {
+        &self.index.definitions
+    }
+
+    /// Whether it has this item too, apart from comments and layout.
+    pub fn has(&self, item: &Definition) -> bool {
+        let mut namesakes = self.items().iter().filter(|own| own.file == item.file && own.name == item.name);
+        namesakes.any(|own| syntax::words(&own.node) == syntax::words(&item.node))
+    }
+
+    /// The items that answer the part, with their helpers.
+    pub fn code_of(&self, part: &Part) -> Vec<&Definition> {
+        let Some(package) = self.package else { return self.code_of_function_part(part) };
+        // Operators and `{}` call a trait's methods without naming them, so any check may reach those.
+        let mut starts: Vec<&Definition> =
+            self.items().iter().filter(|item| item.node.kind() == SyntaxKind::IMPL).collect();
+        for check in &part.checks {
+            starts.extend(self.entries(package, part, check));
+        }
+        let mut code = self.reached(&starts);
+        code.retain(|item| self.sources.contains_key(&item.file) && !syntax::in_test_code(&item.node));
+        code
+    }
+
+    fn code_of_function_part(&self, part: &Part) -> Vec<&Definition> {
+        let Subject::Tests { of } = &part.subject else {
+            let mut code = self.reached(&self.functions_named(&part.id));
+            code.retain(|item| !syntax::in_test_code(&item.node));
+            return code;
+        };
+        let mut code = Vec::new();
+        for test in self.items().iter().filter(|item| syntax::is_test_code(&item.node)) {
+            let reached = self.reached(&[test]);
+            if reached.iter().any(|item| mentions_name(&item.node, of)) {
+                code.push(test);
+            }
+        }
+        self.reached(&code)
+    }
+
+    /// Where a check of a package starts. If that can't be told, as for a doc test or a lint, it is everywhere.
+    fn entries(&self, package: &Package, part: &Part, check: &Check) -> Vec<&Definition> {
+        let mut entries = Vec::new();
+        match package.check(part, check) {
+            None => {
+                entries = self.functions_named(&part.id);
+                entries.retain(|function| function.file == DRIVERS);
+            }
+            Some(PackageCheck::Test) => {
+                entries = self.functions_named(check.id.rsplit("::").next().unwrap_or_default());
+                entries.retain(|function| syntax::is_test_code(&function.node));
+            }
+            Some(PackageCheck::Program(_)) => entries.extend(self.index.function(PROGRAM, "main")),
+            Some(PackageCheck::Compiles | PackageCheck::Lint(_)) => {}
+        }
+        if entries.is_empty() {
+            return self.items().iter().collect();
+        }
+        entries
+    }
+
+    fn functions_named(&self, name: &str) -> Vec<&Definition> {
+        let is_function = |item: &&Definition| item.node.kind() == SyntaxKind::FN && !item.is_method();
+        self.items().iter().filter(is_function).filter(|item| item.name == name).collect()
+    }
+
+    /// All that the starts lead to without going through the function of a part, in the order of the files.
+    fn reached<'s>(&'s self, starts: &[&'s Definition]) -> Vec<&'s Definition> {
+        let stops: Vec<String> = self.kata.function_parts().map(|part| part.id.clone()).collect();
+        let mut reached: Vec<&Definition> = Vec::new();
+        for start in starts {
+            if !reached.contains(start) {
+                reached.extend(self.index.reached(start, &stops));
+            }
+        }
+        self.items().iter().filter(|item| reached.contains(item)).collect()
+    }
+}
+
+/// A package's tests and drivers. The tests inside `src/` are those of the skeleton, under a path of their own.
+fn code_of_checks(kata: &Kata) -> Sources {
+    let mut sources = Sources::new();
+    for (file, text) in package::rust_files(&kata.package_files()) {
+        if file.starts_with(TESTS_FOLDER) {
+            sources.insert(file, text);
+            continue;
+        }
+        let tests = syntax::parse(&text).descendants().filter(syntax::is_test_code);
+        sources.insert(format!("{file}{}", package::ORIGINAL), crate::text::joined(tests, "\n"));
+    }
+    if let Some(drivers) = kata.trusted(DRIVERS) {
+        sources.insert(DRIVERS.to_owned(), drivers.to_owned());
+    }
+    sources
+}
+
+/// The items that can be shown one by one, in the order of the files. None of them is inside another.
+fn index_of(sources: &Sources) -> DefinitionIndex {
+    let mut definitions = Vec::new();
+    for (file, text) in sources {
+        for node in syntax::parse(text).descendants() {
+            if let Some(name) = item_name(&node)
+                && node.ancestors().skip(1).all(|outer| item_name(&outer).is_none())
+            {
+                definitions.push(Definition { name, file: file.clone(), node });
+            }
+        }
+    }
+    DefinitionIndex { definitions }
+}
+
+/// The name by which other code leads to the item. For the `impl` of a trait, it is the name of the type.
+fn item_name(node: &SyntaxNode) -> Option<String> {
+    use SyntaxKind::{CONST, ENUM, FN, IMPL, MACRO_RULES, STATIC, STRUCT, TRAIT, TYPE_ALIAS, USE_TREE};
+    match node.kind() {
+        FN | CONST | STATIC | MACRO_RULES | STRUCT | ENUM | TRAIT | TYPE_ALIAS => syntax::name_of(node),
+        USE_TREE => node.children().find_map(|rename| syntax::name_of(&rename)),
+        IMPL => {
+            let block = ast::Impl::cast(node.clone())?;
+            block.trait_()?;
+            let names = syntax::Type::of(block.self_ty()).names();
+            Some(names.into_iter().next().unwrap_or_default())
+        }
+        _ => None,
+    }
+}
