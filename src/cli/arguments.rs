@@ -3,8 +3,8 @@
 use super::context::Context;
 use super::which::Which;
 use super::{
-    Outcome, check, completions, export, grade, hint, import, init, list, new, output, pack, reset, start,
-    tips, trace, verify, watch,
+    Outcome, check, completions, export, grade, hint, import, init, list, new, output, pack, reset, solution,
+    start, tips, trace, verify, watch,
 };
 use crate::error::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -51,6 +51,9 @@ enum Command {
     /// Show clippy's advice on the parts that pass; it gives no points
     #[command(after_help = "Examples:\n  kata tips\n  kata tips main")]
     Tips(Which),
+    /// Show the model answer of a part that you have finished, and other right ways
+    #[command(after_help = "Examples:\n  kata solution\n  kata solution main")]
+    Solution(Which),
     /// Bring back a kata's skeleton, and keep a copy of your files
     #[command(after_help = "Examples:\n  kata reset\n  kata reset main.rs")]
     Reset(Which),
@@ -96,7 +99,7 @@ fn run() -> Result<Outcome> {
     match command {
         None => start::run(course),
         Some(Command::Init(init)) => init.run(course),
-        Some(Command::Check(check)) => check.run(&Context::of_student(course)?),
+        Some(Command::Check(check)) => check.run(course),
         Some(Command::Watch(which)) => {
             let context = Context::of_student(course)?;
             watch::run(&context, which.kata_alone(&context)?)
@@ -105,6 +108,7 @@ fn run() -> Result<Outcome> {
         Some(Command::Hint(which)) => hint::run(&Context::of_student(course)?, &which),
         Some(Command::Trace(trace)) => trace.run(&Context::of_student(course)?),
         Some(Command::Tips(which)) => tips::run(&Context::of_student(course)?, &which),
+        Some(Command::Solution(which)) => solution::run(&Context::of_student(course)?, &which),
         Some(Command::Reset(which)) => reset::run(&Context::of_student(course)?, &which),
         Some(Command::Pack(pack)) => pack.run(&Context::of_student(course)?),
         Some(Command::Completions { shell }) => Ok(completions::run(shell, Arguments::command())),

@@ -1,8 +1,9 @@
 //! `kata check`.
 
 use super::context::Context;
+use super::greetings::NextKata;
 use super::target::Target;
-use super::{Outcome, output, own_work};
+use super::{Outcome, greetings, output, own_work};
 use crate::course::DEFAULT_SEED;
 use crate::error::{AtPath, Error, Result};
 use crate::pipeline::{Grader, Options};
@@ -79,7 +80,9 @@ impl Scope {
 }
 
 impl Check {
-    pub(crate) fn run(&self, context: &Context) -> Result<Outcome> {
+    pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
+        let names_files = self.path.as_deref().is_some_and(Path::exists);
+        let context = &if names_files { Context::open(flag)? } else { Context::of_student(flag)? };
         let options = self.scope.options();
         let work = self.own_work(context);
         let target = match self.target(context, work, &options) {
@@ -102,7 +105,11 @@ impl Check {
             own_work::remember(work, &grade, &options);
         }
         let grade = if self.show_hidden { grade } else { grade.redacted() };
-        self.print(&grade, &target)?;
+        let mut ending = None;
+        if work.is_some() && options.only.is_empty() {
+            ending = greetings::ending(context, &target.kata, &grade, NextKata::ByCommand)?;
+        }
+        self.print(&grade, &target, ending)?;
         if work.is_some()
             && matches!(self.format, Format::Text)
             && let Some(offer) = super::tips::offer(context, &target.kata, &grade)
@@ -130,6 +137,10 @@ impl Check {
             Some(work) => {
                 Target::in_work_folder(context, work, id.or(path.and_then(Path::to_str)), &options.only)
             }
+            None if path.is_none() && is_top_of_clone(context) => Err(Error::Usage(format!(
+                "there is no work folder yet; run `{}` to make one",
+                output::bare_program()
+            ))),
             None => Target::at_path(context, path.unwrap_or(Path::new(".")), id),
         }
     }
@@ -147,8 +158,8 @@ impl Check {
         }
     }
 
-    /// Prints the grade in the chosen format.
-    fn print(&self, grade: &Grade, target: &Target) -> Result<()> {
+    /// Prints the grade in the chosen format. Only the text has the ending.
+    fn print(&self, grade: &Grade, target: &Target, ending: Option<String>) -> Result<()> {
         let data = match self.format {
             Format::Text => {
                 let hidden_flag = if self.show_hidden { " --show-hidden" } else { "" };
@@ -156,6 +167,9 @@ impl Check {
                     output::view(format!("{}{}{hidden_flag}", target.command, self.scope.seed_flag()), 2);
                 view.verbose = self.verbose;
                 output::print(&terminal::coloured(grade, &view));
+                if let Some(ending) = ending {
+                    output::say(&format!("\n{ending}"));
+                }
                 return Ok(());
             }
             Format::Json => report::json(grade),
@@ -170,6 +184,11 @@ impl Check {
         output::print_data(data.as_bytes());
         Ok(())
     }
+}
+
+/// Whether the user is at the top of a clone, whose solutions must not be taken for their own work.
+fn is_top_of_clone(context: &Context) -> bool {
+    context.repository.as_ref().is_some_and(|repository| output::shown(&repository.root) == ".")
 }
 
 /// The path in an environment variable, unless that is unset or empty.

@@ -1,17 +1,22 @@
 //! Which course, which work folder and which kata a command is about.
 
-use super::output;
+use super::{clone, init, output};
 use crate::course::{Course, Kata, Loaded};
 use crate::error::{Error, Result};
 use crate::read::{self, Upload};
+use crate::work::skeleton_edits::Repository;
 use crate::work::{DEFAULT_FOLDER, Work};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 /// The course and the work folder of a student's command.
 pub(crate) struct Context {
     pub course: Course,
     pub work: Option<Work>,
+    /// The clone of this repository whose `skeleton/` the student may have edited.
+    pub repository: Option<Repository>,
+    /// What the student was told of those edits when the command started.
+    skeleton_messages: Mutex<Vec<String>>,
     /// `--course`, if it was given.
     flag: Option<PathBuf>,
     loaded: OnceLock<Loaded>,
@@ -31,12 +36,28 @@ pub(super) fn course_for(flag: Option<&Path>, work: Option<&Work>) -> Result<Cou
     course(flag.or(of_work))
 }
 
-/// The work folder that the user is in, or else `./work`.
+/// The top of the clone, if the user is there or in its `skeleton/`.
+fn repository_here() -> Option<Repository> {
+    let here = dunce::canonicalize(".").ok()?;
+    let repository = Repository::around(&here)?;
+    let is_here = here == repository.root || here.starts_with(repository.skeleton_folder());
+    is_here.then_some(repository)
+}
+
+/// Where a new work folder goes: `./work`, but never inside the `skeleton/` of a clone.
+pub(super) fn default_work_folder() -> PathBuf {
+    match repository_here() {
+        Some(repository) => output::shown(&repository.root.join(DEFAULT_FOLDER)).into(),
+        None => DEFAULT_FOLDER.into(),
+    }
+}
+
+/// The work folder that the user is in, or else the default one.
 fn nearest_work() -> Result<Option<Work>> {
     if let Some(work) = Work::around(Path::new("."))? {
         return Ok(Some(work));
     }
-    let beside = Path::new(DEFAULT_FOLDER);
+    let beside = &default_work_folder();
     if !Work::is_at(beside) {
         return Ok(None);
     }
@@ -44,11 +65,53 @@ fn nearest_work() -> Result<Option<Work>> {
 }
 
 impl Context {
-    /// The context of a command that is run in the current folder. A submission never chooses its own course.
+    /// The context of a command about the student's own work. In a clone, edits of `skeleton/` are copied to it first.
     pub(crate) fn of_student(flag: Option<&Path>) -> Result<Context> {
+        let mut context = Context::open(flag)?;
+        if context.work.is_none()
+            && context.repository.as_ref().is_some_and(|clone| !clone.edits().is_empty())
+        {
+            init::set_up(&default_work_folder(), &[], None)?;
+            context = Context::open(flag)?;
+        }
+        let messages = context.copy_skeleton_edits()?;
+        for message in &messages {
+            output::warn(message);
+        }
+        context.skeleton_messages = Mutex::new(messages);
+        Ok(context)
+    }
+
+    /// The context of a command that is run in the current folder. A submission never chooses its own course.
+    pub(super) fn open(flag: Option<&Path>) -> Result<Context> {
         let work = nearest_work()?;
         let course = course_for(flag, work.as_ref())?;
-        Ok(Context { course, work, flag: flag.map(Path::to_owned), loaded: OnceLock::new() })
+        let repository = match &work {
+            _ if course.folder.is_some() => None,
+            Some(work) => Repository::around(&work.root),
+            None => repository_here(),
+        };
+        Ok(Context {
+            course,
+            work,
+            repository,
+            skeleton_messages: Mutex::default(),
+            flag: flag.map(Path::to_owned),
+            loaded: OnceLock::new(),
+        })
+    }
+
+    /// Copies what was edited in the clone's `skeleton/` to the work folder. Returns what to tell the student.
+    pub(super) fn copy_skeleton_edits(&self) -> Result<Vec<String>> {
+        match (&self.repository, &self.work) {
+            (Some(repository), Some(work)) => clone::copy_edits(repository, work),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// The messages of the first copying, once, for a command that clears the screen.
+    pub(super) fn take_skeleton_messages(&self) -> Vec<String> {
+        self.skeleton_messages.lock().map(|mut messages| std::mem::take(&mut *messages)).unwrap_or_default()
     }
 
     /// Loads every kata once, and warns of each that is broken while others are not.
@@ -113,11 +176,23 @@ impl Context {
         work.current(&self.katas()?).cloned().ok_or(Error::Usage(message))
     }
 
-    /// The id of the kata whose folder the user is in.
+    /// The current kata, unless it lacks one of these parts and another kata has them all.
+    pub(super) fn kata_with_parts(&self, parts: &[String]) -> Result<Kata> {
+        let current = self.kata(None)?;
+        if current.select(parts).is_ok() {
+            return Ok(current);
+        }
+        let all = self.katas()?;
+        let other = self.work()?.katas(&all).into_iter().find(|other| other.select(parts).is_ok());
+        Ok(other.cloned().unwrap_or(current))
+    }
+
+    /// The id of the kata whose folder the user is in: in the work folder, or in the clone's `skeleton/`.
     pub(crate) fn kata_here(&self) -> Option<&str> {
         let here = dunce::canonicalize(".").ok()?;
-        let root = &self.work.as_ref()?.root;
-        self.course.ids().into_iter().find(|id| here.starts_with(root.join(id)))
+        let mut roots = vec![self.work.as_ref()?.root.clone()];
+        roots.extend(self.repository.as_ref().map(Repository::skeleton_folder));
+        self.course.ids().into_iter().find(|id| roots.iter().any(|root| here.starts_with(root.join(id))))
     }
 
     /// The start of a command that uses the same course.

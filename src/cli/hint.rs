@@ -8,11 +8,7 @@ use crate::work::next_hint;
 
 pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
     let work = context.work()?;
-    let Choice { kata, item: part } = which.kata_and_item(context)?;
-    if let Some(id) = part {
-        // This refuses an unknown part before anything is built.
-        kata.select(&[id.to_owned()])?;
-    }
+    let Choice { kata, item: part } = which.kata_and_part(context)?;
     let grade = own_work::grade(&output::open_builder()?, work, &kata)?;
     let asked_about = part.and_then(|id| grade.part(id));
     output::say(&next_hint(work, &grade, asked_about));

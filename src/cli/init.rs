@@ -1,9 +1,10 @@
 //! `kata init`.
 
-use super::{Outcome, context, output};
+use super::{Outcome, clone, context, output};
 use crate::error::{Error, Result};
 use crate::text::counted;
-use crate::work::{DEFAULT_FOLDER, Work};
+use crate::work::Work;
+use crate::work::skeleton_edits::Repository;
 use clap::Args;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +28,12 @@ impl Init {
         } else {
             output::say(&format!("Wrote {} in {shown}. Go there and run `kata`.", counted(written, "file")));
         }
+        let work = Work::open(&folder)?;
+        if let Some(repository) = Repository::around(Path::new(".")).filter(|_| work.course.is_none()) {
+            for message in clone::copy_edits(&repository, &work)? {
+                output::warn(&message);
+            }
+        }
         Ok(Outcome::Good)
     }
 
@@ -36,7 +43,7 @@ impl Init {
         }
         match Work::around(Path::new("."))? {
             Some(work) => Ok(work.root),
-            None => Ok(DEFAULT_FOLDER.into()),
+            None => Ok(context::default_work_folder()),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `kata list`.
 
 use super::context::Context;
-use super::{Outcome, output, own_work};
+use super::{Outcome, clone, greetings, output, own_work};
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
@@ -38,7 +38,7 @@ pub(super) fn progress_list(context: &Context, builder: &Builder) -> Result<Stri
     for kata in &all {
         let marker = if kata.id == current.id { ">" } else { " " };
         let state = if work.folder(kata).is_dir() {
-            state(builder, work, kata)?
+            state(context, builder, kata)?
         } else {
             format!("not set up; `{} --kata {}` adds it", context.command("init"), kata.id)
         };
@@ -48,15 +48,21 @@ pub(super) fn progress_list(context: &Context, builder: &Builder) -> Result<Stri
 }
 
 /// How far the student has come in a kata that has a folder.
-fn state(builder: &Builder, work: &Work, kata: &Kata) -> Result<String> {
+fn state(context: &Context, builder: &Builder, kata: &Kata) -> Result<String> {
+    let work = context.work()?;
     let submission = match own_work::read(work, kata) {
         Ok(submission) => submission,
         Err(Error::Usage(why)) => return Ok(why),
         Err(error) => return Err(error),
     };
     let skeleton = kata.skeleton();
-    if submission.sources.iter().all(|(file, text)| skeleton.get(file) == Some(text)) {
+    let is_skeleton = submission.sources.iter().all(|(file, text)| skeleton.get(file) == Some(text));
+    let built_in_edit = context.repository.as_ref().and_then(|clone| clone::built_in_edit(clone, kata));
+    if is_skeleton && built_in_edit.is_none() {
         return Ok("not started".to_owned());
+    }
+    if greetings::is_unchecked(kata) {
+        return Ok("started; only your instructor can grade it".to_owned());
     }
     let attempt = latest_attempt(builder, work, kata, &submission)?;
     let filled = (BAR_WIDTH as f64 * attempt.score / attempt.max.max(f64::EPSILON)) as usize;
@@ -84,10 +90,10 @@ fn what_is_left(attempt: &Attempt, kata: &Kata, submission: &Submission) -> Stri
         return format!("next: {part}");
     }
     if !attempt.complete {
-        return "has slips to mend".to_owned();
+        return "has small errors to fix".to_owned();
     }
     if let Some(file) = kata.documents().find(|file| !submission.documents.contains_key(*file)) {
-        return format!("done but for {file}");
+        return format!("the code is done; {file} is missing");
     }
     "done".to_owned()
 }

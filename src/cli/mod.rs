@@ -2,20 +2,24 @@
 
 mod arguments;
 mod check;
+mod clone;
 mod completions;
 mod context;
 mod export;
 mod grade;
+mod greetings;
 mod hint;
 mod import;
 mod init;
 mod list;
 mod new;
+mod notice;
 mod outcome;
 mod output;
 mod own_work;
 mod pack;
 mod reset;
+mod solution;
 mod start;
 mod target;
 mod tips;

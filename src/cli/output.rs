@@ -102,6 +102,11 @@ pub(crate) fn program() -> &'static str {
     if is_under_cargo && !is_installed { "cargo run --" } else { "kata" }
 }
 
+/// How this user starts the program with no command.
+pub(crate) fn bare_program() -> &'static str {
+    program().trim_end_matches(" --")
+}
+
 /// A path as messages show it: from the current folder, if it is inside that.
 pub(crate) fn shown(path: &Path) -> String {
     let here = dunce::canonicalize(".").unwrap_or_default();

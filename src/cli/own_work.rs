@@ -44,6 +44,13 @@ pub(super) fn grade(builder: &Builder, work: &Work, kata: &Kata) -> Result<Grade
     Ok(grade.redacted())
 }
 
+/// Whether the kata's last check was complete, and neither its files nor its checks have changed since.
+pub(super) fn is_done(work: &Work, kata: &Kata) -> bool {
+    let Some(attempt) = Progress::load(work).attempts.remove(&kata.id) else { return false };
+    let is_current = |now: Submission| now.hash == attempt.submission && attempt.revision == kata.revision();
+    attempt.complete && read(work, kata).is_ok_and(is_current)
+}
+
 /// What to read and what to edit for a part that fails, as a sentence without its end. `folder` is the kata's.
 pub(super) fn where_to_start(part: &PartGrade, folder: &Path) -> String {
     // A part of a package can be in any of its modules.

@@ -37,7 +37,7 @@ impl Pack {
         let view = output::view(context.command_for("check", &kata), 5);
         output::print(&terminal::coloured(&grade.redacted(), &view));
         output::say(&format!(
-            "\nThat is the grade of {}. Hand in that file; it holds {}.",
+            "\nThat is the grade of {}. Hand in that file; it contains {}.",
             output::shown(&path),
             joined(files.keys(), ", ")
         ));

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::which::{Choice, Which};
-use super::{Outcome, output};
+use super::{Outcome, clone, output};
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::text::suggestion;
@@ -13,16 +13,24 @@ pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
     if let Some(file) = file {
         require_known_file(file, &kata, context)?;
     }
+    if let Some(repository) = &context.repository {
+        clone::require_original(repository, &kata)?;
+    }
     let backup = work.reset(&kata, file)?;
     let what = file.unwrap_or(&kata.id);
     let message = match backup {
         Some(folder) => format!(
-            "{what} is the skeleton again. What you had is kept in {}; to undo, copy it back.",
+            "{what} is the skeleton again. Your code is saved in {}. To undo the reset, copy it back.",
             output::shown(&folder)
         ),
-        None => format!("{what} is as the skeleton has it."),
+        None => format!("{what} is the same as the skeleton. There was nothing to reset."),
     };
     output::say(&message);
+    if let Some(repository) = &context.repository {
+        for message in clone::edits_left(repository, &kata) {
+            output::say(&message);
+        }
+    }
     Ok(Outcome::Good)
 }
 

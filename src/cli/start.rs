@@ -1,20 +1,24 @@
 //! The bare `kata`: sets up a work folder if there is none, and checks the kata to work on.
 
-use super::context::Context;
+use super::context::{Context, default_work_folder};
+use super::greetings::{self, NextKata};
 use super::{Outcome, init, output, own_work, watch};
 use crate::course::Kata;
 use crate::error::Result;
 use crate::report::terminal;
 use crate::result::Grade;
-use crate::work::{DEFAULT_FOLDER, Progress, Work};
 use std::io::IsTerminal;
 use std::path::Path;
 
 pub(super) fn run(flag: Option<&Path>) -> Result<Outcome> {
     let mut context = Context::of_student(flag)?;
     if context.work.is_none() {
-        init::set_up(Path::new(DEFAULT_FOLDER), &[], flag)?;
-        output::say(&format!("Set up ./{DEFAULT_FOLDER}, with a folder for each kata.\n"));
+        let folder = default_work_folder();
+        init::set_up(&folder, &[], flag)?;
+        output::say(&format!(
+            "Set up {}, with a folder for each kata.",
+            Path::new(".").join(folder).display()
+        ));
         context = Context::of_student(flag)?;
     }
     let work = context.work()?;
@@ -22,10 +26,15 @@ pub(super) fn run(flag: Option<&Path>) -> Result<Outcome> {
     if std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
         return watch::run(&context, kata);
     }
+    if let Some(welcome) = greetings::welcome(&context) {
+        output::say(&format!("{welcome}\n"));
+    }
     let grade = own_work::grade(&output::open_builder()?, work, &kata)?;
     let view = output::view(context.command_for("check", &kata), 4);
     output::print(&terminal::coloured(&grade, &view));
-    output::say(&next_step(&grade, &work.folder(&kata)));
+    let ending = greetings::ending(&context, &kata, &grade, NextKata::ByCommand)?;
+    let advice = ending.unwrap_or_else(|| next_step(&grade, &work.folder(&kata)));
+    output::say(&format!("\n{advice}"));
     Ok(Outcome::Good)
 }
 
@@ -33,19 +42,12 @@ pub(super) fn run(flag: Option<&Path>) -> Result<Outcome> {
 fn kata_to_work_on(context: &Context) -> Result<Kata> {
     let work = context.work()?;
     let current = context.kata(None)?;
-    let progress = Progress::load(work);
-    if context.kata_here().is_some() || !is_done(&current, work, &progress) {
+    if context.kata_here().is_some() || !own_work::is_done(work, &current) {
         return Ok(current);
     }
     let all = context.katas()?;
-    let unfinished = work.katas(&all).into_iter().find(|kata| !is_done(kata, work, &progress));
+    let unfinished = work.katas(&all).into_iter().find(|kata| !own_work::is_done(work, kata));
     Ok(unfinished.cloned().unwrap_or(current))
-}
-
-/// Whether the kata's last check was complete, and its files have not changed since.
-fn is_done(kata: &Kata, work: &Work, progress: &Progress) -> bool {
-    let Some(attempt) = progress.attempts.get(&kata.id) else { return false };
-    attempt.complete && own_work::read(work, kata).is_ok_and(|now| now.hash == attempt.submission)
 }
 
 /// What the student should do next. `folder` is the kata's.
@@ -58,7 +60,7 @@ fn next_step(grade: &Grade, folder: &Path) -> String {
         && !part.extra
     {
         let start = own_work::where_to_start(part, folder);
-        return format!("\n{start}.\nThen run `{program} check`. If you are stuck, run `{program} hint`.");
+        return format!("{start}.\nThen run `{program} check`. If you are stuck, run `{program} hint`.");
     }
-    format!("\n`{program} pack` makes the zip to hand in. `{program} list` shows what is left.")
+    format!("Fix the errors above, then run `{program} check`.")
 }

@@ -27,7 +27,7 @@ impl Target {
     ) -> Result<Target> {
         let kata = match id {
             Some(_) => context.kata(id)?,
-            None => kata_with_parts(context, work, only)?,
+            None => context.kata_with_parts(only)?,
         };
         let submission = own_work::read(work, &kata)?;
         let command = context.command_for("check", &kata);
@@ -57,17 +57,6 @@ impl Target {
         let submission = read::read(&upload, &kata)?;
         Ok(Target { kata, submission, command })
     }
-}
-
-/// The current kata, unless it lacks one of these parts and another kata has them all.
-fn kata_with_parts(context: &Context, work: &Work, parts: &[String]) -> Result<Kata> {
-    let current = context.kata(None)?;
-    if current.select(parts).is_ok() {
-        return Ok(current);
-    }
-    let all = context.katas()?;
-    let other = work.katas(&all).into_iter().find(|other| other.select(parts).is_ok());
-    Ok(other.cloned().unwrap_or(current))
 }
 
 /// The work folder whose top is this path. Damaged settings do not stop its code from being graded.

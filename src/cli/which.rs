@@ -1,4 +1,4 @@
-//! The arguments by which `watch`, `hint`, `reset` and `pack` are told their kata.
+//! The arguments by which `watch`, `hint`, `solution`, `reset` and `pack` are told their kata.
 
 use super::context::Context;
 use crate::course::Kata;
@@ -7,7 +7,7 @@ use clap::Args;
 
 #[derive(Args)]
 pub(crate) struct Which {
-    /// A kata; for `hint` also a part, and for `reset` a file [default: the current kata]
+    /// A kata; for `hint` and `solution` also a part, and for `reset` a file [default: the current kata]
     name: Option<String>,
     /// The kata
     #[arg(long, value_name = "ID")]
@@ -30,6 +30,18 @@ impl Which {
             return Ok(Choice { kata: context.kata(name)?, item: None });
         }
         Ok(Choice { kata: context.kata(self.kata.as_deref())?, item: name })
+    }
+
+    /// The choice, for a command whose name may be a kata's or a part's. An unknown part is an error.
+    pub(super) fn kata_and_part(&self, context: &Context) -> Result<Choice<'_>> {
+        let mut choice = self.kata_and_item(context)?;
+        let Some(part) = choice.item else { return Ok(choice) };
+        let parts = [part.to_owned()];
+        if self.kata.is_none() {
+            choice.kata = context.kata_with_parts(&parts)?;
+        }
+        choice.kata.select(&parts)?;
+        Ok(choice)
     }
 
     /// The kata, for a command whose name can only be a kata's.

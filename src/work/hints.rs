@@ -25,7 +25,7 @@ pub fn next_hint(work: &Work, grade: &Grade, asked_about: Option<&PartGrade>) ->
 fn general_advice(part: &PartGrade) -> String {
     let Some((check, failure)) = part.next_check().and_then(|check| Some((check, check.failure.as_ref()?)))
     else {
-        return "Read the task again, and look for a case that your code leaves out.".to_owned();
+        return "Read the task again, and look for a case that your code does not handle.".to_owned();
     };
     if failure.call.is_some() {
         return "Follow the failing call through your code on paper.".to_owned();
@@ -46,7 +46,10 @@ fn why_there_is_none(grade: &Grade, asked_about: Option<&PartGrade>) -> String {
         return format!("`{}` has no check that fails, so there is no hint for it.", part.id);
     }
     if let Some(deduction) = grade.deductions.first() {
-        return format!("Every check passes. This slip still costs you: {}.", deduction.message);
+        return format!("Every check passes, but this small error costs points: {}.", deduction.message);
+    }
+    if grade.parts.iter().all(|part| part.status == PartStatus::Manual) {
+        return format!("Only your instructor can grade {}, so there is no hint to give.", grade.kata);
     }
     format!("Every check of {} passes, so there is no hint to give.", grade.kata)
 }

@@ -8,6 +8,7 @@ mod hints;
 mod progress;
 mod project;
 mod reset;
+pub(crate) mod skeleton_edits;
 
 pub use folder::{DEFAULT_FOLDER, SETTINGS, Work};
 pub use hints::next_hint;

@@ -19,6 +19,9 @@ pub struct Progress {
     pub attempts: BTreeMap<String, Attempt>,
     /// How many steps of each line of hints have been given, by a digest of its steps.
     pub hints_given: BTreeMap<String, usize>,
+    /// The digest of each file that was copied from the `skeleton/` of a clone, by its path.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) copied_from_skeleton: BTreeMap<String, String>,
 }
 
 /// The last whole result of a kata, without extra credit.

@@ -4,6 +4,8 @@ use super::background::Background;
 use super::saves::WatchedFolder;
 use super::screen::{Request, Screen};
 use crate::cli::context::Context;
+use crate::cli::greetings::{self, NextKata};
+use crate::cli::notice::Notice;
 use crate::cli::{Outcome, list, output, own_work, trace};
 use crate::compiler::Builder;
 use crate::course::Kata;
@@ -34,6 +36,7 @@ pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
             checks: 0,
             latest: None,
             trace: None,
+            notice: Notice::at_start(context),
         };
         if session.run() == Ending::Quit {
             return Ok(Outcome::Good);
@@ -65,6 +68,7 @@ struct Session<'a> {
     latest: Option<Result<Grade>>,
     /// It is shown in place of the report, until the next key or save.
     trace: Option<Trace>,
+    notice: Notice,
 }
 
 impl Session<'_> {
@@ -79,10 +83,14 @@ impl Session<'_> {
         std::thread::scope(|scope| {
             let mut background = Background::new(scope, builder);
             loop {
+                if self.notice.look_for_edits(self.context) {
+                    self.draw("", &background);
+                }
                 if let Some(state) = folder.unchecked_state() {
                     background.cancel();
                     self.trace = None;
                     if folder.settle(state) {
+                        self.notice.check_starts();
                         background.start(check);
                         self.draw("", &background);
                     }
@@ -171,7 +179,8 @@ impl Session<'_> {
         }
         let advice = self.advice();
         let mut below = output::fitted(if answer.is_empty() { &advice } else { answer });
-        let report = self.report(below.lines().count() + 2);
+        let notice = self.notice.lines();
+        let report = self.report(notice.lines().count() + below.lines().count() + 2);
         if !below.is_empty() {
             below.push('\n');
         }
@@ -181,7 +190,7 @@ impl Session<'_> {
             format!("check {}; watching for saves", self.checks)
         };
         let keys = if self.screen.has_keys { "  h hint  t trace  l list  n next kata  q quit" } else { "" };
-        self.screen.show(&format!("{report}\n{below}[{state}]{keys}"));
+        self.screen.show(&format!("{notice}{report}\n{below}[{state}]{keys}"));
     }
 
     /// The latest result, cut so that `spare` lines fit below it and the score does not scroll away.
@@ -199,11 +208,8 @@ impl Session<'_> {
     /// What to do next. It is empty while the student is in the middle of a part.
     fn advice(&self) -> String {
         let Some(Ok(grade)) = &self.latest else { return String::new() };
-        if grade.is_complete() {
-            let program = output::program();
-            return format!(
-                "`{program} pack` makes the zip to hand in. Press l for what is left, or n for the next kata."
-            );
+        if let Ok(Some(ending)) = greetings::ending(self.context, self.kata, grade, NextKata::ByKey) {
+            return ending;
         }
         if let Some(fix) = own_work::where_to_fix(grade, &self.work.folder(self.kata)) {
             return format!("{fix} and save.");

@@ -1,0 +1,100 @@
+//! The welcome on the first run, and the ending when a kata is finished.
+
+use super::context::Context;
+use super::{output, own_work, solution};
+use crate::course::Kata;
+use crate::error::Result;
+use crate::result::{Grade, Standing};
+use crate::text::joined;
+use crate::work::{Progress, Work};
+
+/// Two lines on a terminal, so that the first report still fits under them.
+const WELCOME: &str = "Welcome! A kata is a small Rust exercise. You fix or write one part at a time.\n\
+     A failing check is normal: read what comes after \"Next:\", and try again.";
+
+/// How the student gets to the next kata.
+#[derive(Clone, Copy)]
+pub(super) enum NextKata {
+    ByCommand,
+    ByKey,
+}
+
+/// The welcome, if nothing in the work folder has been checked yet.
+pub(super) fn welcome(context: &Context) -> Option<&'static str> {
+    let progress = Progress::load(context.work.as_ref()?);
+    progress.attempts.is_empty().then_some(WELCOME)
+}
+
+/// What to tell a student whose whole grade this is, if it has all the points that they can check.
+pub(super) fn ending(
+    context: &Context,
+    kata: &Kata,
+    grade: &Grade,
+    next: NextKata,
+) -> Result<Option<String>> {
+    if !grade.is_complete() {
+        return Ok(None);
+    }
+    let work = context.work()?;
+    let mut lines = vec![what_is_finished(kata, grade)];
+    if solution::why_there_is_none(kata)?.is_none() {
+        lines.push(format!("`{}` shows the model answers.", context.command_for("solution", kata)));
+    }
+    lines.push(format!("`{}` makes the zip to hand in.", context.command_for("pack", kata)));
+    lines.extend(what_comes_next(context, work, kata, next)?);
+    Ok(Some(lines.join("\n")))
+}
+
+fn what_is_finished(kata: &Kata, grade: &Grade) -> String {
+    let id = &kata.id;
+    if is_unchecked(kata) {
+        return format!("Test {id} yourself, and hand it in when you think that it is right.");
+    }
+    let missing = grade.parts.iter().filter(|part| part.standing == Standing::NotHandedIn && !part.extra);
+    let missing = joined(missing.map(|part| &part.file), " and ");
+    if !missing.is_empty() {
+        return format!("Well done! Your code for {id} passes. You still need to write {missing}.");
+    }
+    if has_withheld_checks(kata) {
+        return format!("Well done! {id} passes every check that you can run. Your instructor has more.");
+    }
+    format!("Well done! You have finished {id}.")
+}
+
+/// The next kata to work on, or the last words if there is none.
+fn what_comes_next(context: &Context, work: &Work, current: &Kata, how: NextKata) -> Result<Option<String>> {
+    let all = context.katas()?;
+    let katas = work.katas(&all);
+    if let Some(next) = katas.iter().find(|kata| kata.id != current.id && !own_work::is_done(work, kata)) {
+        let command = context.command(&format!("watch {}", next.id));
+        return Ok(Some(match how {
+            NextKata::ByCommand => format!("The next kata is {}. To start it, run `{command}`.", next.id),
+            NextKata::ByKey => "Press n for the next kata.".to_owned(),
+        }));
+    }
+    if katas.len() == 1 || katas.iter().any(|kata| is_unchecked(kata)) {
+        return Ok(None);
+    }
+    if katas.iter().any(|kata| has_withheld_checks(kata) || lacks_a_document(work, kata)) {
+        let list = format!("{} list", output::program());
+        return Ok(Some(format!(
+            "Your code passes in all {} katas. `{list}` shows what is left.",
+            katas.len()
+        )));
+    }
+    Ok(Some(format!("You have finished all {} katas. Congratulations!", katas.len())))
+}
+
+/// Whether this copy of the kata can check none of its required parts.
+pub(super) fn is_unchecked(kata: &Kata) -> bool {
+    kata.parts.iter().all(|part| part.extra || part.is_manual() || part.is_withheld())
+}
+
+fn has_withheld_checks(kata: &Kata) -> bool {
+    kata.parts.iter().any(|part| part.withheld_weight > 0.0)
+}
+
+fn lacks_a_document(work: &Work, kata: &Kata) -> bool {
+    let Ok(submission) = own_work::read(work, kata) else { return true };
+    kata.documents().any(|file| !submission.documents.contains_key(file))
+}
