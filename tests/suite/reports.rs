@@ -24,9 +24,22 @@ fn skeleton() {
 fn wrong_answer() {
     let report = report(&wrong("racquetball", "over-needs-a-margin"));
     insta::assert_snapshot!(report);
+}
+
+#[test]
+fn the_readme_shows_the_report_of_the_first_run() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let first_run = stdout(kata(folder.path()).env("CARGO_PKG_NAME", env!("CARGO_PKG_NAME")), 0);
+    // The grader says `kata` where that is installed.
+    let as_installed = |text: &str| text.replace("cargo run --", "kata");
+    let shown = as_installed(&format!(
+        "$ cargo run
+{first_run}```"
+    ));
     assert!(
-        read(repo("README.md")).contains(&format!("$ kata check\n{report}```")),
-        "the README's report is out of date"
+        as_installed(&read(repo("README.md"))).contains(&shown),
+        "the README must show:
+{first_run}"
     );
 }
 
@@ -82,4 +95,35 @@ fn a_mistake_is_named_in_the_students_own_code_and_at_any_seed() {
         .replacing("let mut score_a", "rng.random::<u8>(); let mut score_a");
     assert_eq!(named(&other_draws, "5").as_deref(), Some("b-serves-first"));
     assert_eq!(named(&game_over("score_a >= 15 || score_b >= 15 || score_a == 7"), "0"), None);
+}
+
+#[test]
+fn values_have_the_names_that_the_handout_gives_them() {
+    let handin =
+        Handin::of("rps").patched("rps.rs", "fn choose_winner(a: i32, b: i32) -> i32 { (b - a).signum() }");
+    let grade = handin.grade();
+    assert_loses(
+        &grade,
+        "choose_winner",
+        "call: choose_winner(ROCK, PAPER)\nexpected: COMPUTER\ngot: PLAYER",
+    );
+    let own_question = Handin::of("rps").replacing("= ask_player_choice();", "= ROCK;").grade();
+    let scripted = said(&own_question, "main");
+    assert!(scripted.contains("then ROCK, then SCISSORS, then PAPER"), "{scripted}");
+}
+
+#[test]
+fn only_code_that_draws_from_a_copy_of_the_generator_is_told_so() {
+    let told = |old: &str, new: &str| {
+        let handin = Handin::of("lotto").replacing(old, new);
+        said(&graded(handin.check().args(["--only", "generate_numbers"])), "generate_numbers")
+    };
+    let short_range = told("1..=limit", "1..limit");
+    assert!(
+        short_range.contains("call: generate_numbers(") && !short_range.contains("generator"),
+        "{short_range}"
+    );
+    assert!(told("sample(rng,", "sample(&mut rng.clone(),").contains("a copy of the generator"));
+    let no_draw = told("balls.sample(rng, num.unwrap_or(5))", "(1..=num.unwrap_or(5) as u32).collect()");
+    assert!(no_draw.contains("took no random number") && !no_draw.contains("copy"), "{no_draw}");
 }
