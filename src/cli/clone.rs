@@ -1,7 +1,7 @@
 //! Helps a student who edits `skeleton/` in a clone of this repository, though commands check the work folder.
 
-use super::{init, output};
-use crate::course::Kata;
+use super::output;
+use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::work::Work;
 use crate::work::skeleton_edits::{Repository, SkeletonEdit, Transfer, take_restored};
@@ -13,7 +13,7 @@ pub(super) fn copy_edits(repository: &Repository, work: &Work) -> Result<Vec<Str
     let mut messages = Vec::new();
     for edit in &edits {
         if !work.root.join(&edit.kata).is_dir() {
-            init::set_up(&work.root, std::slice::from_ref(&edit.kata), None)?;
+            crate::work::set_up(&work.root, &[&Course::shipped().kata(&edit.kata)?], None)?;
         }
         let edited = in_skeleton(repository, &edit.path);
         let copy = output::shown(&work.root.join(&edit.path));

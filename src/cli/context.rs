@@ -1,6 +1,6 @@
 //! Which course, which work folder and which kata a command is about.
 
-use super::{clone, init, output};
+use super::{clone, output};
 use crate::course::{Course, Kata, Loaded};
 use crate::error::{Error, Result};
 use crate::read::{self, Upload};
@@ -71,7 +71,8 @@ impl Context {
         if context.work.is_none()
             && context.repository.as_ref().is_some_and(|clone| !clone.edits().is_empty())
         {
-            init::set_up(&default_work_folder(), &[], None)?;
+            let katas = context.course.chosen(&[])?;
+            crate::work::set_up(&default_work_folder(), &Vec::from_iter(&katas), None)?;
             context = Context::open(flag)?;
         }
         let messages = context.copy_skeleton_edits()?;
