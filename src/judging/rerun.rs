@@ -10,9 +10,9 @@ use crate::course::package::PackageCheck;
 use crate::course::plan::{Calls, CheckPlan, Entry, PartPlan};
 use crate::course::program::ProgramRun;
 use crate::error::{Error, Result};
-use crate::run::{Console, Probe, ProbeBinary};
+use crate::run::{Console, Probe, ProbeBinary, Stop};
 use crate::trace::{Detail, Notes};
-use crate::wire::Value;
+use crate::wire::{Halt, Value};
 use std::collections::BTreeSet;
 use std::sync::mpsc::channel;
 
@@ -29,6 +29,12 @@ pub(crate) struct Rerun<'a> {
     /// The program of the first build that failed.
     pub program: ProbeBinary,
     case: FailedCase<'a>,
+}
+
+/// What a case did when it was run again.
+pub(crate) struct Seen {
+    pub notes: Notes,
+    pub has_panicked: bool,
 }
 
 enum FailedCase<'a> {
@@ -97,8 +103,8 @@ impl<'a> Rerun<'a> {
         matches!(self.case, FailedCase::Program(_))
     }
 
-    /// The notes of one failing call.
-    pub fn run(&self, traced: &Traced) -> Result<Notes> {
+    /// Makes one failing call.
+    pub fn run(&self, traced: &Traced) -> Result<Seen> {
         let mut program = traced.in_place_of(&self.program);
         if traced.detail == Detail::Steps {
             program.limits.call_milliseconds = program.limits.call_milliseconds.saturating_mul(SLOWDOWN);
@@ -106,25 +112,27 @@ impl<'a> Rerun<'a> {
         let permissions = &self.judge.programs.permissions;
         // A probe sends its error output when it has ended, which it does when it is dropped.
         let (sender, error_output) = channel();
-        match self.case {
+        let stop = match self.case {
             FailedCase::Call { calls, planned } => {
                 let mut planned = planned.clone();
                 planned.case.times = self.calls_up_to_failure(calls, &planned)?;
                 let mut runner = self.runner(&program);
                 runner.send_error_output_to(sender);
-                runner.play(Target::of(calls), &[planned])?;
+                runner.play(Target::of(calls), &[planned])?.pop().and_then(|played| played.stop)
             }
             FailedCase::Test { number } => {
                 let mut probe = Probe::with_permissions(program, self.judge.seed, permissions.clone());
                 probe.send_error_output_to(sender);
-                let _ = probe.call(number, vec![Value::UNIT], self.judge.seed, &mut Console::default())?;
+                probe.call(number, vec![Value::UNIT], self.judge.seed, &mut Console::default())?.err()
             }
             FailedCase::Program(run) => {
                 program.limits.output_kilobytes = (2 * traced.detail.most_bytes() / 1024) as u32;
-                return Ok(Notes::read(&program::run_once(&program, permissions, run)?.errors.text));
+                let _ = sender.send(program::run_once(&program, permissions, run)?.errors.text);
+                self.finding.stop.clone()
             }
-        }
-        Ok(Notes::read(&error_output.recv().map_err(|_| Error::bug())?))
+        };
+        let notes = Notes::read(&error_output.recv().map_err(|_| Error::bug())?);
+        Ok(Seen { notes, has_panicked: matches!(stop, Some(Stop::Halted(Halt::Panicked { .. }))) })
     }
 
     fn runner(&self, program: &ProbeBinary) -> CaseRunner<'_> {

@@ -44,7 +44,7 @@ impl<'a> Examination<'a> {
                 continue;
             }
             slow_reruns += usize::from(is_slow);
-            let notes = rerun.run(&traced)?;
+            let notes = rerun.run(&traced)?.notes;
             let parts = grade.parts.iter_mut().filter(|it| it.id == *part);
             let shown = parts.flat_map(|it| &mut it.checks).find(|it| it.id == *check && !it.rule);
             if let Some(failure) = shown.and_then(|it| it.failure.as_mut()) {

@@ -53,16 +53,14 @@ impl Grader<'_> {
                 "this code can't be traced. Use `dbg!` to see a value; the report shows what it prints.",
             );
         };
-        let rows = Rows::of(rerun.run(&traced)?, &traced.sites);
+        let seen = rerun.run(&traced)?;
+        let rows = Rows::of(seen.notes, &traced.sites);
         if rows.rows.is_empty() {
             return nothing(
                 "the check runs no line of your code that can be traced. Threads, `async fn` and `const fn` can't.",
             );
         }
-        let panic = match &rerun.finding.stop {
-            Some(Stop::Halted(Halt::Panicked { .. })) => rerun.finding.failure.remarks.first().cloned(),
-            _ => None,
-        };
+        let panic = rerun.finding.failure.remarks.first().filter(|_| seen.has_panicked).cloned();
         Ok(Trace::Call(Box::new(TracedCall {
             part: part.id.clone(),
             check: check.title.clone(),
@@ -110,6 +108,10 @@ fn shown_failure<'a>(
 }
 
 fn never_ends(finding: &Finding) -> bool {
+    // The stop is that of the check's last case, which may not be the one that is shown.
+    if finding.failure.got.is_some() {
+        return false;
+    }
     match &finding.stop {
         Some(Stop::Crashed | Stop::Halted(Halt::TooManyCalls { .. })) => true,
         Some(stop) => stop.is_slow(),

@@ -36,11 +36,12 @@ fn a_wrong_answer() {
 fn a_panic() {
     let body = "
     let mut sum = 0;
-    for i in 0..=numbers.len() {
+    for i in 0..4 {
         sum += numbers[i];
     }
     sum";
-    insta::assert_snapshot!(trace(&tiny(), body));
+    let course = Tiny::new(TOTAL, "total", &[("&[3, 4, 5]", "12"), ("&[1, 1, 1, 1, 1]", "5")]);
+    insta::assert_snapshot!(trace(&course, body));
 }
 
 #[test]
