@@ -57,8 +57,6 @@ pub(crate) fn build_variants(
     built: &Built,
     variants: &Variants,
 ) -> Result<Built> {
-    // The folder that is kept for the student's edits has the first build in it.
-    let submission = &Submission { home: None, ..submission.clone() };
     let mut draft = built.draft.clone();
     let Some(package) = course::package_of(kata)? else {
         return build_for(Goal::Probe, builder, kata, submission, draft, variants);

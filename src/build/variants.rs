@@ -1,9 +1,11 @@
 //! Builds many variants of a student's functions into one program, so that trying each needs no build of its own.
 //!
-//! Each variant is a whole copy of the body, so one that does not compile can be dropped alone:
+//! Each variant is a function of its own. So the compiler finds the errors of all of them in one call, and one that does
+//! not compile can be dropped alone:
 //!
 //! ```text
-//! fn double(x: i32) -> i32 { if is_chosen(0) { return { x * 1 }; } if is_chosen(1) { return { x + 2 }; } x * 2 }
+//! fn double(x: i32) -> i32 { if is_chosen(0) { return variant_0(x); } x * 3 }
+//! fn variant_0(x: i32) -> i32 { x * 2 }
 //! ```
 
 use super::draft::Draft;
@@ -22,8 +24,10 @@ const MODULE: &str = "__kata_variants";
 const MODULE_TEXT: &str = include_str!("../../templates/variants.rs");
 const START: &str = "/*__kata variant ";
 const END: &str = "/*__kata end*/";
-/// The compiler reports errors of borrowing only once the types are right, so a few rounds are usual.
-const MOST_ROUNDS: usize = 5;
+/// An edit may well divide by zero, which a run then shows.
+const ALLOWED: &str = "#[allow(warnings, arithmetic_overflow, unconditional_panic)]";
+/// Two rounds are usual. An error in a macro hides the others, and takes one more.
+const MOST_ROUNDS: usize = 4;
 
 /// Another body for one function.
 #[derive(Clone)]
@@ -44,7 +48,13 @@ pub(crate) struct Variants<'a> {
 }
 
 impl<'a> Variants<'a> {
-    pub fn new(all: &'a [Variant<'a>], counted: Vec<&'a Body>) -> Variants<'a> {
+    pub fn new(all: &'a [Variant<'a>], bodies: impl IntoIterator<Item = &'a Body>) -> Variants<'a> {
+        let mut counted = Vec::new();
+        for body in bodies {
+            if !counted.contains(&body) {
+                counted.push(body);
+            }
+        }
         Variants { all, counted, dropped: RefCell::default() }
     }
 
@@ -92,7 +102,14 @@ impl<'a> Variants<'a> {
             }
             let mut opening = format!("let __kata_call = crate::{MODULE}::Call::begin();");
             for number in self.kept().into_iter().filter(|number| self.all[*number].of == *body) {
-                opening += &branch(number, &self.all[number].text);
+                let name = format!("__kata_variant_{number}");
+                let call = format!(
+                    "if crate::{MODULE}::is_chosen({number}) {{ return {}; }}",
+                    body.header.call(&name)
+                );
+                opening += &marked(number, &call);
+                let copy = body.header.definition(&name, &with_steps(&self.all[number].text));
+                code.insert(&body.file, body.header.item_end, &marked(number, &format!("{ALLOWED} {copy}")));
             }
             code.insert(&body.file, body.offset + 1, &opening);
             for offset in loop_starts(&body.text) {
@@ -116,17 +133,17 @@ impl<'a> Variants<'a> {
     }
 }
 
-/// The code that runs a variant if it is the chosen one. An edit may well divide by zero, which a run then shows.
-fn branch(number: usize, body: &str) -> String {
+/// Code between the marks by which [`variant_at`] knows whose it is.
+fn marked(number: usize, code: &str) -> String {
+    format!("{START}{number}*/ {code} {END}\n")
+}
+
+fn with_steps(body: &str) -> String {
     let mut edits = Edits::default();
     for offset in loop_starts(body) {
         edits.insert(offset, &step());
     }
-    let body = edits.apply(body);
-    format!(
-        "{START}{number}*/ #[allow(warnings, arithmetic_overflow, unconditional_panic)] \
-         if crate::{MODULE}::is_chosen({number}) {{ return {body}; }} {END}\n"
-    )
+    edits.apply(body)
 }
 
 fn step() -> String {

@@ -9,32 +9,51 @@ use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
 
 /// How many variables a guess follows back.
 const DEEPEST: usize = 6;
+const INTEGERS: [&str; 12] =
+    ["u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
-    Integer,
+    /// With the name of its type, where that is known.
+    Integer(Option<&'static str>),
     Float,
     Bool,
     List,
     Text,
+    Letter,
     Optional,
     Generator,
-    Nothing,
+    /// Any other type that is written out, and no value at all.
+    Other,
     Unknown,
 }
 
 impl Kind {
+    pub const INTEGER: Kind = Kind::Integer(None);
+
     pub fn may_be(self, other: Kind) -> bool {
-        // Code has one generator, and nothing else can take its place.
-        if self == Kind::Generator || other == Kind::Generator {
-            return self == other;
+        match (self, other) {
+            // Code has one generator, and nothing else can take its place.
+            (Kind::Generator, _) | (_, Kind::Generator) => self == other,
+            (Kind::Unknown, _) | (_, Kind::Unknown) => true,
+            (Kind::Integer(None), Kind::Integer(_)) | (Kind::Integer(_), Kind::Integer(None)) => true,
+            _ => self == other,
         }
-        self == other || self == Kind::Unknown || other == Kind::Unknown
     }
 
-    fn or(self, other: Kind) -> Kind {
-        if self == Kind::Unknown { other } else { self }
+    pub fn is_integer(self) -> bool {
+        matches!(self, Kind::Integer(_))
     }
+
+    /// The one of two guesses at the same value that says more.
+    fn or(self, other: Kind) -> Kind {
+        if self == Kind::Unknown || (self == Kind::INTEGER && other.is_integer()) { other } else { self }
+    }
+}
+
+/// The kind of a constant that the file declares.
+pub(super) fn of_constant(name: &str, place: &SyntaxNode) -> Kind {
+    names::item(name, place).map_or(Kind::Unknown, |constant| written_type(&constant))
 }
 
 pub(super) fn of_expression(expression: &Expr) -> Kind {
@@ -48,7 +67,7 @@ pub(super) fn of_variable(variable: &ast::IdentPat) -> Kind {
 pub(super) fn of_result(function: &ast::Fn) -> Kind {
     match function.ret_type() {
         Some(returns) => of_type(returns.ty()),
-        None => Kind::Nothing,
+        None => Kind::Other,
     }
 }
 
@@ -56,10 +75,11 @@ fn guess(expression: Option<Expr>, depth: usize) -> Kind {
     let Some(expression) = expression else { return Kind::Unknown };
     match expression {
         Expr::Literal(literal) => match literal.kind() {
-            LiteralKind::IntNumber(_) => Kind::Integer,
+            LiteralKind::IntNumber(_) => Kind::INTEGER,
             LiteralKind::FloatNumber(_) => Kind::Float,
             LiteralKind::Bool(_) => Kind::Bool,
             LiteralKind::String(_) => Kind::Text,
+            LiteralKind::Char(_) => Kind::Letter,
             _ => Kind::Unknown,
         },
         Expr::BinExpr(binary) => match binary.op_kind() {
@@ -75,7 +95,7 @@ fn guess(expression: Option<Expr>, depth: usize) -> Kind {
         Expr::CallExpr(call) => guess_call(&call),
         Expr::PathExpr(path) if depth > 0 => match names::declaration(path.syntax()) {
             Some(variable) => guess_variable(&variable, depth - 1),
-            None => Kind::Unknown,
+            None => of_constant(&last_name(path.syntax()), path.syntax()),
         },
         _ => Kind::Unknown,
     }
@@ -83,11 +103,14 @@ fn guess(expression: Option<Expr>, depth: usize) -> Kind {
 
 fn guess_method(call: &ast::MethodCallExpr, depth: usize) -> Kind {
     match call.name_ref().map(|name| name.to_string()).unwrap_or_default().as_str() {
-        "len" | "count" => Kind::Integer,
+        "len" | "count" => Kind::Integer(Some("usize")),
         "contains" | "is_empty" | "any" | "all" | "random_bool" => Kind::Bool,
         "to_vec" => Kind::List,
         "to_string" | "trim" => Kind::Text,
-        "unwrap_or" => guess(call.arg_list().and_then(|list| list.args().next()), depth),
+        "unwrap_or" => {
+            let default = guess(call.arg_list().and_then(|list| list.args().next()), depth);
+            default.or(inside_option(call.receiver()))
+        }
         "clone" => guess(call.receiver(), depth),
         _ => Kind::Unknown,
     }
@@ -97,12 +120,24 @@ fn guess_method(call: &ast::MethodCallExpr, depth: usize) -> Kind {
 fn guess_call(call: &ast::CallExpr) -> Kind {
     let Some(callee) = call.expr() else { return Kind::Unknown };
     let words = syntax::words(callee.syntax());
-    let root = call.syntax().ancestors().last();
-    match root.and_then(|root| syntax::function(&root, &words.concat())) {
+    let is_of_a_type = words[0].starts_with(char::is_uppercase);
+    let declared = names::item(&last_name(callee.syntax()), call.syntax()).filter(|_| !is_of_a_type);
+    match declared.and_then(ast::Fn::cast) {
         Some(function) => of_result(&function),
         None if words.last().is_some_and(|name| name == "new" || name == "Some") => of_type_name(&words[0]),
         None => Kind::Unknown,
     }
+}
+
+fn last_name(path: &SyntaxNode) -> String {
+    syntax::words(path).pop().unwrap_or_default()
+}
+
+/// The `u32` of a variable that is declared as an `Option<u32>`.
+fn inside_option(variable: Option<Expr>) -> Kind {
+    let declaration = variable.and_then(|name| names::declaration(name.syntax())?.syntax().parent());
+    let written = declaration.and_then(|it| it.children().find_map(ast::Type::cast));
+    of_type(written.and_then(|it| it.syntax().descendants().skip(1).find_map(ast::Type::cast)))
 }
 
 fn guess_variable(variable: &ast::IdentPat, depth: usize) -> Kind {
@@ -111,7 +146,10 @@ fn guess_variable(variable: &ast::IdentPat, depth: usize) -> Kind {
     match parent.kind() {
         SyntaxKind::PARAM | SyntaxKind::LET_STMT => written_type(&parent).or(guess(value, depth)),
         SyntaxKind::FOR_EXPR => match value {
-            Some(Expr::RangeExpr(range)) => guess(range.syntax().children().find_map(Expr::cast), depth),
+            Some(Expr::RangeExpr(range)) => {
+                let bounds = range.syntax().children().map(|bound| guess(Expr::cast(bound), depth));
+                bounds.fold(Kind::Unknown, Kind::or)
+            }
             _ => Kind::Unknown,
         },
         _ => Kind::Unknown,
@@ -127,20 +165,23 @@ fn of_type(written: Option<ast::Type>) -> Kind {
         Some(ast::Type::RefType(reference)) => of_type(reference.ty()),
         Some(ast::Type::SliceType(_) | ast::Type::ArrayType(_)) => Kind::List,
         Some(ast::Type::PathType(path)) => of_type_name(&syntax::words(path.syntax())[0]),
+        Some(ast::Type::TupleType(_)) => Kind::Other,
         _ => Kind::Unknown,
     }
 }
 
 fn of_type_name(name: &str) -> Kind {
+    if let Some(integer) = INTEGERS.into_iter().find(|integer| *integer == name) {
+        return Kind::Integer(Some(integer));
+    }
     match name {
-        "u8" | "u16" | "u32" | "u64" | "u128" | "usize" => Kind::Integer,
-        "i8" | "i16" | "i32" | "i64" | "i128" | "isize" => Kind::Integer,
         "f32" | "f64" => Kind::Float,
+        "char" => Kind::Letter,
         "bool" => Kind::Bool,
         "Vec" => Kind::List,
         "String" | "str" => Kind::Text,
         "Option" | "Some" => Kind::Optional,
         "Pcg64" => Kind::Generator,
-        _ => Kind::Unknown,
+        _ => Kind::Other,
     }
 }

@@ -1,6 +1,7 @@
 //! Small changes to code. `verify` makes them to a reference, and the search for near misses to a student's function.
 
 mod body;
+mod header;
 mod kinds;
 pub(crate) mod mutations;
 mod names;

@@ -2,7 +2,7 @@
 
 use super::kinds::{self, Kind};
 use crate::syntax;
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T, ast};
+use ra_ap_syntax::{AstNode, Direction, SyntaxKind, SyntaxNode, SyntaxToken, T, ast};
 
 /// Methods that are each other's opposite, or easily taken for each other.
 const PAIRS: [(&str, &str); 10] = [
@@ -45,18 +45,48 @@ fn values(token: &SyntaxToken, name: &SyntaxNode, function: &SyntaxNode) -> Vec<
     if declaration(name).is_some() {
         return variables_like(token.text(), name);
     }
-    let Some(file) = function.ancestors().last() else { return Vec::new() };
-    let is_alike = |other: &SyntaxToken| {
-        if is_constant(token.text()) {
-            return is_constant(other.text());
-        }
-        let is_variant = other.text().starts_with(char::is_uppercase) && qualifier(other).is_some();
-        is_variant && token.text().starts_with(char::is_uppercase) && qualifier(other) == qualifier(token)
-    };
-    syntax::tokens(&file).filter(is_alike).map(|other| other.text().to_owned()).collect()
+    if is_constant(token.text()) {
+        return constants_like(token.text(), function);
+    }
+    let Some(file) = function.ancestors().last().filter(|_| is_variant(token)) else { return Vec::new() };
+    let variants =
+        syntax::tokens(&file).filter(|other| is_variant(other) && qualifier(other) == qualifier(token));
+    variants.map(|other| other.text().to_owned()).collect()
 }
 
-pub(super) fn is_constant(name: &str) -> bool {
+/// The constants of the same type that are declared in one paragraph with this one.
+/// If it stands alone, those that the function uses.
+fn constants_like(name: &str, function: &SyntaxNode) -> Vec<String> {
+    let mut others = item(name, function).map(|own| paragraph_of(&own)).unwrap_or_default();
+    if others.len() < 2 {
+        others = syntax::words(function);
+    }
+    let kind = kinds::of_constant(name, function);
+    others.retain(|other| is_constant(other) && kinds::of_constant(other, function).may_be(kind));
+    others
+}
+
+/// The names of the items that stand with this one, with no blank line between them.
+fn paragraph_of(item: &SyntaxNode) -> Vec<String> {
+    let starts_paragraph = |node: &SyntaxNode| {
+        node.prev_sibling_or_token().is_none_or(|space| space.to_string().matches('\n').count() > 1)
+    };
+    let Some(first) = item.siblings(Direction::Prev).find(starts_paragraph) else { return Vec::new() };
+    let members =
+        first.siblings(Direction::Next).take_while(|node| *node == first || !starts_paragraph(node));
+    members.filter_map(|member| syntax::name_of(&member)).collect()
+}
+
+/// The top-level item of this name, in the file that has the place.
+pub(super) fn item(name: &str, place: &SyntaxNode) -> Option<SyntaxNode> {
+    place.ancestors().last()?.children().find(|item| syntax::name_of(item).as_deref() == Some(name))
+}
+
+fn is_variant(token: &SyntaxToken) -> bool {
+    token.text().starts_with(char::is_uppercase) && qualifier(token).is_some()
+}
+
+fn is_constant(name: &str) -> bool {
     name.len() > 1 && name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)
 }
 

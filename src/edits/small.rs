@@ -6,11 +6,14 @@ use super::{mutations, names};
 use crate::syntax::{self, span};
 use ra_ap_syntax::ast::{self, BinaryOp, Expr};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Macros that can be read as a call or an array, once their name is out of the way.
 const PLAIN_MACROS: [&str; 6] = ["print", "println", "format", "write", "writeln", "vec"];
-/// Operators that are taken for one another. Each group has the likeliest errors next to each other.
+const OPEN_METHODS: [&str; 6] = ["parse", "random", "collect", "into", "sum", "product"];
+const MOST_LETTERS: usize = 8;
+/// Operators that can stand in each other's place.
 const OPERATORS: [&[&str]; 7] = [
     &["<", "<=", ">", ">=", "==", "!="],
     &["+", "-", "*", "/", "%"],
@@ -50,9 +53,9 @@ impl SmallEdit {
     }
 }
 
-/// Every small edit of a body in the file that has this text.
-pub(crate) fn small_edits(file: &str, body: &Body) -> Vec<SmallEdit> {
-    let root = syntax::parse(&with_macros_opened(file));
+/// Every small edit of a body in the file that has this text. `given` is code whose constants and functions it may use.
+pub(crate) fn small_edits(file: &str, given: &str, body: &Body) -> Vec<SmallEdit> {
+    let root = syntax::parse(&format!("{}\n\n{given}", with_macros_opened(file)));
     let is_body =
         |node: &SyntaxNode| node.kind() == SyntaxKind::BLOCK_EXPR && span(node.text_range()) == body.range();
     let Some(block) = root.descendants().find(is_body) else { return Vec::new() };
@@ -69,6 +72,7 @@ pub(crate) fn small_edits(file: &str, body: &Body) -> Vec<SmallEdit> {
             found.negate(&expression);
         }
     }
+    found.repeat_in_each_line();
     found.edits
 }
 
@@ -128,6 +132,8 @@ impl Finder<'_> {
         }
         let usual = match token.kind() {
             SyntaxKind::FLOAT_NUMBER => neighbouring_floats(token.text()),
+            SyntaxKind::CHAR => self.letters(),
+            _ if !fits_its_operands(token) => return,
             _ => mutations::replacements(token),
         };
         for replacement in usual {
@@ -137,6 +143,30 @@ impl Finder<'_> {
             for other in OPERATORS.iter().filter(|group| group.contains(&token.text())).copied().flatten() {
                 self.add(Sort::OtherOperator, range.clone(), other.to_string());
             }
+        }
+    }
+
+    /// The characters that the function names, such as `'A'`.
+    fn letters(&self) -> Vec<String> {
+        let letters = syntax::tokens(&self.function).filter(|token| token.kind() == SyntaxKind::CHAR);
+        letters.map(|letter| letter.text().to_owned()).take(MOST_LETTERS).collect()
+    }
+
+    /// Makes one edit at each place in its line where it fits, as for both bounds of `a > 15 || b > 15`.
+    fn repeat_in_each_line(&mut self) {
+        let mut alike: BTreeMap<(usize, String, String), Vec<Range<usize>>> = BTreeMap::new();
+        for edit in self.edits.iter().filter(|edit| edit.sort == Sort::Token) {
+            let line = syntax::line_of(self.file, edit.range.start);
+            let key = (line, self.file[edit.range.clone()].to_owned(), edit.replacement.clone());
+            alike.entry(key).or_default().push(edit.range.clone());
+        }
+        for ((_, _, new), ranges) in alike {
+            let [first, .., last] = &ranges[..] else { continue };
+            let mut text = self.file[first.start..last.end].to_owned();
+            for range in ranges.iter().rev() {
+                text.replace_range(range.start - first.start..range.end - first.start, &new);
+            }
+            self.add(Sort::Token, first.start..last.end, text);
         }
     }
 
@@ -219,8 +249,12 @@ impl Finder<'_> {
                 | Expr::FieldExpr(_)
                 | Expr::IndexExpr(_)
         );
-        let may_be_integer = kinds::of_expression(expression).may_be(Kind::Integer);
-        if !is_a_number || !may_be_integer || without_one(expression).is_some() || !takes_a_number(expression)
+        let may_be_integer = kinds::of_expression(expression).may_be(Kind::INTEGER);
+        if !is_a_number
+            || !may_be_integer
+            || without_one(expression).is_some()
+            || !takes_a_number(expression)
+            || has_open_type(expression.syntax())
         {
             return;
         }
@@ -254,6 +288,22 @@ impl Finder<'_> {
     }
 }
 
+/// False for the `=` of an assignment to what is no number, since no other operator fits there.
+fn fits_its_operands(token: &SyntaxToken) -> bool {
+    let Some(binary) = token.parent().and_then(ast::BinExpr::cast) else { return true };
+    let is_number = |side: Expr| {
+        let kind = kinds::of_expression(&side);
+        (kind.may_be(Kind::INTEGER) || kind == Kind::Float) && !has_open_type(side.syntax())
+    };
+    token.kind() != T![=] || binary.lhs().into_iter().chain(binary.rhs()).all(is_number)
+}
+
+/// Whether the value takes its type from where it goes, as that of `parse()` does. No operator can then be put between.
+fn has_open_type(expression: &SyntaxNode) -> bool {
+    let words = syntax::words(expression);
+    words.windows(2).any(|pair| OPEN_METHODS.contains(&pair[0].as_str()) && pair[1] == "(")
+}
+
 fn neighbouring_floats(text: &str) -> Vec<String> {
     let Ok(value) = text.parse::<f64>() else { return Vec::new() };
     [value + 1.0, value - 1.0]
@@ -280,7 +330,7 @@ fn takes_a_number(expression: &Expr) -> bool {
     let node = expression.syntax();
     let Some(parent) = node.parent() else { return false };
     let is_last = parent.last_child().as_ref() == Some(node);
-    let is_sure = kinds::of_expression(expression) == Kind::Integer;
+    let is_sure = kinds::of_expression(expression).is_integer();
     match parent.kind() {
         SyntaxKind::RANGE_EXPR => true,
         SyntaxKind::INDEX_EXPR => is_last,
@@ -296,7 +346,7 @@ fn takes_a_number(expression: &Expr) -> bool {
             is_sure || matches!(expression, Expr::PathExpr(_) | Expr::BinExpr(_) | Expr::FieldExpr(_))
         }
         SyntaxKind::LET_STMT => parent.children().any(|pattern| pattern.kind() == SyntaxKind::IDENT_PAT),
-        _ => is_answer(node) && returns(node).may_be(Kind::Integer),
+        _ => is_answer(node) && returns(node).may_be(Kind::INTEGER),
     }
 }
 
@@ -329,11 +379,10 @@ mod tests {
 
     /// Whether one small edit of the first body gives the second, but for spaces and round brackets.
     fn leads_to(wrong: &str, right: &str) -> bool {
-        let file =
-            format!("fn f(a: u32, b: u32, list: &[u32], on: bool) -> T {{ {wrong} }} const UP: u8 = DOWN;");
+        let file = format!("fn f(a: u32, b: u32, list: &[u32], on: bool) -> T {{ {wrong} }}");
         let body = Body::of("f.rs", syntax::function(&syntax::parse(&file), "f").unwrap().syntax()).unwrap();
         let plain = |text: &str| text.replace([' ', '(', ')'], "");
-        small_edits(&file, &body)
+        small_edits(&file, "const UP: u8 = 1;\nconst DOWN: u8 = 2;\n\nconst FAR: u8 = 3;", &body)
             .iter()
             .any(|edit| plain(&edit.applied(&body)) == plain(&format!("{{{right}}}")))
     }
@@ -344,6 +393,8 @@ mod tests {
             ("for i in 1..a {}", "for i in 1..=a {}"),
             ("for i in 1..a {}", "for i in 0..a {}"),
             ("a < b", "a == b"),
+            ("a > 15 || b > 15", "a >= 15 || b >= 15"),
+            ("g('A', 'B')", "g('A', 'A')"),
             ("a % b", "a / b"),
             ("list[list.len()]", "list[list.len() - 1]"),
             ("list.len() - 1", "list.len()"),
@@ -374,6 +425,8 @@ mod tests {
             ("let c = a; 0", "let c = c; 0"),
             (r#"println!("{}", g())"#, r#"println!(g(), "{}")"#),
             ("a + 3", "a + 5"),
+            ("UP", "FAR"),
+            ("let n = list.len(); a", "let n = list.len(); n"),
             ("a < b", "b <= a"),
         ] {
             assert!(!leads_to(wrong, other), "{wrong} -> {other}");
