@@ -1,157 +1,165 @@
 //! Looks for one small edit that makes a failing part pass. The search is bounded, and its order is fixed.
 
+use super::candidates::{Candidate, Wanted, candidates};
 use super::examination::Examination;
+use super::threads;
 use super::trials::{RanPart, Trials};
 use crate::build::Variant;
-use crate::course::Kata;
-use crate::edits::{self, Body, SmallEdit, Sort};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judging::{self, Retry};
 use crate::result::Place;
-use crate::syntax::{self, span};
-use ra_ap_syntax::{AstNode, SyntaxToken};
 use std::collections::BTreeMap;
 
-/// The most edits that are tried for one part, and the most code that one build gets.
-const MOST_EDITS: usize = 400;
-const MOST_BYTES_A_BUILD: usize = 60 << 10;
-const MOST_BUILDS: usize = 6;
-/// An edit is of handed-out code if it and this many tokens on each side stand so in the skeleton.
-const TOKENS_AROUND: usize = 4;
+/// The most code that is built at a time, and how often that is done.
+const MOST_BYTES_A_BATCH: usize = 100 << 10;
+const MOST_BATCHES: usize = 4;
+/// Fewer edits than this are not worth a build of their own.
+const FEWEST_A_BUILD: usize = 12;
+/// An edit that hangs in code whose steps are not counted takes the whole time limit.
+const MOST_SLOW_STOPS: usize = 2;
 
-/// A part to find an edit for.
-pub(super) struct Wanted<'a> {
-    pub part: &'a RanPart<'a>,
-    /// The functions that may be edited.
-    pub bodies: Vec<Body>,
-    /// The part's file with its planted bugs undone. The edits then start from that, and only in the part's function.
-    pub without_bugs: Option<String>,
+/// What came of an edit, where that matters.
+struct Outcome<'a> {
+    /// The edit's place in the order of the search.
+    position: usize,
+    part: &'a str,
+    effect: Effect,
 }
 
-/// One edit to try.
-struct Candidate<'a> {
-    sort: Sort,
-    variant: Variant<'a>,
-    place: Option<Place>,
-    /// The parts that it may fix. The parts of a package share all their functions.
-    parts: Vec<&'a RanPart<'a>>,
+enum Effect {
+    Fixes(Option<Place>),
+    /// It had to be stopped by the clock.
+    Hangs,
 }
 
-/// The place of the edit for each part that has one, by the part's id. `ran` is every part that was run.
-pub(super) fn search<'a>(
-    examination: Examination,
-    wanted: &'a [Wanted<'a>],
-    ran: &[RanPart],
-) -> Result<BTreeMap<&'a str, Option<Place>>> {
-    let mut found = BTreeMap::new();
-    let mut waiting = candidates(examination, wanted);
-    let mut counted: Vec<&Body> = Vec::new();
-    for body in wanted.iter().flat_map(|wanted| &wanted.bodies) {
-        if !counted.contains(&body) {
-            counted.push(body);
+/// The search of one submission.
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub examination: Examination<'a>,
+    pub wanted: &'a [Wanted<'a>],
+    /// Every part that was run.
+    pub ran: &'a [RanPart<'a>],
+}
+
+impl<'a> Search<'a> {
+    /// The place of the edit for each part that has one, by the part's id.
+    pub fn run(&self) -> Result<BTreeMap<&'a str, Option<Place>>> {
+        let mut progress = Progress::default();
+        let mut waiting = candidates(self.examination, self.wanted);
+        for _ in 0..MOST_BATCHES {
+            for candidate in &mut waiting {
+                candidate.parts.retain(|part| progress.is_open(part.id()));
+            }
+            waiting.retain(|candidate| !candidate.parts.is_empty());
+            let mut outcomes = self.try_on_all_workers(&next_batch(&mut waiting))?;
+            // In this order, the result does not depend on how the edits were shared out.
+            outcomes.sort_by_key(|outcome| outcome.position);
+            for outcome in &outcomes {
+                progress.note(outcome);
+            }
         }
+        Ok(progress.found)
     }
-    for _ in 0..MOST_BUILDS {
-        waiting.retain(|candidate| candidate.parts.iter().any(|part| !found.contains_key(part.id())));
-        let batch = next_batch(&mut waiting);
-        if batch.is_empty() {
-            break;
-        }
-        let variants: Vec<Variant> = batch.iter().map(|candidate| candidate.variant.clone()).collect();
-        let trials = Trials::build(examination, &variants, counted.clone())?;
+
+    fn try_on_all_workers(&self, batch: &[Candidate<'a>]) -> Result<Vec<Outcome<'a>>> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let workers =
+            self.examination.options.workers.clamp(1, cores).min(batch.len().div_ceil(FEWEST_A_BUILD));
+        std::thread::scope(|scope| {
+            let mut running = Vec::new();
+            for worker in 0..workers {
+                let share: Vec<(usize, &Candidate)> =
+                    batch.iter().enumerate().skip(worker).step_by(workers).collect();
+                running.push(threads::spawn(scope, move || self.try_in_one_build(worker, &share))?);
+            }
+            let mut outcomes = Vec::new();
+            for thread in running {
+                outcomes.extend(thread.join().map_err(|_| Error::bug())??);
+            }
+            Ok(outcomes)
+        })
+    }
+
+    fn try_in_one_build(&self, worker: usize, share: &[(usize, &Candidate<'a>)]) -> Result<Vec<Outcome<'a>>> {
+        let variants: Vec<Variant> = share.iter().map(|(_, candidate)| candidate.variant.clone()).collect();
+        let bodies = self.wanted.iter().flat_map(|wanted| &wanted.bodies);
+        let trials = Trials::build(self.examination, worker, &variants, bodies)?;
+        let mut progress = Progress::default();
+        let mut outcomes = Vec::new();
         for &number in &trials.kept {
-            for part in &batch[number].parts {
-                if trials.is_exhausted() {
-                    return Ok(found);
+            let (position, candidate) = share[number];
+            for part in &candidate.parts {
+                if !progress.is_open(part.id()) {
+                    continue;
                 }
-                if !found.contains_key(part.id()) && fixes(examination, &trials, number, part, ran)? {
-                    found.insert(part.id(), batch[number].place.clone());
+                let effect = if self.fixes(&trials, number, part)? {
+                    Effect::Fixes(candidate.place.clone())
+                } else if trials.has_just_hung() {
+                    Effect::Hangs
+                } else {
+                    continue;
+                };
+                let outcome = Outcome { position, part: part.id(), effect };
+                progress.note(&outcome);
+                outcomes.push(outcome);
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// Tries the cheapest failing case first, which rules most edits out.
+    fn fixes(&self, trials: &Trials, variant: usize, part: &RanPart) -> Result<bool> {
+        let cheapest = self
+            .examination
+            .with_judge(|judge| Ok(part.failed_cases().min_by_key(|case| judge.cost(part.plan, *case))))?;
+        let Some(case) = cheapest else { return Ok(false) };
+        if !trials.try_case(variant, part, case)?.is_pass() || !trials.passes(variant, part)? {
+            return Ok(false);
+        }
+        if self.examination.key.kata.is_package() {
+            for other in self.ran.iter().filter(|other| other.id() != part.id()) {
+                if !is_fixed_or_unchanged(trials, variant, other)? {
+                    return Ok(false);
                 }
             }
         }
+        Ok(true)
     }
-    Ok(found)
 }
 
-/// The edits of all parts, the likeliest sorts first.
-fn candidates<'a>(examination: Examination, wanted: &'a [Wanted<'a>]) -> Vec<Candidate<'a>> {
-    if examination.key.kata.is_package() {
-        let parts: Vec<&RanPart> = wanted.iter().map(|wanted| wanted.part).collect();
-        return wanted.first().map(|first| candidates_of(examination, first, &parts)).unwrap_or_default();
-    }
-    let mut all: Vec<Candidate> =
-        wanted.iter().flat_map(|one| candidates_of(examination, one, &[one.part])).collect();
-    all.sort_by_key(|candidate| candidate.sort);
-    all
+/// How far the search has got with each part.
+#[derive(Default)]
+struct Progress<'a> {
+    found: BTreeMap<&'a str, Option<Place>>,
+    slow_stops: BTreeMap<&'a str, usize>,
 }
 
-fn candidates_of<'a>(
-    examination: Examination,
-    wanted: &'a Wanted,
-    parts: &[&'a RanPart<'a>],
-) -> Vec<Candidate<'a>> {
-    let mut candidates = Vec::new();
-    let mut add = |edit: SmallEdit, file: &str, start: &Body, of: &'a Body| {
-        let variant = Variant { of, text: edit.applied(start) };
-        let place = examination.line_at(&of.file, file, edit.range.start);
-        candidates.push(Candidate { sort: edit.sort, variant, place, parts: parts.to_vec() });
-    };
-    if let (Some(file), Some(own)) = (&wanted.without_bugs, wanted.bodies.first()) {
-        let Some(start) = namesake(own, file) else { return Vec::new() };
-        for edit in edits::small_edits(file, &start) {
-            add(edit, file, &start, own);
+impl<'a> Progress<'a> {
+    fn is_open(&self, part: &str) -> bool {
+        !self.found.contains_key(part) && self.slow_stops.get(part) != Some(&MOST_SLOW_STOPS)
+    }
+
+    fn note(&mut self, outcome: &Outcome<'a>) {
+        if !self.is_open(outcome.part) {
+            return;
         }
-    } else {
-        for body in &wanted.bodies {
-            let file = &examination.built.draft.working[&body.file];
-            let handed_out = HandedOut::of(examination.key.kata, body, file);
-            for edit in edits::small_edits(file, body).into_iter().filter(|edit| !handed_out.has(edit)) {
-                add(edit, file, body, body);
+        match &outcome.effect {
+            Effect::Fixes(place) => {
+                self.found.insert(outcome.part, place.clone());
             }
+            Effect::Hangs => *self.slow_stops.entry(outcome.part).or_default() += 1,
         }
     }
-    candidates.sort_by_key(|candidate| candidate.sort);
-    candidates.truncate(MOST_EDITS);
-    candidates
-}
-
-/// The same function in another text of its file.
-fn namesake(body: &Body, file: &str) -> Option<Body> {
-    Body::of(&body.file, syntax::function(&syntax::parse(file), &body.name)?.syntax())
 }
 
 fn next_batch<'a>(waiting: &mut Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
     let mut bytes = 0;
     let fits = |candidate: &&Candidate| {
         bytes += candidate.variant.text.len();
-        bytes <= MOST_BYTES_A_BUILD
+        bytes <= MOST_BYTES_A_BATCH
     };
     let count = waiting.iter().take_while(fits).count();
     waiting.drain(..count).collect()
-}
-
-/// Tries the cheapest failing case first, which rules most edits out.
-fn fixes(
-    examination: Examination,
-    trials: &Trials,
-    variant: usize,
-    part: &RanPart,
-    ran: &[RanPart],
-) -> Result<bool> {
-    let cheapest = examination
-        .with_judge(|judge| Ok(part.failed_cases().min_by_key(|case| judge.cost(part.plan, *case))))?;
-    let Some(case) = cheapest else { return Ok(false) };
-    if !trials.try_case(variant, part, case)?.is_pass() || !trials.passes(variant, part)? {
-        return Ok(false);
-    }
-    if examination.key.kata.is_package() {
-        for other in ran.iter().filter(|other| other.id() != part.id()) {
-            if !is_fixed_or_unchanged(trials, variant, other)? {
-                return Ok(false);
-            }
-        }
-    }
-    Ok(true)
 }
 
 /// A package's parts share their code. An edit that only trades one wrong answer for another fixes nothing.
@@ -168,27 +176,4 @@ fn is_fixed_or_unchanged(trials: &Trials, variant: usize, part: &RanPart) -> Res
         }
     }
     Ok(true)
-}
-
-/// Tells the student's own code from the skeleton's. Where the task is to fix one bug, leaving it is no near miss.
-struct HandedOut {
-    skeleton: Vec<String>,
-    own: Vec<SyntaxToken>,
-}
-
-impl HandedOut {
-    fn of(kata: &Kata, body: &Body, file: &str) -> HandedOut {
-        let skeleton = syntax::words(&syntax::parse(kata.text("skeleton", &body.file).unwrap_or_default()));
-        let is_inside = |token: &SyntaxToken| body.range().contains(&span(token.text_range()).start);
-        HandedOut { skeleton, own: syntax::tokens(&syntax::parse(file)).filter(is_inside).collect() }
-    }
-
-    fn has(&self, edit: &SmallEdit) -> bool {
-        let first = self.own.partition_point(|token| span(token.text_range()).end <= edit.range.start);
-        let end = self.own.partition_point(|token| span(token.text_range()).start < edit.range.end);
-        let around = &self.own[first.saturating_sub(TOKENS_AROUND)..self.own.len().min(end + TOKENS_AROUND)];
-        self.skeleton
-            .windows(around.len())
-            .any(|stretch| stretch.iter().eq(around.iter().map(SyntaxToken::text)))
-    }
 }

@@ -1,5 +1,6 @@
 //! The one pipeline that every command calls: build a submission, judge it, apply the rules, and score it.
 
+mod candidates;
 mod edit_search;
 mod examination;
 mod grader;

@@ -1,6 +1,7 @@
 //! Finds how far each failing part is from right: a small difference in its output, one small edit, or some planted bugs.
 
-use super::edit_search::{self, Wanted};
+use super::candidates::Wanted;
+use super::edit_search::Search;
 use super::examination::{Examination, Examined};
 use super::planted_bugs;
 use super::trials::RanPart;
@@ -79,7 +80,7 @@ fn distances<'a>(
         }
         distances.push(distance);
     }
-    let found = edit_search::search(examination, &wanted, ran)?;
+    let found = Search { examination, wanted: &wanted, ran }.run()?;
     for (part, distance) in failing.iter().zip(&mut distances) {
         let Some(place) = found.get(part.id()) else { continue };
         match distance {

@@ -1,6 +1,6 @@
 //! Counts the planted bugs that are left. The count is exact if the function passes once they are undone.
 
-use super::edit_search::Wanted;
+use super::candidates::Wanted;
 use super::examination::Examination;
 use super::trials::{RanPart, Trials};
 use crate::build::Variant;
@@ -41,7 +41,7 @@ pub(super) fn count<'a>(
         let files = std::iter::once(without_bugs.clone()).chain(one_undone);
         let variants: Vec<Variant> =
             files.map(|file| Variant { of: own, text: body_text(own, &file) }).collect();
-        let trials = Trials::build(examination, &variants, search.bodies.iter().collect())?;
+        let trials = Trials::build(examination, 0, &variants, &search.bodies)?;
         bugs.is_exact = trials.passes(ALL_UNDONE, part)?;
         let cause = cause_of_failure(&trials, part, grade.part(part.id()))?;
         bugs.behind_failure =

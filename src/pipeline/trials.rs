@@ -6,15 +6,14 @@ use crate::course::plan::PartPlan;
 use crate::edits::Body;
 use crate::error::Result;
 use crate::judging::{Judge, Judged, Retry, StudentCode, Verdict};
+use crate::read::Submission;
 use crate::run::{ChosenVariant, Permissions};
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How many passes of loops one call may make: in the first, small case, and in every other.
-const MOST_STEPS_AT_FIRST: usize = 50_000;
-const MOST_STEPS: usize = 3_000_000;
-/// A variant that hangs in code whose steps are not counted takes the whole time limit.
-const MOST_SLOW_STOPS: usize = 3;
+const MOST_STEPS_AT_FIRST: usize = 30_000;
+const MOST_STEPS: usize = 300_000;
 
 /// A part that has been run, with all that is needed to run it again.
 pub(super) struct RanPart<'a> {
@@ -50,25 +49,29 @@ pub(super) struct Trials<'a> {
     built: Built,
     /// The numbers of the variants that compile.
     pub kept: Vec<usize>,
-    slow_stops: Cell<usize>,
+    last_one_hung: Cell<bool>,
 }
 
 impl<'a> Trials<'a> {
-    /// `counted` are the functions whose loops are limited.
-    pub fn build(
+    /// `counted` are the functions whose loops are limited. Each `worker` builds in a folder of its own.
+    pub fn build<'b>(
         examination: Examination<'a>,
-        variants: &[Variant],
-        counted: Vec<&Body>,
+        worker: usize,
+        variants: &'b [Variant<'b>],
+        counted: impl IntoIterator<Item = &'b Body>,
     ) -> Result<Trials<'a>> {
         let Examination { key, submission, built, .. } = examination;
+        // The home names the folder that the compiler keeps its work in, and the first build is still in that one.
+        let home = submission.home.as_ref().map(|home| home.join(format!("variants-{worker}")));
+        let submission = &Submission { home, ..submission.clone() };
         let variants = Variants::new(variants, counted);
         let built = build::build_variants(key.workshop, key.kata, submission, built, &variants)?;
-        Ok(Trials { examination, built, kept: variants.kept(), slow_stops: Cell::new(0) })
+        Ok(Trials { examination, built, kept: variants.kept(), last_one_hung: Cell::new(false) })
     }
 
-    /// Whether so many variants had to be stopped that no more are tried.
-    pub fn is_exhausted(&self) -> bool {
-        self.slow_stops.get() >= MOST_SLOW_STOPS
+    /// Whether the last run had to be stopped by the clock.
+    pub fn has_just_hung(&self) -> bool {
+        self.last_one_hung.get()
     }
 
     /// The verdict of a variant on one small case.
@@ -101,9 +104,8 @@ impl<'a> Trials<'a> {
             let judge = Judge { code, program: &built.program, built: Some(built), permissions, ..judge };
             judge.retry(part.plan, &part.sound, retry)
         })?;
-        if verdict.finding().and_then(|finding| finding.stop.as_ref()).is_some_and(|stop| stop.is_slow()) {
-            self.slow_stops.update(|count| count + 1);
-        }
+        let stop = verdict.finding().and_then(|finding| finding.stop.as_ref());
+        self.last_one_hung.set(stop.is_some_and(|stop| stop.is_slow()));
         Ok(verdict)
     }
 }
