@@ -2,7 +2,7 @@
 //!
 //! The compiler has the last word. The guess only spares it the edits that can't be right, since each one takes time.
 
-use super::names;
+use super::scope;
 use crate::syntax;
 use ra_ap_syntax::ast::{self, BinaryOp, Expr, HasArgList, LiteralKind};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
@@ -53,7 +53,7 @@ impl Kind {
 
 /// The kind of a constant that the file declares.
 pub(super) fn of_constant(name: &str, place: &SyntaxNode) -> Kind {
-    names::item(name, place).map_or(Kind::Unknown, |constant| written_type(&constant))
+    scope::item(name, place).map_or(Kind::Unknown, |constant| written_type(&constant))
 }
 
 pub(super) fn of_expression(expression: &Expr) -> Kind {
@@ -93,7 +93,7 @@ fn guess(expression: Option<Expr>, depth: usize) -> Kind {
         Expr::RefExpr(reference) => guess(reference.expr(), depth),
         Expr::MethodCallExpr(call) => guess_method(&call, depth),
         Expr::CallExpr(call) => guess_call(&call),
-        Expr::PathExpr(path) if depth > 0 => match names::declaration(path.syntax()) {
+        Expr::PathExpr(path) if depth > 0 => match scope::declaration(path.syntax()) {
             Some(variable) => guess_variable(&variable, depth - 1),
             None => of_constant(&last_name(path.syntax()), path.syntax()),
         },
@@ -121,7 +121,7 @@ fn guess_call(call: &ast::CallExpr) -> Kind {
     let Some(callee) = call.expr() else { return Kind::Unknown };
     let words = syntax::words(callee.syntax());
     let is_of_a_type = words[0].starts_with(char::is_uppercase);
-    let declared = names::item(&last_name(callee.syntax()), call.syntax()).filter(|_| !is_of_a_type);
+    let declared = scope::item(&last_name(callee.syntax()), call.syntax()).filter(|_| !is_of_a_type);
     match declared.and_then(ast::Fn::cast) {
         Some(function) => of_result(&function),
         None if words.last().is_some_and(|name| name == "new" || name == "Some") => of_type_name(&words[0]),
@@ -135,7 +135,7 @@ fn last_name(path: &SyntaxNode) -> String {
 
 /// The `u32` of a variable that is declared as an `Option<u32>`.
 fn inside_option(variable: Option<Expr>) -> Kind {
-    let declaration = variable.and_then(|name| names::declaration(name.syntax())?.syntax().parent());
+    let declaration = variable.and_then(|name| scope::declaration(name.syntax())?.syntax().parent());
     let written = declaration.and_then(|it| it.children().find_map(ast::Type::cast));
     of_type(written.and_then(|it| it.syntax().descendants().skip(1).find_map(ast::Type::cast)))
 }

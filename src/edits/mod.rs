@@ -6,6 +6,7 @@ mod kinds;
 pub(crate) mod mutations;
 mod names;
 mod planted;
+mod scope;
 mod small;
 
 pub(crate) use body::Body;

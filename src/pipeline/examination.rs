@@ -1,7 +1,7 @@
 //! Judges a built submission, applies the rules, and scores it by its checks.
 
-use super::grader::Options;
 use super::key::Key;
+use super::options::Options;
 use super::schedule;
 use crate::build::{self, Built, TestFunction};
 use crate::course::{DEFAULT_SEED, Demand, KnownMistake, Part, Subject};

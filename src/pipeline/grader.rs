@@ -2,32 +2,16 @@
 
 use super::examination::Examination;
 use super::key::Key;
+use super::options::Options;
 use super::{near_miss, old_mistakes, threads};
 use crate::build::{self, Built};
 use crate::compiler::Builder;
-use crate::course::{DEFAULT_SEED, Kata, KnownMistake, Part, Subject};
+use crate::course::{Kata, KnownMistake, Part, Subject};
 use crate::error::Result;
 use crate::judging::Symptoms;
 use crate::read::Submission;
 use crate::result::Grade;
 use std::collections::BTreeMap;
-
-/// What to grade, and how.
-#[derive(Clone)]
-pub struct Options {
-    /// The parts to grade; all, if empty.
-    pub only: Vec<String>,
-    /// The seed of the generated cases.
-    pub seed: u64,
-    /// How many parts are judged at a time. Each can hold some megabytes of answers.
-    pub workers: usize,
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        Options { only: Vec::new(), seed: DEFAULT_SEED, workers: 3 }
-    }
-}
 
 /// Grades submissions of one kata. Keep it for a whole class, and share it between threads.
 pub struct Grader<'a> {

@@ -7,6 +7,7 @@ mod grader;
 pub(crate) mod key;
 mod near_miss;
 mod old_mistakes;
+mod options;
 mod planted_bugs;
 mod schedule;
 mod second_run;
@@ -17,7 +18,8 @@ mod tracing;
 mod trials;
 mod warnings;
 
-pub use grader::{Grader, Options};
+pub use grader::Grader;
+pub use options::Options;
 #[doc(hidden)]
 pub use threads::{STACK_BYTES, on_every_core};
 pub(crate) use tips::Advice;

@@ -1,6 +1,7 @@
 //! Chooses clippy's advice for the parts that pass.
 
-use super::grader::{Grader, Options};
+use super::grader::Grader;
+use super::options::Options;
 use super::tested_code::{CodeFinder, TestedCode};
 use crate::build::{self, Built, Tip};
 use crate::compiler::Tool;

@@ -1,7 +1,8 @@
 //! Traces the failing call that a report shows.
 
 use super::examination::{Examination, Examined};
-use super::grader::{Grader, Options};
+use super::grader::Grader;
+use super::options::Options;
 use crate::build::Built;
 use crate::course::Part;
 use crate::error::Result;
