@@ -81,7 +81,9 @@ fn main() {
             });
         }
         let wrong = submission(&["generate_numbers"], "let limit = limit.map(|limit| limit + 1);");
-        for (what, folder) in [("right", &right), ("wrong", &wrong), ("hanging", &hanging)] {
+        let near = submission(&["simulate_lotto"], "let max_pick = max_pick + 1;");
+        let kinds = [("right", &right), ("wrong", &wrong), ("a near miss", &near), ("hanging", &hanging)];
+        for (what, folder) in kinds {
             let runs =
                 (0..20).map(|_| check(folder).stderr(Stdio::inherit()).output().expect("a run").stdout);
             let different: std::collections::BTreeSet<Vec<u8>> = runs.collect();

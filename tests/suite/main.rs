@@ -23,6 +23,7 @@ mod instructor_tests;
 mod katas;
 mod lints;
 mod misbehaviour;
+mod near_misses;
 mod package_commands;
 mod package_handins;
 #[cfg(target_os = "linux")]

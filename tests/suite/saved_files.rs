@@ -21,7 +21,7 @@ fn folder_of(files: &[(&str, &[u8])]) -> TempDir {
 fn assert_clean(grade: &Grade, note: &str) {
     assert_eq!(
         (grade.kata.as_str(), grade.score, lost(grade)),
-        ("kivipeli", 175.0, vec!["pyyda_kayttajan_valinta"])
+        ("kivipeli", 227.5, vec!["pyyda_kayttajan_valinta"])
     );
     assert!(grade.notes.concat().contains(note), "no {note:?} in {:?}", grade.notes);
 }

@@ -77,7 +77,7 @@ fn one_save_gives_one_check_and_the_terminal_is_restored() {
     write(&file, solved.replace("(34)", "(35)"));
     assert!(terminal.until("[check 4;").contains("above 34"));
 
-    for (key, words) in [("h", "Hint 1 of 3"), ("l", "not started")] {
+    for (key, words) in [("h", "Hint 1 of 4"), ("l", "not started")] {
         keys.write_all(key.as_bytes()).unwrap();
         terminal.until(words);
         assert!(terminal.until("q quit").contains("[check 4;"));
