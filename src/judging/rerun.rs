@@ -109,6 +109,22 @@ impl<'a> Rerun<'a> {
         if traced.detail == Detail::Steps {
             program.limits.call_milliseconds = program.limits.call_milliseconds.saturating_mul(SLOWDOWN);
         }
+        if self.is_whole_program() {
+            program.limits.output_kilobytes = (2 * traced.detail.most_bytes() / 1024) as u32;
+        }
+        let (error_output, stop) = self.run_on(program)?;
+        let has_panicked = matches!(stop, Some(Stop::Halted(Halt::Panicked { .. })));
+        Ok(Seen { notes: Notes::read(&error_output), has_panicked })
+    }
+
+    /// Whether the failing call writes to standard error. Asking costs far less than a second build.
+    pub fn writes_errors(&self) -> Result<bool> {
+        let (error_output, _) = self.run_on(self.program.clone())?;
+        Ok(!error_output.is_empty())
+    }
+
+    /// The call's error output, and why it gave no answer.
+    fn run_on(&self, program: ProbeBinary) -> Result<(String, Option<Stop>)> {
         let permissions = &self.judge.programs.permissions;
         // A probe sends its error output when it has ended, which it does when it is dropped.
         let (sender, error_output) = channel();
@@ -126,13 +142,11 @@ impl<'a> Rerun<'a> {
                 probe.call(number, vec![Value::UNIT], self.judge.seed, &mut Console::default())?.err()
             }
             FailedCase::Program(run) => {
-                program.limits.output_kilobytes = (2 * traced.detail.most_bytes() / 1024) as u32;
                 let _ = sender.send(program::run_once(&program, permissions, run)?.errors.text);
                 self.finding.stop.clone()
             }
         };
-        let notes = Notes::read(&error_output.recv().map_err(|_| Error::bug())?);
-        Ok(Seen { notes, has_panicked: matches!(stop, Some(Stop::Halted(Halt::Panicked { .. }))) })
+        Ok((error_output.recv().map_err(|_| Error::bug())?, stop))
     }
 
     fn runner(&self, program: &ProbeBinary) -> CaseRunner<'_> {

@@ -63,7 +63,7 @@ impl<'a> Examination<'a> {
         for part in &self.key.kata.parts {
             for check in &part.checks {
                 if let Some(rerun) = self.rerun(part, &check.id, judged, judge)?
-                    && self.has_unseen_prints(part, &rerun)
+                    && self.has_unseen_prints(part, &rerun)?
                 {
                     wanted.push(Wanted { part: &part.id, check: &check.id, rerun });
                 }
@@ -116,16 +116,19 @@ impl<'a> Examination<'a> {
     }
 
     /// Whether the failing call may print something that its failure does not show yet.
-    fn has_unseen_prints(&self, part: &Part, rerun: &Rerun) -> bool {
+    fn has_unseen_prints(&self, part: &Part, rerun: &Rerun) -> Result<bool> {
         let written = self.prints_within_reach(part, rerun, &self.submission.sources);
         if written.is_empty() {
-            return false;
+            return Ok(false);
         }
         let graded = self.prints_within_reach(part, rerun, &self.built.draft.mended);
-        if written.len() > graded.len() || written.contains(&PrintKind::Debugging) {
-            return true;
+        if written.len() > graded.len() || (!rerun.compares_output() && !rerun.has_kept_output()) {
+            return Ok(true);
         }
-        !rerun.compares_output() && !rerun.has_kept_output()
+        if !written.contains(&PrintKind::Debugging) {
+            return Ok(false);
+        }
+        Ok(rerun.finding.stop.as_ref().is_some_and(Stop::is_slow) || rerun.writes_errors()?)
     }
 
     fn prints_within_reach(&self, part: &Part, rerun: &Rerun, sources: &syntax::Sources) -> Vec<PrintKind> {
