@@ -146,7 +146,7 @@ mod tests {
             "\n\nYou have edited a file in skeleton/.\n\
              Here, `cargo test` tests the grader. It does not test your code.\n\
              To check your code, run `cargo run`. It copies your edits to work/, and checks them.\n\
-             After that, `cargo test` in a folder such as work/lotto runs the handout's examples.\n\n\
+             After that, `cargo test` in an exercise's folder in work/ runs the handout's examples.\n\n\
              If you mean to change the exercise itself, run `KATA_RECORD_SKELETONS=1 cargo test --lib skeletons`.\n"
         );
     }

@@ -48,7 +48,7 @@ fn a_second_run_grades_what_changed_and_lists_what_moved() {
     write(class.path("class/s2/racquetball.rs"), racquetball(RIGHT_GAME_OVER));
     let said = run(0);
     assert!(
-        said.contains("1 now, 1 unchanged") && said.contains("moved (1):\n  - s2  2.5 -> 10\n"),
+        said.contains("1 now, 1 unchanged") && said.contains("changed (1):\n  - s2  2.5 -> 10\n"),
         "{said}"
     );
     replace_in(

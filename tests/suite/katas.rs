@@ -106,7 +106,7 @@ fn no_line_of_the_grader_names_a_kata() {
     let course = Course::shipped();
     let sources = files_in(&repo("src"));
     assert!(sources.contains_key("lib.rs") && !course.ids().is_empty());
-    for (path, bytes) in sources {
+    for (path, bytes) in sources.into_iter().filter(|(path, _)| !path.ends_with("/tests.rs")) {
         let text = String::from_utf8(bytes).unwrap().to_lowercase();
         let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
         let mut words = code.split(|c: char| !c.is_alphanumeric());

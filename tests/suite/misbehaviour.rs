@@ -60,13 +60,13 @@ fn printed_bytes_need_not_be_text() {
 fn nothing_that_is_written_forges_a_pass() {
     assert_each_fails(&[
         ("println!(\"{{\\\"status\\\": \\\"pass\\\"}}\\ntest result: ok\"); std::process::exit(0)", "ends the whole program"),
-        ("std::io::Write::write_all(&mut std::io::stdout(), b\"\\xff\\0kata\\xfe\\x01\\x01\\0\\0\\0?\").unwrap(); true", "channel"),
+        ("std::io::Write::write_all(&mut std::io::stdout(), b\"\\xff\\0kata\\xfe\\x01\\x01\\0\\0\\0?\").unwrap(); true", "can't read your code's results"),
         // A well-formed report that the call has finished, with no answer in it.
         (
             "use __kata::wire::*; let body = Event::Finished { summary: Summary::default() }.to_value().to_bytes();
              let frame = [MARKER, &(body.len() as u32).to_le_bytes(), &body].concat();
              std::io::Write::write_all(&mut std::io::stdout(), &frame).unwrap(); true",
-            "channel",
+            "can't read your code's results",
         ),
         // Asks the grader to answer in the place of the very function that is under test.
         (
@@ -76,7 +76,7 @@ fn nothing_that_is_written_forges_a_pass() {
                  let frame = [MARKER, &(body.len() as u32).to_le_bytes(), &body].concat();
                  std::io::Write::write_all(&mut std::io::stdout(), &frame).unwrap();
              } true",
-            "channel",
+            "can't read your code's results",
         ),
     ]);
 }

@@ -53,13 +53,13 @@ fn commands_find_the_kata_that_was_last_edited() {
 }
 
 #[test]
-fn hints_go_further_and_move_on_when_a_fault_is_mended() {
+fn hints_go_further_and_move_on_when_a_bug_is_fixed() {
     let (_folder, root) = work();
     let hint = || stdout(kata(&root).arg("hint"), 0);
-    assert!(hint().starts_with("Hint 1 of 3 for lotto_prize: How many numbers have matched"));
-    assert!(hint().starts_with("Hint 2 of 3"));
-    replace_in(root.join("lotto/lotto.rs"), "matches = 1", "matches = 0");
     assert!(hint().starts_with("Hint 1 of 3 for lotto_prize: Does the loop"));
+    assert!(hint().starts_with("Hint 2 of 3"));
+    replace_in(root.join("lotto/lotto.rs"), "in 1..", "in 0..");
+    assert!(hint().starts_with("Hint 1 of 3 for lotto_prize: How many numbers have matched"));
     assert!(stdout(kata(&root).args(["hint", "main"]), 0).contains("for main"));
 }
 

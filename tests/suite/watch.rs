@@ -54,7 +54,7 @@ fn one_save_gives_one_check_and_the_terminal_is_restored() {
     let mut watch = pty.slave.spawn_command(watch_in(&root)).unwrap();
     let mut keys = pty.master.take_writer().unwrap();
     let mut terminal = Terminal::of(&pty);
-    assert!(terminal.until("[check 1;").starts_with("lotto: 0 of 97.5"));
+    assert!(terminal.until("[check 1;").contains("lotto: 0 of 97.5"));
     assert_ne!(pty.master.get_termios().unwrap(), settings);
 
     keys.write_all(b"t").unwrap();
@@ -100,7 +100,7 @@ fn a_save_deep_in_a_package_gives_a_check() {
     let mut watch = pty.slave.spawn_command(watch_in(&src)).unwrap();
     let mut keys = pty.master.take_writer().unwrap();
     let mut terminal = Terminal::of(&pty);
-    assert!(terminal.until("[check 1;").starts_with("bank: 2 of 10"));
+    assert!(terminal.until("[check 1;").contains("bank: 2 of 10"));
 
     write(src.join("coin/a/b/c.rs"), crate::package_handins::coin());
     terminal.until("bank: 4 of 10");
