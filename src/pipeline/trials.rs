@@ -12,7 +12,7 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How many passes of loops one call may make: in the first, small case, and in every other.
-const MOST_STEPS_AT_FIRST: usize = 30_000;
+const MOST_STEPS_AT_FIRST: usize = 15_000;
 const MOST_STEPS: usize = 300_000;
 
 /// A part that has been run, with all that is needed to run it again.
