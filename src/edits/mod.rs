@@ -8,7 +8,9 @@ mod names;
 mod planted;
 mod scope;
 mod small;
+mod texts;
 
 pub(crate) use body::Body;
 pub(crate) use planted::without_bugs;
 pub(crate) use small::{SmallEdit, Sort, small_edits};
+pub(crate) use texts::text_edits;

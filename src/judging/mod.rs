@@ -50,3 +50,4 @@ pub(crate) use stops::StudentCode;
 pub use student_tests::tests_of;
 pub(crate) use verdict::Judged;
 pub use verdict::{Behaviour, Finding, Verdict};
+pub(crate) use wording::near_answers;

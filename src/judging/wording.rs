@@ -1,10 +1,14 @@
 //! Whether output is right but for letter case, spacing, punctuation or a typo.
 
+use super::verdict::Finding;
+use crate::run::Stop;
+use crate::wire::Halt;
 use similar::{Algorithm, DiffTag};
 use std::sync::OnceLock;
 
 /// In a shorter word, one wrong letter is no typo: `A` is not `B`.
 const SHORTEST_WITH_TYPO: usize = 3;
+const LONGEST_ANSWER: usize = 2000;
 /// These mean something, as numbers do. The first two stand around what is typed.
 const SYMBOLS: &str = "«»<>+*/\\|#^~&@_";
 
@@ -51,6 +55,29 @@ impl Wording {
         }
         corrected
     }
+}
+
+/// Two answers with text in them that differ only in their wording, as a report shows them.
+pub(crate) struct NearAnswers<'a> {
+    pub expected: &'a str,
+    pub got: &'a str,
+}
+
+/// A test may have the expected value on either side, so its two values come in both orders.
+pub(crate) fn near_answers(finding: &Finding) -> Vec<NearAnswers<'_>> {
+    let mut pairs = Vec::new();
+    pairs.extend(finding.failure.expected.as_deref().zip(finding.failure.got.as_deref()));
+    if let Some(Stop::Halted(Halt::Panicked { message, .. })) = &finding.stop
+        && let Some((_, values)) = message.split_once("\n  left: ")
+        && let Some((left, right)) = values.split_once("\n right: ")
+    {
+        pairs.extend([(right, left), (left, right)]);
+    }
+    let plain = |answer: &str| answer.replace("\\n", " ").replace("\\t", " ");
+    pairs.retain(|(expected, got)| {
+        expected.contains('"') && got.len() <= LONGEST_ANSWER && is_near(&plain(expected), &plain(got), "")
+    });
+    pairs.into_iter().map(|(expected, got)| NearAnswers { expected, got }).collect()
 }
 
 /// A word, a number or a symbol.

@@ -5,12 +5,14 @@ use super::trials::RanPart;
 use crate::build::Variant;
 use crate::course::{GIVEN, Kata};
 use crate::edits::{self, Body, SmallEdit, Sort};
+use crate::judging;
 use crate::result::Place;
 use crate::syntax::{self, span};
 use ra_ap_syntax::{AstNode, SyntaxToken};
 
 /// The most edits that are tried for one part.
 const MOST_EDITS: usize = 400;
+const MOST_NEAR_ANSWERS: usize = 4;
 /// An edit is of handed-out code if it and this many tokens on each side stand so in the skeleton.
 const TOKENS_AROUND: usize = 4;
 
@@ -62,11 +64,16 @@ fn candidates_of<'a>(
             add(edit, file, &start, own);
         }
     } else {
+        let findings = wanted.part.judged.behaviour.findings().flatten();
+        let near_answers: Vec<_> = findings.flat_map(judging::near_answers).take(MOST_NEAR_ANSWERS).collect();
         for body in &wanted.bodies {
             let file = &examination.built.draft.working[&body.file];
             let handed_out = HandedOut::of(examination.key.kata, body, file);
-            for edit in edits::small_edits(file, given, body).into_iter().filter(|edit| !handed_out.has(edit))
-            {
+            let mut all = edits::small_edits(file, given, body);
+            for answers in &near_answers {
+                all.extend(edits::text_edits(body, answers.expected, answers.got));
+            }
+            for edit in all.into_iter().filter(|edit| !handed_out.has(edit)) {
                 add(edit, file, body, body);
             }
         }

@@ -89,6 +89,24 @@ fn output_with_other_capitals_is_near_for_a_property_too_and_another_number_is_n
     assert!(main("Prize: $", "Prize: $1").score <= 5.0);
 }
 
+#[test]
+fn a_returned_string_is_near_if_one_string_of_the_code_is() {
+    let manifest = "near_miss = 0.6\n[[part]]\nid = 'all'\npoints = 1\ntests = ['all::shares']\n";
+    let code = |body: &str| format!("pub fn share(name: &str) -> String {{ {body} }}");
+    let package = Small::new("src/lib.rs", &code("todo!()"), manifest);
+    package.add(
+        "tests/all.rs",
+        r#"#[test] fn shares() { assert_eq!(small::share("x"), "One for X, one for me."); }"#,
+    );
+    for (body, score) in [
+        (r#"format!("one for {}, one fro me", name.to_uppercase())"#, 0.6),
+        (r#"format!("One for {name}, one for me.")"#, 0.0),
+    ] {
+        package.hand_in("src/lib.rs", &code(body));
+        assert_eq!(graded(&mut package.check()).score, score, "{body}");
+    }
+}
+
 const COUNTER: &str = "pub struct Down(pub u32);
 impl Iterator for Down {
     type Item = u32;
