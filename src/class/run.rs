@@ -1,6 +1,7 @@
 //! One run of `kata grade`, from the class's download to the output folder. It prints nothing.
 
 use super::gradebook::book::Gradebook;
+use super::gradebook::details::Details;
 use super::gradebook::handin_result::HandinResult;
 use super::gradebook::late::{Deadline, LatePolicy};
 use super::gradebook::marks::Marks;
@@ -105,8 +106,9 @@ pub(crate) fn run<'a>(kata: &'a Kata, request: &Request, host: &mut impl Host) -
     }
 
     let book = Gradebook::new(parts, people, results, &mut marks, late_policy(request).as_ref());
+    let details = Details::new(&book, &marks);
     let canvas_column = request.canvas_column.unwrap_or(&kata.id);
-    let uploads = out.write(kata, &book, &marks, canvas_column, worksheet.as_ref())?;
+    let uploads = out.write_with_details(kata, &book, &details, &marks, canvas_column, worksheet.as_ref())?;
     let code = code_to_compare(&book, &handins, &earlier);
     let pairs = similar_pairs(&code, &kata.skeleton())?;
     crate::files::write(&out.folder.join("report.html"), page(kata, &book, &pairs)?)?;

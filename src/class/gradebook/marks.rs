@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 const FORMAT: u32 = 1;
+/// Where the column `adjust` is kept among the points of the parts. No part can have this id.
+pub(super) const ADJUSTMENT: &str = "(adjust)";
 
 /// A column of the marks sheet that people fill in.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -22,6 +24,11 @@ pub enum Field {
 }
 
 impl Field {
+    /// The column `adjust`.
+    pub(crate) fn adjustment() -> Field {
+        Field::Part(ADJUSTMENT.to_owned())
+    }
+
     pub fn all(kata: &Kata) -> Vec<Field> {
         let manual =
             kata.parts.iter().filter(|part| part.is_manual()).map(|part| Field::Part(part.id.clone()));

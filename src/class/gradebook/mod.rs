@@ -1,8 +1,11 @@
 //! The gradebook: each student's score, from the grader's result, the manual marks and the deadline.
 
 pub(super) mod book;
+pub(super) mod details;
 pub(super) mod handin_result;
 pub(super) mod late;
+pub(super) mod line_comments;
 pub(super) mod marks;
 pub(super) mod marks_sheet;
 pub(super) mod row;
+mod total;

@@ -2,14 +2,14 @@
 
 use super::handin_result::{Graded, HandinResult};
 use super::late::{Extension, LatePolicy, Lateness};
-use super::marks::{Field, Marks};
+use super::marks::{ADJUSTMENT, Field, Marks};
 use crate::class::input::concern::{self, Concern};
 use crate::class::input::moment::Moment;
 use crate::class::input::people::{People, Person};
 use crate::course::Part;
 use crate::course::package::EQUALITY_NOTE;
 use crate::result::{PartStatus, Standing};
-use crate::text::{counted, digest, rounded};
+use crate::text::digest;
 use std::collections::BTreeMap;
 
 /// One student's line in the gradebook.
@@ -20,6 +20,7 @@ pub struct Row {
     /// Names the hand-in in the marks sheet. It starts with a letter, or a spreadsheet might take it for a number.
     pub version: String,
     /// Each manual part's mark, or `None` while it waits for one.
+    /// Also the other points that a person has entered: the score of any other part, and the adjustment.
     pub manual: BTreeMap<String, Option<f64>>,
     pub days_late: Option<i64>,
     pub penalty: f64,
@@ -74,13 +75,19 @@ impl Row {
         marks.settle(&person.id, &version);
         let entered = |field: Field| marks.get(&person.id, &field);
         let points = |field: Field| entered(field).and_then(|value| value.parse::<f64>().ok());
+        let mut manual = BTreeMap::new();
+        for part in parts {
+            let mark = points(Field::Part(part.id.clone()));
+            if part.is_manual() || mark.is_some() {
+                manual.insert(part.id.clone(), mark);
+            }
+        }
+        if let Some(adjustment) = points(Field::adjustment()) {
+            manual.insert(ADJUSTMENT.to_owned(), Some(adjustment));
+        }
         let mut row = Row {
             concerns: [concerns_of(finding.as_ref()), person.concerns.clone()].concat(),
-            manual: parts
-                .iter()
-                .filter(|part| part.is_manual())
-                .map(|part| (part.id.clone(), points(Field::Part(part.id.clone()))))
-                .collect(),
+            manual,
             days_late: None,
             penalty: 0.0,
             overridden: points(Field::Override),
@@ -184,16 +191,12 @@ impl Row {
         self.concerns.iter().any(|(own, _)| *own == concern)
     }
 
-    fn earned(&self) -> Option<f64> {
-        Some(self.graded()?.grade.score + self.manual.values().flatten().sum::<f64>())
-    }
-
     /// The score, with the marks that have been given so far.
     pub fn score(&self) -> Option<f64> {
-        self.overridden.or(self.earned().map(|earned| rounded(earned - self.penalty)))
+        self.overridden.or(self.sum().map(|sum| sum.max(0.0)))
     }
 
-    /// The manual mark of a part, or else the grader's score for it.
+    /// The score that a person gave a part, or else the grader's score for it.
     pub fn part_score(&self, id: &str) -> Option<f64> {
         if let Some(Some(mark)) = self.manual.get(id) {
             return Some(*mark);
@@ -250,21 +253,7 @@ impl Row {
             (Some(score), None) => format!("Score so far: {score} of {max}"),
             (Some(score), _) => format!("Score: {score} of {max}"),
         }];
-        if self.overridden.is_some() {
-            lines.push("The instructor has set this score.".to_owned());
-        } else if self.graded().is_some() {
-            for (id, mark) in &self.manual {
-                match mark {
-                    Some(points) => lines.push(format!("{id}: {}", counted(*points, "point"))),
-                    None => lines.push(format!("{id}: not marked yet")),
-                }
-            }
-        }
-        if self.penalty > 0.0
-            && let Some(days) = self.days_late
-        {
-            lines.push(format!("{} late: {} off", counted(days, "day"), counted(self.penalty, "point")));
-        }
+        lines.extend(self.explanation());
         if let Some(comment) = &self.comment {
             lines.push(format!("Comment: {comment}"));
         }

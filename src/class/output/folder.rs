@@ -3,6 +3,7 @@
 use super::run_options::RunOptions;
 use super::tables;
 use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::details::Details;
 use crate::class::gradebook::marks::Marks;
 use crate::class::input::ignored::Ignored;
 use crate::class::input::people::Person;
@@ -175,11 +176,24 @@ impl OutputFolder {
         canvas_column: &str,
         worksheet: Option<&Worksheet>,
     ) -> Result<Vec<&'static str>> {
+        self.write_with_details(kata, book, &Details::new(book, marks), marks, canvas_column, worksheet)
+    }
+
+    /// [`OutputFolder::write`], with the sections and leads that the run has added to the details.
+    pub(crate) fn write_with_details(
+        &self,
+        kata: &Kata,
+        book: &Gradebook,
+        details: &Details,
+        marks: &Marks,
+        canvas_column: &str,
+        worksheet: Option<&Worksheet>,
+    ) -> Result<Vec<&'static str>> {
         // The sheet first: were the run killed in between, the next would take the new marks from it.
         let sheet = tables::marks(kata, book, marks, |id, file| self.write_up(id, file));
         files::write(&self.marks_sheet(), sheet)?;
         files::write(&self.folder.join(MARKS), report::json(marks))?;
-        files::write(&self.folder.join("grades.csv"), tables::grades(book))?;
+        files::write(&self.folder.join("grades.csv"), tables::grades(book, details))?;
         let moodle_feedback = self.write_feedback(book)?;
         let uploads = [
             ("canvas.csv", tables::canvas(book, canvas_column)),

@@ -1,6 +1,7 @@
 //! The contents of the output folder's CSV files and feedback files.
 
 use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::details::Details;
 use crate::class::gradebook::handin_result::HandinResult;
 use crate::class::gradebook::marks::{Field, Marks};
 use crate::class::gradebook::marks_sheet::{NAME, RECHECK, STUDENT, VERSION};
@@ -47,7 +48,7 @@ pub(super) fn feedback(row: &Row, max: f64) -> String {
 }
 
 /// `grades.csv`.
-pub(super) fn grades(book: &Gradebook) -> Vec<u8> {
+pub(super) fn grades(book: &Gradebook, details: &Details) -> Vec<u8> {
     let mut header = words(["student", "score"]);
     header.extend(book.parts.iter().map(|part| part.id.clone()));
     header.extend(words(["deductions", "automatic", "days_late", "late_penalty"]));
@@ -67,7 +68,7 @@ pub(super) fn grades(book: &Gradebook) -> Vec<u8> {
             row.status().to_owned(),
             guarded(&row.person.name),
             guarded(&cell(row.comment.as_ref())),
-            guarded(&row.attention()),
+            guarded(&details.attention(row)),
         ]);
         table.push(cells);
     }
