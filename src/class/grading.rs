@@ -1,6 +1,7 @@
 //! Grades each hand-in, unless the output folder has its result already.
 
 use super::gradebook::handin_result::{Graded, HandinResult};
+use super::identical::{SharedGrade, work_key};
 use super::input::handin::Handin;
 use super::output::folder::OutputFolder;
 use crate::error::{Error, Result};
@@ -9,6 +10,7 @@ use crate::read::{LARGEST_DOCUMENT, Submission};
 use crate::result::Grade;
 use crate::text::digest;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 const FORMAT: u32 = 1;
@@ -56,6 +58,17 @@ struct Attempt {
     is_new: bool,
 }
 
+/// What reading a hand-in shows.
+enum FirstLook {
+    Done(HandinResult),
+    ToGrade { work_key: String },
+}
+
+/// Turns a panic of the grader into a fault, so that the rest of the class is still graded.
+fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::bug()))
+}
+
 /// Grades the hand-ins of a class, and stores each result.
 pub struct ClassGrader<'a> {
     grader: Grader<'a>,
@@ -81,18 +94,68 @@ impl<'a> ClassGrader<'a> {
     }
 
     /// One result for each hand-in. Only an output folder that can't be written stops the run.
+    ///
+    /// Hand-ins with the same code are graded once. They are found in a first pass, which keeps only a digest of each.
     pub fn grade_all(&self, handins: &[Handin], tick: &(dyn Fn() + Sync)) -> Result<Vec<HandinResult>> {
-        pipeline::on_every_core(handins, |handin| {
-            let result = self.grade_and_store(handin)?;
-            tick();
-            Ok(result)
-        })
+        let first_looks = pipeline::on_every_core(handins, |handin| self.first_look(handin, tick))?;
+        let mut results = BTreeMap::new();
+        let mut places_by_work = BTreeMap::<String, Vec<usize>>::new();
+        for (place, look) in first_looks.into_iter().enumerate() {
+            match look {
+                FirstLook::Done(result) => {
+                    results.insert(place, result);
+                }
+                FirstLook::ToGrade { work_key } => places_by_work.entry(work_key).or_default().push(place),
+            }
+        }
+        let mut batches: Vec<Vec<usize>> = places_by_work.into_values().collect();
+        batches.sort();
+        let graded = pipeline::on_every_core(&batches, |places| {
+            let batch: Vec<&Handin> = places.iter().map(|&place| &handins[place]).collect();
+            self.grade_identical(&batch, tick)
+        })?;
+        results.extend(batches.into_iter().flatten().zip(graded.into_iter().flatten()));
+        Ok(results.into_values().collect())
     }
 
-    fn grade_and_store(&self, handin: &Handin) -> Result<HandinResult> {
+    /// Finishes a hand-in that needs no grading: one that has its result already, or can't be read.
+    fn first_look(&self, handin: &Handin, tick: &(dyn Fn() + Sync)) -> Result<FirstLook> {
+        let attempt = match without_panic(|| handin.read(self.grader.key.kata)) {
+            Ok(submission) => match self.current_record(&handin.person.id, &submission) {
+                Some(record) => Ok(Attempt { submission, record, is_new: false }),
+                None => return Ok(FirstLook::ToGrade { work_key: work_key(&submission) }),
+            },
+            Err(error) => Err(error),
+        };
+        let result = self.finish(handin, attempt)?;
+        tick();
+        Ok(FirstLook::Done(result))
+    }
+
+    /// Grades hand-ins that have the same code.
+    fn grade_identical(&self, handins: &[&Handin], tick: &(dyn Fn() + Sync)) -> Result<Vec<HandinResult>> {
+        let mut shared = None;
+        let mut results = Vec::new();
+        for handin in handins {
+            let attempt = without_panic(|| {
+                let submission = handin.read(self.grader.key.kata)?;
+                // A fault is not kept: this student is graded alone, and the next one tries again.
+                if handins.len() > 1 && shared.is_none() {
+                    shared =
+                        SharedGrade::new(&submission, |code| self.grader.grade(code, &self.options)).ok();
+                }
+                self.grade(submission, shared.as_ref())
+            });
+            results.push(self.finish(handin, attempt)?);
+            tick();
+        }
+        Ok(results)
+    }
+
+    /// Stores the attempt, or removes the student's old result if there is no grade.
+    fn finish(&self, handin: &Handin, attempt: Result<Attempt>) -> Result<HandinResult> {
         let id = &handin.person.id;
-        let caught = catch_unwind(AssertUnwindSafe(|| self.grade(handin)));
-        let attempt = match caught.unwrap_or_else(|_| Err(Error::bug())) {
+        let attempt = match attempt {
             Ok(attempt) => attempt,
             Err(error) => {
                 self.out.forget(id, self.grader.key.kata)?;
@@ -111,16 +174,12 @@ impl<'a> ClassGrader<'a> {
         })))
     }
 
-    fn grade(&self, handin: &Handin) -> Result<Attempt> {
-        let submission = handin.read(self.grader.key.kata)?;
+    fn grade(&self, submission: Submission, shared: Option<&SharedGrade>) -> Result<Attempt> {
         let stamp = self.stamp(&submission);
-        if let Some(record) = self.stored_record(&handin.person.id)
-            && record.format == FORMAT
-            && record.stamp == stamp
-        {
-            return Ok(Attempt { submission, record, is_new: false });
-        }
-        let grade = self.grader.grade(&submission, &self.options)?;
+        let grade = match shared.and_then(|shared| shared.for_student(&submission)) {
+            Some(grade) => grade,
+            None => self.grader.grade(&submission, &self.options)?,
+        };
         Ok(Attempt { submission, record: Record { format: FORMAT, stamp, grade }, is_new: true })
     }
 
@@ -131,9 +190,12 @@ impl<'a> ClassGrader<'a> {
         digest(pieces)
     }
 
-    fn stored_record(&self, id: &str) -> Option<Record> {
+    /// The student's stored grade, if it is of this submission, kata and grader.
+    fn current_record(&self, id: &str, submission: &Submission) -> Option<Record> {
         let json = std::fs::read(self.out.record(id)).ok()?;
-        serde_json::from_slice(&json).ok()
+        let record: Record = serde_json::from_slice(&json).ok()?;
+        let is_current = record.format == FORMAT && record.stamp == self.stamp(submission);
+        is_current.then_some(record)
     }
 
     /// Writes the student's write-ups, result and record.

@@ -5,6 +5,7 @@
 
 mod gradebook;
 mod grading;
+mod identical;
 mod input;
 mod output;
 mod run;

@@ -6,6 +6,7 @@ mod authors_errors;
 mod cache;
 mod ci_formats;
 mod class;
+mod class_alike;
 mod class_handins;
 mod class_page;
 mod class_property;
