@@ -23,7 +23,7 @@ Examples:
   kata check --format json            the grade as data
 
 Exit code: 0 if every required part passes with no deduction; 1 if not; 2 for wrong usage or no
-submission; 3 if the grader, the kata or the toolchain is at fault.";
+submission; 3 if there is a problem with the grader, the kata or the toolchain.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]

@@ -11,6 +11,6 @@ mod small;
 mod texts;
 
 pub(crate) use body::Body;
-pub(crate) use planted::without_bugs;
+pub(crate) use planted::{ChangedLine, without_bugs};
 pub(crate) use small::{SmallEdit, Sort, small_edits};
 pub(crate) use texts::text_edits;

@@ -79,10 +79,12 @@ fn planted_code_that_is_changed_and_still_wrong_earns_nothing() {
             assert_eq!(grade(grader, kata, &ALL, &[change]).score, 0.0, "{change:?}");
         }
         assert_eq!(grade(grader, kata, &ALL, &changes).score, 0.0);
-        // One small edit still undoes this one, so the count stays exact.
-        let altered = grade(grader, kata, &[0, 4], &[("missed <=", "missed >")]);
-        assert_eq!(altered.score, grade(grader, kata, &[0, 4], &[]).score);
-        assert!(altered.next_check().unwrap().message.contains("help: 2 of 6 bugs"));
+        // The real fixes keep their points, also one that is not the kata's own.
+        let changes =
+            [("missed <=", "missed * 2 >"), ("[matches]", "[matches / 2]"), ("in 0..", "in 0_usize..")];
+        let altered = grade(grader, kata, &[0, 4, 5], &changes);
+        assert_eq!(altered.score, grade(grader, kata, &[0, 4, 5], &[]).score);
+        assert!(altered.next_check().unwrap().message.contains("help: 3 of 6 bugs"));
     });
 }
 
