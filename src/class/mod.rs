@@ -25,6 +25,7 @@ pub use input::people::{People, Person};
 pub use input::roster::Roster;
 pub use input::worksheet::Worksheet;
 pub(crate) use output::folder::{MOODLE_FEEDBACK, ScoreChange};
+pub(crate) use output::leads::ONLY_PUBLIC_CHECKS;
 pub use output::page::page;
 pub use output::similarity::{Pair, similar_pairs};
 pub(crate) use run::{ClassReport, Host, Report, Request, run};

@@ -12,10 +12,12 @@ use super::input::ignored::Ignored;
 use super::input::people::People;
 use super::input::roster::Roster;
 use super::input::worksheet::Worksheet;
+use super::output::comparison::compare;
 use super::output::folder::{OutputFolder, ScoreChange};
+use super::output::leads::{LeadSummary, add_leads};
 use super::output::page::page;
 use super::output::run_options::RunOptions;
-use super::output::similarity::{StudentCode, similar_pairs};
+use super::output::similarity::StudentCode;
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
@@ -65,6 +67,7 @@ pub(crate) struct ClassReport<'a> {
     /// The names of the files to upload.
     pub(crate) uploads: Vec<&'static str>,
     pub(crate) similar_pairs: usize,
+    pub(crate) leads: LeadSummary,
     /// A line for each option that is not as in the last run.
     pub(crate) changed_options: Vec<String>,
     pub(crate) changed_scores: Vec<ScoreChange>,
@@ -106,16 +109,25 @@ pub(crate) fn run<'a>(kata: &'a Kata, request: &Request, host: &mut impl Host) -
     }
 
     let book = Gradebook::new(parts, people, results, &mut marks, late_policy(request).as_ref());
-    let details = Details::new(&book, &marks);
+    let mut details = Details::new(&book, &marks);
+    let code = code_to_compare(&book, &handins, &earlier);
+    let comparison = compare(&code, &kata.skeleton())?;
+    let leads = add_leads(&book, &comparison.groups, &mut details);
     let canvas_column = request.canvas_column.unwrap_or(&kata.id);
     let uploads = out.write_with_details(kata, &book, &details, &marks, canvas_column, worksheet.as_ref())?;
-    let code = code_to_compare(&book, &handins, &earlier);
-    let pairs = similar_pairs(&code, &kata.skeleton())?;
-    crate::files::write(&out.folder.join("report.html"), page(kata, &book, &pairs)?)?;
+    crate::files::write(&out.folder.join("report.html"), page(kata, &book, &comparison.pairs)?)?;
     out.write_ignored(&ignored)?;
     let changed_scores = out.close(&book)?;
-    let similar_pairs = pairs.len();
-    Ok(Report::Class(ClassReport { book, ignored, uploads, similar_pairs, changed_options, changed_scores }))
+    let similar_pairs = comparison.pairs.len() + comparison.more_pairs;
+    Ok(Report::Class(ClassReport {
+        book,
+        ignored,
+        uploads,
+        similar_pairs,
+        leads,
+        changed_options,
+        changed_scores,
+    }))
 }
 
 fn require_separate_folders(request: &Request) -> Result<()> {

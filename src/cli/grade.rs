@@ -62,7 +62,7 @@ pub(crate) struct Grade {
     /// The worksheet's column for comments
     #[arg(long, value_name = "HEADER", default_value = "Feedback comments")]
     comment_column: String,
-    /// An earlier class's submissions, to look for similar pairs in too
+    /// An earlier class's submissions, to look for similar code in too
     #[arg(long, value_name = "PATH")]
     earlier: Vec<PathBuf>,
     /// Grade just the Kth of N shares, from 1; a last run without it writes the summary
@@ -137,6 +137,7 @@ impl Grade {
             }
             Report::Class(report) => {
                 say_concerns(&report.book, &report.ignored);
+                say_leads(&report);
                 say_what_changed(&report.changed_options, &report.changed_scores);
                 self.say_what_is_next(&report);
                 outcome(report.book.rows.iter().filter_map(|row| row.finding.as_ref()))
@@ -238,6 +239,12 @@ fn say_concerns(book: &Gradebook, ignored: &[Ignored]) {
     say_list("problem with the write-up", &write_ups, attention);
     let lines: Vec<String> = ignored.iter().map(|it| format!("{}  {}", it.entry, it.reason)).collect();
     say_list("ignored", &lines, "ignored.csv");
+}
+
+fn say_leads(report: &ClassReport) {
+    say_list("groups with similar code, which does not prove copying", &report.leads.groups, "report.html");
+    let attention = "the column `attention` of grades.csv";
+    say_list(class::ONLY_PUBLIC_CHECKS, &report.leads.only_public_checks, attention);
 }
 
 fn say_what_changed(options: &[String], moves: &[ScoreChange]) {
