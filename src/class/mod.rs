@@ -2,6 +2,7 @@
 //!
 //! `input` reads what comes in, `grading` sends each hand-in through the pipeline that `kata check` uses,
 //! `gradebook` works out the scores, and `output` writes the files that `docs/instructor.md` describes.
+//! `term` joins the results of several runs, for `kata gradebook`.
 
 mod gradebook;
 mod grading;
@@ -9,6 +10,7 @@ mod identical;
 mod input;
 mod output;
 mod run;
+mod term;
 
 pub(crate) use gradebook::book::Gradebook;
 pub use gradebook::handin_result::Graded;
@@ -24,11 +26,16 @@ pub(crate) use input::ignored::Ignored;
 pub use input::people::{People, Person};
 pub use input::roster::Roster;
 pub use input::worksheet::Worksheet;
-pub(crate) use output::folder::{MOODLE_FEEDBACK, ScoreChange};
+pub(crate) use output::folder::{MOODLE_FEEDBACK, ScoreChange, is_graders_file};
 pub(crate) use output::leads::ONLY_PUBLIC_CHECKS;
 pub use output::page::page;
+pub(crate) use output::run_options::{REVEAL, RunOptions};
+pub(crate) use output::section_sheets::SECTIONS;
 pub use output::similarity::{Pair, similar_pairs};
+pub(crate) use output::summary::Summary;
 pub(crate) use run::{ClassReport, Host, Report, Request, run};
+pub(crate) use term::results::Results;
+pub(crate) use term::table::{Cell, Policy, Table, Weight};
 
 // The names that the released library has for these types.
 #[doc(hidden)]

@@ -11,28 +11,34 @@ use super::input::handin::Handin;
 use super::input::ignored::Ignored;
 use super::input::people::People;
 use super::input::roster::Roster;
+use super::input::several_downloads;
 use super::input::worksheet::Worksheet;
 use super::output::comparison::compare;
-use super::output::folder::{OutputFolder, ScoreChange};
+use super::output::folder::{OutputFolder, ScoreChange, marks_sheets_in};
 use super::output::leads::{LeadSummary, add_leads};
 use super::output::page::page;
-use super::output::run_options::RunOptions;
+use super::output::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
 use super::output::similarity::StudentCode;
+use super::output::summary::StudentSummary;
 use crate::compiler::Builder;
 use crate::course::Kata;
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::pipeline::{self, Grader, Options};
 use crate::syntax::Sources;
+use crate::text::joined;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// What the instructor asked for. `kata grade --help` describes each field.
 pub(crate) struct Request<'a> {
     pub(crate) course: Option<&'a Path>,
-    pub(crate) download: &'a Path,
+    pub(crate) downloads: &'a [PathBuf],
     pub(crate) out: &'a Path,
     pub(crate) options: Options,
     pub(crate) marks: &'a [PathBuf],
     pub(crate) roster: Option<&'a Path>,
+    pub(crate) split_marks: bool,
+    pub(crate) reveal: bool,
     pub(crate) deadline: Option<&'a Deadline>,
     pub(crate) late_penalty: Option<f64>,
     pub(crate) canvas_column: Option<&'a str>,
@@ -84,7 +90,7 @@ pub(crate) fn run<'a>(kata: &'a Kata, request: &Request, host: &mut impl Host) -
     let parts = kata.select(&request.options.only)?;
     require_separate_folders(request)?;
     let mut out = OutputFolder::open(request.out, kata)?;
-    let Download { handins, mut ignored } = Download::open(request.download, kata, request.out)?;
+    let Download { handins, mut ignored } = several_downloads::open(request.downloads, kata, request.out)?;
     if let Some(shard) = request.shard {
         let results = grade(kata, &shard.of(handins), request, &out, host)?;
         return Ok(Report::Shard(results));
@@ -96,27 +102,35 @@ pub(crate) fn run<'a>(kata: &'a Kata, request: &Request, host: &mut impl Host) -
     if let Some(path) = request.roster {
         Roster::open(path)?.join(&mut people);
     }
+    if request.split_marks && people.sections.is_empty() {
+        let why = "--split-marks needs sections; give the roster a column headed section or group";
+        return Err(Error::Usage(why.to_owned()));
+    }
     ignored.append(&mut people.ignored);
     let changed_options = out.remember(run_options(request));
+    let sheets_before = contents_of_sheets(request.out)?;
     let mut marks = read_marks(kata, request, &mut out, &mut people, host)?;
     let earlier = read_earlier_classes(kata, request)?;
 
-    let sheet_before = std::fs::read(out.marks_sheet()).ok();
     let results = grade(kata, &handins, request, &out, host)?;
-    if std::fs::read(out.marks_sheet()).ok() != sheet_before {
-        let why = "marks.csv was saved during the run; the results are kept, so run the command again";
-        return Err(Error::Usage(why.to_owned()));
-    }
+    require_unchanged_sheets(request.out, &sheets_before)?;
 
+    let sections = std::mem::take(&mut people.sections);
+    let teams = people.teams.clone();
     let book = Gradebook::new(parts, people, results, &mut marks, late_policy(request).as_ref());
     let mut details = Details::new(&book, &marks);
+    for (at, names) in sections {
+        details.of_mut(&book.rows[at].person.id).section = Some(joined(names, " and "));
+    }
     let code = code_to_compare(&book, &handins, &earlier);
     let comparison = compare(&code, &kata.skeleton())?;
     let leads = add_leads(&book, &comparison.groups, &mut details);
     let canvas_column = request.canvas_column.unwrap_or(&kata.id);
     let uploads = out.write_with_details(kata, &book, &details, &marks, canvas_column, worksheet.as_ref())?;
+    out.write_section_sheets(kata, &book, &details, &marks)?;
     crate::files::write(&out.folder.join("report.html"), page(kata, &book, &comparison.pairs)?)?;
     out.write_ignored(&ignored)?;
+    out.remember_students(student_summaries(&book, &details, &teams));
     let changed_scores = out.close(&book)?;
     let similar_pairs = comparison.pairs.len() + comparison.more_pairs;
     Ok(Report::Class(ClassReport {
@@ -131,14 +145,50 @@ pub(crate) fn run<'a>(kata: &'a Kata, request: &Request, host: &mut impl Host) -
 }
 
 fn require_separate_folders(request: &Request) -> Result<()> {
-    if let Ok(out) = dunce::canonicalize(request.out)
-        && let Ok(download) = dunce::canonicalize(request.download)
-        && download.is_dir()
-        && download.starts_with(out)
-    {
+    let Ok(out) = dunce::canonicalize(request.out) else { return Ok(()) };
+    let mut downloads = request.downloads.iter().filter_map(|path| dunce::canonicalize(path).ok());
+    if downloads.any(|download| download.is_dir() && download.starts_with(&out)) {
         return Err(Error::Usage("--out contains the submissions; give it a folder of its own".to_owned()));
     }
     Ok(())
+}
+
+/// The bytes of each sheet that people fill in, by its path.
+fn contents_of_sheets(out: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+    let mut contents = BTreeMap::new();
+    for path in marks_sheets_in(out)? {
+        let bytes = std::fs::read(&path).reading(&path)?;
+        contents.insert(path, bytes);
+    }
+    Ok(contents)
+}
+
+/// Stops the run before it overwrites a sheet that was saved after it was read.
+fn require_unchanged_sheets(out: &Path, before: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
+    for (path, bytes) in contents_of_sheets(out)? {
+        if before.get(&path) != Some(&bytes) {
+            return Err(Error::Usage(format!(
+                "{} was saved during the run; the results are kept, so run the command again",
+                path.file_name().unwrap_or_default().display()
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// `teams` has the places of the rows that stand for a Moodle team.
+fn student_summaries(
+    book: &Gradebook,
+    details: &Details,
+    teams: &BTreeSet<usize>,
+) -> BTreeMap<String, StudentSummary> {
+    let mut students = BTreeMap::new();
+    for (at, row) in book.rows.iter().enumerate() {
+        let section = details.of(row).section.clone();
+        let student = StudentSummary { section, is_team: teams.contains(&at), ..StudentSummary::of(row) };
+        students.insert(row.person.id.clone(), student);
+    }
+    students
 }
 
 fn read_worksheet(request: &Request, people: &mut People) -> Result<Option<Worksheet>> {
@@ -160,7 +210,10 @@ fn read_marks(
     marks.follow(people);
     let path = out.marks_sheet();
     let own_sheet = if path.exists() { Some(path.as_path()) } else { None };
-    let notes = marks.take(own_sheet, request.marks, kata, people)?;
+    // A section's sheet may be an old copy that a marker has put back, so it is read as one that is handed back.
+    let mut handed_back = out.section_sheets()?;
+    handed_back.extend_from_slice(request.marks);
+    let notes = marks.take(own_sheet, &handed_back, kata, people)?;
     out.choose_parts(request.options.only.clone(), &marks)?;
     for note in &notes {
         host.warn(note);
@@ -238,12 +291,14 @@ fn code_to_compare<'a>(
 
 /// All that decides the results. `--shard` is about this machine, and is left out.
 fn run_options(request: &Request) -> RunOptions {
-    let mut options = RunOptions::new(request.download);
+    let mut options = RunOptions::new(request.downloads);
     options.set_paths("--course", request.course);
     options.set("--only", &request.options.only);
     options.set("--seed", [request.options.seed]);
     options.set_paths("--marks", request.marks);
     options.set_paths("--roster", request.roster);
+    options.switch(SPLIT_MARKS, request.split_marks);
+    options.switch(REVEAL, request.reveal);
     options.set("--deadline", request.deadline.map(Deadline::as_argument));
     options.set("--late-penalty", request.late_penalty);
     options.set("--canvas-column", request.canvas_column);

@@ -3,8 +3,8 @@
 use super::context::Context;
 use super::which::Which;
 use super::{
-    Outcome, check, completions, export, grade, hint, import, init, list, new, output, pack, reset, solution,
-    start, tips, trace, verify, watch,
+    Outcome, check, completions, export, grade, gradebook, hint, import, init, list, new, output, pack,
+    regrade, reset, solution, start, tips, trace, verify, watch,
 };
 use crate::error::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -61,6 +61,10 @@ enum Command {
     Pack(pack::Pack),
     /// Grade a class
     Grade(Box<grade::Grade>),
+    /// Grade a class again, with the options of its last run
+    Regrade(regrade::Regrade),
+    /// Join results folders into one CSV, with each student's total
+    Gradebook(gradebook::Gradebook),
     /// Write a repository for students, or an autograder for Gradescope
     Export(export::Export),
     /// Make a kata from a Cargo exercise and its tests
@@ -113,6 +117,8 @@ fn run() -> Result<Outcome> {
         Some(Command::Pack(pack)) => pack.run(&Context::of_student(course)?),
         Some(Command::Completions { shell }) => Ok(completions::run(shell, Arguments::command())),
         Some(Command::Grade(grade)) => grade.run(course),
+        Some(Command::Regrade(regrade)) => regrade.run(course),
+        Some(Command::Gradebook(gradebook)) => gradebook.run(),
         Some(Command::Export(export)) => export.run(course),
         Some(Command::Import(import)) => import.run(course),
         Some(Command::New(new)) => new.run(course),

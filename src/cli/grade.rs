@@ -20,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   kata grade submissions.zip --kata ID --out results
   kata grade submissions.zip --kata ID --out results --marks from-ta.csv --roster class.csv
+  kata grade monday.zip friday.zip --kata ID --out results --roster class.csv --split-marks
   kata grade class --kata ID --out results --deadline '2026-03-02 23:59 Europe/Helsinki' --late-penalty 10
 
 Exit code: 0 if every submission got a result; 1 if some had nothing to grade;
@@ -28,8 +29,10 @@ Exit code: 0 if every submission got a result; 1 if some had nothing to grade;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Grade {
-    /// A folder with one entry for each student, or the download from Canvas, Moodle, Blackboard or Gradescope
-    path: PathBuf,
+    /// A folder with one entry for each student, or the download from Canvas, Moodle, Blackboard or Gradescope;
+    /// several, such as one for each section, are graded as one class
+    #[arg(value_name = "PATH", required = true)]
+    downloads: Vec<PathBuf>,
     /// The kata
     #[arg(long, value_name = "ID")]
     kata: String,
@@ -44,6 +47,12 @@ pub(crate) struct Grade {
     /// Who should have handed in: a CSV with ids, addresses or names, Canvas's gradebook or GitHub Classroom's roster
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Also write a marks sheet for each section of the roster, in sections/
+    #[arg(long, requires = "roster")]
+    split_marks: bool,
+    /// Put the hidden checks' details into the feedback; for after the deadline
+    #[arg(long)]
+    reveal: bool,
     /// The deadline, with its time zone
     #[arg(long, value_name = "TIME")]
     deadline: Option<Deadline>,
@@ -148,11 +157,13 @@ impl Grade {
     fn request<'a>(&'a self, course: Option<&'a Path>) -> Request<'a> {
         Request {
             course,
-            download: &self.path,
+            downloads: &self.downloads,
             out: &self.out,
             options: self.scope.options(),
             marks: &self.marks,
             roster: self.roster.as_deref(),
+            split_marks: self.split_marks,
+            reveal: self.reveal,
             deadline: self.deadline.as_ref(),
             late_penalty: self.late_penalty,
             canvas_column: self.canvas_column.as_deref(),
@@ -173,6 +184,9 @@ impl Grade {
             file("report.html"),
             counted(report.similar_pairs, "similar pair")
         ));
+        if self.split_marks {
+            output::say(&format!("Marks:    {} (a sheet for each section)", file(class::SECTIONS)));
+        }
         if !uploads.is_empty() {
             let ready = book
                 .rows
@@ -188,6 +202,12 @@ impl Grade {
         }
         if uploads.contains(&MOODLE_FEEDBACK) && self.worksheet.is_none() {
             output::say("For Moodle's grades, download its grading worksheet and pass it with --worksheet.");
+        }
+        if self.reveal {
+            output::say(
+                "\nThe feedback shows the hidden checks' details, and still will after `kata regrade`.\n\
+                 To hide them again, run `kata regrade` with --no-reveal.",
+            );
         }
         let in_doubt = book.rows.iter().filter(|row| row.is_in_doubt()).count();
         if in_doubt > 0 {

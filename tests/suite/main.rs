@@ -11,6 +11,7 @@ mod class_handins;
 mod class_page;
 mod class_property;
 mod class_sheets;
+mod class_term;
 mod clone;
 mod compile_errors;
 mod compiler_advice;

@@ -44,6 +44,10 @@ impl Details {
         self.students.entry(student.to_owned()).or_default()
     }
 
+    pub(crate) fn has_sections(&self) -> bool {
+        self.students.values().any(|details| details.section.is_some())
+    }
+
     /// All that staff should look at in the row, in one line.
     pub(crate) fn attention(&self, row: &Row) -> String {
         let details = self.of(row);

@@ -3,6 +3,7 @@
 //! Sheets come and go; `marks.json` keeps all that any of them said. An empty cell never removes a mark.
 
 use crate::class::input::people::{People, Person};
+use crate::class::input::sheet::plain;
 use crate::course::Kata;
 use crate::text::digest;
 use serde::{Deserialize, Serialize};
@@ -94,6 +95,13 @@ impl Marks {
 
     pub fn get(&self, student: &str, field: &Field) -> Option<&str> {
         self.mark(student, field).map(|mark| mark.value.as_str()).filter(|value| !value.is_empty())
+    }
+
+    /// The stored value of the column with this header.
+    pub(crate) fn in_column(&self, student: &str, header: &str) -> Option<&str> {
+        let marks = self.students.get(student)?;
+        let mark = marks.iter().find(|mark| plain(mark.field.header()) == plain(header))?;
+        self.get(student, &mark.field)
     }
 
     /// Whether the mark was given for another hand-in than this.

@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) const STUDENT: &str = "student";
 pub(crate) const NAME: &str = "name";
+/// From the roster. It is shown, and never read.
+pub(crate) const SECTION: &str = "section";
 /// Tells which hand-in the marker saw.
 pub(crate) const VERSION: &str = "submission";
 /// Filled in by the grader when a marked hand-in has changed or is in doubt; `ok` there says that the row is right.
@@ -221,7 +223,8 @@ fn open(path: &Path, fields: &[Field]) -> Result<Sheet> {
 
 /// A note for each column that has something in it and is not read.
 fn unread_columns(sheet: &Sheet, fields: &[Field]) -> Vec<String> {
-    let known: Vec<&str> = fields.iter().map(Field::header).chain(WHO).chain([VERSION, RECHECK]).collect();
+    let known: Vec<&str> =
+        fields.iter().map(Field::header).chain(WHO).chain([VERSION, RECHECK, SECTION]).collect();
     let read = sheet.columns(&known);
     let mut notes = Vec::new();
     for (at, name) in sheet.header.iter().enumerate() {

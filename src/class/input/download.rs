@@ -212,7 +212,7 @@ fn from_gradescope(index: &Entry, items: &[Item], ignored: &mut Vec<Ignored>) ->
 /// Gives each hand-in an id of its own, and sorts them by it.
 ///
 /// Namesakes are told apart by who they are and not by their order, so that no mark passes from one to another.
-fn with_distinct_ids(mut handins: Vec<Handin>) -> Vec<Handin> {
+pub(super) fn with_distinct_ids(mut handins: Vec<Handin>) -> Vec<Handin> {
     let mut holders = BTreeMap::<String, usize>::new();
     for handin in &handins {
         *holders.entry(handin.person.id.to_lowercase()).or_default() += 1;

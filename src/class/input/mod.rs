@@ -11,6 +11,7 @@ pub(super) mod moment;
 pub(super) mod people;
 mod platforms;
 pub(super) mod roster;
+pub(super) mod several_downloads;
 pub(super) mod sheet;
 pub(super) mod worksheet;
 mod worksheet_status;

@@ -75,7 +75,7 @@ pub fn plain_key(text: &str) -> String {
 }
 
 /// The keys of a name, by which "One, Student" and "Student One" agree with Canvas's "onestudent".
-fn name_keys(name: &str) -> BTreeSet<String> {
+pub(crate) fn name_keys(name: &str) -> BTreeSet<String> {
     let name = plain_key(name);
     let mut words: Vec<&str> =
         name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -95,6 +95,8 @@ pub struct People {
     pub(crate) teams: BTreeSet<usize>,
     /// Moodle's due date for each place that has a row in the worksheet. `None` where the cell is empty.
     pub(crate) due_dates: BTreeMap<usize, Option<Moment>>,
+    /// The roster's sections for each place that has any. A team may have several.
+    pub(crate) sections: BTreeMap<usize, BTreeSet<String>>,
     /// The rows of the roster and the worksheet that name nobody.
     pub(crate) ignored: Vec<Ignored>,
 }

@@ -34,10 +34,20 @@ const STUDENT: &str = "student";
 const NAMES: [&str; 3] = ["name", "full name", "student name"];
 const NAME_HALVES: [&str; 6] =
     ["last name", "surname", "family name", "first name", "given name", "forename"];
+/// The headers of the column with the section. The first that the table has is read.
+const SECTIONS: [&str; 4] = ["section", "sections", "group", "groups"];
+/// Ends the note about a hand-in that could belong to a student who has none.
+pub(crate) const MAY_BE_THEIRS: &str = "may be their work";
+
+/// A student on the roster.
+struct Listed {
+    person: Person,
+    sections: BTreeSet<String>,
+}
 
 /// The students who should have handed in.
 pub struct Roster {
-    people: Vec<Person>,
+    people: Vec<Listed>,
     ignored: Vec<Ignored>,
 }
 
@@ -61,7 +71,7 @@ impl Roster {
         let mut roster = Roster { people: Vec::new(), ignored: Vec::new() };
         for line in &sheet.rows {
             match person(sheet, line) {
-                Some(person) => roster.people.push(person),
+                Some(person) => roster.people.push(Listed { person, sections: sections(sheet, line) }),
                 None => roster.ignored.push(Ignored::row(sheet, line, "it has no student's id or name")),
             }
         }
@@ -76,7 +86,8 @@ impl Roster {
             return roster;
         }
         for id in ids {
-            roster.people.push(Person { keys: vec![id.to_owned()], ..Person::new(id) });
+            let person = Person { keys: vec![id.to_owned()], ..Person::new(id) };
+            roster.people.push(Listed { person, sections: BTreeSet::new() });
         }
         roster
     }
@@ -91,36 +102,57 @@ impl Roster {
         class.ignored.extend(self.ignored);
         let listed = without_repeats(self.people);
         let mut namesakes = BTreeMap::<String, usize>::new();
-        for person in &listed {
+        for Listed { person, .. } in &listed {
             *namesakes.entry(plain_key(&person.name)).or_default() += 1;
         }
         let unmatched = match_rows(class, listed, &by_canvas_id);
         let unmatched = match_rows(class, unmatched, &by_key);
         let unmatched = match_rows(class, unmatched, &|class, person| by_name(class, person, &namesakes));
-        for person in unmatched {
-            add_without_work(class, person);
+        for row in unmatched {
+            add_without_work(class, row);
         }
     }
 }
 
-fn without_repeats(mut people: Vec<Person>) -> Vec<Person> {
-    let mut seen = BTreeSet::new();
-    people.retain(|person| {
-        let keys: Vec<String> = person.keys.iter().map(|key| plain_key(key)).collect();
-        seen.insert((keys, plain_key(&person.name)))
-    });
-    people
+/// One row for each student, with the sections of all their rows.
+fn without_repeats(rows: Vec<Listed>) -> Vec<Listed> {
+    let mut places = BTreeMap::new();
+    let mut kept: Vec<Listed> = Vec::new();
+    for row in rows {
+        let keys: Vec<String> = row.person.keys.iter().map(|key| plain_key(key)).collect();
+        let at = *places.entry((keys, plain_key(&row.person.name))).or_insert(kept.len());
+        match kept.get_mut(at) {
+            Some(first) => first.sections.extend(row.sections),
+            None => kept.push(row),
+        }
+    }
+    kept
+}
+
+fn sections(sheet: &Sheet, line: &Line) -> BTreeSet<String> {
+    match line.cell(sheet.column(&SECTIONS)) {
+        "" => BTreeSet::new(),
+        section => BTreeSet::from([section.to_owned()]),
+    }
+}
+
+fn add_sections(class: &mut People, at: usize, sections: &BTreeSet<String>) {
+    if !sections.is_empty() {
+        class.sections.entry(at).or_default().extend(sections.iter().cloned());
+    }
 }
 
 /// Adds a student whom no hand-in was matched to, and names an unmatched hand-in that could be theirs.
-fn add_without_work(class: &mut People, mut person: Person) {
+fn add_without_work(class: &mut People, row: Listed) {
+    let Listed { mut person, sections } = row;
     let mut fitting = class.with_name(&person.name);
     fitting.extend(person.keys.iter().flat_map(|key| class.with_key(key)));
     let mut candidates = fitting.iter().map(|at| &class.all[*at]);
     if let Some(other) = candidates.find(|other| other.is_on_roster == Some(false)) {
-        person.concerns.push((Concern::NotInUpload, format!("{} may be their work", other.id)));
+        person.concerns.push((Concern::NotInUpload, format!("{} {MAY_BE_THEIRS}", other.id)));
     }
-    class.add(Person { is_on_roster: Some(true), ..person });
+    let at = class.add(Person { is_on_roster: Some(true), ..person });
+    add_sections(class, at, &sections);
 }
 
 /// Finds the place in the class that a row of the roster means.
@@ -168,11 +200,11 @@ fn are_known_to_differ(one: &Person, other: &Person) -> bool {
 }
 
 /// Joins each row to the hand-in that it alone claims, and returns the other rows.
-fn match_rows(class: &mut People, rows: Vec<Person>, find: &Finder) -> Vec<Person> {
-    let mut claims = BTreeMap::<usize, Vec<Person>>::new();
+fn match_rows(class: &mut People, rows: Vec<Listed>, find: &Finder) -> Vec<Listed> {
+    let mut claims = BTreeMap::<usize, Vec<Listed>>::new();
     let mut unmatched = Vec::new();
     for row in rows {
-        match find(class, &row) {
+        match find(class, &row.person) {
             Some(at) if class.all[at].is_on_roster == Some(false) => claims.entry(at).or_default().push(row),
             _ => unmatched.push(row),
         }
@@ -180,16 +212,20 @@ fn match_rows(class: &mut People, rows: Vec<Person>, find: &Finder) -> Vec<Perso
     for (at, mut rows) in claims {
         if class.teams.contains(&at) {
             class.all[at].is_on_roster = Some(true);
+            for row in &rows {
+                add_sections(class, at, &row.sections);
+            }
             continue;
         }
         // Of `7` and `007`, the one that is spelled as the hand-in is its owner.
         if rows.len() > 1 {
-            unmatched.extend(rows.extract_if(.., |row| !row.keys.contains(&class.all[at].id)));
+            unmatched.extend(rows.extract_if(.., |row| !row.person.keys.contains(&class.all[at].id)));
         }
-        let [row] = &rows[..] else {
+        let [Listed { person: row, sections }] = &rows[..] else {
             unmatched.extend(rows);
             continue;
         };
+        add_sections(class, at, sections);
         let known = &mut class.all[at];
         known.is_on_roster = Some(true);
         known.keys.extend(row.keys.iter().cloned().chain([row.id.clone()]));

@@ -1,6 +1,8 @@
 //! The output folder of `kata grade`. Each file is written whole or not at all, and holds no time.
 
-use super::run_options::RunOptions;
+use super::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
+use super::section_sheets::{self, SECTIONS};
+use super::summary::{SUMMARY, StudentSummary, Summary, stored};
 use super::tables;
 use crate::class::gradebook::book::Gradebook;
 use crate::class::gradebook::details::Details;
@@ -13,32 +15,19 @@ use crate::error::{AtPath, Error, Result};
 use crate::files::{self, UNFINISHED};
 use crate::report;
 use crate::result::Grade;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-const FORMAT: u32 = 1;
-const SUMMARY: &str = "class.json";
+pub(crate) const GRADES: &str = "grades.csv";
+pub(crate) const CANVAS: &str = "canvas.csv";
+const MOODLE: &str = "moodle.csv";
+const IGNORED: &str = "ignored.csv";
 const MARKS: &str = "marks.json";
 const MARKS_SHEET: &str = "marks.csv";
 const FEEDBACK: &str = "feedback.txt";
 pub(crate) const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
 const RESULT: &str = "result.json";
-
-/// What the last whole run found.
-#[derive(Serialize, Deserialize)]
-struct Summary {
-    format: u32,
-    kata: String,
-    /// The parts of a checkpoint.
-    only: Vec<String>,
-    scores: BTreeMap<String, Option<f64>>,
-    /// `None` in a folder from a grader that did not store them.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    options: Option<RunOptions>,
-}
 
 /// The folder that `--out` names.
 pub struct OutputFolder {
@@ -53,19 +42,27 @@ pub struct ScoreChange {
     pub new: Option<f64>,
 }
 
-/// Reads a JSON file of an earlier run. `None` if there is no such file.
-fn stored<T: DeserializeOwned>(path: &Path, is_readable: impl Fn(&T) -> bool) -> Result<Option<T>> {
-    if !path.exists() {
-        return Ok(None);
-    }
-    let json = std::fs::read(path).reading(path)?;
-    match serde_json::from_slice(&json) {
-        Ok(value) if is_readable(&value) => Ok(Some(value)),
-        _ => Err(Error::Usage(format!(
-            "{} is damaged, or from a newer kata; restore it, or upgrade the grader",
-            path.display()
-        ))),
-    }
+/// The marks that an output folder has stored.
+pub(crate) fn marks_in(folder: &Path) -> Result<Marks> {
+    Ok(stored(&folder.join(MARKS), Marks::is_readable)?.unwrap_or_default())
+}
+
+/// The sheets of an output folder that people fill in.
+pub(crate) fn marks_sheets_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut sheets = vec![folder.join(MARKS_SHEET)];
+    sheets.retain(|sheet| sheet.exists());
+    sheets.extend(section_sheets::present(folder)?);
+    Ok(sheets)
+}
+
+/// Whether the path is one of the tables or stored files of an output folder.
+pub(crate) fn is_graders_file(path: &Path) -> bool {
+    let Ok(path) = dunce::canonicalize(path) else { return false };
+    let Some(folder) = path.ancestors().take(3).find(|folder| folder.join(SUMMARY).exists()) else {
+        return false;
+    };
+    let names = [SUMMARY, MARKS, MARKS_SHEET, GRADES, CANVAS, MOODLE, IGNORED, SECTIONS];
+    names.iter().any(|name| path.starts_with(folder.join(name)))
 }
 
 /// Removes the file, if it is there.
@@ -81,14 +78,7 @@ impl OutputFolder {
         if folder.is_file() {
             return Err(Error::Usage(format!("{} is a file; give --out a folder", folder.display())));
         }
-        let last = stored(&folder.join(SUMMARY), |last: &Summary| last.format == FORMAT)?;
-        let last = last.unwrap_or(Summary {
-            format: FORMAT,
-            kata: kata.id.clone(),
-            only: Vec::new(),
-            scores: BTreeMap::new(),
-            options: None,
-        });
+        let last = Summary::read(folder)?.unwrap_or(Summary::new(&kata.id));
         if last.kata != kata.id {
             return Err(Error::Usage(format!(
                 "{} already has the grades of {}; give --out another folder",
@@ -100,7 +90,7 @@ impl OutputFolder {
     }
 
     pub fn marks(&self) -> Result<Marks> {
-        Ok(stored(&self.folder.join(MARKS), Marks::is_readable)?.unwrap_or_default())
+        marks_in(&self.folder)
     }
 
     /// Records the parts of this run.
@@ -122,6 +112,48 @@ impl OutputFolder {
         let differences = self.last.options.as_ref().map(|last| options.differences_from(last));
         self.last.options = Some(options);
         differences.unwrap_or_default()
+    }
+
+    /// Keeps who the students are and whose score is final, for `kata gradebook`.
+    pub(crate) fn remember_students(&mut self, students: BTreeMap<String, StudentSummary>) {
+        self.last.students = students;
+    }
+
+    pub(crate) fn section_sheets(&self) -> Result<Vec<PathBuf>> {
+        section_sheets::present(&self.folder)
+    }
+
+    /// Writes a marks sheet for each section if the run asks for that, and removes the last run's other sheets.
+    ///
+    /// Call it only when the sheets have been read, and their marks are stored.
+    pub(crate) fn write_section_sheets(
+        &mut self,
+        kata: &Kata,
+        book: &Gradebook,
+        details: &Details,
+        marks: &Marks,
+    ) -> Result<()> {
+        let folder = self.folder.join(SECTIONS);
+        let sheets =
+            if self.has_option(SPLIT_MARKS) { section_sheets::split(book, details) } else { Vec::new() };
+        let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
+        for path in self.section_sheets()? {
+            let is_among = |names: &[String]| names.iter().any(|name| path.ends_with(name));
+            if is_among(&self.last.section_sheets) && !is_among(&names) {
+                remove(&path)?;
+            }
+        }
+        for sheet in sheets {
+            let bytes = tables::marks(kata, &sheet.rows, details, marks, |id, file| self.write_up(id, file));
+            files::write(&folder.join(&sheet.name), bytes)?;
+        }
+        self.last.section_sheets = names;
+        Ok(())
+    }
+
+    /// Whether the options that were last remembered have this flag.
+    fn has_option(&self, flag: &str) -> bool {
+        self.last.options.as_ref().is_some_and(|options| options.has(flag))
     }
 
     pub fn marks_sheet(&self) -> PathBuf {
@@ -190,14 +222,14 @@ impl OutputFolder {
         worksheet: Option<&Worksheet>,
     ) -> Result<Vec<&'static str>> {
         // The sheet first: were the run killed in between, the next would take the new marks from it.
-        let sheet = tables::marks(kata, book, marks, |id, file| self.write_up(id, file));
+        let sheet = tables::marks(kata, &book.by_id(), details, marks, |id, file| self.write_up(id, file));
         files::write(&self.marks_sheet(), sheet)?;
         files::write(&self.folder.join(MARKS), report::json(marks))?;
-        files::write(&self.folder.join("grades.csv"), tables::grades(book, details))?;
+        files::write(&self.folder.join(GRADES), tables::grades(book, details))?;
         let moodle_feedback = self.write_feedback(book)?;
         let uploads = [
-            ("canvas.csv", tables::canvas(book, canvas_column)),
-            ("moodle.csv", worksheet.map(|worksheet| worksheet.filled(book))),
+            (CANVAS, tables::canvas(book, details, canvas_column)),
+            (MOODLE, worksheet.map(|worksheet| worksheet.filled(book))),
             (MOODLE_FEEDBACK, moodle_feedback),
         ];
         let mut written = Vec::new();
@@ -221,7 +253,7 @@ impl OutputFolder {
             if row.finding.is_none() && row.overridden.is_none() {
                 continue;
             }
-            let feedback = tables::feedback(row, book.max);
+            let feedback = tables::feedback(row, book.max, self.has_option(REVEAL));
             files::write(&self.student(&row.person.id, FEEDBACK), &feedback)?;
             if let Some(id) = &row.person.moodle {
                 let name = Person::new(&row.person.name.replace('_', " ")).id;
@@ -236,7 +268,7 @@ impl OutputFolder {
     }
 
     pub(crate) fn write_ignored(&self, ignored: &[Ignored]) -> Result<()> {
-        files::write(&self.folder.join("ignored.csv"), tables::ignored(ignored))
+        files::write(&self.folder.join(IGNORED), tables::ignored(ignored))
     }
 
     /// Ends a whole run, and returns the scores that it changed.

@@ -9,5 +9,7 @@ mod groups;
 pub(super) mod leads;
 pub(super) mod page;
 pub(super) mod run_options;
+pub(super) mod section_sheets;
 pub(super) mod similarity;
+pub(super) mod summary;
 mod tables;

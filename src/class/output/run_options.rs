@@ -2,13 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+pub(crate) const REVEAL: &str = "--reveal";
+pub(crate) const SPLIT_MARKS: &str = "--split-marks";
+const MARKS: &str = "--marks";
+/// The flags that name a file or a folder without which the run can't be repeated.
+const INPUTS: [&str; 4] = ["--course", "--roster", "--worksheet", "--earlier"];
 
 /// The options of one run. Paths are absolute, so that they mean the same from any folder.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct RunOptions {
     download: String,
-    /// The values of each flag that has any, spelled as the command line takes them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    more_downloads: Vec<String>,
+    /// The flags that were given, with their values as the command line takes them. A switch has no values.
     flags: BTreeMap<String, Vec<String>>,
 }
 
@@ -17,10 +25,13 @@ fn absolute(path: &Path) -> String {
 }
 
 impl RunOptions {
-    pub(crate) fn new(download: &Path) -> RunOptions {
-        RunOptions { download: absolute(download), flags: BTreeMap::new() }
+    pub(crate) fn new(downloads: &[PathBuf]) -> RunOptions {
+        let mut paths = downloads.iter().map(|path| absolute(path));
+        let download = paths.next().unwrap_or_default();
+        RunOptions { download, more_downloads: paths.collect(), flags: BTreeMap::new() }
     }
 
+    /// Gives the flag these values. With none, it stays as it is.
     pub(crate) fn set(&mut self, flag: &str, values: impl IntoIterator<Item = impl ToString>) {
         let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
         if !values.is_empty() {
@@ -32,13 +43,73 @@ impl RunOptions {
         self.set(flag, paths.into_iter().map(|path| absolute(path.as_ref())));
     }
 
+    pub(crate) fn switch(&mut self, flag: &str, is_on: bool) {
+        if is_on {
+            self.flags.insert(flag.to_owned(), Vec::new());
+        } else {
+            self.flags.remove(flag);
+        }
+    }
+
+    pub(super) fn has(&self, flag: &str) -> bool {
+        self.flags.contains_key(flag)
+    }
+
+    pub(crate) fn values(&self, flag: &str) -> &[String] {
+        self.flags.get(flag).map_or(&[], Vec::as_slice)
+    }
+
+    fn downloads(&self) -> Vec<&str> {
+        [&self.download].into_iter().chain(&self.more_downloads).map(String::as_str).collect()
+    }
+
+    /// Forgets the files of `--marks` that are gone, and returns their paths.
+    pub(crate) fn drop_missing_marks(&mut self) -> Vec<String> {
+        let paths = self.flags.remove(MARKS).unwrap_or_default();
+        let (present, missing): (Vec<String>, Vec<String>) =
+            paths.into_iter().partition(|path| Path::new(path).exists());
+        self.set(MARKS, present);
+        missing
+    }
+
+    pub(crate) fn add_marks(&mut self, files: &[PathBuf]) {
+        let mut paths = self.values(MARKS).to_vec();
+        for path in files.iter().map(|file| absolute(file)) {
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+        self.set(MARKS, paths);
+    }
+
+    /// The first file or folder that the run needs, and that is gone.
+    pub(crate) fn missing_input(&self) -> Option<&str> {
+        let mut paths = self.downloads();
+        paths.extend(INPUTS.iter().flat_map(|flag| self.values(flag)).map(String::as_str));
+        paths.into_iter().find(|path| !Path::new(path).exists())
+    }
+
+    /// The options as arguments of `kata grade`. A value is joined to its flag, since it may start with `-`.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        let mut arguments: Vec<String> = self.downloads().into_iter().map(str::to_owned).collect();
+        for (flag, values) in &self.flags {
+            if values.is_empty() {
+                arguments.push(flag.clone());
+            }
+            arguments.extend(values.iter().map(|value| format!("{flag}={value}")));
+        }
+        arguments
+    }
+
     /// A line for each option that is not as it was in `last`.
     pub(crate) fn differences_from(&self, last: &RunOptions) -> Vec<String> {
         let mut lines = Vec::new();
-        if self.download != last.download {
-            lines.push(format!("the download was {}, and is now {}", last.download, self.download));
+        if self.downloads() != last.downloads() {
+            let (old, new) = (last.downloads().join(", "), self.downloads().join(", "));
+            lines.push(format!("the download was {old}, and is now {new}"));
         }
         let shown = |values: Option<&Vec<String>>| match values {
+            Some(values) if values.is_empty() => "given".to_owned(),
             Some(values) => values.join(", "),
             None => "not given".to_owned(),
         };

@@ -4,7 +4,7 @@ use crate::class::gradebook::book::Gradebook;
 use crate::class::gradebook::details::Details;
 use crate::class::gradebook::handin_result::HandinResult;
 use crate::class::gradebook::marks::{Field, Marks};
-use crate::class::gradebook::marks_sheet::{NAME, RECHECK, STUDENT, VERSION};
+use crate::class::gradebook::marks_sheet::{NAME, RECHECK, SECTION, STUDENT, VERSION};
 use crate::class::gradebook::row::Row;
 use crate::class::input::concern::Concern;
 use crate::class::input::ignored::Ignored;
@@ -32,9 +32,16 @@ fn recheck(row: &Row) -> &'static str {
     }
 }
 
+fn section(row: &Row, details: &Details) -> String {
+    guarded(&cell(details.of(row).section.as_ref()))
+}
+
 /// The text of a student's `feedback.txt`.
-pub(super) fn feedback(row: &Row, max: f64) -> String {
+pub(super) fn feedback(row: &Row, max: f64, reveal: bool) -> String {
     let report = match &row.finding {
+        Some(HandinResult::Graded(graded)) if reveal => {
+            terminal::plain(&graded.grade, &terminal::View::full())
+        }
         Some(HandinResult::Graded(graded)) => {
             terminal::plain(&graded.grade.clone().redacted(), &terminal::View::full())
         }
@@ -53,6 +60,9 @@ pub(super) fn grades(book: &Gradebook, details: &Details) -> Vec<u8> {
     header.extend(book.parts.iter().map(|part| part.id.clone()));
     header.extend(words(["deductions", "automatic", "days_late", "late_penalty"]));
     header.extend(words(["override", "status", "name", "comment", "attention"]));
+    if details.has_sections() {
+        header.push(SECTION.to_owned());
+    }
     let mut table = vec![header];
     for row in book.by_id() {
         let grade = row.graded().map(|graded| &graded.grade);
@@ -70,28 +80,38 @@ pub(super) fn grades(book: &Gradebook, details: &Details) -> Vec<u8> {
             guarded(&cell(row.comment.as_ref())),
             guarded(&details.attention(row)),
         ]);
+        if details.has_sections() {
+            cells.push(section(row, details));
+        }
         table.push(cells);
     }
     to_csv(table)
 }
 
-/// `marks.csv`. `write_up` gives the name of a student's copy of one of the kata's documents.
+/// A marks sheet with these rows. `write_up` gives the name of a student's copy of one of the kata's documents.
 pub(super) fn marks(
     kata: &Kata,
-    book: &Gradebook,
+    rows: &[&Row],
+    details: &Details,
     marks: &Marks,
     write_up: impl Fn(&str, &str) -> Option<String>,
 ) -> Vec<u8> {
     let fields = Field::all(kata);
     let manual_parts: Vec<&Part> = kata.parts.iter().filter(|part| part.is_manual()).collect();
     let mut header = words([STUDENT, NAME]);
+    if details.has_sections() {
+        header.push(SECTION.to_owned());
+    }
     header.extend(manual_parts.iter().map(|part| format!("{}_file", part.id)));
     header.extend(fields.iter().map(|field| field.header().to_owned()));
     header.extend(words([RECHECK, VERSION]));
     let mut table = vec![header];
-    for row in book.by_id() {
+    for row in rows {
         let id = &row.person.id;
         let mut cells = vec![guarded(id), guarded(&row.person.name)];
+        if details.has_sections() {
+            cells.push(section(row, details));
+        }
         for part in &manual_parts {
             if row.graded().is_some()
                 && let Some(file) = write_up(id, kata.file_of(part))
@@ -111,7 +131,7 @@ pub(super) fn marks(
 /// `canvas.csv`, if anyone has a Canvas id.
 ///
 /// Canvas takes an empty cell for a change, so a student without a final score has no row.
-pub(super) fn canvas(book: &Gradebook, column: &str) -> Option<Vec<u8>> {
+pub(super) fn canvas(book: &Gradebook, details: &Details, column: &str) -> Option<Vec<u8>> {
     if book.rows.iter().all(|row| row.person.canvas.is_none()) {
         return None;
     }
@@ -120,7 +140,14 @@ pub(super) fn canvas(book: &Gradebook, column: &str) -> Option<Vec<u8>> {
         if let Some(id) = &row.person.canvas
             && let Some(score) = row.upload()
         {
-            table.push(words([&guarded(&row.person.name), id, "", "", "", &score.to_string()]));
+            table.push(words([
+                &guarded(&row.person.name),
+                id,
+                "",
+                "",
+                &section(row, details),
+                &score.to_string(),
+            ]));
         }
     }
     Some(to_csv(table))

@@ -1,0 +1,10 @@
+//! Joins the results folders of a term into one table. It prints nothing, and grades nothing.
+//!
+//! `results` reads a folder, `identity` finds each student in all of them, `table` works out the cells and the
+//! totals, and `csv` writes them.
+
+mod csv;
+mod identity;
+pub(super) mod results;
+mod sheets;
+pub(super) mod table;

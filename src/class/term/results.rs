@@ -1,0 +1,97 @@
+//! One results folder, as `kata gradebook` sees it. Scores come from `class.json`, which no spreadsheet has saved.
+
+use super::sheets;
+use crate::class::output::summary::{ScoreState, StudentSummary, Summary};
+use crate::error::{AtPath, Error, Result};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// The headers that the joined table has of its own.
+pub(super) const STUDENT: &str = "student";
+pub(super) const TOTAL: &str = "total";
+
+/// One folder, which is one column of the joined table.
+pub(crate) struct Results {
+    pub(super) folder: PathBuf,
+    pub(super) column: String,
+    pub(super) kata: String,
+    pub(super) only: Vec<String>,
+    pub(super) canvas_column: Option<String>,
+    pub(super) entries: Vec<Entry>,
+    /// What the instructor should know of the folder.
+    pub(crate) warnings: Vec<String>,
+}
+
+/// One row of a results folder.
+pub(super) struct Entry {
+    pub(super) id: String,
+    pub(super) score: Option<f64>,
+    pub(super) student: StudentSummary,
+    /// Why the stored score can't be used, whatever its state.
+    pub(super) held: Option<String>,
+}
+
+impl Results {
+    /// Reads the folders, and gives each a column name of its own.
+    pub(crate) fn open_all(folders: &[PathBuf]) -> Result<Vec<Results>> {
+        let mut all: Vec<Results> = Vec::new();
+        for folder in folders {
+            let mut results = Results::open(folder)?;
+            if all.iter().any(|other| other.folder == results.folder) {
+                return Err(Error::Usage(format!(
+                    "{} is given twice; give each folder once",
+                    folder.display()
+                )));
+            }
+            if let Some(other) = all.iter().find(|it| it.kata == results.kata && it.only == results.only) {
+                results.warnings.push(format!(
+                    "{} and {} have the same parts of {}, and both count in the total",
+                    other.folder.display(),
+                    results.folder.display(),
+                    results.kata
+                ));
+            }
+            all.push(results);
+        }
+        rename_shared_columns(&mut all, |at, all| format!("{} ({})", all[at].kata, all[at].folder_name()));
+        rename_shared_columns(&mut all, |at, all| format!("{} ({})", all[at].kata, folders[at].display()));
+        Ok(all)
+    }
+
+    fn open(folder: &Path) -> Result<Results> {
+        let Summary { kata, only, scores, options, mut students, .. } = Summary::of_results(folder)?;
+        let is_old_folder = students.is_empty();
+        let mut entries = Vec::new();
+        for (id, score) in scores {
+            let student = students.remove(&id).unwrap_or(StudentSummary::new(ScoreState::Waits));
+            entries.push(Entry { id, score, student, held: None });
+        }
+        let mut warnings = Vec::new();
+        if is_old_folder {
+            sheets::read_states(folder, &mut entries)?;
+        } else {
+            warnings.extend(sheets::edits_of_grades(folder, &entries));
+        }
+        sheets::hold_new_marks(folder, &mut entries)?;
+        let canvas_column = options.and_then(|options| options.values("--canvas-column").first().cloned());
+        let folder = dunce::canonicalize(folder).reading(folder)?;
+        Ok(Results { folder, column: kata.clone(), kata, only, canvas_column, entries, warnings })
+    }
+
+    pub(super) fn folder_name(&self) -> String {
+        self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}
+
+/// Renames each column whose name is another's too.
+fn rename_shared_columns(all: &mut [Results], new_name: impl Fn(usize, &[Results]) -> String) {
+    let mut holders = BTreeMap::from([(STUDENT.to_owned(), 1), (TOTAL.to_owned(), 1)]);
+    for results in all.iter() {
+        *holders.entry(results.column.clone()).or_default() += 1;
+    }
+    for at in 0..all.len() {
+        if holders[&all[at].column] > 1 {
+            all[at].column = new_name(at, all);
+        }
+    }
+}
