@@ -29,8 +29,15 @@ fn each_member_of_a_group_has_it_in_attention_and_keeps_a_final_score() {
     let renamed = copied.replace("best", "top");
     let mut students: Vec<(&str, &str)> = ["c1", "c2", "c3", "c4", "c5"].map(|id| (id, copied)).into();
     students.extend([("c6", &*renamed), ("own1", RIGHT_GAME_OVER), ("own2", RIGHT_GAME_OVER)]);
-    let class = Class::of(&students);
-    write(class.path("old/last-year/racquetball.rs"), racquetball(copied));
+    let class = Class::of(&[]);
+    let with_game_over = |body: &str| {
+        let function = format!("pub fn game_over(score_a: u32, score_b: u32) -> bool {{ {body} }}");
+        kata::syntax::overlay(&read(repo("skeleton/racquetball/racquetball.rs")), &function)
+    };
+    for (id, body) in students {
+        write(class.path(&format!("class/{id}/racquetball.rs")), with_game_over(body));
+    }
+    write(class.path("old/last-year/racquetball.rs"), with_game_over(copied));
     let said = stdout(class.grade("racquetball", "game_over").args(["--earlier", "old"]), 0);
     let group = "group 1: 6 students (c1, c2, c3, c4, c5 and 1 more) and 1 of an earlier class (last-year) have the same code";
     assert!(said.contains(group), "{said}");
