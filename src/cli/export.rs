@@ -25,7 +25,7 @@ enum Bundle {
         /// These katas, and not the course's usual ones
         #[arg(long, value_delimiter = ',', value_name = "ID,..")]
         kata: Vec<String>,
-        /// A new or empty folder
+        /// A new or empty folder, or an exported repository to update
         #[arg(long, value_name = "DIR", default_value = "student-repository")]
         out: PathBuf,
     },
@@ -56,8 +56,14 @@ impl Export {
 }
 
 fn write_repository(course: &Course, ids: &[String], out: &Path) -> Result<()> {
+    if export::is_student_repository(out)? {
+        return update_repository(course, ids, out);
+    }
     if is_in_use(out) {
-        return Err(Error::Usage(format!("{} is not empty; give --out a new folder", out.display())));
+        return Err(Error::Usage(format!(
+            "{} is not empty, and `kata export student` did not make it; give --out a new folder",
+            out.display()
+        )));
     }
     let katas = course.chosen(ids)?;
     let builder = output::open_builder()?;
@@ -69,6 +75,56 @@ fn write_repository(course: &Course, ids: &[String], out: &Path) -> Result<()> {
         out.display()
     ));
     Ok(())
+}
+
+fn update_repository(course: &Course, ids: &[String], out: &Path) -> Result<()> {
+    let katas = course.chosen(ids)?;
+    let builder = output::open_builder()?;
+    let update = export::update_repository(&builder, &Vec::from_iter(&katas), out)?;
+    let changes = changes_of(&update);
+    if changes.is_empty() {
+        output::say(&format!("{} is up to date. Nothing was changed.", out.display()));
+    } else {
+        output::say(&format!("Updated {}. Commit all of it, and have students pull it.", out.display()));
+    }
+    for line in changes.into_iter().chain(what_stays(&update)) {
+        output::say(&format!("  - {line}"));
+    }
+    Ok(())
+}
+
+/// A line with the title and the names, if there are any.
+fn listed(title: &str, names: &[String]) -> Option<String> {
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!("{title}: {}", names.join(", ")))
+}
+
+fn changes_of(update: &export::Update) -> Vec<String> {
+    let mut lines = Vec::new();
+    lines.extend(listed("new katas", &update.added_katas));
+    lines.extend(listed("changed katas", &update.changed_katas));
+    lines.extend(listed("files written", &update.written_files));
+    lines.extend(listed("files removed", &update.removed_files));
+    if update.has_new_grader {
+        lines.push("the grader has changed; students must install it again, as README.md says".to_owned());
+    }
+    lines
+}
+
+fn what_stays(update: &export::Update) -> Vec<String> {
+    let mut lines = Vec::new();
+    lines.extend(listed("left as they are, since this run does not name them", &update.unnamed_katas));
+    lines.extend(listed(
+        "students' files, left as they are although the skeleton differs (`kata reset` gives the new one)",
+        &update.kept_student_files,
+    ));
+    lines.extend(listed(
+        "edited files, left as they are although there is a new version (export to a new folder to compare)",
+        &update.kept_edited_files,
+    ));
+    lines
 }
 
 /// Whether the path is a file, or a folder with more than `.git` in it.

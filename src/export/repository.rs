@@ -11,7 +11,9 @@ use crate::result::GRADER_VERSION;
 use serde_json::json;
 use std::path::Path;
 
-const COURSE: &str = ".kata/course";
+pub(super) const COURSE: &str = ".kata/course";
+pub(super) const GRADER: &str = ".kata/grader";
+pub(super) const WORKFLOW: &str = ".github/workflows/check.yml";
 /// Git gives every system the same line ends, and leaves the course's files exactly as they are.
 const GIT_ATTRIBUTES: &str = "\
 * text=auto eol=lf
@@ -22,10 +24,23 @@ const GIT_ATTRIBUTES: &str = "\
 
 /// The files of the repository. They have no solution and no hidden check.
 pub fn student_repository(builder: &Builder, katas: &[&Kata]) -> Result<Files> {
-    let mut copies = Vec::new();
-    for kata in katas {
-        copies.push(public::copy(builder, kata)?);
+    let copies = public_copies(builder, katas)?;
+    let listed = Vec::from_iter(&copies);
+    let mut files = crate::work::project_files(&listed, Some(Path::new(COURSE)));
+    files.extend(top_files(&listed)?);
+    for copy in copies {
+        files.extend(under(COURSE, copy.files));
     }
+    files.extend(under(GRADER, grader_source::files()));
+    Ok(files)
+}
+
+pub(super) fn public_copies(builder: &Builder, katas: &[&Kata]) -> Result<Vec<Kata>> {
+    katas.iter().map(|kata| public::copy(builder, kata)).collect()
+}
+
+/// The files that are about the whole repository. `katas` are the students' copies.
+pub(super) fn top_files(katas: &[&Kata]) -> Result<Files> {
     let ids: Vec<&String> = katas.iter().map(|kata| &kata.id).collect();
     let components = components::needed_by(katas)?;
     let facts =
@@ -33,13 +48,10 @@ pub fn student_repository(builder: &Builder, katas: &[&Kata]) -> Result<Files> {
     let workflow = render("check", include_str!("../../templates/student-workflow.yml"), &facts)?;
     let how_to_install = render("readme", include_str!("../../templates/student-readme.md"), &facts)?;
 
-    let mut files = crate::work::project_files(&Vec::from_iter(&copies), Some(Path::new(COURSE)));
-    files.insert(".github/workflows/check.yml".to_owned(), workflow.into_bytes());
+    let mut files = crate::work::project_files(katas, Some(Path::new(COURSE)));
+    files.retain(|path, _| !ids.iter().any(|id| Path::new(path).starts_with(id)));
+    files.insert(WORKFLOW.to_owned(), workflow.into_bytes());
     files.insert(".gitattributes".to_owned(), GIT_ATTRIBUTES.into());
     files.entry("README.md".to_owned()).or_default().extend(how_to_install.bytes());
-    for copy in copies {
-        files.extend(under(COURSE, copy.files));
-    }
-    files.extend(under(".kata/grader", grader_source::files()));
     Ok(files)
 }

@@ -110,9 +110,14 @@ pub(super) fn lock_file(katas: &[&Kata]) -> String {
     lock.to_string()
 }
 
-/// Adds to the workspace's manifest each kata that it does not name, and returns those katas.
-/// The rest of the file stays as the student left it.
-pub(super) fn add_members<'a>(path: &Path, katas: &[&'a Kata]) -> Result<Vec<&'a Kata>> {
+/// A workspace's manifest that has gained members.
+pub(super) struct Extended<'a> {
+    pub(super) text: String,
+    pub(super) added: Vec<&'a Kata>,
+}
+
+/// The workspace's manifest with each kata that it does not name yet. The rest stays as the student left it.
+pub(super) fn with_members<'a>(path: &Path, katas: &[&'a Kata]) -> Result<Extended<'a>> {
     let damaged = |why: &str| {
         Error::Usage(format!(
             "{} is damaged ({why}); fix it, or delete it, and run this command again",
@@ -124,7 +129,7 @@ pub(super) fn add_members<'a>(path: &Path, katas: &[&'a Kata]) -> Result<Vec<&'a
     let mut new = katas.to_vec();
     new.retain(|kata| !lists(&manifest, "members", &kata.id) && !lists(&manifest, "exclude", &kata.id));
     if new.is_empty() {
-        return Ok(new);
+        return Ok(Extended { text, added: new });
     }
     let members = manifest.get_mut("workspace").and_then(|workspace| workspace.get_mut("members"));
     let Some(members) = members.and_then(Item::as_array_mut) else {
@@ -133,8 +138,7 @@ pub(super) fn add_members<'a>(path: &Path, katas: &[&'a Kata]) -> Result<Vec<&'a
     for kata in &new {
         members.push(&kata.id);
     }
-    crate::files::write(path, manifest.to_string())?;
-    Ok(new)
+    Ok(Extended { text: manifest.to_string(), added: new })
 }
 
 /// Whether the list with this key under `[workspace]` has the id.

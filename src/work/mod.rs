@@ -13,4 +13,5 @@ pub(crate) mod skeleton_edits;
 pub use folder::{DEFAULT_FOLDER, SETTINGS, Work};
 pub use hints::next_hint;
 pub use progress::{Attempt, Progress};
+pub(crate) use project::{joining_files, workspace_with};
 pub use project::{kata_files, project_files, set_up};

@@ -60,16 +60,27 @@ pub fn project_files(katas: &[&Kata], course: Option<&Path>) -> Files {
     files.insert(".gitignore".to_owned(), GIT_IGNORE.into());
     files.insert(SETTINGS.to_owned(), settings_text(course).into());
     for kata in katas {
-        let mut own = kata_files(kata);
-        let manifest = if kata.is_package() {
-            cargo::standalone_manifest(kata, &own)
-        } else {
-            Package { is_default: kata.id == members[0].id, ..package(kata) }.manifest()
-        };
-        own.insert(CARGO_TOML.to_owned(), manifest.into());
-        files.extend(under(&kata.id, own));
+        files.extend(joining_files(kata));
+    }
+    if let Some(first) = members.first() {
+        let manifest = Package { is_default: true, ..package(first) }.manifest();
+        files.insert(format!("{}/{CARGO_TOML}", first.id), manifest.into());
     }
     files
+}
+
+/// The folder of a kata that joins a work folder, which has its default package already.
+pub(crate) fn joining_files(kata: &Kata) -> Files {
+    let mut files = kata_files(kata);
+    let manifest =
+        if kata.is_package() { cargo::standalone_manifest(kata, &files) } else { package(kata).manifest() };
+    files.insert(CARGO_TOML.to_owned(), manifest.into());
+    under(&kata.id, files)
+}
+
+/// The text of the workspace's manifest at this path, with these katas in it too.
+pub(crate) fn workspace_with(manifest: &Path, katas: &[&Kata]) -> Result<String> {
+    Ok(cargo::with_members(manifest, &members(katas))?.text)
 }
 
 /// Writes the files that are missing, and returns how many. The workspace learns of a kata that is new to it.
@@ -77,7 +88,9 @@ pub fn set_up(folder: &Path, katas: &[&Kata], course: Option<&Path>) -> Result<u
     let mut files = project_files(katas, course);
     let manifest = folder.join("Cargo.toml");
     if Work::is_at(folder) && manifest.is_file() {
-        for kata in cargo::add_members(&manifest, &members(katas))? {
+        let extended = cargo::with_members(&manifest, &members(katas))?;
+        crate::files::write(&manifest, extended.text)?;
+        for kata in extended.added {
             // The workspace has its default package already.
             files.insert(format!("{}/Cargo.toml", kata.id), package(kata).manifest().into());
         }

@@ -87,11 +87,6 @@ fn each_shipped_kata_gives_full_marks_from_its_export() {
         copy_sources(&format!("solutions/{id}"), &place.path().join(id));
         assert_full(&graded(kata(place.path()).args(["check", "--kata", id])));
     }
-    crate::usage::assert_error(
-        kata(place.path()).args(["export", "student", "--out", "."]),
-        2,
-        &["not empty"],
-    );
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod compile_errors;
 mod compiler_advice;
 mod course_files;
 mod export;
+mod export_update;
 mod fairness;
 mod finishing;
 mod guide;

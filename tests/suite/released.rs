@@ -10,7 +10,7 @@ use tempfile::TempDir;
 const MISTAKE: &str = "In your code: Capital vowels are not counted.";
 const COMMENT: &str = "Capitals were not in the lecture.";
 
-fn unpacked() -> TempDir {
+pub fn unpacked() -> TempDir {
     let folder = TempDir::new().unwrap();
     let zip = std::fs::File::open(repo("tests/released/0.1.0.zip")).unwrap();
     zip::ZipArchive::new(zip).unwrap().extract(folder.path()).unwrap();

@@ -1,0 +1,134 @@
+//! Changes to the files of a folder, which are made all together or not at all.
+
+use crate::error::{AtPath, Error, Result};
+use crate::files::{self, Files};
+use std::path::Path;
+
+/// Holds the new files until all are written. The next run removes one that a killed run has left.
+const STAGE: &str = ".kata/unfinished-update";
+
+/// One file that is added, replaced or removed.
+pub(super) struct Change {
+    pub(super) path: String,
+    /// `None` if there is no such file yet.
+    pub(super) before: Option<Vec<u8>>,
+    /// `None` to remove the file.
+    pub(super) after: Option<Vec<u8>>,
+}
+
+/// The file's bytes, or `None` if there is nothing at this path.
+pub(super) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
+    if path.symlink_metadata().is_err() {
+        return Ok(None);
+    }
+    Ok(Some(std::fs::read(path).reading(path)?))
+}
+
+/// The files below `root/folder`, by their paths from `root`, without what cargo has built there.
+pub(super) fn files_below(root: &Path, folder: &str) -> Result<Files> {
+    let mut found = Files::new();
+    let top = root.join(folder);
+    if !top.is_dir() {
+        return Ok(found);
+    }
+    for entry in
+        walkdir::WalkDir::new(&top).into_iter().filter_entry(|entry| entry.path() != top.join("target"))
+    {
+        let entry = entry.reading(&top)?;
+        if entry.file_type().is_file() {
+            let path = entry.path();
+            found.insert(
+                files::slashed(path.strip_prefix(root).reading(path)?),
+                std::fs::read(path).reading(path)?,
+            );
+        }
+    }
+    Ok(found)
+}
+
+/// Makes the changes in their order. If one fails, the folder is put back as it was.
+pub(super) fn apply(root: &Path, changes: &[Change]) -> Result<()> {
+    let stage = root.join(STAGE);
+    let result = write_stage(&stage, changes).and_then(|()| move_into_place(root, &stage, changes));
+    // What is left there is only a copy.
+    let _ = std::fs::remove_dir_all(&stage);
+    result
+}
+
+/// Writes every new file beside the old ones, so that a full disk is found before anything has changed.
+fn write_stage(stage: &Path, changes: &[Change]) -> Result<()> {
+    for (number, change) in changes.iter().enumerate() {
+        if let Some(bytes) = &change.after {
+            files::write(&stage.join(number.to_string()), bytes)?;
+        }
+    }
+    Ok(())
+}
+
+fn move_into_place(root: &Path, stage: &Path, changes: &[Change]) -> Result<()> {
+    for (number, change) in changes.iter().enumerate() {
+        let Err(error) = make(root, &stage.join(number.to_string()), change) else { continue };
+        for made in changes[..number].iter().rev() {
+            undo(root, made)?;
+        }
+        return Err(Error::Fault(format!("{error}. Nothing was changed")));
+    }
+    Ok(())
+}
+
+fn make(root: &Path, staged: &Path, change: &Change) -> Result<()> {
+    if change.after.is_none() {
+        return remove(root, &change.path);
+    }
+    let path = root.join(&change.path);
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder).writing(folder)?;
+    }
+    std::fs::rename(staged, &path).writing(&path)
+}
+
+fn undo(root: &Path, change: &Change) -> Result<()> {
+    match &change.before {
+        Some(bytes) => files::write(&root.join(&change.path), bytes),
+        None => remove(root, &change.path),
+    }
+}
+
+/// Removes the file, and each folder that this leaves empty.
+fn remove(root: &Path, file: &str) -> Result<()> {
+    let path = root.join(file);
+    std::fs::remove_file(&path).writing(&path)?;
+    for folder in path.ancestors().skip(1).take_while(|folder| *folder != root) {
+        if std::fs::remove_dir(folder).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_that_fails_undoes_those_before_it() {
+        let root = tempfile::TempDir::new().unwrap();
+        let before = Files::from(["a", "b", "in-the-way"].map(|path| (path.to_owned(), b"old".to_vec())));
+        files::write_all(root.path(), &before).unwrap();
+        let change = |path: &str, after: Option<&str>| Change {
+            path: path.to_owned(),
+            before: before.get(path).cloned(),
+            after: after.map(Vec::from),
+        };
+        let changes = [
+            change("a", Some("new")),
+            change("b", None),
+            change("c/d", Some("new")),
+            change("in-the-way/e", Some("new")),
+        ];
+        let error = apply(root.path(), &changes).unwrap_err().to_string();
+        assert!(error.contains("in-the-way") && error.contains("Nothing was changed"), "{error}");
+        assert_eq!(files_below(root.path(), "").unwrap(), before);
+        assert!(!root.path().join("c").exists());
+    }
+}
