@@ -16,7 +16,7 @@ use super::input::worksheet::Worksheet;
 use super::output::comparison::compare;
 use super::output::folder::{OutputFolder, ScoreChange, marks_sheets_in};
 use super::output::leads::{LeadSummary, add_leads};
-use super::output::page::page;
+use super::output::page::ClassPage;
 use super::output::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
 use super::output::similarity::StudentCode;
 use super::output::summary::StudentSummary;
@@ -128,7 +128,17 @@ pub(crate) fn run<'a>(kata: &'a Kata, request: &Request, host: &mut impl Host) -
     let canvas_column = request.canvas_column.unwrap_or(&kata.id);
     let uploads = out.write_with_details(kata, &book, &details, &marks, canvas_column, worksheet.as_ref())?;
     out.write_section_sheets(kata, &book, &details, &marks)?;
-    crate::files::write(&out.folder.join("report.html"), page(kata, &book, &comparison.pairs)?)?;
+    let page = ClassPage {
+        kata,
+        book: &book,
+        details: &details,
+        groups: &comparison.groups,
+        pairs: &comparison.pairs,
+        blocks: &comparison.blocks,
+        more_pairs: comparison.more_pairs,
+        write_up: &|id, file| out.write_up(id, file),
+    };
+    crate::files::write(&out.folder.join("report.html"), page.html()?)?;
     out.write_ignored(&ignored)?;
     out.remember_students(student_summaries(&book, &details, &teams));
     let changed_scores = out.close(&book)?;

@@ -1,93 +1,186 @@
 //! `report.html` in a real browser, and the similar pairs on it.
 
+use crate::browser::Browser;
 use crate::support::*;
 use kata::class::{Work, similar_pairs};
 use kata::syntax::{self, Sources};
 use rand::{RngExt, SeedableRng};
+use serde_json::json;
 
-/// Uses the page as a person would, and leaves what it saw in the title.
-const DRIVER: &str = r##"<script type="module">
-const all = (selector) => [...document.querySelectorAll(selector)];
-const shown = () => all("#students tbody tr:not([hidden]) button").map((button) => button.textContent);
-const press = (text) => all("button").find((button) => button.textContent.includes(text)).click();
-const seen = {};
-press("score"); seen.lowestFirst = shown();
-press("score"); seen.highestFirst = shown();
-all("#filter")[0].value = "COMPILE";
-all("#filter")[0].dispatchEvent(new Event("input", { bubbles: true }));
-seen.filtered = shown();
-press("student-05");
-seen.student = all("dialog[open] section")[0].textContent;
-seen.marked = all("dialog .marked").map((line) => line.textContent).join();
-all("dialog form button")[0].click();
-press("student-02 and student-06");
-seen.pair = all("dialog[open] h3").map((title) => title.textContent);
-all("dialog form button")[0].click();
-press("tags&");
-seen.tags = all("dialog[open]")[0].textContent;
-seen.injected = all("#injected").length;
-document.title = "seen:" + encodeURIComponent(JSON.stringify(seen)) + ":";
-</script>"##;
+const MARKUP: &str = "</script><b id=injected>";
+const NAMES: [&str; 6] =
+    ["Zhang, Wei", "Otto Example", "Jose\u{301} Exa\u{301}mple", "Éva Example", "Søren Example", MARKUP];
+const LISTED: &str = "texts('#students tbody th button')";
 
-fn decoded(text: &str) -> Vec<u8> {
-    let mut pieces = text.split('%');
-    let first = pieces.next().unwrap().bytes();
-    first
-        .chain(pieces.flat_map(|piece| {
-            [u8::from_str_radix(&piece[..2], 16).unwrap()].into_iter().chain(piece[2..].bytes())
-        }))
-        .collect()
+/// A zip as `kata pack` makes it, of one of the sample class's students.
+fn packed(sample: usize) -> Vec<u8> {
+    let mut files = files_in(&repo(&format!("sample-class/student-0{sample}")));
+    files.insert("extra.rs".to_owned(), read(repo("skeleton/lotto/extra.rs")).into());
+    kata::files::zipped(&files).unwrap()
 }
 
-/// Chromium, under either of the names that it is installed by.
-fn chromium() -> std::process::Command {
-    let is_installed = |name: &&str| std::process::Command::new(name).arg("--version").output().is_ok();
-    let name =
-        ["chromium", "google-chrome"].into_iter().find(is_installed).expect("Chromium is not installed");
-    std::process::Command::new(name)
+/// Gradescope's export of 300 students in three sections, graded. Student 1003 is a day late, and 1004 has an override.
+///
+/// The first eight have the sample class's work. The others share the work of four of them.
+fn large_class() -> Class {
+    let class = Class::of(&[]);
+    let zips: Vec<Vec<u8>> = (1..=8).map(packed).collect();
+    let mut index = String::new();
+    let mut roster = String::from("id,section\n");
+    for number in 0..300 {
+        let name = NAMES.get(number).map_or(format!("Student {number}"), |name| name.to_string());
+        let (id, day) = (1000 + number, if number == 3 { 3 } else { 1 });
+        index += &format!(
+            "submission_{number}:\n  :submitters:\n  - :name: \"{name}\"\n    :sid: '{id}'\n  \
+             :created_at: 2026-03-0{day} 12:00:00.000000000 Z\n"
+        );
+        roster += &format!("{id},{}\n", ["A", "B", "C"][number % 3]);
+        let sample = if number < 8 { number } else { [0, 2, 3, 6][number % 4] };
+        write(class.path(&format!("class/submission_{number}/lotto.zip")), &zips[sample]);
+    }
+    write(class.path("class/submission_metadata.yml"), index);
+    write(class.path("roster.csv"), roster);
+    write(
+        class.path("ta.csv"),
+        format!("student,writeup,override,comment\n1000,2,,{MARKUP}\n1004,,60,agreed\n"),
+    );
+    let options = ["--roster", "roster.csv", "--marks", "ta.csv", "--late-penalty", "10"];
+    stdout(class.grade("lotto", "").args(options).args(["--deadline", "2026-03-02 23:59 UTC"]), 0);
+    // A copy to look at, after a change to the page.
+    let copy = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("report.html");
+    write(copy, read(class.path("out/report.html")));
+    class
 }
 
 #[test]
 #[ignore = "needs Chromium"]
-fn the_sample_class_can_be_sorted_filtered_and_opened() {
-    let mut browser = chromium();
-    let class = Class::of(&[]);
-    let markup = "</script><b id=injected>";
-    let mut files = files_in(&repo("sample-class"));
-    files.insert("tags&<b id=injected>/lotto.rs".to_owned(), format!("pub fn lotto_prize(attempt: &[u32], winning: &[u32], prizes: &[u64]) -> u64 {{ panic!(\"{markup}\") }}").into());
-    write(class.path("class.zip"), kata::files::zipped(&files).unwrap());
-    write(class.path("ta.csv"), format!("student,comment\nstudent-01,{markup}\n"));
-    stdout(class.grade("lotto", "").args(["--marks", "ta.csv"]), 0);
-    write(class.path("driven.html"), read(class.path("out/report.html")) + DRIVER);
+fn a_large_class_can_be_read_wide_narrow_and_printed() {
+    let class = large_class();
+    let mut page = Browser::open(&class.path("out/report.html"), &class.path("browser"));
+    the_table_explains_each_row(&mut page, &class);
+    the_filter_finds_names_as_people_type_them(&mut page);
+    back_and_forward_stay_in_the_report(&mut page);
+    a_student_opens_on_what_is_wrong(&mut page);
+    a_pair_shows_which_block_matches_which(&mut page);
+    a_narrow_window_keeps_names_and_headings(&mut page);
+    a_printed_table_has_headings_and_names_its_filter(&mut page);
+}
 
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--dump-dom",
-    ]);
-    browser.args((kata::platform::user_id() == Some(0)).then_some("--no-sandbox"));
-    let output = browser
-        .arg(format!("--user-data-dir={}", class.path("profile").display()))
-        .arg(class.path("driven.html"))
-        .output()
-        .unwrap();
-    let dom = String::from_utf8_lossy(&output.stdout);
-    let title = dom
-        .split_once("<title>seen:")
-        .unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&output.stderr)))
-        .1;
-    let seen: serde_json::Value = serde_json::from_slice(&decoded(title.split(':').next().unwrap())).unwrap();
-    let has = |key: &str, words: &str| seen[key].as_str().unwrap().contains(words);
-    assert!(seen["lowestFirst"][0].as_str().unwrap().starts_with("tags&"), "{seen}");
-    assert_eq!(seen["highestFirst"][0], "student-01");
-    assert_eq!(seen["filtered"], serde_json::json!(["student-05"]));
-    assert!(has("student", "does not compile") && has("marked", "plays < max_plays"), "{seen}");
-    assert_eq!(seen["pair"], serde_json::json!(["student-02", "student-06"]));
-    assert!(has("tags", markup) && seen["injected"] == 0, "{seen}");
+fn the_table_explains_each_row(page: &mut Browser, class: &Class) {
+    let listed = page.eval(LISTED);
+    assert_eq!(listed.as_array().unwrap().len(), 300);
+    assert_eq!([&listed[0], &listed[1], &listed[5], &listed[299]], [MARKUP, NAMES[3], "Student 6", NAMES[0]]);
+    assert_eq!(page.eval("all('#injected').length"), 0);
+    assert!(page.text("[data-student='1003'] .score").contains("−8.1 for 1 day late"));
+    assert!(page.text("[data-student='1004'] .score").contains("override"));
+    assert_eq!(page.text("[data-student='1000'] .status"), "final");
+    let link = page.eval("one('[data-student=\"1000\"] a').getAttribute('href')");
+    assert!(class.path("out").join(link.as_str().unwrap()).is_file(), "{link}");
+
+    page.click("#students thead th:nth-child(3) button");
+    page.click("#students thead th:nth-child(3) button");
+    assert_eq!(page.eval(LISTED)[0], NAMES[0]);
+    page.click("#students thead th:first-child button");
+    page.choose("#show", "waiting");
+    assert_eq!(page.text("#shown"), "298 of 300 students: waits for marks");
+    page.choose("#show", "");
+    page.choose("#section", "B");
+    assert_eq!(page.text("#shown"), "100 of 300 students: section B");
+    page.choose("#section", "");
+    assert!(page.text("#group-0").contains("students have the same code"));
+    page.eval("scrollBy(0, 5000)");
+    assert!(page.is_on_top("#students thead th:nth-child(3)"));
+}
+
+fn the_filter_finds_names_as_people_type_them(page: &mut Browser) {
+    let typed =
+        [("Zhang Wei", 0), ("wei zhang", 0), ("Otto", 1), ("josé", 2), ("jose", 2), ("EVA", 3), ("soren", 4)];
+    for (text, student) in typed.into_iter().chain([("does not compile", 4), ("1003", 3)]) {
+        page.fill("#filter", text);
+        assert_eq!(page.eval(LISTED), json!([NAMES[student]]), "{text}");
+    }
+}
+
+fn back_and_forward_stay_in_the_report(page: &mut Browser) {
+    page.click("#students tbody button");
+    page.eval("history.back()");
+    page.wait_for("one('#view').hidden");
+    page.eval("history.forward()");
+    page.wait_for("!one('#view').hidden");
+    page.reload();
+    page.press("Escape");
+    page.wait_for("one('#view').hidden");
+    assert_eq!(page.eval(LISTED), json!([NAMES[3]]));
+    assert_eq!(page.eval("one('#filter').value"), "1003");
+}
+
+fn a_student_opens_on_what_is_wrong(page: &mut Browser) {
+    page.click("#students tbody button");
+    assert_eq!(
+        page.eval("texts('.file:not([open]) summary')"),
+        json!(["extra.rs unchanged from the skeleton"])
+    );
+    assert_eq!(page.eval("all('.file:not([open]) :is(.function, .error)').length"), 0);
+    assert!(page.text(".function").contains("fn generate_numbers"));
+    assert!(page.text(".near-miss").contains("Near miss"));
+    assert!(page.is_on_top(".start"));
+    assert_eq!(page.eval("getComputedStyle(document.documentElement).overflow"), "hidden");
+    page.close_view();
+
+    // This student has two mistakes, and the one that is clicked decides where the view opens.
+    for (mistake, code) in [("highest number", "1.."), ("one match too few", "prizes")] {
+        page.click_text("#findings summary", mistake);
+        page.click_text("#findings details[open] .names button", NAMES[3]);
+        assert!(
+            page.text(".start code").contains(code) && page.is_on_top(".start"),
+            "{}",
+            page.text(".start")
+        );
+        page.close_view();
+        page.click_text("#findings summary", mistake);
+    }
+}
+
+fn a_pair_shows_which_block_matches_which(page: &mut Browser) {
+    let percents: Vec<u32> =
+        serde_json::from_value(page.eval("texts('#pairs td:nth-child(2)').map((text) => parseInt(text))"))
+            .unwrap();
+    assert!(percents.iter().rev().is_sorted(), "{percents:?}");
+    page.click_text("#similar summary", "pair");
+    page.click_text("#pairs button", "Otto Example (1001) and");
+    page.eval("one('.pane:last-child').scrollTo(0, 0)");
+    assert!(!page.is_on_top(".pane:last-child .chosen"));
+    page.click(".pane:first-child [data-block='1']");
+    assert_eq!(
+        page.eval("all('.pane').map((pane) => pane.querySelector('.chosen').dataset.line)"),
+        json!(["3", "40"])
+    );
+    assert!(page.is_on_top(".pane:last-child .chosen") && page.is_on_top(".pane:last-child .owner"));
+    assert_eq!(page.text(".pane:last-child .owner"), format!("{MARKUP} (1005)"));
+    page.close_view();
+}
+
+fn a_narrow_window_keeps_names_and_headings(page: &mut Browser) {
+    page.resize(375, 700);
+    page.fill("#filter", "student");
+    assert_eq!(page.eval("document.documentElement.scrollWidth <= 375"), true);
+    page.eval("one('.wide').scrollIntoView(); one('.wide').scrollTo(400, 1000)");
+    assert!(page.is_on_top("#students thead th:first-child"));
+    assert_eq!(page.eval("one('#students tbody th').getBoundingClientRect().left >= 0"), true);
+    page.click("#students tbody button");
+    let fits = "all('.pane').every((pane) => pane.clientWidth > 340 && pane.scrollWidth <= 375)";
+    assert_eq!(page.eval(fits), true);
+    page.close_view();
+}
+
+fn a_printed_table_has_headings_and_names_its_filter(page: &mut Browser) {
+    page.resize(720, 1000);
+    page.show_as_printed();
+    let printed = page.eval("one('main').innerText");
+    assert!(printed.as_str().unwrap().contains("294 of 300 students: matching \"student\""), "{printed}");
+    assert_eq!(page.eval("one('#students thead .printed').innerText"), "student");
+    assert_eq!(page.eval("all('#students thead button').some((button) => button.checkVisibility())"), false);
+    assert_eq!(page.eval("document.documentElement.scrollWidth <= 720"), true);
 }
 
 /// With other names for the variables, the items backwards, no comments, and a line for each statement's token.

@@ -3,6 +3,7 @@
 mod architecture;
 mod authoring;
 mod authors_errors;
+mod browser;
 mod cache;
 mod ci_formats;
 mod class;

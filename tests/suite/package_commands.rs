@@ -223,9 +223,7 @@ fn a_class_is_graded_in_any_layout_and_a_hand_written_equality_is_a_lead() {
     let leads = attention.iter().map(|cell| cell.starts_with("`PartialEq` is written by hand for `Coin`"));
     assert_eq!(Vec::from_iter(leads), [false, false, true, false]);
     let page = read(class.path("out/report.html"));
-    assert!(
-        page.contains(r#""name":"src/jar/mod.rs""#) && !page.contains("Similar code does not prove copying")
-    );
+    assert!(page.contains(r#""name":"src/jar/mod.rs""#) && page.contains(r#""pairs":[]"#));
 }
 
 #[test]

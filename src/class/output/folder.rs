@@ -186,7 +186,7 @@ impl OutputFolder {
     }
 
     /// The name of the student's copy of the write-up `file`, which may have another extension.
-    fn write_up(&self, id: &str, file: &str) -> Option<String> {
+    pub(crate) fn write_up(&self, id: &str, file: &str) -> Option<String> {
         let copies = std::fs::read_dir(self.student(id, "")).ok()?.flatten();
         let mut names = copies.map(|copy| copy.file_name().to_string_lossy().into_owned());
         if self.student(id, file).exists() {

@@ -42,7 +42,7 @@ pub(crate) fn add_leads(book: &Gradebook, groups: &[Group], details: &mut Detail
 }
 
 /// The group in one line, which is short however large the group is.
-fn describe(group: &Group, number: usize) -> String {
+pub(super) fn describe(group: &Group, number: usize) -> String {
     let mut who = format!("{} ({})", counted(group.students.len(), "student"), first_names(&group.students));
     if !group.earlier.is_empty() {
         who += &format!(" and {} of an earlier class ({})", group.earlier.len(), first_names(&group.earlier));

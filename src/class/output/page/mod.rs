@@ -1,0 +1,132 @@
+//! `report.html`: one file, with no need of a network, in which all that a student wrote is text.
+//!
+//! The template has the overview. The rest is JSON in the page, which the scripts in `templates/report/` draw.
+//! `data.js` there describes that JSON.
+
+mod findings;
+mod highlights;
+mod overview;
+mod similar;
+mod students;
+mod work;
+
+use super::blocks::Block;
+use super::groups::Group;
+use super::similarity::Pair;
+use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::details::Details;
+use crate::course::Kata;
+use crate::error::Result;
+use crate::report;
+use crate::text::rounded;
+use serde::Serialize;
+use serde_json::json;
+use work::Works;
+
+/// The files of `templates/report/` with these names, as one text.
+macro_rules! templates {
+    ($($name:literal),+) => {
+        concat!($(include_str!(concat!("../../../../templates/report/", $name))),+)
+    };
+}
+
+const TEMPLATE: &str = templates!("page.html");
+const STYLE: &str = templates!("class.css", "view.css", "print.css");
+const SCRIPT: &str = templates!(
+    "data.js",
+    "dom.js",
+    "entries.js",
+    "values.js",
+    "search.js",
+    "route.js",
+    "table.js",
+    "fields.js",
+    "findings.js",
+    "code.js",
+    "student.js",
+    "similar.js",
+    "saving.js",
+    "keys.js",
+    "main.js"
+);
+
+/// What the page shows of a class.
+pub(crate) struct ClassPage<'a> {
+    pub(crate) kata: &'a Kata,
+    pub(crate) book: &'a Gradebook<'a>,
+    pub(crate) details: &'a Details,
+    pub(crate) groups: &'a [Group],
+    pub(crate) pairs: &'a [Pair<'a>],
+    /// The matching blocks of each of `pairs`.
+    pub(crate) blocks: &'a [Vec<Block>],
+    /// How many pairs were found beyond `pairs`.
+    pub(crate) more_pairs: usize,
+    /// Given a student's id and a manual part's file, the name of that file in the student's folder.
+    pub(crate) write_up: &'a dyn Fn(&str, &str) -> Option<String>,
+}
+
+/// The page with only what the gradebook and the pairs tell: no write-ups, line comments, sections or groups.
+pub fn page(kata: &Kata, book: &Gradebook, pairs: &[Pair]) -> Result<String> {
+    let details = &Details::default();
+    let page = ClassPage {
+        kata,
+        book,
+        details,
+        groups: &[],
+        pairs,
+        blocks: &[],
+        more_pairs: 0,
+        write_up: &|_, _| None,
+    };
+    page.html()
+}
+
+impl ClassPage<'_> {
+    pub(crate) fn html(&self) -> Result<String> {
+        let rows = self.book.by_id();
+        let mut works = Works::new(self.kata);
+        let mut students = Vec::new();
+        let mut findings = findings::Findings::default();
+        for (at, row) in rows.iter().enumerate() {
+            let highlights = highlights::of(self.kata, row);
+            findings.add(at, row, &highlights);
+            students.push(students::Student::new(self, row, works.add_handin(row, &highlights)));
+        }
+        let findings = findings.commonest_first();
+        let groups = similar::groups(self.groups, &rows);
+
+        let facts = json!({
+            "title": self.kata.title,
+            "overview": overview::Overview::of(self.book),
+            "has_findings": !findings.is_empty(),
+            "groups": groups,
+            "pairs": self.pairs.len(),
+            "more_pairs": self.more_pairs,
+            "style": STYLE,
+            "script": SCRIPT,
+        });
+        let class = json!({
+            "kata": self.kata.id,
+            "max": self.book.max,
+            "most": rounded(self.kata.parts.iter().map(|part| part.points).sum()),
+            "parts": students::parts(self.book),
+            "students": students,
+            "findings": findings,
+            "pairs": similar::pairs(self, &rows, &mut works),
+            "groups": groups,
+        });
+
+        let mut page = report::render("report.html", TEMPLATE, &facts)?;
+        page += &data_element("class", &class);
+        for (number, work) in works.all().iter().enumerate() {
+            page += &data_element(&format!("work-{number}"), work);
+        }
+        Ok(page + "</body>\n</html>\n")
+    }
+}
+
+fn data_element(id: &str, data: &impl Serialize) -> String {
+    // Inside a script element, a `<` could end it.
+    let json = serde_json::to_string(data).unwrap_or_default().replace('<', "\\u003c");
+    format!("<script type=\"application/json\" id=\"{id}\">{json}</script>\n")
+}

@@ -1,0 +1,90 @@
+//! The top of the page: the class's scores, and the pass rate of each part.
+
+use crate::class::gradebook::book::Gradebook;
+use crate::course::Part;
+use crate::result::{Grade, PartStatus, Standing};
+use crate::text::rounded;
+use serde::Serialize;
+
+const BARS: usize = 10;
+
+/// Points are text here, since the template would write 100 as `100.0`.
+#[derive(Serialize)]
+pub(super) struct Overview {
+    students: usize,
+    graded: usize,
+    unmarked: usize,
+    max: String,
+    median: Option<String>,
+    histogram: Vec<Bar>,
+    rates: Vec<PassRate>,
+}
+
+#[derive(Serialize)]
+struct Bar {
+    from: String,
+    count: usize,
+    /// Of the tallest bar.
+    percent: usize,
+}
+
+#[derive(Serialize)]
+struct PassRate {
+    id: String,
+    is_manual: bool,
+    is_extra: bool,
+    percent: usize,
+}
+
+impl Overview {
+    pub(super) fn of(book: &Gradebook) -> Overview {
+        let grades: Vec<&Grade> = book.rows.iter().filter_map(|row| Some(&row.graded()?.grade)).collect();
+        let mut scores: Vec<f64> = book.rows.iter().filter_map(|row| row.score()).collect();
+        scores.sort_by(f64::total_cmp);
+        Overview {
+            students: book.rows.len(),
+            graded: grades.len(),
+            unmarked: book.rows.iter().filter(|row| row.is_unmarked()).count(),
+            max: book.max.to_string(),
+            median: median(&scores).map(|median| median.to_string()),
+            histogram: histogram(&scores, book.max),
+            rates: book.parts.iter().map(|part| pass_rate(part, &grades)).collect(),
+        }
+    }
+}
+
+fn median(sorted: &[f64]) -> Option<f64> {
+    let upper = sorted.get(sorted.len() / 2)?;
+    let lower = sorted[(sorted.len() - 1) / 2];
+    Some(rounded((lower + upper) / 2.0))
+}
+
+fn percent(count: usize, of: usize) -> usize {
+    (100 * count + of / 2) / of.max(1)
+}
+
+fn histogram(scores: &[f64], max: f64) -> Vec<Bar> {
+    let mut counts = [0; BARS];
+    for score in scores {
+        let bar = (score * BARS as f64 / max.max(f64::EPSILON)) as usize;
+        counts[bar.min(BARS - 1)] += 1;
+    }
+    let tallest = counts.into_iter().max().unwrap_or(0);
+    let mut bars = Vec::new();
+    for (at, count) in counts.into_iter().enumerate() {
+        let from = rounded(max * at as f64 / BARS as f64).to_string();
+        bars.push(Bar { from, count, percent: percent(count, tallest) });
+    }
+    bars
+}
+
+fn pass_rate(part: &Part, grades: &[&Grade]) -> PassRate {
+    let results = grades.iter().filter_map(|grade| grade.part(&part.id));
+    let passing = results.filter(|own| own.status == PartStatus::Pass || own.standing == Standing::HandedIn);
+    PassRate {
+        id: part.id.clone(),
+        is_manual: part.is_manual(),
+        is_extra: part.extra,
+        percent: percent(passing.count(), grades.len()),
+    }
+}

@@ -1,0 +1,139 @@
+//! What the page's table and its fields for marks need to know of each student.
+
+use super::ClassPage;
+use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::line_comments::LineComment;
+use crate::class::gradebook::marks::Field;
+use crate::class::gradebook::row::Row;
+use crate::class::output::leads;
+use crate::result::PartStatus;
+use crate::text::{counted, printable};
+use serde::Serialize;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+/// `Student` in `data.js`, which describes the fields.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Student {
+    id: String,
+    name: String,
+    section: String,
+    submission: String,
+    status: &'static str,
+    score: Option<f64>,
+    explanation: String,
+    has_penalty: bool,
+    attention: String,
+    verdict: String,
+    deducted: Option<f64>,
+    automatic_parts: BTreeMap<String, f64>,
+    stored: BTreeMap<String, String>,
+    comments: Vec<Value>,
+    write_ups: BTreeMap<String, String>,
+    work: usize,
+}
+
+impl Student {
+    pub(super) fn new(page: &ClassPage, row: &Row, work: usize) -> Student {
+        let details = page.details.of(row);
+        Student {
+            id: row.person.id.clone(),
+            name: printable(&row.person.name),
+            section: printable(details.section.as_deref().unwrap_or_default()),
+            submission: row.version.clone(),
+            status: row.status(),
+            score: row.score(),
+            explanation: short_explanation(row),
+            has_penalty: row.penalty > 0.0,
+            attention: attention(page, row),
+            verdict: row.verdict(page.book.max),
+            deducted: row.graded().map(|graded| graded.grade.deducted()),
+            automatic_parts: automatic_parts(row),
+            stored: stored_marks(row),
+            comments: details.line_comments.iter().map(comment).collect(),
+            write_ups: write_ups(page, row),
+            work,
+        }
+    }
+}
+
+/// Each is a `Part` of `data.js`.
+pub(super) fn parts(book: &Gradebook) -> Vec<Value> {
+    let mut parts = Vec::new();
+    for part in &book.parts {
+        let points = part.public_points();
+        parts.push(
+            json!({"id": part.id, "points": points, "isManual": part.is_manual(), "isExtra": part.extra}),
+        );
+    }
+    parts
+}
+
+/// The row's `attention`, without the names of a group's members. The filter would find each under all their names.
+fn attention(page: &ClassPage, row: &Row) -> String {
+    let mut text = page.details.attention(row);
+    for (group, number) in page.groups.iter().zip(1..) {
+        if group.students.contains(&row.person.id) {
+            let short = format!("group {number} ({})", group.likeness.words());
+            text = text.replace(&leads::describe(group, number), &short);
+        }
+    }
+    printable(&text)
+}
+
+/// Why the score is not the sum of the table's cells. Empty if it is.
+fn short_explanation(row: &Row) -> String {
+    if row.overridden.is_some() {
+        return "set by an override".to_owned();
+    }
+    let Some(graded) = row.graded() else { return String::new() };
+    let mut steps = Vec::new();
+    if graded.grade.deducted() > 0.0 {
+        steps.push(format!("−{} deducted", graded.grade.deducted()));
+    }
+    if row.penalty > 0.0 {
+        steps.push(format!("−{} for {} late", row.penalty, counted(row.days_late.unwrap_or(0), "day")));
+    }
+    if let Some(points) = row.adjustment() {
+        steps.push(format!("{points:+} adjusted").replace('-', "−"));
+    }
+    steps.join(", ")
+}
+
+fn automatic_parts(row: &Row) -> BTreeMap<String, f64> {
+    let parts = row.graded().into_iter().flat_map(|graded| &graded.grade.parts);
+    parts.filter(|part| part.status != PartStatus::Manual).map(|part| (part.id.clone(), part.score)).collect()
+}
+
+/// What people have entered, by the column of the marks sheet.
+fn stored_marks(row: &Row) -> BTreeMap<String, String> {
+    let mut marks = BTreeMap::new();
+    for (field, points) in &row.manual {
+        if let Some(points) = points {
+            marks.insert(field.clone(), points.to_string());
+        }
+    }
+    if let Some(total) = row.overridden {
+        marks.insert(Field::Override.header().to_owned(), total.to_string());
+    }
+    if let Some(text) = &row.comment {
+        marks.insert(Field::Comment.header().to_owned(), text.clone());
+    }
+    marks
+}
+
+fn comment(comment: &LineComment) -> Value {
+    let LineComment { file, line, code, text, has_changed } = comment;
+    json!({"file": file, "line": line, "code": code, "text": text, "isChanged": has_changed})
+}
+
+fn write_ups(page: &ClassPage, row: &Row) -> BTreeMap<String, String> {
+    let mut files = BTreeMap::new();
+    for part in page.book.parts.iter().filter(|part| part.is_manual()) {
+        if let Some(file) = (page.write_up)(&row.person.id, page.kata.file_of(part)) {
+            files.insert(part.id.clone(), file);
+        }
+    }
+    files
+}

@@ -1,0 +1,98 @@
+// Reads what a marker types, and works out what it does to a score.
+
+/** @typedef {{least: number, most: number}} Limits */
+/** @typedef {{value: string, error: string}} Reading */
+
+/**
+ * A number in the grader's spelling. A comma may be the decimal mark, and nothing at all gives an empty value.
+ * @param {string} typed
+ * @param {Limits} limits
+ * @returns {Reading}
+ */
+function readNumber(typed, { least, most }) {
+  const text = typed.normalize("NFKC").trim().replace(",", ".").replace(/^[−–]/, "-");
+  if (text === "") return { value: "", error: "" };
+  // "+5" could mean "add 5", so a sign is allowed only where points are added.
+  const pattern = least < 0 ? /^[+-]?(\d+\.?\d{0,2}|\.\d{1,2})$/ : /^(\d+\.?\d{0,2}|\.\d{1,2})$/;
+  const number = Number(text);
+  if (!pattern.test(text) || number < least || number > most) {
+    return { value: "", error: `Enter a number from ${least} to ${most}, with at most two decimals.` };
+  }
+  return { value: String(number), error: "" };
+}
+
+/**
+ * A comment as the grader stores it.
+ * @param {string} typed
+ */
+function readText(typed) {
+  return typed.toWellFormed().trim();
+}
+
+/**
+ * A person's mark for the part, or else the grader's score.
+ * @param {Student} student
+ * @param {Part} part
+ * @returns {number | undefined}
+ */
+function partScore(student, part) {
+  const mark = currentValue(student, { field: part.id });
+  return mark === "" ? student.automaticParts[part.id] : Number(mark);
+}
+
+/**
+ * Whether this marker has changed any of the student's numbers.
+ * @param {Student} student
+ */
+function hasNewScore(student) {
+  const fields = [...CLASS.parts.map((part) => part.id), "adjust", "override"];
+  return fields.some((field) => liveEntry(student, { field }));
+}
+
+/**
+ * The total with this marker's changes, in words. It is a preview: the grader works out the real one.
+ * @param {Student} student
+ */
+function newTotal(student) {
+  const override = currentValue(student, { field: "override" });
+  if (override !== "") return override;
+  if (student.deducted === null) return "no grade";
+  let automatic = -student.deducted;
+  let entered = Number(currentValue(student, { field: "adjust" }));
+  for (const part of CLASS.parts) {
+    const score = partScore(student, part) ?? 0;
+    if (part.isManual) {
+      entered += score;
+    } else {
+      automatic += score;
+    }
+  }
+  const points = rounded(Math.max(Math.max(automatic, 0) + entered, 0));
+  return student.hasPenalty ? `${points} less the late penalty` : String(points);
+}
+
+/**
+ * Whether a manual part still has no mark, here or in the grader.
+ * @param {Student} student
+ */
+function needsMark(student) {
+  if (student.deducted === null || currentValue(student, { field: "override" }) !== "") return false;
+  return CLASS.parts.some((part) => part.isManual && partScore(student, part) === undefined);
+}
+
+/** Every comment in the class, the most used first. */
+function earlierComments() {
+  const texts = [];
+  for (const student of CLASS.students) {
+    texts.push(storedValue(student, { field: "comment" }), ...student.comments.map((comment) => comment.text));
+  }
+  for (const { target, value } of entries.values()) {
+    if (!("field" in target) || target.field === "comment") texts.push(value);
+  }
+  /** @type {Map<string, number>} */
+  const uses = new Map();
+  for (const text of texts.reverse()) {
+    if (text) uses.set(text, (uses.get(text) ?? 0) + 1);
+  }
+  return [...uses].sort((a, b) => b[1] - a[1]).map(([text]) => text);
+}
