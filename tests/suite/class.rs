@@ -116,7 +116,7 @@ fn a_canvas_download_gives_canvass_upload() {
     let said = stdout(&mut grade(), 1);
     assert_eq!(
         read(class.path("out/canvas.csv")),
-        "Student,ID,SIS User ID,SIS Login ID,Section,Lab (7)\r\n\"One, Student\",11,,,,10\r\n\"Two, Student\",12,,,,2.5\r\n"
+        "Student,ID,SIS User ID,SIS Login ID,Section,Lab (7)\r\n\"One, Student\",11,,,A,10\r\n\"Two, Student\",12,,,A,2.5\r\n"
     );
     assert!(
         said.contains("handed in nothing (1):\n  - 14")

@@ -4,6 +4,7 @@
 //! totals, and `csv` writes them.
 
 mod csv;
+mod entry;
 mod identity;
 pub(super) mod results;
 mod sheets;

@@ -1,5 +1,6 @@
 //! One results folder, as `kata gradebook` sees it. Scores come from `class.json`, which no spreadsheet has saved.
 
+use super::entry::Entry;
 use super::sheets;
 use crate::class::output::summary::{ScoreState, StudentSummary, Summary};
 use crate::error::{AtPath, Error, Result};
@@ -20,15 +21,6 @@ pub(crate) struct Results {
     pub(super) entries: Vec<Entry>,
     /// What the instructor should know of the folder.
     pub(crate) warnings: Vec<String>,
-}
-
-/// One row of a results folder.
-pub(super) struct Entry {
-    pub(super) id: String,
-    pub(super) score: Option<f64>,
-    pub(super) student: StudentSummary,
-    /// Why the stored score can't be used, whatever its state.
-    pub(super) held: Option<String>,
 }
 
 impl Results {

@@ -2,7 +2,7 @@
 //!
 //! A spreadsheet may have saved them, so no score is taken from them. They can only hold a score back.
 
-use super::results::Entry;
+use super::entry::Entry;
 use crate::class::gradebook::marks::Marks;
 use crate::class::gradebook::marks_sheet::{NAME, RECHECK, SECTION, STUDENT, VERSION};
 use crate::class::input::concern::Concern;

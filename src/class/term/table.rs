@@ -1,7 +1,8 @@
 //! The cells and totals of the joined table. A score that is not known is never a zero.
 
+use super::entry::Entry;
 use super::identity::{self, Student};
-use super::results::{Entry, Results};
+use super::results::Results;
 use crate::class::input::people::Person;
 use crate::class::output::summary::ScoreState;
 use crate::error::{Error, Result};
@@ -272,6 +273,18 @@ mod tests {
         assert_eq!(totals(&[&["One_5|One|||1"], &["Two_5|Two|||2"]]), ["One_5 1", "Two_5 2"]);
         assert_eq!(totals(&[&["a_11|a||11|1"], &["a_12|a||12|2"]]), ["a_11 1", "a_12 2"]);
         assert_eq!(totals(&[&["007||||1", "7||||2"], &["7||||4"]]), ["007 1", "7 6"]);
+    }
+
+    #[test]
+    fn work_without_a_final_score_is_never_a_zero() {
+        use ScoreState::*;
+        let policy = Policy { weights: &[], drop_lowest: 0, missing_as_zero: true };
+        let points = |state| {
+            let entry = Entry { student: StudentSummary::new(state), ..entry("s1||||5") };
+            Cell::of(&entry).points(&policy)
+        };
+        assert_eq!([Waits, GraderFailed, NothingToGrade, MayHaveHandedIn].map(points), [None; 4]);
+        assert_eq!([Final, NothingHandedIn].map(points), [Some(5.0), Some(0.0)]);
     }
 
     #[test]
