@@ -41,6 +41,7 @@ pub(crate) fn compare<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> R
 }
 
 /// The overlaps, with only the first few of those that lie within one group.
+/// A student who is in two groups counts in the later one, which is the wider.
 fn without_repeats<'a>(class: &[StudentCode], overlaps: &'a [Overlap], groups: &[Group]) -> Vec<&'a Overlap> {
     let mut group_of_student = HashMap::new();
     let mut group_of_earlier = HashMap::new();
@@ -149,7 +150,7 @@ mod tests {
         );
         let edited = disguised.replace("plays += 1;", "plays = plays + 1; let _unused = 3;");
         let class = [students("c", 6, &code), students("d", 1, &edited)];
-        assert_eq!(groups_in(&class), [(Likeness::NearlySame, 7, 0)]);
+        assert_eq!(groups_in(&class), [(Likeness::NearlySame, 7, 0), (Likeness::Same, 6, 0)]);
     }
 
     #[test]

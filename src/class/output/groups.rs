@@ -179,15 +179,19 @@ fn is_a_lead(members: &[&StudentCode]) -> bool {
     handins.len() > 1 || (handins.len() == 1 && has_earlier)
 }
 
-/// The groups whose whole work is alike. No student is in two.
+/// The groups whose whole work is alike.
+///
+/// Those with the same code are a group even inside a wider one, which could hide them. The wider one comes later.
 pub(super) fn groups<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Vec<Group>> {
     let mut groups = Vec::new();
     for family in families(versions(class, skeleton)?) {
+        for version in family.iter().filter(|version| is_a_lead(&version.holders)) {
+            groups.push(Group::of(Likeness::Same, &version.holders));
+        }
         let members: Vec<&StudentCode> =
             family.iter().flat_map(|version| &version.holders).copied().collect();
-        if is_a_lead(&members) {
-            let likeness = if family.len() == 1 { Likeness::Same } else { Likeness::NearlySame };
-            groups.push(Group::of(likeness, &members));
+        if family.len() > 1 && is_a_lead(&members) {
+            groups.push(Group::of(Likeness::NearlySame, &members));
         }
     }
     Ok(groups)
