@@ -129,7 +129,7 @@ function applyForm(finding, model) {
  * @param {() => Node[]} inside
  */
 function findingDetails(finding, inside) {
-  const message = finding.kind === "rule" ? `Breaks the rule: ${finding.message}` : finding.message;
+  const message = finding.kind === "rule" ? `Breaks the rule "${finding.message}".` : finding.message;
   const count = element("b", {}, String(finding.members.length));
   const summary = element("summary", {}, count, " ", element("code", {}, finding.part), " ", message);
   const details = element("details", { className: "finding" }, summary);

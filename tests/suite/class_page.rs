@@ -87,7 +87,8 @@ fn the_table_explains_each_row(page: &mut Browser, class: &Class) {
     page.choose("#section", "B");
     assert_eq!(page.text("#shown"), "100 of 300 students: section B");
     page.choose("#section", "");
-    assert!(page.text("#group-0").contains("students have the same code"));
+    assert_eq!(page.text("#group-1 summary"), "Group 2: 74 students have the same code");
+    assert_eq!(page.eval("all('#group-1 button').length"), 74);
     page.eval("scrollBy(0, 5000)");
     assert!(page.is_on_top("#students thead th:nth-child(3)"));
 }
