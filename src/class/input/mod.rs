@@ -13,5 +13,6 @@ mod platforms;
 pub(super) mod roster;
 pub(super) mod several_downloads;
 pub(super) mod sheet;
+mod workbook;
 pub(super) mod worksheet;
 mod worksheet_status;

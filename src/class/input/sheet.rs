@@ -1,5 +1,6 @@
 //! Tables as spreadsheets save them, and CSV in which a student's text stays text.
 
+use super::workbook::{self, Cell, Tab};
 use crate::error::{AtPath, Error, Result};
 use crate::read::{Entry, decode};
 use std::path::Path;
@@ -12,11 +13,13 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 const SUMMARY_ROWS: [&str; 5] = ["total", "totals", "grandtotal", "average", "median"];
 const FORMULA_STARTS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'];
 
-/// A table that was read from a CSV file.
+/// A table that was read from a CSV file, or from one sheet of a workbook.
 pub struct Sheet {
     pub name: String,
     pub header: Vec<String>,
     pub rows: Vec<Line>,
+    /// `None` for a CSV file.
+    tab: Option<Tab>,
 }
 
 /// A row of a sheet.
@@ -60,49 +63,148 @@ impl HeaderFit {
     }
 }
 
+/// The row near the top that looks most like a header.
+struct Header {
+    at: usize,
+    fit: HeaderFit,
+}
+
+fn find_header(lines: &[Line], known: &[&str]) -> Option<Header> {
+    let mut best: Option<Header> = None;
+    for (at, line) in lines.iter().enumerate().take(MOST_TITLE_ROWS) {
+        let fit = HeaderFit::of(line, known);
+        if fit.known_cells > 0 && best.as_ref().is_none_or(|best| fit > best.fit) {
+            best = Some(Header { at, fit });
+        }
+    }
+    best
+}
+
 /// The lines from the header on, by the delimiter that gives the best header. In a tie, the more usual one wins.
 fn lines_from_header(text: &str, known: &[&str]) -> Vec<Line> {
     let mut best_fit = HeaderFit::default();
     let mut best_lines = Vec::new();
     for delimiter in DELIMITERS {
         let mut all = lines(text, delimiter);
-        let mut header_at = None;
-        for (at, line) in all.iter().enumerate().take(MOST_TITLE_ROWS) {
-            let fit = HeaderFit::of(line, known);
-            if fit.known_cells > 0 && fit > best_fit {
-                best_fit = fit;
-                header_at = Some(at);
-            }
-        }
-        if let Some(at) = header_at {
-            best_lines = all.split_off(at);
+        if let Some(header) = find_header(&all, known)
+            && header.fit > best_fit
+        {
+            best_fit = header.fit;
+            best_lines = all.split_off(header.at);
         }
     }
     best_lines
 }
 
+/// The rows of a workbook's sheet that have something in them. Each cell keeps its column.
+fn lines_of_tab(tab: &Tab) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for (row, cells) in &tab.rows {
+        let cells: Vec<String> = cells.iter().map(|cell| cell.text().to_owned()).collect();
+        if cells.iter().any(|cell| cell.contains(char::is_alphanumeric)) {
+            lines.push(Line { number: u64::from(*row) + 1, cells });
+        }
+    }
+    lines
+}
+
+/// The lines of a workbook's sheet from the header on. A merged header names each of its columns.
+fn tab_from_header(tab: &Tab, known: &[&str]) -> Vec<Line> {
+    let mut all = lines_of_tab(tab);
+    let Some(header) = find_header(&all, known) else { return Vec::new() };
+    let mut lines = all.split_off(header.at);
+    let width = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);
+    let header = &mut lines[0];
+    header.cells.resize(width, String::new());
+    for at in 1..width {
+        if tab.cell(header.number, at) == Some(&Cell::PartOfLeft) {
+            header.cells[at] = header.cells[at - 1].clone();
+        }
+    }
+    lines
+}
+
 impl Sheet {
     /// Reads a sheet whose header is the row near the top that has the most `known` cells. `None` if none has any.
     pub fn open(path: &Path, known: &[&str]) -> Result<Option<Sheet>> {
-        let mut rows = lines_from_header(&text_of(path)?, known);
-        if rows.is_empty() {
-            return Ok(None);
+        let mut sheets = Sheet::open_all(path, known)?;
+        sheets.retain(|sheet| !sheet.is_hidden());
+        if sheets.len() > 1 {
+            return Err(several_tabs(path, sheets.iter().filter_map(|sheet| sheet.tab.as_ref())));
         }
-        let header: Vec<String> = rows.remove(0).cells.iter().map(|cell| cell.trim().to_owned()).collect();
-        let plain_header: Vec<String> = header.iter().map(|cell| plain(cell)).collect();
-        let repeats_header = |line: &Line| {
-            line.cells.iter().map(|cell| plain(cell)).eq(plain_header.iter().map(String::as_str))
-        };
-        let is_summary = |line: &Line| SUMMARY_ROWS.contains(&plain(line.cell(0)).as_str());
-        rows.retain(|line| !repeats_header(line) && !is_summary(line));
-        let sheet = Sheet { name: path.display().to_string(), header, rows };
+        let Some(sheet) = sheets.pop() else { return Ok(None) };
+        sheet.require_readable(known)?;
+        Ok(Some(sheet))
+    }
+
+    /// Reads a CSV file, or each sheet of a workbook, that has a header. Hidden sheets are among them.
+    ///
+    /// Call [`Sheet::require_readable`] on those that are used.
+    pub(crate) fn open_all(path: &Path, known: &[&str]) -> Result<Vec<Sheet>> {
+        let bytes = bytes_of(path)?;
+        let file = path.display().to_string();
+        if workbook::is_workbook(&bytes) {
+            let mut sheets = Vec::new();
+            for tab in workbook::read(&file, &bytes)? {
+                let name = format!("{file}, sheet `{}`", tab.name);
+                sheets.extend(Sheet::of(name, tab_from_header(&tab, known), Some(tab)));
+            }
+            return Ok(sheets);
+        }
+        let lines = lines_from_header(&decode(&bytes).text, known);
+        let Some(sheet) = Sheet::of(file, lines, None) else { return Ok(Vec::new()) };
         for line in &sheet.rows {
             if line.cells.iter().skip(sheet.header.len()).any(|cell| !cell.trim().is_empty()) {
                 let why = "it has more cells than the header; put quotes around a cell with a comma in it";
                 return Err(sheet.error(line, why));
             }
         }
-        Ok(Some(sheet))
+        Ok(vec![sheet])
+    }
+
+    /// The sheet whose header is the first of the rows, without the rows that repeat it or sum up.
+    fn of(name: String, mut rows: Vec<Line>, tab: Option<Tab>) -> Option<Sheet> {
+        if rows.is_empty() {
+            return None;
+        }
+        let header: Vec<String> = rows.remove(0).cells.iter().map(|cell| cell.trim().to_owned()).collect();
+        let words = |cells: &[String]| -> Vec<String> {
+            cells.iter().map(|cell| plain(cell)).filter(|word| !word.is_empty()).collect()
+        };
+        let header_words = words(&header);
+        let first_column = header.iter().position(|cell| !cell.is_empty());
+        let is_summary = |line: &Line| {
+            let labels = [line.cell(0), line.cell(first_column)];
+            labels.iter().any(|label| SUMMARY_ROWS.contains(&plain(label).as_str()))
+        };
+        rows.retain(|line| words(&line.cells) != header_words && !is_summary(line));
+        Some(Sheet { name, header, rows, tab })
+    }
+
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.tab.as_ref().is_some_and(|tab| tab.is_hidden)
+    }
+
+    /// Refuses a workbook that has a cell without a clear value, such as `#REF!`, in one of these columns.
+    pub(crate) fn require_readable(&self, names: &[&str]) -> Result<()> {
+        let Some(tab) = &self.tab else { return Ok(()) };
+        let columns = self.columns(names);
+        for line in &self.rows {
+            for &at in &columns {
+                if let Some(Cell::Unclear(why)) = tab.cell(line.number, at) {
+                    return Err(Error::Usage(format!("{}: {why}", self.place(line, at))));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Where a cell is, for messages.
+    pub(crate) fn place(&self, line: &Line, column: usize) -> String {
+        if self.tab.is_none() {
+            return format!("{}, line {}", self.name, line.number);
+        }
+        format!("{}, cell {}{}", self.name, column_letters(column), line.number)
     }
 
     /// The first of the names that the header has.
@@ -118,22 +220,60 @@ impl Sheet {
     }
 
     pub fn error(&self, line: &Line, why: &str) -> Error {
-        Error::Usage(format!("{}, line {}: {why}", self.name, line.number))
+        let word = if self.tab.is_some() { "row" } else { "line" };
+        Error::Usage(format!("{}, {word} {}: {why}", self.name, line.number))
     }
 }
 
-/// The text of a sheet's file.
+/// A column as a spreadsheet names it: A to Z, then AA.
+fn column_letters(column: usize) -> String {
+    let last = char::from(b'A' + (column % 26) as u8);
+    if column < 26 {
+        return last.to_string();
+    }
+    format!("{}{last}", column_letters(column / 26 - 1))
+}
+
+fn several_tabs<'a>(path: &Path, tabs: impl Iterator<Item = &'a Tab>) -> Error {
+    let names = crate::text::joined(tabs.map(|tab| format!("`{}`", tab.name)), ", ");
+    Error::Usage(format!(
+        "{} has several sheets that could be meant: {names}; hide or remove all but one",
+        path.display()
+    ))
+}
+
+/// The text of a file without a header. The cells of a workbook's row have tabs between them.
 pub fn text_of(path: &Path) -> Result<String> {
+    let bytes = bytes_of(path)?;
+    if !workbook::is_workbook(&bytes) {
+        return Ok(decode(&bytes).text);
+    }
+    let mut tabs = workbook::read(&path.display().to_string(), &bytes)?;
+    tabs.retain(|tab| !tab.is_hidden && !tab.rows.is_empty());
+    if tabs.len() > 1 {
+        return Err(several_tabs(path, tabs.iter()));
+    }
+    let mut text = String::new();
+    for (row, cells) in tabs.iter().flat_map(|tab| &tab.rows) {
+        for (at, cell) in cells.iter().enumerate() {
+            if let Cell::Unclear(why) = cell {
+                let place = format!("{}, cell {}{}", path.display(), column_letters(at), row + 1);
+                return Err(Error::Usage(format!("{place}: {why}")));
+            }
+        }
+        text += &crate::text::joined(cells.iter().map(Cell::text), "\t");
+        text.push('\n');
+    }
+    Ok(text)
+}
+
+pub(crate) fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     // A sheet that can't be opened is a wrong argument, and not a fault of the grader's.
     if path.is_dir() {
         return Err("it is a folder").reading(path);
     }
     std::fs::File::open(path).reading(path)?;
-    let bytes = Entry::on_disk(path.display().to_string(), path).bytes(LARGEST_SHEET)?;
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(Error::Usage(format!("{} is a workbook; save it as CSV", path.display())));
-    }
-    Ok(decode(&bytes).text)
+    Entry::on_disk(path.display().to_string(), path).bytes(LARGEST_SHEET)
 }
 
 impl Line {
