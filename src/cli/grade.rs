@@ -41,7 +41,7 @@ pub(crate) struct Grade {
     out: PathBuf,
     #[command(flatten)]
     scope: Scope,
-    /// Filled-in copies of marks.csv
+    /// Filled-in copies of marks.csv (CSV, .xlsx or .ods), and files that report.html has saved
     #[arg(long, value_name = "FILE", num_args = 1..)]
     marks: Vec<PathBuf>,
     /// Who should have handed in: a CSV with ids, addresses or names, Canvas's gradebook or GitHub Classroom's roster

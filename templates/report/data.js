@@ -1,7 +1,10 @@
 // What the grader put in the page. `src/class/output/page/` writes it.
 // The scripts of this folder are joined into one module, in the order that `page/mod.rs` gives.
 
-/** @typedef {{id: string, points: number, isManual: boolean, isExtra: boolean}} Part */
+/**
+ * `field` is its column in the marks sheet: its id, unless that is the name of another column.
+ * @typedef {{id: string, field: string, points: number, isManual: boolean, isExtra: boolean}} Part
+ */
 /** @typedef {{file: string, line: number, code: string, text: string, isChanged: boolean}} LineComment */
 /** @typedef {{file: string, line: number}} Spot */
 

@@ -42,7 +42,7 @@ function scoreChange(member, part, how, points) {
   const student = CLASS.students[member.student];
   const score = how === "add" ? student.automaticParts[part.id] + points : points;
   const value = String(rounded(Math.min(Math.max(score, 0), part.points)));
-  return { student, target: { field: part.id }, value };
+  return { student, target: { field: part.field }, value };
 }
 
 /**
@@ -90,7 +90,7 @@ function applyForm(finding, model) {
   const outcome = element("output");
   if (model) {
     const student = CLASS.students[model.student];
-    points.value = currentValue(student, { field: part.id });
+    points.value = currentValue(student, { field: part.field });
     if (model.spot) comment.box.value = currentValue(student, commentTarget(model));
   }
 

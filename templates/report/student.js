@@ -25,7 +25,8 @@ function queueFor(route) {
 function markRow(student, field, limits, ...help) {
   const { input, message } = numberField(student, field, limits);
   const label = element("label", { htmlFor: input.id }, field);
-  input.placeholder = String(student.automaticParts[field] ?? "");
+  const part = CLASS.parts.find((other) => other.field === field);
+  if (part) input.placeholder = String(student.automaticParts[part.id] ?? "");
   return element("div", { className: "mark" }, label, input, element("small", {}, ...help), message);
 }
 
@@ -36,9 +37,9 @@ function markRow(student, field, limits, ...help) {
 function partRow(student, part) {
   const help = [`of ${part.points}${part.isExtra ? ", extra" : ""} `];
   const limits = { least: 0, most: part.points };
-  if (!part.isManual) return markRow(student, part.id, limits, ...help);
+  if (!part.isManual) return markRow(student, part.field, limits, ...help);
   const link = writeUpLink(student, part, `open ${student.writeUps[part.id]}`);
-  return markRow(student, part.id, limits, ...help, link ?? "(not handed in)");
+  return markRow(student, part.field, limits, ...help, link ?? "(not handed in)");
 }
 
 /** @param {Student} student */

@@ -45,7 +45,7 @@ function partCell(student, part) {
   const score = partScore(student, part);
   const cell = element("td", { className: "number" }, String(score ?? ""));
   cell.classList.toggle("short", !part.isExtra && score !== undefined && score < part.points);
-  cell.classList.toggle("entered", liveEntry(student, { field: part.id }) !== undefined);
+  cell.classList.toggle("entered", liveEntry(student, { field: part.field }) !== undefined);
   const link = writeUpLink(student, part, "open");
   if (link) cell.prepend(link, " ");
   return cell;

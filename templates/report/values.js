@@ -1,5 +1,8 @@
 // Reads what a marker types, and works out what it does to a score.
 
+/** What `printable`, in `src/text.rs`, spells out. The page must do the same, to know a comment that was taken in. */
+const UNSAFE_TO_PRINT = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]/g;
+
 /** @typedef {{least: number, most: number}} Limits */
 /** @typedef {{value: string, error: string}} Reading */
 
@@ -26,7 +29,9 @@ function readNumber(typed, { least, most }) {
  * @param {string} typed
  */
 function readText(typed) {
-  return typed.toWellFormed().trim();
+  const escaped = (/** @type {string} */ character) =>
+    character === "\r" ? "\\r" : `\\u{${character.charCodeAt(0).toString(16)}}`;
+  return typed.toWellFormed().trim().replace(UNSAFE_TO_PRINT, escaped);
 }
 
 /**
@@ -36,7 +41,7 @@ function readText(typed) {
  * @returns {number | undefined}
  */
 function partScore(student, part) {
-  const mark = currentValue(student, { field: part.id });
+  const mark = currentValue(student, { field: part.field });
   return mark === "" ? student.automaticParts[part.id] : Number(mark);
 }
 
@@ -45,7 +50,7 @@ function partScore(student, part) {
  * @param {Student} student
  */
 function hasNewScore(student) {
-  const fields = [...CLASS.parts.map((part) => part.id), "adjust", "override"];
+  const fields = [...CLASS.parts.map((part) => part.field), "adjust", "override"];
   return fields.some((field) => liveEntry(student, { field }));
 }
 

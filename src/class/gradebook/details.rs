@@ -31,7 +31,10 @@ impl Details {
     pub(crate) fn new(book: &Gradebook, marks: &Marks) -> Details {
         let mut details = Details::default();
         for row in &book.rows {
-            details.of_mut(&row.person.id).line_comments = marks.line_comments(row);
+            let own = details.of_mut(&row.person.id);
+            own.line_comments = marks.line_comments(row);
+            own.leads.extend(marks.comments_to_recheck(row));
+            own.leads.extend(uncounted_points(row, book));
         }
         details
     }
@@ -52,14 +55,28 @@ impl Details {
     pub(crate) fn attention(&self, row: &Row) -> String {
         let details = self.of(row);
         let mut items = vec![row.attention()];
-        for comment in details.line_comments.iter().filter(|comment| comment.has_changed) {
-            items.push(format!(
-                "the code under a comment has changed: {}, line {}",
-                comment.file, comment.line
-            ));
-        }
         items.extend(details.leads.iter().cloned());
         items.retain(|item| !item.is_empty());
         items.join("; ")
     }
+}
+
+/// Says which adjustment or set scores of the row change nothing, and why.
+fn uncounted_points(row: &Row, book: &Gradebook) -> Option<String> {
+    let automatic = book.parts.iter().filter(|part| !part.is_manual()).map(|part| part.id.as_str());
+    let mut columns: Vec<&str> = automatic.filter(|id| row.entered_points(id).is_some()).collect();
+    if row.adjustment().is_some() {
+        columns.push("adjust");
+    }
+    if columns.is_empty() {
+        return None;
+    }
+    let columns = columns.join(", ");
+    if row.overridden.is_some() {
+        return Some(format!("not counted, since the override is the whole score: {columns}"));
+    }
+    if row.graded().is_none() {
+        return Some(format!("not counted without graded work, so enter an override: {columns}"));
+    }
+    None
 }

@@ -1,7 +1,11 @@
-//! Comments on lines of a student's code.
+//! Comments on lines of a student's code. A comment follows its line into a later hand-in.
 
+use super::handin_result::HandinResult;
 use super::marks::Marks;
 use super::row::Row;
+use crate::text::{digest, joined, printable};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A comment on a line, as it is shown with the current hand-in.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,9 +21,260 @@ pub(crate) struct LineComment {
     pub(crate) has_changed: bool,
 }
 
+/// A comment as the page saves it. An empty text removes the line's comment.
+#[derive(Clone, Deserialize)]
+pub(super) struct EnteredComment {
+    pub(super) student: String,
+    pub(super) submission: String,
+    pub(super) file: String,
+    pub(super) line: usize,
+    pub(super) code: String,
+    pub(super) text: String,
+}
+
+/// A comment as `marks.json` keeps it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredComment {
+    file: String,
+    line: usize,
+    code: String,
+    /// Empty once the comment is removed.
+    text: String,
+    has_changed: bool,
+    /// Its line in each hand-in, by which a file that was saved for an earlier one still finds it.
+    lines: BTreeMap<String, usize>,
+    /// `None` until the hand-in that it was written for has been read.
+    surroundings: Option<Surroundings>,
+    /// A digest of each earlier text with its code, so that an old file does not undo a correction.
+    replaced: BTreeSet<String>,
+    /// The hand-in for which a person has accepted that the code has changed.
+    accepted_for: Option<String>,
+}
+
+/// What tells a line from others with the same code, such as `}`.
+#[derive(Serialize, Deserialize)]
+struct Surroundings {
+    before: String,
+    after: String,
+    /// How many lines have this code, and how many of them are above this one.
+    copies: usize,
+    copies_above: usize,
+}
+
+/// A line without its layout, which a formatter may change.
+fn plain_code(line: &str) -> String {
+    printable(&joined(line.split_whitespace(), " "))
+}
+
+/// The lines of a file, without their layout. They are counted from 1.
+struct Code(Vec<String>);
+
+impl Code {
+    fn of(source: &str) -> Code {
+        Code(source.lines().map(plain_code).collect())
+    }
+
+    fn lines_with(&self, code: &str) -> Vec<usize> {
+        let code = plain_code(code);
+        (1..=self.0.len()).filter(|line| self.0[line - 1] == code).collect()
+    }
+
+    fn surroundings(&self, line: usize, copies: &[usize]) -> Surroundings {
+        let before = self.0[..line - 1].iter().rfind(|code| !code.is_empty());
+        let after = self.0[line..].iter().find(|code| !code.is_empty());
+        Surroundings {
+            before: before.cloned().unwrap_or_default(),
+            after: after.cloned().unwrap_or_default(),
+            copies: copies.len(),
+            copies_above: copies.partition_point(|copy| *copy < line),
+        }
+    }
+}
+
+fn content_digest(text: &str, code: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
+    digest([text, &plain_code(code)])
+}
+
+impl StoredComment {
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn is_same_as(&self, entered: &EnteredComment) -> bool {
+        content_digest(&self.text, &self.code) == content_digest(&entered.text, &entered.code)
+    }
+
+    pub(super) fn has_replaced(&self, entered: &EnteredComment) -> bool {
+        self.replaced.contains(&content_digest(&entered.text, &entered.code))
+    }
+
+    pub(super) fn accept_change(&mut self, submission: &str) {
+        self.accepted_for = Some(submission.to_owned());
+    }
+
+    /// The line that has the comment's code now. `None` if none has, or if it is not clear which.
+    fn find(&self, code: &Code, copies: &[usize], version: &str) -> Option<usize> {
+        if let Some(line) = self.lines.get(version)
+            && copies.contains(line)
+            && !self.has_changed
+        {
+            return Some(*line);
+        }
+        let Some(then) = &self.surroundings else {
+            return if let [only] = copies { Some(*only) } else { None };
+        };
+        let has_same_neighbours = |line: &usize| {
+            let now = code.surroundings(*line, copies);
+            now.before == then.before && now.after == then.after
+        };
+        let fitting: Vec<usize> = copies.iter().copied().filter(has_same_neighbours).collect();
+        if let [only] = fitting[..] {
+            return Some(only);
+        }
+        if copies.len() == then.copies {
+            return copies.get(then.copies_above).copied();
+        }
+        None
+    }
+
+    fn follow(&mut self, source: &str, version: &str) {
+        let code = Code::of(source);
+        let copies = code.lines_with(&self.code);
+        let found = self.find(&code, &copies, version);
+        self.has_changed = found.is_none();
+        if let Some(line) = found {
+            self.line = line;
+            self.surroundings = Some(code.surroundings(line, &copies));
+        }
+        self.lines.insert(version.to_owned(), self.line);
+    }
+}
+
 impl Marks {
+    /// The place, among the student's comments, of the one on the same line.
+    pub(super) fn comment_place(&self, entered: &EnteredComment) -> Option<usize> {
+        let stored = self.comments.get(&entered.student)?;
+        let on_line = stored.iter().enumerate().filter(|(_, comment)| {
+            comment.file == entered.file && comment.lines.get(&entered.submission) == Some(&entered.line)
+        });
+        // A line that has moved may share its number with one that is gone.
+        let (at, _) =
+            on_line.max_by_key(|(_, comment)| plain_code(&comment.code) == plain_code(&entered.code))?;
+        Some(at)
+    }
+
+    /// Stores a comment, and remembers the one that it replaces.
+    pub(super) fn set_comment(&mut self, entered: EnteredComment) {
+        let place = self.comment_place(&entered);
+        let EnteredComment { student, submission, file, line, code, text } = entered;
+        // `follow` goes by the students that have marks.
+        self.students.entry(student.clone()).or_default();
+        let stored = self.comments.entry(student).or_default();
+        let mut lines = BTreeMap::from([(submission, line)]);
+        let mut replaced = BTreeSet::new();
+        if let Some(at) = place {
+            let old = stored.remove(at);
+            lines = old.lines;
+            replaced = old.replaced;
+            replaced.insert(content_digest(&old.text, &old.code));
+        }
+        stored.push(StoredComment {
+            file,
+            line,
+            code,
+            text,
+            has_changed: false,
+            lines,
+            surroundings: None,
+            replaced,
+            accepted_for: None,
+        });
+    }
+
+    /// Finds each comment's line in the row's hand-in.
+    pub(super) fn follow_lines(&mut self, row: &Row) {
+        if matches!(row.finding, Some(HandinResult::Fault(_))) {
+            return;
+        }
+        for comment in self.comments.get_mut(&row.person.id).into_iter().flatten() {
+            let source = row.graded().and_then(|graded| graded.sources.get(&comment.file));
+            comment.follow(source.map_or("", String::as_str), &row.version);
+            if comment.accepted_for.as_deref() == Some("") {
+                comment.accept_change(&row.version);
+            }
+        }
+    }
+
+    fn comments_of(&self, row: &Row) -> Vec<&StoredComment> {
+        let stored = self.comments.get(&row.person.id).into_iter().flatten();
+        let mut comments: Vec<&StoredComment> = stored.filter(|comment| !comment.text.is_empty()).collect();
+        comments.sort_by_key(|comment| (&comment.file, comment.line));
+        comments
+    }
+
     /// The comments on the row's code, in the order of their files and lines.
-    pub(super) fn line_comments(&self, _row: &Row) -> Vec<LineComment> {
-        Vec::new()
+    pub(super) fn line_comments(&self, row: &Row) -> Vec<LineComment> {
+        let shown = |comment: &StoredComment| LineComment {
+            file: comment.file.clone(),
+            line: comment.line,
+            code: comment.code.clone(),
+            text: comment.text.clone(),
+            has_changed: comment.has_changed,
+        };
+        self.comments_of(row).into_iter().map(shown).collect()
+    }
+
+    /// An item for `attention` for each comment whose code has changed, until a person has accepted that.
+    pub(crate) fn comments_to_recheck(&self, row: &Row) -> Vec<String> {
+        let mut items = Vec::new();
+        for comment in self.comments_of(row) {
+            if comment.has_changed && comment.accepted_for.as_ref() != Some(&row.version) {
+                items.push(format!(
+                    "the code under a comment has changed: {}, line {}",
+                    comment.file, comment.line
+                ));
+            }
+        }
+        items
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where a comment on this line of `old` is in `new`.
+    fn followed(old: &str, line: usize, new: &str) -> Option<usize> {
+        let mut marks = Marks::default();
+        marks.set_comment(EnteredComment {
+            student: "s1".into(),
+            submission: "v1".into(),
+            file: "a.rs".into(),
+            line,
+            code: old.lines().nth(line - 1).unwrap().into(),
+            text: "why?".into(),
+        });
+        let comment = &mut marks.comments.get_mut("s1").unwrap()[0];
+        comment.follow(old, "v1");
+        assert_eq!((comment.line, comment.has_changed), (line, false));
+        comment.follow(new, "v2");
+        let first = (comment.line, comment.has_changed);
+        comment.follow(new, "v2");
+        assert_eq!((comment.line, comment.has_changed), first, "another run changes nothing");
+        if comment.has_changed { None } else { Some(comment.line) }
+    }
+
+    #[test]
+    fn a_comment_follows_its_own_line_and_no_other() {
+        let old = "fn a() {\nx += 1;\n}\nfn b() {\nx += 1;\n}\n";
+        assert_eq!(followed(old, 4, &format!("// new\r\n\r\n{}", old.replace("fn b", "\tfn  b"))), Some(6));
+        assert_eq!(followed(old, 2, "fn b() {\nx += 1;\n}\nfn a() {\nx += 1;\n}\n"), Some(5));
+        assert_eq!(followed(old, 5, "fn c() {\nx += 1;\n}\nfn d() {\n\nx += 1;\n}\n"), Some(6));
+        assert_eq!(followed(old, 2, "fn a() {\nx += 2;\n}\nfn b() {\nx += 1;\n}\n"), None);
+        assert_eq!(followed(old, 2, "fn b() {\nx += 1;\n}\n"), None);
+        assert_eq!(followed(old, 1, ""), None);
     }
 }

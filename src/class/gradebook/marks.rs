@@ -1,58 +1,29 @@
-//! What people have entered: manual marks, overrides, comments and extensions.
+//! What people have entered: marks, adjustments, overrides, comments and extensions.
 //!
 //! Sheets come and go; `marks.json` keeps all that any of them said. An empty cell never removes a mark.
 
+use super::field::Field;
+use super::line_comments::StoredComment;
+use super::score_under::{AutomaticScores, ScoreUnder};
 use crate::class::input::people::{People, Person};
 use crate::class::input::sheet::plain;
-use crate::course::Kata;
 use crate::text::digest;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-const FORMAT: u32 = 1;
-/// Where the column `adjust` is kept among the points of the parts. No part can have this id.
-pub(super) const ADJUSTMENT: &str = "(adjust)";
-
-/// A column of the marks sheet that people fill in.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Field {
-    Part(String),
-    Override,
-    Comment,
-    Extension,
-    Submitted,
-}
-
-impl Field {
-    /// The column `adjust`.
-    pub(crate) fn adjustment() -> Field {
-        Field::Part(ADJUSTMENT.to_owned())
-    }
-
-    pub fn all(kata: &Kata) -> Vec<Field> {
-        let manual =
-            kata.parts.iter().filter(|part| part.is_manual()).map(|part| Field::Part(part.id.clone()));
-        manual.chain([Field::Override, Field::Comment, Field::Extension, Field::Submitted]).collect()
-    }
-
-    pub fn header(&self) -> &str {
-        match self {
-            Field::Part(id) => id,
-            Field::Override => "override",
-            Field::Comment => "comment",
-            Field::Extension => "extension",
-            Field::Submitted => "submitted",
-        }
-    }
-}
+const FORMAT: u32 = 2;
+/// This format lacks the line comments and the scores under marks. It is read as if they were empty.
+const FIRST_FORMAT: u32 = 1;
 
 /// One value that a person entered, and the hand-in that it was for.
 #[derive(Clone, Serialize, Deserialize)]
-struct Mark {
-    field: Field,
-    value: String,
-    submission: String,
+pub(super) struct Mark {
+    pub(super) field: Field,
+    pub(super) value: String,
+    pub(super) submission: String,
+    /// `None` if it replaces no score, or until the hand-in has been graded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) under: Option<ScoreUnder>,
     /// So that an old sheet, handed back again, does not undo a correction.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     replaced: Vec<String>,
@@ -61,8 +32,18 @@ struct Mark {
 /// The contents of `marks.json`.
 #[derive(Serialize, Deserialize)]
 pub struct Marks {
+    #[serde(serialize_with = "write_current_format")]
     format: u32,
-    students: BTreeMap<String, Vec<Mark>>,
+    pub(super) students: BTreeMap<String, Vec<Mark>>,
+    /// The comments on lines of code, by student.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) comments: BTreeMap<String, Vec<StoredComment>>,
+    /// The grader's scores in the last run, by student. They are what a marker has seen.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) automatic: BTreeMap<String, AutomaticScores>,
+    /// A digest of each file that was given with `--marks`.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) files_read: BTreeSet<String>,
     /// A digest of each doubt that a person has accepted, with its student and its hand-in.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     accepted: BTreeSet<String>,
@@ -71,22 +52,36 @@ pub struct Marks {
     confirmed: Vec<Confirmation>,
 }
 
+fn write_current_format<S: serde::Serializer>(_read: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u32(FORMAT)
+}
+
 /// An `ok` in the column `recheck`.
 pub(super) struct Confirmation {
     pub(super) student: String,
     /// The hand-in that it is for. Empty if the sheet does not say.
     pub(super) submission: String,
+    /// False if an earlier run has read it. It then says nothing of what has changed since.
+    pub(super) is_new: bool,
 }
 
 impl Default for Marks {
     fn default() -> Marks {
-        Marks { format: FORMAT, students: BTreeMap::new(), accepted: BTreeSet::new(), confirmed: Vec::new() }
+        Marks {
+            format: FORMAT,
+            students: BTreeMap::new(),
+            comments: BTreeMap::new(),
+            automatic: BTreeMap::new(),
+            files_read: BTreeSet::new(),
+            accepted: BTreeSet::new(),
+            confirmed: Vec::new(),
+        }
     }
 }
 
 impl Marks {
     pub(crate) fn is_readable(&self) -> bool {
-        self.format == FORMAT
+        (FIRST_FORMAT..=FORMAT).contains(&self.format)
     }
 
     fn mark(&self, student: &str, field: &Field) -> Option<&Mark> {
@@ -100,7 +95,7 @@ impl Marks {
     /// The stored value of the column with this header.
     pub(crate) fn in_column(&self, student: &str, header: &str) -> Option<&str> {
         let marks = self.students.get(student)?;
-        let mark = marks.iter().find(|mark| plain(mark.field.header()) == plain(header))?;
+        let mark = marks.iter().find(|mark| plain(&mark.field.column()) == plain(header))?;
         self.get(student, &mark.field)
     }
 
@@ -140,6 +135,9 @@ impl Marks {
                 }
             };
             let marks = self.students.remove(&old_id).unwrap_or_default();
+            if let Some(comments) = self.comments.remove(&old_id) {
+                self.comments.insert(new_id.clone(), comments);
+            }
             self.students.insert(new_id, marks);
         }
     }
@@ -158,15 +156,19 @@ impl Marks {
             replaced = old.replaced;
             replaced.push(old.value);
         }
-        marks.push(Mark { field, value, submission, replaced });
+        marks.push(Mark { field, value, submission, under: None, replaced });
         marks.sort_by(|a, b| a.field.cmp(&b.field));
     }
 
     /// Records that the student's marks hold for the confirmed hand-in.
     pub(super) fn confirm(&mut self, confirmation: Confirmation) {
-        if let Some(marks) = self.students.get_mut(&confirmation.student) {
-            for mark in marks {
+        if confirmation.is_new {
+            for mark in self.students.get_mut(&confirmation.student).into_iter().flatten() {
                 mark.submission = confirmation.submission.clone();
+                mark.under = None;
+            }
+            for comment in self.comments.get_mut(&confirmation.student).into_iter().flatten() {
+                comment.accept_change(&confirmation.submission);
             }
         }
         self.confirmed.push(confirmation);

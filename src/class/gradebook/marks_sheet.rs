@@ -1,15 +1,13 @@
-//! Reads filled-in marks sheets into the stored marks. If one cell is wrong, nothing is stored.
+//! Reads filled-in marks sheets.
 
-use super::late::Extension;
-use super::marks::{Confirmation, Field, Marks};
-use crate::class::input::moment::Moment;
+use super::changes::{Changes, Entry, Source};
+use super::field::Field;
+use super::marks::Confirmation;
 use crate::class::input::people::{People, Person};
 use crate::class::input::sheet::{self, Line, Sheet};
-use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::text::{joined, printable, suggestion};
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub(crate) const STUDENT: &str = "student";
 pub(crate) const NAME: &str = "name";
@@ -19,73 +17,7 @@ pub(crate) const SECTION: &str = "section";
 pub(crate) const VERSION: &str = "submission";
 /// Filled in by the grader when a marked hand-in has changed or is in doubt; `ok` there says that the row is right.
 pub(crate) const RECHECK: &str = "recheck";
-const SIGNS: [char; 7] = ['+', '-', '−', '–', '±', '＋', '－'];
-const WHO: [&str; 5] = [STUDENT, "student id", "id", "email", NAME];
-
-/// Where a sheet comes from.
-#[derive(Clone, Copy, PartialEq)]
-enum Origin {
-    OutputFolder,
-    /// A copy that was given with `--marks`, and may be old.
-    HandedBack,
-}
-
-/// A cell that differs from what is stored.
-struct Change {
-    value: String,
-    submission: String,
-    /// The sheet and the line, for messages.
-    place: String,
-}
-
-/// Collects what the sheets of one run say.
-struct Reader<'a> {
-    stored: &'a Marks,
-    kata: &'a Kata,
-    class: &'a People,
-    /// The changes, by student and field.
-    changes: BTreeMap<(String, Field), Change>,
-    confirmations: Vec<Confirmation>,
-    notes: Vec<String>,
-}
-
-impl Marks {
-    /// Takes in `own`, the sheet in the output folder, and those that were handed back. Returns what to tell of it.
-    pub fn take(
-        &mut self,
-        own: Option<&Path>,
-        others: &[PathBuf],
-        kata: &Kata,
-        class: &People,
-    ) -> Result<Vec<String>> {
-        let mut reader = Reader {
-            stored: self,
-            kata,
-            class,
-            changes: BTreeMap::new(),
-            confirmations: Vec::new(),
-            notes: Vec::new(),
-        };
-        for path in own.into_iter().chain(others.iter().map(PathBuf::as_path)) {
-            let origin = if Some(path) == own { Origin::OutputFolder } else { Origin::HandedBack };
-            reader.read_sheet(path, origin)?;
-        }
-        let Reader { changes, confirmations, mut notes, .. } = reader;
-        for confirmation in confirmations {
-            self.confirm(confirmation);
-        }
-        for ((student, field), Change { value, submission, place }) in changes {
-            if let Some(old) = self.get(&student, &field) {
-                notes.push(format!(
-                    "{place}: {student}'s {} was `{old}`, and is now `{value}`",
-                    field.header()
-                ));
-            }
-            self.set(student, field, value, submission);
-        }
-        Ok(notes)
-    }
-}
+pub(super) const WHO: [&str; 5] = [STUDENT, "student id", "id", "email", NAME];
 
 /// A column that people fill in. A sheet may have a field twice.
 struct Column<'a> {
@@ -93,31 +25,68 @@ struct Column<'a> {
     at: usize,
 }
 
-impl Reader<'_> {
-    fn read_sheet(&mut self, path: &Path, origin: Origin) -> Result<()> {
+impl Changes<'_> {
+    /// Reads a CSV file, or each sheet of a workbook that has marks.
+    pub(super) fn read_sheets(&mut self, path: &Path, source: Source) -> Result<()> {
         let fields = Field::all(self.kata);
-        let sheet = open(path, &fields)?;
-        let mut columns = Vec::new();
-        for field in &fields {
-            for at in sheet.columns(&[field.header()]) {
-                columns.push(Column { field, at });
+        let names: Vec<String> = fields.iter().map(Field::column).collect();
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        let known = [&names[..], &WHO, &[VERSION, RECHECK]].concat();
+        let mut has_marks = false;
+        for sheet in Sheet::open_all(path, &known)? {
+            if sheet.column(&names).is_none() && sheet.column(&[RECHECK]).is_none() {
+                continue;
             }
+            if sheet.is_hidden() {
+                self.notes.push(format!("{} is hidden, and is not read", sheet.name));
+                continue;
+            }
+            if sheet.column(&WHO).is_none() {
+                self.notes.push(format!("{} has no column `{STUDENT}`, and is not read", sheet.name));
+                continue;
+            }
+            if sheet.column(&["score"]).is_some() && sheet.column(&["automatic"]).is_some() {
+                return Err(Error::Usage(format!(
+                    "{} is the grader's output; enter marks in marks.csv",
+                    sheet.name
+                )));
+            }
+            sheet.require_readable(&known)?;
+            self.notes.extend(unread_columns(&sheet, &known, &names));
+            self.read_sheet(&sheet, &columns_of(&sheet, &fields), source)?;
+            has_marks = true;
         }
-        self.notes.extend(unread_columns(&sheet, &fields));
+        if !has_marks {
+            return Err(Error::Usage(format!(
+                "{} needs a column `{STUDENT}`, and one of {}; start from the marks.csv that `kata grade` writes",
+                path.display(),
+                names.join(", ")
+            )));
+        }
+        Ok(())
+    }
+
+    fn read_sheet(&mut self, sheet: &Sheet, columns: &[Column], source: Source) -> Result<()> {
+        let recheck_column = sheet.column(&[RECHECK]);
         for line in &sheet.rows {
-            let recheck = sheet::plain(line.cell(sheet.column(&[RECHECK])));
+            let recheck = sheet::plain(line.cell(recheck_column));
             let is_confirmed = recheck == "ok" || recheck == "yes";
             let filled: Vec<&Column> =
                 columns.iter().filter(|column| !is_blank(line.cell(column.at))).collect();
             if filled.is_empty() && !is_confirmed {
                 continue;
             }
-            let student = student_of(&sheet, line, self.class)?;
+            let student = student_of(sheet, line, self.class)?;
             for column in filled {
-                self.read_cell(&sheet, line, column, &student, origin)?;
+                self.read_cell(sheet, line, column, &student, source)?;
             }
             if is_confirmed {
-                self.confirmations.push(Confirmation { student, submission: version_of(&sheet, line) });
+                let is_new = source != Source::ReadBefore;
+                self.confirmations.push(Confirmation {
+                    student,
+                    submission: version_of(sheet, line),
+                    is_new,
+                });
             }
         }
         Ok(())
@@ -129,110 +98,78 @@ impl Reader<'_> {
         line: &Line,
         column: &Column,
         student: &str,
-        origin: Origin,
+        source: Source,
     ) -> Result<()> {
         let field = column.field;
-        let name = field.header();
-        let value = value_of(line.cell(column.at), field, self.kata)
-            .map_err(|why| sheet.error(line, &format!("{name}: {why}")))?;
-        if self.stored.get(student, field).unwrap_or_default() == value {
+        let stored = self.stored.get(student, field);
+        // A comment from the page may be any text, such as `none`. It is unchanged if it is as it was written.
+        if stored.is_some_and(|stored| sheet::guarded(stored) == line.cells[column.at]) {
             return Ok(());
         }
-        let place = format!("{}, line {}", sheet.name, line.number);
-        if origin == Origin::HandedBack && self.stored.was_replaced(student, field, &value) {
-            self.notes.push(format!(
-                "{place}: `{value}` for {student}'s {name} was replaced earlier, and is not taken again; \
-                 to go back to it, enter it in marks.csv"
-            ));
+        let place = sheet.place(line, column.at);
+        let cell = line.cell(column.at);
+        let mut value = String::new();
+        if !cell.eq_ignore_ascii_case("none") {
+            value = field
+                .value_of(cell, self.kata)
+                .map_err(|why| Error::Usage(format!("{place}: {}: {}", field.column(), printable(&why))))?;
+        }
+        // A sheet that was made from grades.csv has every part's score, and means only those that differ.
+        if source != Source::OutputFolder && self.stored.is_graders_score(student, field, &value) {
+            if let Some(stored) = stored
+                && stored != value
+            {
+                self.notes.push(format!(
+                    "{place}: `{value}` is the grader's score, so {student}'s {} stays `{stored}`; to remove that, enter `none`",
+                    field.column()
+                ));
+            }
             return Ok(());
         }
-        let key = (student.to_owned(), field.clone());
-        if let Some(other) = self.changes.get(&key)
-            && other.value != value
-        {
-            let why = format!(
-                "{student}'s {name} is `{value}`, but `{}` in {}; keep one",
-                other.value, other.place
-            );
-            return Err(sheet.error(line, &why));
-        }
-        self.changes.insert(key, Change { value, submission: version_of(sheet, line), place });
-        Ok(())
+        let submission = version_of(sheet, line);
+        self.add_mark(
+            Entry { student: student.to_owned(), field: field.clone(), value, submission, place },
+            source,
+        )
     }
+}
+
+/// Each field's columns. A header that is spelled exactly as one field is never taken for another.
+fn columns_of<'a>(sheet: &Sheet, fields: &'a [Field]) -> Vec<Column<'a>> {
+    let mut columns = Vec::new();
+    for field in fields {
+        for at in sheet.columns(&[&field.column()]) {
+            let exact = fields.iter().find(|other| other.column() == sheet.header[at]);
+            if exact.is_none_or(|exact| exact == field) {
+                columns.push(Column { field, at });
+            }
+        }
+    }
+    columns
 }
 
 fn version_of(sheet: &Sheet, line: &Line) -> String {
     line.cell(sheet.column(&[VERSION])).to_lowercase()
 }
 
-/// The cell's value in one spelling, so that saving a sheet again changes no mark. Empty for `none`.
-fn value_of(cell: &str, field: &Field, kata: &Kata) -> std::result::Result<String, String> {
-    if cell.eq_ignore_ascii_case("none") {
-        return Ok(String::new());
-    }
-    match field {
-        Field::Part(id) => {
-            let most = kata.part(id).map_or(0.0, |part| part.points);
-            Ok(sheet::number(cell, most)?.to_string())
-        }
-        Field::Override => {
-            if cell.starts_with(SIGNS) {
-                return Err(format!(
-                    "`{cell}` has a sign, but an override is the whole score; write the new total"
-                ));
-            }
-            let most = kata.parts.iter().map(|part| part.points).sum();
-            Ok(sheet::number(cell, most)?.to_string())
-        }
-        Field::Comment => Ok(printable(cell)),
-        Field::Extension => match Extension::parse(cell)? {
-            Extension::Days(days) => Ok(days.to_string()),
-            Extension::Until(moment) => Ok(moment.to_string()),
-        },
-        Field::Submitted => {
-            let moment = Moment::parse(cell)?;
-            if moment.time.is_none() {
-                return Err(format!("`{cell}` needs a time of day"));
-            }
-            Ok(moment.to_string())
-        }
-    }
-}
-
 fn is_blank(cell: &str) -> bool {
     matches!(&*cell.to_lowercase(), "" | "-" | "–" | "n/a" | "na" | "#n/a" | "null")
 }
 
-fn open(path: &Path, fields: &[Field]) -> Result<Sheet> {
-    let shown = path.display();
-    let headers: Vec<&str> = fields.iter().map(Field::header).collect();
-    let sheet = match Sheet::open(path, &[&headers[..], &WHO].concat())? {
-        Some(sheet) if sheet.column(&WHO).is_some() && sheet.column(&headers).is_some() => sheet,
-        _ => {
-            return Err(Error::Usage(format!(
-                "{shown} needs a column `{STUDENT}`, and one of {}; start from the marks.csv that `kata grade` writes",
-                headers.join(", ")
-            )));
-        }
-    };
-    if sheet.column(&["score"]).is_some() && sheet.column(&["automatic"]).is_some() {
-        return Err(Error::Usage(format!("{shown} is the grader's output; enter marks in marks.csv")));
-    }
-    Ok(sheet)
-}
-
 /// A note for each column that has something in it and is not read.
-fn unread_columns(sheet: &Sheet, fields: &[Field]) -> Vec<String> {
-    let known: Vec<&str> =
-        fields.iter().map(Field::header).chain(WHO).chain([VERSION, RECHECK, SECTION]).collect();
-    let read = sheet.columns(&known);
+fn unread_columns(sheet: &Sheet, known: &[&str], fields: &[&str]) -> Vec<String> {
+    let read = sheet.columns(known);
     let mut notes = Vec::new();
     for (at, name) in sheet.header.iter().enumerate() {
         let is_empty = sheet.rows.iter().all(|line| is_blank(line.cell(at)));
-        if read.contains(&at) || sheet::plain(name).ends_with("file") || is_empty {
+        if read.contains(&at)
+            || sheet::plain(name).ends_with("file")
+            || sheet::plain(name) == "section"
+            || is_empty
+        {
             continue;
         }
-        let advice = suggestion(name, fields.iter().map(Field::header));
+        let advice = suggestion(name, fields.iter().copied());
         notes.push(format!("{}: the column `{name}` is not read; {advice}", sheet.name));
     }
     notes

@@ -1,11 +1,15 @@
 //! The gradebook: each student's score, from the grader's result, the manual marks and the deadline.
 
 pub(super) mod book;
+mod changes;
 pub(super) mod details;
+pub(super) mod field;
 pub(super) mod handin_result;
 pub(super) mod late;
 pub(super) mod line_comments;
 pub(super) mod marks;
 pub(super) mod marks_sheet;
+mod page_file;
 pub(super) mod row;
+mod score_under;
 mod total;

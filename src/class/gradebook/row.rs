@@ -1,8 +1,9 @@
 //! A row of the gradebook: one student's result joined with the marks and the deadline, and what needs a person's eye.
 
+use super::field::{ADJUSTMENT, Field};
 use super::handin_result::{Graded, HandinResult};
 use super::late::{Extension, LatePolicy, Lateness};
-use super::marks::{ADJUSTMENT, Field, Marks};
+use super::marks::Marks;
 use crate::class::input::concern::{self, Concern};
 use crate::class::input::moment::Moment;
 use crate::class::input::people::{People, Person};
@@ -72,32 +73,27 @@ impl Row {
             }
             _ => "v0".to_owned(),
         };
-        marks.settle(&person.id, &version);
-        let entered = |field: Field| marks.get(&person.id, &field);
-        let points = |field: Field| entered(field).and_then(|value| value.parse::<f64>().ok());
-        let mut manual = BTreeMap::new();
-        for part in parts {
-            let mark = points(Field::Part(part.id.clone()));
-            if part.is_manual() || mark.is_some() {
-                manual.insert(part.id.clone(), mark);
-            }
-        }
-        if let Some(adjustment) = points(Field::adjustment()) {
-            manual.insert(ADJUSTMENT.to_owned(), Some(adjustment));
-        }
         let mut row = Row {
             concerns: [concerns_of(finding.as_ref()), person.concerns.clone()].concat(),
-            manual,
+            manual: BTreeMap::new(),
             days_late: None,
             penalty: 0.0,
-            overridden: points(Field::Override),
-            comment: entered(Field::Comment).map(str::to_owned),
+            overridden: None,
+            comment: None,
             person: person.clone(),
             finding,
             version,
         };
+        marks.settle(&person.id, &row.version);
+        marks.drop_copied_scores(&row);
+        marks.follow_lines(&row);
+        row.enter(marks, parts);
         if marks.are_for_other(&person.id, &row.version) {
             row.flag(Concern::ChangedSinceMarked);
+        }
+        let changes = marks.changes_under(&row);
+        if !changes.is_empty() {
+            row.concerns.push((Concern::ChangedSinceMarked, changes.join("; ")));
         }
         if row.overridden.is_some() && row.comment.is_none() {
             row.flag(Concern::UnexplainedOverride);
@@ -106,6 +102,23 @@ impl Row {
             row.flag(Concern::NotOnRoster);
         }
         row
+    }
+
+    /// Copies the student's points, override and comment from the marks.
+    fn enter(&mut self, marks: &Marks, parts: &[&Part]) {
+        let entered = |field: Field| marks.get(&self.person.id, &field);
+        let points = |field: Field| entered(field).and_then(|value| value.parse::<f64>().ok());
+        for part in parts {
+            let mark = points(Field::Part(part.id.clone()));
+            if part.is_manual() || mark.is_some() {
+                self.manual.insert(part.id.clone(), mark);
+            }
+        }
+        if let Some(adjustment) = points(Field::adjustment()) {
+            self.manual.insert(ADJUSTMENT.to_owned(), Some(adjustment));
+        }
+        self.overridden = points(Field::Override);
+        self.comment = entered(Field::Comment).map(str::to_owned);
     }
 
     fn flag(&mut self, concern: Concern) {

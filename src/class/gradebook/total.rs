@@ -4,7 +4,7 @@
 //! So an adjustment of 2 is worth 2 points to a late student too. The result is never below 0.
 //! An override replaces all of it.
 
-use super::marks::ADJUSTMENT;
+use super::field::ADJUSTMENT;
 use super::row::Row;
 use crate::result::{PartGrade, PartStatus};
 use crate::text::{counted, rounded};
@@ -12,7 +12,7 @@ use crate::text::{counted, rounded};
 impl Row {
     /// The points that a person has added, or taken off if negative.
     pub(crate) fn adjustment(&self) -> Option<f64> {
-        self.entered_points(ADJUSTMENT)
+        self.entered_points(ADJUSTMENT).filter(|points| *points != 0.0)
     }
 
     /// The score that a person has given a part, manual or not.

@@ -226,7 +226,7 @@ impl OutputFolder {
         files::write(&self.marks_sheet(), sheet)?;
         files::write(&self.folder.join(MARKS), report::json(marks))?;
         files::write(&self.folder.join(GRADES), tables::grades(book, details))?;
-        let moodle_feedback = self.write_feedback(book)?;
+        let moodle_feedback = self.write_feedback(book, details)?;
         let uploads = [
             (CANVAS, tables::canvas(book, details, canvas_column)),
             (MOODLE, worksheet.map(|worksheet| worksheet.filled(book))),
@@ -247,13 +247,14 @@ impl OutputFolder {
     }
 
     /// Writes each student's feedback. Returns the same as a zip for Moodle, if anyone has a Moodle id.
-    fn write_feedback(&self, book: &Gradebook) -> Result<Option<Vec<u8>>> {
+    fn write_feedback(&self, book: &Gradebook, details: &Details) -> Result<Option<Vec<u8>>> {
         let mut for_moodle = Files::new();
         for row in &book.rows {
             if row.finding.is_none() && row.overridden.is_none() {
                 continue;
             }
-            let feedback = tables::feedback(row, book.max, self.has_option(REVEAL));
+            let comments = &details.of(row).line_comments;
+            let feedback = tables::feedback(row, comments, book.max, self.has_option(REVEAL));
             files::write(&self.student(&row.person.id, FEEDBACK), &feedback)?;
             if let Some(id) = &row.person.moodle {
                 let name = Person::new(&row.person.name.replace('_', " ")).id;

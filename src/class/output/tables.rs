@@ -2,8 +2,10 @@
 
 use crate::class::gradebook::book::Gradebook;
 use crate::class::gradebook::details::Details;
+use crate::class::gradebook::field::Field;
 use crate::class::gradebook::handin_result::HandinResult;
-use crate::class::gradebook::marks::{Field, Marks};
+use crate::class::gradebook::line_comments::LineComment;
+use crate::class::gradebook::marks::Marks;
 use crate::class::gradebook::marks_sheet::{NAME, RECHECK, SECTION, STUDENT, VERSION};
 use crate::class::gradebook::row::Row;
 use crate::class::input::concern::Concern;
@@ -12,6 +14,7 @@ use crate::class::input::sheet::{guarded, to_csv};
 use crate::course::{Kata, Part};
 use crate::report::terminal;
 use crate::result::Grade;
+use crate::text::printable;
 
 fn cell(value: Option<impl ToString>) -> String {
     value.map_or(String::new(), |value| value.to_string())
@@ -37,7 +40,7 @@ fn section(row: &Row, details: &Details) -> String {
 }
 
 /// The text of a student's `feedback.txt`.
-pub(super) fn feedback(row: &Row, max: f64, reveal: bool) -> String {
+pub(super) fn feedback(row: &Row, comments: &[LineComment], max: f64, reveal: bool) -> String {
     let report = match &row.finding {
         Some(HandinResult::Graded(graded)) if reveal => {
             terminal::plain(&graded.grade, &terminal::View::full())
@@ -45,13 +48,26 @@ pub(super) fn feedback(row: &Row, max: f64, reveal: bool) -> String {
         Some(HandinResult::Graded(graded)) => {
             terminal::plain(&graded.grade.clone().redacted(), &terminal::View::full())
         }
-        Some(HandinResult::Refused(why)) => format!("{}\n", crate::text::printable(why)),
+        Some(HandinResult::Refused(why)) => format!("{}\n", printable(why)),
         Some(HandinResult::Fault(_)) => {
             "The grader failed. That is not your fault, and costs you nothing.\n".to_owned()
         }
         None => "Nothing was handed in.\n".to_owned(),
     };
-    format!("{}\n{report}", row.verdict(max))
+    let comments: String = comments.iter().map(line_comment).collect();
+    format!("{}\n{comments}{report}", row.verdict(max))
+}
+
+/// A marker's comment, under the line that it is about.
+fn line_comment(comment: &LineComment) -> String {
+    let LineComment { file, line, code, text, has_changed } = comment;
+    let version = if *has_changed { ", in an earlier version of your code" } else { "" };
+    format!(
+        "Comment on {}, line {line}{version}:\n  {line} | {}\n{}\n\n",
+        printable(file),
+        printable(code.trim()),
+        textwrap::indent(text, "  ")
+    )
 }
 
 /// `grades.csv`.
@@ -59,7 +75,7 @@ pub(super) fn grades(book: &Gradebook, details: &Details) -> Vec<u8> {
     let mut header = words(["student", "score"]);
     header.extend(book.parts.iter().map(|part| part.id.clone()));
     header.extend(words(["deductions", "automatic", "days_late", "late_penalty"]));
-    header.extend(words(["override", "status", "name", "comment", "attention"]));
+    header.extend(words(["override", "status", "name", "comment", "attention", "adjust"]));
     if details.has_sections() {
         header.push(SECTION.to_owned());
     }
@@ -79,6 +95,7 @@ pub(super) fn grades(book: &Gradebook, details: &Details) -> Vec<u8> {
             guarded(&row.person.name),
             guarded(&cell(row.comment.as_ref())),
             guarded(&details.attention(row)),
+            cell(row.adjustment()),
         ]);
         if details.has_sections() {
             cells.push(section(row, details));
@@ -103,7 +120,7 @@ pub(super) fn marks(
         header.push(SECTION.to_owned());
     }
     header.extend(manual_parts.iter().map(|part| format!("{}_file", part.id)));
-    header.extend(fields.iter().map(|field| field.header().to_owned()));
+    header.extend(fields.iter().map(Field::column));
     header.extend(words([RECHECK, VERSION]));
     let mut table = vec![header];
     for row in rows {

@@ -2,8 +2,8 @@
 
 use super::ClassPage;
 use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::field::Field;
 use crate::class::gradebook::line_comments::LineComment;
-use crate::class::gradebook::marks::Field;
 use crate::class::gradebook::row::Row;
 use crate::class::output::leads;
 use crate::result::PartStatus;
@@ -62,10 +62,13 @@ impl Student {
 pub(super) fn parts(book: &Gradebook) -> Vec<Value> {
     let mut parts = Vec::new();
     for part in &book.parts {
-        let points = part.public_points();
-        parts.push(
-            json!({"id": part.id, "points": points, "isManual": part.is_manual(), "isExtra": part.extra}),
-        );
+        parts.push(json!({
+            "id": part.id,
+            "field": Field::Part(part.id.clone()).column(),
+            "points": part.public_points(),
+            "isManual": part.is_manual(),
+            "isExtra": part.extra,
+        }));
     }
     parts
 }
@@ -109,16 +112,16 @@ fn automatic_parts(row: &Row) -> BTreeMap<String, f64> {
 /// What people have entered, by the column of the marks sheet.
 fn stored_marks(row: &Row) -> BTreeMap<String, String> {
     let mut marks = BTreeMap::new();
-    for (field, points) in &row.manual {
+    for (id, points) in &row.manual {
         if let Some(points) = points {
-            marks.insert(field.clone(), points.to_string());
+            marks.insert(Field::Part(id.clone()).column(), points.to_string());
         }
     }
     if let Some(total) = row.overridden {
-        marks.insert(Field::Override.header().to_owned(), total.to_string());
+        marks.insert(Field::Override.column(), total.to_string());
     }
     if let Some(text) = &row.comment {
-        marks.insert(Field::Comment.header().to_owned(), text.clone());
+        marks.insert(Field::Comment.column(), text.clone());
     }
     marks
 }

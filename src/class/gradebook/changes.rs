@@ -1,0 +1,203 @@
+//! Collects what one run's sheets and page files change, and stores it. If one entry is wrong, nothing is stored.
+
+use super::field::Field;
+use super::line_comments::EnteredComment;
+use super::marks::{Confirmation, Marks};
+use super::page_file::is_page_file;
+use crate::class::input::people::People;
+use crate::class::input::sheet;
+use crate::course::Kata;
+use crate::error::{Error, Result};
+use crate::read::decode;
+use crate::text::{digest, printable};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Where a file of marks comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    /// `marks.csv` in the output folder.
+    OutputFolder,
+    /// It was given with `--marks`, and may be an old copy.
+    HandedBack,
+    /// It was given with `--marks`, and an earlier run has read the same file.
+    ReadBefore,
+}
+
+/// One value that a file gives. An empty one removes the mark.
+pub(super) struct Entry {
+    pub(super) student: String,
+    pub(super) field: Field,
+    pub(super) value: String,
+    pub(super) submission: String,
+    /// The file and the place in it, for messages.
+    pub(super) place: String,
+}
+
+/// A line comment that differs from what is stored.
+struct CommentChange {
+    comment: EnteredComment,
+    /// The place of the stored comment that it replaces, among the student's.
+    replaces: Option<usize>,
+    place: String,
+}
+
+impl CommentChange {
+    fn is_on_same_line(&self, other: &CommentChange) -> bool {
+        if self.replaces.is_some() {
+            return self.replaces == other.replaces;
+        }
+        let (one, other) = (&self.comment, &other.comment);
+        one.submission == other.submission && one.file == other.file && one.line == other.line
+    }
+}
+
+/// What the files of one run say, where it differs from what is stored.
+pub(super) struct Changes<'a> {
+    pub(super) stored: &'a Marks,
+    pub(super) kata: &'a Kata,
+    pub(super) class: &'a People,
+    /// By student and field.
+    marks: BTreeMap<(String, Field), Entry>,
+    /// By student.
+    comments: BTreeMap<String, Vec<CommentChange>>,
+    pub(super) confirmations: Vec<Confirmation>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Marks {
+    /// Takes in `own`, the sheet in the output folder, and the files that were handed back. Returns what to tell of it.
+    pub fn take(
+        &mut self,
+        own: Option<&Path>,
+        others: &[PathBuf],
+        kata: &Kata,
+        class: &People,
+    ) -> Result<Vec<String>> {
+        let mut changes = Changes {
+            stored: self,
+            kata,
+            class,
+            marks: BTreeMap::new(),
+            comments: BTreeMap::new(),
+            confirmations: Vec::new(),
+            notes: Vec::new(),
+        };
+        if let Some(path) = own {
+            changes.read_sheets(path, Source::OutputFolder)?;
+        }
+        let mut digests = Vec::new();
+        for path in others.iter().filter(|path| Some(path.as_path()) != own) {
+            digests.push(changes.read_handed_back(path)?);
+        }
+        let Changes { marks, comments, confirmations, mut notes, .. } = changes;
+        self.files_read.extend(digests);
+        for confirmation in confirmations {
+            self.confirm(confirmation);
+        }
+        for Entry { student, field, value, submission, place } in marks.into_values() {
+            if let Some(old) = self.get(&student, &field) {
+                notes.push(format!(
+                    "{place}: {student}'s {} was `{old}`, and is now `{value}`",
+                    field.column()
+                ));
+            }
+            self.set(student, field, value, submission);
+        }
+        for change in comments.into_values().flatten() {
+            self.set_comment(change.comment);
+        }
+        Ok(notes)
+    }
+}
+
+impl Changes<'_> {
+    /// Reads a sheet or a page's file, and returns its digest.
+    fn read_handed_back(&mut self, path: &Path) -> Result<String> {
+        let bytes = sheet::bytes_of(path)?;
+        let file = digest([&bytes]);
+        let source =
+            if self.stored.files_read.contains(&file) { Source::ReadBefore } else { Source::HandedBack };
+        let text = decode(&bytes).text;
+        if is_page_file(&text) {
+            self.read_page_file(&path.display().to_string(), &text, source)?;
+        } else {
+            self.read_sheets(path, source)?;
+        }
+        Ok(file)
+    }
+
+    pub(super) fn add_mark(&mut self, entry: Entry, source: Source) -> Result<()> {
+        let Entry { student, field, value, place, .. } = &entry;
+        let stored = self.stored.get(student, field);
+        if stored.unwrap_or_default() == value {
+            return Ok(());
+        }
+        let name = field.column();
+        let was_replaced = self.stored.was_replaced(student, field, value);
+        if source == Source::ReadBefore || (source == Source::HandedBack && was_replaced) {
+            if was_replaced || stored.is_some() {
+                self.notes.push(format!(
+                    "{place}: `{value}` for {student}'s {name} was replaced earlier, and is not taken again; \
+                     to go back to it, enter it in marks.csv"
+                ));
+            }
+            return Ok(());
+        }
+        let key = (student.clone(), field.clone());
+        if let Some(other) = self.marks.get(&key)
+            && other.value != *value
+        {
+            return Err(Error::Usage(format!(
+                "{place}: {student}'s {name} is `{value}`, but `{}` in {}; keep one",
+                other.value, other.place
+            )));
+        }
+        self.marks.insert(key, entry);
+        Ok(())
+    }
+
+    pub(super) fn add_comment(
+        &mut self,
+        comment: EnteredComment,
+        place: String,
+        source: Source,
+    ) -> Result<()> {
+        let replaces = self.stored.comment_place(&comment);
+        let stored = replaces.map(|at| &self.stored.comments[&comment.student][at]);
+        let is_unchanged = match stored {
+            Some(stored) => stored.is_same_as(&comment),
+            None => comment.text.is_empty(),
+        };
+        if is_unchanged {
+            return Ok(());
+        }
+        let subject =
+            format!("{}'s comment on {}, line {},", comment.student, printable(&comment.file), comment.line);
+        if source == Source::ReadBefore || stored.is_some_and(|stored| stored.has_replaced(&comment)) {
+            self.notes.push(format!(
+                "{place}: {subject} was replaced earlier, and is not taken again; to go back to it, change its wording"
+            ));
+            return Ok(());
+        }
+        let change = CommentChange { comment, replaces, place };
+        let CommentChange { comment, place, .. } = &change;
+        let others = self.comments.entry(comment.student.clone()).or_default();
+        if let Some(other) = others.iter().find(|other| other.is_on_same_line(&change)) {
+            if other.comment.text == comment.text {
+                return Ok(());
+            }
+            return Err(Error::Usage(format!(
+                "{place}: {subject} is `{}`, but `{}` in {}; keep one",
+                comment.text, other.comment.text, other.place
+            )));
+        }
+        if let Some(old) = stored.map(|stored| stored.text())
+            && !old.is_empty()
+        {
+            self.notes.push(format!("{place}: {subject} was `{old}`, and is now `{}`", comment.text));
+        }
+        others.push(change);
+        Ok(())
+    }
+}
