@@ -169,3 +169,55 @@ fn a_mark_never_passes_to_another_student() {
     stdout(&mut grade(&class, &[]), 0);
     assert_eq!(scores(&class), ["007|28.5|final", "7|29.5|final", "ann|5|final", "bo|27.5|waits for marks"]);
 }
+
+#[test]
+fn a_sheet_adjusts_a_score_and_sets_a_part() {
+    let class = class(&["s1", "s2", "s3"]);
+    let sheet = "student;writeup;adjust;lotto_prize\ns1;2;−1,5;\ns2;2;+1;20\ns3;0;-50;\n";
+    stdout(&mut grade(&class, &[sheet]), 0);
+    // The second run reads the sheet that the first one wrote, and adds nothing twice.
+    stdout(&mut grade(&class, &[]), 0);
+    assert_eq!(
+        class.table("grades.csv", &["score", "lotto_prize", "automatic", "adjust", "status"]),
+        ["28|27.5|27.5|-1.5|final", "23|20|27.5|1|final", "0|27.5|27.5|-50|final"]
+    );
+    let feedback = read(class.path("out/students/s2/feedback.txt"));
+    assert!(
+        feedback.contains("lotto_prize: 20 points, set by the instructor in place of 27.5"),
+        "{feedback}"
+    );
+    assert!(feedback.contains("Adjusted by the instructor: 1 point more"), "{feedback}");
+    assert_error(&mut grade(&class, &["student,lotto_prize\ns1,-2\n"]), 2, &["use `adjust`"]);
+    assert_error(&mut grade(&class, &["student,lotto_prize\ns1,28\n"]), 2, &["from 0 to 27.5"]);
+}
+
+#[test]
+fn a_set_score_waits_once_the_score_under_it_has_changed() {
+    let right = "fn double(x: i32) -> i32 { x * 2 }\n";
+    let course = Tiny::new(right, "double", &[("2", "4")]);
+    for id in ["s1", "s2", "s3"] {
+        write(course.path(&format!("class/{id}.rs")), right.replace("x * 2", "x + 2"));
+    }
+    let grade = || {
+        let mut command = course.run(&["grade", "class", "--kata", "tiny", "--out", "out"]);
+        stdout(command.args((!cfg!(target_os = "linux")).then_some("--no-sandbox")), 0);
+        let rows = read(course.path("out/grades.csv"));
+        Vec::from_iter(rows.lines().skip(1).map(str::to_owned))
+    };
+    write(course.path("out/marks.csv"), "student,override,double,comment\ns1,0.8,,agreed\ns2,,0.7,\n");
+    assert!(grade().iter().all(|row| row.contains(",final,")));
+
+    course.add_to_manifest(&Tiny::check("more", &[("5", "10")]));
+    for _ in 0..2 {
+        let rows = grade();
+        for (row, column) in rows.iter().zip(["override", "double"]) {
+            let flag = format!("the automatic score under `{column}` was 1, and is now 0.5");
+            assert!(row.contains(&flag) && row.contains(",waits for marks,"), "{row}");
+        }
+        assert!(rows[2].starts_with("s3,0.5,") && rows[2].contains(",final,"), "{}", rows[2]);
+    }
+    write(course.path("out/marks.csv"), read(course.path("out/marks.csv")).replace("changed", "ok"));
+    let rows = grade();
+    assert!(rows[0].starts_with("s1,0.8,") && rows[1].starts_with("s2,0.7,"), "{rows:?}");
+    assert!(rows.iter().all(|row| row.contains(",final,")), "{rows:?}");
+}

@@ -196,6 +196,20 @@ fn the_gradebook_adds_up_final_scores_only() {
 }
 
 #[test]
+fn an_adjustment_or_a_parts_score_counts_once_a_run_has_read_it() {
+    let term = Term::new(&[("class/s1.rs", RIGHT), ("class/s2.rs", HALF_RIGHT)]);
+    term.run("grade class --kata tiny --out out", 0);
+    let totals = || {
+        term.run("gradebook out --out term.csv", 0);
+        term.table("term.csv", &["total"])
+    };
+    write(term.0.path("out/marks.csv"), "student;adjust;double\ns1;-0,25;\ns2;;0,6\n");
+    assert_eq!(totals(), ["", ""]);
+    term.run("regrade out", 0);
+    assert_eq!(totals(), ["0.75", "0.6"]);
+}
+
+#[test]
 fn a_results_folder_of_the_release_is_joined_and_says_how_to_regrade() {
     let term = Term::new(&[]);
     let mut archive =

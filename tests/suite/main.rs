@@ -9,6 +9,7 @@ mod ci_formats;
 mod class;
 mod class_alike;
 mod class_handins;
+mod class_marking;
 mod class_page;
 mod class_property;
 mod class_sheets;
