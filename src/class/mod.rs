@@ -1,7 +1,7 @@
 //! Grades a whole class. Start at `run`, which is all of `kata grade`.
 //!
 //! `input` reads what comes in, `grading` sends each hand-in through the pipeline that `kata check` uses,
-//! `gradebook` works out the scores, and `output` writes the files that `docs/instructor.md` describes.
+//! `gradebook` works out the scores, and `output` writes the files that `docs/class.md` describes.
 //! `term` joins the results of several runs, for `kata gradebook`.
 
 mod gradebook;
