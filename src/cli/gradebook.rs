@@ -10,7 +10,7 @@ use std::path::PathBuf;
 const EXAMPLES: &str = "\
 Examples:
   kata gradebook week1 week2 week3 --out term.csv
-  kata gradebook week1 week2 week3 --out term.csv --weight lotto=2 --drop-lowest 1 --missing-as-zero
+  kata gradebook week1 week2 week3 --out term.csv --weight week3=2 --drop-lowest 1 --missing-as-zero
   kata gradebook week1 week2 week3 --out upload.csv --format canvas
 
 A score that is not final leaves its cell and the student's total empty.";

@@ -1,17 +1,13 @@
-//! Collects what one run's sheets and page files change, and stores it. If one entry is wrong, nothing is stored.
+//! Collects what one run's sheets and page files change, and refuses two entries that disagree.
 
 use super::field::Field;
 use super::line_comments::EnteredComment;
 use super::marks::{Confirmation, Marks};
-use super::page_file::is_page_file;
 use crate::class::input::people::People;
-use crate::class::input::sheet;
 use crate::course::Kata;
 use crate::error::{Error, Result};
-use crate::read::decode;
-use crate::text::{digest, printable};
+use crate::text::printable;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
 /// Where a file of marks comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,10 +49,8 @@ impl CommentChange {
 }
 
 /// What the files of one run say, where it differs from what is stored.
-pub(super) struct Changes<'a> {
-    pub(super) stored: &'a Marks,
-    pub(super) kata: &'a Kata,
-    pub(super) class: &'a People,
+#[derive(Default)]
+pub(super) struct Found {
     /// By student and field.
     marks: BTreeMap<(String, Field), Entry>,
     /// By student.
@@ -65,66 +59,38 @@ pub(super) struct Changes<'a> {
     pub(super) notes: Vec<String>,
 }
 
-impl Marks {
-    /// Takes in `own`, the sheet in the output folder, and the files that were handed back. Returns what to tell of it.
-    pub fn take(
-        &mut self,
-        own: Option<&Path>,
-        others: &[PathBuf],
-        kata: &Kata,
-        class: &People,
-    ) -> Result<Vec<String>> {
-        let mut changes = Changes {
-            stored: self,
-            kata,
-            class,
-            marks: BTreeMap::new(),
-            comments: BTreeMap::new(),
-            confirmations: Vec::new(),
-            notes: Vec::new(),
-        };
-        if let Some(path) = own {
-            changes.read_sheets(path, Source::OutputFolder)?;
-        }
-        let mut digests = Vec::new();
-        for path in others.iter().filter(|path| Some(path.as_path()) != own) {
-            digests.push(changes.read_handed_back(path)?);
-        }
-        let Changes { marks, comments, confirmations, mut notes, .. } = changes;
-        self.files_read.extend(digests);
+impl Found {
+    /// Stores it all, and returns what to tell of it.
+    pub(super) fn store_in(self, stored: &mut Marks) -> Vec<String> {
+        let Found { marks, comments, confirmations, mut notes } = self;
         for confirmation in confirmations {
-            self.confirm(confirmation);
+            stored.confirm(confirmation);
         }
         for Entry { student, field, value, submission, place } in marks.into_values() {
-            if let Some(old) = self.get(&student, &field) {
-                notes.push(format!(
-                    "{place}: {student}'s {} was `{old}`, and is now `{value}`",
-                    field.column()
-                ));
+            if let Some(old) = stored.get(&student, &field) {
+                let column = field.column();
+                notes.push(format!("{place}: {student}'s {column} was `{old}`, and is now `{value}`"));
             }
-            self.set(student, field, value, submission);
+            stored.set(student, field, value, submission);
         }
         for change in comments.into_values().flatten() {
-            self.set_comment(change.comment);
+            stored.set_comment(change.comment);
         }
-        Ok(notes)
+        notes
     }
 }
 
-impl Changes<'_> {
-    /// Reads a sheet or a page's file, and returns its digest.
-    fn read_handed_back(&mut self, path: &Path) -> Result<String> {
-        let bytes = sheet::bytes_of(path)?;
-        let file = digest([&bytes]);
-        let source =
-            if self.stored.files_read.contains(&file) { Source::ReadBefore } else { Source::HandedBack };
-        let text = decode(&bytes).text;
-        if is_page_file(&text) {
-            self.read_page_file(&path.display().to_string(), &text, source)?;
-        } else {
-            self.read_sheets(path, source)?;
-        }
-        Ok(file)
+/// Holds each entry against the stored marks, and against the run's other entries.
+pub(super) struct Changes<'a> {
+    pub(super) stored: &'a Marks,
+    pub(super) kata: &'a Kata,
+    pub(super) class: &'a People,
+    pub(super) found: Found,
+}
+
+impl<'a> Changes<'a> {
+    pub(super) fn new(stored: &'a Marks, kata: &'a Kata, class: &'a People) -> Changes<'a> {
+        Changes { stored, kata, class, found: Found::default() }
     }
 
     pub(super) fn add_mark(&mut self, entry: Entry, source: Source) -> Result<()> {
@@ -137,7 +103,7 @@ impl Changes<'_> {
         let was_replaced = self.stored.was_replaced(student, field, value);
         if source == Source::ReadBefore || (source == Source::HandedBack && was_replaced) {
             if was_replaced || stored.is_some() {
-                self.notes.push(format!(
+                self.found.notes.push(format!(
                     "{place}: `{value}` for {student}'s {name} was replaced earlier, and is not taken again; \
                      to go back to it, enter it in marks.csv"
                 ));
@@ -145,7 +111,7 @@ impl Changes<'_> {
             return Ok(());
         }
         let key = (student.clone(), field.clone());
-        if let Some(other) = self.marks.get(&key)
+        if let Some(other) = self.found.marks.get(&key)
             && other.value != *value
         {
             return Err(Error::Usage(format!(
@@ -153,7 +119,7 @@ impl Changes<'_> {
                 other.value, other.place
             )));
         }
-        self.marks.insert(key, entry);
+        self.found.marks.insert(key, entry);
         Ok(())
     }
 
@@ -163,8 +129,8 @@ impl Changes<'_> {
         place: String,
         source: Source,
     ) -> Result<()> {
-        let replaces = self.stored.comment_place(&comment);
-        let stored = replaces.map(|at| &self.stored.comments[&comment.student][at]);
+        let comments = self.stored.comments.get(&comment.student);
+        let (replaces, stored) = comments.and_then(|comments| comments.on_line_of(&comment)).unzip();
         let is_unchanged = match stored {
             Some(stored) => stored.is_same_as(&comment),
             None => comment.text.is_empty(),
@@ -175,14 +141,14 @@ impl Changes<'_> {
         let subject =
             format!("{}'s comment on {}, line {},", comment.student, printable(&comment.file), comment.line);
         if source == Source::ReadBefore || stored.is_some_and(|stored| stored.has_replaced(&comment)) {
-            self.notes.push(format!(
+            self.found.notes.push(format!(
                 "{place}: {subject} was replaced earlier, and is not taken again; to go back to it, change its wording"
             ));
             return Ok(());
         }
         let change = CommentChange { comment, replaces, place };
         let CommentChange { comment, place, .. } = &change;
-        let others = self.comments.entry(comment.student.clone()).or_default();
+        let others = self.found.comments.entry(comment.student.clone()).or_default();
         if let Some(other) = others.iter().find(|other| other.is_on_same_line(&change)) {
             if other.comment.text == comment.text {
                 return Ok(());
@@ -195,7 +161,7 @@ impl Changes<'_> {
         if let Some(old) = stored.map(|stored| stored.text())
             && !old.is_empty()
         {
-            self.notes.push(format!("{place}: {subject} was `{old}`, and is now `{}`", comment.text));
+            self.found.notes.push(format!("{place}: {subject} was `{old}`, and is now `{}`", comment.text));
         }
         others.push(change);
         Ok(())

@@ -32,8 +32,10 @@ impl Details {
         let mut details = Details::default();
         for row in &book.rows {
             let own = details.of_mut(&row.person.id);
-            own.line_comments = marks.line_comments(row);
-            own.leads.extend(marks.comments_to_recheck(row));
+            if let Some(comments) = marks.comments.get(&row.person.id) {
+                own.line_comments = comments.shown();
+                own.leads.extend(comments.to_recheck(&row.version));
+            }
             own.leads.extend(uncounted_points(row, book));
         }
         details

@@ -1,13 +1,21 @@
-//! The columns that people fill in, and what may be entered in each.
+//! The columns of the marks sheet, and what may be entered in each.
 
 use super::late::Extension;
-use super::marks_sheet::{RECHECK, VERSION, WHO};
 use crate::class::input::moment::Moment;
 use crate::class::input::sheet;
 use crate::course::Kata;
 use crate::text::{printable, rounded};
 use serde::{Deserialize, Serialize};
 
+pub(crate) const STUDENT: &str = "student";
+pub(crate) const NAME: &str = "name";
+/// From the roster. It is shown, and never read.
+pub(crate) const SECTION: &str = "section";
+/// Tells which hand-in the marker saw.
+pub(crate) const VERSION: &str = "submission";
+/// Filled in by the grader when a marked hand-in has changed or is in doubt; `ok` there says that the row is right.
+pub(crate) const RECHECK: &str = "recheck";
+pub(super) const WHO: [&str; 5] = [STUDENT, "student id", "id", "email", NAME];
 /// Where the column `adjust` is kept among the points of the parts. No part can have this id.
 pub(super) const ADJUSTMENT: &str = "(adjust)";
 const ADJUST: &str = "adjust";

@@ -1,8 +1,6 @@
 //! Comments on lines of a student's code. A comment follows its line into a later hand-in.
 
-use super::handin_result::HandinResult;
-use super::marks::Marks;
-use super::row::Row;
+use crate::syntax::Sources;
 use crate::text::{digest, joined, printable};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -111,10 +109,6 @@ impl StoredComment {
         self.replaced.contains(&content_digest(&entered.text, &entered.code))
     }
 
-    pub(super) fn accept_change(&mut self, submission: &str) {
-        self.accepted_for = Some(submission.to_owned());
-    }
-
     /// The line that has the comment's code now. `None` if none has, or if it is not clear which.
     fn find(&self, code: &Code, copies: &[usize], version: &str) -> Option<usize> {
         if let Some(line) = self.lines.get(version)
@@ -153,35 +147,33 @@ impl StoredComment {
     }
 }
 
-impl Marks {
-    /// The place, among the student's comments, of the one on the same line.
-    pub(super) fn comment_place(&self, entered: &EnteredComment) -> Option<usize> {
-        let stored = self.comments.get(&entered.student)?;
-        let on_line = stored.iter().enumerate().filter(|(_, comment)| {
+/// The comments on one student's code.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct StoredComments(Vec<StoredComment>);
+
+impl StoredComments {
+    /// The comment on the same line, and its place among these.
+    pub(super) fn on_line_of(&self, entered: &EnteredComment) -> Option<(usize, &StoredComment)> {
+        let on_line = self.0.iter().enumerate().filter(|(_, comment)| {
             comment.file == entered.file && comment.lines.get(&entered.submission) == Some(&entered.line)
         });
         // A line that has moved may share its number with one that is gone.
-        let (at, _) =
-            on_line.max_by_key(|(_, comment)| plain_code(&comment.code) == plain_code(&entered.code))?;
-        Some(at)
+        on_line.max_by_key(|(_, comment)| plain_code(&comment.code) == plain_code(&entered.code))
     }
 
     /// Stores a comment, and remembers the one that it replaces.
-    pub(super) fn set_comment(&mut self, entered: EnteredComment) {
-        let place = self.comment_place(&entered);
-        let EnteredComment { student, submission, file, line, code, text } = entered;
-        // `follow` goes by the students that have marks.
-        self.students.entry(student.clone()).or_default();
-        let stored = self.comments.entry(student).or_default();
+    pub(super) fn set(&mut self, entered: EnteredComment) {
+        let place = self.on_line_of(&entered).map(|(at, _)| at);
+        let EnteredComment { submission, file, line, code, text, .. } = entered;
         let mut lines = BTreeMap::from([(submission, line)]);
         let mut replaced = BTreeSet::new();
         if let Some(at) = place {
-            let old = stored.remove(at);
+            let old = self.0.remove(at);
             lines = old.lines;
             replaced = old.replaced;
             replaced.insert(content_digest(&old.text, &old.code));
         }
-        stored.push(StoredComment {
+        self.0.push(StoredComment {
             file,
             line,
             code,
@@ -194,29 +186,31 @@ impl Marks {
         });
     }
 
-    /// Finds each comment's line in the row's hand-in.
-    pub(super) fn follow_lines(&mut self, row: &Row) {
-        if matches!(row.finding, Some(HandinResult::Fault(_))) {
-            return;
+    /// Records that a person has seen the code of this hand-in. An empty `version` stands for the next that is read.
+    pub(super) fn accept_changes(&mut self, version: &str) {
+        for comment in &mut self.0 {
+            comment.accepted_for = Some(version.to_owned());
         }
-        for comment in self.comments.get_mut(&row.person.id).into_iter().flatten() {
-            let source = row.graded().and_then(|graded| graded.sources.get(&comment.file));
-            comment.follow(source.map_or("", String::as_str), &row.version);
+    }
+
+    /// Finds each comment's line in the files of a hand-in.
+    pub(super) fn follow(&mut self, sources: &Sources, version: &str) {
+        for comment in &mut self.0 {
+            comment.follow(sources.get(&comment.file).map_or("", String::as_str), version);
             if comment.accepted_for.as_deref() == Some("") {
-                comment.accept_change(&row.version);
+                comment.accepted_for = Some(version.to_owned());
             }
         }
     }
 
-    fn comments_of(&self, row: &Row) -> Vec<&StoredComment> {
-        let stored = self.comments.get(&row.person.id).into_iter().flatten();
-        let mut comments: Vec<&StoredComment> = stored.filter(|comment| !comment.text.is_empty()).collect();
+    /// Those that were not removed, in the order of their files and lines.
+    fn in_order(&self) -> Vec<&StoredComment> {
+        let mut comments = Vec::from_iter(self.0.iter().filter(|comment| !comment.text.is_empty()));
         comments.sort_by_key(|comment| (&comment.file, comment.line));
         comments
     }
 
-    /// The comments on the row's code, in the order of their files and lines.
-    pub(super) fn line_comments(&self, row: &Row) -> Vec<LineComment> {
+    pub(super) fn shown(&self) -> Vec<LineComment> {
         let shown = |comment: &StoredComment| LineComment {
             file: comment.file.clone(),
             line: comment.line,
@@ -224,18 +218,15 @@ impl Marks {
             text: comment.text.clone(),
             has_changed: comment.has_changed,
         };
-        self.comments_of(row).into_iter().map(shown).collect()
+        self.in_order().into_iter().map(shown).collect()
     }
 
     /// An item for `attention` for each comment whose code has changed, until a person has accepted that.
-    pub(crate) fn comments_to_recheck(&self, row: &Row) -> Vec<String> {
+    pub(super) fn to_recheck(&self, version: &str) -> Vec<String> {
         let mut items = Vec::new();
-        for comment in self.comments_of(row) {
-            if comment.has_changed && comment.accepted_for.as_ref() != Some(&row.version) {
-                items.push(format!(
-                    "the code under a comment has changed: {}, line {}",
-                    comment.file, comment.line
-                ));
+        for StoredComment { file, line, has_changed, accepted_for, .. } in self.in_order() {
+            if *has_changed && accepted_for.as_deref() != Some(version) {
+                items.push(format!("the code under a comment has changed: {file}, line {line}"));
             }
         }
         items
@@ -248,8 +239,8 @@ mod tests {
 
     /// Where a comment on this line of `old` is in `new`.
     fn followed(old: &str, line: usize, new: &str) -> Option<usize> {
-        let mut marks = Marks::default();
-        marks.set_comment(EnteredComment {
+        let mut comments = StoredComments::default();
+        comments.set(EnteredComment {
             student: "s1".into(),
             submission: "v1".into(),
             file: "a.rs".into(),
@@ -257,7 +248,7 @@ mod tests {
             code: old.lines().nth(line - 1).unwrap().into(),
             text: "why?".into(),
         });
-        let comment = &mut marks.comments.get_mut("s1").unwrap()[0];
+        let comment = &mut comments.0[0];
         comment.follow(old, "v1");
         assert_eq!((comment.line, comment.has_changed), (line, false));
         comment.follow(new, "v2");

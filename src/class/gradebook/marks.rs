@@ -3,7 +3,7 @@
 //! Sheets come and go; `marks.json` keeps all that any of them said. An empty cell never removes a mark.
 
 use super::field::Field;
-use super::line_comments::StoredComment;
+use super::line_comments::{EnteredComment, StoredComments};
 use super::score_under::{AutomaticScores, ScoreUnder};
 use crate::class::input::people::{People, Person};
 use crate::class::input::sheet::plain;
@@ -37,7 +37,7 @@ pub struct Marks {
     pub(super) students: BTreeMap<String, Vec<Mark>>,
     /// The comments on lines of code, by student.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) comments: BTreeMap<String, Vec<StoredComment>>,
+    pub(super) comments: BTreeMap<String, StoredComments>,
     /// The grader's scores in the last run, by student. They are what a marker has seen.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) automatic: BTreeMap<String, AutomaticScores>,
@@ -142,6 +142,11 @@ impl Marks {
         }
     }
 
+    /// Whether the value is what the grader gave this part in the last run.
+    pub(super) fn is_graders_score(&self, student: &str, field: &Field, value: &str) -> bool {
+        self.automatic.get(student).is_some_and(|scores| scores.has_part_score(field, value))
+    }
+
     /// Whether the field once had this value, which a later one replaced.
     pub(super) fn was_replaced(&self, student: &str, field: &Field, value: &str) -> bool {
         self.mark(student, field).is_some_and(|mark| mark.replaced.iter().any(|old| old == value))
@@ -160,6 +165,12 @@ impl Marks {
         marks.sort_by(|a, b| a.field.cmp(&b.field));
     }
 
+    pub(super) fn set_comment(&mut self, comment: EnteredComment) {
+        // `follow` goes by the students that have marks.
+        self.students.entry(comment.student.clone()).or_default();
+        self.comments.entry(comment.student.clone()).or_default().set(comment);
+    }
+
     /// Records that the student's marks hold for the confirmed hand-in.
     pub(super) fn confirm(&mut self, confirmation: Confirmation) {
         if confirmation.is_new {
@@ -167,8 +178,8 @@ impl Marks {
                 mark.submission = confirmation.submission.clone();
                 mark.under = None;
             }
-            for comment in self.comments.get_mut(&confirmation.student).into_iter().flatten() {
-                comment.accept_change(&confirmation.submission);
+            if let Some(comments) = self.comments.get_mut(&confirmation.student) {
+                comments.accept_changes(&confirmation.submission);
             }
         }
         self.confirmed.push(confirmation);

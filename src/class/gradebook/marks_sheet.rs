@@ -1,23 +1,13 @@
 //! Reads filled-in marks sheets.
 
 use super::changes::{Changes, Entry, Source};
-use super::field::Field;
+use super::field::{Field, RECHECK, STUDENT, VERSION, WHO};
 use super::marks::Confirmation;
 use crate::class::input::people::{People, Person};
 use crate::class::input::sheet::{self, Line, Sheet};
 use crate::error::{Error, Result};
 use crate::text::{joined, printable, suggestion};
 use std::path::Path;
-
-pub(crate) const STUDENT: &str = "student";
-pub(crate) const NAME: &str = "name";
-/// From the roster. It is shown, and never read.
-pub(crate) const SECTION: &str = "section";
-/// Tells which hand-in the marker saw.
-pub(crate) const VERSION: &str = "submission";
-/// Filled in by the grader when a marked hand-in has changed or is in doubt; `ok` there says that the row is right.
-pub(crate) const RECHECK: &str = "recheck";
-pub(super) const WHO: [&str; 5] = [STUDENT, "student id", "id", "email", NAME];
 
 /// A column that people fill in. A sheet may have a field twice.
 struct Column<'a> {
@@ -38,11 +28,11 @@ impl Changes<'_> {
                 continue;
             }
             if sheet.is_hidden() {
-                self.notes.push(format!("{} is hidden, and is not read", sheet.name));
+                self.found.notes.push(format!("{} is hidden, and is not read", sheet.name));
                 continue;
             }
             if sheet.column(&WHO).is_none() {
-                self.notes.push(format!("{} has no column `{STUDENT}`, and is not read", sheet.name));
+                self.found.notes.push(format!("{} has no column `{STUDENT}`, and is not read", sheet.name));
                 continue;
             }
             if sheet.column(&["score"]).is_some() && sheet.column(&["automatic"]).is_some() {
@@ -52,7 +42,7 @@ impl Changes<'_> {
                 )));
             }
             sheet.require_readable(&known)?;
-            self.notes.extend(unread_columns(&sheet, &known, &names));
+            self.found.notes.extend(unread_columns(&sheet, &known, &names));
             self.read_sheet(&sheet, &columns_of(&sheet, &fields), source)?;
             has_marks = true;
         }
@@ -82,7 +72,7 @@ impl Changes<'_> {
             }
             if is_confirmed {
                 let is_new = source != Source::ReadBefore;
-                self.confirmations.push(Confirmation {
+                self.found.confirmations.push(Confirmation {
                     student,
                     submission: version_of(sheet, line),
                     is_new,
@@ -119,7 +109,7 @@ impl Changes<'_> {
             if let Some(stored) = stored
                 && stored != value
             {
-                self.notes.push(format!(
+                self.found.notes.push(format!(
                     "{place}: `{value}` is the grader's score, so {student}'s {} stays `{stored}`; to remove that, enter `none`",
                     field.column()
                 ));

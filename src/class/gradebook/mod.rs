@@ -2,13 +2,15 @@
 
 pub(super) mod book;
 mod changes;
+mod current_work;
 pub(super) mod details;
 pub(super) mod field;
 pub(super) mod handin_result;
+mod intake;
 pub(super) mod late;
 pub(super) mod line_comments;
 pub(super) mod marks;
-pub(super) mod marks_sheet;
+mod marks_sheet;
 mod page_file;
 pub(super) mod row;
 mod score_under;

@@ -1,5 +1,6 @@
 //! A row of the gradebook: one student's result joined with the marks and the deadline, and what needs a person's eye.
 
+use super::current_work::CurrentWork;
 use super::field::{ADJUSTMENT, Field};
 use super::handin_result::{Graded, HandinResult};
 use super::late::{Extension, LatePolicy, Lateness};
@@ -10,7 +11,7 @@ use crate::class::input::people::{People, Person};
 use crate::course::Part;
 use crate::course::package::EQUALITY_NOTE;
 use crate::result::{PartStatus, Standing};
-use crate::text::digest;
+use crate::text::{digest, rounded};
 use std::collections::BTreeMap;
 
 /// One student's line in the gradebook.
@@ -85,13 +86,13 @@ impl Row {
             version,
         };
         marks.settle(&person.id, &row.version);
-        marks.drop_copied_scores(&row);
-        marks.follow_lines(&row);
+        row.current_work().drop_copied_scores(marks);
+        row.current_work().follow_comments(marks);
         row.enter(marks, parts);
         if marks.are_for_other(&person.id, &row.version) {
             row.flag(Concern::ChangedSinceMarked);
         }
-        let changes = marks.changes_under(&row);
+        let changes = row.current_work().changes_under(marks, rounded(row.manual.values().flatten().sum()));
         if !changes.is_empty() {
             row.concerns.push((Concern::ChangedSinceMarked, changes.join("; ")));
         }
@@ -102,6 +103,10 @@ impl Row {
             row.flag(Concern::NotOnRoster);
         }
         row
+    }
+
+    fn current_work(&self) -> CurrentWork<'_> {
+        CurrentWork { student: &self.person.id, version: &self.version, result: self.finding.as_ref() }
     }
 
     /// Copies the student's points, override and comment from the marks.

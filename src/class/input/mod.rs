@@ -14,5 +14,7 @@ pub(super) mod roster;
 pub(super) mod several_downloads;
 pub(super) mod sheet;
 mod workbook;
+#[cfg(test)]
+mod workbook_tests;
 pub(super) mod worksheet;
 mod worksheet_status;

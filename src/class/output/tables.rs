@@ -2,11 +2,10 @@
 
 use crate::class::gradebook::book::Gradebook;
 use crate::class::gradebook::details::Details;
-use crate::class::gradebook::field::Field;
+use crate::class::gradebook::field::{Field, NAME, RECHECK, SECTION, STUDENT, VERSION};
 use crate::class::gradebook::handin_result::HandinResult;
 use crate::class::gradebook::line_comments::LineComment;
 use crate::class::gradebook::marks::Marks;
-use crate::class::gradebook::marks_sheet::{NAME, RECHECK, SECTION, STUDENT, VERSION};
 use crate::class::gradebook::row::Row;
 use crate::class::input::concern::Concern;
 use crate::class::input::ignored::Ignored;

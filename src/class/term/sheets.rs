@@ -3,8 +3,8 @@
 //! A spreadsheet may have saved them, so no score is taken from them. They can only hold a score back.
 
 use super::entry::Entry;
+use crate::class::gradebook::field::{NAME, RECHECK, SECTION, STUDENT, VERSION};
 use crate::class::gradebook::marks::Marks;
-use crate::class::gradebook::marks_sheet::{NAME, RECHECK, SECTION, STUDENT, VERSION};
 use crate::class::input::concern::Concern;
 use crate::class::input::moment::Moment;
 use crate::class::input::people::plain_key;

@@ -21,7 +21,7 @@ impl std::str::FromStr for Weight {
     type Err = &'static str;
 
     fn from_str(text: &str) -> std::result::Result<Weight, Self::Err> {
-        const ADVICE: &str = "write a kata and a number from 0 to 1000, as in lotto=0.5";
+        const ADVICE: &str = "write a kata and a number from 0 to 1000, as in ID=0.5";
         let (column, factor) = text.rsplit_once('=').ok_or(ADVICE)?;
         match factor.trim().parse() {
             Ok(factor) if (0.0..=1000.0).contains(&factor) => {

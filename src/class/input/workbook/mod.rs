@@ -3,8 +3,6 @@
 //! A cell's text is its value, and not what its format rounds that to. A cell whose value is not clear says why.
 
 mod ods;
-#[cfg(test)]
-mod tests;
 mod value;
 mod xlsx;
 

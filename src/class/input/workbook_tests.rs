@@ -1,3 +1,5 @@
+//! Workbooks, read as sheets.
+
 use crate::class::input::sheet::{self, Sheet};
 use crate::course::Files;
 use crate::error::Result;
