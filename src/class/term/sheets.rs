@@ -173,7 +173,8 @@ fn new_mark<'a>(sheet: &'a Sheet, line: &Line, student: &str, marks: &Marks) -> 
     for (at, header) in sheet.header.iter().enumerate() {
         let column = plain(header);
         let cell = line.cell(at);
-        if NOT_MARKS.contains(&column.as_str()) || header.ends_with("_file") || plain(cell).is_empty() {
+        let is_file_column = header.to_lowercase().replace(' ', "_").ends_with("_file");
+        if NOT_MARKS.contains(&column.as_str()) || is_file_column || plain(cell).is_empty() {
             continue;
         }
         if !is_same_mark(cell, marks.in_column(student, header)) {
