@@ -14,6 +14,9 @@
 //! # }
 //! ```
 
+// Shared modules have helpers that only the instructors' commands call. The default build finds what is really unused.
+#![cfg_attr(not(feature = "instructor"), allow(dead_code, unused_imports))]
+
 pub mod build;
 pub mod course;
 pub mod error;
@@ -24,6 +27,7 @@ pub mod result;
 mod cli;
 mod compiler;
 mod edits;
+#[cfg(feature = "instructor")]
 mod import;
 mod judging;
 mod released;
@@ -31,8 +35,10 @@ mod score;
 mod trace;
 
 // These are public only because a release had them so. New code in them is `pub(crate)`.
+#[cfg(feature = "instructor")]
 #[doc(hidden)]
 pub mod class;
+#[cfg(feature = "instructor")]
 #[doc(hidden)]
 pub mod export;
 #[doc(hidden)]
@@ -49,6 +55,7 @@ pub mod run;
 pub mod syntax;
 #[doc(hidden)]
 pub mod text;
+#[cfg(feature = "instructor")]
 #[doc(hidden)]
 pub mod verify;
 #[doc(hidden)]

@@ -3,8 +3,8 @@
 use super::context::Context;
 use super::which::Which;
 use super::{
-    Outcome, check, completions, export, grade, gradebook, hint, import, init, list, new, output, pack,
-    regrade, reset, solution, start, tips, trace, verify, watch,
+    Outcome, check, completions, hint, init, instructor, list, output, pack, reset, solution, start, tips,
+    trace, watch,
 };
 use crate::error::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -59,20 +59,8 @@ enum Command {
     Reset(Which),
     /// Make the zip to hand in, and grade it
     Pack(pack::Pack),
-    /// Grade a class
-    Grade(Box<grade::Grade>),
-    /// Grade a class again, with the options of its last run
-    Regrade(regrade::Regrade),
-    /// Join results folders into one CSV, with each student's total
-    Gradebook(gradebook::Gradebook),
-    /// Write a repository for students, or an autograder for Gradescope
-    Export(export::Export),
-    /// Make a kata from a Cargo exercise and its tests
-    Import(import::Import),
-    /// Start a kata of your own
-    New(new::New),
-    /// Prove a kata's checks against its reference, skeleton, right/ and wrong/
-    Verify(verify::Verify),
+    #[command(flatten)]
+    Instructor(instructor::Command),
     /// Print the completions for a shell
     #[command(after_help = "Example:\n  kata completions bash >> ~/.bashrc")]
     Completions { shell: clap_complete::Shell },
@@ -116,12 +104,6 @@ fn run() -> Result<Outcome> {
         Some(Command::Reset(which)) => reset::run(&Context::of_student(course)?, &which),
         Some(Command::Pack(pack)) => pack.run(&Context::of_student(course)?),
         Some(Command::Completions { shell }) => Ok(completions::run(shell, Arguments::command())),
-        Some(Command::Grade(grade)) => grade.run(course),
-        Some(Command::Regrade(regrade)) => regrade.run(course),
-        Some(Command::Gradebook(gradebook)) => gradebook.run(),
-        Some(Command::Export(export)) => export.run(course),
-        Some(Command::Import(import)) => import.run(course),
-        Some(Command::New(new)) => new.run(course),
-        Some(Command::Verify(verify)) => verify.run(course),
+        Some(Command::Instructor(command)) => command.run(course),
     }
 }

@@ -21,6 +21,9 @@ mod warnings;
 pub use grader::Grader;
 pub use options::Options;
 #[doc(hidden)]
-pub use threads::{STACK_BYTES, on_every_core};
+pub use threads::STACK_BYTES;
+#[cfg(feature = "instructor")]
+#[doc(hidden)]
+pub use threads::on_every_core;
 pub(crate) use tips::Advice;
 pub(crate) use tracing::Trace;

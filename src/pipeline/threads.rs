@@ -1,7 +1,6 @@
 //! Threads with enough stack for the parser and for deeply nested answers, which both recurse.
 
 use crate::error::{Error, Result};
-use rayon::prelude::*;
 use std::thread::{Scope, ScopedJoinHandle};
 
 /// The stack that a thread needs to read submissions.
@@ -12,10 +11,12 @@ fn cannot_start(why: impl std::fmt::Display) -> Error {
 }
 
 /// One result for each item, in their order.
+#[cfg(feature = "instructor")]
 pub fn on_every_core<T: Sync, U: Send>(
     items: &[T],
     each: impl Fn(&T) -> Result<U> + Sync + Send,
 ) -> Result<Vec<U>> {
+    use rayon::prelude::*;
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(cannot_start)?;
     pool.install(|| items.par_iter().with_max_len(1).map(each).collect())
 }

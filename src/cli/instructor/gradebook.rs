@@ -1,7 +1,7 @@
 //! `kata gradebook`.
 
-use super::{Outcome, output};
 use crate::class::{Cell, Policy, Results, Table, Weight, is_graders_file};
+use crate::cli::{Outcome, output};
 use crate::error::{Error, Result};
 use crate::text::counted;
 use clap::{Args, ValueEnum};

@@ -1,7 +1,7 @@
 //! `kata export`.
 
-use super::check::Scope;
-use super::{Outcome, context, output};
+use crate::cli::check::Scope;
+use crate::cli::{Outcome, context, output};
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::export;

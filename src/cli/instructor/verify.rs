@@ -1,6 +1,6 @@
 //! `kata verify`.
 
-use super::{Outcome, context, output};
+use crate::cli::{Outcome, context, output};
 use crate::compiler::Builder;
 use crate::course::package::SOURCE_FOLDER;
 use crate::course::{Course, Kata};

@@ -1,6 +1,6 @@
 //! `kata new`.
 
-use super::{Outcome, output};
+use crate::cli::{Outcome, output};
 use crate::course::{Course, Kata, starter};
 use crate::error::Result;
 use clap::Args;

@@ -1,11 +1,11 @@
 //! `kata grade`.
 
-use super::check::Scope;
-use super::{Outcome, context, output};
 use crate::class::{
     self, ClassReport, Concern, Deadline, Gradebook, HandinResult, Host, Ignored, MOODLE_FEEDBACK, Report,
     Request, ScoreChange, Shard,
 };
+use crate::cli::check::Scope;
+use crate::cli::{Outcome, context, output};
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};

@@ -1,8 +1,8 @@
 //! `kata regrade`: `kata grade`, with the options that the results folder has stored.
 
 use super::grade::Grade;
-use super::{Outcome, output};
 use crate::class::{REVEAL, RunOptions, Summary};
+use crate::cli::{Outcome, output};
 use crate::error::{Error, Result};
 use crate::platform::shell_word;
 use crate::text::joined;

@@ -1,6 +1,6 @@
 //! `kata import`.
 
-use super::{Outcome, output};
+use crate::cli::{Outcome, output};
 use crate::course::FOLDERS;
 use crate::error::{Error, Result};
 use crate::import::{self, Imported, Request};

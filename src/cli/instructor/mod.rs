@@ -1,0 +1,46 @@
+//! The commands that only instructors use. A student's install leaves them out.
+
+mod export;
+mod grade;
+mod gradebook;
+mod import;
+mod new;
+mod regrade;
+mod verify;
+
+use super::Outcome;
+use crate::error::Result;
+use clap::Subcommand;
+use std::path::Path;
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Grade a class
+    Grade(Box<grade::Grade>),
+    /// Grade a class again, with the options of its last run
+    Regrade(regrade::Regrade),
+    /// Join results folders into one CSV, with each student's total
+    Gradebook(gradebook::Gradebook),
+    /// Write a repository for students, or an autograder for Gradescope
+    Export(export::Export),
+    /// Make a kata from a Cargo exercise and its tests
+    Import(import::Import),
+    /// Start a kata of your own
+    New(new::New),
+    /// Prove a kata's checks against its reference, skeleton, right/ and wrong/
+    Verify(verify::Verify),
+}
+
+impl Command {
+    pub(super) fn run(self, course: Option<&Path>) -> Result<Outcome> {
+        match self {
+            Command::Grade(grade) => grade.run(course),
+            Command::Regrade(regrade) => regrade.run(course),
+            Command::Gradebook(gradebook) => gradebook.run(),
+            Command::Export(export) => export.run(course),
+            Command::Import(import) => import.run(course),
+            Command::New(new) => new.run(course),
+            Command::Verify(verify) => verify.run(course),
+        }
+    }
+}
