@@ -1,6 +1,6 @@
 //! The probe's end of the channel to the grader.
 
-use crate::wire::{Event, FromValue, MARKER, ToValue, Value};
+use crate::wire::{FromValue, MARKER, ToValue, Value};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -15,7 +15,7 @@ static UNBUFFERED: LazyLock<Mutex<File>> = LazyLock::new(|| {
 });
 
 /// Sends an event at once. Another thread's print can split it, unless it is short enough for one write to a pipe.
-pub fn send_without_flushing(event: &Event) {
+pub fn send_without_flushing(event: &dyn ToValue) {
     let mut body = Vec::new();
     event.write(&mut body);
     let frame = [MARKER, &(body.len() as u32).to_le_bytes(), &body].concat();
@@ -25,7 +25,7 @@ pub fn send_without_flushing(event: &Event) {
 }
 
 /// Sends an event after all that was printed. No other thread can print meanwhile.
-pub fn send(event: &Event) {
+pub fn send(event: &dyn ToValue) {
     let mut stdout = io::stdout().lock();
     let _ = stdout.flush();
     send_without_flushing(event);

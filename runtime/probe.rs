@@ -95,6 +95,7 @@ fn run(function: &dyn Fn(&mut Invocation), mut trial: Trial) -> Summary {
     for _ in 0..trial.times {
         if answers.len() == ANSWERS_PER_REPORT {
             link::send(&Event::Returned { answers: std::mem::take(&mut answers) });
+            stand_in::note_report();
         }
         call.args =
             if trial.times == 1 { std::mem::take(&mut trial.args) } else { trial.args.clone() }.into_iter();

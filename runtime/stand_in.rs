@@ -1,5 +1,6 @@
 //! Switches a function, at run time, between the student's own code, a script and the grader's answer.
 
+use crate::ahead::Ahead;
 use crate::link;
 use crate::probe::{self, Function};
 use crate::wire::{Answer, Call, Event, FromValue, Halt, Slot, Source, Summary, ToValue, Value};
@@ -10,6 +11,8 @@ use std::collections::{HashMap, HashSet};
 
 /// Past this many different calls, a new one only adds to the count of its function's last.
 const LONGEST_LOG: usize = 100;
+/// For how many different questions of a trial the answers are read ahead.
+const MOST_READ_AHEAD: usize = 16;
 
 /// What is kept during one request.
 #[derive(Default)]
@@ -51,6 +54,10 @@ struct TrialState {
     call_positions: HashMap<Vec<u8>, usize>,
     generators: HashSet<u64>,
     generator_copied: bool,
+    /// By the bytes of the question.
+    ahead: HashMap<Vec<u8>, Ahead>,
+    /// How many calls have needed the grader since the last report.
+    calls_for_grader: u32,
 }
 
 thread_local! {
@@ -63,6 +70,11 @@ pub(crate) fn begin_request(functions: &'static [Function], most_scripted_calls:
 
 pub(crate) fn begin_trial(slots: Vec<Slot>) {
     STATE.with_borrow_mut(|state| state.trial = TrialState { slots, ..TrialState::default() });
+}
+
+/// Some answers were reported, so the limit on calls starts again.
+pub(crate) fn note_report() {
+    STATE.with_borrow_mut(|state| state.trial.calls_for_grader = 0);
 }
 
 /// Ends the trial, and gives its log.
@@ -90,6 +102,8 @@ pub struct Switch {
     logged: bool,
     args: Vec<Value>,
     seed: u64,
+    /// The generator after the call, if the grader answers it.
+    generator: Option<Pcg64>,
     answer: Vec<Value>,
 }
 
@@ -108,7 +122,16 @@ impl Switch {
             if route != Route::Unwatched {
                 trial.depth += 1;
             }
-            Switch { function, route, nested, logged, args: Vec::new(), seed: 0, answer: Vec::new() }
+            Switch {
+                function,
+                route,
+                nested,
+                logged,
+                args: Vec::new(),
+                seed: 0,
+                generator: None,
+                answer: Vec::new(),
+            }
         })
     }
 
@@ -125,6 +148,9 @@ impl Switch {
             Route::Own | Route::Unwatched => generator.clone().next_u64(),
             Route::Script | Route::Grader => generator.next_u64(),
         };
+        if self.route == Route::Grader {
+            self.generator = Some(generator.clone());
+        }
         if self.logged {
             STATE.with_borrow_mut(|State { trial, .. }| {
                 let is_new = trial.generators.insert(self.seed);
@@ -167,9 +193,10 @@ impl Switch {
 
     fn next_in_script(&self) -> Value {
         let next = STATE.with_borrow_mut(|state| state.next_scripted_answer(self.function));
-        if let Some(answer) = next {
-            return answer;
-        }
+        next.unwrap_or_else(|| self.halt_for_too_many_calls())
+    }
+
+    fn halt_for_too_many_calls(&self) -> ! {
         let function = STATE.with_borrow(|state| state.name_of(self.function)).to_owned();
         probe::halt(Halt::TooManyCalls { function })
     }
@@ -186,23 +213,35 @@ impl Switch {
     }
 
     fn ask_grader(&self) -> Value {
+        let answer = STATE.with_borrow_mut(|state| self.answer_of_grader(state));
+        answer.unwrap_or_else(|| self.halt_for_too_many_calls())
+    }
+
+    /// `None` after too many calls. The grader counts them too, but does not see those that were read ahead.
+    fn answer_of_grader(&self, state: &mut State) -> Option<Value> {
         let key = self.key(&Value::Bool(self.nested));
-        STATE.with_borrow_mut(|state| {
-            if let Some(known) = state.remembered.get(&key) {
-                return known.clone();
-            }
-            link::send(&Event::Asks {
-                function: self.function,
-                args: self.args.clone(),
-                seed: self.seed,
-                nested: self.nested,
-            });
-            let answer: Answer = link::receive();
-            if answer.pure {
-                state.remembered.insert(key, answer.value.clone());
-            }
-            answer.value
-        })
+        if let Some(known) = state.remembered.get(&key) {
+            return Some(known.clone());
+        }
+        let trial = &mut state.trial;
+        trial.calls_for_grader += 1;
+        if trial.calls_for_grader > state.most_scripted_calls {
+            return None;
+        }
+        if let Some(answer) = trial.ahead.get_mut(&key).and_then(|ahead| ahead.take(self.seed)) {
+            return Some(answer);
+        }
+        let Switch { function, seed, nested, .. } = *self;
+        link::send(&Event::Asks { function, args: self.args.clone(), seed, nested });
+        let answer: Answer = link::receive();
+        if answer.pure {
+            state.remembered.insert(key, answer.value.clone());
+        } else if let Some(generator) = &self.generator
+            && (trial.ahead.len() < MOST_READ_AHEAD || trial.ahead.contains_key(&key))
+        {
+            trial.ahead.entry(key).or_default().refill(generator.clone());
+        }
+        Some(answer.value)
     }
 
     /// Adds the call to the trial's log, once. `result` is `None` if the call panicked.

@@ -12,6 +12,9 @@ pub(crate) const BROKEN_BODY: &str = "__kata_broken_body_";
 /// The environment variable that is set for a probe that may start threads.
 pub(crate) const THREADS_VARIABLE: &str = "KATA_THREADS";
 
+/// The most seeds in one [`AsksAhead`].
+pub(crate) const MOST_SEEDS_AHEAD: usize = 256;
+
 #[derive(Clone, Debug)]
 pub struct Request {
     pub function: usize,
@@ -84,6 +87,15 @@ pub struct Answer {
     pub pure: bool,
 }
 record!(Answer { value, pure });
+
+/// Repeats the last [`Event::Asks`] with the seeds that later calls may have. It travels as an event does.
+///
+/// It wants a list with the answers for the first of these seeds, which may be empty.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct AsksAhead {
+    pub seeds: Vec<u64>,
+}
+record!(AsksAhead { seeds });
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {

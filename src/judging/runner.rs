@@ -165,9 +165,7 @@ impl<'a> CaseRunner<'a> {
         let mut console = Console::new(&plan.case.typed, self.output_to_keep(target, plan));
         self.stand_ins.passes_on_panics = plan.case.expected_panic().is_some();
         let Observation { mut summary, mut stop } =
-            self.probe.observe(&mut console, &mut |ask, console| {
-                self.stand_ins.answer(target.stand_ins, ask, console)
-            })?;
+            self.probe.observe_with(&mut console, &mut self.stand_ins.for_case(target.stand_ins))?;
         if target.may_exit && stop == Some(Stop::Halted(Halt::Exited { code: 0 })) {
             stop = None;
             summary.answers = vec![Value::UNIT];

@@ -3,13 +3,16 @@
 use super::examiner::{Examiner, ExaminerPool, Objection};
 use crate::course::plan::{Helper, StandIn};
 use crate::error::Result;
-use crate::run::{Ask, Console, Permissions, Probe, ProbeBinary, Reply, Stop};
-use crate::wire::{Answer, Halt, ToValue, Value};
+use crate::run::{Answerer, Ask, Console, Permissions, Probe, ProbeBinary, Reply, Stop};
+use crate::wire::{Answer, Halt, ToValue, Trial, Value};
 use std::collections::{BTreeMap, HashMap};
 
 /// Why a call is not valid, when the reference solution gives no answer to it.
 pub(super) const REFERENCE_FAILS: &str =
     "Even a correct version of that function fails with these arguments.";
+
+/// Larger arguments, in bytes, are not copied for calls that may never be made.
+const LARGEST_REPEATED_ARGS: usize = 1024;
 
 /// A kata's own programs, built and ready to be asked.
 pub(crate) struct KataPrograms {
@@ -26,9 +29,62 @@ pub(super) struct StandIns<'a> {
     pub passes_on_panics: bool,
     helpers: &'a [Helper<'a>],
     reference: Option<Probe>,
+    /// Another process of it, so that answers which nobody needs do not use up the first one's time.
+    reference_ahead: Option<Probe>,
     seed: u64,
     /// What is wrong with a call's arguments, if anything, by the bytes of the call.
     objections: HashMap<Vec<u8>, Option<String>>,
+}
+
+/// The stand-ins of one case, as the probe sees them.
+pub(super) struct CaseStandIns<'s, 'a> {
+    all: &'s mut StandIns<'a>,
+    /// Those that the check has in place of right helpers.
+    chosen: &'s [StandIn<'s>],
+    /// The last question, if the reference has answered it without printing or reading.
+    repeatable: Option<Ask>,
+}
+
+impl Answerer for CaseStandIns<'_, '_> {
+    fn answer(&mut self, ask: Ask, console: &mut Console) -> Result<Reply> {
+        let is_for_reference = ask.nested || self.chosen.iter().all(|it| it.helper.number != ask.function);
+        let copy = Ask { args: ask.args.clone(), ..ask };
+        let activity_before = console.activity();
+        let reply = self.all.answer(self.chosen, ask, console)?;
+        let is_repeatable = is_for_reference && reply.is_ok() && console.activity() == activity_before;
+        self.repeatable = is_repeatable.then_some(copy);
+        Ok(reply)
+    }
+
+    fn answer_ahead(&mut self, seeds: &[u64]) -> Result<Vec<Value>> {
+        match (self.repeatable.take(), &mut self.all.reference_ahead) {
+            (Some(ask), Some(reference)) => answers_for_seeds(reference, &ask, seeds),
+            _ => Ok(Vec::new()),
+        }
+    }
+}
+
+/// The answers up to the first call that does more than return one.
+fn answers_for_seeds(reference: &mut Probe, ask: &Ask, seeds: &[u64]) -> Result<Vec<Value>> {
+    let mut answers = Vec::new();
+    if ask.args.to_value().to_bytes().len() > LARGEST_REPEATED_ARGS {
+        return Ok(answers);
+    }
+    let trials =
+        seeds.iter().map(|&seed| Trial { args: ask.args.clone(), seed, times: 1, slots: Vec::new() });
+    reference.request(ask.function, trials.collect())?;
+    let mut console = Console::default();
+    for _ in seeds {
+        let mut seen = reference.observe(&mut console, &mut |_, _| Ok(Err(Stop::Garbled)))?;
+        match seen.summary.answers.pop() {
+            Some(answer) if seen.stop.is_none() && console.activity() == 0 => answers.push(answer),
+            _ => {
+                reference.end();
+                break;
+            }
+        }
+    }
+    Ok(answers)
 }
 
 fn call_bytes(function: &str, args: &[Value]) -> Vec<u8> {
@@ -37,11 +93,13 @@ fn call_bytes(function: &str, args: &[Value]) -> Vec<u8> {
 
 impl<'a> StandIns<'a> {
     pub fn new(programs: &'a KataPrograms, helpers: &'a [Helper<'a>], seed: u64) -> StandIns<'a> {
+        let reference = || programs.reference.clone().map(|program| Probe::new(program, seed));
         StandIns {
             examiner: programs.examiners.examiner(),
             passes_on_panics: false,
             helpers,
-            reference: programs.reference.clone().map(|program| Probe::new(program, seed)),
+            reference: reference(),
+            reference_ahead: reference(),
             seed,
             objections: HashMap::new(),
         }
@@ -75,8 +133,12 @@ impl<'a> StandIns<'a> {
         Some(Stop::BadCall { function: function.to_owned(), args: args.to_vec(), why })
     }
 
+    pub fn for_case<'s>(&'s mut self, chosen: &'s [StandIn<'s>]) -> CaseStandIns<'s, 'a> {
+        CaseStandIns { all: self, chosen, repeatable: None }
+    }
+
     /// Only a helper is answered, so code can't ask for the very function that is under test.
-    pub fn answer(&mut self, stand_ins: &[StandIn], ask: Ask, console: &mut Console) -> Result<Reply> {
+    fn answer(&mut self, stand_ins: &[StandIn], ask: Ask, console: &mut Console) -> Result<Reply> {
         let Some(helper) = self.helpers.iter().find(|helper| helper.function.number == ask.function) else {
             return Ok(Err(Stop::Garbled));
         };

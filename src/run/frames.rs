@@ -2,7 +2,7 @@
 //!
 //! Student code can write any bytes here, so no length is trusted.
 
-use crate::wire::{Event, FromValue, MARKER, Value};
+use crate::wire::{AsksAhead, Event, FromValue, MARKER, Value};
 
 /// The bytes in front of an event: the marker, and then the event's length.
 /// The marker lets events share one pipe with printed text, which keeps the two in order.
@@ -13,6 +13,7 @@ const HEADER: usize = MARKER.len() + 4;
 pub enum Frame {
     Printed(Vec<u8>),
     Event { event: Event, size: usize },
+    AsksAhead(AsksAhead),
     TooLarge,
     Garbled,
 }
@@ -45,10 +46,17 @@ impl Frames {
         if size > largest {
             return Some(Frame::TooLarge);
         }
-        let event = Value::from_bytes(rest.get(HEADER..HEADER + size)?).and_then(Event::from_value);
+        let frame = decoded(rest.get(HEADER..HEADER + size)?);
         self.start += HEADER + size;
-        Some(event.map_or(Frame::Garbled, |event| Frame::Event { event, size }))
+        Some(frame)
     }
+}
+
+fn decoded(body: &[u8]) -> Frame {
+    if let Some(event) = Value::from_bytes(body).and_then(Event::from_value) {
+        return Frame::Event { event, size: body.len() };
+    }
+    Value::from_bytes(body).and_then(AsksAhead::from_value).map_or(Frame::Garbled, Frame::AsksAhead)
 }
 
 #[cfg(test)]

@@ -19,6 +19,7 @@ mod whole_program;
 pub use budget::{Budget, Overrun};
 pub use console::Console;
 pub use observation::{Ask, Observation, Reply, Stop};
+pub(crate) use probe::Answerer;
 pub use probe::Probe;
 pub use process::{Cancel, Watched};
 

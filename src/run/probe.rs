@@ -6,12 +6,28 @@ use super::frames::Frame;
 use super::observation::{Ask, Observation, Reply, Stop};
 use super::{Permissions, ProbeBinary};
 use crate::error::{Error, Result};
-use crate::wire::{Event, Halt, Request, Summary, Trial, Value};
+use crate::wire::{AsksAhead, Event, Halt, MOST_SEEDS_AHEAD, Request, Summary, Trial, Value};
 use std::sync::mpsc::Sender;
 
 /// Code that prints without end may meet the time limit first, and must get one message.
 const LOOKS_LIKE_A_FLOOD: usize = 4096;
 const LARGEST_GREETING: usize = 64;
+
+/// Answers a probe's calls to stand-ins.
+pub(crate) trait Answerer {
+    fn answer(&mut self, ask: Ask, console: &mut Console) -> Result<Reply>;
+
+    /// The answers that the last question would get with the first of these seeds. It need give none.
+    fn answer_ahead(&mut self, _seeds: &[u64]) -> Result<Vec<Value>> {
+        Ok(Vec::new())
+    }
+}
+
+impl<F: FnMut(Ask, &mut Console) -> Result<Reply>> Answerer for F {
+    fn answer(&mut self, ask: Ask, console: &mut Console) -> Result<Reply> {
+        self(ask, console)
+    }
+}
 
 /// The grader's handle on a probe.
 ///
@@ -110,7 +126,16 @@ impl Probe {
     pub fn observe(
         &mut self,
         console: &mut Console,
-        stand_in: &mut dyn FnMut(Ask, &mut Console) -> Result<Reply>,
+        mut stand_in: &mut dyn FnMut(Ask, &mut Console) -> Result<Reply>,
+    ) -> Result<Observation> {
+        self.observe_with(console, &mut stand_in)
+    }
+
+    /// [`observe`](Self::observe), with a stand-in that may answer ahead.
+    pub(crate) fn observe_with(
+        &mut self,
+        console: &mut Console,
+        stand_in: &mut dyn Answerer,
     ) -> Result<Observation> {
         let Some(mut connection) = self.running.take() else {
             return Ok(Observation::stopped(Stop::Crashed));
@@ -163,7 +188,7 @@ struct Observer<'a> {
     connection: &'a mut Connection,
     allowance: &'a mut usize,
     console: &'a mut Console,
-    stand_in: &'a mut dyn FnMut(Ask, &mut Console) -> Result<Reply>,
+    stand_in: &'a mut dyn Answerer,
     answers: Vec<Value>,
     /// How much was printed since the last answers came.
     printed_bytes: usize,
@@ -194,6 +219,7 @@ impl Observer<'_> {
                         self.answer(Ask { function, args, seed, nested })?
                     }
                 },
+                Received::Frame(Frame::AsksAhead(asked)) => self.answer_ahead(&asked)?,
                 Received::Frame(Frame::Printed(bytes)) => self.print(&bytes),
                 Received::Frame(Frame::TooLarge) => Some(Stop::TooLarge),
                 Received::Frame(Frame::Garbled) => Some(Stop::Garbled),
@@ -246,6 +272,14 @@ impl Observer<'_> {
         None
     }
 
+    fn answer_ahead(&mut self, AsksAhead { seeds }: &AsksAhead) -> Result<Option<Stop>> {
+        if seeds.len() > MOST_SEEDS_AHEAD {
+            return Ok(Some(Stop::Garbled));
+        }
+        self.connection.send(&Value::List(self.stand_in.answer_ahead(seeds)?));
+        Ok(None)
+    }
+
     /// Answers a call to a stand-in.
     fn answer(&mut self, ask: Ask) -> Result<Option<Stop>> {
         let Some(name) = self.program.functions.get(ask.function) else { return Ok(Some(Stop::Garbled)) };
@@ -253,7 +287,7 @@ impl Observer<'_> {
         if self.stand_in_calls > self.program.limits.scripted_calls {
             return Ok(Some(Stop::Halted(Halt::TooManyCalls { function: name.clone() })));
         }
-        match (self.stand_in)(ask, self.console)? {
+        match self.stand_in.answer(ask, self.console)? {
             Ok(answer) => {
                 self.connection.send(&answer);
                 Ok(None)
