@@ -2,10 +2,10 @@
 
 use super::key::Key;
 use super::options::Options;
-use super::schedule;
+use super::schedule::{self, Task};
 use crate::build::{self, Built, TestFunction};
 use crate::course::{DEFAULT_SEED, Demand, KnownMistake, Part, Subject};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judging::{self, Blocker, Judge, Judged, StudentCode, Symptoms};
 use crate::read::Submission;
 use crate::result::{Grade, Place};
@@ -114,10 +114,19 @@ impl<'a> Examination<'a> {
         let can_run = |part: &&Part| !part.is_manual() && !blockers.contains_key(part.id.as_str());
         let parts = kata.parts.iter().filter(is_needed).filter(can_run).collect();
         self.with_judge_for(seed, |judge| {
-            schedule::judge_parts(parts, self.options.workers, |part, sound| {
+            schedule::judge_parts(parts, self.options.workers, |Task { part, sound, longest }| {
                 let is_tests = matches!(part.subject, Subject::Tests { .. });
-                let program = if is_tests { self.built.test_program() } else { &self.built.program };
-                Judge { program, ..judge }.part(self.key.plan()?.part(&part.id)?, sound, &self.tests(part))
+                let mut program =
+                    if is_tests { self.built.test_program() } else { &self.built.program }.clone();
+                if let Some(time) = longest {
+                    program.cancel = program.cancel.or_after(time);
+                }
+                let plan = self.key.plan()?.part(&part.id)?;
+                let judged = Judge { program: &program, ..judge }.part(plan, sound, &self.tests(part))?;
+                if program.cancel.is_set() {
+                    return Err(Error::Cancelled);
+                }
+                Ok(judged)
             })
         })
     }

@@ -9,20 +9,28 @@ use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// A flag that ends every process of a check when another thread sets it.
 #[derive(Clone, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+}
 
 impl Cancel {
     pub fn set(&self, cancelled: bool) {
-        self.0.store(cancelled, Relaxed);
+        self.flag.store(cancelled, Relaxed);
     }
 
     pub fn is_set(&self) -> bool {
-        self.0.load(Relaxed)
+        self.flag.load(Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// A flag that is set when this one is, and also once that time has passed.
+    pub(crate) fn or_after(&self, time: Duration) -> Cancel {
+        Cancel { flag: self.flag.clone(), deadline: Some(Instant::now() + time) }
     }
 }
 
