@@ -1,8 +1,8 @@
 //! The toolchain, the cache and the libraries, which all builds share.
 
 use super::cache::Cache;
-use super::libraries;
 use super::toolchain::Toolchain;
+use super::{direct_link, libraries};
 use crate::error::Result;
 use crate::platform::{self, Linker, User};
 use crate::run::Cancel;
@@ -19,6 +19,8 @@ pub struct Builder {
     pub user: Option<User>,
     pub(super) toolchain: Toolchain,
     pub(super) linker: Linker,
+    /// See [`direct_link`].
+    pub(super) direct_link_flags: Vec<String>,
     /// The cache entry with the runtime and the crates that every probe links.
     pub(super) libraries: PathBuf,
 }
@@ -36,7 +38,16 @@ impl Builder {
         let toolchain = Toolchain::find(&cache)?;
         let linker = platform::linker()?;
         let libraries = libraries::ready(&cache, &toolchain, announce)?;
-        Ok(Builder { cache, cancel: Cancel::default(), user, toolchain, linker, libraries })
+        let direct_link_flags = direct_link::flags(&cache, &toolchain, &linker)?;
+        Ok(Builder {
+            cache,
+            cancel: Cancel::default(),
+            user,
+            toolchain,
+            linker,
+            direct_link_flags,
+            libraries,
+        })
     }
 
     /// A name that changes with the toolchain and the libraries.

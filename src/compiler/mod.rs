@@ -6,6 +6,7 @@ mod cache;
 mod cargo;
 mod crates;
 mod diagnostics;
+mod direct_link;
 mod libraries;
 mod lints;
 mod messages;

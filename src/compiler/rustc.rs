@@ -4,7 +4,7 @@ use super::builder::Builder;
 use super::cache::BuildDir;
 use super::diagnostics::{self, Diagnostic, Warning};
 use super::libraries::{CRATES, as_extern};
-use super::messages;
+use super::messages::{self, Conclusion, Messages};
 use crate::error::{AtPath, Error, Result};
 use crate::platform::{self, Confinement, Pipes, Role, User};
 use crate::run::{Budget, Overrun, Watched};
@@ -95,8 +95,27 @@ pub(crate) enum Breakdown {
 
 /// How the compiler ended, and what it said.
 pub(super) struct Ending {
-    status: std::result::Result<ExitStatus, Overrun>,
+    exit: Exit,
     pub messages: String,
+}
+
+enum Exit {
+    Success,
+    /// It found an error, and said so.
+    Failure,
+    Crash(ExitStatus),
+    Overrun(Overrun),
+}
+
+impl Exit {
+    fn of(status: std::result::Result<ExitStatus, Overrun>) -> Exit {
+        match status {
+            Ok(status) if status.success() => Exit::Success,
+            Ok(status) if status.code() == Some(1) => Exit::Failure,
+            Ok(status) => Exit::Crash(status),
+            Err(overrun) => Exit::Overrun(overrun),
+        }
+    }
 }
 
 pub(crate) fn executable_name() -> String {
@@ -145,7 +164,7 @@ impl Builder {
 
     fn command(&self, job: &Job) -> Command {
         let mut rustc = self.bare_command(&self.toolchain.rustc, job.folder);
-        rustc.args([job.root, "--error-format=json", "--json=diagnostic-short"]).args(LINT_LEVELS);
+        rustc.args([job.root, "--error-format=json", "--json=diagnostic-short,artifacts"]).args(LINT_LEVELS);
         rustc
     }
 
@@ -215,10 +234,12 @@ impl Builder {
         rustc.args(["-Cdebug-assertions=on", "-Coverflow-checks=on", "-Cstrip=debuginfo"]);
         if job.folder.join(BuildDir::INCREMENTAL).is_dir() && self.user.is_none() {
             rustc.arg(format!("-Cincremental={}", BuildDir::INCREMENTAL));
+            // With the usual 256, keeping and linking the many small files takes longer than they save.
+            rustc.arg("-Ccodegen-units=8");
         } else {
             rustc.arg("-Ccodegen-units=1");
         }
-        rustc.args(platform::link_flags(&self.toolchain.host));
+        rustc.args(platform::link_flags(&self.toolchain.host)).args(&self.direct_link_flags);
         if job.goal == Goal::Examiner {
             rustc.arg("-Copt-level=2");
         }
@@ -263,10 +284,19 @@ impl Builder {
     ) -> io::Result<Ending> {
         let (watched, pipes) = self.spawn_confined(command, job, dependencies)?;
         drop(pipes.input);
-        let Some(messages) = watched.waiting(|| messages::read(pipes.errors))? else {
-            return Ok(Ending { status: Err(Overrun::Memory), messages: String::new() });
+        let mut errors = pipes.errors;
+        let Some(Messages { text, conclusion }) = watched.waiting(|| messages::read(&mut errors))? else {
+            return Ok(Ending { exit: Exit::Overrun(Overrun::Memory), messages: String::new() });
         };
-        Ok(Ending { status: watched.finish()?, messages })
+        let exit = match conclusion {
+            Some(Conclusion::Linked) => Exit::Success,
+            Some(Conclusion::Aborted) => Exit::Failure,
+            None => return Ok(Ending { exit: Exit::of(watched.finish()?), messages: text }),
+        };
+        // The check goes on while the compiler cleans up.
+        std::thread::Builder::new()
+            .spawn(move || watched.waiting(|| io::copy(&mut errors, &mut io::sink())))?;
+        Ok(Ending { exit, messages: text })
     }
 
     fn cannot_run(&self, why: &io::Error) -> Error {
@@ -302,22 +332,20 @@ fn between(before: &str, path: &Path, after: &str) -> OsString {
 }
 
 pub(super) fn outcome(ending: &Ending, job: &Job) -> Result<Outcome> {
-    let status = match ending.status {
-        Ok(status) if status.success() => {
-            return Ok(Outcome::Built(diagnostics::warnings(&ending.messages, job.files)));
-        }
-        Ok(status) => status,
-        Err(Overrun::Cancelled) => return Err(Error::Cancelled),
-        Err(_) => {
+    match ending.exit {
+        Exit::Success => return Ok(Outcome::Built(diagnostics::warnings(&ending.messages, job.files))),
+        Exit::Overrun(Overrun::Cancelled) => return Err(Error::Cancelled),
+        Exit::Overrun(_) => {
             let details = "it ran out of time or memory".to_owned();
             return Ok(Outcome::Broke { cause: Breakdown::Overwhelmed, details });
         }
-    };
+        Exit::Failure | Exit::Crash(_) => {}
+    }
     let errors = diagnostics::parse(&ending.messages, job.files);
     if DISK_FULL.iter().any(|words| errors.unplaced.contains(words)) {
         return Err("the disk is full").writing(job.folder);
     }
-    if status.code() != Some(1) {
+    if let Exit::Crash(status) = ending.exit {
         let details = crash_details(status, &ending.messages);
         return Ok(Outcome::Broke { cause: Breakdown::Overwhelmed, details });
     }

@@ -30,3 +30,4 @@ pub(crate) use confinement::{Extras, MOST_THREADS};
 pub(crate) use loader::shared_libraries;
 pub(crate) use process::{exit_code, spawn_with_extras, status, thread_count, wrote_too_large_a_file};
 pub(crate) use starting::output;
+pub(crate) use toolchain::cc;
