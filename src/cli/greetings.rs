@@ -63,15 +63,19 @@ fn what_is_finished(kata: &Kata, grade: &Grade) -> String {
 
 /// The next kata to work on, or the last words if there is none.
 fn what_comes_next(context: &Context, work: &Work, current: &Kata, how: NextKata) -> Result<Option<String>> {
-    let all = context.katas()?;
-    let katas = work.katas(&all);
-    if let Some(next) = katas.iter().find(|kata| kata.id != current.id && !own_work::is_done(work, kata)) {
-        let command = context.command(&format!("watch {}", next.id));
+    if let Some(next) = first_unfinished(context, work, current) {
+        let command = context.command(&format!("watch {next}"));
         return Ok(Some(match how {
-            NextKata::ByCommand => format!("The next kata is {}. To start it, run `{command}`.", next.id),
+            NextKata::ByCommand => format!("The next kata is {next}. To start it, run `{command}`."),
             NextKata::ByKey => "Press n for the next kata.".to_owned(),
         }));
     }
+    let is_here = |id: &str| work.root.join(id).is_dir();
+    if context.course.ids().into_iter().all(|id| id == current.id || !is_here(id)) {
+        return Ok(None);
+    }
+    let all = context.katas()?;
+    let katas = work.katas(&all);
     if katas.len() == 1 || katas.iter().any(|kata| is_unchecked(kata)) {
         return Ok(None);
     }
@@ -83,6 +87,19 @@ fn what_comes_next(context: &Context, work: &Work, current: &Kata, how: NextKata
         )));
     }
     Ok(Some(format!("You have finished all {} katas. Congratulations!", katas.len())))
+}
+
+/// The id of the first other kata that is not done. Only one whose last check was complete has to be loaded.
+fn first_unfinished<'a>(context: &'a Context, work: &Work, current: &Kata) -> Option<&'a str> {
+    let attempts = Progress::load(work).attempts;
+    let is_unfinished = |id: &str| {
+        if !attempts.get(id).is_some_and(|attempt| attempt.complete) {
+            return true;
+        }
+        context.course.kata(id).is_ok_and(|kata| !own_work::is_done(work, &kata))
+    };
+    let mut ids = context.course.ids_in_teaching_order().into_iter();
+    ids.find(|id| *id != current.id && work.root.join(id).is_dir() && is_unfinished(id))
 }
 
 /// Whether this copy of the kata can check none of its required parts.

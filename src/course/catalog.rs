@@ -1,6 +1,6 @@
 //! A course: the files of its katas, from the binary or from a folder.
 
-use super::{Kata, saved_text, validate};
+use super::{Kata, MANIFEST, saved_text, validate};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{Files, embedded, slashed, under};
 use crate::text::suggestion;
@@ -103,6 +103,16 @@ impl Course {
         let paths =
             self.files.keys().filter_map(|path| path.strip_prefix("checks/")?.strip_suffix("/kata.toml"));
         paths.filter(|id| !id.contains('/')).collect()
+    }
+
+    /// The id of each kata, in teaching order. It loads none, so it is quick.
+    pub(crate) fn ids_in_teaching_order(&self) -> Vec<&str> {
+        let mut ids = self.ids();
+        ids.sort_by_cached_key(|id| {
+            let manifest = String::from_utf8_lossy(&self.files[&format!("checks/{id}/{MANIFEST}")]);
+            validate::order_in(&manifest).unwrap_or(u32::MAX)
+        });
+        ids
     }
 
     /// Loads one kata. It is an error if there is none with this id, or if its settings are wrong.

@@ -18,7 +18,8 @@ pub(super) fn as_written(path: &str, bytes: &[u8]) -> Vec<u8> {
     let Ok(text) = str::from_utf8(bytes) else { return bytes.to_vec() };
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     // A snapshot is recorded with LF. If its header still has that, each CRLF in it is the program's output.
-    if path.ends_with(".snap") && text.starts_with("---\n") {
+    let keeps_returns = path.ends_with(".snap") && text.starts_with("---\n");
+    if keeps_returns || !text.contains('\r') {
         return text.into();
     }
     text.replace("\r\n", "\n").into_bytes()

@@ -21,3 +21,4 @@ pub(crate) use feedback::{shows_solutions, value_names};
 pub(crate) use kata::package_of;
 pub(super) use kata::{Settings, load, settings};
 pub(crate) use package::default_features;
+pub(crate) use parse::order_in;

@@ -3,6 +3,7 @@
 use super::error::{Checked, ManifestError};
 use crate::course::manifest::{FORMAT, Manifest};
 use crate::text::suggestion;
+use std::sync::{Arc, Mutex, PoisonError};
 use toml::Spanned;
 
 /// The one key that every format has.
@@ -11,8 +12,29 @@ struct Versioned {
     format: Spanned<u32>,
 }
 
+/// The latest manifest, with its text. A check asks for the same one several times, and a class for each student.
+static LATEST: Mutex<Option<(String, Arc<Manifest>)>> = Mutex::new(None);
+
 /// The manifest, if it has the right keys and a format that this grader reads.
-pub(super) fn manifest(text: &str) -> Checked<Manifest> {
+pub(super) fn manifest(text: &str) -> Checked<Arc<Manifest>> {
+    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((latest_text, manifest)) = &*latest
+        && latest_text == text
+    {
+        return Ok(manifest.clone());
+    }
+    let manifest = Arc::new(parse(text)?);
+    *latest = Some((text.to_owned(), manifest.clone()));
+    Ok(manifest)
+}
+
+/// The kata's place in the course. It is a key at the top, so the rest of the text is not read or checked.
+pub(crate) fn order_in(text: &str) -> Option<u32> {
+    let top = text.split("\n[").next()?;
+    top.parse::<toml::Table>().ok()?.get("order")?.as_integer()?.try_into().ok()
+}
+
+fn parse(text: &str) -> Checked<Manifest> {
     match toml::from_str::<Manifest>(text) {
         Ok(manifest) => {
             require_known_format(&manifest.format)?;
