@@ -33,6 +33,7 @@ pub(super) struct CaseJudge<'a> {
     pub check: &'a Check,
     pub calls: &'a Calls<'a>,
     pub wording: Option<&'a Wording>,
+    pub closeness: Closeness,
 }
 
 impl CaseJudge<'_> {
@@ -128,8 +129,7 @@ impl CaseJudge<'_> {
     fn wrong_answer(&self, planned: &Planned, played: &Played) -> Option<Mismatch> {
         let expected = planned.case.returns.as_ref()?;
         let signature = self.calls.function.signature;
-        let closeness = Closeness::of(self.kata, signature, self.check);
-        let got = played.summary.answers.iter().find(|got| !closeness.accepts(expected, got))?;
+        let got = played.summary.answers.iter().find(|got| !self.closeness.accepts(expected, got))?;
         let mut failure = Failure::new("Your code returns the wrong answer.");
         failure.expected = Some(literal::shown(&self.calls.named_result(expected)));
         failure.got = Some(describe::value(&self.calls.named_result(got)));

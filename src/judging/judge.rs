@@ -2,6 +2,7 @@
 
 use super::answers::{Answers, Planned};
 use super::cases::CaseJudge;
+use super::closeness::Closeness;
 use super::package::PackageJudge;
 use super::runner::{CaseRunner, Target};
 use super::stand_ins::KataPrograms;
@@ -144,6 +145,7 @@ impl<'a> Judge<'a> {
             check,
             calls,
             wording: self.wording,
+            closeness: Closeness::of(self.kata, calls.function.signature, check),
         };
         let examiner = &mut runner.stand_ins.examiner;
         let result = case_judge.judge(examiner, planned, &played)?;

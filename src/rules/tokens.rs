@@ -1,7 +1,7 @@
 //! The tokens that rules look at.
 
 use crate::syntax::{self, Definition};
-use ra_ap_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, T};
+use ra_ap_syntax::{NodeOrToken, SyntaxKind, SyntaxNode, SyntaxToken, T, WalkEvent};
 
 /// A token, and the file that it is in.
 #[derive(Clone)]
@@ -13,11 +13,17 @@ pub(super) struct FileToken<'a> {
 /// The tokens of these definitions, without any test code inside them.
 pub(super) fn tokens_of<'a>(definitions: &[&'a Definition]) -> Vec<FileToken<'a>> {
     let mut found = Vec::new();
-    for definition in definitions {
-        for token in syntax::tokens(&definition.node) {
-            let is_in_test = token.parent().is_some_and(|parent| syntax::in_test_code(&parent));
-            if !is_in_test {
-                found.push(FileToken { file: &definition.file, token });
+    for definition in definitions.iter().filter(|definition| !syntax::in_test_code(&definition.node)) {
+        let mut walk = definition.node.preorder_with_tokens();
+        while let Some(event) = walk.next() {
+            match event {
+                WalkEvent::Enter(NodeOrToken::Node(node)) if syntax::is_test_code(&node) => {
+                    walk.skip_subtree()
+                }
+                WalkEvent::Enter(NodeOrToken::Token(token)) if !token.kind().is_trivia() => {
+                    found.push(FileToken { file: &definition.file, token });
+                }
+                _ => {}
             }
         }
     }
