@@ -1,7 +1,7 @@
 //! A function's name, parameters and result, as the kata declares them.
 
 use super::tree::name_of;
-use ra_ap_syntax::AstNode;
+use ra_ap_syntax::{AstNode, SyntaxKind};
 use ra_ap_syntax::ast::{self, HasGenericArgs, HasGenericParams, HasVisibility};
 
 /// A function without its body.
@@ -124,7 +124,9 @@ impl Signature {
             name: param.pat().map_or(String::new(), |pat| name_of(pat.syntax()).unwrap_or(pat.to_string())),
             ty: Type::of(param.ty()),
         });
-        let source = function.to_string();
+        // The comments come before the name.
+        let start = function.syntax().children_with_tokens().take_while(|it| it.kind() != SyntaxKind::NAME);
+        let source = crate::text::joined(start, "");
         let doc = source.lines().map_while(|line| line.trim().strip_prefix("///")).map(str::trim);
         Signature {
             doc: crate::text::joined(doc, " "),
