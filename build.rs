@@ -5,6 +5,10 @@ use std::path::Path;
 use std::{fs, io};
 
 fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    // An export leaves this folder out, and its source must get the same name.
+    if path == Path::new("templates/course") {
+        return Ok(());
+    }
     if !path.is_dir() {
         return fs::read(path).map(|bytes| bytes.hash(hasher));
     }

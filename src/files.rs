@@ -12,6 +12,9 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 /// The start of the name of a file that is still being written.
 pub const UNFINISHED: &str = ".kata-unfinished-";
 
+/// A larger file is a program or a document, and compressing it is not worth the wait.
+const LARGEST_COMPRESSED_BYTES: usize = 4 << 20;
+
 /// A relative path with forward slashes, on every system.
 pub fn slashed(path: &Path) -> String {
     joined(path.iter().map(|name| name.to_string_lossy()), "/")
@@ -80,7 +83,11 @@ pub fn zipped(files: &Files) -> Result<Vec<u8>> {
     let name = Path::new("a zip archive");
     for (path, bytes) in files {
         let mode = if bytes.starts_with(b"#!/") { 0o755 } else { 0o644 };
-        zip.start_file(path, zip::write::SimpleFileOptions::DEFAULT.unix_permissions(mode)).writing(name)?;
+        let mut options = zip::write::SimpleFileOptions::DEFAULT.unix_permissions(mode);
+        if bytes.len() > LARGEST_COMPRESSED_BYTES {
+            options = options.compression_method(zip::CompressionMethod::Stored);
+        }
+        zip.start_file(path, options).writing(name)?;
         zip.write_all(bytes).writing(name)?;
     }
     Ok(zip.finish().writing(name)?.into_inner())

@@ -17,9 +17,9 @@ jobs:
         with:
           path: ~/.cargo/bin/kata
           key: kata-{{ version }}-{% raw %}${{ hashFiles('.kata/grader/**') }}{% endraw %}
-      - name: Build kata {{ version }}
+      - name: Install kata {{ version }}
         if: steps.grader.outputs.cache-hit != 'true'
-        run: cargo install --locked --path .kata/grader --target-dir "$RUNNER_TEMP/grader"
+        run: bash .kata/grader/install.sh "$HOME/.cargo"
       # Saved before the checks, which fail until the work is done.
       - uses: actions/cache/save@v5
         if: steps.grader.outputs.cache-hit != 'true'

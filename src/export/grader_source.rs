@@ -20,6 +20,7 @@ pub(super) fn files() -> Files {
     files.insert("Cargo.lock".to_owned(), include_str!("../../Cargo.lock").into());
     files.insert("build.rs".to_owned(), include_str!("../../build.rs").into());
     files.insert("LICENSE".to_owned(), include_str!("../../LICENSE").into());
+    files.insert("install.sh".to_owned(), include_str!("../../templates/install.sh").into());
     files.extend(under("src", embedded(&SRC)));
     files.extend(under("runtime", embedded(&RUNTIME)));
     files.extend(under("templates", embedded(&TEMPLATES)));

@@ -3,6 +3,7 @@
 use super::components;
 use super::grader_source::{self, RUST_VERSION};
 use super::public::require_solutions;
+use super::ready_binary::ReadyBinary;
 use crate::course::Kata;
 use crate::course::package::SOURCE_FOLDER;
 use crate::error::Result;
@@ -11,6 +12,7 @@ use crate::report::render;
 use crate::result::GRADER_VERSION;
 use serde_json::json;
 
+const GRADER: &str = "grader";
 const SETUP: &str = include_str!("../../templates/gradescope/setup.sh");
 const RUN: &str = include_str!("../../templates/gradescope/run_autograder");
 
@@ -32,11 +34,16 @@ pub fn gradescope_autograder(kata: &Kata, only: &[String], seed: u64) -> Result<
         "components": components::needed_by(&[kata])?,
     });
 
-    let mut files = under("grader", grader_source::files());
+    let mut files = under(GRADER, grader_source::files());
     files.extend(under("course", kata.files.clone()));
     files.insert("setup.sh".to_owned(), render("setup.sh", SETUP, &facts)?.into());
     files.insert("run_autograder".to_owned(), render("run_autograder", RUN, &facts)?.into());
     Ok(files)
+}
+
+/// What a ready binary adds to the autograder.
+pub(crate) fn ready_files_for_autograder(binary: &ReadyBinary) -> Files {
+    under(GRADER, binary.files())
 }
 
 /// An id or a path as one word of a shell script. Quoting fails only on a NUL, which no id has.

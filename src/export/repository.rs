@@ -1,6 +1,7 @@
 //! The repository that an instructor hands out: a work folder with the public katas and the grader's source.
 
 use super::grader_source::{self, RUST_VERSION};
+use super::ready_binary::ReadyBinary;
 use super::{components, public};
 use crate::compiler::Builder;
 use crate::course::Kata;
@@ -33,6 +34,11 @@ pub fn student_repository(builder: &Builder, katas: &[&Kata]) -> Result<Files> {
     }
     files.extend(under(GRADER, grader_source::files()));
     Ok(files)
+}
+
+/// What a ready binary adds to the repository.
+pub(crate) fn ready_files_for_repository(binary: &ReadyBinary) -> Files {
+    under(GRADER, binary.files())
 }
 
 pub(super) fn public_copies(builder: &Builder, katas: &[&Kata]) -> Result<Vec<Kata>> {

@@ -4,7 +4,8 @@
 //! not been edited, and only such a file is replaced.
 
 use super::changes::{self, Change, files_below, read_if_there};
-use super::repository::{COURSE, GRADER, WORKFLOW, public_copies, top_files};
+use super::ready_binary::{READY, ReadyBinary};
+use super::repository::{COURSE, GRADER, WORKFLOW, public_copies, ready_files_for_repository, top_files};
 use super::{components, grader_source, workflow};
 use crate::compiler::Builder;
 use crate::course::package::{CARGO_TOML, SOURCE_FOLDER};
@@ -26,6 +27,7 @@ pub(crate) struct Update {
     /// The katas of the repository that this run did not name.
     pub(crate) unnamed_katas: Vec<String>,
     pub(crate) has_new_grader: bool,
+    pub(crate) binary: BinaryChange,
     /// Files outside `.kata`, other than those of the added katas.
     pub(crate) written_files: Vec<String>,
     pub(crate) removed_files: Vec<String>,
@@ -33,6 +35,16 @@ pub(crate) struct Update {
     pub(crate) kept_student_files: Vec<String>,
     /// Other files that have a new version, and stay as they are because someone has edited them.
     pub(crate) kept_edited_files: Vec<String>,
+}
+
+/// What became of the repository's ready binary.
+#[derive(Default)]
+pub(crate) enum BinaryChange {
+    #[default]
+    None,
+    Written,
+    /// It was of the old grader.
+    Removed,
 }
 
 /// Whether `kata export student` has made this folder. A folder of `kata init` has no course inside it.
@@ -45,7 +57,12 @@ pub(crate) fn is_student_repository(root: &Path) -> Result<bool> {
 }
 
 /// Adds or renews these katas in the repository at `root`, and renews its grader.
-pub(crate) fn update_repository(builder: &Builder, katas: &[&Kata], root: &Path) -> Result<Update> {
+pub(crate) fn update_repository(
+    builder: &Builder,
+    katas: &[&Kata],
+    binary: Option<&ReadyBinary>,
+    root: &Path,
+) -> Result<Update> {
     let course = Course::open(&root.join(COURSE))?;
     let is_named = |id: &str| katas.iter().any(|kata| kata.id == id);
     let unnamed = course.load(|id| !is_named(id));
@@ -59,7 +76,7 @@ pub(crate) fn update_repository(builder: &Builder, katas: &[&Kata], root: &Path)
     let mut plan = Plan { root: root.to_owned(), changes: Vec::new(), update: Update::default() };
     plan.update.unnamed_katas = unnamed.katas.iter().map(|kata| kata.id.clone()).collect();
     plan.renew_top_files(&in_teaching_order(&unnamed.katas, &old), &in_teaching_order(&unnamed.katas, &new))?;
-    plan.update.has_new_grader = plan.replace_folder(GRADER, &under(GRADER, grader_source::files()))?;
+    plan.renew_grader(binary)?;
     for kata in &new {
         plan.renew_kata(old.iter().find(|old| old.id == kata.id), kata)?;
     }
@@ -121,6 +138,27 @@ impl Plan {
         self.renew_files(&old, &new, |_| false)?;
         self.update.kept_edited_files.retain(|path| path != CARGO_LOCK);
         Ok(())
+    }
+
+    /// A ready binary stays for as long as the source that it was built from does.
+    fn renew_grader(&mut self, binary: Option<&ReadyBinary>) -> Result<()> {
+        let ready = format!("{GRADER}/{READY}");
+        let mut old_source = files_below(&self.root, GRADER)?;
+        let old_binary =
+            Files::from_iter(old_source.extract_if(.., |path, _| Path::new(path).starts_with(&ready)));
+        let mut files = under(GRADER, grader_source::files());
+        self.update.has_new_grader = files != old_source;
+        let new_binary = match binary {
+            Some(binary) => ready_files_for_repository(binary),
+            None if self.update.has_new_grader => Files::new(),
+            None => old_binary.clone(),
+        };
+        if new_binary != old_binary {
+            self.update.binary =
+                if new_binary.is_empty() { BinaryChange::Removed } else { BinaryChange::Written };
+        }
+        files.extend(new_binary);
+        self.replace_folder(GRADER, &files).map(drop)
     }
 
     /// The course's copy comes last, so that the next run can finish one that was killed.

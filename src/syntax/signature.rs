@@ -1,8 +1,8 @@
 //! A function's name, parameters and result, as the kata declares them.
 
 use super::tree::name_of;
-use ra_ap_syntax::{AstNode, SyntaxKind};
 use ra_ap_syntax::ast::{self, HasGenericArgs, HasGenericParams, HasVisibility};
+use ra_ap_syntax::{AstNode, SyntaxKind};
 
 /// A function without its body.
 #[derive(Clone, Debug)]

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds kata {{ version }} and all that it needs, so that grading needs no network.
+# Installs kata {{ version }} and all that it needs, so that grading needs no network.
 set -euo pipefail
 source=$(cd "$(dirname "$0")" && pwd)
 home=${KATA_HOME:-/opt/kata}
@@ -25,10 +25,10 @@ export PATH="$home/rust/bin:$PATH" KATA_CACHE="$home/cache" KATA_SANDBOX_USER=65
 
 if [[ "$("$home/bin/kata" --version 2>/dev/null)" != "kata {{ version }}" ]]; then
     # One job at a time, to stay within the platform's memory.
-    cargo install --locked --force --jobs 1 --path "$source/grader" --root "$home" --target-dir "$home/target"
-    rm -rf "$home/target"
+    bash "$source/grader/install.sh" "$home" --jobs 1
 fi
-chmod 700 "$source"
+# A ready binary may have solutions built in.
+chmod 700 "$source" "$home/bin/kata"
 {%- if has_reference %}
 # Grading the reference fills the cache, with the kata's crates too, and fails the image if it does not get full marks.
 "$home/bin/kata" check "$source/course/"{{ trial }} --course "$source/course" {{ arguments }}

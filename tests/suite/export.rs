@@ -111,7 +111,7 @@ fn the_gradescope_zip_has_this_version_of_the_grader_as_a_workspace_of_its_own()
     assert!(manifest.contains_key("workspace") && !manifest.contains_key("example"));
 }
 
-/// The scripts need root, as they have on the platform. The grader is put in place, so `setup.sh` need not build it.
+/// The scripts need root, as they have on the platform. The zip has this very binary, so nothing is built.
 #[cfg(target_os = "linux")]
 #[test]
 #[ignore = "needs root"]
@@ -125,8 +125,6 @@ fn the_gradescope_zip_gives_the_score_of_check_and_hides_its_solutions_without_l
         .unwrap()
         .extract(path("source"))
         .unwrap();
-    std::fs::create_dir_all(path("home/bin")).unwrap();
-    std::fs::copy(KATA, path("home/bin/kata")).unwrap();
     let run = |script: &str| {
         let mut command = std::process::Command::new(path("source").join(script));
         command
@@ -140,11 +138,14 @@ fn the_gradescope_zip_gives_the_score_of_check_and_hides_its_solutions_without_l
         serde_json::from_str::<serde_json::Value>(&read(path("results/results.json"))).unwrap()
     };
     run("setup.sh");
+    assert!(std::fs::read(path("home/bin/kata")).unwrap() == std::fs::read(KATA).unwrap());
     write(path("submission/notes.docx"), "");
     assert!(results()["output"].as_str().unwrap().contains("has no racquetball.rs"));
     let solution = format!("{:?}", path("source/course/solutions/racquetball/racquetball.rs"));
+    let binary = format!("{:?}", path("home/bin/kata"));
     for body in [
         "score_a >= 15",
+        &format!("let _ = include_bytes!({binary}).len(); {RIGHT_GAME_OVER}"),
         &format!("include_str!({solution}); {RIGHT_GAME_OVER}"),
         &format!("std::fs::read({solution}).unwrap(); {RIGHT_GAME_OVER}"),
     ] {

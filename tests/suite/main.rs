@@ -36,6 +36,8 @@ mod package_sandbox;
 mod panics;
 mod planted;
 mod prints;
+#[cfg(target_os = "linux")]
+mod ready_binary;
 mod released;
 mod repairs;
 mod reports;

@@ -4,7 +4,7 @@ use crate::cli::check::Scope;
 use crate::cli::{Outcome, context, output};
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
-use crate::export;
+use crate::export::{self, BinaryChange, ReadyBinary};
 use crate::text::{joined, rounded};
 use clap::{Args, Subcommand};
 use std::path::{Path, PathBuf};
@@ -28,6 +28,8 @@ enum Bundle {
         /// A new or empty folder, or an exported repository to update
         #[arg(long, value_name = "DIR", default_value = "student-repository")]
         out: PathBuf,
+        #[command(flatten)]
+        binary: BinaryFlags,
     },
     /// The zip to upload as an autograder
     Gradescope {
@@ -38,26 +40,50 @@ enum Bundle {
         scope: Scope,
         #[arg(long, value_name = "FILE", default_value = "autograder.zip")]
         out: PathBuf,
+        #[command(flatten)]
+        binary: BinaryFlags,
     },
+}
+
+#[derive(Args)]
+struct BinaryFlags {
+    /// A ready `kata` of this version for Linux, so that CI need not build it [default for Gradescope: this program]
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+    /// Where you publish that file; the export then has only its hash, and fetches it
+    #[arg(long, value_name = "URL", requires = "binary")]
+    binary_url: Option<String>,
+}
+
+impl BinaryFlags {
+    fn open(&self) -> Result<Option<ReadyBinary>> {
+        let Some(path) = &self.binary else { return Ok(None) };
+        ReadyBinary::open(path, self.binary_url.as_deref()).map(Some)
+    }
 }
 
 impl Export {
     pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
         let course = context::course(flag)?;
         match &self.bundle {
-            Bundle::Student { kata: ids, out } => write_repository(&course, ids, out)?,
-            Bundle::Gradescope { kata: id, scope, out } => {
+            Bundle::Student { kata: ids, out, binary } => {
+                write_repository(&course, ids, binary.open()?, out)?
+            }
+            Bundle::Gradescope { kata: id, scope, out, binary } => {
                 let kata = named_or_only_kata(&course, id.as_deref())?;
-                write_autograder(&kata, scope, out)?;
+                write_autograder(&kata, scope, binary.open()?.or_else(ReadyBinary::running), out)?;
             }
         }
         Ok(Outcome::Good)
     }
 }
 
-fn write_repository(course: &Course, ids: &[String], out: &Path) -> Result<()> {
+fn write_repository(course: &Course, ids: &[String], binary: Option<ReadyBinary>, out: &Path) -> Result<()> {
+    if let Some(binary) = &binary {
+        binary.require_no_secret_of(course)?;
+    }
     if export::is_student_repository(out)? {
-        return update_repository(course, ids, out);
+        return update_repository(course, ids, binary.as_ref(), out);
     }
     if is_in_use(out) {
         return Err(Error::Usage(format!(
@@ -67,7 +93,8 @@ fn write_repository(course: &Course, ids: &[String], out: &Path) -> Result<()> {
     }
     let katas = course.chosen(ids)?;
     let builder = output::open_builder()?;
-    let files = export::student_repository(&builder, &Vec::from_iter(&katas))?;
+    let mut files = export::student_repository(&builder, &Vec::from_iter(&katas))?;
+    files.extend(binary.iter().flat_map(export::ready_files_for_repository));
     crate::files::write_all(out, &files)?;
     let ids = joined(katas.iter().map(|kata| &kata.id), ", ");
     output::say(&format!(
@@ -77,10 +104,15 @@ fn write_repository(course: &Course, ids: &[String], out: &Path) -> Result<()> {
     Ok(())
 }
 
-fn update_repository(course: &Course, ids: &[String], out: &Path) -> Result<()> {
+fn update_repository(
+    course: &Course,
+    ids: &[String],
+    binary: Option<&ReadyBinary>,
+    out: &Path,
+) -> Result<()> {
     let katas = course.chosen(ids)?;
     let builder = output::open_builder()?;
-    let update = export::update_repository(&builder, &Vec::from_iter(&katas), out)?;
+    let update = export::update_repository(&builder, &Vec::from_iter(&katas), binary, out)?;
     let changes = changes_of(&update);
     if changes.is_empty() {
         output::say(&format!("{} is up to date. Nothing was changed.", out.display()));
@@ -109,6 +141,13 @@ fn changes_of(update: &export::Update) -> Vec<String> {
     lines.extend(listed("files removed", &update.removed_files));
     if update.has_new_grader {
         lines.push("the grader has changed; students must install it again, as README.md says".to_owned());
+    }
+    match update.binary {
+        BinaryChange::None => {}
+        BinaryChange::Written => lines.push("there is a new ready binary".to_owned()),
+        BinaryChange::Removed => {
+            lines.push("the old ready binary was removed; give --binary a new one".to_owned())
+        }
     }
     lines
 }
@@ -145,11 +184,12 @@ fn named_or_only_kata(course: &Course, id: Option<&str>) -> Result<Kata> {
 }
 
 /// Writes the zip to `out`, or into it if it is not the name of a zip file.
-fn write_autograder(kata: &Kata, scope: &Scope, out: &Path) -> Result<()> {
+fn write_autograder(kata: &Kata, scope: &Scope, binary: Option<ReadyBinary>, out: &Path) -> Result<()> {
     let is_zip = out.extension().is_some_and(|extension| extension == "zip");
     let path = if is_zip { out.to_owned() } else { out.join("autograder.zip") };
     let options = scope.options();
-    let files = export::gradescope_autograder(kata, &options.only, options.seed)?;
+    let mut files = export::gradescope_autograder(kata, &options.only, options.seed)?;
+    files.extend(binary.iter().flat_map(export::ready_files_for_autograder));
     crate::files::write(&path, crate::files::zipped(&files)?)?;
     let automatic = kata.select(&options.only)?.into_iter().filter(|part| !part.extra && !part.is_manual());
     let points = rounded(automatic.map(|part| part.points).sum());
