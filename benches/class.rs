@@ -17,8 +17,15 @@ const BREAKS: [(&str, &str); 5] = [
     ("-> u32 {", "-> u32 { loop { generate_numbers(rng, None, None); }"),
 ];
 
-/// The right solutions in turn, each with code of its own. Every tenth is broken.
-fn class(size: usize) -> TempDir {
+#[derive(Clone, Copy, PartialEq)]
+enum Work {
+    Right,
+    /// Every tenth submission is broken.
+    Mixed,
+}
+
+/// The right solutions in turn, each with code of its own.
+fn class(size: usize, work: Work) -> TempDir {
     let mut right =
         samples(&kata::course::Course::shipped().kata("lotto").expect("lotto")).expect("its samples");
     right.retain(|sample| matches!(sample.expectation, Expectation::FullMarks));
@@ -31,7 +38,7 @@ fn class(size: usize) -> TempDir {
                     &format!("-> Vec<u32> {{ let _student_{number} = {number};"),
                     1,
                 );
-                if number % 10 == 9 {
+                if work == Work::Mixed && number % 10 == 9 {
                     let (old, new) = BREAKS[number / 10 % BREAKS.len()];
                     text = text.replacen(old, new, 1);
                 }
@@ -52,26 +59,36 @@ fn grade(folder: &Path, cores: &str, out: &str) -> (u64, f64) {
     )
 }
 
-fn main() {
-    let mut numbers = std::env::args().filter_map(|arg| arg.parse::<usize>().ok());
-    let (size, times) = (numbers.next().unwrap_or(300), numbers.next().unwrap_or(10));
-    grade(class(2).path(), "0,1", "warm");
-    let (folder, mut solved) = (class(size), Solved::new("lotto"));
+/// Prints how grading compares with `cargo test`, and returns its seconds.
+fn on_two_cores(what: &str, folder: &Path, size: usize) -> f64 {
+    let mut solved = Solved::new("lotto");
     let mut cargo_tests = || Vec::from_iter((0..11).map(|_| solved.cargo_test()));
     let before = cargo_tests();
-    let (two, again) = (grade(folder.path(), "0,1", "two").1, grade(folder.path(), "0,1", "two").1);
-    let (test, each) = (median([before, cargo_tests()].concat()), 2.0 * two / size as f64);
+    let took = grade(folder, "0,1", "two").1;
+    let test = median([before, cargo_tests()].concat());
+    let each = 2.0 * took / size as f64;
     println!(
-        "{size} on two cores: {two:.1} s; {:.0} ms a submission and core, {:.2} times cargo test's {:.0} ms",
+        "{size} {what} on two cores: {took:.1} s; {:.0} ms a submission and core, {:.2} times cargo test's {:.0} ms",
         each * 1e3,
         each / test,
         test * 1e3
     );
+    took
+}
+
+fn main() {
+    let mut numbers = std::env::args().filter_map(|arg| arg.parse::<usize>().ok());
+    let (size, times) = (numbers.next().unwrap_or(300), numbers.next().unwrap_or(10));
+    grade(class(2, Work::Right).path(), "0,1", "warm");
+    on_two_cores("right", class(size, Work::Right).path(), size);
+    let folder = class(size, Work::Mixed);
+    let two = on_two_cores("mixed", folder.path(), size);
+    let again = grade(folder.path(), "0,1", "two").1;
     println!("unchanged: {again:.2} s, {:.0} times as fast", two / again);
     let one = grade(folder.path(), "0", "one").1;
     println!("on one core: {one:.1} s, so two are {:.2} times as fast", one / two);
     if times > 1 {
-        let (peak, large) = grade(class(size * times).path(), "0,1", "large");
+        let (peak, large) = grade(class(size * times, Work::Mixed).path(), "0,1", "large");
         println!(
             "{}: {large:.0} s, {:.1} times as long; the grader peaks at {peak} MB",
             size * times,

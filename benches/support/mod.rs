@@ -61,14 +61,25 @@ impl Solved {
     /// Changes a statement in the file's first function.
     pub fn edit(&mut self) {
         self.edits += 1;
+        self.start_function_with("fn ", &format!("let _edit = {};", self.edits));
+    }
+
+    /// Gives the function a type error that it has not had before.
+    pub fn break_types_in(&mut self, function: &str) {
+        self.edits += 1;
+        self.start_function_with(
+            &format!("fn {function}("),
+            &format!("let _edit: u32 = \"{}\";", self.edits),
+        );
+    }
+
+    /// Puts the statement on the line of the function's opening brace.
+    fn start_function_with(&self, header: &str, statement: &str) {
         let text = fs::read_to_string(&self.file).expect("the kata's file");
-        let body = text
-            .find("fn ")
-            .and_then(|start| Some(start + text[start..].find('{')? + 1))
-            .expect("a function");
+        let start = text.find(header).expect("a function");
+        let body = start + text[start..].find('{').expect("a body") + 1;
         let rest = &text[body + text[body..].find('\n').expect("a line")..];
-        fs::write(&self.file, format!("{} let _edit = {};{rest}", &text[..body], self.edits))
-            .expect("the kata's file");
+        fs::write(&self.file, format!("{} {statement}{rest}", &text[..body])).expect("the kata's file");
     }
 
     /// After an edit.
