@@ -32,7 +32,8 @@ impl State {
 
     /// The next answer in a function's script, whose last one repeats. `None` after too many calls.
     fn next_scripted_answer(&mut self, function: usize) -> Option<Value> {
-        let calls = self.trial.script_positions.entry(function).or_default();
+        self.trial.script_positions.resize(self.functions.len(), 0);
+        let calls = &mut self.trial.script_positions[function];
         *calls += 1;
         if *calls > self.most_scripted_calls as usize {
             return None;
@@ -47,7 +48,8 @@ impl State {
 #[derive(Default)]
 struct TrialState {
     slots: Vec<Slot>,
-    script_positions: HashMap<usize, usize>,
+    /// How many answers of each function's script have been given.
+    script_positions: Vec<usize>,
     /// How many stand-ins are under way.
     depth: usize,
     calls: Vec<Call>,

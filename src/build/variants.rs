@@ -153,6 +153,10 @@ fn step() -> String {
 /// The offset after the opening brace of each loop in a body.
 fn loop_starts(body: &str) -> Vec<usize> {
     const HEADER: &str = "fn f()";
+    // Most bodies have no loop, and parsing each variant takes time.
+    if !["for", "while", "loop"].iter().any(|word| body.contains(word)) {
+        return Vec::new();
+    }
     let start_of_body = |node: SyntaxNode| {
         let block = match ast::Expr::cast(node)? {
             ast::Expr::ForExpr(repeat) => repeat.loop_body(),

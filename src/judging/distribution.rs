@@ -14,6 +14,7 @@ use crate::run::Stop;
 use crate::text::counted;
 use crate::wire::Tally;
 use statrs::distribution::{Binomial, DiscreteCDF};
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 /// The chance that one check fails a right solution. It is shared out among the check's tallies,
@@ -27,12 +28,25 @@ pub(super) struct Count {
     bar: Bar,
 }
 
+/// The trials, and the bits of the chance and of the risk.
+type BandKey = (u32, u64, u64);
+
+thread_local! {
+    static BANDS: RefCell<HashMap<BandKey, (u32, u32)>> = RefCell::default();
+}
+
 /// The lowest and the highest count of a band, outside which a right solution falls with a chance of `risk` at most.
 fn band(trials: u32, chance: f64, risk: f64) -> (u32, u32) {
     let Ok(law) = Binomial::new(chance.clamp(0.0, 1.0), trials.into()) else { return (0, trials) };
     let low = first_count(trials, |count| law.cdf(count) > risk / 2.0);
     let high = first_count(trials, |count| law.sf(count) <= risk / 2.0);
     (low, high)
+}
+
+/// [`band`], remembered. Many tallies share a band, in every submission, and finding one is slow.
+fn known_band(trials: u32, chance: f64, risk: f64) -> (u32, u32) {
+    let key = (trials, chance.to_bits(), risk.to_bits());
+    BANDS.with_borrow_mut(|bands| *bands.entry(key).or_insert_with(|| band(trials, chance, risk)))
 }
 
 /// The lowest count for which `holds` is true, by bisection. It must stay true for all higher ones.
@@ -65,13 +79,10 @@ pub(super) fn count(
     let answers = examiner.ask::<Vec<Tally>>(hook, 0, runs)?;
     let Some(tallies) = answers.into_iter().collect::<Option<Vec<Vec<Tally>>>>() else { return Ok(None) };
     let risk = FALSE_FAILURE_RATE / tallies.iter().map(Vec::len).sum::<usize>() as f64;
-    // Many tallies share a band, and finding one is slow.
-    let mut bands = HashMap::new();
     let mut counts = Vec::new();
     for (case, own) in tallies.into_iter().enumerate() {
         for tally in own {
-            let key = (tally.trials, tally.chance.to_bits());
-            let (low, high) = *bands.entry(key).or_insert_with(|| band(tally.trials, tally.chance, risk));
+            let (low, high) = known_band(tally.trials, tally.chance, risk);
             let bar = Bar {
                 label: tally.label.clone(),
                 seen: tally.seen,

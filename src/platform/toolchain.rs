@@ -54,8 +54,8 @@ pub fn linker() -> Result<Linker> {
     readable.extend(installation_of(&cc));
     let mut search = folder.into_os_string();
     search.push(":/usr/bin:/bin");
-    // The compiler lives for a moment, so its allocator need not hand memory back.
-    let allocator = ("MALLOC_CONF".into(), "dirty_decay_ms:-1,narenas:1".into());
+    // The compiler lives for a moment, so its allocator need not hand memory back. Large pages are quicker to fill.
+    let allocator = ("MALLOC_CONF".into(), "dirty_decay_ms:-1,narenas:1,thp:always".into());
     Ok(Linker { environment: vec![("PATH".into(), search), allocator], readable })
 }
 

@@ -50,5 +50,5 @@ pub(super) fn is_incidental(name: &str) -> bool {
 }
 
 fn is_listed(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == name)
+    list.contains(name) && list.split_whitespace().any(|listed| listed == name)
 }

@@ -3,7 +3,7 @@
 use super::budget::{Budget, Overrun};
 use super::scratch::Scratch;
 use super::watchdog::{self, Alarm, POLL, Poll, Usage, Watchdog};
-use crate::platform::{self, Child, Confinement, Extras, Pipes};
+use crate::platform::{self, Child, Confinement, Extras, Pipes, Role};
 use std::io;
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -11,6 +11,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// A compiler is watched only after this time. It can reach no limit before, and each poll slows it down.
+const USUAL_BUILD: Duration = Duration::from_millis(150);
 
 /// A flag that ends every process of a check when another thread sets it.
 #[derive(Clone, Default)]
@@ -118,7 +121,11 @@ impl Watched {
         let watched = Watched { shared: Arc::new(shared), _keeps_watchdog: sender };
         let shared = watched.shared.clone();
         let cancel = cancel.clone();
+        let is_compiler = confinement.role == Role::Compiler;
         std::thread::Builder::new().spawn(move || {
+            if is_compiler && ended.recv_timeout(USUAL_BUILD) != Err(RecvTimeoutError::Timeout) {
+                return;
+            }
             if let Some(alarm) = watch(&shared, watchdog, &cancel, &ended) {
                 let _ = shared.alarm.set(alarm);
                 shared.kill();
