@@ -5,6 +5,7 @@
 
 use crate::probe::Invocation;
 use crate::stand_in::Switch;
+use crate::wire::ToValue;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand_pcg::Pcg64;
@@ -13,7 +14,7 @@ use std::hint::black_box;
 macro_rules! passing {
     ($($type:ty),*) => {$(
         black_box((Invocation::take::<$type> as fn(_) -> _, Switch::take::<$type> as fn(_) -> _));
-        black_box(<$type as crate::wire::ToValue>::to_value as fn(_) -> _);
+        black_box((<$type as ToValue>::to_value as fn(_) -> _, <$type as ToValue>::write as fn(_, _)));
     )*};
 }
 
