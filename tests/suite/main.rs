@@ -45,6 +45,7 @@ mod rules;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod saved_files;
+mod shortcuts;
 mod student;
 mod support;
 mod trace;
