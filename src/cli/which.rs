@@ -7,7 +7,7 @@ use clap::Args;
 
 #[derive(Args)]
 pub(crate) struct Which {
-    /// A kata; for `hint` and `solution` also a part, and for `reset` a file [default: the current kata]
+    /// A kata; for `hint`, `tips` and `solution` also a part, and for `reset` a file [default: the current kata]
     name: Option<String>,
     /// The kata
     #[arg(long, value_name = "ID")]

@@ -74,7 +74,7 @@ pub(crate) struct Grade {
     /// An earlier class's submissions, to look for similar code in too
     #[arg(long, value_name = "PATH")]
     earlier: Vec<PathBuf>,
-    /// Grade just the Kth of N shares, from 1; a last run without it writes the summary
+    /// Grade just the Kth of N shards, from 1; a last run without it writes the summary
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     /// Grade even though this system can't contain student code
