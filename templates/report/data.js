@@ -21,6 +21,7 @@
  * @property {string} attention
  * @property {string} verdict
  * @property {number | null} deducted Points off for small errors. `null` if there is no graded work.
+ * @property {number | null} automatic The grader's total.
  * @property {Record<string, number>} automaticParts
  * @property {Record<string, string>} stored The marks that the grader has, by field.
  * @property {LineComment[]} comments

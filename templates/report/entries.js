@@ -12,6 +12,7 @@
  * @property {Target} target
  * @property {string} value Empty to remove what the grader has.
  * @property {string[]} replaces The values that this marker saw there, or saved earlier.
+ * @property {number | null} score The grader's score under it, when it was entered.
  * @property {boolean} isSaved
  */
 
@@ -123,6 +124,18 @@ function currentValue(student, target) {
 }
 
 /**
+ * The grader's score that an entry replaces or adjusts, if it does.
+ * @param {Student} student
+ * @param {Target} target
+ */
+function scoreUnder(student, target) {
+  if (!("field" in target)) return null;
+  if (["override", "adjust"].includes(target.field)) return student.automatic;
+  const part = CLASS.parts.find(({ field }) => field === target.field);
+  return (part && student.automaticParts[part.id]) ?? null;
+}
+
+/**
  * Changes one value. Call `storeEntries` after the last change.
  * @param {Student} student
  * @param {Target} target
@@ -140,7 +153,8 @@ function enter(student, target, value) {
     entries.delete(key);
     return;
   }
-  entries.set(key, { student: student.id, submission: student.submission, target, value, replaces, isSaved: false });
+  const score = scoreUnder(student, target);
+  entries.set(key, { student: student.id, submission: student.submission, target, value, replaces, score, isSaved: false });
 }
 
 /** @param {Entry} entry */
@@ -155,7 +169,7 @@ function saveFile() {
   for (const entry of liveEntries()) {
     const { student, submission, target, value } = entry;
     if ("field" in target) {
-      marks.push({ student, submission, field: target.field, value });
+      marks.push({ student, submission, field: target.field, value, seen: { values: entry.replaces, score: entry.score } });
     } else {
       comments.push({ student, submission, ...target, text: value });
     }

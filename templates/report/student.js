@@ -25,8 +25,7 @@ function queueFor(route) {
 function markRow(student, field, limits, ...help) {
   const { input, message } = numberField(student, field, limits);
   const label = element("label", { htmlFor: input.id }, field);
-  const part = CLASS.parts.find((other) => other.field === field);
-  if (part) input.placeholder = String(student.automaticParts[part.id] ?? "");
+  if (field !== "adjust" && field !== "override") input.placeholder = String(scoreUnder(student, { field }) ?? "");
   return element("div", { className: "mark" }, label, input, element("small", {}, ...help), message);
 }
 

@@ -187,6 +187,8 @@ fn a_sheet_adjusts_a_score_and_sets_a_part() {
         "{feedback}"
     );
     assert!(feedback.contains("Adjusted by the instructor: 1 point more"), "{feedback}");
+    stdout(&mut grade(&class, &["student,main\ns1,5\n"]), 0);
+    assert!(class.table("grades.csv", &["attention"])[0].contains("does not grade that part: main"));
     assert_error(&mut grade(&class, &["student,lotto_prize\ns1,-2\n"]), 2, &["use `adjust`"]);
     assert_error(&mut grade(&class, &["student,lotto_prize\ns1,28\n"]), 2, &["from 0 to 27.5"]);
 }

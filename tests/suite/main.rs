@@ -12,6 +12,7 @@ mod class_handins;
 mod class_marking;
 mod class_page;
 mod class_property;
+mod class_rounds;
 mod class_sheets;
 mod class_term;
 mod clone;

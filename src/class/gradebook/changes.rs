@@ -3,10 +3,12 @@
 use super::field::Field;
 use super::line_comments::EnteredComment;
 use super::marks::{Confirmation, Marks};
+use super::score_under::ScoreUnder;
 use crate::class::input::people::People;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::text::printable;
+use serde::Deserialize;
 use std::collections::BTreeMap;
 
 /// Where a file of marks comes from.
@@ -28,6 +30,17 @@ pub(super) struct Entry {
     pub(super) submission: String,
     /// The file and the place in it, for messages.
     pub(super) place: String,
+    /// Only the page tells this.
+    pub(super) seen: Option<Seen>,
+}
+
+/// What the marker had in front of them.
+#[derive(Deserialize)]
+pub(super) struct Seen {
+    /// The values that the field had.
+    values: Vec<String>,
+    /// The grader's score under it.
+    score: Option<f64>,
 }
 
 /// A line comment that differs from what is stored.
@@ -66,12 +79,14 @@ impl Found {
         for confirmation in confirmations {
             stored.confirm(confirmation);
         }
-        for Entry { student, field, value, submission, place } in marks.into_values() {
+        for Entry { student, field, value, submission, place, seen } in marks.into_values() {
             if let Some(old) = stored.get(&student, &field) {
                 let column = field.column();
                 notes.push(format!("{place}: {student}'s {column} was `{old}`, and is now `{value}`"));
             }
-            stored.set(student, field, value, submission);
+            let under =
+                seen.and_then(|seen| seen.score).map(|automatic| ScoreUnder { automatic, entered: None });
+            stored.set(student, field, value, submission, under);
         }
         for change in comments.into_values().flatten() {
             stored.set_comment(change.comment);
@@ -94,14 +109,17 @@ impl<'a> Changes<'a> {
     }
 
     pub(super) fn add_mark(&mut self, entry: Entry, source: Source) -> Result<()> {
-        let Entry { student, field, value, place, .. } = &entry;
+        let Entry { student, field, value, submission, place, seen } = &entry;
         let stored = self.stored.get(student, field);
         if stored.unwrap_or_default() == value {
             return Ok(());
         }
         let name = field.column();
         let was_replaced = self.stored.was_replaced(student, field, value);
-        if source == Source::ReadBefore || (source == Source::HandedBack && was_replaced) {
+        let has_seen_stored =
+            seen.as_ref().is_some_and(|seen| seen.values.iter().any(|it| it == stored.unwrap_or_default()));
+        let is_later = has_seen_stored || self.stored.is_newer_than_mark(student, field, submission);
+        if source == Source::ReadBefore || (source == Source::HandedBack && was_replaced && !is_later) {
             if was_replaced || stored.is_some() {
                 self.found.notes.push(format!(
                     "{place}: `{value}` for {student}'s {name} was replaced earlier, and is not taken again; \

@@ -40,18 +40,20 @@ impl CurrentWork<'_> {
     /// Removes each new part score that is the grader's own, so that the part goes on following the grader.
     pub(super) fn drop_copied_scores(&self, marks: &mut Marks) {
         let Some(seen) = self.scores_seen(marks) else { return };
-        for mark in marks.students.get_mut(self.student).into_iter().flatten() {
+        let Some(own) = marks.students.get_mut(self.student) else { return };
+        for mark in own.iter_mut() {
             if mark.under.is_none() && seen.has_part_score(&mark.field, &mark.value) {
                 mark.value.clear();
             }
         }
+        own.retain(|mark| !mark.value.is_empty() || !mark.replaced.is_empty());
     }
 
     /// Records the score under each new mark, and describes each that is no longer what was recorded.
     ///
     /// `entered` is the sum of all points that people have entered, other than an override.
     pub(super) fn changes_under(&self, marks: &mut Marks, entered: f64) -> Vec<String> {
-        let (Some(seen), Some(now)) = (self.scores_seen(marks), self.scores()) else { return Vec::new() };
+        let (Some(seen), Some(mut now)) = (self.scores_seen(marks), self.scores()) else { return Vec::new() };
         let mut changes = Vec::new();
         for mark in marks.students.get_mut(self.student).into_iter().flatten() {
             let Some(automatic) = now.under(&mark.field) else { continue };
@@ -59,8 +61,8 @@ impl CurrentWork<'_> {
             if mark.value.is_empty() || mark.submission != self.version {
                 continue;
             }
-            let first = ScoreUnder { automatic: seen.under(&mark.field).unwrap_or(automatic), entered };
-            let then = *mark.under.get_or_insert(first);
+            let first = ScoreUnder { automatic: seen.under(&mark.field).unwrap_or(automatic), entered: None };
+            let then = mark.under.get_or_insert(first);
             if then.automatic != automatic {
                 let column = mark.field.column();
                 changes.push(format!(
@@ -68,9 +70,12 @@ impl CurrentWork<'_> {
                     then.automatic
                 ));
             }
-            if mark.field == Field::Override && then.entered != entered {
+            if mark.field == Field::Override && *then.entered.get_or_insert(entered) != entered {
                 changes.push("the marks under `override` have changed, and are not counted".to_owned());
             }
+        }
+        if let Some(last) = marks.automatic.remove(self.student) {
+            now.follow(last);
         }
         marks.automatic.insert(self.student.to_owned(), now);
         changes

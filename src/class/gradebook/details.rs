@@ -3,6 +3,7 @@
 //! All that does change a score is in the [`Row`], so `Row::score` and `Row::status` need nothing from here.
 
 use super::book::Gradebook;
+use super::field::{ADJUSTMENT, Field};
 use super::line_comments::LineComment;
 use super::marks::Marks;
 use super::row::Row;
@@ -37,6 +38,7 @@ impl Details {
                 own.leads.extend(comments.to_recheck(&row.version));
             }
             own.leads.extend(uncounted_points(row, book));
+            own.leads.extend(marks_for_other_parts(row, book, marks));
         }
         details
     }
@@ -81,4 +83,20 @@ fn uncounted_points(row: &Row, book: &Gradebook) -> Option<String> {
         return Some(format!("not counted without graded work, so enter an override: {columns}"));
     }
     None
+}
+
+/// Names the row's marks for parts that this run does not grade.
+fn marks_for_other_parts(row: &Row, book: &Gradebook, marks: &Marks) -> Option<String> {
+    let mut columns = Vec::new();
+    for mark in marks.students.get(&row.person.id)? {
+        let Field::Part(id) = &mark.field else { continue };
+        let is_counted = id == ADJUSTMENT || book.parts.iter().any(|part| part.id == *id);
+        if !is_counted && !mark.value.is_empty() {
+            columns.push(mark.field.column());
+        }
+    }
+    if columns.is_empty() {
+        return None;
+    }
+    Some(format!("not counted, since this run does not grade that part: {}", columns.join(", ")))
 }

@@ -38,15 +38,13 @@ impl Changes<'_> {
     /// Reads a sheet or a page's file, and returns its digest.
     fn read_handed_back(&mut self, path: &Path) -> Result<String> {
         let bytes = sheet::bytes_of(path)?;
-        let file = digest([&bytes]);
-        let source =
-            if self.stored.files_read.contains(&file) { Source::ReadBefore } else { Source::HandedBack };
+        let source = if self.stored.has_read(&bytes) { Source::ReadBefore } else { Source::HandedBack };
         let text = decode(&bytes).text;
         if is_page_file(&text) {
             self.read_page_file(&path.display().to_string(), &text, source)?;
         } else {
             self.read_sheets(path, source)?;
         }
-        Ok(file)
+        Ok(digest([&bytes]))
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Mark {
     pub(super) under: Option<ScoreUnder>,
     /// So that an old sheet, handed back again, does not undo a correction.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    replaced: Vec<String>,
+    pub(super) replaced: Vec<String>,
 }
 
 /// The contents of `marks.json`.
@@ -44,6 +44,9 @@ pub struct Marks {
     /// A digest of each file that was given with `--marks`.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) files_read: BTreeSet<String>,
+    /// The `row` of each [`Confirmation`] that was used. An `ok` says nothing of what changes after it.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) confirmed_rows: BTreeSet<String>,
     /// A digest of each doubt that a person has accepted, with its student and its hand-in.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     accepted: BTreeSet<String>,
@@ -61,8 +64,8 @@ pub(super) struct Confirmation {
     pub(super) student: String,
     /// The hand-in that it is for. Empty if the sheet does not say.
     pub(super) submission: String,
-    /// False if an earlier run has read it. It then says nothing of what has changed since.
-    pub(super) is_new: bool,
+    /// A digest of its row, if the sheet may be read again.
+    pub(super) row: Option<String>,
 }
 
 impl Default for Marks {
@@ -73,6 +76,7 @@ impl Default for Marks {
             comments: BTreeMap::new(),
             automatic: BTreeMap::new(),
             files_read: BTreeSet::new(),
+            confirmed_rows: BTreeSet::new(),
             accepted: BTreeSet::new(),
             confirmed: Vec::new(),
         }
@@ -147,13 +151,36 @@ impl Marks {
         self.automatic.get(student).is_some_and(|scores| scores.has_part_score(field, value))
     }
 
+    /// Whether the value is what the grader gave this part in an earlier run, and no longer gives.
+    pub(super) fn was_graders_score(&self, student: &str, field: &Field, value: &str) -> bool {
+        self.automatic.get(student).is_some_and(|scores| scores.had_part_score(field, value))
+    }
+
+    /// Whether this is the student's latest hand-in, and the stored mark is for another.
+    pub(super) fn is_newer_than_mark(&self, student: &str, field: &Field, submission: &str) -> bool {
+        let is_latest = self.automatic.get(student).is_some_and(|scores| scores.submission == submission);
+        is_latest && self.is_for_other(student, field, submission)
+    }
+
+    /// Whether a run has taken in a file with these bytes.
+    pub(crate) fn has_read(&self, bytes: &[u8]) -> bool {
+        self.files_read.contains(&digest([bytes]))
+    }
+
     /// Whether the field once had this value, which a later one replaced.
     pub(super) fn was_replaced(&self, student: &str, field: &Field, value: &str) -> bool {
         self.mark(student, field).is_some_and(|mark| mark.replaced.iter().any(|old| old == value))
     }
 
     /// Stores a value, and remembers the one that it replaces.
-    pub(super) fn set(&mut self, student: String, field: Field, value: String, submission: String) {
+    pub(super) fn set(
+        &mut self,
+        student: String,
+        field: Field,
+        value: String,
+        submission: String,
+        under: Option<ScoreUnder>,
+    ) {
         let marks = self.students.entry(student).or_default();
         let mut replaced = Vec::new();
         if let Some(at) = marks.iter().position(|mark| mark.field == field) {
@@ -161,7 +188,7 @@ impl Marks {
             replaced = old.replaced;
             replaced.push(old.value);
         }
-        marks.push(Mark { field, value, submission, under: None, replaced });
+        marks.push(Mark { field, value, submission, under, replaced });
         marks.sort_by(|a, b| a.field.cmp(&b.field));
     }
 
@@ -173,15 +200,14 @@ impl Marks {
 
     /// Records that the student's marks hold for the confirmed hand-in.
     pub(super) fn confirm(&mut self, confirmation: Confirmation) {
-        if confirmation.is_new {
-            for mark in self.students.get_mut(&confirmation.student).into_iter().flatten() {
-                mark.submission = confirmation.submission.clone();
-                mark.under = None;
-            }
-            if let Some(comments) = self.comments.get_mut(&confirmation.student) {
-                comments.accept_changes(&confirmation.submission);
-            }
+        for mark in self.students.get_mut(&confirmation.student).into_iter().flatten() {
+            mark.submission = confirmation.submission.clone();
+            mark.under = None;
         }
+        if let Some(comments) = self.comments.get_mut(&confirmation.student) {
+            comments.accept_changes(&confirmation.submission);
+        }
+        self.confirmed_rows.extend(confirmation.row.clone());
         self.confirmed.push(confirmation);
     }
 

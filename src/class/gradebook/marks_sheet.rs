@@ -6,7 +6,7 @@ use super::marks::Confirmation;
 use crate::class::input::people::{People, Person};
 use crate::class::input::sheet::{self, Line, Sheet};
 use crate::error::{Error, Result};
-use crate::text::{joined, printable, suggestion};
+use crate::text::{digest, joined, printable, suggestion};
 use std::path::Path;
 
 /// A column that people fill in. A sheet may have a field twice.
@@ -71,15 +71,32 @@ impl Changes<'_> {
                 self.read_cell(sheet, line, column, &student, source)?;
             }
             if is_confirmed {
-                let is_new = source != Source::ReadBefore;
-                self.found.confirmations.push(Confirmation {
-                    student,
-                    submission: version_of(sheet, line),
-                    is_new,
-                });
+                self.read_confirmation(sheet, line, student, source);
             }
         }
         Ok(())
+    }
+
+    /// An `ok` counts once, however often its sheet is read.
+    fn read_confirmation(&mut self, sheet: &Sheet, line: &Line, student: String, source: Source) {
+        let submission = version_of(sheet, line);
+        let filled_cells = line.cells.iter().map(|cell| sheet::plain(cell)).filter(|cell| !cell.is_empty());
+        let row = digest(filled_cells);
+        match source {
+            Source::OutputFolder => {
+                self.found.confirmations.push(Confirmation { student, submission, row: None })
+            }
+            Source::ReadBefore => {}
+            Source::HandedBack if self.stored.confirmed_rows.contains(&row) => {
+                self.found.notes.push(format!(
+                    "{}: the `ok` for {student} has counted before; to give a new one, enter it in marks.csv",
+                    sheet.name
+                ))
+            }
+            Source::HandedBack => {
+                self.found.confirmations.push(Confirmation { student, submission, row: Some(row) })
+            }
+        }
     }
 
     fn read_cell(
@@ -104,23 +121,38 @@ impl Changes<'_> {
                 .value_of(cell, self.kata)
                 .map_err(|why| Error::Usage(format!("{place}: {}: {}", field.column(), printable(&why))))?;
         }
-        // A sheet that was made from grades.csv has every part's score, and means only those that differ.
-        if source != Source::OutputFolder && self.stored.is_graders_score(student, field, &value) {
-            if let Some(stored) = stored
-                && stored != value
-            {
-                self.found.notes.push(format!(
-                    "{place}: `{value}` is the grader's score, so {student}'s {} stays `{stored}`; to remove that, enter `none`",
-                    field.column()
-                ));
-            }
+        let submission = version_of(sheet, line);
+        let entry =
+            Entry { student: student.to_owned(), field: field.clone(), value, submission, place, seen: None };
+        // A sheet that was made from grades.csv has no such column, and has the score of every part.
+        let may_be_copied = source == Source::HandedBack && sheet.column(&[VERSION]).is_none();
+        if may_be_copied && self.is_copied_score(&entry)? {
             return Ok(());
         }
-        let submission = version_of(sheet, line);
-        self.add_mark(
-            Entry { student: student.to_owned(), field: field.clone(), value, submission, place },
-            source,
-        )
+        self.add_mark(entry, source)
+    }
+
+    /// Whether the entry only repeats the grader's score, and must not remove a stored one. It is an error if that is not clear.
+    fn is_copied_score(&mut self, entry: &Entry) -> Result<bool> {
+        let Entry { student, field, value, place, .. } = entry;
+        let column = field.column();
+        let stored = self.stored.get(student, field);
+        if stored == Some(value) {
+            return Ok(false);
+        }
+        if self.stored.was_graders_score(student, field, value) {
+            return Err(Error::Usage(format!(
+                "{place}: `{value}` is the grader's old score for {student}'s {column}; \
+                 if it was copied, remove that column, and if you mean it, enter it in marks.csv"
+            )));
+        }
+        let Some(stored) = stored.filter(|_| self.stored.is_graders_score(student, field, value)) else {
+            return Ok(false);
+        };
+        self.found.notes.push(format!(
+            "{place}: `{value}` is the grader's score, so {student}'s {column} stays `{stored}`; to remove that, enter `none`"
+        ));
+        Ok(true)
     }
 }
 

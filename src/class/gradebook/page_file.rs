@@ -1,6 +1,6 @@
 //! Reads the file of marks and comments that `report.html` saves.
 
-use super::changes::{Changes, Entry, Source};
+use super::changes::{Changes, Entry, Seen, Source};
 use super::field::{Field, comment_text};
 use super::line_comments::EnteredComment;
 use crate::class::input::people::People;
@@ -31,6 +31,7 @@ struct EnteredMark {
     submission: String,
     field: String,
     value: String,
+    seen: Option<Seen>,
 }
 
 /// Whether the text is JSON, and so no sheet.
@@ -84,7 +85,14 @@ impl Changes<'_> {
                 .value_of(text, self.kata)
                 .map_err(|why| error(&place, &format!("{student}'s {}: {why}", mark.field)))?,
         };
-        Ok(Entry { student, field: field.clone(), value, submission: mark.submission, place })
+        Ok(Entry {
+            student,
+            field: field.clone(),
+            value,
+            submission: mark.submission,
+            place,
+            seen: mark.seen,
+        })
     }
 }
 

@@ -115,6 +115,10 @@ impl Row {
         let points = |field: Field| entered(field).and_then(|value| value.parse::<f64>().ok());
         for part in parts {
             let mark = points(Field::Part(part.id.clone()));
+            if let Some(points) = mark.filter(|points| *points > rounded(part.points).max(part.points)) {
+                let why = format!("{} has {points} points, and is now worth {}", part.id, part.points);
+                self.concerns.push(concern::waits_because(&why));
+            }
             if part.is_manual() || mark.is_some() {
                 self.manual.insert(part.id.clone(), mark);
             }

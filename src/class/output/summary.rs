@@ -132,6 +132,8 @@ impl ScoreState {
             ScoreState::GraderFailed
         } else if row.finding.is_some() {
             ScoreState::NothingToGrade
+        } else if row.manual.values().flatten().any(|points| *points > 0.0) {
+            ScoreState::MayHaveHandedIn
         } else {
             ScoreState::without_handin(&row.attention())
         }

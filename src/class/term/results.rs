@@ -65,6 +65,9 @@ impl Results {
             warnings.extend(sheets::edits_of_grades(folder, &entries));
         }
         sheets::hold_new_marks(folder, &mut entries)?;
+        if let Some(options) = &options {
+            sheets::require_unchanged(options.values("--marks"), folder)?;
+        }
         let canvas_column = options.and_then(|options| options.values("--canvas-column").first().cloned());
         let folder = dunce::canonicalize(folder).reading(folder)?;
         Ok(Results { folder, column: kata.clone(), kata, only, canvas_column, entries, warnings })

@@ -9,7 +9,7 @@ use crate::class::input::concern::Concern;
 use crate::class::input::moment::Moment;
 use crate::class::input::people::plain_key;
 use crate::class::input::sheet::{Line, Sheet, plain};
-use crate::class::output::folder::{CANVAS, GRADES, marks_in, marks_sheets_in};
+use crate::class::output::folder::{CANVAS, GRADES, is_graders_file, marks_in, marks_sheets_in};
 use crate::class::output::summary::ScoreState;
 use crate::error::{Error, Result};
 use crate::text::{joined, printable};
@@ -163,6 +163,21 @@ pub(super) fn hold_new_marks(folder: &Path, entries: &mut [Entry]) -> Result<()>
                     format!("it has a mark for `{student}`, which is no id here; run `kata regrade` first");
                 return Err(sheet.error(line, &why));
             }
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a folder if a file that its last run took with `--marks` has been edited since. One that is gone is no matter.
+pub(super) fn require_unchanged(files: &[String], folder: &Path) -> Result<()> {
+    let marks = marks_in(folder)?;
+    // The folder's own sheet is written again by each run.
+    for file in files.iter().filter(|file| !is_graders_file(Path::new(file))) {
+        if std::fs::read(file).is_ok_and(|bytes| !marks.has_read(&bytes)) {
+            let folder = folder.display();
+            return Err(Error::Usage(format!(
+                "{file} has changed since {folder} was graded; run `kata regrade` on that folder"
+            )));
         }
     }
     Ok(())
