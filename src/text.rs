@@ -9,7 +9,12 @@ pub fn digest(pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
         hasher.update((piece.as_ref().len() as u64).to_le_bytes());
         hasher.update(piece);
     }
-    hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hasher.finalize()[..16])
+}
+
+/// The bytes as two hexadecimal digits each.
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The items as one text, with the separator between them.

@@ -5,7 +5,7 @@
 use crate::course::{Course, MANIFEST};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{Files, under};
-use crate::text::joined;
+use crate::text::hex;
 use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
 
@@ -73,7 +73,7 @@ impl ReadyBinary {
 
     /// Its files, by their paths in the grader's folder.
     pub(super) fn files(&self) -> Files {
-        let hash = joined(Sha256::digest(&self.bytes).iter().map(|byte| format!("{byte:02x}")), "");
+        let hash = hex(&Sha256::digest(&self.bytes));
         let mut files = Files::from([("sha256".to_owned(), format!("{hash}\n").into())]);
         match &self.url {
             Some(url) => files.insert("url".to_owned(), format!("{url}\n").into()),
