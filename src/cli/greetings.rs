@@ -63,16 +63,17 @@ fn what_is_finished(kata: &Kata, grade: &Grade) -> String {
 
 /// The next kata to work on, or the last words if there is none.
 fn what_comes_next(context: &Context, work: &Work, current: &Kata, how: NextKata) -> Result<Option<String>> {
-    if let Some(next) = first_unfinished(context, work, current) {
+    let mut others = context.course.ids_in_teaching_order();
+    others.retain(|id| *id != current.id && work.root.join(id).is_dir());
+    if others.is_empty() {
+        return Ok(None);
+    }
+    if let Some(next) = first_unfinished(context, work, &others) {
         let command = context.command(&format!("watch {next}"));
         return Ok(Some(match how {
             NextKata::ByCommand => format!("The next kata is {next}. To start it, run `{command}`."),
             NextKata::ByKey => "Press n for the next kata.".to_owned(),
         }));
-    }
-    let is_here = |id: &str| work.root.join(id).is_dir();
-    if context.course.ids().into_iter().all(|id| id == current.id || !is_here(id)) {
-        return Ok(None);
     }
     let all = context.katas()?;
     let katas = work.katas(&all);
@@ -89,8 +90,8 @@ fn what_comes_next(context: &Context, work: &Work, current: &Kata, how: NextKata
     Ok(Some(format!("You have finished all {} katas. Congratulations!", katas.len())))
 }
 
-/// The id of the first other kata that is not done. Only one whose last check was complete has to be loaded.
-fn first_unfinished<'a>(context: &'a Context, work: &Work, current: &Kata) -> Option<&'a str> {
+/// The first of these katas that is not done. Only one whose last check was complete has to be loaded.
+fn first_unfinished<'a>(context: &Context, work: &Work, ids: &[&'a str]) -> Option<&'a str> {
     let attempts = Progress::load(work).attempts;
     let is_unfinished = |id: &str| {
         if !attempts.get(id).is_some_and(|attempt| attempt.complete) {
@@ -98,8 +99,7 @@ fn first_unfinished<'a>(context: &'a Context, work: &Work, current: &Kata) -> Op
         }
         context.course.kata(id).is_ok_and(|kata| !own_work::is_done(work, &kata))
     };
-    let mut ids = context.course.ids_in_teaching_order().into_iter();
-    ids.find(|id| *id != current.id && work.root.join(id).is_dir() && is_unfinished(id))
+    ids.iter().copied().find(|id| is_unfinished(id))
 }
 
 /// Whether this copy of the kata can check none of its required parts.
