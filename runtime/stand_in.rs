@@ -32,7 +32,6 @@ impl State {
 
     /// The next answer in a function's script, whose last one repeats. `None` after too many calls.
     fn next_scripted_answer(&mut self, function: usize) -> Option<Value> {
-        self.trial.script_positions.resize(self.functions.len(), 0);
         let calls = &mut self.trial.script_positions[function];
         *calls += 1;
         if *calls > self.most_scripted_calls as usize {
@@ -71,7 +70,10 @@ pub(crate) fn begin_request(functions: &'static [Function], most_scripted_calls:
 }
 
 pub(crate) fn begin_trial(slots: Vec<Slot>) {
-    STATE.with_borrow_mut(|state| state.trial = TrialState { slots, ..TrialState::default() });
+    STATE.with_borrow_mut(|state| {
+        let script_positions = vec![0; state.functions.len()];
+        state.trial = TrialState { slots, script_positions, ..TrialState::default() };
+    });
 }
 
 /// Some answers were reported, so the limit on calls starts again.
