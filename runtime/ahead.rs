@@ -36,7 +36,9 @@ impl Ahead {
     /// Call it when the grader has just answered this question. It asks for more, for as long as that pays.
     pub(crate) fn refill(&mut self, mut generator: Pcg64) {
         self.asks += 1;
-        if self.asks != ASKS_BEFORE_READING_AHEAD && self.used == 0 {
+        let is_first_try = self.asks == ASKS_BEFORE_READING_AHEAD;
+        let has_paid_off = self.used > 0;
+        if !is_first_try && !has_paid_off {
             return;
         }
         let count = (4 * self.used).clamp(FEWEST_SEEDS, MOST_SEEDS_AHEAD);

@@ -39,6 +39,7 @@ macro_rules! lists {
 fn kata_std_instances(text: &str) {
     numbers!(text: i32, u32, u64, usize, f64);
     lists!(i32, u32, u64, usize);
+    // The glue drops one of these in each function that can have a stand-in.
     drop(black_box(kata::stand_in::Switch::new(0)));
     let mut line = text.to_string();
     black_box((std::env::var_os(text).map(|value| value.to_string_lossy().len()), RandomState::new().hash_one(())));

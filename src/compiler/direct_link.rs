@@ -20,13 +20,16 @@ const TRIAL: &str = "fn main() { assert!(std::panic::catch_unwind(|| panic!()).i
 
 /// The flags for `rustc`. None if the linker has to be started by `cc`.
 pub(super) fn flags(cache: &Cache, toolchain: &Toolchain, linker: &Linker) -> Result<Vec<String>> {
-    let Some(cc) = platform::cc().filter(|_| toolchain.host == HOST) else { return Ok(Vec::new()) };
+    if toolchain.host != HOST {
+        return Ok(Vec::new());
+    }
+    let Some(cc) = platform::cc() else { return Ok(Vec::new()) };
     let stamp = cc.metadata().map(|file| (file.len(), file.modified().ok())).ok();
     let key = digest([&format!("{cc:?} {stamp:?} {:?}", toolchain.rustc), include_str!("direct_link.rs")]);
     let entry = cache.entry(&format!("linker-{key}"), |entry| {
         let scratch = cache.scratch()?;
-        let trial = Trial { toolchain, linker, folder: scratch.path() };
-        let arguments = trial.working_arguments(&cc).unwrap_or_default();
+        let test_build = TestBuild { toolchain, linker, folder: scratch.path() };
+        let arguments = test_build.working_arguments(&cc).unwrap_or_default();
         std::fs::write(entry.join(ARGUMENTS_FILE), arguments.join("\n")).writing(entry)
     })?;
     let text = std::fs::read_to_string(entry.join(ARGUMENTS_FILE)).writing(&entry)?;
@@ -51,13 +54,14 @@ fn as_flags(toolchain: &Toolchain, arguments: &[String]) -> Vec<String> {
     flags
 }
 
-struct Trial<'a> {
+/// Links and runs one small program, to see whether the arguments work.
+struct TestBuild<'a> {
     toolchain: &'a Toolchain,
     linker: &'a Linker,
     folder: &'a Path,
 }
 
-impl Trial<'_> {
+impl TestBuild<'_> {
     fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.folder).env_clear().envs(self.linker.environment.iter().cloned());

@@ -116,13 +116,14 @@ impl<'a> Examination<'a> {
         self.with_judge_for(seed, |judge| {
             schedule::judge_parts(parts, self.options.workers, |Task { part, sound, longest }| {
                 let is_tests = matches!(part.subject, Subject::Tests { .. });
-                let mut program =
-                    if is_tests { self.built.test_program() } else { &self.built.program }.clone();
+                let program = if is_tests { self.built.test_program() } else { &self.built.program };
+                let mut program = program.clone();
                 if let Some(time) = longest {
                     program.cancel = program.cancel.or_after(time);
                 }
                 let plan = self.key.plan()?.part(&part.id)?;
                 let judged = Judge { program: &program, ..judge }.part(plan, sound, &self.tests(part))?;
+                // A process that was cancelled may have spoiled a verdict.
                 if program.cancel.is_set() {
                     return Err(Error::Cancelled);
                 }

@@ -50,5 +50,6 @@ pub(super) fn is_incidental(name: &str) -> bool {
 }
 
 fn is_listed(list: &str, name: &str) -> bool {
+    // The first test is only for speed: it rules most names out.
     list.contains(name) && list.split_whitespace().any(|listed| listed == name)
 }

@@ -119,7 +119,12 @@ impl<'a> Changes<'a> {
         let has_seen_stored =
             seen.as_ref().is_some_and(|seen| seen.values.iter().any(|it| it == stored.unwrap_or_default()));
         let is_later = has_seen_stored || self.stored.is_newer_than_mark(student, field, submission);
-        if source == Source::ReadBefore || (source == Source::HandedBack && was_replaced && !is_later) {
+        let is_old = match source {
+            Source::OutputFolder => false,
+            Source::HandedBack => was_replaced && !is_later,
+            Source::ReadBefore => true,
+        };
+        if is_old {
             if was_replaced || stored.is_some() {
                 self.found.notes.push(format!(
                     "{place}: `{value}` for {student}'s {name} was replaced earlier, and is not taken again; \

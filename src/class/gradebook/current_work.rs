@@ -70,8 +70,11 @@ impl CurrentWork<'_> {
                     then.automatic
                 ));
             }
-            if mark.field == Field::Override && *then.entered.get_or_insert(entered) != entered {
-                changes.push("the marks under `override` have changed, and are not counted".to_owned());
+            if mark.field == Field::Override {
+                let entered_then = *then.entered.get_or_insert(entered);
+                if entered_then != entered {
+                    changes.push("the marks under `override` have changed, and are not counted".to_owned());
+                }
             }
         }
         if let Some(last) = marks.automatic.remove(self.student) {

@@ -146,9 +146,10 @@ impl Changes<'_> {
                  if it was copied, remove that column, and if you mean it, enter it in marks.csv"
             )));
         }
-        let Some(stored) = stored.filter(|_| self.stored.is_graders_score(student, field, value)) else {
+        let Some(stored) = stored else { return Ok(false) };
+        if !self.stored.is_graders_score(student, field, value) {
             return Ok(false);
-        };
+        }
         self.found.notes.push(format!(
             "{place}: `{value}` is the grader's score, so {student}'s {column} stays `{stored}`; to remove that, enter `none`"
         ));
