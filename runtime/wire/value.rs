@@ -119,20 +119,29 @@ fn write_list(tag: u8, items: &[Value], out: &mut Vec<u8>) {
 
 fn read_number(bytes: &mut &[u8]) -> Option<u128> {
     let (mut number, mut shift) = (0, 0);
-    loop {
-        let byte = *bytes.split_off_first()?;
-        number |= u128::from(byte & 0x7f).checked_shl(shift)?;
+    while let [byte, ref rest @ ..] = **bytes
+        && shift < u128::BITS
+    {
+        *bytes = rest;
+        number |= u128::from(byte & 0x7f) << shift;
         if byte < 0x80 {
             return Some(number);
         }
         shift += 7;
     }
+    None
 }
 
 fn read_list(bytes: &mut &[u8], length: u128, depth: usize) -> Option<Vec<Value>> {
     let mut items = Vec::with_capacity(length.min(64) as usize);
-    for _ in 0..length {
-        items.push(read(bytes, depth)?);
+    while (items.len() as u128) < length {
+        // Most items are small numbers, and a check reads them by the ten thousand.
+        if let [b'+', small @ 0..0x80, ref rest @ ..] = **bytes {
+            *bytes = rest;
+            items.push(Value::Int(small as i128));
+        } else {
+            items.push(read(bytes, depth)?);
+        }
     }
     Some(items)
 }
@@ -142,8 +151,12 @@ fn read_text(bytes: &mut &[u8]) -> Option<String> {
 }
 
 fn read(bytes: &mut &[u8], depth: usize) -> Option<Value> {
-    let depth = depth.checked_sub(1)?;
-    let tag = *bytes.split_off_first()?;
+    if depth == 0 {
+        return None;
+    }
+    let depth = depth - 1;
+    let [tag, ref rest @ ..] = **bytes else { return None };
+    *bytes = rest;
     let number = read_number(bytes)?;
     Some(match tag {
         b'b' => Value::Bool(number != 0),
