@@ -88,7 +88,11 @@ fn answers_for_seeds(reference: &mut Probe, ask: &Ask, seeds: &[u64]) -> Result<
 }
 
 fn call_bytes(function: &str, args: &[Value]) -> Vec<u8> {
-    (function, args).to_value().to_bytes()
+    let mut bytes = function.to_value().to_bytes();
+    for arg in args {
+        arg.write(&mut bytes);
+    }
+    bytes
 }
 
 impl<'a> StandIns<'a> {
