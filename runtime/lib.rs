@@ -6,6 +6,8 @@ mod ahead;
 pub mod console;
 #[cfg(target_os = "linux")]
 mod entropy;
+// It is built as a part of `with_instances.rs`.
+#[cfg(clippy)]
 mod instances;
 mod link;
 mod panics;

@@ -40,10 +40,15 @@ pub fn ready<Guard>(
             fs::write(project.join(name), text).writing(project)?;
         }
         build_crates(toolchain, project, entry)?;
+        let build = |args: &[&str], uses: &[&str]| build_runtime(toolchain, project, entry, args, uses);
+        build(&["lib.rs", "--crate-name=kata_runtime", "-Copt-level=2"], &CRATES)?;
         // Only at the levels 0, 1, s and z does a library share its instances of generic code.
-        build_runtime(toolchain, project, entry, &["lib.rs", "--crate-name=kata", "-Copt-level=s"], &CRATES)?;
-        build_runtime(toolchain, project, entry, &["std_shim.rs", "--crate-name=kata_std"], &["kata"])?;
-        build_runtime(toolchain, project, entry, &["test_shim.rs", "--crate-name=kata_test"], &["kata"])
+        build(
+            &["with_instances.rs", "--crate-name=kata", "-Copt-level=s"],
+            &["kata_runtime", "rand", "rand_pcg"],
+        )?;
+        build(&["std_shim.rs", "--crate-name=kata_std"], &["kata"])?;
+        build(&["test_shim.rs", "--crate-name=kata_test"], &["kata"])
     })
 }
 
