@@ -2,6 +2,7 @@
 
 use super::candidates::{Candidate, Wanted, candidates};
 use super::examination::Examination;
+use super::search_progress::{Effect, Progress};
 use super::threads;
 use super::trials::{RanPart, Trials};
 use crate::build::Variant;
@@ -15,22 +16,9 @@ const MOST_BYTES_A_BATCH: usize = 100 << 10;
 const MOST_BATCHES: usize = 4;
 /// Fewer edits than this are not worth a build of their own.
 const FEWEST_A_BUILD: usize = 12;
-/// An edit that hangs in code whose steps are not counted takes the whole time limit.
-const MOST_SLOW_STOPS: usize = 2;
 
-/// What came of an edit, where that matters.
-struct Outcome<'a> {
-    /// The edit's place in the order of the search.
-    position: usize,
-    part: &'a str,
-    effect: Effect,
-}
-
-enum Effect {
-    Fixes(Option<Place>),
-    /// It had to be stopped by the clock.
-    Hangs,
-}
+/// An edit, with its position in the order of the search.
+type Numbered<'a> = (usize, Candidate<'a>);
 
 /// The search of one submission.
 #[derive(Clone, Copy)]
@@ -44,67 +32,58 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     /// The place of the edit for each part that has one, by the part's id.
     pub fn run(&self) -> Result<BTreeMap<&'a str, Option<Place>>> {
-        let mut progress = Progress::default();
-        let mut waiting = candidates(self.examination, self.wanted);
+        let progress = Progress::default();
+        let mut waiting = Vec::from_iter(candidates(self.examination, self.wanted).into_iter().enumerate());
         for _ in 0..MOST_BATCHES {
-            for candidate in &mut waiting {
-                candidate.parts.retain(|part| progress.is_open(part.id()));
+            for (position, candidate) in &mut waiting {
+                candidate.parts.retain(|part| progress.is_open_at(part.id(), *position));
             }
-            waiting.retain(|candidate| !candidate.parts.is_empty());
-            let mut outcomes = self.try_on_all_workers(&next_batch(&mut waiting))?;
-            // In this order, the result does not depend on how the edits were shared out.
-            outcomes.sort_by_key(|outcome| outcome.position);
-            for outcome in &outcomes {
-                progress.note(outcome);
-            }
+            waiting.retain(|(_, candidate)| !candidate.parts.is_empty());
+            self.try_on_all_workers(&next_batch(&mut waiting), &progress)?;
         }
-        Ok(progress.found)
+        Ok(progress.found())
     }
 
-    fn try_on_all_workers(&self, batch: &[Candidate<'a>]) -> Result<Vec<Outcome<'a>>> {
+    fn try_on_all_workers(&self, batch: &[Numbered<'a>], progress: &Progress<'a>) -> Result<()> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let workers =
             self.examination.options.workers.clamp(1, cores).min(batch.len().div_ceil(FEWEST_A_BUILD));
         std::thread::scope(|scope| {
             let mut running = Vec::new();
             for worker in 0..workers {
-                let share: Vec<(usize, &Candidate)> =
-                    batch.iter().enumerate().skip(worker).step_by(workers).collect();
-                running.push(threads::spawn(scope, move || self.try_in_one_build(worker, &share))?);
+                let share = Vec::from_iter(batch.iter().skip(worker).step_by(workers));
+                running.push(threads::spawn(scope, move || self.try_in_one_build(worker, &share, progress))?);
             }
-            let mut outcomes = Vec::new();
             for thread in running {
-                outcomes.extend(thread.join().map_err(|_| Error::bug())??);
+                thread.join().map_err(|_| Error::bug())??;
             }
-            Ok(outcomes)
+            Ok(())
         })
     }
 
-    fn try_in_one_build(&self, worker: usize, share: &[(usize, &Candidate<'a>)]) -> Result<Vec<Outcome<'a>>> {
+    fn try_in_one_build(
+        &self,
+        worker: usize,
+        share: &[&Numbered<'a>],
+        progress: &Progress<'a>,
+    ) -> Result<()> {
         let variants: Vec<Variant> = share.iter().map(|(_, candidate)| candidate.variant.clone()).collect();
         let bodies = self.wanted.iter().flat_map(|wanted| &wanted.bodies);
         let trials = Trials::build(self.examination, worker, &variants, bodies)?;
-        let mut progress = Progress::default();
-        let mut outcomes = Vec::new();
         for &number in &trials.kept {
             let (position, candidate) = share[number];
             for part in &candidate.parts {
-                if !progress.is_open(part.id()) {
+                if !progress.is_open_at(part.id(), *position) {
                     continue;
                 }
-                let effect = if self.fixes(&trials, number, part)? {
-                    Effect::Fixes(candidate.place.clone())
+                if self.fixes(&trials, number, part)? {
+                    progress.note(part.id(), *position, Effect::Fixes(candidate.place.clone()));
                 } else if trials.has_just_hung() {
-                    Effect::Hangs
-                } else {
-                    continue;
-                };
-                let outcome = Outcome { position, part: part.id(), effect };
-                progress.note(&outcome);
-                outcomes.push(outcome);
+                    progress.note(part.id(), *position, Effect::Hangs);
+                }
             }
         }
-        Ok(outcomes)
+        Ok(())
     }
 
     /// Tries the cheapest failing case first, which rules most edits out.
@@ -127,34 +106,9 @@ impl<'a> Search<'a> {
     }
 }
 
-/// How far the search has got with each part.
-#[derive(Default)]
-struct Progress<'a> {
-    found: BTreeMap<&'a str, Option<Place>>,
-    slow_stops: BTreeMap<&'a str, usize>,
-}
-
-impl<'a> Progress<'a> {
-    fn is_open(&self, part: &str) -> bool {
-        !self.found.contains_key(part) && self.slow_stops.get(part) != Some(&MOST_SLOW_STOPS)
-    }
-
-    fn note(&mut self, outcome: &Outcome<'a>) {
-        if !self.is_open(outcome.part) {
-            return;
-        }
-        match &outcome.effect {
-            Effect::Fixes(place) => {
-                self.found.insert(outcome.part, place.clone());
-            }
-            Effect::Hangs => *self.slow_stops.entry(outcome.part).or_default() += 1,
-        }
-    }
-}
-
-fn next_batch<'a>(waiting: &mut Vec<Candidate<'a>>) -> Vec<Candidate<'a>> {
+fn next_batch<'a>(waiting: &mut Vec<Numbered<'a>>) -> Vec<Numbered<'a>> {
     let mut bytes = 0;
-    let fits = |candidate: &&Candidate| {
+    let fits = |(_, candidate): &&Numbered| {
         bytes += candidate.variant.text.len();
         bytes <= MOST_BYTES_A_BATCH
     };
