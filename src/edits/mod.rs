@@ -5,6 +5,7 @@ mod header;
 mod kinds;
 pub(crate) mod mutations;
 mod names;
+mod places;
 mod planted;
 mod scope;
 mod small;
