@@ -2,7 +2,8 @@
 
 use super::builder::Builder;
 use super::diagnostics;
-use super::rustc::{CrateSettings, Job, LINT_LEVELS, Outcome, outcome, write_input};
+use super::outcome::{Outcome, outcome};
+use super::rustc::{CrateSettings, Job, LINT_LEVELS, write_input};
 use crate::error::{Error, Result};
 use crate::run::Overrun;
 use std::io::{self, Read, Write};
@@ -96,7 +97,7 @@ impl Builder {
         let ending =
             self.run_confined(clippy, job, dependencies).map_err(|why| cannot_run(&program, &why))?;
         Ok(Clipped {
-            outcome: outcome(&ending, job)?,
+            outcome: outcome(&ending, job.files, job.folder)?,
             unknown_lint: diagnostics::unknown_lint(&ending.messages),
         })
     }

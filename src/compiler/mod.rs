@@ -10,6 +10,7 @@ mod direct_link;
 mod libraries;
 mod lints;
 mod messages;
+mod outcome;
 mod rustc;
 mod toolchain;
 
@@ -20,7 +21,7 @@ pub(crate) use crates::Crates;
 pub(crate) use diagnostics::{Diagnostic, Fix, Location, OtherPlace, Warning};
 pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub(crate) use lints::{Clipped, Formatted, Tool};
+pub(crate) use outcome::{Breakdown, Outcome, require_built};
 pub(crate) use rustc::{
-    Breakdown, CrateSettings, Goal, Job, Outcome, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name,
-    require_built, write_input,
+    CrateSettings, Goal, Job, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name, write_input,
 };
