@@ -1,15 +1,17 @@
-//! Tables as spreadsheets save them, and CSV in which a student's text stays text.
+//! Tables as spreadsheets save them.
+
+mod header;
+mod writing;
+
+pub use writing::{guarded, to_csv};
 
 use super::workbook::{self, Cell, Tab};
 use crate::error::{AtPath, Error, Result};
 use crate::read::{Entry, decode};
+use header::{lines_from_header, tab_from_header};
 use std::path::Path;
 
 const LARGEST_SHEET: u64 = 32 << 20;
-/// How far down a header is looked for.
-const MOST_TITLE_ROWS: usize = 20;
-/// The delimiters that are tried, the most usual first.
-const DELIMITERS: [u8; 4] = *b",;\t|";
 const SUMMARY_ROWS: [&str; 5] = ["total", "totals", "grandtotal", "average", "median"];
 const FORMULA_STARTS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'];
 
@@ -31,97 +33,6 @@ pub struct Line {
 /// A header or a word, without its case, spaces and punctuation.
 pub fn plain(text: &str) -> String {
     text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-fn lines(text: &str, delimiter: u8) -> Vec<Line> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let lines = reader.into_records().flatten().map(|record| Line {
-        number: record.position().map_or(0, csv::Position::line),
-        cells: record.iter().map(str::to_owned).collect(),
-    });
-    lines.filter(|line| line.cells.iter().any(|cell| cell.contains(char::is_alphanumeric))).collect()
-}
-
-/// How much a row looks like a header. A title may be a known word too, but it is not as wide as a header.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct HeaderFit {
-    known_cells: usize,
-    filled_cells: usize,
-}
-
-impl HeaderFit {
-    fn of(line: &Line, known: &[&str]) -> HeaderFit {
-        let is_known = |cell: &&String| known.iter().any(|name| plain(name) == plain(cell));
-        HeaderFit {
-            known_cells: line.cells.iter().filter(is_known).count(),
-            filled_cells: line.cells.iter().filter(|cell| !cell.is_empty()).count(),
-        }
-    }
-}
-
-/// The row near the top that looks most like a header.
-struct Header {
-    at: usize,
-    fit: HeaderFit,
-}
-
-fn find_header(lines: &[Line], known: &[&str]) -> Option<Header> {
-    let mut best: Option<Header> = None;
-    for (at, line) in lines.iter().enumerate().take(MOST_TITLE_ROWS) {
-        let fit = HeaderFit::of(line, known);
-        if fit.known_cells > 0 && best.as_ref().is_none_or(|best| fit > best.fit) {
-            best = Some(Header { at, fit });
-        }
-    }
-    best
-}
-
-/// The lines from the header on, by the delimiter that gives the best header. In a tie, the more usual one wins.
-fn lines_from_header(text: &str, known: &[&str]) -> Vec<Line> {
-    let mut best_fit = HeaderFit::default();
-    let mut best_lines = Vec::new();
-    for delimiter in DELIMITERS {
-        let mut all = lines(text, delimiter);
-        if let Some(header) = find_header(&all, known)
-            && header.fit > best_fit
-        {
-            best_fit = header.fit;
-            best_lines = all.split_off(header.at);
-        }
-    }
-    best_lines
-}
-
-/// The rows of a workbook's sheet that have something in them. Each cell keeps its column.
-fn lines_of_tab(tab: &Tab) -> Vec<Line> {
-    let mut lines = Vec::new();
-    for (row, cells) in &tab.rows {
-        let cells: Vec<String> = cells.iter().map(|cell| cell.text().to_owned()).collect();
-        if cells.iter().any(|cell| cell.contains(char::is_alphanumeric)) {
-            lines.push(Line { number: u64::from(*row) + 1, cells });
-        }
-    }
-    lines
-}
-
-/// The lines of a workbook's sheet from the header on. A merged header names each of its columns.
-fn tab_from_header(tab: &Tab, known: &[&str]) -> Vec<Line> {
-    let mut all = lines_of_tab(tab);
-    let Some(header) = find_header(&all, known) else { return Vec::new() };
-    let mut lines = all.split_off(header.at);
-    let width = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);
-    let header = &mut lines[0];
-    header.cells.resize(width, String::new());
-    for at in 1..width {
-        if tab.cell(header.number, at) == Some(&Cell::PartOfLeft) {
-            header.cells[at] = header.cells[at - 1].clone();
-        }
-    }
-    lines
 }
 
 impl Sheet {
@@ -312,33 +223,6 @@ pub fn number(cell: &str, most: f64) -> std::result::Result<f64, String> {
     Ok(crate::text::rounded(value))
 }
 
-/// The text as a cell that is never a formula. Use it for all that a student could have chosen.
-pub fn guarded(text: &str) -> String {
-    let text = crate::text::printable(text);
-    if text.trim_start_matches(' ').starts_with(FORMULA_STARTS) { format!("'{text}") } else { text }
-}
-
-/// Writes the rows as CSV that no spreadsheet splits in the wrong place.
-pub fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for row in rows {
-        // Some spreadsheets split at `;` and at tabs too. The writer quotes a cell that has its comment
-        // character, which takes care of `;`. For a tab, it is told to quote the whole row.
-        let has_tab = row.iter().any(|cell| cell.contains('\t'));
-        let mut writer = csv::WriterBuilder::new()
-            .terminator(csv::Terminator::CRLF)
-            .comment(Some(b';'))
-            .quote_style(if has_tab { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary })
-            .from_writer(&mut bytes);
-        writer.write_record(&row).expect("writing to memory can't fail");
-    }
-    if bytes.is_ascii() {
-        return bytes;
-    }
-    // The byte order mark tells Excel that it is UTF-8.
-    ["\u{feff}".as_bytes(), &bytes].concat()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -353,22 +237,5 @@ mod tests {
             assert!(number(cell, 2.5).is_err(), "{cell}");
         }
         assert!(number("1,000", 2000.0).unwrap_err().contains("1 or 1000"));
-    }
-
-    #[test]
-    fn a_cell_with_any_delimiter_is_quoted() {
-        let rows = [["a;b", "2.5", ""], ["a,b", "c", "d"], ["a\tb", "1", "c"]];
-        let bytes = to_csv(rows.map(|row| row.map(str::to_owned).to_vec()));
-        assert_eq!(bytes, b"\"a;b\",2.5,\r\n\"a,b\",c,d\r\n\"a\tb\",1,\"c\"\r\n");
-    }
-
-    #[test]
-    fn guarded_text_comes_back_as_it_was() {
-        for text in ["=1+1", "a;b", "say \"x\",\ny", "＠x", "'quoted'"] {
-            let bytes = to_csv([vec![guarded(text), "end".to_owned()]]);
-            let line = lines(&decode(&bytes).text, b',').remove(0);
-            assert!(!line.cells[0].starts_with(FORMULA_STARTS));
-            assert_eq!((line.cell(0), line.cell(1)), (text, "end"));
-        }
     }
 }
