@@ -209,10 +209,11 @@ impl Grade {
                  To hide them again, run `kata regrade` with --no-reveal.",
             );
         }
+        let effect = if uploads.is_empty() { "not final" } else { "left out of the uploads" };
         let in_doubt = book.rows.iter().filter(|row| row.is_in_doubt()).count();
         if in_doubt > 0 {
             output::say(&format!(
-                "\nIn doubt, so left out of the uploads: {}.\nIf a row is right, enter `ok` under `recheck` in {}, and run this command again.",
+                "\nIn doubt, so {effect}: {}.\nIf a row is right, enter `ok` under `recheck` in {}, and run this command again.",
                 counted(in_doubt, "student"),
                 file("marks.csv")
             ));
@@ -220,7 +221,7 @@ impl Grade {
         let unmarked = book.rows.iter().filter(|row| row.is_unmarked()).count();
         if unmarked > 0 {
             output::say(&format!(
-                "\nWaiting for manual marks, so left out of the uploads: {}.\nFill in {}, and run this command again.",
+                "\nWaiting for manual marks, so {effect}: {}.\nFill in {}, and run this command again.",
                 counted(unmarked, "student"),
                 file("marks.csv")
             ));
