@@ -113,9 +113,9 @@ fn report(kata: &Kata, proofs: &[Proof]) -> bool {
     let constants = if kata.is_package() { "" } else { " constants," };
     let count = |folder: &str| proofs.iter().filter(|proof| proof.subject.starts_with(folder)).count();
     output::say(&format!(
-        "ok {id}: the reference, the skeleton,{constants} {} right and {} wrong solutions are graded as expected",
+        "ok {id}: the reference, the skeleton,{constants} {} right and {} are graded as expected",
         count("right/"),
-        count("wrong/")
+        counted(count("wrong/"), "wrong solution")
     ));
     true
 }
