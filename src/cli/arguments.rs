@@ -23,7 +23,7 @@ Examples:
 #[derive(Parser)]
 #[command(name = "kata", version, after_help = EXAMPLES, max_term_width = 100)]
 struct Arguments {
-    /// Take the katas from this folder, and not the shipped ones
+    /// The course's folder. Without it, the shipped katas are used
     #[arg(long, global = true, value_name = "DIR")]
     course: Option<PathBuf>,
     #[command(subcommand)]
