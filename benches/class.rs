@@ -10,7 +10,7 @@ use support::{KATA, Solved, median, peak_megabytes};
 use tempfile::TempDir;
 
 const BREAKS: [(&str, &str); 5] = [
-    ("-> u32 {", "-> u32 { let slip: u32 = \"text\";"),
+    ("-> u32 {", "-> u32 { let count: u32 = \"text\";"),
     ("-> u64 {", "-> u64 { {"),
     ("-> Vec<u32> {", "-> Vec<u32> { let limit = limit.map(|limit| limit + 1);"),
     ("-> u32 {", "-> u32 { your_numbers[99];"),
