@@ -28,6 +28,12 @@ fn scores(class: &Class) -> Vec<String> {
 }
 
 #[test]
+fn the_summary_names_uploads_only_if_there_are_some() {
+    let summary = stdout(&mut grade(&class(&["s1"]), &[]), 0);
+    assert!(summary.contains("Waiting for manual marks, so not final: 1 student."), "{summary}");
+}
+
+#[test]
 fn marks_from_several_sheets_last_through_regrades() {
     let class = class(&["s1", "s2", "s3"]);
     write(
