@@ -169,10 +169,9 @@ fn a_moodle_download_gives_the_worksheet_and_the_feedback_zip() {
             "--late-penalty",
             "25",
         ];
-        assert!(
-            stdout(class.grade("racquetball", "game_over").args(options), 0)
-                .contains("nothing (1):\n  - Student Three_53")
-        );
+        let summary = stdout(class.grade("racquetball", "game_over").args(options), 0);
+        assert!(summary.contains("nothing (1):\n  - Student Three_53"));
+        assert!(summary.contains("(2 final scores, scaled to the worksheet's maximum)"), "{summary}");
         assert_eq!(
             class.table("moodle.csv", &columns),
             [

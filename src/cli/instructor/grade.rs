@@ -193,11 +193,14 @@ impl Grade {
                 .iter()
                 .filter(|row| row.upload().is_some() && !row.has(Concern::NotInUpload))
                 .count();
+            let scale = match self.worksheet {
+                Some(_) => "scaled to the worksheet's maximum".to_owned(),
+                None => format!("out of {}", book.max),
+            };
             output::say(&format!(
-                "Upload:   {} ({}, out of {})",
+                "Upload:   {} ({}, {scale})",
                 joined(uploads.iter().map(|name| file(name)), ", "),
-                counted(ready, "final score"),
-                book.max
+                counted(ready, "final score")
             ));
         }
         if uploads.contains(&MOODLE_FEEDBACK) && self.worksheet.is_none() {
