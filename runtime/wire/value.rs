@@ -1,6 +1,7 @@
 //! A Rust value of any type that a kata can use, and its bytes.
 //!
 //! Student code can send any bytes, so decoding never panics and never trusts a length.
+//! It takes bytes by slice patterns, since the grader may link an unoptimised copy of a slice's generic methods.
 
 /// A node of a linked list takes two levels, so this is room for 2000 nodes and the message around them.
 const DEEPEST: usize = 4096;
@@ -136,7 +137,9 @@ fn read_list(bytes: &mut &[u8], length: u128, depth: usize) -> Option<Vec<Value>
     let mut items = Vec::with_capacity(length.min(64) as usize);
     while (items.len() as u128) < length {
         // Most items are small numbers, and a check reads them by the ten thousand.
-        if let [b'+', small @ 0..0x80, ref rest @ ..] = **bytes {
+        if depth > 0
+            && let [b'+', small @ 0..0x80, ref rest @ ..] = **bytes
+        {
             *bytes = rest;
             items.push(Value::Int(small as i128));
         } else {

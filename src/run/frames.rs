@@ -120,6 +120,19 @@ mod tests {
     }
 
     #[test]
+    fn small_and_large_numbers_have_the_same_limit_on_nesting() {
+        let is_read = |lists: usize, number: i128| {
+            let bytes = [b"[\x01".repeat(lists), Value::Int(number).to_bytes()].concat();
+            let reader = std::thread::Builder::new().stack_size(64 << 20);
+            reader.spawn(move || Value::from_bytes(&bytes).is_some()).unwrap().join().unwrap()
+        };
+        for number in [1, 1000] {
+            assert!(is_read(4095, number), "{number}");
+            assert!(!is_read(4096, number), "{number}");
+        }
+    }
+
+    #[test]
     fn a_huge_length_is_refused_before_its_bytes_come() {
         let mut frames = Frames::default();
         frames.feed(&[MARKER, &[0xff; 4]].concat());
