@@ -55,8 +55,13 @@ impl<'a> Progress<'a> {
 
 /// The first edit that fixes the part, or that is one hang too many.
 fn end_of_search(effects: &Effects) -> Option<(usize, &Effect)> {
-    for (hangs_before, (position, effect)) in effects.iter().enumerate() {
-        if matches!(effect, Effect::Fixes(_)) || hangs_before + 1 == MOST_SLOW_STOPS {
+    let mut hangs = 0;
+    for (position, effect) in effects {
+        match effect {
+            Effect::Fixes(_) => return Some((*position, effect)),
+            Effect::Hangs => hangs += 1,
+        }
+        if hangs == MOST_SLOW_STOPS {
             return Some((*position, effect));
         }
     }
