@@ -6,7 +6,7 @@ mod ahead;
 pub mod console;
 #[cfg(target_os = "linux")]
 mod entropy;
-// It is built as a part of `with_instances.rs`.
+// It is named here only so that clippy sees it. Probes get it from `with_instances.rs`.
 #[cfg(clippy)]
 mod instances;
 mod link;
