@@ -68,12 +68,14 @@ fn read_path(
 /// Every path in the module that starts at `crate`, `super` or one of its own children, made whole.
 fn mentions(module: &Module, all: &BTreeMap<Module, String>) -> Vec<Mention> {
     let words: Vec<&str> = all[module].split(' ').chain([";", ";"]).collect();
+    let is_start = |word: &str| {
+        ["crate", "super"].contains(&word) || all.contains_key(&[&module[..], &[word.to_owned()]].concat())
+    };
     let mut found = Vec::new();
     let mut at = 0;
     while at + 2 < words.len() {
-        let child = [&module[..], &[words[at].to_owned()]].concat();
-        let is_start = ["crate", "super"].contains(&words[at]) || all.contains_key(&child);
-        if !is_start || words[at + 1] != "::" || (at > 0 && words[at - 1] == "::") {
+        let opens_path = words[at + 1] == "::" && (at == 0 || words[at - 1] != "::");
+        if !opens_path || !is_start(words[at]) {
             at += 1;
             continue;
         }
@@ -146,18 +148,22 @@ fn by_folder(graph: &Graph, depth: usize) -> Graph {
     folders
 }
 
+/// The module itself, and all that it needs, directly or not.
+fn reached_from<'a>(start: &'a Module, graph: &'a Graph) -> BTreeSet<&'a Module> {
+    let mut seen = BTreeSet::from([start]);
+    let mut open = vec![start];
+    while let Some(module) = open.pop() {
+        open.extend(graph[module].iter().filter(|next| seen.insert(next)));
+    }
+    seen
+}
+
 /// Each import that is part of a circle.
 fn circles(graph: &Graph) -> Vec<String> {
-    let leads_to = |from: &Module, to: &Module| {
-        let mut seen = BTreeSet::from([from]);
-        let mut open = vec![from];
-        while let Some(module) = open.pop() {
-            open.extend(graph[module].iter().filter(|next| seen.insert(next)));
-        }
-        seen.contains(to)
-    };
+    let reached: BTreeMap<&Module, BTreeSet<&Module>> =
+        graph.keys().map(|module| (module, reached_from(module, graph))).collect();
     let imports = graph.iter().flat_map(|(module, needed)| needed.iter().map(move |other| (module, other)));
-    let circular = imports.filter(|(module, other)| leads_to(other, module));
+    let circular = imports.filter(|(module, other)| reached[other].contains(module));
     circular.map(|(module, other)| format!("{} -> {}", module.join("::"), other.join("::"))).collect()
 }
 

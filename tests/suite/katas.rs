@@ -11,9 +11,11 @@ fn every_kata_is_proved() {
 }
 
 /// The reference as a student would build it: by cargo, with no probe. Cargo builds it again if it has changed.
+///
+/// With any profile but that of the tests, cargo would first build the whole grader once more.
 fn program(id: &str) -> assert_cmd::Command {
     let mut cargo = assert_cmd::Command::new(env!("CARGO"));
-    cargo.args(["build", "--message-format=json", "--example", id]).current_dir(repo(""));
+    cargo.args(["build", "--profile=test", "--message-format=json", "--example", id]).current_dir(repo(""));
     for line in stdout(&mut cargo, 0).lines() {
         let message: serde_json::Value = serde_json::from_str(line).unwrap();
         if message["target"]["name"] == id
@@ -104,12 +106,13 @@ fn the_exact_chances_are_the_known_ones() {
 #[test]
 fn no_line_of_the_grader_names_a_kata() {
     let course = Course::shipped();
+    let ids = course.ids();
     let sources = files_in(&repo("src"));
-    assert!(sources.contains_key("lib.rs") && !course.ids().is_empty());
+    assert!(sources.contains_key("lib.rs") && !ids.is_empty());
     for (path, bytes) in sources.into_iter().filter(|(path, _)| !path.ends_with("/tests.rs")) {
         let text = String::from_utf8(bytes).unwrap().to_lowercase();
         let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
         let mut words = code.split(|c: char| !c.is_alphanumeric());
-        assert_eq!(words.find(|word| course.ids().contains(word)), None, "{path}");
+        assert_eq!(words.find(|word| ids.contains(word)), None, "{path}");
     }
 }
