@@ -6,8 +6,8 @@
 use crate::probe::Invocation;
 use crate::stand_in::Switch;
 use crate::wire::ToValue;
-use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use std::hint::black_box;
 
@@ -41,5 +41,6 @@ fn kata_instances(rng: &mut Pcg64, call: &mut Invocation) {
     drawing!(rng: u32, usize, i32);
     black_box((rng.random::<f64>(), rng.random_bool(black_box(0.5)), rng.random_range(0.0..black_box(1.0))));
     black_box(rand::seq::index::sample(rng, black_box(2), black_box(1)));
+    black_box(Pcg64::seed_from_u64 as fn(_) -> _);
     call.terminate(());
 }

@@ -141,6 +141,7 @@ pub fn sleep(duration: Duration) {
 
 /// A generator travels as a number that stands for its state, and arrives seeded with that number.
 impl ToValue for Pcg64 {
+    #[inline(never)]
     fn to_value(&self) -> Value {
         self.clone().next_u64().to_value()
     }

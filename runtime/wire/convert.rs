@@ -48,6 +48,7 @@ macro_rules! scalars {
     };
     (@each $variant:ident, $wide:ty, [$($narrow:ty),*], $back:expr) => {$(
         impl ToValue for $narrow {
+            #[inline(never)]
             fn to_value(&self) -> Value {
                 Value::$variant(*self as $wide)
             }
