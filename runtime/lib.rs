@@ -3,6 +3,7 @@
 //! It is built once, optimised, in the user's cache. It knows no kata and judges nothing.
 
 mod ahead;
+mod call_log;
 pub mod console;
 #[cfg(target_os = "linux")]
 mod entropy;

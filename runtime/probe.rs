@@ -58,7 +58,7 @@ pub(crate) fn unpack<T: FromValue>(value: Value) -> T {
 }
 
 /// A lone result travels as itself; with `&mut` arguments it is the first of a tuple.
-pub(crate) fn pack(answer: &mut Vec<Value>) -> Value {
+fn pack(answer: &mut Vec<Value>) -> Value {
     if answer.len() == 1 { answer.remove(0) } else { Value::Tuple(std::mem::take(answer)) }
 }
 

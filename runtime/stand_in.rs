@@ -1,16 +1,15 @@
 //! Switches a function, at run time, between the student's own code, a script and the grader's answer.
 
 use crate::ahead::Ahead;
+use crate::call_log::{CallBytes, CallLog};
 use crate::link;
 use crate::probe::{self, Function};
-use crate::wire::{Answer, Call, Event, FromValue, Halt, Slot, Source, Summary, ToValue, Value};
+use crate::wire::{Answer, Event, FromValue, Halt, Slot, Source, Summary, ToValue, Value};
 use rand::Rng;
 use rand_pcg::Pcg64;
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-/// Past this many different calls, a new one only adds to the count of its function's last.
-const LONGEST_LOG: usize = 100;
 /// For how many different questions of a trial the answers are read ahead.
 const MOST_READ_AHEAD: usize = 16;
 
@@ -51,10 +50,7 @@ struct TrialState {
     script_positions: Vec<usize>,
     /// How many stand-ins are under way.
     depth: usize,
-    calls: Vec<Call>,
-    call_positions: HashMap<Vec<u8>, usize>,
-    generators: HashSet<u64>,
-    generator_copied: bool,
+    log: CallLog,
     /// By the bytes of the question.
     ahead: HashMap<Vec<u8>, Ahead>,
     /// How many calls have needed the grader since the last report.
@@ -83,8 +79,8 @@ pub(crate) fn note_report() {
 
 /// Ends the trial, and gives its log.
 pub(crate) fn summary() -> Summary {
-    let trial = STATE.with_borrow_mut(|state| std::mem::take(&mut state.trial));
-    Summary { calls: trial.calls, generator_copied: trial.generator_copied, ..Summary::default() }
+    let log = STATE.with_borrow_mut(|state| std::mem::take(&mut state.trial)).log;
+    Summary { calls: log.calls, generator_copied: log.generator_copied, ..Summary::default() }
 }
 
 /// Who answers a call.
@@ -104,7 +100,8 @@ pub struct Switch {
     route: Route,
     nested: bool,
     logged: bool,
-    args: Vec<Value>,
+    /// `None` if neither the log nor the grader needs the arguments.
+    call: Option<CallBytes>,
     seed: u64,
     /// The generator after the call, if the grader answers it.
     generator: Option<Pcg64>,
@@ -131,7 +128,7 @@ impl Switch {
                 route,
                 nested,
                 logged,
-                args: Vec::new(),
+                call: (logged || route == Route::Grader).then(|| CallBytes::of(function)),
                 seed: 0,
                 generator: None,
                 answer: Vec::new(),
@@ -141,8 +138,8 @@ impl Switch {
 
     /// Takes the call's next argument.
     pub fn arg(&mut self, value: &dyn ToValue) {
-        if self.logged || self.route == Route::Grader {
-            self.args.push(value.to_value());
+        if let Some(call) = &mut self.call {
+            value.write(&mut call.bytes);
         }
     }
 
@@ -156,12 +153,7 @@ impl Switch {
             self.generator = Some(generator.clone());
         }
         if self.logged {
-            STATE.with_borrow_mut(|State { trial, .. }| {
-                let is_new = trial.generators.insert(self.seed);
-                if !is_new {
-                    trial.generator_copied = true;
-                }
-            });
+            STATE.with_borrow_mut(|state| state.trial.log.note_generator(self.seed));
         }
     }
 
@@ -173,7 +165,7 @@ impl Switch {
             Route::Script => self.next_in_script(),
             Route::Grader => self.ask_grader(),
         };
-        self.log(Some(&answer));
+        self.log(Some(&[&answer]));
         self.answer = match answer {
             Value::Tuple(values) if changed > 0 => values,
             answer => vec![answer],
@@ -189,10 +181,7 @@ impl Switch {
 
     /// Notes what the student's own code answered.
     pub fn returned(&mut self, answer: &[&dyn ToValue]) {
-        if self.logged {
-            let mut values = answer.iter().map(|value| value.to_value()).collect();
-            self.log(Some(&probe::pack(&mut values)));
-        }
+        self.log(Some(answer));
     }
 
     fn next_in_script(&self) -> Value {
@@ -205,17 +194,6 @@ impl Switch {
         probe::halt(Halt::TooManyCalls { function })
     }
 
-    /// The function, the arguments and one more value, as bytes to look a call up by.
-    fn key(&self, last: &Value) -> Vec<u8> {
-        let mut key = Vec::with_capacity(64);
-        key.extend(self.function.to_le_bytes());
-        for arg in &self.args {
-            arg.write(&mut key);
-        }
-        last.write(&mut key);
-        key
-    }
-
     fn ask_grader(&self) -> Value {
         let answer = STATE.with_borrow_mut(|state| self.answer_of_grader(state));
         answer.unwrap_or_else(|| self.halt_for_too_many_calls())
@@ -223,7 +201,8 @@ impl Switch {
 
     /// `None` after too many calls. The grader counts them too, but does not see those that were read ahead.
     fn answer_of_grader(&self, state: &mut State) -> Option<Value> {
-        let key = self.key(&Value::Bool(self.nested));
+        let call = self.call.as_ref()?;
+        let key = [&call.bytes[..], &[u8::from(self.nested)]].concat();
         if let Some(known) = state.remembered.get(&key) {
             return Some(known.clone());
         }
@@ -236,7 +215,7 @@ impl Switch {
             return Some(answer);
         }
         let Switch { function, seed, nested, .. } = *self;
-        link::send(&Event::Asks { function, args: self.args.clone(), seed, nested });
+        link::send(&Event::Asks { function, args: call.values(), seed, nested });
         let answer: Answer = link::receive();
         if answer.pure {
             state.remembered.insert(key, answer.value.clone());
@@ -248,48 +227,18 @@ impl Switch {
         Some(answer.value)
     }
 
-    /// Adds the call to the trial's log, once. `result` is `None` if the call panicked.
-    fn log(&mut self, result: Option<&Value>) {
-        if !self.logged {
-            return;
+    /// Adds the call to the trial's log, once. `answer` is the result and each `&mut` argument, or `None` after a panic.
+    fn log(&mut self, answer: Option<&[&dyn ToValue]>) {
+        let Some(mut call) = self.call.take().filter(|_| self.logged) else { return };
+        match answer {
+            Some([result]) => result.write(&mut call.bytes),
+            Some(values) => Value::write_tuple(values, &mut call.bytes),
+            None => Value::UNIT.write(&mut call.bytes),
         }
-        self.logged = false;
         STATE.with_borrow_mut(|state| {
             let name = state.name_of(self.function);
-            let trial = &mut state.trial;
-            let position = self.position_in_log(trial, name, result);
-            match trial.calls.get_mut(position) {
-                Some(call) => call.times = call.times.saturating_add(1),
-                None => trial.calls.push(Call {
-                    function: name.to_owned(),
-                    args: std::mem::take(&mut self.args),
-                    result: result.cloned(),
-                    times: 1,
-                }),
-            }
+            state.trial.log.add(name, call, answer.is_some());
         });
-    }
-
-    /// The entry of the log that counts this call. It is just past the end if the call needs a new one.
-    fn position_in_log(&self, trial: &mut TrialState, name: &str, result: Option<&Value>) -> usize {
-        // Most calls repeat a recent one, which is found without making a key.
-        for (position, call) in trial.calls.iter().enumerate().rev().take(4) {
-            if call.args == self.args && call.result.as_ref() == result && call.function == name {
-                return position;
-            }
-        }
-        let key = self.key(result.unwrap_or(&Value::UNIT));
-        if let Some(known) = trial.call_positions.get(&key) {
-            return *known;
-        }
-        if trial.calls.len() >= LONGEST_LOG {
-            let last_of_function = trial.calls.iter().rposition(|call| call.function == name);
-            if let Some(last) = last_of_function {
-                return last;
-            }
-        }
-        trial.call_positions.insert(key, trial.calls.len());
-        trial.calls.len()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Converts the types of a first course to and from [`Value`].
 
 use super::Value;
+use super::value::{open_option, write_text};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
@@ -51,6 +52,11 @@ macro_rules! scalars {
             #[inline(never)]
             fn to_value(&self) -> Value {
                 Value::$variant(*self as $wide)
+            }
+
+            #[inline(never)]
+            fn write(&self, out: &mut Vec<u8>) {
+                Value::write(&Value::$variant(*self as $wide), out);
             }
         }
         impl FromValue for $narrow {
@@ -104,11 +110,19 @@ impl ToValue for str {
     fn to_value(&self) -> Value {
         Value::Text(self.to_owned())
     }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        write_text(self, out);
+    }
 }
 
 impl ToValue for String {
     fn to_value(&self) -> Value {
         self.as_str().to_value()
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        write_text(self, out);
     }
 }
 
@@ -123,6 +137,14 @@ impl<T: ToValue> ToValue for Option<T> {
     #[inline(never)]
     fn to_value(&self) -> Value {
         Value::Option(self.as_ref().map(|inner| Box::new(inner.to_value())))
+    }
+
+    #[inline(never)]
+    fn write(&self, out: &mut Vec<u8>) {
+        open_option(self.is_some(), out);
+        if let Some(inner) = self {
+            inner.write(out);
+        }
     }
 }
 
@@ -161,17 +183,23 @@ impl<T: ToValue> ToValue for [T] {
     fn to_value(&self) -> Value {
         Value::List(self.iter().map(T::to_value).collect())
     }
+
+    #[inline(never)]
+    fn write(&self, out: &mut Vec<u8>) {
+        Value::open_list(self.len(), out);
+        self.iter().for_each(|item| item.write(out));
+    }
 }
 
 impl<T: ToValue> ToValue for Vec<T> {
+    #[inline(never)]
     fn to_value(&self) -> Value {
         self.as_slice().to_value()
     }
 
     #[inline(never)]
     fn write(&self, out: &mut Vec<u8>) {
-        Value::open_list(self.len(), out);
-        self.iter().for_each(|item| item.write(out));
+        self.as_slice().write(out);
     }
 }
 
@@ -252,8 +280,14 @@ tuples! {
 macro_rules! pointers {
     ($($pointer:ty),*) => {$(
         impl<T: ToValue + ?Sized> ToValue for $pointer {
+            #[inline(never)]
             fn to_value(&self) -> Value {
                 (**self).to_value()
+            }
+
+            #[inline(never)]
+            fn write(&self, out: &mut Vec<u8>) {
+                (**self).write(out);
             }
         }
     )*};

@@ -61,6 +61,12 @@ impl Value {
         bytes.is_empty().then_some(value)
     }
 
+    /// The values that this program has written one after the other, however deep they are.
+    #[allow(dead_code, reason = "the grader reads only what others have written")]
+    pub(crate) fn all_from_own_bytes(mut bytes: &[u8]) -> Vec<Value> {
+        std::iter::from_fn(|| read(&mut bytes, usize::MAX)).collect()
+    }
+
     pub fn open_list(length: usize, out: &mut Vec<u8>) {
         write_number(b'[', length as u128, out);
     }
@@ -106,7 +112,12 @@ fn write_number(tag: u8, mut number: u128, out: &mut Vec<u8>) {
     out.push(number as u8);
 }
 
-fn write_text(text: &str, out: &mut Vec<u8>) {
+/// What a `Some` holds must follow.
+pub(super) fn open_option(is_some: bool, out: &mut Vec<u8>) {
+    write_number(b'?', is_some.into(), out);
+}
+
+pub(super) fn write_text(text: &str, out: &mut Vec<u8>) {
     write_number(b'"', text.len() as u128, out);
     out.extend_from_slice(text.as_bytes());
 }

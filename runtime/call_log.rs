@@ -1,0 +1,95 @@
+//! The calls that the function under test makes to its helpers in one trial.
+//!
+//! A game may make the same call ten thousand times. So a call is compared as bytes, and only a new one becomes values.
+
+use crate::wire::{Call, Value};
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasherDefault, Hasher};
+
+/// Past this many different calls, a new one only adds to the count of its function's last.
+const LONGEST_LOG: usize = 100;
+/// With no limit, an endless loop would run out of memory here, and be blamed for that.
+const MOST_GENERATORS: usize = 100_000;
+
+/// The bytes of one call: the function's number, the arguments, and at last the result.
+pub(crate) struct CallBytes {
+    pub bytes: Vec<u8>,
+}
+
+impl CallBytes {
+    pub fn of(function: usize) -> CallBytes {
+        let mut bytes = Vec::with_capacity(64);
+        bytes.extend_from_slice(&function.to_le_bytes());
+        CallBytes { bytes }
+    }
+
+    /// All that follows the function's number.
+    pub fn values(&self) -> Vec<Value> {
+        Value::all_from_own_bytes(&self.bytes[size_of::<usize>()..])
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct CallLog {
+    pub calls: Vec<Call>,
+    /// One for each of `calls`.
+    keys: Vec<Vec<u8>>,
+    positions: HashMap<Vec<u8>, usize>,
+    generators: HashSet<u64, BuildHasherDefault<RandomNumberHasher>>,
+    /// Two calls were handed a generator in the same state.
+    pub generator_copied: bool,
+}
+
+impl CallLog {
+    /// `seed` stands for the state of the generator that a call is handed.
+    pub fn note_generator(&mut self, seed: u64) {
+        if self.generators.len() < MOST_GENERATORS && !self.generators.insert(seed) {
+            self.generator_copied = true;
+        }
+    }
+
+    /// `call` ends in its result. One that has not returned has `()` there.
+    pub fn add(&mut self, function: &str, call: CallBytes, has_returned: bool) {
+        if let Some(position) = self.position_that_counts(function, &call.bytes) {
+            let known = &mut self.calls[position];
+            known.times = known.times.saturating_add(1);
+            return;
+        }
+        let mut args = call.values();
+        let result = args.pop().filter(|_| has_returned);
+        self.positions.insert(call.bytes.clone(), self.calls.len());
+        self.keys.push(call.bytes);
+        self.calls.push(Call { function: function.to_owned(), args, result, times: 1 });
+    }
+
+    /// `None` if the call needs an entry of its own.
+    fn position_that_counts(&self, function: &str, key: &[u8]) -> Option<usize> {
+        // Most calls repeat a recent one, which is found without a hash.
+        for (position, recent) in self.keys.iter().enumerate().rev().take(4) {
+            if recent == key {
+                return Some(position);
+            }
+        }
+        if let Some(position) = self.positions.get(key) {
+            return Some(*position);
+        }
+        if self.calls.len() < LONGEST_LOG {
+            return None;
+        }
+        self.calls.iter().rposition(|call| call.function == function)
+    }
+}
+
+/// A number from a generator is as good as any hash of it.
+#[derive(Default)]
+struct RandomNumberHasher(u64);
+
+impl Hasher for RandomNumberHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.try_into().map_or(0, u64::from_ne_bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
