@@ -12,9 +12,6 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// A compiler is watched only after this time. It can reach no limit before, and each poll slows it down.
-const USUAL_BUILD: Duration = Duration::from_millis(150);
-
 /// A flag that ends every process of a check when another thread sets it.
 #[derive(Clone, Default)]
 pub struct Cancel {
@@ -121,12 +118,9 @@ impl Watched {
         let watched = Watched { shared: Arc::new(shared), _keeps_watchdog: sender };
         let shared = watched.shared.clone();
         let cancel = cancel.clone();
-        let is_compiler = confinement.role == Role::Compiler;
+        let first_poll = Instant::now() + usual_life(confinement.role);
         std::thread::Builder::new().spawn(move || {
-            if is_compiler && ended.recv_timeout(USUAL_BUILD) != Err(RecvTimeoutError::Timeout) {
-                return;
-            }
-            if let Some(alarm) = watch(&shared, watchdog, &cancel, &ended) {
+            if let Some(alarm) = watch(&shared, watchdog, first_poll, &cancel, &ended) {
                 let _ = shared.alarm.set(alarm);
                 shared.kill();
             }
@@ -195,16 +189,34 @@ impl Drop for Watched {
     }
 }
 
+/// Most processes end within this time. It is far below their limits, so they are not polled until it has passed.
+fn usual_life(role: Role) -> Duration {
+    match role {
+        Role::Compiler => Duration::from_millis(300),
+        Role::Program => Duration::from_millis(60),
+        Role::Service => Duration::from_secs(1),
+    }
+}
+
 /// Polls the process until it must be ended. `None` if the grader is done with it before that.
 ///
 /// Resource limits can't do this: they are missing on some systems, and know nothing of one call's time or of blocking.
-fn watch(shared: &Shared, mut watchdog: Watchdog, cancel: &Cancel, ended: &Receiver<()>) -> Option<Alarm> {
+fn watch(
+    shared: &Shared,
+    mut watchdog: Watchdog,
+    first_poll: Instant,
+    cancel: &Cancel,
+    ended: &Receiver<()>,
+) -> Option<Alarm> {
     let pid = Pid::from_u32(shared.child().id());
     let mut system: Option<System> = None;
     let mut last_waits = 0;
     while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
         if cancel.is_set() {
             return Some(Alarm::Overrun(Overrun::Cancelled));
+        }
+        if Instant::now() < first_poll {
+            continue;
         }
         let steps = shared.steps.load(Relaxed);
         let waits = shared.waits.load(Relaxed);
