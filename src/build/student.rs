@@ -93,8 +93,8 @@ fn build_for(
     };
     let warnings = Recovery { kata, submission, folder: folder.path(), attempt: &attempt }.run(&mut draft)?;
 
-    let source = ProbeSource::of_draft(kata, &draft, goal);
-    let mut program = builder.program(kata, source.functions.clone(), folder.path(), builder.user);
+    let functions = kata.functions.iter().map(|function| function.name.clone()).collect();
+    let mut program = builder.program(kata, functions, folder.path(), builder.user);
     let mut tests = Vec::new();
     if goal == Goal::ProbeWithTests {
         tests = test_list::of_student(test_list::list(&mut program)?, &draft.working);
@@ -103,6 +103,8 @@ fn build_for(
 }
 
 fn may_act_before_main(draft: &Draft) -> bool {
-    let mut tokens = draft.working.values().flat_map(|text| syntax::tokens(&syntax::parse(text)));
+    let texts =
+        draft.working.values().filter(|text| MAY_ACT_BEFORE_MAIN.iter().any(|word| text.contains(word)));
+    let mut tokens = texts.flat_map(|text| syntax::tokens(&syntax::parse(text)));
     tokens.any(|token| MAY_ACT_BEFORE_MAIN.contains(&token.text().trim_start_matches("r#")))
 }

@@ -78,7 +78,15 @@ impl<'a> Examination<'a> {
             deductions.extend(score::lint_deductions(price, built));
         }
         let notes = self.notes(&selected, &judged);
-        let grade = score::total(kata, self.submission, self.options.seed, parts, deductions, notes);
+        let grade = score::total(
+            kata,
+            &self.key.revision,
+            self.submission,
+            self.options.seed,
+            parts,
+            deductions,
+            notes,
+        );
         Ok(Examined { grade, judged, symptoms })
     }
 

@@ -16,6 +16,8 @@ pub struct Key<'a> {
     pub workshop: &'a Builder,
     pub kata: &'a Kata,
     plan: Result<Plan<'a>>,
+    /// See [`Kata::revision`].
+    pub(super) revision: String,
     programs: OnceLock<KataPrograms>,
     /// By their seed.
     answers: Mutex<BTreeMap<u64, Arc<Answers>>>,
@@ -27,6 +29,7 @@ impl<'a> Key<'a> {
             workshop: builder,
             kata,
             plan: Plan::of(kata),
+            revision: kata.revision(),
             programs: OnceLock::new(),
             answers: Mutex::default(),
         }
@@ -98,7 +101,7 @@ impl<'a> Key<'a> {
 
     /// A name for a cache entry that is good for this kata, this toolchain and this build of the grader.
     pub(super) fn entry_name(&self, kind: &str, detail: &str) -> String {
-        let facts = [&self.kata.revision(), &self.workshop.identity(), env!("KATA_BUILD"), detail];
+        let facts = [&self.revision, &self.workshop.identity(), env!("KATA_BUILD"), detail];
         format!("{kind}-{}", digest(facts))
     }
 

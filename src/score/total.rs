@@ -7,6 +7,7 @@ use crate::text::{counted, rounded};
 
 pub(crate) fn total(
     kata: &Kata,
+    revision: &str,
     submission: &Submission,
     seed: u64,
     parts: Vec<PartGrade>,
@@ -20,7 +21,7 @@ pub(crate) fn total(
         score: score(&parts, &deductions),
         max: rounded(parts.iter().filter(|part| !part.extra).map(|part| part.max).sum()),
         submission: submission.hash.clone(),
-        revision: kata.revision(),
+        revision: revision.to_owned(),
         grader: GRADER_VERSION.to_owned(),
         parts,
         deductions,
