@@ -5,7 +5,7 @@ use crate::course::plan::{Helper, StandIn};
 use crate::error::Result;
 use crate::run::{Answerer, Ask, Console, Permissions, Probe, ProbeBinary, Reply, Stop};
 use crate::wire::{Answer, Halt, ToValue, Trial, Value};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Why a call is not valid, when the reference solution gives no answer to it.
 pub(super) const REFERENCE_FAILS: &str =
@@ -32,8 +32,10 @@ pub(super) struct StandIns<'a> {
     /// Another process of it, so that answers which nobody needs do not use up the first one's time.
     reference_ahead: Option<Probe>,
     seed: u64,
-    /// What is wrong with a call's arguments, if anything, by the bytes of the call.
-    objections: HashMap<Vec<u8>, Option<String>>,
+    /// The bytes of each call whose arguments have been examined.
+    examined: BTreeSet<Vec<u8>>,
+    /// What is wrong with those that are not valid.
+    objections: BTreeMap<Vec<u8>, String>,
 }
 
 /// The stand-ins of one case, as the probe sees them.
@@ -105,7 +107,8 @@ impl<'a> StandIns<'a> {
             reference: reference(),
             reference_ahead: reference(),
             seed,
-            objections: HashMap::new(),
+            examined: BTreeSet::new(),
+            objections: BTreeMap::new(),
         }
     }
 
@@ -115,7 +118,7 @@ impl<'a> StandIns<'a> {
         let mut unseen = BTreeMap::new();
         for args in calls {
             let bytes = call_bytes(helper.function.name(), args);
-            if !self.objections.contains_key(&bytes) {
+            if !self.examined.contains(&bytes) {
                 unseen.insert(bytes, args);
             }
         }
@@ -126,14 +129,20 @@ impl<'a> StandIns<'a> {
                 Some(answer) => answer.err(),
                 None => Some("The types are wrong.".to_owned()),
             };
-            self.objections.insert(bytes, objection);
+            if let Some(objection) = objection {
+                self.objections.insert(bytes.clone(), objection);
+            }
+            self.examined.insert(bytes);
         }
         Ok(())
     }
 
     /// The stop for a call that has been examined and is not valid.
     pub fn objection(&self, function: &str, args: &[Value]) -> Option<Stop> {
-        let why = self.objections.get(&call_bytes(function, args))?.clone()?;
+        if self.objections.is_empty() {
+            return None;
+        }
+        let why = self.objections.get(&call_bytes(function, args))?.clone();
         Some(Stop::BadCall { function: function.to_owned(), args: args.to_vec(), why })
     }
 
