@@ -53,7 +53,7 @@ impl<'a> Examination<'a> {
                 (None, Some(judged)) => Evidence::Ran(Ran {
                     judged,
                     at_default_seed: at_default_seed.get(id).unwrap_or(judged),
-                    breaches: plan.rules.iter().map(|rule| inspector.inspect(part, rule)).collect(),
+                    breaches: inspector.inspect(part, &plan.rules),
                     source: self.built.draft.mended.get(kata.file_of(part)).map_or("", String::as_str),
                 }),
             };

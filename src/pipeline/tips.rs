@@ -88,7 +88,7 @@ fn count_breaches(kata: &Kata, parts: &[PartPlan], submission: &Submission, sour
     let inspector = Inspector::new(kata, submission, sources);
     let mut count = 0;
     for plan in parts {
-        count += plan.rules.iter().filter_map(|rule| inspector.inspect(plan.part, rule)).count();
+        count += inspector.inspect(plan.part, &plan.rules).iter().flatten().count();
     }
     count
 }

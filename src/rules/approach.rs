@@ -2,8 +2,8 @@
 
 use super::method_calls::{self, OwnCalls};
 use super::method_groups;
-use super::tokens::{is_loop, tokens_of};
-use crate::syntax::{Definition, DefinitionIndex};
+use super::tokens::{FileToken, is_loop, tokens_of};
+use crate::syntax::DefinitionIndex;
 use ra_ap_syntax::SyntaxKind;
 use std::collections::BTreeSet;
 
@@ -16,14 +16,14 @@ pub(super) struct Approach {
 }
 
 impl Approach {
-    pub(super) fn of(index: &DefinitionIndex, code: &[&Definition]) -> Approach {
+    pub(super) fn of(index: &DefinitionIndex, tokens: &[FileToken]) -> Approach {
         let mut approach = Approach { tools: BTreeSet::new(), loops: 0 };
-        for call in method_calls::find(index, &OwnCalls::new(), code) {
+        for call in method_calls::find(index, &OwnCalls::new(), tokens) {
             if !method_groups::is_incidental(call.name()) {
                 approach.tools.insert(call.name().to_owned());
             }
         }
-        for at in tokens_of(code) {
+        for at in tokens {
             let word = at.token.text();
             if word.ends_with("Set") || word.ends_with("Map") {
                 approach.tools.insert(word.to_owned());
@@ -45,6 +45,6 @@ impl Approach {
             .definitions
             .iter()
             .filter(|found| found.name == name && found.node.kind() == SyntaxKind::FN);
-        models.any(|model| *self == Approach::of(index, &[model]))
+        models.any(|model| *self == Approach::of(index, &tokens_of(&[model])))
     }
 }

@@ -3,6 +3,7 @@
 use super::kinds;
 use super::method_calls::OwnCalls;
 use super::part_code::{Offence, PartCode};
+use super::tokens::tokens_of;
 use crate::course::plan::RulePlan;
 use crate::course::{Kata, Part, Rule, RuleKind};
 use crate::read::Submission;
@@ -46,29 +47,39 @@ impl<'a> Inspector<'a> {
 
     /// How the part breaks the rule, if it does.
     pub fn breach(&self, part: &Part, rule: &Rule) -> Option<Breach> {
-        self.inspect(part, &RulePlan::without_manifest(rule))
+        self.inspect(part, &[RulePlan::without_manifest(rule)]).remove(0)
     }
 
-    /// How the part breaks the rule, with the kata's own advice.
+    /// For each rule, how the part breaks it, with the kata's own advice.
     ///
     /// A function may be defined twice under `#[cfg]`, and then both must keep the rule.
-    pub(crate) fn inspect(&self, part: &Part, rule: &RulePlan) -> Option<Breach> {
+    pub(crate) fn inspect(&self, part: &Part, rules: &[RulePlan]) -> Vec<Option<Breach>> {
+        if rules.is_empty() {
+            return Vec::new();
+        }
         let file = self.kata.file_of(part);
-        let mut functions = self.index.definitions.iter().filter(|found| {
+        let functions = self.index.definitions.iter().filter(|found| {
             found.file == file && found.name == part.id && syntax::is_free_function(&found.node)
         });
-        functions.find_map(|function| self.breach_by(function, part, rule))
+        let codes: Vec<PartCode> = functions.map(|function| self.code_of(function, part)).collect();
+        rules.iter().map(|rule| codes.iter().find_map(|code| self.breach_by(code, rule))).collect()
     }
 
-    fn breach_by(&self, function: &Definition, part: &Part, rule: &RulePlan) -> Option<Breach> {
-        let code = PartCode {
+    fn code_of<'s>(&'s self, function: &'s Definition, part: &Part) -> PartCode<'s> {
+        let reached = self.index.reached(function, &part.uses);
+        let tokens = tokens_of(&reached);
+        PartCode {
             kata: self.kata,
             index: &self.index,
             function,
-            reached: self.index.reached(function, &part.uses),
+            reached,
+            tokens,
             own_calls: &self.own_calls,
-        };
-        let offences = kinds::offences(&rule.kind, &code);
+        }
+    }
+
+    fn breach_by(&self, code: &PartCode, rule: &RulePlan) -> Option<Breach> {
+        let offences = kinds::offences(&rule.kind, code);
         let nature = offences.first()?.tag.clone();
         let mut failure =
             Failure::new(format!("Your code breaks the rule \"{}\".", kinds::title(&rule.kind)));

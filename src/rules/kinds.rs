@@ -53,13 +53,13 @@ pub(super) fn offences<'a>(kind: &RuleKind, code: &PartCode<'a>) -> Vec<Offence<
 /// `no-words`: the code has none of these words.
 fn no_words<'a>(code: &PartCode<'a>, words: &[String]) -> Vec<Offence<'a>> {
     let mut offences = Vec::new();
-    for at in code.tokens() {
-        let word = at.token.to_string();
-        if words.contains(&word) {
+    for at in &code.tokens {
+        let word = at.token.text();
+        if words.iter().any(|forbidden| forbidden == word) {
             offences.push(Offence {
-                at,
+                at: at.clone(),
                 remark: format!("you used `{word}`, which this exercise does not allow"),
-                tag: word,
+                tag: word.to_owned(),
             });
         }
     }
@@ -69,7 +69,7 @@ fn no_words<'a>(code: &PartCode<'a>, words: &[String]) -> Vec<Offence<'a>> {
 /// `methods`: the code calls only the methods that are named, or are in one of the groups.
 fn methods<'a>(code: &PartCode<'a>, allow: &[String], groups: &[MethodGroup]) -> Vec<Offence<'a>> {
     let mut offences = Vec::new();
-    for call in method_calls::find(code.index, code.own_calls, &code.reached) {
+    for call in method_calls::find(code.index, code.own_calls, &code.tokens) {
         let is_named = allow.iter().any(|allowed| allowed == call.name());
         let is_in_group =
             groups.iter().any(|group| method_groups::contains(*group, call.name(), call.compares_two));
@@ -92,7 +92,7 @@ fn repair<'a>(code: &PartCode<'a>, original: &str) -> Vec<Offence<'a>> {
 
 /// `loop`: the code has a loop.
 fn uses_loop<'a>(code: &PartCode<'a>) -> Vec<Offence<'a>> {
-    if code.tokens().iter().any(|at| is_loop(&at.token)) {
+    if code.tokens.iter().any(|at| is_loop(&at.token)) {
         return Vec::new();
     }
     let remark = "your code has no `for`, `while` or `loop`".to_owned();
@@ -136,7 +136,7 @@ fn imports<'a>(code: &PartCode<'a>, functions: &[String]) -> Vec<Offence<'a>> {
 fn another_way<'a>(code: &PartCode<'a>, functions: &[String], original: Option<&str>) -> Vec<Offence<'a>> {
     let original = Sources::from([(String::new(), original.unwrap_or_default().to_owned())]);
     let original = DefinitionIndex::without_tests(&original);
-    let approach = Approach::of(code.index, &code.reached);
+    let approach = Approach::of(code.index, &code.tokens);
     for other in functions {
         let is_reached = code.reached.iter().any(|definition| definition.name == *other);
         if is_reached || code.mentions(other) {

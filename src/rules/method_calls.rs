@@ -3,9 +3,10 @@
 //! It works on tokens, since a macro's arguments have no tree.
 
 use super::method_groups::is_list_method;
-use super::tokens::{FileToken, tokens_of};
+use super::tokens::FileToken;
 use crate::syntax::{self, Definition, DefinitionIndex};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxToken, T, ast};
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 const PRIMITIVES: [&str; 17] = [
@@ -30,24 +31,23 @@ impl MethodCall<'_> {
     }
 }
 
-/// The calls in `code` of methods that the student has not defined.
+/// The calls among these tokens of methods that the student has not defined.
 pub(super) fn find<'a>(
     index: &DefinitionIndex,
     own_calls: &OwnCalls,
-    code: &[&'a Definition],
+    tokens: &[FileToken<'a>],
 ) -> Vec<MethodCall<'a>> {
-    let tokens = tokens_of(code);
-    let aliases = type_aliases(code);
-    let words = || (0..tokens.len()).map(|position| Word { tokens: &tokens, position });
+    let aliases = LazyCell::new(|| type_aliases(tokens));
+    let words = || (0..tokens.len()).map(|position| Word { tokens, position });
     let has_method_macro = words().any(Word::is_method_placeholder);
     let mut calls = Vec::new();
-    for (word, at) in words().zip(&tokens) {
+    for (word, at) in words().zip(tokens) {
         if at.token.kind() != T![ident] {
             continue;
         }
         let is_called_by_dot = word.is_called_by_dot();
         let is_method = is_called_by_dot
-            || word.is_function_of_type(&aliases)
+            || (!word.qualifier().is_empty() && word.is_function_of_type(&aliases))
             || (has_method_macro && word.is_list_method_in_macro());
         if !is_method || is_own(index, own_calls, at) {
             continue;
@@ -121,9 +121,10 @@ impl<'a> Word<'a> {
     }
 }
 
-/// The names made by `type` and by `use .. as` in the code's files.
-fn type_aliases(code: &[&Definition]) -> BTreeSet<String> {
-    let roots = code.iter().filter_map(|definition| definition.node.ancestors().last());
+/// The names made by `type` and by `use .. as` in the files that have these tokens.
+fn type_aliases(tokens: &[FileToken]) -> BTreeSet<String> {
+    let by_file = tokens.chunk_by(|one, next| one.file == next.file);
+    let roots = by_file.filter_map(|own| own[0].token.parent_ancestors().last());
     roots
         .flat_map(|root| root.descendants())
         .filter(|node| matches!(node.kind(), SyntaxKind::TYPE_ALIAS | SyntaxKind::RENAME))

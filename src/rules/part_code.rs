@@ -1,7 +1,7 @@
 //! What a rule is given, and what it gives back.
 
 use super::method_calls::OwnCalls;
-use super::tokens::{FileToken, name_token, tokens_of};
+use super::tokens::{FileToken, name_token};
 use crate::course::Kata;
 use crate::syntax::{self, Definition, DefinitionIndex};
 
@@ -14,15 +14,12 @@ pub(super) struct PartCode<'a> {
     pub(super) function: &'a Definition,
     /// That function, and the helpers that it leads to.
     pub(super) reached: Vec<&'a Definition>,
+    /// The tokens of all of those.
+    pub(super) tokens: Vec<FileToken<'a>>,
     pub(super) own_calls: &'a OwnCalls,
 }
 
-impl<'a> PartCode<'a> {
-    /// The tokens of the function and its helpers.
-    pub(super) fn tokens(&self) -> Vec<FileToken<'a>> {
-        tokens_of(&self.reached)
-    }
-
+impl PartCode<'_> {
     /// Whether the function or one of its helpers uses this name.
     pub(super) fn mentions(&self, name: &str) -> bool {
         self.reached.iter().any(|definition| syntax::mentions_name(&definition.node, name))
