@@ -3,7 +3,7 @@
 use crate::course::package::SOURCE_FOLDER;
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, T};
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 const ITEMS: [SyntaxKind; 6] = [
@@ -20,8 +20,8 @@ pub(super) struct ComparedItem<'a> {
     pub(super) file: &'a String,
     pub(super) node: SyntaxNode,
     pub(super) tokens: Vec<SyntaxToken>,
-    /// One for each token.
-    pub(super) words: Vec<String>,
+    /// For each token, a hash of the word that it counts as.
+    pub(super) words: Vec<u64>,
 }
 
 /// Whether the token follows one dot, as a method or a field does, and not the two of a range.
@@ -33,15 +33,23 @@ fn follows_a_dot(token: &SyntaxToken) -> bool {
 }
 
 /// The token as it is compared. All names that the student chose count as one, in a format string too.
-fn word(token: &SyntaxToken, chosen: &HashSet<String>) -> String {
+fn word(token: &SyntaxToken, chosen: &BTreeSet<String>) -> u64 {
     match token.kind() {
-        T![ident] if chosen.contains(token.text()) && !follows_a_dot(token) => "$".to_owned(),
+        T![ident] if chosen.contains(token.text()) && !follows_a_dot(token) => hash_of("$"),
         SyntaxKind::STRING => {
             let pieces = token.text().split('{');
-            pieces.map(|piece| piece.split_once('}').map_or(piece, |(_, after)| after)).collect()
+            let text: String =
+                pieces.map(|piece| piece.split_once('}').map_or(piece, |(_, after)| after)).collect();
+            hash_of(&text)
         }
-        _ => token.text().to_owned(),
+        _ => hash_of(token.text()),
     }
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }
 
 /// The items of all the files, in their order.
@@ -50,7 +58,7 @@ pub(super) fn compared_items(sources: &Sources) -> Vec<ComparedItem<'_>> {
         sources.iter().map(|(file, text)| (file, syntax::parse(text))).collect();
     let names =
         roots.iter().flat_map(|(_, root)| root.descendants()).filter(|node| node.kind() == SyntaxKind::NAME);
-    let chosen: HashSet<String> = names.map(|name| name.to_string()).filter(|name| name != "None").collect();
+    let chosen: BTreeSet<String> = names.map(|name| name.to_string()).filter(|name| name != "None").collect();
     let mut items = Vec::new();
     for (file, root) in &roots {
         for node in syntax::outermost(root, &ITEMS) {
@@ -70,12 +78,6 @@ pub(super) fn compared_items(sources: &Sources) -> Vec<ComparedItem<'_>> {
 }
 
 /// A hash of each run of `length` words, in their order.
-pub(super) fn run_hashes(words: &[String], length: usize) -> Vec<u64> {
-    let mut hashes = Vec::new();
-    for run in words.windows(length) {
-        let mut hasher = DefaultHasher::new();
-        run.hash(&mut hasher);
-        hashes.push(hasher.finish());
-    }
-    hashes
+pub(super) fn run_hashes(words: &[u64], length: usize) -> Vec<u64> {
+    words.windows(length).map(hash_of).collect()
 }
