@@ -11,6 +11,7 @@ mod explain;
 mod folder;
 mod foreign_text;
 mod generated;
+mod given_library;
 mod glue;
 mod isolate;
 mod names;

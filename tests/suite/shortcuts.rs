@@ -1,4 +1,5 @@
-//! What makes a check quick changes no result: answers that are read ahead, and parts that are judged on a guess.
+//! What makes a check quick changes no result: answers that are read ahead, parts that are judged on a guess, and
+//! given code that is compiled once.
 
 use crate::support::*;
 use kata::build::{Builder, Cache};
@@ -54,4 +55,40 @@ fn a_wrong_guess_about_a_helper_changes_no_grade() {
         assert_eq!(lost(&in_order).len(), 1);
         assert_eq!(in_order.parts, at_once.parts);
     }
+}
+
+/// A kata whose part `double` uses `given::base`, which this `given.rs` defines.
+fn with_given(given: &str, check: &str) -> Tiny {
+    let course = Tiny::new(DOUBLE, "double", &[("1", "12")]);
+    for folder in ["skeleton", "solutions"] {
+        write(course.path(&format!("{folder}/tiny/given.rs")), given);
+    }
+    replace_in(course.path("checks/tiny/kata.toml"), "points = 1\n", "points = 1\nuses = ['base', 'ten']\n");
+    course.add_to_manifest(check);
+    course
+}
+
+const DOUBLE: &str =
+    "mod given;\nconst OWN: u32 = 10;\nfn double(x: u32) -> u32 { 2 * x + given::base(x) }\n";
+
+#[test]
+fn given_code_behaves_the_same_whether_or_not_it_is_compiled_once() {
+    let plain = "pub fn ten() -> u32 { 10 }\npub fn base(x: u32) -> u32 {\n    assert!(x < 9, \"too large\");\n    10\n}";
+    let needs_the_students_code = plain.replace("    10\n", "    crate::OWN\n");
+    let [first, second] = [plain, &needs_the_students_code].map(|given| {
+        let course = with_given(given, "");
+        assert_full(&course.grade(DOUBLE));
+        said(&course.grade(&DOUBLE.replace("base(x)", "base(x + 20)")), "double")
+    });
+    assert!(first.contains("too large"), "{first}");
+    assert_eq!(first, second);
+}
+
+#[test]
+fn a_given_function_reaches_the_script_of_another() {
+    let scripted = Tiny::check("scripted", &[("1", "9")]).replace("returns", "script.ten = '7', returns");
+    let given = "pub fn ten() -> u32 { 10 }\npub fn base(_x: u32) -> u32 { ten() }";
+    let course = with_given(given, &scripted);
+    replace_in(course.path("checks/tiny/kata.toml"), "'base', ", "");
+    assert_full(&course.grade(DOUBLE));
 }
