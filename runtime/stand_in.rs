@@ -93,9 +93,10 @@ enum Route {
     Grader,
 }
 
-/// One call to a function that can have a stand-in. The generated wrapper gives it the
-/// arguments, asks whether it has [`answered`](Self::answered), and else calls the student's code.
+/// One call to a function that can have a stand-in. Unless it is answered, the glue calls the student's code.
 pub struct Switch {
+    /// A stand-in has answered. [`take`](Self::take) then has the result, and each `&mut` argument after it.
+    pub is_answered: bool,
     function: usize,
     route: Route,
     nested: bool,
@@ -109,7 +110,34 @@ pub struct Switch {
 }
 
 impl Switch {
-    pub fn new(function: usize) -> Switch {
+    /// `changed` is the number of `&mut` arguments. It is all one call, since each one in the glue takes time to compile.
+    pub fn new(
+        function: usize,
+        generators: &mut [&mut Pcg64],
+        args: &[&dyn ToValue],
+        changed: usize,
+    ) -> Switch {
+        let mut switch = Switch::routed(function);
+        if switch.route == Route::Unwatched {
+            return switch;
+        }
+        for generator in generators {
+            switch.take_generator(generator);
+        }
+        if let Some(call) = &mut switch.call {
+            for arg in args {
+                arg.write(&mut call.bytes);
+            }
+        }
+        match switch.route {
+            Route::Own | Route::Unwatched => {}
+            Route::Script => switch.keep_answer(switch.next_in_script(), changed),
+            Route::Grader => switch.keep_answer(switch.ask_grader(), changed),
+        }
+        switch
+    }
+
+    fn routed(function: usize) -> Switch {
         STATE.with_borrow_mut(|State { trial, .. }| {
             let nested = trial.depth > 0;
             let slot = trial.slots.iter().find(|slot| slot.function == function);
@@ -124,6 +152,7 @@ impl Switch {
                 trial.depth += 1;
             }
             Switch {
+                is_answered: false,
                 function,
                 route,
                 nested,
@@ -136,15 +165,8 @@ impl Switch {
         })
     }
 
-    /// Takes the call's next argument.
-    pub fn arg(&mut self, value: &dyn ToValue) {
-        if let Some(call) = &mut self.call {
-            value.write(&mut call.bytes);
-        }
-    }
-
     /// Takes the call's generator. A stand-in moves it on, as the real function would.
-    pub fn generator(&mut self, generator: &mut Pcg64) {
+    fn take_generator(&mut self, generator: &mut Pcg64) {
         self.seed = match self.route {
             Route::Own | Route::Unwatched => generator.clone().next_u64(),
             Route::Script | Route::Grader => generator.next_u64(),
@@ -157,21 +179,14 @@ impl Switch {
         }
     }
 
-    /// Whether a stand-in has answered the call.
-    /// If so, [`take`](Self::take) has the result, and then each of the `changed` `&mut` arguments.
-    pub fn answered(&mut self, changed: usize) -> bool {
-        let answer = match self.route {
-            Route::Own | Route::Unwatched => return false,
-            Route::Script => self.next_in_script(),
-            Route::Grader => self.ask_grader(),
-        };
+    fn keep_answer(&mut self, answer: Value, changed: usize) {
         self.log(Some(&[&answer]));
         self.answer = match answer {
             Value::Tuple(values) if changed > 0 => values,
             answer => vec![answer],
         };
         self.answer.reverse();
-        true
+        self.is_answered = true;
     }
 
     #[inline(never)]

@@ -40,7 +40,7 @@ fn kata_std_instances(text: &str) {
     numbers!(text: i32, u32, u64, usize, f64);
     lists!(i32, u32, u64, usize);
     // The glue drops one of these in each function that can have a stand-in.
-    drop(black_box(kata::stand_in::Switch::new(0)));
+    drop(black_box(kata::stand_in::Switch::new(0, &mut [], &[], 0)));
     let mut line = text.to_string();
     black_box((std::env::var_os(text).map(|value| value.to_string_lossy().len()), RandomState::new().hash_one(())));
     black_box((std::io::stdout().flush().is_ok(), std::io::stdin().read_line(&mut line).unwrap()));

@@ -119,15 +119,16 @@ pub(super) fn caller(function: &Signature, target: &str) -> String {
 
 /// Stands under the function's name. The runtime either answers in its place, or has it call `own`.
 pub(super) fn switch(function: &Signature, number: usize, own: &str) -> String {
-    let mut noting = String::new();
+    let mut generators = Vec::new();
+    let mut noted = Vec::new();
     let mut restoring = String::new();
     let mut answer = vec!["&r".to_owned()];
     for (name, param) in numbered(function) {
-        noting += &if param.is_generator() {
-            format!("s.generator({name}); ")
+        if param.is_generator() {
+            generators.push(format!("&mut *{name}"));
         } else {
-            format!("s.arg(&{name}); ")
-        };
+            noted.push(format!("&{name}"));
+        }
         if param.is_changed() {
             restoring += &restore(&name, param);
             answer.push(format!("&{name}"));
@@ -137,10 +138,12 @@ pub(super) fn switch(function: &Signature, number: usize, own: &str) -> String {
     let returns = &function.returns.text;
     let arguments = joined(numbered(function).map(|(name, param)| argument(name, param)), ", ");
     format!(
-        "{} {{ let mut s = ::__kata::stand_in::Switch::new({number}); {noting}\
-         if s.answered({changed}) {{ let r: {returns} = s.take(); {restoring}return r; }} \
+        "{} {{ let mut s = ::__kata::stand_in::Switch::new({number}, &mut [{}], &[{}], {changed}); \
+         if s.is_answered {{ let r: {returns} = s.take(); {restoring}return r; }} \
          let r: {returns} = {own}({arguments}); s.returned(&[{}]); r }}",
         header(function, &function.name),
+        generators.join(", "),
+        noted.join(", "),
         answer.join(", "),
     )
 }
