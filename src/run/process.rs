@@ -118,7 +118,7 @@ impl Watched {
         let watched = Watched { shared: Arc::new(shared), _keeps_watchdog: sender };
         let shared = watched.shared.clone();
         let cancel = cancel.clone();
-        let first_poll = Instant::now() + usual_life(confinement.role);
+        let first_poll = Instant::now() + usual_life(confinement.role).min(watchdog.step_limit() / 10);
         std::thread::Builder::new().spawn(move || {
             if let Some(alarm) = watch(&shared, watchdog, first_poll, &cancel, &ended) {
                 let _ = shared.alarm.set(alarm);
@@ -189,7 +189,7 @@ impl Drop for Watched {
     }
 }
 
-/// Most processes end within this time. It is far below their limits, so they are not polled until it has passed.
+/// Most processes end within this time. A poll takes time too, so the first one comes after it.
 fn usual_life(role: Role) -> Duration {
     match role {
         Role::Compiler => Duration::from_millis(300),

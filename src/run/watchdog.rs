@@ -65,6 +65,10 @@ impl Watchdog {
         Watchdog { budget, wall_limit, counts: Counts::default() }
     }
 
+    pub(super) fn step_limit(&self) -> Duration {
+        self.budget.step
+    }
+
     pub(super) fn note(&mut self, poll: Poll) -> Option<Alarm> {
         if poll.steps != self.counts.steps {
             self.counts.steps = poll.steps;
