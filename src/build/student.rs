@@ -112,8 +112,5 @@ fn build_for(
 }
 
 fn may_act_before_main(draft: &Draft) -> bool {
-    let texts =
-        draft.working.values().filter(|text| MAY_ACT_BEFORE_MAIN.iter().any(|word| text.contains(word)));
-    let mut tokens = texts.flat_map(|text| syntax::tokens(&syntax::parse(text)));
-    tokens.any(|token| MAY_ACT_BEFORE_MAIN.contains(&token.text().trim_start_matches("r#")))
+    draft.working.values().any(|text| syntax::has_word(text, &MAY_ACT_BEFORE_MAIN))
 }

@@ -5,6 +5,7 @@ use super::cases::CaseJudge;
 use super::closeness::Closeness;
 use super::package::PackageJudge;
 use super::runner::{CaseRunner, Target};
+use super::shared_process::SharedProcess;
 use super::stand_ins::KataPrograms;
 use super::stops::{self, StudentCode};
 use super::student_tests::TestJudge;
@@ -39,12 +40,17 @@ pub(crate) struct Judge<'a> {
     pub permissions: &'a Permissions,
     /// With this, small differences in the output are forgiven.
     pub wording: Option<&'a Wording>,
+    /// Without this, each part gets a process of its own.
+    pub shared: Option<&'a SharedProcess>,
 }
 
 impl<'a> Judge<'a> {
     /// `sound` names the student's functions that may stand in for themselves. `tests` are the student's own.
     pub fn part(&self, plan: &PartPlan, sound: &BTreeSet<String>, tests: &[TestFunction]) -> Result<Judged> {
         let mut runner = CaseRunner::new(self.programs, self.program, self.seed, plan, sound);
+        if let Some(probe) = self.shared.and_then(SharedProcess::take) {
+            runner.probe = probe;
+        }
         let mut apart = self
             .for_hidden_checks()
             .map(|judge| (judge, CaseRunner::new(self.programs, judge.program, self.seed, plan, sound)));
@@ -77,6 +83,11 @@ impl<'a> Judge<'a> {
         let in_order = plan.checks.iter().filter_map(|plan| verdicts.remove(plan.check.id.as_str()));
         let mut behaviour = Behaviour { verdicts: in_order.collect(), can_stand_in: false };
         behaviour.can_stand_in = behaviour.passes() && !runner.heard_stray_output;
+        if let Some(shared) = self.shared
+            && behaviour.can_stand_in
+        {
+            shared.keep(runner.probe);
+        }
         Ok(Judged { behaviour, notes: test_judge.notes, broken_bodies: runner.broken_bodies, failed_cases })
     }
 

@@ -60,7 +60,7 @@ impl Played {
 
 /// Runs the cases of one part.
 pub(super) struct CaseRunner<'a> {
-    probe: Probe,
+    pub probe: Probe,
     pub stand_ins: StandIns<'a>,
     helpers: &'a [Helper<'a>],
     /// The helpers that have passed, and so stand in for themselves.

@@ -6,7 +6,7 @@ use super::schedule::{self, Task};
 use crate::build::{self, Built, TestFunction};
 use crate::course::{DEFAULT_SEED, Demand, KnownMistake, Part, Subject};
 use crate::error::{Error, Result};
-use crate::judging::{self, Blocker, Judge, Judged, StudentCode, Symptoms};
+use crate::judging::{self, Blocker, Judge, Judged, SharedProcess, StudentCode, Symptoms};
 use crate::read::Submission;
 use crate::result::{Grade, Place};
 use crate::rules::Inspector;
@@ -122,6 +122,9 @@ impl<'a> Examination<'a> {
         let can_run = |part: &&Part| !part.is_manual() && !blockers.contains_key(part.id.as_str());
         let parts = kata.parts.iter().filter(is_needed).filter(can_run).collect();
         self.with_judge_for(seed, |judge| {
+            // A process ends with the thread that has started it, so only a lone worker can pass one on.
+            let shared =
+                if self.options.workers == 1 { SharedProcess::for_code(kata, judge.code) } else { None };
             schedule::judge_parts(parts, self.options.workers, |Task { part, sound, longest }| {
                 let is_tests = matches!(part.subject, Subject::Tests { .. });
                 let program = if is_tests { self.built.test_program() } else { &self.built.program };
@@ -130,7 +133,9 @@ impl<'a> Examination<'a> {
                     program.cancel = program.cancel.or_after(time);
                 }
                 let plan = self.key.plan()?.part(&part.id)?;
-                let judged = Judge { program: &program, ..judge }.part(plan, sound, &self.tests(part))?;
+                let shared = shared.as_ref().filter(|_| !is_tests);
+                let judged =
+                    Judge { program: &program, shared, ..judge }.part(plan, sound, &self.tests(part))?;
                 // A process that was cancelled may have spoiled a verdict.
                 if program.cancel.is_set() {
                     return Err(Error::Cancelled);
@@ -157,6 +162,7 @@ impl<'a> Examination<'a> {
             built: Some(self.built),
             permissions: &programs.permissions,
             wording: None,
+            shared: None,
         })
     }
 

@@ -65,6 +65,13 @@ pub fn words(node: &SyntaxNode) -> Vec<String> {
     tokens(node).map(|token| token.text().to_owned()).collect()
 }
 
+/// Whether the code has one of these words, outside its comments and strings.
+pub(crate) fn has_word(text: &str, words: &[&str]) -> bool {
+    // Most code has none, which is seen without a tree.
+    words.iter().any(|word| text.contains(word))
+        && tokens(&parse(text)).any(|token| words.contains(&token.text().trim_start_matches("r#")))
+}
+
 /// The name that the node declares.
 pub fn name_of(node: &SyntaxNode) -> Option<String> {
     Some(ast::AnyHasName::cast(node.clone())?.name()?.syntax().to_string())

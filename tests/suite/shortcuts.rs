@@ -1,5 +1,5 @@
-//! What makes a check quick changes no result: answers that are read ahead, parts that are judged on a guess, and
-//! given code that is compiled once.
+//! What makes a check quick changes no result: answers that are read ahead, parts that are judged on a guess or
+//! in one process, and given code that is compiled once.
 
 use crate::support::*;
 use kata::build::{Builder, Cache};
@@ -54,6 +54,35 @@ fn a_wrong_guess_about_a_helper_changes_no_grade() {
         });
         assert_eq!(lost(&in_order).len(), 1);
         assert_eq!(in_order.parts, at_once.parts);
+    }
+}
+
+#[test]
+fn a_part_sees_nothing_that_an_earlier_part_has_left() {
+    let kata = kata::course::Course::shipped().kata("lotto").unwrap();
+    let builder = Builder::in_cache(Cache::at(CACHE.as_ref()).unwrap(), || ()).unwrap();
+    let grader = Grader::new(&builder, &kata);
+    let only = vec!["lotto_prize".to_owned(), "generate_numbers".to_owned()];
+    for state in [
+        "{ use std::sync::atomic::*; static N: AtomicU32 = AtomicU32::new(0); N.fetch_add(1, Ordering::Relaxed) }",
+        "std::collections::HashSet::from([1, 2, 3, 4, 5, 6, 7, 8])",
+        "std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ())",
+    ] {
+        let mut sources = kata.reference().unwrap();
+        let text = sources.get_mut("lotto.rs").unwrap();
+        *text = text
+            .replace("let mut matches = 0;", "state(); let mut matches = 0;")
+            .replace("let balls =", "panic!(\"{:?}\", state()); let balls =");
+        *text += &format!("fn state() -> impl std::fmt::Debug {{ {state} }}");
+        let submission = kata::read::Submission::of(sources);
+        let built = grader.build(&submission, &Options::default()).unwrap();
+        // Only a lone worker shares a process between parts.
+        let [alone, apart] = [1, 2].map(|workers| {
+            let options = Options { workers, only: only.clone(), ..Options::default() };
+            grader.examine(&submission, &built, &options).unwrap().0
+        });
+        assert!(said(&alone, "generate_numbers").contains("panics"), "{}", in_full(&alone));
+        assert_eq!(alone.parts, apart.parts, "{state}");
     }
 }
 
