@@ -1,7 +1,7 @@
 //! Converts the types of a first course to and from [`Value`].
 
 use super::Value;
-use super::value::{open_option, write_text};
+use super::value::{open_option, write_int, write_text};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
@@ -40,38 +40,53 @@ fn narrowed<T: TryFrom<i128>>(number: i128) -> Option<T> {
     number.try_into().ok()
 }
 
-macro_rules! scalars {
-    ($variant:ident as $wide:ty: $($narrow:ty),* ; $($pattern:pat => $back:expr),*) => {
-        scalars!(@each $variant, $wide, [$($narrow),*], |value| match value {
-            $($pattern => $back,)*
-            _ => None,
-        });
-    };
-    (@each $variant:ident, $wide:ty, [$($narrow:ty),*], $back:expr) => {$(
-        impl ToValue for $narrow {
+// `inline(never)` keeps a function in the library, so that it is not compiled again with each student's code.
+macro_rules! integers {
+    ($($type:ty),*) => {$(
+        impl ToValue for $type {
             #[inline(never)]
             fn to_value(&self) -> Value {
-                Value::$variant(*self as $wide)
+                Value::Int(*self as i128)
             }
 
             #[inline(never)]
             fn write(&self, out: &mut Vec<u8>) {
-                Value::write(&Value::$variant(*self as $wide), out);
+                write_int(*self as i128, out);
             }
         }
-        impl FromValue for $narrow {
+        impl FromValue for $type {
             fn from_value(value: Value) -> Option<Self> {
-                let back: fn(Value) -> Option<Self> = $back;
-                back(value)
+                let Value::Int(number) = value else { return None };
+                narrowed(number)
             }
         }
     )*};
 }
-scalars!(Int as i128: u8, u16, u32, u64, usize, i8, i16, i32, i64, i128, isize;
-    Value::Int(n) => narrowed(n));
-scalars!(Float as f64: f64; Value::Float(x) => Some(x as _), Value::Int(n) => Some(n as _));
-scalars!(Bool as bool: bool; Value::Bool(flag) => Some(flag));
-scalars!(Char as char: char; Value::Char(c) => Some(c));
+integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, i128, isize);
+
+macro_rules! scalars {
+    ($($variant:ident as $type:ty: $($pattern:pat => $back:expr),*;)*) => {$(
+        impl ToValue for $type {
+            #[inline(never)]
+            fn to_value(&self) -> Value {
+                Value::$variant(*self)
+            }
+        }
+        impl FromValue for $type {
+            fn from_value(value: Value) -> Option<Self> {
+                match value {
+                    $($pattern => Some($back),)*
+                    _ => None,
+                }
+            }
+        }
+    )*};
+}
+scalars! {
+    Float as f64: Value::Float(x) => x, Value::Int(n) => n as f64;
+    Bool as bool: Value::Bool(flag) => flag;
+    Char as char: Value::Char(c) => c;
+}
 
 /// It travels as the `f64` with the same digits, so that 0.1 stays 0.1.
 impl ToValue for f32 {

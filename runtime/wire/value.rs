@@ -79,8 +79,7 @@ impl Value {
     pub fn write(&self, out: &mut Vec<u8>) {
         match self {
             Value::Bool(flag) => write_number(b'b', u128::from(*flag), out),
-            Value::Int(n @ 0..) => write_number(b'+', n.unsigned_abs(), out),
-            Value::Int(n) => write_number(b'-', n.unsigned_abs(), out),
+            Value::Int(n) => write_int(*n, out),
             Value::Float(x) => write_number(b'f', x.to_bits().into(), out),
             Value::Char(c) => write_number(b'c', u32::from(*c).into(), out),
             Value::Text(text) => write_text(text, out),
@@ -110,6 +109,10 @@ fn write_number(tag: u8, mut number: u128, out: &mut Vec<u8>) {
         number >>= 7;
     }
     out.push(number as u8);
+}
+
+pub(super) fn write_int(number: i128, out: &mut Vec<u8>) {
+    write_number(if number < 0 { b'-' } else { b'+' }, number.unsigned_abs(), out);
 }
 
 /// What a `Some` holds must follow.

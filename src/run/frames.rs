@@ -109,6 +109,17 @@ mod tests {
         }
 
         #[test]
+        fn a_typed_value_is_written_as_its_value_is(numbers: Vec<i16>, small: Vec<bool>, text: Option<String>, x: f64) {
+            let small = Vec::from_iter(small.into_iter().map(|flag| 127 + u32::from(flag)));
+            let values: [&dyn ToValue; 6] = [&numbers, &&small[..], &text, &text.as_deref(), &Box::new(x), &vec![&small]];
+            for value in values {
+                let mut bytes = Vec::new();
+                value.write(&mut bytes);
+                prop_assert_eq!(&bytes, &value.to_value().to_bytes());
+            }
+        }
+
+        #[test]
         fn a_damaged_event_is_refused_or_is_some_other_event(answer in any_value(), at: prop::sample::Index, byte: u8) {
             let mut body = Event::Returned { answers: vec![answer] }.to_value().to_bytes();
             *at.get_mut(&mut body) = byte;
