@@ -1,8 +1,9 @@
 //! Compares the code of a whole class: the groups, and the pairs to read side by side.
 
 use super::blocks::Block;
-use super::groups::{Group, Likeness, groups};
-use super::similarity::{MOST_PAIRS, Overlap, Overlaps, Pair, StudentCode};
+use super::code_words::compared_items;
+use super::groups::{Group, Likeness, Skeleton, groups};
+use super::similarity::{MOST_PAIRS, Overlap, Overlaps, Pair, StudentCode, fingerprints};
 use crate::error::Result;
 use crate::syntax::Sources;
 use std::cmp::Reverse;
@@ -24,8 +25,14 @@ pub(crate) struct Comparison<'a> {
 }
 
 pub(crate) fn compare<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Comparison<'a>> {
-    let mut groups = groups(class, skeleton)?;
-    let overlaps = Overlaps::of(class, skeleton)?;
+    let given = Skeleton::of(skeleton);
+    let hashes = crate::pipeline::on_every_core(class, |code| {
+        let items = compared_items(code.sources);
+        Ok((given.own_pieces(&items), fingerprints(&items)))
+    })?;
+    let (own_pieces, runs) = hashes.into_iter().unzip();
+    let mut groups = groups(class, own_pieces);
+    let overlaps = Overlaps::of(class, runs, skeleton);
     let listed = without_repeats(class, &overlaps.ranked, &groups);
     groups.extend(partial_matches_with_earlier(class, &overlaps.ranked, &groups));
     groups.sort_by_key(|group| (Reverse(group.students.len()), group.students.first().cloned()));

@@ -4,7 +4,6 @@
 
 use super::code_words::{ComparedItem, compared_items, run_hashes};
 use super::similarity::StudentCode;
-use crate::error::Result;
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::{AstNode, ast};
 use std::cmp::Ordering;
@@ -73,13 +72,13 @@ fn pieces_of(item: &ComparedItem) -> Vec<u64> {
 
 /// The pieces of the code that every student was given.
 #[derive(Default)]
-struct Skeleton {
+pub(super) struct Skeleton {
     all: HashSet<u64>,
     by_item_name: HashMap<Option<String>, HashSet<u64>>,
 }
 
 impl Skeleton {
-    fn of(sources: &Sources) -> Skeleton {
+    pub(super) fn of(sources: &Sources) -> Skeleton {
         let mut skeleton = Skeleton::default();
         for item in compared_items(sources) {
             let pieces = pieces_of(&item);
@@ -98,11 +97,11 @@ impl Skeleton {
     }
 
     /// The pieces that the student wrote, sorted.
-    fn own_pieces(&self, sources: &Sources) -> Vec<u64> {
+    pub(super) fn own_pieces(&self, items: &[ComparedItem]) -> Vec<u64> {
         let mut own = Vec::new();
-        for item in compared_items(sources) {
-            let pieces = pieces_of(&item);
-            if !self.is_repair(&item, &pieces) {
+        for item in items {
+            let pieces = pieces_of(item);
+            if !self.is_repair(item, &pieces) {
                 own.extend(pieces.into_iter().filter(|piece| !self.all.contains(piece)));
             }
         }
@@ -143,11 +142,9 @@ struct Version<'a> {
 }
 
 /// The different versions in the class, the shortest first.
-fn versions<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Vec<Version<'a>>> {
-    let skeleton = Skeleton::of(skeleton);
-    let own = crate::pipeline::on_every_core(class, |code| Ok(skeleton.own_pieces(code.sources)))?;
+fn versions<'a>(class: &'a [StudentCode<'a>], own_pieces: Vec<Vec<u64>>) -> Vec<Version<'a>> {
     let mut holders = BTreeMap::<Vec<u64>, Vec<&StudentCode>>::new();
-    for (code, pieces) in class.iter().zip(own) {
+    for (code, pieces) in class.iter().zip(own_pieces) {
         if pieces.len() >= FEWEST_PIECES {
             holders.entry(pieces).or_default().push(code);
         }
@@ -155,7 +152,7 @@ fn versions<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Vec<
     let mut versions: Vec<Version> =
         holders.into_iter().map(|(pieces, holders)| Version { pieces, holders }).collect();
     versions.sort_by_key(|version| version.pieces.len());
-    Ok(versions)
+    versions
 }
 
 /// Sorts the versions into families: a version joins each family that has one nearly like it.
@@ -179,12 +176,12 @@ fn is_a_lead(members: &[&StudentCode]) -> bool {
     handins.len() > 1 || (handins.len() == 1 && has_earlier)
 }
 
-/// The groups whose whole work is alike.
+/// The groups whose whole work is alike, by each student's [`own_pieces`](Skeleton::own_pieces).
 ///
 /// Those with the same code are a group even inside a wider one, which could hide them. The wider one comes later.
-pub(super) fn groups<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Vec<Group>> {
+pub(super) fn groups<'a>(class: &'a [StudentCode<'a>], own_pieces: Vec<Vec<u64>>) -> Vec<Group> {
     let mut groups = Vec::new();
-    for family in families(versions(class, skeleton)?) {
+    for family in families(versions(class, own_pieces)) {
         for version in family.iter().filter(|version| is_a_lead(&version.holders)) {
             groups.push(Group::of(Likeness::Same, &version.holders));
         }
@@ -194,5 +191,5 @@ pub(super) fn groups<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Re
             groups.push(Group::of(Likeness::NearlySame, &members));
         }
     }
-    Ok(groups)
+    groups
 }

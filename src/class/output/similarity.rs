@@ -1,7 +1,7 @@
 //! Finds pairs of submissions that share unusual runs of tokens, whatever their names, layout and order.
 
 use super::blocks::{Block, RUN, matching_blocks};
-use super::code_words::{compared_items, run_hashes};
+use super::code_words::{ComparedItem, compared_items, run_hashes};
 use crate::error::Result;
 use crate::syntax::Sources;
 use rayon::prelude::*;
@@ -32,9 +32,10 @@ pub struct Pair<'a> {
     pub shared_runs: usize,
 }
 
-fn fingerprints(sources: &Sources) -> Vec<u64> {
+/// The hash of each run in the code, sorted.
+pub(super) fn fingerprints(items: &[ComparedItem]) -> Vec<u64> {
     let mut runs = Vec::new();
-    for item in compared_items(sources) {
+    for item in items {
         runs.extend(run_hashes(&item.words, RUN));
     }
     runs.sort_unstable();
@@ -70,21 +71,21 @@ struct UnusualRuns {
 }
 
 impl UnusualRuns {
-    fn of(class: &[StudentCode], skeleton: &Sources) -> Result<UnusualRuns> {
-        let mut by_student = crate::pipeline::on_every_core(class, |code| Ok(fingerprints(code.sources)))?;
+    fn of(mut by_student: Vec<Vec<u64>>, skeleton: &Sources) -> UnusualRuns {
         let mut holders = HashMap::<u64, Vec<u32>>::new();
         for (runs, student) in by_student.iter().zip(0..) {
             for run in runs {
                 holders.entry(*run).or_default().push(student);
             }
         }
-        let given = fingerprints(skeleton);
-        let most_holders = (class.len() / COMMON_SHARE).clamp(*MOST_HOLDERS.start(), *MOST_HOLDERS.end());
+        let given = fingerprints(&compared_items(skeleton));
+        let most_holders =
+            (by_student.len() / COMMON_SHARE).clamp(*MOST_HOLDERS.start(), *MOST_HOLDERS.end());
         holders.retain(|run, students| students.len() <= most_holders && given.binary_search(run).is_err());
         for runs in &mut by_student {
             runs.retain(|run| holders.contains_key(run));
         }
-        Ok(UnusualRuns { by_student, holders })
+        UnusualRuns { by_student, holders }
     }
 
     /// What this student shares with each student who comes later in the list.
@@ -128,8 +129,9 @@ pub(super) struct Overlaps<'a> {
 }
 
 impl<'a> Overlaps<'a> {
-    pub(super) fn of(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Overlaps<'a>> {
-        let runs = UnusualRuns::of(class, skeleton)?;
+    /// `runs` has each student's [`fingerprints`].
+    pub(super) fn of(class: &'a [StudentCode<'a>], runs: Vec<Vec<u64>>, skeleton: &Sources) -> Overlaps<'a> {
+        let runs = UnusualRuns::of(runs, skeleton);
         let mut ranked: Vec<Overlap> = (0..class.len())
             .into_par_iter()
             .flat_map_iter(|student| runs.overlaps_of(student))
@@ -140,7 +142,7 @@ impl<'a> Overlaps<'a> {
         ranked.sort_by(|one, other| {
             other.share().total_cmp(&one.share()).then(other.shared_runs.cmp(&one.shared_runs))
         });
-        Ok(Overlaps { class, runs, ranked })
+        Overlaps { class, runs, ranked }
     }
 
     pub(super) fn blocks(&self, overlap: &Overlap) -> Vec<Block> {
@@ -163,7 +165,8 @@ impl<'a> Overlaps<'a> {
 
 /// The pairs of students whose code is alike, the most alike first.
 pub fn similar_pairs<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Vec<Pair<'a>>> {
-    let overlaps = Overlaps::of(class, skeleton)?;
+    let runs = crate::pipeline::on_every_core(class, |code| Ok(fingerprints(&compared_items(code.sources))))?;
+    let overlaps = Overlaps::of(class, runs, skeleton);
     let shown = overlaps.ranked.iter().take(MOST_PAIRS);
     Ok(shown.map(|overlap| overlaps.pair(overlap, &overlaps.blocks(overlap))).collect())
 }
