@@ -9,6 +9,7 @@ use std::process::Command;
 use support::{KATA, Solved, median, peak_megabytes};
 use tempfile::TempDir;
 
+const ROUNDS: usize = 5;
 const BREAKS: [(&str, &str); 5] = [
     ("-> u32 {", "-> u32 { let count: u32 = \"text\";"),
     ("-> u64 {", "-> u64 { {"),
@@ -60,19 +61,30 @@ fn grade(folder: &Path, cores: &str, out: &str) -> (u64, f64) {
 }
 
 /// Prints how grading compares with `cargo test`, and returns its seconds.
+///
+/// A shared machine changes its speed within a minute. So the two take turns, and the median round counts.
 fn on_two_cores(what: &str, folder: &Path, size: usize) -> f64 {
     let mut solved = Solved::new("lotto");
-    let mut cargo_tests = || Vec::from_iter((0..11).map(|_| solved.cargo_test()));
-    let before = cargo_tests();
-    let took = grade(folder, "0,1", "two").1;
-    let test = median([before, cargo_tests()].concat());
-    let each = 2.0 * took / size as f64;
-    println!(
-        "{size} {what} on two cores: {took:.1} s; {:.0} ms a submission and core, {:.2} times cargo test's {:.0} ms",
-        each * 1e3,
-        each / test,
-        test * 1e3
-    );
+    let mut cargo_tests = || Vec::from_iter((0..21).map(|_| solved.cargo_test()));
+    let (mut times, mut ratios) = (Vec::new(), Vec::new());
+    let mut before = cargo_tests();
+    for round in 0..ROUNDS {
+        let took = grade(folder, "0,1", &format!("two-{round}")).1;
+        let after = cargo_tests();
+        let test = median([before, after.clone()].concat());
+        let each = 2.0 * took / size as f64;
+        println!(
+            "  {:.0} ms a submission and core, cargo test {:.0} ms: {:.2}",
+            each * 1e3,
+            test * 1e3,
+            each / test
+        );
+        times.push(took);
+        ratios.push(each / test);
+        before = after;
+    }
+    let took = median(times);
+    println!("{size} {what} on two cores: {took:.1} s, {:.2} times cargo test", median(ratios));
     took
 }
 
@@ -83,7 +95,7 @@ fn main() {
     on_two_cores("right", class(size, Work::Right).path(), size);
     let folder = class(size, Work::Mixed);
     let two = on_two_cores("mixed", folder.path(), size);
-    let again = grade(folder.path(), "0,1", "two").1;
+    let again = grade(folder.path(), "0,1", "two-0").1;
     println!("unchanged: {again:.2} s, {:.0} times as fast", two / again);
     let one = grade(folder.path(), "0", "one").1;
     println!("on one core: {one:.1} s, so two are {:.2} times as fast", one / two);
