@@ -11,9 +11,6 @@ use std::path::Path;
 pub(super) fn build_dir(builder: &Builder, kata: &Kata, home: Option<&Path>) -> Result<BuildDir> {
     let name = home.map(|home| digest([format!("{home:?} {}", kata.id), builder.identity()]));
     let folder = builder.cache.yard(name.as_deref())?;
-    if matches!(folder, BuildDir::Kept { .. }) {
-        std::fs::create_dir_all(folder.path().join(BuildDir::INCREMENTAL)).writing(folder.path())?;
-    }
     if let Some(user) = builder.user {
         platform::give(folder.path(), user).writing(folder.path())?;
     }

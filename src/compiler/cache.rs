@@ -138,7 +138,10 @@ impl Cache {
             file.try_lock()?;
             Ok(file)
         };
-        if !folder.is_dir() {
+        if folder.is_dir() {
+            // Filling that cache makes a build a third slower, which would be lost on work that is checked only once.
+            fs::create_dir_all(folder.join(BuildDir::INCREMENTAL))?;
+        } else {
             fs::create_dir_all(&folder)?;
             let mut all: Vec<PathBuf> = fs::read_dir(&parent)?.flatten().map(|dir| dir.path()).collect();
             all.sort_by_cached_key(|dir| {
@@ -204,6 +207,17 @@ mod tests {
             vec![Ok(()), Err(io::ErrorKind::PermissionDenied), Err(io::ErrorKind::ResourceBusy)];
         with_retries(|| answers.pop().unwrap().map_err(io::Error::from)).unwrap();
         assert!(answers.is_empty());
+    }
+
+    #[test]
+    fn the_compiler_keeps_its_work_from_the_second_build_on() {
+        let root = TempDir::new().unwrap();
+        let cache = Cache::at(root.path()).unwrap();
+        let keeps = |lineage| cache.yard(lineage).unwrap().path().join(BuildDir::INCREMENTAL).is_dir();
+        assert_eq!(
+            [Some("a"), Some("a"), Some("b"), None, None].map(keeps),
+            [false, true, false, false, false]
+        );
     }
 
     #[test]

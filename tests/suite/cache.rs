@@ -26,6 +26,8 @@ fn a_cold_shared_or_damaged_cache_gives_the_same_grade() {
 #[test]
 fn an_edit_in_place_is_never_missed() {
     let handin = Handin::of("racquetball");
+    // The compiler keeps its work from the second check on.
+    assert_full(&handin.grade());
     assert_full(&handin.grade());
     let handin = handin.replacing("score_b >= 15", "score_b >= 16");
     assert_eq!(lost(&handin.grade()), ["game_over"]);
