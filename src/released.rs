@@ -51,7 +51,6 @@ pub mod judge {
                 built: None,
                 permissions: &self.key.programs()?.permissions,
                 wording: None,
-                shared: None,
             };
             Ok(judge.part(self.key.plan()?.part(&part.id)?, sound, tests)?.behaviour)
         }

@@ -5,7 +5,6 @@ use super::cases::CaseJudge;
 use super::closeness::Closeness;
 use super::package::PackageJudge;
 use super::runner::{CaseRunner, Target};
-use super::shared_process::SharedProcess;
 use super::stand_ins::KataPrograms;
 use super::stops::{self, StudentCode};
 use super::student_tests::TestJudge;
@@ -17,7 +16,7 @@ use crate::build::{Built, TestFunction};
 use crate::course::plan::{Calls, CheckPlan, Comparison, Entry, PartPlan};
 use crate::course::{Check, Kata};
 use crate::error::{Error, Result};
-use crate::run::{Permissions, ProbeBinary, Stop};
+use crate::run::{Permissions, Probe, ProbeBinary, Stop};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// After this many calls had to be stopped, a part's other checks are not run. Each stop takes a second or more.
@@ -40,15 +39,24 @@ pub(crate) struct Judge<'a> {
     pub permissions: &'a Permissions,
     /// With this, small differences in the output are forgiven.
     pub wording: Option<&'a Wording>,
-    /// Without this, each part gets a process of its own.
-    pub shared: Option<&'a SharedProcess>,
 }
 
 impl<'a> Judge<'a> {
     /// `sound` names the student's functions that may stand in for themselves. `tests` are the student's own.
     pub fn part(&self, plan: &PartPlan, sound: &BTreeSet<String>, tests: &[TestFunction]) -> Result<Judged> {
+        self.part_in(&mut None, plan, sound, tests)
+    }
+
+    /// The same, in `process` if there is one. A part that passes leaves its process there.
+    pub(super) fn part_in(
+        &self,
+        process: &mut Option<Probe>,
+        plan: &PartPlan,
+        sound: &BTreeSet<String>,
+        tests: &[TestFunction],
+    ) -> Result<Judged> {
         let mut runner = CaseRunner::new(self.programs, self.program, self.seed, plan, sound);
-        if let Some(probe) = self.shared.and_then(SharedProcess::take) {
+        if let Some(probe) = process.take() {
             runner.probe = probe;
         }
         let mut apart = self
@@ -83,11 +91,7 @@ impl<'a> Judge<'a> {
         let in_order = plan.checks.iter().filter_map(|plan| verdicts.remove(plan.check.id.as_str()));
         let mut behaviour = Behaviour { verdicts: in_order.collect(), can_stand_in: false };
         behaviour.can_stand_in = behaviour.passes() && !runner.heard_stray_output;
-        if let Some(shared) = self.shared
-            && behaviour.can_stand_in
-        {
-            shared.keep(runner.probe);
-        }
+        *process = behaviour.can_stand_in.then_some(runner.probe);
         Ok(Judged { behaviour, notes: test_judge.notes, broken_bodies: runner.broken_bodies, failed_cases })
     }
 

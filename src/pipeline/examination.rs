@@ -123,19 +123,22 @@ impl<'a> Examination<'a> {
         let parts = kata.parts.iter().filter(is_needed).filter(can_run).collect();
         self.with_judge_for(seed, |judge| {
             // A process ends with the thread that has started it, so only a lone worker can pass one on.
-            let shared =
-                if self.options.workers == 1 { SharedProcess::for_code(kata, judge.code) } else { None };
+            let shared = if self.options.workers == 1 { SharedProcess::of(judge) } else { None };
             schedule::judge_parts(parts, self.options.workers, |Task { part, sound, longest }| {
                 let is_tests = matches!(part.subject, Subject::Tests { .. });
+                let plan = self.key.plan()?.part(&part.id)?;
+                if !is_tests
+                    && let Some(shared) = &shared
+                    && let Some(judged) = shared.judge(judge, plan, sound)
+                {
+                    return Ok(judged);
+                }
                 let program = if is_tests { self.built.test_program() } else { &self.built.program };
                 let mut program = program.clone();
                 if let Some(time) = longest {
                     program.cancel = program.cancel.or_after(time);
                 }
-                let plan = self.key.plan()?.part(&part.id)?;
-                let shared = shared.as_ref().filter(|_| !is_tests);
-                let judged =
-                    Judge { program: &program, shared, ..judge }.part(plan, sound, &self.tests(part))?;
+                let judged = Judge { program: &program, ..judge }.part(plan, sound, &self.tests(part))?;
                 // A process that was cancelled may have spoiled a verdict.
                 if program.cancel.is_set() {
                     return Err(Error::Cancelled);
@@ -162,7 +165,6 @@ impl<'a> Examination<'a> {
             built: Some(self.built),
             permissions: &programs.permissions,
             wording: None,
-            shared: None,
         })
     }
 

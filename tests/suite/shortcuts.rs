@@ -86,6 +86,23 @@ fn a_part_sees_nothing_that_an_earlier_part_has_left() {
     }
 }
 
+#[test]
+fn memory_that_one_part_has_leaked_does_not_fail_the_next() {
+    let code = "fn one() -> u32 { 1 }\nfn two() -> u32 { 2 }\n";
+    let course = Tiny::new(code, "one", &[("", "1")]);
+    course.add_to_manifest(&format!(
+        "[[part]]\nid = 'two'\npoints = 1\n{}",
+        Tiny::check("examples", &[("", "2")])
+    ));
+    let kata = kata::course::Course::open(&course.path("")).unwrap().kata("tiny").unwrap();
+    let builder = Builder::in_cache(Cache::at(CACHE.as_ref()).unwrap(), || ()).unwrap();
+    // Each takes more than half of the limit.
+    let leaking = code.replace("{ ", "{ vec![0_u8; 150 << 20].leak(); ");
+    let submission = kata::read::Submission::of([("tiny.rs".to_owned(), leaking)].into());
+    let options = Options { workers: 1, ..Options::default() };
+    assert_full(&Grader::new(&builder, &kata).grade(&submission, &options).unwrap());
+}
+
 /// A kata whose part `double` uses `given::base`, which this `given.rs` defines.
 fn with_given(given: &str, check: &str) -> Tiny {
     let course = Tiny::new(DOUBLE, "double", &[("1", "12")]);
@@ -103,7 +120,7 @@ const DOUBLE: &str =
 #[test]
 fn given_code_behaves_the_same_whether_or_not_it_is_compiled_once() {
     let plain = "pub fn ten() -> u32 { 10 }\npub fn base(x: u32) -> u32 {\n    assert!(x < 9, \"too large\");\n    10\n}";
-    let needs_the_students_code = plain.replace("    10\n", "    crate::OWN\n");
+    let needs_the_students_code = plain.replace("    10\n", "    super::OWN\n");
     let [first, second] = [plain, &needs_the_students_code].map(|given| {
         let course = with_given(given, "");
         assert_full(&course.grade(DOUBLE));
