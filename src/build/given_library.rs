@@ -14,6 +14,9 @@ use ra_ap_syntax::{AstNode, SyntaxKind};
 use std::ops::Range;
 use std::path::PathBuf;
 
+/// Code with one of these words may mean something else in the library than in the probe.
+const DEPEND_ON_THE_CRATE: [&str; 5] = ["static", "cfg", "cfg_attr", "crate", "module_path"];
+
 pub(super) struct GivenLibrary {
     pub file: PathBuf,
     forwards: Vec<Forward>,
@@ -29,8 +32,8 @@ impl GivenLibrary {
     /// `None` if the kata has no function that a copy could stand for, or if the file needs the student's code.
     pub fn of(builder: &Builder, kata: &Kata) -> Result<Option<GivenLibrary>> {
         let text = kata.trusted(GIVEN).unwrap_or_default();
-        let with_stand_ins = Vec::from_iter(kata.functions.iter().map(|function| function.name.as_str()));
-        let forwards = forwards(text, &with_stand_ins);
+        let kata_functions = Vec::from_iter(kata.functions.iter().map(|function| function.name.as_str()));
+        let forwards = forwards(text, &kata_functions);
         if forwards.is_empty() {
             return Ok(None);
         }
@@ -60,9 +63,9 @@ impl GivenLibrary {
     }
 }
 
-/// None if the library could behave in another way. Its types and `static` values would not be the probe's, and its
-/// own calls would pass by the stand-ins, which these functions may have.
-fn forwards(text: &str, with_stand_ins: &[&str]) -> Vec<Forward> {
+/// Empty if the library could behave in another way than the file does in a probe. Its types would not be the
+/// probe's, and its own calls to the kata's functions would not reach their stand-ins.
+fn forwards(text: &str, kata_functions: &[&str]) -> Vec<Forward> {
     let root = syntax::parse(text);
     let items = Vec::from_iter(root.children().filter(|item| !syntax::is_test_code(item)));
     let can_be_copied =
@@ -72,7 +75,9 @@ fn forwards(text: &str, with_stand_ins: &[&str]) -> Vec<Forward> {
     }
     let words = Vec::from_iter(items.iter().flat_map(syntax::words));
     let is_called = |name: &&str| words.windows(2).any(|pair| pair[0] != "fn" && pair[1] == *name);
-    if words.iter().any(|word| word == "static") || with_stand_ins.iter().any(is_called) {
+    if words.iter().any(|word| DEPEND_ON_THE_CRATE.contains(&word.as_str()))
+        || kata_functions.iter().any(is_called)
+    {
         return Vec::new();
     }
     items.into_iter().filter_map(ast::Fn::cast).filter_map(|function| forward(&function)).collect()
@@ -110,7 +115,7 @@ mod tests {
 
     #[test]
     fn only_a_plain_public_function_is_forwarded() {
-        let others = "fn private() {} pub(crate) fn near() {} pub const fn early() {} pub fn any<T>(_a: T) {}
+        let others = "fn private() {} pub(super) fn near() {} pub const fn early() {} pub fn any<T>(_a: T) {}
             #[track_caller] pub fn placed() {} pub fn pair((a, b): (u8, u8)) {} pub fn lent(ref a: u8) {}
             pub fn hidden() -> impl Copy {}";
         let plain = "use a::b; const N: u8 = 1; /// Adds.\npub fn add(a: u8, mut b: u8) -> u8 { a + b }";
@@ -118,12 +123,14 @@ mod tests {
     }
 
     #[test]
-    fn a_file_with_a_type_a_static_or_a_call_to_a_stand_in_is_left_alone() {
+    fn a_file_that_could_behave_in_another_way_is_left_alone() {
         for item in [
             "pub struct A;",
             "static N: u8 = 1;",
             "fn f() { thread_local!(static N: u8 = 1); }",
             "mod m {}",
+            "const T: bool = cfg!(test);",
+            "use crate::N;",
             "fn twice() { roll(); }",
         ] {
             assert_eq!(calls(&format!("pub fn roll() {{}} {item}")), [""; 0], "{item}");
