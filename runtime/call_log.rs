@@ -4,7 +4,6 @@
 
 use crate::wire::{Call, Value};
 use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasherDefault, Hasher};
 
 /// Past this many different calls, a new one only adds to the count of its function's last.
 const LONGEST_LOG: usize = 100;
@@ -35,7 +34,7 @@ pub(crate) struct CallLog {
     /// One for each of `calls`.
     keys: Vec<Vec<u8>>,
     positions: HashMap<Vec<u8>, usize>,
-    generators: HashSet<u64, BuildHasherDefault<RandomNumberHasher>>,
+    generators: HashSet<u64>,
     /// Two calls were handed a generator in the same state.
     pub generator_copied: bool,
 }
@@ -43,14 +42,16 @@ pub(crate) struct CallLog {
 impl CallLog {
     /// `seed` stands for the state of the generator that a call is handed.
     pub fn note_generator(&mut self, seed: u64) {
-        if self.generators.len() < MOST_GENERATORS && !self.generators.insert(seed) {
+        let has_room = self.generators.len() < MOST_GENERATORS;
+        let is_new = if has_room { self.generators.insert(seed) } else { !self.generators.contains(&seed) };
+        if !is_new {
             self.generator_copied = true;
         }
     }
 
     /// `call` ends in its result. One that has not returned has `()` there.
     pub fn add(&mut self, function: &str, call: CallBytes, has_returned: bool) {
-        if let Some(position) = self.position_that_counts(function, &call.bytes) {
+        if let Some(position) = self.existing_entry(function, &call.bytes) {
             let known = &mut self.calls[position];
             known.times = known.times.saturating_add(1);
             return;
@@ -62,8 +63,8 @@ impl CallLog {
         self.calls.push(Call { function: function.to_owned(), args, result, times: 1 });
     }
 
-    /// `None` if the call needs an entry of its own.
-    fn position_that_counts(&self, function: &str, key: &[u8]) -> Option<usize> {
+    /// The position of the entry that counts this call. `None` if the call needs an entry of its own.
+    fn existing_entry(&self, function: &str, key: &[u8]) -> Option<usize> {
         // Most calls repeat a recent one, which is found without a hash.
         for (position, recent) in self.keys.iter().enumerate().rev().take(4) {
             if recent == key {
@@ -77,19 +78,5 @@ impl CallLog {
             return None;
         }
         self.calls.iter().rposition(|call| call.function == function)
-    }
-}
-
-/// A number from a generator is as good as any hash of it.
-#[derive(Default)]
-struct RandomNumberHasher(u64);
-
-impl Hasher for RandomNumberHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.try_into().map_or(0, u64::from_ne_bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

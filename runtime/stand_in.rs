@@ -110,7 +110,7 @@ pub struct Switch {
 }
 
 impl Switch {
-    /// `changed` is the number of `&mut` arguments. It is all one call, since each one in the glue takes time to compile.
+    /// `changed` is the number of `&mut` arguments. The glue passes everything at once, which is quicker to compile.
     pub fn new(
         function: usize,
         generators: &mut [&mut Pcg64],
