@@ -139,7 +139,7 @@ impl Cache {
             Ok(file)
         };
         if folder.is_dir() {
-            // Filling that cache makes a build a third slower, which would be lost on work that is checked only once.
+            // Filling the incremental cache makes a build a third slower, and much work is checked only once.
             fs::create_dir_all(folder.join(BuildDir::INCREMENTAL))?;
         } else {
             fs::create_dir_all(&folder)?;

@@ -5,9 +5,14 @@ use crate::usage::assert_error;
 use tempfile::TempDir;
 
 #[test]
-fn a_cold_shared_or_damaged_cache_gives_the_same_grade() {
+fn a_cold_shared_or_damaged_cache_gives_the_same_grade_with_either_layout_of_libraries() {
     let (cache, handin) = (TempDir::new().unwrap(), game_over("score_a >= 15"));
-    let grade = || graded(handin.check().env("KATA_CACHE", cache.path()).env("RUSTFLAGS", "--no-such-flag"));
+    let check = || {
+        let mut check = handin.check();
+        check.env("KATA_CACHE", cache.path()).env("RUSTFLAGS", "--no-such-flag");
+        check
+    };
+    let grade = || graded(&mut check());
     let expected = handin.grade();
     std::thread::scope(|scope| {
         for at_once in [scope.spawn(grade), scope.spawn(grade)] {
@@ -20,7 +25,9 @@ fn a_cold_shared_or_damaged_cache_gives_the_same_grade() {
     for (path, bytes) in files {
         write(cache.path().join(path), &bytes[..bytes.len() / 2]);
     }
-    assert_eq!(grade(), expected);
+    // These two make a stable cargo build libraries as nightly does: each with its metadata in a file of its own.
+    let nightly = [("RUSTC_BOOTSTRAP", "1"), ("CARGO_UNSTABLE_NO_EMBED_METADATA", "true")];
+    assert_eq!(graded(check().envs(nightly)), expected);
 }
 
 #[test]
@@ -99,14 +106,6 @@ mod on_linux {
     }
 
     #[test]
-    fn libraries_whose_metadata_is_in_its_own_file_are_linked() {
-        // These two make a stable cargo build libraries as nightly does.
-        let nightly = [("RUSTC_BOOTSTRAP", "1"), ("CARGO_UNSTABLE_NO_EMBED_METADATA", "true")];
-        let (cache, handin) = (TempDir::new().unwrap(), Handin::of("racquetball"));
-        assert_full(&graded(handin.check().envs(nightly).env("KATA_CACHE", cache.path())));
-    }
-
-    #[test]
     fn a_rust_that_is_too_old_is_named() {
         let (tools, handin) = (TempDir::new().unwrap(), Handin::of("lotto"));
         assert_error(
@@ -116,18 +115,29 @@ mod on_linux {
         );
     }
 
+    /// Spares a new cache the time that building the libraries takes.
+    fn copy_libraries_to(cache: &std::path::Path) {
+        let usual = kata::build::Cache::at(CACHE.as_ref()).unwrap();
+        let entry = kata::build::Builder::in_cache(usual, || ()).unwrap().identity();
+        let libraries = files_in(&std::path::Path::new(CACHE).join(&entry));
+        kata::files::write_all(&cache.join(&entry), &libraries).unwrap();
+        std::fs::set_permissions(cache, PermissionsExt::from_mode(0o700)).unwrap();
+    }
+
     #[test]
     fn a_home_that_cannot_be_written_still_gets_a_grade() {
-        let handin = Handin::of("lotto");
-        let temporary = concat!(env!("CARGO_TARGET_TMPDIR"), "/fallback");
-        std::fs::create_dir_all(temporary).unwrap();
+        let course = Tiny::new("fn one() -> u32 { 1 }", "one", &[("", "1")]);
+        let temporary = TempDir::new().unwrap();
+        let fallback = temporary.path().join(format!("kata-cache-{}", rustix::process::geteuid().as_raw()));
+        copy_libraries_to(&fallback);
         assert_full(&graded(
-            handin
-                .check()
+            course
+                .run(&["check", "solutions/tiny"])
                 .env_remove("KATA_CACHE")
-                .env("XDG_CACHE_HOME", handin.path("lotto.rs"))
-                .env("TMPDIR", temporary),
+                .env("XDG_CACHE_HOME", course.path("solutions/tiny/tiny.rs"))
+                .env("TMPDIR", temporary.path()),
         ));
+        assert!(fallback.join("yards").is_dir());
     }
 }
 
