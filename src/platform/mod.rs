@@ -28,6 +28,8 @@ pub use users::{USER_VARIABLE, User, create_private_folder, give, sandbox_user, 
 
 pub(crate) use confinement::{Extras, MOST_THREADS};
 pub(crate) use loader::shared_libraries;
-pub(crate) use process::{exit_code, spawn_with_extras, status, thread_count, wrote_too_large_a_file};
+pub(crate) use process::{
+    exit_code, peak_memory, spawn_with_extras, status, thread_count, wrote_too_large_a_file,
+};
 pub(crate) use starting::output;
 pub(crate) use toolchain::cc;

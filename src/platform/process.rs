@@ -143,6 +143,17 @@ pub(crate) fn thread_count(process_id: u32) -> Option<u64> {
     }
 }
 
+/// The most memory that a process has held at one time, in bytes. Only Linux tells.
+pub(crate) fn peak_memory(process_id: u32) -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return threads::peak_memory(process_id);
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = process_id;
+        None
+    }
+}
+
 /// Whether a process runs or waits. It waits only if all its threads do.
 ///
 /// On Linux, `sysinfo` looks at the first thread alone. On macOS, it calls every live process running.

@@ -1,4 +1,4 @@
-//! What Linux tells about the threads of a process.
+//! What Linux tells about a process with threads.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -8,6 +8,16 @@ pub(super) fn count(process_id: u32) -> Option<u64> {
     // The folder has a link for each thread, beside the two that every folder has.
     let links = std::fs::metadata(format!("/proc/{process_id}/task")).ok()?.nlink();
     Some(links.saturating_sub(2))
+}
+
+/// The most memory that the process has held at one time, in bytes. `None` once it has ended.
+pub(super) fn peak_memory(process_id: u32) -> Option<u64> {
+    let status = std::fs::read(format!("/proc/{process_id}/status")).ok()?;
+    let status = String::from_utf8_lossy(&status);
+    // The line is like `VmHWM:   2048 kB`.
+    let amount = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let kilobytes: u64 = amount.split_whitespace().next()?.parse().ok()?;
+    Some(kilobytes * 1024)
 }
 
 /// Whether some thread of the process runs, or waits only for a core or the disk.

@@ -153,6 +153,10 @@ impl Probe {
             has_finished: false,
         };
         let observation = observer.run()?;
+        // With threads, the system's own limit leaves room for stacks, and a poll misses memory that is soon freed.
+        if self.permissions.threads && observer.has_held_too_much_memory() {
+            return Ok(Observation::stopped(Stop::Memory));
+        }
         let can_go_on = match &observation.stop {
             None => true,
             // After a panic, the call's other threads may still run, and would disturb the next call.
@@ -230,6 +234,11 @@ impl Observer<'_> {
                 return Ok(Observation::stopped(stop));
             }
         }
+    }
+
+    fn has_held_too_much_memory(&self) -> bool {
+        let limit = u64::from(self.program.limits.memory_megabytes) << 20;
+        self.connection.watched.peak_memory().is_some_and(|peak| peak > limit)
     }
 
     fn print(&mut self, bytes: &[u8]) -> Option<Stop> {

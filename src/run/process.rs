@@ -132,6 +132,11 @@ impl Watched {
         self.shared.alarm.get().is_some()
     }
 
+    /// The most memory that the process has held so far, in bytes. `None` if the system does not tell.
+    pub(super) fn peak_memory(&self) -> Option<u64> {
+        platform::peak_memory(self.shared.child().id())
+    }
+
     pub fn note_progress(&self) {
         self.shared.steps.fetch_add(1, Relaxed);
     }

@@ -133,6 +133,19 @@ fn the_limits_hold_for_threads_and_files() {
 }
 
 #[test]
+fn memory_that_is_freed_at_once_counts_with_threads_as_it_does_without() {
+    let tests = [
+        ("over", "assert_eq!(vec![2u8; 17 << 20][7], 2);"),
+        ("under", "assert_eq!(vec![2u8; 4 << 20][7], 2);"),
+    ];
+    for threads in ["", THREADS] {
+        let settings = format!("{threads}[limits]\nmemory_megabytes = 16\n");
+        let grade = graded(&mut package(&settings, &tests).check());
+        assert_loses(&grade, "over", "too much memory");
+    }
+}
+
+#[test]
 fn a_failure_on_another_thread_is_shown_at_its_own_place() {
     let tests = [
         ("joins", "thread::spawn(small::fails).join().unwrap();"),
