@@ -25,12 +25,19 @@ pub struct Confinement {
 
 /// What a program may do beyond its [`Confinement`].
 #[derive(Clone, Copy, Default)]
-#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a sandbox"))]
 pub(crate) struct Extras {
     /// It may start threads.
     pub threads: bool,
     /// It may make, change and remove files in the confinement's writable folder.
     pub files: bool,
+}
+
+impl Extras {
+    /// Whether the system itself keeps such a program within its memory. Linux's limit does not count files, and leaves
+    /// room for the stacks of threads.
+    pub(crate) fn system_limits_memory(self) -> bool {
+        cfg!(target_os = "linux") && !self.threads && !self.files
+    }
 }
 
 /// The most threads that a program may have at one time.

@@ -118,7 +118,8 @@ impl Watched {
         let watched = Watched { shared: Arc::new(shared), _keeps_watchdog: sender };
         let shared = watched.shared.clone();
         let cancel = cancel.clone();
-        let first_poll = Instant::now() + usual_life(confinement.role).min(watchdog.step_limit() / 10);
+        let unwatched = time_before_polls(confinement.role, extras).min(watchdog.step_limit() / 10);
+        let first_poll = Instant::now() + unwatched;
         std::thread::Builder::new().spawn(move || {
             if let Some(alarm) = watch(&shared, watchdog, first_poll, &cancel, &ended) {
                 let _ = shared.alarm.set(alarm);
@@ -194,11 +195,14 @@ impl Drop for Watched {
     }
 }
 
-/// Most processes end within this time. A poll takes time too, so the first one comes after it.
-fn usual_life(role: Role) -> Duration {
+/// A poll takes time too, so the first one waits until most processes of a kind have ended.
+///
+/// It does not wait if only polls keep a program within its memory, which it can fill in that time.
+fn time_before_polls(role: Role, extras: Extras) -> Duration {
     match role {
         Role::Compiler => Duration::from_millis(300),
-        Role::Program => Duration::from_millis(60),
+        Role::Program if extras.system_limits_memory() => Duration::from_millis(60),
+        Role::Program => Duration::ZERO,
         Role::Service => Duration::from_secs(1),
     }
 }
@@ -261,6 +265,13 @@ fn usage(system: &mut System, pid: Pid, written_bytes: u64) -> Option<Usage> {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_program_with_threads_or_files_is_polled_from_its_start() {
+        for extras in [Extras { threads: true, files: false }, Extras { threads: false, files: true }] {
+            assert_eq!(time_before_polls(Role::Program, extras), Duration::ZERO);
+        }
+    }
 
     #[test]
     fn the_wall_clock_ends_a_process_with_an_error_and_no_verdict() {
