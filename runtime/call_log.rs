@@ -31,7 +31,7 @@ impl CallBytes {
 #[derive(Default)]
 pub(crate) struct CallLog {
     pub calls: Vec<Call>,
-    /// One for each of `calls`.
+    /// The bytes of each of `calls`.
     keys: Vec<Vec<u8>>,
     positions: HashMap<Vec<u8>, usize>,
     generators: HashSet<u64>,
@@ -57,7 +57,8 @@ impl CallLog {
             return;
         }
         let mut args = call.values();
-        let result = args.pop().filter(|_| has_returned);
+        let last = args.pop();
+        let result = if has_returned { last } else { None };
         self.positions.insert(call.bytes.clone(), self.calls.len());
         self.keys.push(call.bytes);
         self.calls.push(Call { function: function.to_owned(), args, result, times: 1 });

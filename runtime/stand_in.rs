@@ -101,7 +101,7 @@ pub struct Switch {
     route: Route,
     nested: bool,
     logged: bool,
-    /// `None` if neither the log nor the grader needs the arguments.
+    /// `None` if neither the log nor the grader needs the arguments, and after the call has been logged.
     call: Option<CallBytes>,
     seed: u64,
     /// The generator after the call, if the grader answers it.
@@ -151,13 +151,14 @@ impl Switch {
             if route != Route::Unwatched {
                 trial.depth += 1;
             }
+            let needs_arguments = logged || route == Route::Grader;
             Switch {
                 is_answered: false,
                 function,
                 route,
                 nested,
                 logged,
-                call: (logged || route == Route::Grader).then(|| CallBytes::of(function)),
+                call: if needs_arguments { Some(CallBytes::of(function)) } else { None },
                 seed: 0,
                 generator: None,
                 answer: Vec::new(),
@@ -244,7 +245,10 @@ impl Switch {
 
     /// Adds the call to the trial's log, once. `answer` is the result and each `&mut` argument, or `None` after a panic.
     fn log(&mut self, answer: Option<&[&dyn ToValue]>) {
-        let Some(mut call) = self.call.take().filter(|_| self.logged) else { return };
+        if !self.logged {
+            return;
+        }
+        let Some(mut call) = self.call.take() else { return };
         match answer {
             Some([result]) => result.write(&mut call.bytes),
             Some(values) => Value::write_tuple(values, &mut call.bytes),

@@ -91,7 +91,9 @@ impl<'a> Judge<'a> {
         let in_order = plan.checks.iter().filter_map(|plan| verdicts.remove(plan.check.id.as_str()));
         let mut behaviour = Behaviour { verdicts: in_order.collect(), can_stand_in: false };
         behaviour.can_stand_in = behaviour.passes() && !runner.heard_stray_output;
-        *process = behaviour.can_stand_in.then_some(runner.probe);
+        if behaviour.can_stand_in {
+            *process = Some(runner.probe);
+        }
         Ok(Judged { behaviour, notes: test_judge.notes, broken_bodies: runner.broken_bodies, failed_cases })
     }
 

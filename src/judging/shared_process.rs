@@ -53,9 +53,16 @@ impl SharedProcess {
             return None;
         }
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_new = idle.is_none();
+        let follows_another_part = idle.is_some();
         let judged = Judge { program: &self.program, ..judge }.part_in(&mut idle, plan, sound, &[]).ok()?;
-        let counts = (is_new || judged.behaviour.passes()) && !self.program.cancel.is_set();
-        counts.then_some(judged)
+        // A process that was cancelled may have spoiled a verdict.
+        if self.program.cancel.is_set() {
+            return None;
+        }
+        // The earlier part may be the cause, as when it has leaked memory.
+        if follows_another_part && !judged.behaviour.passes() {
+            return None;
+        }
+        Some(judged)
     }
 }
