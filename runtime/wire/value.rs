@@ -83,8 +83,11 @@ impl Value {
             Value::Float(x) => write_number(b'f', x.to_bits().into(), out),
             Value::Char(c) => write_number(b'c', u32::from(*c).into(), out),
             Value::Text(text) => write_text(text, out),
-            Value::Option(None) => write_list(b'?', &[], out),
-            Value::Option(Some(inner)) => write_list(b'?', std::slice::from_ref(inner), out),
+            Value::Option(None) => open_option(false, out),
+            Value::Option(Some(inner)) => {
+                open_option(true, out);
+                Value::write(inner, out);
+            }
             Value::List(items) => write_list(b'[', items, out),
             Value::Tuple(items) => write_list(b'(', items, out),
             Value::Set(items) => write_list(b's', items, out),
