@@ -17,6 +17,7 @@ use std::time::Duration;
 
 /// This file's own text. A cached program is built again when it changes.
 pub(crate) const RECIPE: &str = include_str!("rustc.rs");
+pub(super) const PROBE_CRATE: &str = "submission";
 /// The name under which a probe knows the library that is made of a kata's given code.
 pub(crate) const GIVEN_CRATE: &str = "__given";
 pub(crate) const STUDENT_CPU: Duration = Duration::from_secs(6);
@@ -94,7 +95,7 @@ impl Builder {
     /// The same, with the library that [`compile_given`](Self::compile_given) has made.
     pub(crate) fn compile_with_given(&self, job: &Job, given: Option<&Path>) -> Result<Outcome> {
         let mut rustc = self.command(job);
-        self.add_probe_settings(&mut rustc, job.goal);
+        self.add_probe_settings(&mut rustc, PROBE_CRATE, job.goal);
         rustc.args(given.iter().flat_map(|file| extern_file(GIVEN_CRATE, file)));
         if job.goal == Goal::ErrorsOnly {
             rustc.arg("--emit=metadata");
@@ -108,7 +109,7 @@ impl Builder {
     /// Compiles a kata's given code to the library `output`. It sees the same crates as in a probe.
     pub(crate) fn compile_given(&self, job: &Job, output: &str) -> Result<Outcome> {
         let mut rustc = self.command(job);
-        self.add_probe_settings(&mut rustc, job.goal);
+        self.add_probe_settings(&mut rustc, GIVEN_CRATE, job.goal);
         rustc.args(["--crate-type=rlib", "-Cembed-bitcode=no"]);
         self.add_code_generation(&mut rustc, job, output);
         self.run(rustc, job, None)
@@ -183,9 +184,8 @@ impl Builder {
         }
     }
 
-    pub(super) fn add_probe_settings(&self, rustc: &mut Command, goal: Goal) {
-        let name = if goal == Goal::Library { GIVEN_CRATE } else { "submission" };
-        rustc.args(["--crate-name", name, "--edition=2024"]);
+    pub(super) fn add_probe_settings(&self, rustc: &mut Command, crate_name: &str, goal: Goal) {
+        rustc.args(["--crate-name", crate_name, "--edition=2024"]);
         rustc.arg("-L").arg(&self.libraries);
         for name in CRATES {
             rustc.args(as_extern(&self.libraries, name, name));
