@@ -45,6 +45,7 @@ impl GivenLibrary {
             let cpu = compiler::TRUSTED_CPU;
             let job = Job { files, root: GIVEN, goal: Goal::Library, folder, user: None, cpu };
             match builder.compile_given(&job, &name)? {
+                // The entry stays empty, so that this is not tried again with each submission.
                 Outcome::Rejected(_) => return Ok(()),
                 outcome => compiler::require_built(outcome)?,
             }

@@ -139,7 +139,8 @@ impl Cache {
             Ok(file)
         };
         if folder.is_dir() {
-            // Filling the incremental cache makes a build a third slower, and much work is checked only once.
+            // Only a second build gets an incremental cache. Filling it makes a build a third slower, and much work is
+            // checked only once.
             fs::create_dir_all(folder.join(BuildDir::INCREMENTAL))?;
         } else {
             fs::create_dir_all(&folder)?;

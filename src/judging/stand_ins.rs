@@ -139,6 +139,7 @@ impl<'a> StandIns<'a> {
 
     /// The stop for a call that has been examined and is not valid.
     pub fn objection(&self, function: &str, args: &[Value]) -> Option<Stop> {
+        // Nearly all code has none, and so is spared making the bytes of each call.
         if self.objections.is_empty() {
             return None;
         }

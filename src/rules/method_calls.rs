@@ -46,8 +46,10 @@ pub(super) fn find<'a>(
             continue;
         }
         let is_called_by_dot = word.is_called_by_dot();
+        // Finding the aliases reads whole files, so it waits for a word that follows `::`.
+        let has_qualifier = !word.qualifier().is_empty();
         let is_method = is_called_by_dot
-            || (!word.qualifier().is_empty() && word.is_function_of_type(&aliases))
+            || (has_qualifier && word.is_function_of_type(&aliases))
             || (has_method_macro && word.is_list_method_in_macro());
         if !is_method || is_own(index, own_calls, at) {
             continue;
