@@ -117,8 +117,7 @@ mod on_linux {
 
     /// Spares a new cache the time that building the libraries takes.
     fn copy_libraries_to(cache: &std::path::Path) {
-        let usual = kata::build::Cache::at(CACHE.as_ref()).unwrap();
-        let entry = kata::build::Builder::in_cache(usual, || ()).unwrap().identity();
+        let entry = builder().identity();
         let libraries = files_in(&std::path::Path::new(CACHE).join(&entry));
         kata::files::write_all(&cache.join(&entry), &libraries).unwrap();
         std::fs::set_permissions(cache, PermissionsExt::from_mode(0o700)).unwrap();

@@ -1,7 +1,6 @@
 //! Every combination of the bugs that are planted in `lotto_prize`.
 
 use crate::support::*;
-use kata::build::{Builder, Cache};
 use kata::course::{Course, Kata};
 use kata::pipeline::{Grader, Options};
 use kata::read::Submission;
@@ -39,7 +38,7 @@ fn grade(grader: &Grader, kata: &Kata, present: &[usize], changes: &[(&str, &str
 
 fn with_grader(test: impl FnOnce(&Grader, &Kata)) {
     let kata = Course::shipped().kata("lotto").unwrap();
-    let builder = Builder::in_cache(Cache::at(CACHE.as_ref()).unwrap(), || ()).unwrap();
+    let builder = builder();
     test(&Grader::new(&builder, &kata), &kata);
 }
 

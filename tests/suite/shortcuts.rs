@@ -2,7 +2,6 @@
 //! in one process, and given code that is compiled once.
 
 use crate::support::*;
-use kata::build::{Builder, Cache};
 use kata::pipeline::{Grader, Options};
 use kata::verify::samples;
 
@@ -39,7 +38,7 @@ fn answers_that_were_read_ahead_count_as_calls() {
 #[test]
 fn a_wrong_guess_about_a_helper_changes_no_grade() {
     let kata = kata::course::Course::shipped().kata("lotto").unwrap();
-    let builder = Builder::in_cache(Cache::at(CACHE.as_ref()).unwrap(), || ()).unwrap();
+    let builder = builder();
     let grader = Grader::new(&builder, &kata);
     let mut wrong_helpers = samples(&kata).unwrap();
     wrong_helpers
@@ -60,7 +59,7 @@ fn a_wrong_guess_about_a_helper_changes_no_grade() {
 #[test]
 fn a_part_sees_nothing_that_an_earlier_part_has_left() {
     let kata = kata::course::Course::shipped().kata("lotto").unwrap();
-    let builder = Builder::in_cache(Cache::at(CACHE.as_ref()).unwrap(), || ()).unwrap();
+    let builder = builder();
     let grader = Grader::new(&builder, &kata);
     let only = vec!["lotto_prize".to_owned(), "generate_numbers".to_owned()];
     for state in [
@@ -95,7 +94,7 @@ fn memory_that_one_part_has_leaked_does_not_fail_the_next() {
         Tiny::check("examples", &[("", "2")])
     ));
     let kata = kata::course::Course::open(&course.path("")).unwrap().kata("tiny").unwrap();
-    let builder = Builder::in_cache(Cache::at(CACHE.as_ref()).unwrap(), || ()).unwrap();
+    let builder = builder();
     // Each takes more than half of the limit.
     let leaking = code.replace("{ ", "{ vec![0_u8; 150 << 20].leak(); ");
     let submission = kata::read::Submission::of([("tiny.rs".to_owned(), leaking)].into());

@@ -1,6 +1,7 @@
 //! Submissions made from a reference, and the binary that grades them.
 
 use assert_cmd::Command;
+use kata::build::{Builder, Cache};
 use kata::result::{Grade, PartStatus};
 use std::fs;
 use std::io::Write;
@@ -9,6 +10,11 @@ use tempfile::TempDir;
 
 pub const KATA: &str = env!("CARGO_BIN_EXE_kata");
 pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
+
+/// For tests that call the library. It uses the same cache as the binary does in the others.
+pub fn builder() -> Builder {
+    Builder::in_cache(Cache::at(CACHE.as_ref()).unwrap(), || ()).unwrap()
+}
 
 pub fn repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
