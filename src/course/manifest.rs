@@ -53,6 +53,12 @@ pub struct Limits {
     pub scripted_calls: u32,
 }
 
+impl Limits {
+    pub(crate) fn memory_bytes(self) -> u64 {
+        u64::from(self.memory_megabytes) << 20
+    }
+}
+
 impl Default for Limits {
     fn default() -> Limits {
         Limits {

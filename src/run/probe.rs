@@ -237,7 +237,7 @@ impl Observer<'_> {
     }
 
     fn has_held_too_much_memory(&self) -> bool {
-        let limit = u64::from(self.program.limits.memory_megabytes) << 20;
+        let limit = self.program.limits.memory_bytes();
         self.connection.watched.peak_memory().is_some_and(|peak| peak > limit)
     }
 

@@ -86,7 +86,7 @@ impl ProbeBinary {
             step,
             total: Duration::from_secs(self.limits.part_seconds.into()),
             blocked,
-            memory_bytes: u64::from(self.limits.memory_megabytes) << 20,
+            memory_bytes: self.limits.memory_bytes(),
         }
     }
 
