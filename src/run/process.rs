@@ -118,8 +118,10 @@ impl Watched {
         let watched = Watched { shared: Arc::new(shared), _keeps_watchdog: sender };
         let shared = watched.shared.clone();
         let cancel = cancel.clone();
-        let unwatched = time_before_polls(confinement.role, extras).min(watchdog.step_limit() / 10);
-        let first_poll = Instant::now() + unwatched;
+        // A kata with a short time limit needs its first poll well before that limit.
+        let longest_delay = watchdog.step_limit() / 10;
+        let delay = time_before_polls(confinement.role, extras).min(longest_delay);
+        let first_poll = Instant::now() + delay;
         std::thread::Builder::new().spawn(move || {
             if let Some(alarm) = watch(&shared, watchdog, first_poll, &cancel, &ended) {
                 let _ = shared.alarm.set(alarm);
@@ -197,7 +199,7 @@ impl Drop for Watched {
 
 /// A poll takes time too, so the first one waits until most processes of a kind have ended.
 ///
-/// It does not wait if only polls keep a program within its memory, which it can fill in that time.
+/// Where only polls enforce the memory limit, there is no wait: a program could pass the limit during it.
 fn time_before_polls(role: Role, extras: Extras) -> Duration {
     match role {
         Role::Compiler => Duration::from_millis(300),
