@@ -229,3 +229,50 @@ fn a_set_score_waits_once_the_score_under_it_has_changed() {
     assert!(rows[0].starts_with("s1,0.8,") && rows[1].starts_with("s2,0.7,"), "{rows:?}");
     assert!(rows.iter().all(|row| row.contains(",final,")), "{rows:?}");
 }
+
+#[test]
+fn ex_under_override_excuses_a_student() {
+    let class = class(&["s1", "s2"]);
+    write(
+        class.path("roster.csv"),
+        "Student,ID,SIS Login ID,Section\nOne,1,s1,A\nTwo,2,s2,A\nThree,3,s3,A\n",
+    );
+    let run = |sheets: &[&str]| stdout(grade(&class, sheets).args(["--roster", "roster.csv"]), 0);
+    run(&["student,writeup,override\ns1,,ex\ns2,1,\ns3,,Ex\n"]);
+    // An excuse does not depend on the work.
+    write(class.path("class/s1/writeup.pdf"), "longer");
+    run(&[]);
+    assert_eq!(
+        class.table("grades.csv", &["student", "score", "override", "status"]),
+        ["3||EX|excused", "s1||EX|excused", "s2|28.5||final"]
+    );
+    assert_eq!(class.table("marks.csv", &["recheck"]), ["", "", ""]);
+    assert_eq!(class.table("canvas.csv", &["ID", "lotto"]), ["3|EX", "1|EX", "2|28.5"]);
+    assert!(
+        read(class.path("out/students/s1/feedback.txt")).starts_with("You are excused from this exercise.")
+    );
+    run(&["student,override\ns1,none\n"]);
+    assert_eq!(scores(&class)[1], "s1|27.5|waits for marks");
+}
+
+#[test]
+fn a_score_above_what_the_kata_can_give_waits_for_an_ok() {
+    let class = class(&["s1", "s2", "s3"]);
+    let sheet = "student,writeup,adjust,override\ns1,2,50,\ns2,2,0.5,\ns3,,,80\n";
+    let said = stdout(&mut grade(&class, &[sheet]), 0);
+    assert!(said.contains("s1  79.5, and the most is 30"), "{said}");
+    assert_eq!(scores(&class), ["s1|79.5|waits for marks", "s2|30|final", "s3|80|waits for marks"]);
+    stdout(&mut grade(&class, &["student,recheck\ns1,ok\n"]), 0);
+    assert_eq!(scores(&class)[0], "s1|79.5|final");
+}
+
+#[test]
+fn feedback_never_shows_a_marked_part_as_unmarked() {
+    let class = class(&["s1", "s2"]);
+    stdout(&mut grade(&class, &["student,writeup\ns1,2\n"]), 0);
+    let [marked, unmarked] =
+        ["s1", "s2"].map(|id| read(class.path(&format!("out/students/{id}/feedback.txt"))));
+    assert!(marked.contains("writeup: 2 points") && marked.contains("27.5 of 27.5"), "{marked}");
+    assert!(!marked.contains("? /") && !marked.contains("marked by hand"), "{marked}");
+    assert!(unmarked.contains("writeup: not marked yet") && unmarked.contains("? /"), "{unmarked}");
+}

@@ -29,13 +29,16 @@ impl<'a> Gradebook<'a> {
     ) -> Gradebook<'a> {
         let mut results = results.into_iter();
         let is_canvas = class.all.iter().any(|person| person.canvas.is_some());
+        // Each part's score is rounded by itself, so their sum may be a little above the sum of the points.
+        let most = rounded(parts.iter().map(|part| part.points.max(rounded(part.points))).sum());
         let mut rows = Vec::new();
         for (at, person) in class.all.iter().enumerate() {
             let mut row = Row::new(person, results.next(), &parts, marks);
             if let Some(policy) = late {
                 row.apply_deadline(policy, &class, at, marks);
             }
-            if person.canvas.is_none() && row.score().is_some() {
+            row.doubt_score_above(most);
+            if person.canvas.is_none() && (row.score().is_some() || row.is_excused()) {
                 if person.fits_two_canvas_ids() {
                     let why = "the file's name fits two Canvas ids; pass Canvas's gradebook with --roster";
                     row.concerns.push(concern::waits_because(why));

@@ -76,6 +76,9 @@ fn uncounted_points(row: &Row, book: &Gradebook) -> Option<String> {
         return None;
     }
     let columns = columns.join(", ");
+    if row.is_excused() {
+        return Some(format!("not counted, since the student is excused: {columns}"));
+    }
     if row.overridden.is_some() {
         return Some(format!("not counted, since the override is the whole score: {columns}"));
     }

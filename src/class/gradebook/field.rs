@@ -2,7 +2,7 @@
 
 use super::late::Extension;
 use crate::class::input::moment::Moment;
-use crate::class::input::sheet;
+use crate::class::input::sheet::{self, EXCUSED};
 use crate::course::Kata;
 use crate::text::{printable, rounded};
 use serde::{Deserialize, Serialize};
@@ -87,6 +87,7 @@ impl Field {
                 }
                 Ok(sheet::number(text, part.points.max(rounded(part.points)))?.to_string())
             }
+            Field::Override if text.eq_ignore_ascii_case(EXCUSED) => Ok(EXCUSED.to_owned()),
             Field::Override => {
                 if has_sign(text) {
                     return Err(format!(

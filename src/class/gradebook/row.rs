@@ -8,6 +8,7 @@ use super::marks::Marks;
 use crate::class::input::concern::{self, Concern};
 use crate::class::input::moment::Moment;
 use crate::class::input::people::{People, Person};
+use crate::class::input::sheet::EXCUSED;
 use crate::course::Part;
 use crate::course::package::EQUALITY_NOTE;
 use crate::result::{PartStatus, Standing};
@@ -27,6 +28,8 @@ pub struct Row {
     pub days_late: Option<i64>,
     pub penalty: f64,
     pub overridden: Option<f64>,
+    /// Whether the column `override` has `EX`.
+    is_excused_by_override: bool,
     pub comment: Option<String>,
     pub concerns: Vec<(Concern, String)>,
 }
@@ -80,6 +83,7 @@ impl Row {
             days_late: None,
             penalty: 0.0,
             overridden: None,
+            is_excused_by_override: false,
             comment: None,
             person: person.clone(),
             finding,
@@ -98,6 +102,9 @@ impl Row {
         }
         if row.overridden.is_some() && row.comment.is_none() {
             row.flag(Concern::UnexplainedOverride);
+        }
+        if row.overridden.is_some() && person.is_excused_in_canvas {
+            row.flag(Concern::OverrideOfExcused);
         }
         if person.is_on_roster == Some(false) {
             row.flag(Concern::NotOnRoster);
@@ -127,6 +134,7 @@ impl Row {
             self.manual.insert(ADJUSTMENT.to_owned(), Some(adjustment));
         }
         self.overridden = points(Field::Override);
+        self.is_excused_by_override = entered(Field::Override) == Some(EXCUSED);
         self.comment = entered(Field::Comment).map(str::to_owned);
     }
 
@@ -156,7 +164,7 @@ impl Row {
         if let Lateness::Days(days) = lateness {
             self.days_late = Some(days);
         }
-        if policy.percent_a_day == 0.0 || self.overridden.is_some() {
+        if policy.percent_a_day == 0.0 || self.overridden.is_some() || self.is_excused() {
             return;
         }
         match lateness {
@@ -179,14 +187,27 @@ impl Row {
         }
     }
 
-    /// Removes the doubts that a person has settled.
-    /// An `ok` settles any doubt. An override settles those about the score, but not whose score it is.
+    /// Doubts a score above `most`, which is all that the parts are worth, with extra credit.
+    pub(super) fn doubt_score_above(&mut self, most: f64) {
+        if let Some(score) = self.score().filter(|score| *score > most) {
+            self.concerns.push((Concern::AboveMaximum, format!("{score}, and the most is {most}")));
+        }
+    }
+
+    /// Removes the doubts that a person has settled. An `ok` settles any, and an override most.
+    /// An excused student has no score that could be wrong.
     pub(super) fn drop_settled_doubts(&mut self, marks: &mut Marks) {
+        if self.is_excused() {
+            self.concerns.retain(|(concern, details)| {
+                matches!(concern, Concern::Fault | Concern::NotOnRoster | Concern::NotInUpload)
+                    && !concern::is_doubt(*concern, details)
+            });
+        }
         self.concerns.retain(|(concern, details)| {
             if !concern::is_doubt(*concern, details) {
                 return true;
             }
-            let is_overridden = self.overridden.is_some() && *concern != Concern::Namesake;
+            let is_overridden = self.overridden.is_some() && concern.is_settled_by_override();
             let doubt = format!("{} {details}", *concern as u8);
             !is_overridden && !marks.accepts(&self.person.id, &self.version, &doubt)
         });
@@ -213,8 +234,24 @@ impl Row {
         self.concerns.iter().any(|(own, _)| *own == concern)
     }
 
-    /// The score, with the marks that have been given so far.
+    /// Whether the student need not do this kata, by `EX` under `override` or in Canvas's gradebook.
+    pub fn is_excused(&self) -> bool {
+        self.is_excused_by_override || (self.person.is_excused_in_canvas && self.overridden.is_none())
+    }
+
+    /// What is entered under `override`: a total, or `EX`.
+    pub(crate) fn entered_override(&self) -> Option<String> {
+        if self.is_excused_by_override {
+            return Some(EXCUSED.to_owned());
+        }
+        self.overridden.map(|total| total.to_string())
+    }
+
+    /// The score, with the marks that have been given so far. An excused student has none.
     pub fn score(&self) -> Option<f64> {
+        if self.is_excused() {
+            return None;
+        }
         self.overridden.or(self.sum().map(|sum| sum.max(0.0)))
     }
 
@@ -231,7 +268,8 @@ impl Row {
     }
 
     pub fn is_unmarked(&self) -> bool {
-        self.graded().is_some() && self.overridden.is_none() && self.manual.values().any(Option::is_none)
+        let needs_marks = self.graded().is_some() && self.overridden.is_none() && !self.is_excused();
+        needs_marks && self.manual.values().any(Option::is_none)
     }
 
     /// The score, once nothing in it waits for a person.
@@ -245,6 +283,7 @@ impl Row {
 
     pub fn status(&self) -> &'static str {
         match (self.score(), self.upload()) {
+            (None, _) if self.is_excused() => "excused",
             (None, _) => "no grade",
             (_, None) => "waits for marks",
             _ => "final",
@@ -271,6 +310,10 @@ impl Row {
     /// What the student is told above the grader's report.
     pub fn verdict(&self, max: f64) -> String {
         let mut lines = vec![match (self.score(), self.upload()) {
+            (None, _) if self.is_excused() => {
+                "You are excused from this exercise. It gets no score, and does not count against you."
+                    .to_owned()
+            }
             (None, _) => "There is no grade yet.".to_owned(),
             (Some(score), None) => format!("Score so far: {score} of {max}"),
             (Some(score), _) => format!("Score: {score} of {max}"),

@@ -50,6 +50,9 @@ impl Row {
 
     /// A line for each step from the grader's score to the row's, in words that a student may read.
     pub(crate) fn explanation(&self) -> Vec<String> {
+        if self.is_excused() {
+            return Vec::new();
+        }
         if self.overridden.is_some() {
             return vec!["The instructor has set this score.".to_owned()];
         }

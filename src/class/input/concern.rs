@@ -1,6 +1,6 @@
 //! Why a student's row needs a person's eye, the most urgent first.
 
-/// A reason for staff to look at a student's row.
+/// A reason for staff to look at a student's row. Stored marks know each by its place, so add new ones at the end.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Concern {
     Fault,
@@ -17,6 +17,8 @@ pub enum Concern {
     NothingHandedIn,
     NotOnRoster,
     NotInUpload,
+    AboveMaximum,
+    OverrideOfExcused,
 }
 
 impl Concern {
@@ -36,7 +38,14 @@ impl Concern {
             Concern::NothingHandedIn => "handed in nothing",
             Concern::NotOnRoster => "not on the roster",
             Concern::NotInUpload => "the upload can't set this grade",
+            Concern::AboveMaximum => "more points than the kata can give",
+            Concern::OverrideOfExcused => "excused in Canvas, but has an override",
         }
+    }
+
+    /// Whether an override answers this doubt. It says what the score is, but not whose, and it may be a slip itself.
+    pub(crate) fn is_settled_by_override(self) -> bool {
+        !matches!(self, Concern::Namesake | Concern::AboveMaximum | Concern::OverrideOfExcused)
     }
 
     /// Whether the score would be wrong until a person has acted.
@@ -64,6 +73,7 @@ pub(crate) fn waits_because(why: &str) -> (Concern, String) {
 pub(crate) fn is_doubt(concern: Concern, details: &str) -> bool {
     match concern {
         Concern::SeveralCopies | Concern::Namesake | Concern::NoTime => true,
+        Concern::AboveMaximum | Concern::OverrideOfExcused => true,
         Concern::NotInUpload => details.starts_with(WAITS),
         _ => false,
     }

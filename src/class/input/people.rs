@@ -25,6 +25,8 @@ pub struct Person {
     pub is_on_roster: Option<bool>,
     /// Whether Moodle says that they have an extension, in words that are not read further.
     pub has_extension: bool,
+    /// Whether Canvas's gradebook has `EX` for them in this kata's column.
+    pub is_excused_in_canvas: bool,
     pub concerns: Vec<(Concern, String)>,
 }
 

@@ -9,11 +9,11 @@ use crate::class::gradebook::marks::Marks;
 use crate::class::gradebook::row::Row;
 use crate::class::input::concern::Concern;
 use crate::class::input::ignored::Ignored;
-use crate::class::input::sheet::{guarded, to_csv};
+use crate::class::input::sheet::{EXCUSED, guarded, to_csv};
 use crate::course::{Kata, Part};
 use crate::report::terminal;
-use crate::result::Grade;
-use crate::text::printable;
+use crate::result::{Grade, PartGrade, PartStatus};
+use crate::text::{printable, rounded};
 
 fn cell(value: Option<impl ToString>) -> String {
     value.map_or(String::new(), |value| value.to_string())
@@ -41,12 +41,8 @@ fn section(row: &Row, details: &Details) -> String {
 /// The text of a student's `feedback.txt`.
 pub(super) fn feedback(row: &Row, comments: &[LineComment], max: f64, reveal: bool) -> String {
     let report = match &row.finding {
-        Some(HandinResult::Graded(graded)) if reveal => {
-            terminal::plain(&graded.grade, &terminal::View::full())
-        }
-        Some(HandinResult::Graded(graded)) => {
-            terminal::plain(&graded.grade.clone().redacted(), &terminal::View::full())
-        }
+        Some(HandinResult::Graded(graded)) if reveal => graders_report(row, graded.grade.clone()),
+        Some(HandinResult::Graded(graded)) => graders_report(row, graded.grade.clone().redacted()),
         Some(HandinResult::Refused(why)) => format!("{}\n", printable(why)),
         Some(HandinResult::Fault(_)) => {
             "The grader failed. That is not your fault, and costs you nothing.\n".to_owned()
@@ -55,6 +51,20 @@ pub(super) fn feedback(row: &Row, comments: &[LineComment], max: f64, reveal: bo
     };
     let comments: String = comments.iter().map(line_comment).collect();
     format!("{}\n{comments}{report}", row.verdict(max))
+}
+
+/// The grader's report, without the manual parts that no longer wait for a mark. The row's verdict tells of those.
+fn graders_report(row: &Row, mut grade: Grade) -> String {
+    let is_settled = |part: &mut PartGrade| {
+        part.status == PartStatus::Manual && (!row.is_unmarked() || row.entered_points(&part.id).is_some())
+    };
+    let settled = grade.parts.extract_if(.., is_settled);
+    let settled_max: f64 = settled.filter(|part| !part.extra).map(|part| part.max).sum();
+    grade.max = rounded(grade.max - settled_max);
+    if grade.parts.is_empty() {
+        return String::new();
+    }
+    terminal::plain(&grade, &terminal::View::full())
 }
 
 /// A marker's comment, under the line that it is about.
@@ -89,7 +99,7 @@ pub(super) fn grades(book: &Gradebook, details: &Details) -> Vec<u8> {
             cell(grade.map(|grade| grade.score)),
             cell(row.days_late),
             penalty,
-            cell(row.overridden),
+            cell(row.entered_override()),
             row.status().to_owned(),
             guarded(&row.person.name),
             guarded(&cell(row.comment.as_ref())),
@@ -154,19 +164,19 @@ pub(super) fn canvas(book: &Gradebook, details: &Details, column: &str) -> Optio
     let mut table = vec![words(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column])];
     for row in book.by_id() {
         if let Some(id) = &row.person.canvas
-            && let Some(score) = row.upload()
+            && let Some(score) = canvas_score(row)
         {
-            table.push(words([
-                &guarded(&row.person.name),
-                id,
-                "",
-                "",
-                &section(row, details),
-                &score.to_string(),
-            ]));
+            table.push(words([&guarded(&row.person.name), id, "", "", &section(row, details), &score]));
         }
     }
     Some(to_csv(table))
+}
+
+fn canvas_score(row: &Row) -> Option<String> {
+    if row.is_excused() {
+        return Some(EXCUSED.to_owned());
+    }
+    Some(row.upload()?.to_string())
 }
 
 /// `ignored.csv`.

@@ -11,6 +11,8 @@ use crate::read::{Entry, decode};
 use header::{lines_from_header, tab_from_header};
 use std::path::Path;
 
+/// In place of a score, in any letter case, it says that the student is excused. The word is Canvas's.
+pub(crate) const EXCUSED: &str = "EX";
 const LARGEST_SHEET: u64 = 32 << 20;
 const SUMMARY_ROWS: [&str; 5] = ["total", "totals", "grandtotal", "average", "median"];
 const FORMULA_STARTS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'];
