@@ -30,12 +30,3 @@ jobs:
       # These tests need Chrome, which the runner has, actionlint and root.
       - run: go install github.com/rhysd/actionlint/cmd/actionlint@latest
       - run: sudo env "PATH=$PATH:$HOME/go/bin" "RUSTUP_HOME=$HOME/.rustup" cargo test --locked --test suite -- --ignored
-  newer-rust:
-    runs-on: ubuntu-latest
-    timeout-minutes: 30
-    steps:
-      - uses: actions/checkout@v6
-      - run: rustup toolchain install stable --profile minimal --no-self-update
-      - run: rustup default stable
-      - run: cargo build --locked
-      - run: .ci/references target/debug/kata
