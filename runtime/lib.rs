@@ -13,6 +13,9 @@ mod instances;
 mod link;
 mod panics;
 pub mod probe;
+// It is a library of its own, and is named here only so that clippy sees it.
+#[cfg(all(clippy, target_os = "linux"))]
+mod rename;
 pub mod stand_in;
 pub mod tests;
 // The compiler would otherwise see `Value::Option`, and write `std::option::Option` in its messages to students.

@@ -8,8 +8,18 @@ extern crate test as real;
 
 pub use real::*;
 
+/// What the `main` that a newer compiler generates returns.
+pub use std::process::ExitCode;
+
+/// The entry that Rust 1.95 and 1.96 call.
 pub fn test_main_static(all: &[&TestDescAndFn]) {
     kata::tests::start(all.iter().filter_map(|test| convert(test)).collect());
+}
+
+/// The entry that Rust calls since September 2026.
+pub fn test_main_env_args(all: &[&TestDescAndFn]) -> ExitCode {
+    test_main_static(all);
+    ExitCode::SUCCESS
 }
 
 /// `None` for a benchmark.

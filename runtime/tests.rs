@@ -24,8 +24,10 @@ pub struct Test {
 pub fn start(all: Vec<Test>) {
     let (entry, tests): (Vec<Test>, Vec<Test>) = all.into_iter().partition(|test| test.path == ENTRY);
     let _ = TESTS.set(tests);
-    if let Some(entry) = entry.first() {
-        let _ = (entry.run)();
+    match entry.first() {
+        Some(entry) => drop((entry.run)()),
+        // `#![cfg(..)]` can empty a whole crate, the glue included.
+        None => probe::serve(&[], || ()),
     }
 }
 

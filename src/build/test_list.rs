@@ -1,6 +1,7 @@
 //! A student's `#[test]` functions: whether they can share a probe with the graded code, and which there are.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::platform::source_name;
 use crate::run::{Console, Probe, ProbeBinary};
 use crate::syntax::{self, Sources};
 use crate::wire::FromValue;
@@ -48,23 +49,24 @@ pub(super) struct Listed {
 
 /// Asks a probe that was built with `--test` for its tests, and adds them to the functions that it can call.
 pub(super) fn list(program: &mut ProbeBinary) -> Result<Vec<Listed>> {
-    list_with(&mut Probe::new(program.clone(), 0), program)
-}
-
-/// As [`list`], with a process that may run already.
-pub(super) fn list_with(probe: &mut Probe, program: &mut ProbeBinary) -> Result<Vec<Listed>> {
+    let mut probe = Probe::new(program.clone(), 0);
     let request = program.functions.len();
     program.functions.push(LIST.to_owned());
     let answer = probe.call(request, Vec::new(), 0, &mut Console::default())?;
     let rows: Vec<(String, String, usize, usize, bool, bool)> =
-        answer.ok().and_then(FromValue::from_value).unwrap_or_default();
+        answer.ok().and_then(FromValue::from_value).ok_or_else(no_list)?;
     let mut tests = Vec::new();
     for (path, file, line, column, is_ignored, should_panic) in rows {
         let path = format!("crate::{path}");
         program.functions.push(path.clone());
-        tests.push(Listed { path, file, line, column, is_ignored, should_panic });
+        tests.push(Listed { path, file: source_name(&file), line, column, is_ignored, should_panic });
     }
     Ok(tests)
+}
+
+fn no_list() -> Error {
+    let why = "a program that was just built does not list its tests";
+    Error::Fault(format!("{why}; if the kata has thousands, raise `answer_kilobytes` in its kata.toml"))
 }
 
 /// The tests that `cargo test` would run, in the order of the source.

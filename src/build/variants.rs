@@ -96,7 +96,8 @@ impl<'a> Variants<'a> {
             code.append(root, format!("#[allow(warnings)] mod {MODULE} {{\n{MODULE_TEXT}}}"), None);
         }
         for body in &self.counted {
-            let is_still_there = draft.working[&body.file].get(body.range()) == Some(&body.text);
+            let text_now = draft.working.get(&body.file).and_then(|text| text.get(body.range()));
+            let is_still_there = text_now == Some(&body.text);
             if !is_still_there {
                 continue;
             }

@@ -23,7 +23,7 @@ Examples:
 #[derive(Parser)]
 #[command(name = "kata", version, after_help = EXAMPLES, max_term_width = 100)]
 struct Arguments {
-    /// The course's folder. Without it, the shipped katas are used
+    /// The course's folder [default: the course that you are in, or else the shipped katas]
     #[arg(long, global = true, value_name = "DIR")]
     course: Option<PathBuf>,
     #[command(subcommand)]

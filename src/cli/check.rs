@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::greetings::NextKata;
+use super::sandbox::SandboxFlag;
 use super::target::Target;
 use super::{Outcome, greetings, output, own_work};
 use crate::course::DEFAULT_SEED;
@@ -43,6 +44,8 @@ pub(crate) struct Check {
     /// Show the details of hidden checks, if this copy of the course has them
     #[arg(long)]
     show_hidden: bool,
+    #[command(flatten)]
+    sandbox: SandboxFlag,
 }
 
 // The flags that say what is graded. `grade` and `export` take them too.
@@ -81,8 +84,10 @@ impl Scope {
 
 impl Check {
     pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
-        let names_files = self.path.as_deref().is_some_and(Path::exists);
-        let context = &if names_files { Context::open(flag)? } else { Context::of_student(flag)? };
+        let context = &match self.path.as_deref() {
+            Some(path) if path.exists() => Context::of_files(path, flag)?,
+            _ => Context::of_student(flag)?,
+        };
         let options = self.scope.options();
         let work = self.own_work(context);
         let target = match self.target(context, work, &options) {
@@ -95,10 +100,8 @@ impl Check {
         // This refuses an unknown part before anything is built.
         target.kata.select(&options.only)?;
         let builder = output::open_builder()?;
-        if work.is_none() {
-            for gap in crate::platform::gaps(builder.user) {
-                output::warn(&format!("check only code that you trust: here it could {gap}"));
-            }
+        if !target.is_own_work {
+            self.sandbox.require_sandbox(&builder)?;
         }
         let grade = Grader::new(&builder, &target.kata).grade(&target.submission, &options)?;
         if let Some(work) = work {
@@ -163,8 +166,8 @@ impl Check {
         let data = match self.format {
             Format::Text => {
                 let hidden_flag = if self.show_hidden { " --show-hidden" } else { "" };
-                let mut view =
-                    output::view(format!("{}{}{hidden_flag}", target.command, self.scope.seed_flag()), 2);
+                let flags = format!("{}{hidden_flag}{}", self.scope.seed_flag(), self.sandbox.repeated());
+                let mut view = output::view(format!("{}{flags}", target.command), 2);
                 view.verbose = self.verbose;
                 output::print(&terminal::coloured(grade, &view));
                 if let Some(ending) = ending {

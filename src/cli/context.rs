@@ -30,10 +30,23 @@ pub(crate) fn course(folder: Option<&Path>) -> Result<Course> {
     }
 }
 
-/// The course that `--course` names, or else the work folder's own, or else the shipped one.
+/// The course that `--course` names, or else the work folder's, or else the one that the user is in.
 pub(super) fn course_for(flag: Option<&Path>, work: Option<&Work>) -> Result<Course> {
-    let of_work = work.and_then(|work| work.course.as_deref());
-    course(flag.or(of_work))
+    match (flag, work) {
+        (Some(_), _) => course(flag),
+        (None, Some(work)) => course(work.course.as_deref()),
+        (None, None) => course(course_here().as_deref()),
+    }
+}
+
+/// The folder of the course that the user is in. A clone of this repository is none: its katas are the shipped ones.
+pub(super) fn course_here() -> Option<PathBuf> {
+    let here = dunce::canonicalize(".").ok()?;
+    let folder = here.ancestors().find(|folder| Course::is_at(folder))?;
+    if Repository::around(folder).is_some_and(|clone| clone.root == folder) {
+        return None;
+    }
+    Some(if folder == here { ".".into() } else { folder.to_owned() })
 }
 
 /// The top of the clone, if the user is there or in its `skeleton/`.
@@ -81,6 +94,19 @@ impl Context {
         }
         context.skeleton_messages = Mutex::new(messages);
         Ok(context)
+    }
+
+    /// The context of a command about the files at `path`. A work folder that only lies in a course's folder, and has
+    /// neither the user nor those files in it, does not choose the course.
+    pub(super) fn of_files(path: &Path, flag: Option<&Path>) -> Result<Context> {
+        let context = Context::open(flag)?;
+        let Some(work) = context.work.as_ref().filter(|_| flag.is_none()) else { return Ok(context) };
+        let is_in_work =
+            |path: &Path| dunce::canonicalize(path).is_ok_and(|path| path.starts_with(&work.root));
+        match course_here() {
+            Some(course) if !is_in_work(Path::new(".")) && !is_in_work(path) => Context::open(Some(&course)),
+            _ => Ok(context),
+        }
     }
 
     /// The context of a command that is run in the current folder. A submission never chooses its own course.

@@ -17,6 +17,7 @@ mod output;
 mod own_work;
 mod pack;
 mod reset;
+mod sandbox;
 mod solution;
 mod start;
 mod target;

@@ -79,9 +79,9 @@ pub(crate) fn progress(length: usize, what: &str) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
-/// Gets ready to build, and tells the user if the libraries must be built first.
+/// Gets ready to build, and tells the user if the libraries must be built first. It refuses a Rust that does not work.
 pub(crate) fn open_builder() -> Result<Builder> {
-    Builder::open(|| {
+    let builder = Builder::open(|| {
         const MESSAGE: &str = "building the libraries that the katas use; this is done once";
         if !std::io::stderr().is_terminal() {
             warn(MESSAGE);
@@ -89,7 +89,9 @@ pub(crate) fn open_builder() -> Result<Builder> {
         let spinner = ProgressBar::new_spinner().with_message(MESSAGE).with_finish(ProgressFinish::AndClear);
         spinner.enable_steady_tick(std::time::Duration::from_millis(120));
         spinner
-    })
+    })?;
+    crate::pipeline::require_working_toolchain(&builder)?;
+    Ok(builder)
 }
 
 /// How this user starts the program.

@@ -15,6 +15,8 @@ pub(super) struct Target {
     pub(super) submission: Submission,
     /// The command that checks it again.
     pub(super) command: String,
+    /// Whether it is the kata's code in the work folder that the command was started in.
+    pub(super) is_own_work: bool,
 }
 
 impl Target {
@@ -31,7 +33,7 @@ impl Target {
         };
         let submission = own_work::read(work, &kata)?;
         let command = context.command_for("check", &kata);
-        Ok(Target { kata, submission, command })
+        Ok(Target { kata, submission, command, is_own_work: true })
     }
 
     /// The file, folder or archive at `path`, for the named kata or else the one that its files suggest.
@@ -55,8 +57,18 @@ impl Target {
             command += &format!(" --kata {}", kata.id);
         }
         let submission = read::read(&upload, &kata)?;
-        Ok(Target { kata, submission, command })
+        let is_own_work = context.work.as_ref().is_some_and(|own| is_katas_code(path, own, &kata));
+        Ok(Target { kata, submission, command, is_own_work })
     }
+}
+
+/// Whether the path is the work folder, or the kata's folder or source there. A download may lie beside those.
+fn is_katas_code(path: &Path, work: &Work, kata: &Kata) -> bool {
+    let Ok(path) = dunce::canonicalize(path) else { return false };
+    let folder = work.folder(kata);
+    let mut own = vec![work.root.clone(), folder.clone(), folder.join(SOURCE_FOLDER)];
+    own.extend(kata.student_files.iter().map(|file| folder.join(file)));
+    folder.is_dir() && own.contains(&path)
 }
 
 /// The work folder whose top is this path. Damaged settings do not stop its code from being graded.

@@ -2,6 +2,7 @@
 
 use super::check::Scope;
 use super::context::Context;
+use super::sandbox::SandboxFlag;
 use super::target::Target;
 use super::{Outcome, output};
 use crate::error::Result;
@@ -30,6 +31,8 @@ pub(crate) struct TraceCommand {
     /// Show more passes of long loops
     #[arg(long, short)]
     verbose: bool,
+    #[command(flatten)]
+    sandbox: SandboxFlag,
 }
 
 /// What the names on the command line stand for.
@@ -52,14 +55,12 @@ impl TraceCommand {
         // This refuses an unknown part before anything is built.
         target.kata.select(&options.only)?;
         let builder = output::open_builder()?;
-        if named.path.is_some() || context.work.is_none() {
-            for gap in crate::platform::gaps(builder.user) {
-                output::warn(&format!("trace only code that you trust: here it could {gap}"));
-            }
+        if !target.is_own_work {
+            self.sandbox.require_sandbox(&builder)?;
         }
         let trace = Grader::new(&builder, &target.kata).trace(&target.submission, &options)?;
-        let view =
-            View { verbose: self.verbose, ..output::view(target.command + &self.scope.seed_flag(), 2) };
+        let command = target.command + &self.scope.seed_flag() + self.sandbox.repeated();
+        let view = View { verbose: self.verbose, ..output::view(command, 2) };
         output::print(&text(&trace, &view));
         Ok(Outcome::Good)
     }

@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::toolchain::Toolchain;
-use super::{direct_link, libraries};
+use super::{direct_link, libraries, rename_library};
 use crate::error::Result;
 use crate::platform::{self, Linker, User};
 use crate::run::Cancel;
@@ -23,6 +23,8 @@ pub struct Builder {
     pub(super) direct_link_flags: Vec<String>,
     /// The cache entry with the runtime and the crates that every probe links.
     pub(super) libraries: PathBuf,
+    /// See [`rename_library`].
+    pub(crate) rename_library: Option<PathBuf>,
 }
 
 impl Builder {
@@ -39,6 +41,7 @@ impl Builder {
         let linker = platform::linker()?;
         let libraries = libraries::ready(&cache, &toolchain, announce)?;
         let direct_link_flags = direct_link::flags(&cache, &toolchain, &linker)?;
+        let rename_library = rename_library::ready(&cache, &toolchain)?;
         Ok(Builder {
             cache,
             cancel: Cancel::default(),
@@ -47,6 +50,7 @@ impl Builder {
             linker,
             direct_link_flags,
             libraries,
+            rename_library,
         })
     }
 

@@ -1,5 +1,6 @@
 //! Reads rustc's JSON messages, and keeps what concerns the files that it was given.
 
+use crate::platform::source_name;
 use crate::syntax::Sources;
 use crate::text::joined;
 use serde::Deserialize;
@@ -111,13 +112,13 @@ pub(super) struct Errors {
 
 impl Span {
     fn location(&self) -> Location {
-        Location { file: self.file_name.clone(), range: self.byte_start..self.byte_end }
+        Location { file: source_name(&self.file_name), range: self.byte_start..self.byte_end }
     }
 
     /// The span, and then the macro calls that it came from, as far as they are in the files.
     fn outwards(&self, files: &Sources) -> Vec<Location> {
         let spans = std::iter::successors(Some(self), |span| span.expansion.as_ref().map(|call| &call.span));
-        spans.filter(|span| files.contains_key(&span.file_name)).map(Span::location).collect()
+        spans.map(Span::location).filter(|location| files.contains_key(&location.file)).collect()
     }
 }
 

@@ -4,6 +4,7 @@ use super::cache::Cache;
 use super::toolchain::{self, Toolchain};
 use super::{artifacts, cargo};
 use crate::error::{AtPath, Error, Result};
+use crate::platform::RUST_CURE;
 use crate::text::digest;
 use include_dir::{Dir, include_dir};
 use std::ffi::OsString;
@@ -95,7 +96,7 @@ fn build_runtime(
     rustc.args(uses.iter().flat_map(|name| as_extern(entry, name, name)));
     cargo::run(&mut rustc).map(drop).map_err(|why| {
         Error::Fault(format!(
-            "rustc can't build the grader's runtime ({why}); free some disk space, or reinstall Rust"
+            "rustc can't build the grader's runtime ({why}); check the free disk space; {RUST_CURE}"
         ))
     })
 }

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::diagnostics;
-use super::outcome::{Outcome, outcome};
+use super::outcome::{Exit, Outcome, outcome, require_undisturbed};
 use super::rustc::{CrateSettings, Job, LINT_LEVELS, PROBE_CRATE, write_input};
 use crate::error::{Error, Result};
 use crate::run::Overrun;
@@ -129,7 +129,8 @@ impl Builder {
             Ok(status) if status.success() => {
                 Ok(Formatted::Text(String::from_utf8_lossy(&text).into_owned()))
             }
-            Ok(_) => {
+            Ok(status) => {
+                require_undisturbed(&Exit::of(Ok(status)), "")?;
                 let why = crate::text::joined(String::from_utf8_lossy(&complaint).split_whitespace(), " ");
                 Ok(Formatted::Refused { why })
             }

@@ -11,6 +11,7 @@ mod libraries;
 mod lints;
 mod messages;
 mod outcome;
+mod rename_library;
 mod rustc;
 mod toolchain;
 

@@ -2,7 +2,7 @@
 
 use super::diagnostics::{self, Diagnostic, Warning};
 use crate::error::{AtPath, Error, Result};
-use crate::platform;
+use crate::platform::{self, Death};
 use crate::run::Overrun;
 use crate::syntax::Sources;
 use std::path::Path;
@@ -10,6 +10,9 @@ use std::process::ExitStatus;
 
 /// How each system says that the disk is full.
 const DISK_FULL: [&str; 3] = ["No space left", "not enough space", "quota exceeded"];
+/// How `rustc` and `cc` say that the linker was killed, or wrote too large a file.
+const LINKER_KILLED: [&str; 5] = ["(SIGKILL)", "(SIGTERM)", "signal 9 [", "signal 15 [", "command: Killed"];
+const FILE_TOO_LARGE: [&str; 3] = ["(SIGXFSZ)", "File too large", "File size limit exceeded"];
 
 pub(crate) enum Outcome {
     Built(Vec<Warning>),
@@ -87,6 +90,7 @@ pub(super) fn outcome(ending: &Ending, files: &Sources, folder: &Path) -> Result
     if DISK_FULL.iter().any(|words| errors.unplaced.contains(words)) {
         return Err("the disk is full").writing(folder);
     }
+    require_undisturbed(&ending.exit, &errors.unplaced)?;
     if let Exit::Crash(status) = ending.exit {
         let details = crash_details(status, &ending.messages);
         return Ok(Outcome::Broke { cause: Breakdown::Overwhelmed, details });
@@ -96,6 +100,25 @@ pub(super) fn outcome(ending: &Ending, files: &Sources, folder: &Path) -> Result
         return Ok(Outcome::Broke { cause: Breakdown::NoProgram, details });
     }
     Ok(Outcome::Rejected(errors.placed))
+}
+
+/// Fails if it was the machine that ended a tool of the compiler's. `said` is what the tool printed about no line.
+pub(super) fn require_undisturbed(exit: &Exit, said: &str) -> Result<()> {
+    let says = |signs: &[&str]| signs.iter().any(|words| said.contains(words));
+    let crash = if let Exit::Crash(status) = exit { Some(*status) } else { None };
+    if crash.map(platform::death) == Some(Death::Killed) || says(&LINKER_KILLED) {
+        return Err(Error::Fault(
+            "the compiler was killed from outside, perhaps for lack of memory; run the check again"
+                .to_owned(),
+        ));
+    }
+    let is_too_large = crash.is_some_and(platform::wrote_too_large_a_file) || says(&FILE_TOO_LARGE);
+    if is_too_large && platform::has_low_file_size_limit() {
+        return Err(Error::Fault(
+            "the compiler met this machine's limit on a file's size; raise it with `ulimit -f`".to_owned(),
+        ));
+    }
+    Ok(())
 }
 
 /// How the compiler ended, with its first line that is no diagnostic, such as the loader's "library not found".

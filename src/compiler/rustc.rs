@@ -226,7 +226,7 @@ impl Builder {
 
     pub(super) fn spawn_confined(
         &self,
-        command: Command,
+        mut command: Command,
         job: &Job,
         dependencies: Option<&Path>,
     ) -> io::Result<(Watched, Pipes)> {
@@ -235,7 +235,7 @@ impl Builder {
         readable.push(self.libraries.clone());
         readable.extend(dependencies.map(Path::to_owned));
         readable.extend(self.linker.readable.iter().cloned());
-        let confinement = Confinement {
+        let mut confinement = Confinement {
             role: Role::Compiler,
             readable,
             writable: Some(job.folder.to_owned()),
@@ -243,6 +243,9 @@ impl Builder {
             cpu_seconds: job.cpu.as_secs() + 5,
             user: job.user,
         };
+        if let Some(library) = &self.rename_library {
+            platform::preload(library, &mut command, &mut confinement);
+        }
         let budget =
             Budget { step: job.cpu, total: job.cpu, blocked: BLOCKED, memory_bytes: MOST_MEMORY_BYTES };
         Watched::spawn(command, &confinement, budget, &self.cancel)

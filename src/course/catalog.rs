@@ -53,6 +53,12 @@ impl Course {
         course
     }
 
+    /// Whether this folder is the top of a course, which has at least one kata.
+    pub(crate) fn is_at(folder: &Path) -> bool {
+        let Ok(katas) = folder.join("checks").read_dir() else { return false };
+        katas.flatten().any(|kata| kata.path().join(MANIFEST).is_file())
+    }
+
     /// Reads the course in this folder. It is an error if the folder has no kata.
     pub fn open(folder: &Path) -> Result<Course> {
         let mut course =

@@ -1,5 +1,6 @@
 //! Finds the panics in what a plain program wrote to standard error.
 
+use crate::platform::source_name;
 use crate::wire::Halt;
 
 /// Stands between the thread's name and the place, in the first line that `std` prints for a panic.
@@ -17,11 +18,7 @@ fn parse(text: &str) -> Option<Halt> {
     let (place, _column) = place.strip_suffix(':')?.rsplit_once(':')?;
     let (file, line) = place.rsplit_once(':')?;
     let message = rest.split(BACKTRACE_NOTE).next()?.trim_end();
-    Some(Halt::Panicked {
-        message: message.to_owned(),
-        file: file.replace('\\', "/"),
-        line: line.parse().ok()?,
-    })
+    Some(Halt::Panicked { message: message.to_owned(), file: source_name(file), line: line.parse().ok()? })
 }
 
 /// The text without the threads' ids, which differ from run to run.

@@ -3,7 +3,7 @@
 use super::examination::Examination;
 use super::key::Key;
 use super::options::Options;
-use super::{near_miss, old_mistakes, threads};
+use super::{near_miss, old_mistakes, threads, toolchain_sample};
 use crate::build::{self, Built};
 use crate::compiler::Builder;
 use crate::course::{Kata, KnownMistake, Part, Subject};
@@ -50,6 +50,7 @@ impl<'a> Grader<'a> {
     /// The first half of [`grade`](Self::grade). The answer key is prepared while the compiler runs.
     #[doc(hidden)]
     pub fn build(&self, submission: &Submission, options: &Options) -> Result<Built> {
+        toolchain_sample::require_working_toolchain(self.key.workshop)?;
         let kata = self.key.kata;
         let with_tests =
             kata.select(&options.only)?.iter().any(|part| matches!(part.subject, Subject::Tests { .. }));

@@ -77,7 +77,12 @@ impl<'a> Key<'a> {
     fn permissions(&self) -> Result<Permissions> {
         let Some(package) = &self.plan()?.package else { return Ok(Permissions::default()) };
         let fixtures = package::fixtures(self.kata.package_files());
-        Ok(Permissions { threads: package.allows_threads, files: Some(Arc::new(fixtures)), variant: None })
+        Ok(Permissions {
+            threads: package.allows_threads,
+            files: Some(Arc::new(fixtures)),
+            rename_library: self.workshop.rename_library.clone(),
+            variant: None,
+        })
     }
 
     /// Those of the default seed stay in memory, and those of the latest other one.

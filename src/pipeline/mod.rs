@@ -15,6 +15,7 @@ mod second_run;
 mod tested_code;
 mod threads;
 mod tips;
+mod toolchain_sample;
 mod tracing;
 mod trials;
 mod warnings;
@@ -27,4 +28,5 @@ pub use threads::STACK_BYTES;
 #[doc(hidden)]
 pub use threads::on_every_core;
 pub(crate) use tips::Advice;
+pub(crate) use toolchain_sample::require_working_toolchain;
 pub(crate) use tracing::Trace;

@@ -4,7 +4,10 @@ use super::confinement::{Confinement, Extras, MOST_THREADS, Role};
 use super::seccomp;
 use super::users::User;
 use super::vfork::{self, Child};
-use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
+use landlock::{
+    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    path_beneath_rules,
+};
 use rustix::fs::{Mode, OFlags, RawDir};
 use rustix::process::{Gid, Resource, Rlimit, Signal, Uid};
 use seccompiler::BpfProgram;
@@ -61,6 +64,19 @@ fn file_rules(readable: &[PathBuf], writable: &[PathBuf], role: Role) -> io::Res
             .add_rules(path_beneath_rules(writable, writing))
     };
     rules().map(Into::into).map_err(io::Error::other)
+}
+
+/// Whether the kernel has Landlock's first version, which can't allow a rename between folders.
+pub(super) fn refuses_renames_between_folders() -> bool {
+    let knows = |access: AccessFs| {
+        Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(access).is_ok()
+    };
+    !knows(AccessFs::Refer) && knows(AccessFs::ReadFile)
+}
+
+/// Whether the user's own limit on a file's size, as `ulimit -f` sets it, is below the one that we give the compiler.
+pub(super) fn has_low_file_size_limit() -> bool {
+    Limit::new(Resource::Fsize, LARGEST_BUILD_FILE).most < LARGEST_BUILD_FILE
 }
 
 /// What student code could do here that it should not.

@@ -10,6 +10,7 @@ mod process;
 #[cfg(target_os = "linux")]
 mod seccomp;
 mod shell;
+mod source_name;
 mod starting;
 #[cfg(target_os = "linux")]
 mod system_calls;
@@ -29,7 +30,9 @@ pub use users::{USER_VARIABLE, User, create_private_folder, give, sandbox_user, 
 pub(crate) use confinement::{Extras, MOST_THREADS};
 pub(crate) use loader::shared_libraries;
 pub(crate) use process::{
-    exit_code, peak_memory, spawn_with_extras, status, thread_count, wrote_too_large_a_file,
+    exit_code, has_low_file_size_limit, peak_memory, preload, refuses_renames_between_folders,
+    spawn_with_extras, status, thread_count, wrote_too_large_a_file,
 };
+pub(crate) use source_name::source_name;
 pub(crate) use starting::output;
-pub(crate) use toolchain::cc;
+pub(crate) use toolchain::{RUST_CURE, cc};

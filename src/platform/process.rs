@@ -10,6 +10,7 @@ use super::starting;
 use super::threads;
 use super::users::User;
 use std::io;
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 use sysinfo::ProcessStatus;
 
@@ -77,6 +78,35 @@ pub fn gaps(user: Option<User>) -> Vec<&'static str> {
         let _ = user;
         vec!["read and write your files, start programs and use the network (only Linux has a sandbox)"]
     }
+}
+
+/// Whether a sandboxed process can't rename a file into another folder, even where it may write in both.
+pub(crate) fn refuses_renames_between_folders() -> bool {
+    #[cfg(target_os = "linux")]
+    return linux::refuses_renames_between_folders();
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
+/// Whether a file of the compiler's that is too large meets a limit of this machine, and not one of ours.
+pub(crate) fn has_low_file_size_limit() -> bool {
+    #[cfg(target_os = "linux")]
+    return linux::has_low_file_size_limit();
+    #[cfg(not(target_os = "linux"))]
+    true
+}
+
+/// Has a process on Linux load this library before all others.
+pub(crate) fn preload(library: &Path, command: &mut Command, confinement: &mut Confinement) {
+    const SEARCH: &str = "LD_LIBRARY_PATH";
+    // A path in `LD_PRELOAD` can't have a space, so the library is found by its name.
+    let mut folders = library.parent().unwrap_or(library).as_os_str().to_owned();
+    if let Some((_, Some(others))) = command.get_envs().find(|(name, _)| *name == SEARCH) {
+        folders.push(":");
+        folders.push(others);
+    }
+    command.env(SEARCH, folders).env("LD_PRELOAD", library.file_name().unwrap_or_default());
+    confinement.readable.push(library.to_owned());
 }
 
 /// Ends a process that has not been waited for, and what it started.

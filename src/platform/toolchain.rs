@@ -32,6 +32,15 @@ pub const LINKER_CURE: &str = if cfg!(windows) {
     "install a C toolchain (`sudo apt install build-essential`, or your system's `gcc`)"
 };
 
+/// How to get a Rust that the grader is known to work with.
+pub(crate) const RUST_CURE: &str = concat!(
+    "if the cause is your version of Rust, use ",
+    env!("CARGO_PKG_RUST_VERSION"),
+    ", which is known to work: run `rustup default ",
+    env!("CARGO_PKG_RUST_VERSION"),
+    "`"
+);
+
 /// What the compiler needs to find and run the linker.
 pub struct Linker {
     pub environment: Vec<(OsString, OsString)>,

@@ -1,6 +1,7 @@
 //! What one process may do beyond the usual: a package's threads and files, and a variant of the code.
 
 use crate::files::Files;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
@@ -9,6 +10,8 @@ pub(crate) struct Permissions {
     pub threads: bool,
     /// The files of a fresh folder that each process runs in, and may read and write.
     pub files: Option<Arc<Files>>,
+    /// The library that it needs to move those files between folders, on some kernels.
+    pub rename_library: Option<PathBuf>,
     pub variant: Option<ChosenVariant>,
 }
 

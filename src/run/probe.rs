@@ -6,6 +6,7 @@ use super::frames::Frame;
 use super::observation::{Ask, Observation, Reply, Stop};
 use super::{Permissions, ProbeBinary};
 use crate::error::{Error, Result};
+use crate::platform::source_name;
 use crate::wire::{AsksAhead, Event, Halt, MOST_SEEDS_AHEAD, Request, Summary, Trial, Value};
 use std::sync::mpsc::Sender;
 
@@ -266,6 +267,9 @@ impl Observer<'_> {
         self.has_finished = true;
         self.keep_answers(summary.answers, size);
         summary.answers = std::mem::take(&mut self.answers);
+        if let Some(Halt::Panicked { file, .. }) = &mut summary.halt {
+            *file = source_name(file);
+        }
         let stop = summary.halt.take().map(Stop::Halted);
         Observation { summary, stop }
     }

@@ -75,6 +75,9 @@ impl ProbeBinary {
             confinement.writable = Some(scratch.root().to_owned());
             grants.scratch = Some(scratch);
         }
+        if let Some(library) = &permissions.rename_library {
+            platform::preload(library, &mut command, &mut confinement);
+        }
         Watched::spawn_with_grants(command, &confinement, grants, budget, &self.cancel).map_err(cannot_start)
     }
 

@@ -21,7 +21,7 @@ cargo {{ "fmt" if component == "rustfmt" else component }} --version || rustup c
 sysroot=$(rustc --print sysroot)
 cp -al "$sysroot/bin" "$sysroot/lib" "$home/rust" 2>/dev/null || cp -a --remove-destination "$sysroot/bin" "$sysroot/lib" "$home/rust"
 unset LD_LIBRARY_PATH
-export PATH="$home/rust/bin:$PATH" KATA_CACHE="$home/cache" KATA_SANDBOX_USER=65534:65534
+export PATH="$home/rust/bin:$PATH" KATA_CACHE="$home/cache" KATA_SANDBOX_USER=65534:65534 KATA_NO_SANDBOX=1
 
 if [[ "$("$home/bin/kata" --version 2>/dev/null)" != "kata {{ version }}" ]]; then
     # One job at a time, to stay within the platform's memory.

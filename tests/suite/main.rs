@@ -19,6 +19,7 @@ mod clone;
 mod compile_errors;
 mod compiler_advice;
 mod course_files;
+mod default_course;
 mod export;
 mod export_update;
 mod fairness;
@@ -49,6 +50,8 @@ mod saved_files;
 mod shortcuts;
 mod student;
 mod support;
+#[cfg(target_os = "linux")]
+mod toolchains;
 mod trace;
 mod usage;
 #[cfg(unix)]

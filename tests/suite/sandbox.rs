@@ -179,10 +179,87 @@ fn a_class_is_graded_without_a_sandbox_only_when_asked() {
 }
 
 #[test]
-fn a_kernel_without_landlock_is_owned_up_to() {
-    let handin = Handin::of("racquetball");
-    let mut check = without_landlock(std_kata(handin.folder.path()));
-    check.args(["check", "."]).assert().success().stderr(predicates::str::contains("could read your files"));
+fn without_a_sandbox_only_the_own_work_folder_is_run_unless_asked() {
+    let course = Tiny::new("fn one() -> u32 { 1 }", "one", &[("", "1")]);
+    course.run(&["init"]).assert().success();
+    course.run(&["init", "theirs"]).assert().success();
+    let right = read(course.path("solutions/tiny/tiny.rs"));
+    for file in ["work/tiny/tiny.rs", "work/tiny/download/tiny.rs", "theirs/tiny/tiny.rs"] {
+        write(course.path(file), &right);
+    }
+    write(course.path("work/download.zip"), zipped([("tiny.rs", right.as_bytes())]));
+    let run = |folder: &str, args: &[&str]| {
+        let mut command = without_landlock(std_kata(&course.path(folder)));
+        command.args(args);
+        command
+    };
+    for args in [&["check"][..], &["check", "."], &["check", "tiny"], &["check", "tiny/tiny.rs"], &["trace"]]
+    {
+        run("work", args).assert().success();
+    }
+    for (folder, args) in [
+        ("work", &["check", "download.zip"][..]),
+        ("work", &["check", "tiny/download"]),
+        ("work", &["check", "../theirs"]),
+        ("work", &["trace", "download.zip"]),
+        ("solutions/tiny", &["check"]),
+    ] {
+        crate::usage::assert_error(&mut run(folder, args), 2, &["could read your files", "--no-sandbox"]);
+        run(folder, args).arg("--no-sandbox").assert().success();
+    }
+    run("solutions/tiny", &["check"]).env("KATA_NO_SANDBOX", "1").assert().success();
+}
+
+/// A library that makes the kernel name Landlock's first version. The grader then asks for no more than that has.
+const FIRST_LANDLOCK: &str = r#"
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <sys/syscall.h>
+long syscall(long number, long a, long b, long c, long d, long e, long f) {
+    static long (*real)(long, ...);
+    if (!real) real = dlsym(RTLD_NEXT, "syscall");
+    int asks_for_version = number == SYS_landlock_create_ruleset && (int) c == 1;
+    return asks_for_version ? 1 : real(number, a, b, c, d, e, f);
+}"#;
+
+#[test]
+fn libraries_are_built_and_files_are_moved_under_the_first_version_of_landlock() {
+    let mock = TempDir::new().unwrap();
+    write(mock.path().join("mock.c"), FIRST_LANDLOCK);
+    let mut cc = assert_cmd::Command::new("cc");
+    cc.current_dir(mock.path())
+        .args(["-shared", "-fPIC", "mock.c", "-o", "mock.so", "-ldl"])
+        .assert()
+        .success();
+    let (_folder, secret) = secret_file();
+    let manifest = "[[part]]\nid = 'moves'\npoints = 1\ntests = ['all::moves']\n";
+    let small = crate::whole_programs::Small::new("src/lib.rs", "pub fn one() -> u32 { 1 }\n", manifest);
+    let test = format!(
+        r#"use std::fs::*;
+        #[test] fn moves() {{
+            create_dir_all("a/b").unwrap();
+            write("file", "text").unwrap();
+            rename("file", "a/b/file").unwrap();
+            rename("a/b", "c").unwrap();
+            assert_eq!(read_to_string("c/file").unwrap(), "text");
+            assert!(!exists("file").unwrap() && !exists("a/b").unwrap());
+            assert!(rename({secret}, "a/taken").is_err() && !exists("a/taken").unwrap());
+            assert!(std::env::var("LD_PRELOAD").is_ok(), "the mock has no effect");
+            assert_eq!(small::one(), 1);
+        }}"#
+    );
+    small.add("tests/all.rs", &test);
+    assert_full(&graded(small.check().env("LD_PRELOAD", mock.path().join("mock.so"))));
+
+    // The comment makes the given code new to the cache, so that its library is built.
+    let (course, handin) = (course_with("lotto"), Handin::of("lotto"));
+    for given in ["skeleton/lotto/given.rs", "solutions/lotto/given.rs"].map(|file| course.path().join(file))
+    {
+        write(&given, format!("{}// {}\n", read(&given), course.path().display()));
+    }
+    let mut check = handin.check();
+    check.args(["--only", "lotto_prize", "--course"]).arg(course.path());
+    assert_full(&graded(check.env("LD_PRELOAD", mock.path().join("mock.so"))));
 }
 
 #[test]

@@ -41,6 +41,7 @@ pub fn std_kata(folder: &Path) -> std::process::Command {
     for name in ["CARGO_PKG_NAME", "CLICOLOR_FORCE", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE", "CI"] {
         command.env_remove(name);
     }
+    command.env("KATA_NO_SANDBOX", if cfg!(target_os = "linux") { "" } else { "1" });
     command
 }
 

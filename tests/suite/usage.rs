@@ -8,8 +8,7 @@ use tempfile::TempDir;
 pub fn assert_error(command: &mut Command, code: i32, words: &[&str]) {
     let output = command.assert().code(code).stdout("").get_output().clone();
     let errors = String::from_utf8(output.stderr).unwrap();
-    let lines: Vec<&str> =
-        errors.lines().filter(|line| !line.contains("done once") && !line.contains("you trust")).collect();
+    let lines: Vec<&str> = errors.lines().filter(|line| !line.contains("done once")).collect();
     assert!(lines.len() == 1 && words.iter().all(|word| lines[0].contains(word)), "{errors}");
 }
 

@@ -15,7 +15,7 @@ use crate::course::test_crates::TestCrate;
 use crate::course::{self, Kata};
 use crate::error::{AtPath, Error, Result};
 use crate::read::Submission;
-use crate::run::{Probe, ProbeBinary};
+use crate::run::ProbeBinary;
 use crate::syntax::Sources;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -201,12 +201,7 @@ impl PackageBuild<'_> {
     /// A test counts only if it is written in the kata's own files.
     fn tests_in(&self, test_crate: &TestCrate, code: &KataCode, folder: &Path) -> Result<Vec<BuiltTest>> {
         let mut binary = self.binary(&Target::tests(test_crate), folder);
-        // A crate under `#![cfg(..)]` may have lost the test that starts the probe.
-        let mut probe = Probe::new(binary.clone(), 0);
-        if !probe.starts()? {
-            return Ok(Vec::new());
-        }
-        let mut listed = test_list::list_with(&mut probe, &mut binary)?;
+        let mut listed = test_list::list(&mut binary)?;
         listed.retain(|test| {
             !self.submission.sources.contains_key(&test.file) || code.sources.contains_key(&test.file)
         });

@@ -238,6 +238,11 @@ mod tests {
     }
 
     #[test]
+    fn a_system_without_time_zones_can_fall_back_on_ours() {
+        assert!(jiff::tz::TimeZoneDatabase::bundled().get("Europe/Helsinki").is_ok());
+    }
+
+    #[test]
     fn what_could_be_two_days_or_none_is_refused() {
         for text in ["Wed. 3/4/2026 21:15", "3/4/2026. 21:15", "3-4-2026, Wed.", "Wed. 3/4/26 9:15 p.m."] {
             assert!(Moment::parse(text).unwrap_err().contains("2026-03-04 or 2026-04-03"), "{text}");

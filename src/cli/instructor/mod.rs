@@ -8,7 +8,7 @@ mod new;
 mod regrade;
 mod verify;
 
-use super::Outcome;
+use super::{Outcome, context};
 use crate::error::Result;
 use clap::Subcommand;
 use std::path::Path;
@@ -32,10 +32,13 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self, course: Option<&Path>) -> Result<Outcome> {
+    pub(super) fn run(self, flag: Option<&Path>) -> Result<Outcome> {
+        let here = context::course_here();
+        let course = flag.or(here.as_deref());
         match self {
             Command::Grade(grade) => grade.run(course),
-            Command::Regrade(regrade) => regrade.run(course),
+            // A regrade keeps the course of the last run, wherever it is started.
+            Command::Regrade(regrade) => regrade.run(flag),
             Command::Gradebook(gradebook) => gradebook.run(),
             Command::Export(export) => export.run(course),
             Command::Import(import) => import.run(course),
