@@ -1,6 +1,6 @@
 //! Finds which block of one student's code matches which block of another's.
 
-use super::code_words::{compared_items, run_hashes};
+use super::code_words::{Methods, compared_items, run_hashes};
 use crate::syntax::{self, Sources};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -33,9 +33,9 @@ struct Run<'a> {
     bytes: Range<usize>,
 }
 
-fn runs_of(sources: &Sources) -> Vec<Run<'_>> {
+fn runs_of<'a>(sources: &'a Sources, methods: &Methods) -> Vec<Run<'a>> {
     let mut runs = Vec::new();
-    for (number, item) in compared_items(sources).into_iter().enumerate() {
+    for (number, item) in compared_items(sources, methods).into_iter().enumerate() {
         for (hash, tokens) in run_hashes(&item.words, RUN).into_iter().zip(item.tokens.windows(RUN)) {
             let bytes = syntax::span(tokens[0].text_range().cover(tokens[RUN - 1].text_range()));
             runs.push(Run { hash, file: item.file, item: number, bytes });
@@ -69,8 +69,13 @@ fn lines_of(runs: &[Run], sources: &Sources) -> Lines {
 }
 
 /// The blocks that the `shared` runs make, in the order of the first student's code.
-pub(super) fn matching_blocks(one: &Sources, other: &Sources, shared: &HashSet<u64>) -> Vec<Block> {
-    let (left, right) = (runs_of(one), runs_of(other));
+pub(super) fn matching_blocks(
+    one: &Sources,
+    other: &Sources,
+    shared: &HashSet<u64>,
+    methods: &Methods,
+) -> Vec<Block> {
+    let (left, right) = (runs_of(one, methods), runs_of(other, methods));
     let mut places = HashMap::<u64, Vec<usize>>::new();
     for (place, run) in right.iter().enumerate() {
         if shared.contains(&run.hash) {
@@ -105,8 +110,8 @@ mod tests {
         let odd = "fn odd(n: u32) -> bool {\n    let rest = n % 2;\n    rest == 1\n}\n";
         let one = Sources::from([("a.rs".to_owned(), format!("{sum}{odd}"))]);
         let other = Sources::from([("b.rs".to_owned(), format!("{odd}\n{sum}"))]);
-        let shared = runs_of(&one).iter().map(|run| run.hash).collect();
-        let blocks = matching_blocks(&one, &other, &shared);
+        let shared = runs_of(&one, &Methods::default()).iter().map(|run| run.hash).collect();
+        let blocks = matching_blocks(&one, &other, &shared, &Methods::default());
         let lines: Vec<_> = blocks.iter().flat_map(|it| &it.sides).map(|it| (it.first, it.last)).collect();
         assert_eq!(lines, [(1, 2), (6, 7), (4, 6), (1, 3)]);
     }

@@ -3,7 +3,7 @@
 use super::blocks::Block;
 use super::code_words::compared_items;
 use super::groups::{Group, Likeness, Skeleton, groups};
-use super::similarity::{MOST_PAIRS, Overlap, Overlaps, Pair, StudentCode, fingerprints};
+use super::similarity::{MOST_PAIRS, Overlap, Overlaps, Pair, StudentCode, fingerprints, methods_of};
 use crate::error::Result;
 use crate::syntax::Sources;
 use std::cmp::Reverse;
@@ -25,14 +25,15 @@ pub(crate) struct Comparison<'a> {
 }
 
 pub(crate) fn compare<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Comparison<'a>> {
-    let given = Skeleton::of(skeleton);
+    let methods = methods_of(class)?;
+    let given = Skeleton::of(skeleton, &methods);
     let hashes = crate::pipeline::on_every_core(class, |code| {
-        let items = compared_items(code.sources);
+        let items = compared_items(code.sources, &methods);
         Ok((given.own_pieces(&items), fingerprints(&items)))
     })?;
     let (own_pieces, runs) = hashes.into_iter().unzip();
     let mut groups = groups(class, own_pieces);
-    let overlaps = Overlaps::of(class, runs, skeleton);
+    let overlaps = Overlaps::of(class, runs, skeleton, methods);
     let listed = without_repeats(class, &overlaps.ranked, &groups);
     groups.extend(partial_matches_with_earlier(class, &overlaps.ranked, &groups));
     groups.sort_by_key(|group| (Reverse(group.students.len()), group.students.first().cloned()));

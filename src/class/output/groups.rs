@@ -2,7 +2,7 @@
 //!
 //! Only a student's own code counts: not the skeleton's, and not a small repair of a function that it gives.
 
-use super::code_words::{ComparedItem, compared_items, run_hashes};
+use super::code_words::{ComparedItem, Methods, compared_items, run_hashes};
 use super::similarity::StudentCode;
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::{AstNode, ast};
@@ -78,9 +78,9 @@ pub(super) struct Skeleton {
 }
 
 impl Skeleton {
-    pub(super) fn of(sources: &Sources) -> Skeleton {
+    pub(super) fn of(sources: &Sources, methods: &Methods) -> Skeleton {
         let mut skeleton = Skeleton::default();
-        for item in compared_items(sources) {
+        for item in compared_items(sources, methods) {
             let pieces = pieces_of(&item);
             skeleton.all.extend(&pieces);
             skeleton.by_item_name.entry(syntax::name_of(&item.node)).or_default().extend(pieces);

@@ -1,7 +1,7 @@
 //! Finds pairs of submissions that share unusual runs of tokens, whatever their names, layout and order.
 
 use super::blocks::{Block, RUN, matching_blocks};
-use super::code_words::{ComparedItem, compared_items, run_hashes};
+use super::code_words::{ComparedItem, Methods, compared_items, run_hashes};
 use crate::error::Result;
 use crate::syntax::Sources;
 use rayon::prelude::*;
@@ -30,6 +30,10 @@ pub struct Pair<'a> {
     /// The shared part of their unusual code, from 0 to 1.
     pub share: f64,
     pub shared_runs: usize,
+}
+
+pub(super) fn methods_of(class: &[StudentCode]) -> Result<Methods> {
+    Methods::of(&Vec::from_iter(class.iter().map(|code| code.sources)))
 }
 
 /// The hash of each run in the code, sorted.
@@ -71,14 +75,14 @@ struct UnusualRuns {
 }
 
 impl UnusualRuns {
-    fn of(mut by_student: Vec<Vec<u64>>, skeleton: &Sources) -> UnusualRuns {
+    fn of(mut by_student: Vec<Vec<u64>>, skeleton: &Sources, methods: &Methods) -> UnusualRuns {
         let mut holders = HashMap::<u64, Vec<u32>>::new();
         for (runs, student) in by_student.iter().zip(0..) {
             for run in runs {
                 holders.entry(*run).or_default().push(student);
             }
         }
-        let given = fingerprints(&compared_items(skeleton));
+        let given = fingerprints(&compared_items(skeleton, methods));
         let most_holders =
             (by_student.len() / COMMON_SHARE).clamp(*MOST_HOLDERS.start(), *MOST_HOLDERS.end());
         holders.retain(|run, students| students.len() <= most_holders && given.binary_search(run).is_err());
@@ -124,14 +128,20 @@ fn may_be_a_pair(one: &StudentCode, other: &StudentCode) -> bool {
 pub(super) struct Overlaps<'a> {
     class: &'a [StudentCode<'a>],
     runs: UnusualRuns,
+    methods: Methods,
     /// The highest share first.
     pub(super) ranked: Vec<Overlap>,
 }
 
 impl<'a> Overlaps<'a> {
     /// `runs` has each student's [`fingerprints`].
-    pub(super) fn of(class: &'a [StudentCode<'a>], runs: Vec<Vec<u64>>, skeleton: &Sources) -> Overlaps<'a> {
-        let runs = UnusualRuns::of(runs, skeleton);
+    pub(super) fn of(
+        class: &'a [StudentCode<'a>],
+        runs: Vec<Vec<u64>>,
+        skeleton: &Sources,
+        methods: Methods,
+    ) -> Overlaps<'a> {
+        let runs = UnusualRuns::of(runs, skeleton, &methods);
         let mut ranked: Vec<Overlap> = (0..class.len())
             .into_par_iter()
             .flat_map_iter(|student| runs.overlaps_of(student))
@@ -142,12 +152,12 @@ impl<'a> Overlaps<'a> {
         ranked.sort_by(|one, other| {
             other.share().total_cmp(&one.share()).then(other.shared_runs.cmp(&one.shared_runs))
         });
-        Overlaps { class, runs, ranked }
+        Overlaps { class, runs, methods, ranked }
     }
 
     pub(super) fn blocks(&self, overlap: &Overlap) -> Vec<Block> {
         let (first, second) = (&self.class[overlap.first], &self.class[overlap.second]);
-        matching_blocks(first.sources, second.sources, &self.runs.shared(overlap))
+        matching_blocks(first.sources, second.sources, &self.runs.shared(overlap), &self.methods)
     }
 
     /// The pair, with the lines of its `blocks`.
@@ -165,8 +175,11 @@ impl<'a> Overlaps<'a> {
 
 /// The pairs of students whose code is alike, the most alike first.
 pub fn similar_pairs<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Vec<Pair<'a>>> {
-    let runs = crate::pipeline::on_every_core(class, |code| Ok(fingerprints(&compared_items(code.sources))))?;
-    let overlaps = Overlaps::of(class, runs, skeleton);
+    let methods = methods_of(class)?;
+    let runs = crate::pipeline::on_every_core(class, |code| {
+        Ok(fingerprints(&compared_items(code.sources, &methods)))
+    })?;
+    let overlaps = Overlaps::of(class, runs, skeleton, methods);
     let shown = overlaps.ranked.iter().take(MOST_PAIRS);
     Ok(shown.map(|overlap| overlaps.pair(overlap, &overlaps.blocks(overlap))).collect())
 }
