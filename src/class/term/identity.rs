@@ -84,18 +84,6 @@ impl Student<'_> {
         !shares_a_folder && !disagree(&self.canvas_ids(), &other.canvas_ids())
     }
 
-    /// Whether the sign that they share is enough to make them one.
-    fn is_same_by(&self, sign: &Sign, other: &Student) -> bool {
-        if !self.could_be(other) {
-            return false;
-        }
-        if matches!(sign, Sign::Canvas(_) | Sign::Address(_)) {
-            return true;
-        }
-        !disagree(&self.collect(addresses), &other.collect(addresses))
-            && !disagree(&self.names(), &other.names())
-    }
-
     /// Their ids, keys and names, loosely spelled. To share one is a reason to ask, and never to join.
     pub(super) fn likenesses(&self) -> BTreeSet<String> {
         self.collect(|entry| {
@@ -125,27 +113,45 @@ pub(super) fn students(folders: &[Results]) -> Vec<Student<'_>> {
     }
     // Each row starts as a student of its own. This says which student has it now.
     let mut owner: Vec<usize> = (0..students.len()).collect();
+    let mut rows_of: Vec<Vec<usize>> = owner.iter().map(|row| vec![*row]).collect();
     for (sign, rows) in &holders {
         let mut sharing = Vec::from_iter(rows.iter().map(|row| owner[*row]).collect::<BTreeSet<usize>>());
-        if sharing.len() < 2 || !are_all_one(&students, &sharing, sign) {
+        if sharing.len() < 2 || !are_all_one(&Vec::from_iter(sharing.iter().map(|at| &students[*at])), sign) {
             continue;
         }
         let first = sharing.remove(0);
         for other in &sharing {
             let entries = std::mem::take(&mut students[*other].entries);
             students[first].entries.extend(entries);
-        }
-        for student in owner.iter_mut().filter(|student| sharing.contains(student)) {
-            *student = first;
+            for row in std::mem::take(&mut rows_of[*other]) {
+                owner[row] = first;
+                rows_of[first].push(row);
+            }
         }
     }
     students.retain(|student| !student.entries.is_empty());
     students
 }
 
+/// Whether the sign that they share is enough to make them one.
+///
 /// A sign that two different people have says nothing of who a third is, so it must fit every pair.
-fn are_all_one(students: &[Student], sharing: &[usize], sign: &Sign) -> bool {
-    sharing.iter().enumerate().all(|(place, one)| {
-        sharing[place + 1..].iter().all(|other| students[*one].is_same_by(sign, &students[*other]))
-    })
+fn are_all_one(sharing: &[&Student], sign: &Sign) -> bool {
+    let mut folders = BTreeSet::new();
+    let share_no_folder =
+        sharing.iter().flat_map(|student| student.entries.keys()).all(|at| folders.insert(at));
+    if !share_no_folder || any_two_disagree(sharing, |student| student.canvas_ids()) {
+        return false;
+    }
+    if matches!(sign, Sign::Canvas(_) | Sign::Address(_)) {
+        return true;
+    }
+    !any_two_disagree(sharing, |student| student.collect(addresses))
+        && !any_two_disagree(sharing, |student| student.names())
+}
+
+/// One student's rows mostly say the same, so each different value is compared once.
+fn any_two_disagree(students: &[&Student], value: impl Fn(&Student) -> BTreeSet<String>) -> bool {
+    let values: BTreeSet<BTreeSet<String>> = students.iter().map(|student| value(student)).collect();
+    values.iter().any(|one| values.iter().any(|other| disagree(one, other)))
 }
