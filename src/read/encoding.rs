@@ -12,6 +12,8 @@ pub struct Decoded {
     pub text: String,
     /// What was unusual, to follow "was saved".
     pub saved_as: Option<String>,
+    /// The encoding that was taken, unless that is UTF-8.
+    pub(crate) other_encoding: Option<&'static str>,
 }
 
 /// Turns a file's bytes into text.
@@ -23,8 +25,9 @@ pub fn decode(bytes: &[u8]) -> Decoded {
     let (text, encoding, _) = detector.guess(Some(DOMAIN_HINT), Utf8Detection::Allow).decode(bytes);
 
     let mut unusual = Vec::new();
-    if encoding != UTF_8 {
-        unusual.push(format!("in {}", encoding.name()));
+    let other_encoding = (encoding != UTF_8).then(|| encoding.name());
+    if let Some(name) = other_encoding {
+        unusual.push(format!("in {name}"));
     } else if bytes.starts_with(b"\xef\xbb\xbf") {
         unusual.push("with a byte order mark".to_owned());
     }
@@ -34,7 +37,7 @@ pub fn decode(bytes: &[u8]) -> Decoded {
         unusual.push("with CR line ends".to_owned());
     }
     let saved_as = if unusual.is_empty() { None } else { Some(unusual.join(" ")) };
-    Decoded { text: with_plain_line_ends(&text), saved_as }
+    Decoded { text: with_plain_line_ends(&text), saved_as, other_encoding }
 }
 
 /// The text with `\n` for each line end, and without the marks that some editors put at a file's start and end.

@@ -243,7 +243,7 @@ impl<'a> Collector<'a> {
 
     fn add_from_skeleton(&mut self, file: &str, text: &str) -> Result<()> {
         self.tree.from_skeleton.push(file.to_owned());
-        let decoded = Decoded { text: text.to_owned(), saved_as: None };
+        let decoded = Decoded { text: text.to_owned(), saved_as: None, other_encoding: None };
         self.add(Source { file: file.to_owned(), path: file.to_owned(), decoded, rivals: Vec::new() })
     }
 

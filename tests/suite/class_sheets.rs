@@ -108,6 +108,12 @@ fn a_sheet_that_could_be_misread_is_refused_with_its_line() {
     for (sheets, words) in [
         (&["student,writeup\ns1,3\n"][..], "line 2: writeup: `3` is not a number from 0 to 2.5"),
         (&["student,writeup\ns1,1,5\n"], "line 2: it has more cells"),
+        (&["student,override,adjust,comment\ns1,7,5,,\n"], "line 2: it has more cells"),
+        (&["student,override,adjust\ns1,7,5,\ns1,7,5,\n"], "line 2: it has more cells"),
+        (&["student,comment\n\n\ns1,\"Nice, and short\ns2,Copied\n"], "line 4: a quote (\") is not closed"),
+        (&["student,comment\ns1,\"Nice\ns2,\"Copied\"\n"], "line 2: a quote"),
+        (&["student,comment,writeup\ns1,\"Nice,2"], "line 2: a quote"),
+        (&["s1,2\nstudent,writeup\n"], "line 2: `student` looks like a header, but `s1` above it"),
         (&["student,extension\n\ns1,3/4/2026\n"], "could be 2026-03-04 or 2026-04-03"),
         (&["student,writeup\ns11,1\n"], "no student `s11`; did you mean `s1`?"),
         (&["student,writeup\ns1,1\n", "student,writeup\ns1,2\n"], "is `2`, but `1` in 1.csv, line 2"),
@@ -275,4 +281,29 @@ fn feedback_never_shows_a_marked_part_as_unmarked() {
     assert!(marked.contains("writeup: 2 points") && marked.contains("27.5 of 27.5"), "{marked}");
     assert!(!marked.contains("? /") && !marked.contains("marked by hand"), "{marked}");
     assert!(unmarked.contains("writeup: not marked yet") && unmarked.contains("? /"), "{unmarked}");
+}
+
+#[test]
+fn an_id_on_a_roster_may_look_like_a_header_or_a_total() {
+    let class = class(&["sid", "Total"]);
+    let with_roster = |roster: &str| {
+        write(class.path("roster.csv"), roster);
+        let mut command = grade(&class, &[]);
+        command.args(["--roster", "roster.csv"]);
+        command
+    };
+    assert_error(&mut with_roster("aaa\nsid\nzzz\n"), 2, &["line 2: `sid` looks like a header"]);
+    assert_error(&mut with_roster("aaa,A\nsid,B\nzzz,C\n"), 2, &["line 2: `sid` looks like a header"]);
+    for roster in [
+        "sid\nTotal\nmedian\n",
+        "id\nmedian\nsid\nTotal\nid\n",
+        "id,year\nTotal,2\nsid,1\nmedian,\nAverage,1.5\n",
+        "Surname,First name,id\nTotal,A,Total\nMedian,B,median\nOne,C,sid\nTotal,3,\n",
+    ] {
+        stdout(&mut with_roster(roster), 0);
+        let rows = class.table("grades.csv", &["student", "attention"]);
+        let rows: Vec<&str> = rows.iter().map(|row| row.split("in group").next().unwrap()).collect();
+        assert_eq!(rows, ["Total|", "median|handed in nothing", "sid|"], "{roster}");
+    }
+    assert_eq!(class.table("ignored.csv", &["entry"]), ["roster.csv, line 5 (Total)"]);
 }

@@ -101,6 +101,8 @@ pub struct People {
     pub(crate) sections: BTreeMap<usize, BTreeSet<String>>,
     /// The rows of the roster and the worksheet that name nobody.
     pub(crate) ignored: Vec<Ignored>,
+    /// What to tell of how the roster and the worksheet were read.
+    pub(crate) notes: Vec<String>,
 }
 
 impl People {

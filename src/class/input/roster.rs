@@ -43,12 +43,30 @@ pub(crate) const MAY_BE_THEIRS: &str = "may be their work";
 struct Listed {
     person: Person,
     sections: BTreeSet<String>,
+    reading: Reading,
+}
+
+/// What else a row could be. Such a row is a student's only if a hand-in fits it.
+enum Reading {
+    Student,
+    MayBeHeader,
+    /// With what to list if no hand-in fits.
+    MayBeTotal(Ignored),
+}
+
+impl Listed {
+    fn with_id(id: &str, reading: Reading) -> Listed {
+        let person = Person { keys: vec![id.to_owned()], ..Person::new(id) };
+        Listed { person, sections: BTreeSet::new(), reading }
+    }
 }
 
 /// The students who should have handed in.
+#[derive(Default)]
 pub struct Roster {
     people: Vec<Listed>,
     ignored: Vec<Ignored>,
+    notes: Vec<String>,
 }
 
 impl Roster {
@@ -56,9 +74,9 @@ impl Roster {
     pub fn open(path: &Path) -> Result<Roster> {
         let roster = match Sheet::open(path, &[&KEYS[..], &[STUDENT], &NAMES, &NAME_HALVES].concat())? {
             Some(sheet) => Roster::from_sheet(&sheet),
-            None => Roster::from_list(&sheet::text_of(path)?),
+            None => Roster::from_list(path)?,
         };
-        if roster.people.is_empty() {
+        if roster.people.iter().all(|row| matches!(row.reading, Reading::MayBeHeader)) {
             return Err(Error::Usage(format!(
                 "{} lists no students; give it a column headed id, email or name",
                 path.display()
@@ -68,28 +86,34 @@ impl Roster {
     }
 
     fn from_sheet(sheet: &Sheet) -> Roster {
-        let mut roster = Roster { people: Vec::new(), ignored: Vec::new() };
+        let mut roster = Roster { notes: Vec::from_iter(sheet.encoding_note()), ..Roster::default() };
         for line in &sheet.rows {
-            match person(sheet, line) {
-                Some(person) => roster.people.push(Listed { person, sections: sections(sheet, line) }),
-                None => roster.ignored.push(Ignored::row(sheet, line, "it has no student's id or name")),
-            }
+            let Some(person) = person(sheet, line) else {
+                roster.ignored.push(Ignored::row(sheet, line, "it has no student's id or name"));
+                continue;
+            };
+            roster.people.push(Listed {
+                person,
+                sections: sections(sheet, line),
+                reading: reading_of(sheet, line),
+            });
+        }
+        // A plain list may start with an id such as `sid`.
+        if let [first_line] = &sheet.header[..] {
+            roster.people.push(Listed::with_id(first_line, Reading::MayBeHeader));
         }
         roster
     }
 
     /// Finds nobody in a text that has columns, since it is not known which of them is the id.
-    fn from_list(text: &str) -> Roster {
-        let mut roster = Roster { people: Vec::new(), ignored: Vec::new() };
+    fn from_list(path: &Path) -> Result<Roster> {
+        let mut roster = Roster::default();
+        let text = sheet::text_of(path, &mut roster.notes)?;
         let ids: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        if ids.iter().any(|id| id.contains([',', ';', '\t', '|'])) {
-            return roster;
+        if !ids.iter().any(|id| id.contains([',', ';', '\t', '|'])) {
+            roster.people.extend(ids.into_iter().map(|id| Listed::with_id(id, Reading::Student)));
         }
-        for id in ids {
-            let person = Person { keys: vec![id.to_owned()], ..Person::new(id) };
-            roster.people.push(Listed { person, sections: BTreeSet::new() });
-        }
-        roster
+        Ok(roster)
     }
 
     /// Matches the roster to the hand-ins, and adds those who handed in nothing to the class.
@@ -100,6 +124,7 @@ impl Roster {
             person.is_on_roster = Some(false);
         }
         class.ignored.extend(self.ignored);
+        class.notes.extend(self.notes);
         let listed = without_repeats(self.people);
         let mut namesakes = BTreeMap::<String, usize>::new();
         for Listed { person, .. } in &listed {
@@ -109,7 +134,11 @@ impl Roster {
         let unmatched = match_rows(class, unmatched, &by_key);
         let unmatched = match_rows(class, unmatched, &|class, person| by_name(class, person, &namesakes));
         for row in unmatched {
-            add_without_work(class, row);
+            match row.reading {
+                Reading::Student => add_without_work(class, row),
+                Reading::MayBeHeader => {}
+                Reading::MayBeTotal(total) => class.ignored.push(total),
+            }
         }
     }
 }
@@ -129,6 +158,20 @@ fn without_repeats(rows: Vec<Listed>) -> Vec<Listed> {
     kept
 }
 
+fn reading_of(sheet: &Sheet, line: &Line) -> Reading {
+    if sheet.looks_like_total(line) {
+        return Reading::MayBeTotal(Ignored::row(
+            sheet,
+            line,
+            "it looks like a total, and no hand-in fits it",
+        ));
+    }
+    if sheet.header.len() == 1 && sheet::plain(line.cell(0)) == sheet::plain(&sheet.header[0]) {
+        return Reading::MayBeHeader;
+    }
+    Reading::Student
+}
+
 fn sections(sheet: &Sheet, line: &Line) -> BTreeSet<String> {
     match line.cell(sheet.column(&SECTIONS)) {
         "" => BTreeSet::new(),
@@ -144,7 +187,7 @@ fn add_sections(class: &mut People, at: usize, sections: &BTreeSet<String>) {
 
 /// Adds a student whom no hand-in was matched to, and names an unmatched hand-in that could be theirs.
 fn add_without_work(class: &mut People, row: Listed) {
-    let Listed { mut person, sections } = row;
+    let Listed { mut person, sections, .. } = row;
     let mut fitting = class.with_name(&person.name);
     fitting.extend(person.keys.iter().flat_map(|key| class.with_key(key)));
     let mut candidates = fitting.iter().map(|at| &class.all[*at]);
@@ -221,7 +264,7 @@ fn match_rows(class: &mut People, rows: Vec<Listed>, find: &Finder) -> Vec<Liste
         if rows.len() > 1 {
             unmatched.extend(rows.extract_if(.., |row| !row.person.keys.contains(&class.all[at].id)));
         }
-        let [Listed { person: row, sections }] = &rows[..] else {
+        let [Listed { person: row, sections, .. }] = &rows[..] else {
             unmatched.extend(rows);
             continue;
         };

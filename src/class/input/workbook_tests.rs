@@ -56,10 +56,11 @@ fn rows(bytes: Vec<u8>) -> Result<Vec<String>> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     let Some(sheet) = Sheet::open(file.path(), &KNOWN)? else {
-        return Ok(vec![sheet::text_of(file.path())?]);
+        return Ok(vec![sheet::text_of(file.path(), &mut Vec::new())?]);
     };
     let [student, mark] = KNOWN.map(|name| sheet.column(&[name]));
-    Ok(sheet.rows.iter().map(|line| format!("{}={}", line.cell(student), line.cell(mark))).collect())
+    let students = sheet.rows.iter().filter(|line| !sheet.looks_like_total(line));
+    Ok(students.map(|line| format!("{}={}", line.cell(student), line.cell(mark))).collect())
 }
 
 fn with_mark(cell: &str) -> String {
@@ -159,6 +160,26 @@ fn an_ods_cell_is_read_as_its_value_or_refused() {
     assert_eq!(read(merged).unwrap(), ["a=1", "b=1"]);
     for cell in [r#"table:formula="of:=1+1""#, r#"office:value-type="time" office:time-value="PT2H""#] {
         assert!(read(cell).unwrap_err().to_string().contains("cell D7: it"), "{cell}");
+    }
+}
+
+#[test]
+fn an_ods_formula_may_give_empty_text_but_no_error() {
+    let text = |text: &str| {
+        format!(r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#)
+    };
+    let read = |rest: &str| {
+        let formula = format!(r#"<table:table-cell table:formula="of:=[.C2]" {rest}</table:table-cell>"#);
+        let lines = [text("student") + &text("mark"), text("a") + &formula, text("b") + &text("2")];
+        rows(ods(&lines.map(|cells| format!("<table:table-row>{cells}</table:table-row>")).concat()))
+    };
+    let empty_string = r#"office:value-type="string" office:string-value="""#;
+    for rest in ["><text:p/>", "><text:p></text:p>", &format!("{empty_string}><text:p/>")] {
+        assert_eq!(read(rest).unwrap(), ["a=", "b=2"], "{rest}");
+    }
+    let error = format!(r#"{empty_string} calcext:value-type="error"><text:p>#REF!</text:p>"#);
+    for rest in [">", "><text:p>3</text:p>", &error] {
+        assert!(read(rest).unwrap_err().to_string().contains("cell B2: it"), "{rest}");
     }
 }
 

@@ -300,6 +300,7 @@ impl Worksheet {
         };
         let mut sheet = Sheet::open(path, &[grade, comment, "Identifier"])?.ok_or_else(no_grade_column)?;
         let grade_column = sheet.column(&[grade]).ok_or_else(no_grade_column)?;
+        class.notes.extend(sheet.encoding_note());
         let columns = Columns::of(&sheet, grade_column);
         ignore_rows_without_id(&mut sheet, &columns, class);
         if sheet.rows.is_empty() {

@@ -9,16 +9,51 @@ const MOST_TITLE_ROWS: usize = 20;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
 pub(super) fn lines(text: &str, delimiter: u8) -> Vec<Line> {
-    let reader = csv::ReaderBuilder::new()
+    // With this, a quote that is open at the end has a line break in it, as any other open quote has.
+    let text = format!("{text}\n");
+    let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let lines = reader.into_records().flatten().map(|record| Line {
-        number: record.position().map_or(0, csv::Position::line),
-        cells: record.iter().map(str::to_owned).collect(),
-    });
-    lines.filter(|line| line.cells.iter().any(|cell| cell.contains(char::is_alphanumeric))).collect()
+    let mut lines = Vec::new();
+    let mut record = csv::StringRecord::new();
+    let mut start = reader.position().clone();
+    while reader.read_record(&mut record).expect("text in memory can be read, and rows may have any length") {
+        let written = &text[start.byte() as usize..reader.position().byte() as usize];
+        let empty_lines_before = written.bytes().take_while(|byte| *byte == b'\n').count();
+        if written.contains(char::is_alphanumeric) {
+            lines.push(Line {
+                number: start.line() + empty_lines_before as u64,
+                cells: record.iter().map(str::to_owned).collect(),
+                has_open_quote: record.iter().any(|cell| is_left_open(cell, written)),
+            });
+        }
+        start = reader.position().clone();
+    }
+    lines
+}
+
+/// Whether the cell runs over several lines only because its quote is not closed.
+/// The CSV reader then goes on to the end of the file, or to the next cell that starts with a quote.
+fn is_left_open(cell: &str, written: &str) -> bool {
+    let is_quoted = |text: &str| written.contains(&format!("\"{}\"", text.replace('"', "\"\"")));
+    cell.contains('\n') && !is_quoted(cell) && !is_quoted(cell.trim_end_matches(' '))
+}
+
+/// The rows of a table, around its header.
+pub(super) struct Rows {
+    pub(super) titles: Vec<Line>,
+    pub(super) header: Line,
+    pub(super) body: Vec<Line>,
+}
+
+impl Rows {
+    fn split(mut lines: Vec<Line>, header_at: usize) -> Rows {
+        let body = lines.split_off(header_at + 1);
+        let header = lines.remove(header_at);
+        Rows { titles: lines, header, body }
+    }
 }
 
 /// How much a row looks like a header. A title may be a known word too, but it is not as wide as a header.
@@ -55,20 +90,20 @@ fn find_header(lines: &[Line], known: &[&str]) -> Option<Header> {
     best
 }
 
-/// The lines from the header on, by the delimiter that gives the best header. In a tie, the more usual one wins.
-pub(super) fn lines_from_header(text: &str, known: &[&str]) -> Vec<Line> {
+/// The rows of a CSV file, by the delimiter that gives the best header. In a tie, the more usual one wins.
+pub(super) fn rows_of_text(text: &str, known: &[&str]) -> Option<Rows> {
     let mut best_fit = HeaderFit::default();
-    let mut best_lines = Vec::new();
+    let mut best_rows = None;
     for delimiter in DELIMITERS {
-        let mut all = lines(text, delimiter);
+        let all = lines(text, delimiter);
         if let Some(header) = find_header(&all, known)
             && header.fit > best_fit
         {
             best_fit = header.fit;
-            best_lines = all.split_off(header.at);
+            best_rows = Some(Rows::split(all, header.at));
         }
     }
-    best_lines
+    best_rows
 }
 
 /// The rows of a workbook's sheet that have something in them. Each cell keeps its column.
@@ -77,24 +112,24 @@ fn lines_of_tab(tab: &Tab) -> Vec<Line> {
     for (row, cells) in &tab.rows {
         let cells: Vec<String> = cells.iter().map(|cell| cell.text().to_owned()).collect();
         if cells.iter().any(|cell| cell.contains(char::is_alphanumeric)) {
-            lines.push(Line { number: u64::from(*row) + 1, cells });
+            lines.push(Line { number: u64::from(*row) + 1, cells, has_open_quote: false });
         }
     }
     lines
 }
 
-/// The lines of a workbook's sheet from the header on. A merged header names each of its columns.
-pub(super) fn tab_from_header(tab: &Tab, known: &[&str]) -> Vec<Line> {
-    let mut all = lines_of_tab(tab);
-    let Some(header) = find_header(&all, known) else { return Vec::new() };
-    let mut lines = all.split_off(header.at);
-    let width = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);
-    let header = &mut lines[0];
+/// The rows of a workbook's sheet. A merged header names each of its columns.
+pub(super) fn rows_of_tab(tab: &Tab, known: &[&str]) -> Option<Rows> {
+    let all = lines_of_tab(tab);
+    let header_at = find_header(&all, known)?.at;
+    let width = all[header_at..].iter().map(|line| line.cells.len()).max().unwrap_or(0);
+    let mut rows = Rows::split(all, header_at);
+    let header = &mut rows.header;
     header.cells.resize(width, String::new());
     for at in 1..width {
         if tab.cell(header.number, at) == Some(&Cell::PartOfLeft) {
             header.cells[at] = header.cells[at - 1].clone();
         }
     }
-    lines
+    Some(rows)
 }

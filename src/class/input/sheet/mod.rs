@@ -1,5 +1,6 @@
 //! Tables as spreadsheets save them.
 
+mod checks;
 mod header;
 mod writing;
 
@@ -8,20 +9,26 @@ pub use writing::{guarded, to_csv};
 use super::workbook::{self, Cell, Tab};
 use crate::error::{AtPath, Error, Result};
 use crate::read::{Entry, decode};
-use header::{lines_from_header, tab_from_header};
+use header::{Rows, rows_of_tab, rows_of_text};
 use std::path::Path;
 
 /// In place of a score, in any letter case, it says that the student is excused. The word is Canvas's.
 pub(crate) const EXCUSED: &str = "EX";
 const LARGEST_SHEET: u64 = 32 << 20;
-const SUMMARY_ROWS: [&str; 5] = ["total", "totals", "grandtotal", "average", "median"];
+const TOTAL_LABELS: [&str; 5] = ["total", "totals", "grandtotal", "average", "median"];
 const FORMULA_STARTS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'];
 
 /// A table that was read from a CSV file, or from one sheet of a workbook.
 pub struct Sheet {
     pub name: String,
     pub header: Vec<String>,
+    /// A row that sums up the others is among them, since only the class tells it from a student's.
     pub rows: Vec<Line>,
+    header_line: Line,
+    /// The rows above the header.
+    titles: Vec<Line>,
+    /// The encoding that a CSV file was read in, unless that is UTF-8.
+    other_encoding: Option<&'static str>,
     /// `None` for a CSV file.
     tab: Option<Tab>,
 }
@@ -30,11 +37,22 @@ pub struct Sheet {
 pub struct Line {
     pub number: u64,
     pub cells: Vec<String>,
+    has_open_quote: bool,
 }
 
 /// A header or a word, without its case, spaces and punctuation.
 pub fn plain(text: &str) -> String {
     text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// Whether the cell is a word such as `Total`.
+pub(crate) fn is_total_label(cell: &str) -> bool {
+    TOTAL_LABELS.contains(&plain(cell).as_str())
+}
+
+/// Tells in which encoding a file was read. A short text may fit several, so the user should know.
+fn encoding_note(file: &str, encoding: &str) -> String {
+    format!("{file} is not UTF-8, and was read as {encoding}; if a letter is wrong, save it as UTF-8")
 }
 
 impl Sheet {
@@ -60,56 +78,62 @@ impl Sheet {
             let mut sheets = Vec::new();
             for tab in workbook::read(&file, &bytes)? {
                 let name = format!("{file}, sheet `{}`", tab.name);
-                sheets.extend(Sheet::of(name, tab_from_header(&tab, known), Some(tab)));
+                if let Some(rows) = rows_of_tab(&tab, known) {
+                    sheets.push(Sheet { tab: Some(tab), ..Sheet::of(name, rows) });
+                }
             }
             return Ok(sheets);
         }
-        let lines = lines_from_header(&decode(&bytes).text, known);
-        let Some(sheet) = Sheet::of(file, lines, None) else { return Ok(Vec::new()) };
-        for line in &sheet.rows {
-            if line.cells.iter().skip(sheet.header.len()).any(|cell| !cell.trim().is_empty()) {
-                let why = "it has more cells than the header; put quotes around a cell with a comma in it";
-                return Err(sheet.error(line, why));
-            }
-        }
+        let decoded = decode(&bytes);
+        let Some(rows) = rows_of_text(&decoded.text, known) else { return Ok(Vec::new()) };
+        let sheet = Sheet { other_encoding: decoded.other_encoding, ..Sheet::of(file, rows) };
+        sheet.require_cells_in_their_columns()?;
         Ok(vec![sheet])
     }
 
-    /// The sheet whose header is the first of the rows, without the rows that repeat it or sum up.
-    fn of(name: String, mut rows: Vec<Line>, tab: Option<Tab>) -> Option<Sheet> {
-        if rows.is_empty() {
-            return None;
-        }
-        let header: Vec<String> = rows.remove(0).cells.iter().map(|cell| cell.trim().to_owned()).collect();
+    /// The sheet, without the rows that repeat its header.
+    fn of(name: String, rows: Rows) -> Sheet {
+        let Rows { titles, header: header_line, mut body } = rows;
+        let header: Vec<String> = header_line.cells.iter().map(|cell| cell.trim().to_owned()).collect();
         let words = |cells: &[String]| -> Vec<String> {
             cells.iter().map(|cell| plain(cell)).filter(|word| !word.is_empty()).collect()
         };
         let header_words = words(&header);
-        let first_column = header.iter().position(|cell| !cell.is_empty());
-        let is_summary = |line: &Line| {
-            let labels = [line.cell(0), line.cell(first_column)];
-            labels.iter().any(|label| SUMMARY_ROWS.contains(&plain(label).as_str()))
+        // One word alone may be an id.
+        if header_words.len() > 1 {
+            body.retain(|line| line.has_open_quote || words(&line.cells) != header_words);
+        }
+        Sheet { name, header, rows: body, header_line, titles, other_encoding: None, tab: None }
+    }
+
+    /// Whether the row starts with a word such as `Total`, which may also be a student's name or a team's.
+    pub(crate) fn has_total_label(&self, line: &Line) -> bool {
+        let first_column = self.header.iter().position(|cell| !cell.is_empty());
+        is_total_label(line.cell(0)) || is_total_label(line.cell(first_column))
+    }
+
+    /// Whether the row has such a label, and otherwise only numbers or formulas.
+    pub(crate) fn looks_like_total(&self, line: &Line) -> bool {
+        let is_number = |at: &usize| {
+            let is_unclear = matches!(
+                self.tab.as_ref().and_then(|tab| tab.cell(line.number, *at)),
+                Some(Cell::Unclear(_))
+            );
+            let cell = line.cell(*at);
+            is_unclear || (cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.contains('@'))
         };
-        rows.retain(|line| words(&line.cells) != header_words && !is_summary(line));
-        Some(Sheet { name, header, rows, tab })
+        let others: Vec<usize> =
+            (0..line.cells.len()).filter(|at| !line.cell(*at).is_empty()).skip(1).collect();
+        self.has_total_label(line) && !others.is_empty() && others.iter().all(is_number)
+    }
+
+    /// What to tell of the file's encoding, if it is not UTF-8.
+    pub(crate) fn encoding_note(&self) -> Option<String> {
+        Some(encoding_note(&self.name, self.other_encoding?))
     }
 
     pub(crate) fn is_hidden(&self) -> bool {
         self.tab.as_ref().is_some_and(|tab| tab.is_hidden)
-    }
-
-    /// Refuses a workbook that has a cell without a clear value, such as `#REF!`, in one of these columns.
-    pub(crate) fn require_readable(&self, names: &[&str]) -> Result<()> {
-        let Some(tab) = &self.tab else { return Ok(()) };
-        let columns = self.columns(names);
-        for line in &self.rows {
-            for &at in &columns {
-                if let Some(Cell::Unclear(why)) = tab.cell(line.number, at) {
-                    return Err(Error::Usage(format!("{}: {why}", self.place(line, at))));
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Where a cell is, for messages.
@@ -134,7 +158,8 @@ impl Sheet {
 
     pub fn error(&self, line: &Line, why: &str) -> Error {
         let word = if self.tab.is_some() { "row" } else { "line" };
-        Error::Usage(format!("{}, {word} {}: {why}", self.name, line.number))
+        let note = self.encoding_note().map_or(String::new(), |note| format!(" ({note})"));
+        Error::Usage(format!("{}, {word} {}: {why}{note}", self.name, line.number))
     }
 }
 
@@ -156,10 +181,16 @@ fn several_tabs<'a>(path: &Path, tabs: impl Iterator<Item = &'a Tab>) -> Error {
 }
 
 /// The text of a file without a header. The cells of a workbook's row have tabs between them.
-pub fn text_of(path: &Path) -> Result<String> {
+///
+/// An encoding other than UTF-8 is named in `notes`.
+pub fn text_of(path: &Path, notes: &mut Vec<String>) -> Result<String> {
     let bytes = bytes_of(path)?;
     if !workbook::is_workbook(&bytes) {
-        return Ok(decode(&bytes).text);
+        let decoded = decode(&bytes);
+        notes.extend(
+            decoded.other_encoding.map(|encoding| encoding_note(&path.display().to_string(), encoding)),
+        );
+        return Ok(decoded.text);
     }
     let mut tabs = workbook::read(&path.display().to_string(), &bytes)?;
     tabs.retain(|tab| !tab.is_hidden && !tab.rows.is_empty());
