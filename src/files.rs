@@ -1,10 +1,11 @@
 //! Sets of files, and writing them so that a reader, or a run that is killed, never leaves half of one.
 
-use crate::error::{AtPath, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::text::joined;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
+use tempfile::NamedTempFile;
 
 /// File contents by a relative path with forward slashes.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -20,12 +21,28 @@ pub fn slashed(path: &Path) -> String {
     joined(path.iter().map(|name| name.to_string_lossy()), "/")
 }
 
-/// Writes a file in one step, and makes its folder. A file that already holds these bytes is left as it is.
+/// Writes a file in one step, and makes its folder. A file that already holds these bytes is left as it is,
+/// and one that is replaced keeps its permissions.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     let bytes = bytes.as_ref();
     if already_holds(path, bytes) {
         return Ok(());
     }
+    put_in_place(unfinished(path, bytes)?, path)
+}
+
+/// [`write`], for a file that can't be made again: its bytes are on the disk before the old ones are let go.
+pub(crate) fn write_durably(path: &Path, bytes: &[u8]) -> Result<()> {
+    if already_holds(path, bytes) {
+        return Ok(());
+    }
+    let file = unfinished(path, bytes)?;
+    file.as_file().sync_all().writing(path)?;
+    put_in_place(file, path)
+}
+
+/// A new file with these bytes, beside `path`.
+fn unfinished(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
     let folder = match path.parent() {
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
@@ -33,9 +50,25 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     std::fs::create_dir_all(folder).writing(folder)?;
     let create = |path: &Path| std::fs::File::create_new(path);
     let mut file = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder, create).writing(path)?;
-    file.write_all(bytes).writing(path)?;
-    file.persist(path).writing(path)?;
-    Ok(())
+    if let Ok(old) = path.metadata()
+        && old.permissions() != file.as_file().metadata().writing(path)?.permissions()
+    {
+        file.as_file().set_permissions(old.permissions()).writing(path)?;
+    }
+    file.as_file_mut().write_all(bytes).writing(path)?;
+    Ok(file)
+}
+
+fn put_in_place(file: NamedTempFile, path: &Path) -> Result<()> {
+    match file.persist(path) {
+        Ok(_) => Ok(()),
+        // Windows lets nobody replace a file that a spreadsheet has open.
+        Err(failure) => Err(Error::Fault(format!(
+            "can't replace {}: {}; if it is open in another program, such as Excel, close it and try again",
+            path.display(),
+            failure.error
+        ))),
+    }
 }
 
 fn already_holds(path: &Path, bytes: &[u8]) -> bool {
@@ -91,4 +124,31 @@ pub fn zipped(files: &Files) -> Result<Vec<u8>> {
         zip.write_all(bytes).writing(name)?;
     }
     Ok(zip.finish().writing(name)?.into_inner())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_file_that_is_replaced_stays_private() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("grades.csv");
+        write(&path, "old").unwrap();
+        std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o600)).unwrap();
+        write(&path, "new").unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), b"new");
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_replaced_may_be_open_in_a_spreadsheet() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("marks.csv");
+        write(&path.join("in-the-way"), "").unwrap();
+        assert!(write(&path, "new").unwrap_err().to_string().contains("such as Excel, close it"));
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1, "no half of a file is left");
+    }
 }
