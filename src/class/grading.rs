@@ -1,19 +1,22 @@
-//! Grades each hand-in, unless the output folder has its result already.
+//! Grades each hand-in, unless the results folder has its result already.
 
 use super::gradebook::handin_result::{Graded, HandinResult};
 use super::identical::{SharedGrade, work_key};
 use super::input::handin::Handin;
-use super::output::folder::OutputFolder;
+use super::output::contents::RECORDS;
+use super::output::own_files::not_ours;
 use crate::error::{Error, Result};
 use crate::pipeline::{self, Grader, Options};
-use crate::read::{LARGEST_DOCUMENT, Submission};
+use crate::read::Submission;
 use crate::result::Grade;
 use crate::text::digest;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
 
 const FORMAT: u32 = 1;
+const START_OF_RECORD: &[u8] = br#"{"format":1,"stamp":"#;
 
 /// The `number`th of `count` shares of a class, counted from 1.
 #[derive(Clone, Copy)]
@@ -42,7 +45,7 @@ impl Shard {
     }
 }
 
-/// A grade as the output folder stores it.
+/// A grade as the results folder stores it.
 #[derive(Serialize, Deserialize)]
 struct Record {
     format: u32,
@@ -73,13 +76,13 @@ fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 pub struct ClassGrader<'a> {
     grader: Grader<'a>,
     options: Options,
-    out: &'a OutputFolder,
+    out: &'a Path,
     /// A digest of what the stamps of all hand-ins share.
     setting: String,
 }
 
 impl<'a> ClassGrader<'a> {
-    pub fn new(grader: Grader<'a>, options: Options, out: &'a OutputFolder) -> Result<ClassGrader<'a>> {
+    pub fn new(grader: Grader<'a>, options: Options, out: &'a Path) -> Result<ClassGrader<'a>> {
         let kata = grader.key.kata;
         let parts = kata.select(&options.only)?.into_iter().map(|part| part.id.clone());
         let setting = digest(parts.chain([
@@ -93,7 +96,7 @@ impl<'a> ClassGrader<'a> {
         Ok(ClassGrader { grader, options: Options { workers: 1, ..options }, out, setting })
     }
 
-    /// One result for each hand-in. Only an output folder that can't be written stops the run.
+    /// One result for each hand-in. Only a results folder that can't be written stops the run.
     ///
     /// Hand-ins with the same code are graded once. They are found in a first pass, which keeps only a digest of each.
     pub fn grade_all(&self, handins: &[Handin], tick: &(dyn Fn() + Sync)) -> Result<Vec<HandinResult>> {
@@ -152,25 +155,22 @@ impl<'a> ClassGrader<'a> {
         Ok(results)
     }
 
-    /// Stores the attempt, or removes the student's old result if there is no grade.
+    /// Stores a new grade, so that no later run has to give it again.
     fn finish(&self, handin: &Handin, attempt: Result<Attempt>) -> Result<HandinResult> {
-        let id = &handin.person.id;
-        let attempt = match attempt {
+        let Attempt { submission, record, is_new } = match attempt {
             Ok(attempt) => attempt,
-            Err(error) => {
-                self.out.forget(id, self.grader.key.kata)?;
-                return Ok(match error {
-                    Error::Usage(why) => HandinResult::Refused(why),
-                    fault => HandinResult::Fault(fault.to_string()),
-                });
-            }
+            Err(Error::Usage(why)) => return Ok(HandinResult::Refused(why)),
+            Err(fault) => return Ok(HandinResult::Fault(fault.to_string())),
         };
-        self.store(id, &attempt)?;
+        if is_new {
+            self.store(&handin.person.id, &record)?;
+        }
         Ok(HandinResult::Graded(Box::new(Graded {
-            grade: attempt.record.grade,
-            sources: attempt.submission.sources,
-            passed_over: attempt.submission.passed_over,
-            is_new: attempt.is_new,
+            grade: record.grade,
+            sources: submission.sources,
+            write_ups: submission.documents.into_iter().map(|(name, it)| (name, it.digest)).collect(),
+            passed_over: submission.passed_over,
+            is_new,
         })))
     }
 
@@ -192,31 +192,22 @@ impl<'a> ClassGrader<'a> {
 
     /// The student's stored grade, if it is of this submission, kata and grader.
     fn current_record(&self, id: &str, submission: &Submission) -> Option<Record> {
-        let json = std::fs::read(self.out.record(id)).ok()?;
+        let json = std::fs::read(self.path_of_record(id)).ok()?;
         let record: Record = serde_json::from_slice(&json).ok()?;
         let is_current = record.format == FORMAT && record.stamp == self.stamp(submission);
         is_current.then_some(record)
     }
 
-    /// Writes the student's write-ups, result and record.
-    fn store(&self, id: &str, attempt: &Attempt) -> Result<()> {
-        if attempt.is_new {
-            self.out.forget(id, self.grader.key.kata)?;
+    fn path_of_record(&self, id: &str) -> PathBuf {
+        self.out.join(RECORDS).join(format!("{id}.json"))
+    }
+
+    fn store(&self, id: &str, record: &Record) -> Result<()> {
+        let path = self.path_of_record(id);
+        // A loss of power can leave a record empty.
+        if std::fs::read(&path).is_ok_and(|old| !old.is_empty() && !old.starts_with(START_OF_RECORD)) {
+            return Err(not_ours(&path));
         }
-        for (name, document) in &attempt.submission.documents {
-            let copy = self.out.student(id, name);
-            if !copy.exists() {
-                crate::files::write(&copy, document.bytes(LARGEST_DOCUMENT)?)?;
-            }
-        }
-        self.out.write_result(id, &attempt.record.grade)?;
-        // Last, so that a record means that the rest is there.
-        if attempt.is_new {
-            crate::files::write(
-                &self.out.record(id),
-                serde_json::to_vec(&attempt.record).unwrap_or_default(),
-            )?;
-        }
-        Ok(())
+        crate::files::write(&path, serde_json::to_vec(record).unwrap_or_default())
     }
 }

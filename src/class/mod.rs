@@ -26,21 +26,14 @@ pub(crate) use input::ignored::Ignored;
 pub use input::people::{People, Person};
 pub use input::roster::Roster;
 pub use input::worksheet::Worksheet;
-pub(crate) use output::folder::{MOODLE_FEEDBACK, ScoreChange, is_graders_file};
+pub(crate) use output::contents::MOODLE_FEEDBACK;
+pub(crate) use output::folder::is_graders_file;
 pub(crate) use output::leads::ONLY_PUBLIC_CHECKS;
-pub use output::page::page;
+pub(crate) use output::lock::Lock;
 pub(crate) use output::run_options::{REVEAL, RunOptions};
 pub(crate) use output::section_sheets::SECTIONS;
-pub use output::similarity::{Pair, similar_pairs};
+pub use output::similarity::{Pair, StudentCode as Work, similar_pairs};
 pub(crate) use output::summary::Summary;
-pub(crate) use run::{ClassReport, Host, Report, Request, run};
+pub(crate) use run::{ClassReport, Host, Report, Request, ScoreChange, run};
 pub(crate) use term::results::Results;
 pub(crate) use term::table::{Cell, Policy, Table, Weight};
-
-// The names that the released library has for these types.
-#[doc(hidden)]
-pub use {
-    gradebook::book::Gradebook as Book, gradebook::handin_result::HandinResult as Finding,
-    grading::ClassGrader as Marker, output::folder::OutputFolder as Out, output::folder::ScoreChange as Move,
-    output::similarity::StudentCode as Work,
-};

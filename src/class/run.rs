@@ -1,10 +1,9 @@
-//! One run of `kata grade`, from the class's download to the output folder. It prints nothing.
+//! One run of `kata grade`, from the class's download to the results folder. It prints nothing.
 
 use super::gradebook::book::Gradebook;
 use super::gradebook::details::Details;
 use super::gradebook::handin_result::HandinResult;
 use super::gradebook::late::{Deadline, LatePolicy};
-use super::gradebook::marks::Marks;
 use super::grading::{ClassGrader, Shard};
 use super::input::download::{Download, handins};
 use super::input::handin::Handin;
@@ -14,15 +13,17 @@ use super::input::roster::Roster;
 use super::input::several_downloads;
 use super::input::worksheet::Worksheet;
 use super::output::comparison::compare;
-use super::output::folder::{OutputFolder, ScoreChange, marks_sheets_in};
+use super::output::contents::{ClassFiles, uploads};
+use super::output::folder::{ResultsFolder, summary_for};
 use super::output::leads::{LeadSummary, add_leads};
+use super::output::lock::Lock;
 use super::output::page::ClassPage;
 use super::output::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
 use super::output::similarity::StudentCode;
 use super::output::summary::StudentSummary;
 use crate::compiler::Builder;
 use crate::course::Kata;
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::pipeline::{self, Grader, Options};
 use crate::syntax::Sources;
 use crate::text::joined;
@@ -79,22 +80,39 @@ pub(crate) struct ClassReport<'a> {
     pub(crate) changed_scores: Vec<ScoreChange>,
 }
 
+/// A score that is not what the last whole run gave.
+pub(crate) struct ScoreChange {
+    pub(crate) student: String,
+    pub(crate) old: Option<f64>,
+    pub(crate) new: Option<f64>,
+}
+
 /// The code of a student of an earlier class.
 struct EarlierCode {
     student: String,
     sources: Sources,
 }
 
-/// Grades the class, and writes the output folder.
-pub(crate) fn run<'a>(kata: &'a Kata, request: &Request, host: &mut impl Host) -> Result<Report<'a>> {
+/// Grades the class, and writes the results folder. `lock` is `None` unless the caller holds the folder already.
+pub(crate) fn run<'a>(
+    kata: &'a Kata,
+    request: &Request,
+    lock: Option<Lock>,
+    host: &mut impl Host,
+) -> Result<Report<'a>> {
     let parts = kata.select(&request.options.only)?;
     require_separate_folders(request)?;
-    let mut out = OutputFolder::open(request.out, kata)?;
     let Download { handins, mut ignored } = several_downloads::open(request.downloads, kata, request.out)?;
     if let Some(shard) = request.shard {
-        let results = grade(kata, &shard.of(handins), request, &out, host)?;
-        return Ok(Report::Shard(results));
+        let _lock = Lock::for_shard(request.out, &|why| host.warn(why))?;
+        summary_for(request.out, kata)?;
+        return Ok(Report::Shard(grade(kata, &shard.of(handins), request, host)?));
     }
+    let lock = match lock {
+        Some(lock) => lock,
+        None => Lock::alone(request.out, &|why| host.warn(why))?,
+    };
+    let mut out = ResultsFolder::open(request.out, kata, lock)?;
 
     // Every sheet is read before the long part, so that an error in one is reported at once.
     let mut people = People::of(handins.iter().map(|handin| handin.person.clone()));
@@ -107,27 +125,24 @@ pub(crate) fn run<'a>(kata: &'a Kata, request: &Request, host: &mut impl Host) -
         return Err(Error::Usage(why.to_owned()));
     }
     ignored.append(&mut people.ignored);
-    let changed_options = out.remember(run_options(request));
-    let sheets_before = contents_of_sheets(request.out)?;
-    let mut marks = read_marks(kata, request, &mut out, &mut people, host)?;
+    let notes = out.take_marks(request.marks, &mut people)?;
+    out.choose_parts(request.options.only.clone())?;
+    notes.iter().for_each(|note| host.warn(note));
     let earlier = read_earlier_classes(kata, request)?;
 
-    let results = grade(kata, &handins, request, &out, host)?;
-    require_unchanged_sheets(request.out, &sheets_before)?;
+    let results = grade(kata, &handins, request, host)?;
 
     let sections = std::mem::take(&mut people.sections);
     let teams = people.teams.clone();
-    let book = Gradebook::new(parts, people, results, &mut marks, late_policy(request).as_ref());
-    let mut details = Details::new(&book, &marks);
+    let book = Gradebook::new(parts, people, results, &mut out.summary.marks, late_policy(request).as_ref());
+    let marks = &out.summary.marks;
+    let mut details = Details::new(&book, marks);
     for (at, names) in sections {
         details.of_mut(&book.rows[at].person.id).section = Some(joined(names, " and "));
     }
     let code = code_to_compare(&book, &handins, &earlier);
     let comparison = compare(&code, &kata.skeleton())?;
     let leads = add_leads(&book, &comparison.groups, &mut details);
-    let canvas_column = request.canvas_column.unwrap_or(&kata.id);
-    let uploads = out.write_with_details(kata, &book, &details, &marks, canvas_column, worksheet.as_ref())?;
-    out.write_section_sheets(kata, &book, &details, &marks)?;
     let page = ClassPage {
         kata,
         book: &book,
@@ -136,12 +151,33 @@ pub(crate) fn run<'a>(kata: &'a Kata, request: &Request, host: &mut impl Host) -
         pairs: &comparison.pairs,
         blocks: &comparison.blocks,
         more_pairs: comparison.more_pairs,
-        write_up: &|id, file| out.write_up(id, file),
+        saves_taken: &marks.saves_taken,
     };
-    crate::files::write(&out.folder.join("report.html"), page.html()?)?;
-    out.write_ignored(&ignored)?;
-    out.remember_students(student_summaries(&book, &details, &teams));
-    let changed_scores = out.close(&book)?;
+    let files = ClassFiles {
+        kata,
+        book: &book,
+        details: &details,
+        handins: &handins,
+        ignored: &ignored,
+        worksheet: worksheet.as_ref(),
+        canvas_column: request.canvas_column.unwrap_or(&kata.id),
+        split_marks: request.split_marks,
+        reveal: request.reveal,
+    };
+    let contents = files.contents(marks, page.html()?, &out.summary.files)?;
+    let uploads = uploads(&contents);
+
+    let options = run_options(request);
+    let summary = &mut out.summary;
+    let changed_options = summary.options.iter().flat_map(|last| options.differences_from(last)).collect();
+    let scores = book.rows.iter().map(|row| (row.person.id.clone(), row.score())).collect();
+    let changed_scores = changed_scores(&summary.scores, &scores);
+    summary.options = Some(options);
+    summary.max = Some(book.max);
+    summary.scores = scores;
+    summary.students = student_summaries(&book, &details, &teams);
+    out.commit(&contents)?.iter().for_each(|note| host.warn(note));
+
     let similar_pairs = comparison.pairs.len() + comparison.more_pairs;
     Ok(Report::Class(ClassReport {
         book,
@@ -163,27 +199,18 @@ fn require_separate_folders(request: &Request) -> Result<()> {
     Ok(())
 }
 
-/// The bytes of each sheet that people fill in, by its path.
-fn contents_of_sheets(out: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
-    let mut contents = BTreeMap::new();
-    for path in marks_sheets_in(out)? {
-        let bytes = std::fs::read(&path).reading(&path)?;
-        contents.insert(path, bytes);
-    }
-    Ok(contents)
-}
-
-/// Stops the run before it overwrites a sheet that was saved after it was read.
-fn require_unchanged_sheets(out: &Path, before: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
-    for (path, bytes) in contents_of_sheets(out)? {
-        if before.get(&path) != Some(&bytes) {
-            return Err(Error::Usage(format!(
-                "{} was saved during the run; the results are kept, so run the command again",
-                path.file_name().unwrap_or_default().display()
-            )));
+fn changed_scores(
+    last: &BTreeMap<String, Option<f64>>,
+    now: &BTreeMap<String, Option<f64>>,
+) -> Vec<ScoreChange> {
+    let mut changes = Vec::new();
+    for (id, &old) in last {
+        let new = now.get(id).copied().flatten();
+        if old != new {
+            changes.push(ScoreChange { student: id.clone(), old, new });
         }
     }
-    Ok(())
+    changes
 }
 
 /// `teams` has the places of the rows that stand for a Moodle team.
@@ -206,29 +233,6 @@ fn read_worksheet(request: &Request, people: &mut People) -> Result<Option<Works
     let headers = (request.grade_column, request.comment_column);
     let needs_times = request.deadline.is_some();
     Ok(Some(Worksheet::open(path, headers, needs_times, people)?))
-}
-
-/// The stored marks, with what this run's sheets add to them.
-fn read_marks(
-    kata: &Kata,
-    request: &Request,
-    out: &mut OutputFolder,
-    people: &mut People,
-    host: &impl Host,
-) -> Result<Marks> {
-    let mut marks = out.marks()?;
-    marks.follow(people);
-    let path = out.marks_sheet();
-    let own_sheet = if path.exists() { Some(path.as_path()) } else { None };
-    // A section's sheet may be an old copy that a marker has put back, so it is read as one that is handed back.
-    let mut handed_back = out.section_sheets()?;
-    handed_back.extend_from_slice(request.marks);
-    let notes = marks.take(own_sheet, &handed_back, kata, people)?;
-    out.choose_parts(request.options.only.clone(), &marks)?;
-    for note in &notes {
-        host.warn(note);
-    }
-    Ok(marks)
 }
 
 fn read_earlier_classes(kata: &Kata, request: &Request) -> Result<Vec<EarlierCode>> {
@@ -255,11 +259,10 @@ fn grade(
     kata: &Kata,
     handins: &[Handin],
     request: &Request,
-    out: &OutputFolder,
     host: &mut impl Host,
 ) -> Result<Vec<HandinResult>> {
     let builder = host.open_builder()?;
-    let grader = ClassGrader::new(Grader::new(&builder, kata), request.options.clone(), out)?;
+    let grader = ClassGrader::new(Grader::new(&builder, kata), request.options.clone(), request.out)?;
     host.grading_started(handins.len());
     let results = grader.grade_all(handins, &|| host.handin_graded())?;
     host.grading_finished(kata, &results);
@@ -299,13 +302,12 @@ fn code_to_compare<'a>(
     all
 }
 
-/// All that decides the results. `--shard` is about this machine, and is left out.
+/// What a regrade repeats. `--shard` is about this machine, and a file of `--marks` is taken in once.
 fn run_options(request: &Request) -> RunOptions {
     let mut options = RunOptions::new(request.downloads);
     options.set_paths("--course", request.course);
     options.set("--only", &request.options.only);
     options.set("--seed", [request.options.seed]);
-    options.set_paths("--marks", request.marks);
     options.set_paths("--roster", request.roster);
     options.switch(SPLIT_MARKS, request.split_marks);
     options.switch(REVEAL, request.reveal);

@@ -67,7 +67,7 @@ fn files_to_hand_in(submission: Submission, kata: &Kata) -> Result<Files> {
         files.insert(name, text.into_bytes());
     }
     for (name, document) in submission.documents {
-        files.insert(name, document.bytes(LARGEST_DOCUMENT)?);
+        files.insert(name, document.entry.bytes(LARGEST_DOCUMENT)?);
     }
     Ok(files)
 }

@@ -2,7 +2,7 @@
 
 use super::limits::LARGEST_DOCUMENT;
 use super::names::{Fit, extension_of, fit_by_name, named_after, stem_of};
-use super::submission::Submission;
+use super::submission::{Document, Submission};
 use super::upload::Entry;
 use crate::course::Kata;
 use crate::error::{Error, Result};
@@ -81,6 +81,6 @@ pub(super) fn add(
         submission.notes.push(format!("{} could also be {file}.", joined(&rivals, " or ")));
     }
     submission.names.insert(name.clone(), best.path.clone());
-    submission.documents.insert(name, (*best).clone());
+    submission.documents.insert(name, Document { entry: (*best).clone(), digest: digest.clone() });
     Ok(Some(digest))
 }

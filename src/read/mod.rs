@@ -27,6 +27,7 @@ pub use upload::Upload;
 pub(crate) use archive::is_archive_name;
 pub(crate) use documents::WRITE_UP_NOTE;
 pub(crate) use search::is_named_after;
+pub(crate) use upload::file_digest;
 
 #[doc(hidden)]
 pub use {

@@ -18,7 +18,7 @@ pub struct Submission {
     #[doc(hidden)]
     pub names: BTreeMap<String, String>,
     #[doc(hidden)]
-    pub documents: BTreeMap<String, Entry>,
+    pub documents: BTreeMap<String, Document>,
     #[doc(hidden)]
     pub notes: Vec<String>,
     /// Files that may hold the work too, and were not graded.
@@ -29,6 +29,14 @@ pub struct Submission {
     /// Where it is edited, if it is likely to be checked there again.
     #[doc(hidden)]
     pub home: Option<PathBuf>,
+}
+
+/// The write-up of a manual part.
+#[derive(Clone)]
+pub struct Document {
+    pub(crate) entry: Entry,
+    /// As [`Entry::digest`] gives it.
+    pub(crate) digest: String,
 }
 
 impl Submission {

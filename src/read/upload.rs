@@ -44,6 +44,11 @@ enum Origin {
     Zipped(Arc<Archive>, usize),
 }
 
+/// What [`Entry::digest`] gives for a file with these bytes.
+pub(crate) fn file_digest(bytes: &[u8]) -> String {
+    crate::text::digest([Sha256::digest(bytes)])
+}
+
 /// Whether the name is one that tools and systems leave beside a student's files.
 #[doc(hidden)]
 pub fn is_litter(name: &str) -> bool {

@@ -59,7 +59,7 @@ fn marks_from_several_sheets_last_through_regrades() {
     grade(&class, &[&first, &second])
         .assert()
         .success()
-        .stderr(predicates::str::contains("replaced earlier"));
+        .stderr(predicates::str::contains("1.csv was taken in before"));
     write(class.path("out/marks.csv"), &blank);
     write(class.path("class/s2/writeup.pdf"), "longer");
     assert!(run(&[]).contains("changed since it was marked (1):\n  - s2"));
@@ -90,9 +90,7 @@ fn each_way_of_saving_marks_gives_the_same_marks() {
         "extension\twriteup\tstudent\n3/14/26\t1.50\t7.0\n\t2\tåsa",
         "\"student\",\"writeup\",\"extension\",\n\"007\",\"1,5\",\"Mar 14, 2026\",\nstudent,writeup,extension,\nåsa,2,,\n",
     ] {
-        for file in ["out/marks.csv", "out/marks.json"] {
-            let _ = std::fs::remove_file(class.path(file));
-        }
+        let _ = std::fs::remove_dir_all(class.path("out"));
         stdout(&mut grade(&class, &[sheet]), 0);
         assert_eq!(
             class.table("marks.csv", &["student", "writeup", "extension"]),
@@ -122,7 +120,7 @@ fn a_sheet_that_could_be_misread_is_refused_with_its_line() {
     ] {
         assert_error(&mut grade(&class, sheets), 2, &[words]);
     }
-    assert!(!class.path("out").exists());
+    assert_eq!(Vec::from_iter(files_in(&class.path("out")).into_keys()), [".kata-lock"]);
 }
 
 #[test]

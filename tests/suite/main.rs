@@ -8,12 +8,15 @@ mod cache;
 mod ci_formats;
 mod class;
 mod class_alike;
+mod class_folder;
 mod class_handins;
 mod class_marking;
 mod class_page;
 mod class_property;
 mod class_rounds;
 mod class_sheets;
+#[cfg(target_os = "linux")]
+mod class_stopped;
 mod class_term;
 mod clone;
 mod compile_errors;

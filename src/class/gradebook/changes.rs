@@ -1,6 +1,7 @@
 //! Collects what one run's sheets and page files change, and refuses two entries that disagree.
 
 use super::field::Field;
+use super::intake::Intake;
 use super::line_comments::EnteredComment;
 use super::marks::{Confirmation, Marks};
 use super::score_under::ScoreUnder;
@@ -9,17 +10,18 @@ use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::text::printable;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 /// Where a file of marks comes from.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
-    /// `marks.csv` in the output folder.
-    OutputFolder,
-    /// It was given with `--marks`, and may be an old copy.
+pub(crate) enum Source {
+    /// `marks.csv` in the results folder, which had all the stored marks when it was written.
+    ResultsFolder,
+    /// The page's latest file, which has only what its marker has changed.
+    LatestSave,
+    /// Any other file. It may be an old copy.
     HandedBack,
-    /// It was given with `--marks`, and an earlier run has read the same file.
-    ReadBefore,
 }
 
 /// One value that a file gives. An empty one removes the mark.
@@ -69,13 +71,22 @@ pub(super) struct Found {
     /// By student.
     comments: BTreeMap<String, Vec<CommentChange>>,
     pub(super) confirmations: Vec<Confirmation>,
+    /// Each is a student, and the history of the page whose `ok` is taken back.
+    pub(super) withdrawn_oks: Vec<(String, String)>,
+    /// The number of each save that was read, by its history.
+    pub(super) saves: BTreeMap<String, u64>,
     pub(super) notes: Vec<String>,
+    pub(super) partly_read: BTreeSet<PathBuf>,
 }
 
 impl Found {
     /// Stores it all, and returns what to tell of it.
-    pub(super) fn store_in(self, stored: &mut Marks) -> Vec<String> {
-        let Found { marks, comments, confirmations, mut notes } = self;
+    pub(super) fn store_in(self, stored: &mut Marks) -> Intake {
+        let Found { marks, comments, confirmations, withdrawn_oks, saves, mut notes, partly_read } = self;
+        stored.saves_taken.extend(saves);
+        for (student, history) in withdrawn_oks {
+            stored.withdraw_ok(&student, &history);
+        }
         for confirmation in confirmations {
             stored.confirm(confirmation);
         }
@@ -91,7 +102,7 @@ impl Found {
         for change in comments.into_values().flatten() {
             stored.set_comment(change.comment);
         }
-        notes
+        Intake { notes, partly_read }
     }
 }
 
@@ -119,18 +130,11 @@ impl<'a> Changes<'a> {
         let has_seen_stored =
             seen.as_ref().is_some_and(|seen| seen.values.iter().any(|it| it == stored.unwrap_or_default()));
         let is_later = has_seen_stored || self.stored.is_newer_than_mark(student, field, submission);
-        let is_old = match source {
-            Source::OutputFolder => false,
-            Source::HandedBack => was_replaced && !is_later,
-            Source::ReadBefore => true,
-        };
-        if is_old {
-            if was_replaced || stored.is_some() {
-                self.found.notes.push(format!(
-                    "{place}: `{value}` for {student}'s {name} was replaced earlier, and is not taken again; \
-                     to go back to it, enter it in marks.csv"
-                ));
-            }
+        if source == Source::HandedBack && was_replaced && !is_later {
+            self.found.notes.push(format!(
+                "{place}: `{value}` for {student}'s {name} was replaced earlier, and is not taken again; \
+                 to go back to it, enter it in marks.csv"
+            ));
             return Ok(());
         }
         let key = (student.clone(), field.clone());
@@ -146,12 +150,7 @@ impl<'a> Changes<'a> {
         Ok(())
     }
 
-    pub(super) fn add_comment(
-        &mut self,
-        comment: EnteredComment,
-        place: String,
-        source: Source,
-    ) -> Result<()> {
+    pub(super) fn add_comment(&mut self, comment: EnteredComment, place: String) -> Result<()> {
         let comments = self.stored.comments.get(&comment.student);
         let (replaces, stored) = comments.and_then(|comments| comments.on_line_of(&comment)).unzip();
         let is_unchanged = match stored {
@@ -163,12 +162,6 @@ impl<'a> Changes<'a> {
         }
         let subject =
             format!("{}'s comment on {}, line {},", comment.student, printable(&comment.file), comment.line);
-        if source == Source::ReadBefore || stored.is_some_and(|stored| stored.has_replaced(&comment)) {
-            self.found.notes.push(format!(
-                "{place}: {subject} was replaced earlier, and is not taken again; to go back to it, change its wording"
-            ));
-            return Ok(());
-        }
         let change = CommentChange { comment, replaces, place };
         let CommentChange { comment, place, .. } = &change;
         let others = self.found.comments.entry(comment.student.clone()).or_default();

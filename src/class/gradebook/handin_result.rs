@@ -2,6 +2,7 @@
 
 use crate::result::Grade;
 use crate::syntax::Sources;
+use std::collections::BTreeMap;
 
 /// A grade, or the reason why there is none.
 pub enum HandinResult {
@@ -26,6 +27,8 @@ pub struct Graded {
     /// With the details of hidden checks.
     pub grade: Grade,
     pub sources: Sources,
+    /// The digest of each write-up, by the name of its copy.
+    pub write_ups: BTreeMap<String, String>,
     pub passed_over: Vec<String>,
     /// False if an earlier run graded it.
     pub is_new: bool,

@@ -1,9 +1,9 @@
 //! Comments on lines of a student's code. A comment follows its line into a later hand-in.
 
 use crate::syntax::Sources;
-use crate::text::{digest, joined, printable};
+use crate::text::{joined, printable};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// A comment on a line, as it is shown with the current hand-in.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub(super) struct EnteredComment {
     pub(super) text: String,
 }
 
-/// A comment as `marks.json` keeps it.
+/// A comment as `class.json` keeps it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredComment {
     file: String,
@@ -43,8 +43,6 @@ pub(super) struct StoredComment {
     lines: BTreeMap<String, usize>,
     /// `None` until the hand-in that it was written for has been read.
     surroundings: Option<Surroundings>,
-    /// A digest of each earlier text with its code, so that an old file does not undo a correction.
-    replaced: BTreeSet<String>,
     /// The hand-in for which a person has accepted that the code has changed.
     accepted_for: Option<String>,
 }
@@ -89,24 +87,14 @@ impl Code {
     }
 }
 
-fn content_digest(text: &str, code: &str) -> String {
-    if text.is_empty() {
-        return String::new();
-    }
-    digest([text, &plain_code(code)])
-}
-
 impl StoredComment {
     pub(super) fn text(&self) -> &str {
         &self.text
     }
 
     pub(super) fn is_same_as(&self, entered: &EnteredComment) -> bool {
-        content_digest(&self.text, &self.code) == content_digest(&entered.text, &entered.code)
-    }
-
-    pub(super) fn has_replaced(&self, entered: &EnteredComment) -> bool {
-        self.replaced.contains(&content_digest(&entered.text, &entered.code))
+        let is_same_code = plain_code(&self.code) == plain_code(&entered.code);
+        self.text == entered.text && (is_same_code || self.text.is_empty())
     }
 
     /// The line that has the comment's code now. `None` if none has, or if it is not clear which.
@@ -161,17 +149,13 @@ impl StoredComments {
         on_line.max_by_key(|(_, comment)| plain_code(&comment.code) == plain_code(&entered.code))
     }
 
-    /// Stores a comment, and remembers the one that it replaces.
+    /// Stores a comment, in place of the one that its line has.
     pub(super) fn set(&mut self, entered: EnteredComment) {
         let place = self.on_line_of(&entered).map(|(at, _)| at);
         let EnteredComment { submission, file, line, code, text, .. } = entered;
         let mut lines = BTreeMap::from([(submission, line)]);
-        let mut replaced = BTreeSet::new();
         if let Some(at) = place {
-            let old = self.0.remove(at);
-            lines = old.lines;
-            replaced = old.replaced;
-            replaced.insert(content_digest(&old.text, &old.code));
+            lines = self.0.remove(at).lines;
         }
         self.0.push(StoredComment {
             file,
@@ -181,7 +165,6 @@ impl StoredComments {
             has_changed: false,
             lines,
             surroundings: None,
-            replaced,
             accepted_for: None,
         });
     }

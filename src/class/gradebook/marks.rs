@@ -1,19 +1,20 @@
 //! What people have entered: marks, adjustments, overrides, comments and extensions.
 //!
-//! Sheets come and go; `marks.json` keeps all that any of them said. An empty cell never removes a mark.
+//! Sheets come and go; `class.json` keeps all that any of them said. An empty cell never removes a mark.
 
 use super::field::Field;
+use super::late::Extension;
 use super::line_comments::{EnteredComment, StoredComments};
 use super::score_under::{AutomaticScores, ScoreUnder};
+use crate::class::input::moment::Moment;
 use crate::class::input::people::{People, Person};
 use crate::class::input::sheet::plain;
 use crate::text::digest;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-const FORMAT: u32 = 2;
-/// This format lacks the line comments and the scores under marks. It is read as if they were empty.
-const FIRST_FORMAT: u32 = 1;
+/// Stands for the hand-in of a student who has no work to grade.
+pub(super) const NO_WORK: &str = "v0";
 
 /// One value that a person entered, and the hand-in that it was for.
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,11 +30,26 @@ pub(super) struct Mark {
     pub(super) replaced: Vec<String>,
 }
 
-/// The contents of `marks.json`.
-#[derive(Serialize, Deserialize)]
+impl Mark {
+    fn is_possible(&self) -> bool {
+        if self.value.is_empty() {
+            return true;
+        }
+        let points = self.value.parse::<f64>().ok().filter(|points| points.is_finite());
+        match &self.field {
+            field if *field == Field::adjustment() => points.is_some(),
+            Field::Override if self.value == "EX" => true,
+            Field::Part(_) | Field::Override => points.is_some_and(|points| points >= 0.0),
+            Field::Extension => Extension::parse(&self.value).is_ok(),
+            Field::Submitted => Moment::parse(&self.value).is_ok(),
+            Field::Comment => true,
+        }
+    }
+}
+
+/// All that people have entered for a class.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Marks {
-    #[serde(serialize_with = "write_current_format")]
-    format: u32,
     pub(super) students: BTreeMap<String, Vec<Mark>>,
     /// The comments on lines of code, by student.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -44,7 +60,13 @@ pub struct Marks {
     /// A digest of each file that was given with `--marks`.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) files_read: BTreeSet<String>,
-    /// The `row` of each [`Confirmation`] that was used. An `ok` says nothing of what changes after it.
+    /// The number of the last save that was taken in, for each history of the page's.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) saves_taken: BTreeMap<String, u64>,
+    /// The latest `ok` that the page gave, by student.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    page_oks: BTreeMap<String, PageOk>,
+    /// A digest of each sheet's row whose `ok` was used. An `ok` says nothing of what changes after it.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) confirmed_rows: BTreeSet<String>,
     /// A digest of each doubt that a person has accepted, with its student and its hand-in.
@@ -55,37 +77,52 @@ pub struct Marks {
     confirmed: Vec<Confirmation>,
 }
 
-fn write_current_format<S: serde::Serializer>(_read: &u32, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_u32(FORMAT)
-}
-
 /// An `ok` in the column `recheck`.
 pub(super) struct Confirmation {
     pub(super) student: String,
     /// The hand-in that it is for. Empty if the sheet does not say.
     pub(super) submission: String,
-    /// A digest of its row, if the sheet may be read again.
-    pub(super) row: Option<String>,
+    pub(super) from: OkFrom,
 }
 
-impl Default for Marks {
-    fn default() -> Marks {
-        Marks {
-            format: FORMAT,
-            students: BTreeMap::new(),
-            comments: BTreeMap::new(),
-            automatic: BTreeMap::new(),
-            files_read: BTreeSet::new(),
-            confirmed_rows: BTreeSet::new(),
-            accepted: BTreeSet::new(),
-            confirmed: Vec::new(),
-        }
-    }
+pub(super) enum OkFrom {
+    /// `row` is a digest of the sheet's row.
+    Sheet {
+        row: String,
+    },
+    Page {
+        history: String,
+    },
+}
+
+/// What an `ok` from the page has changed, so that Undo in that page can take it back.
+#[derive(Serialize, Deserialize)]
+struct PageOk {
+    history: String,
+    marks_before: Vec<Mark>,
+    /// What it has added to [`Marks::accepted`].
+    doubts: Vec<String>,
 }
 
 impl Marks {
-    pub(crate) fn is_readable(&self) -> bool {
-        (FIRST_FORMAT..=FORMAT).contains(&self.format)
+    /// Describes the first mark that no run could have stored. Someone has then edited the stored file.
+    pub(crate) fn damage(&self) -> Option<String> {
+        for (student, marks) in &self.students {
+            if let Some(mark) = marks.iter().find(|mark| !mark.is_possible()) {
+                return Some(format!("{student}'s {} is `{}`", mark.field.column(), mark.value));
+            }
+        }
+        None
+    }
+
+    /// Each hand-in that a run has graded.
+    pub(super) fn known_handins(&self) -> BTreeSet<&str> {
+        let mut known = BTreeSet::new();
+        for scores in self.automatic.values() {
+            known.insert(scores.submission.as_str());
+            known.extend(scores.earlier_submissions.iter().map(String::as_str));
+        }
+        known
     }
 
     fn mark(&self, student: &str, field: &Field) -> Option<&Mark> {
@@ -103,9 +140,9 @@ impl Marks {
         self.get(student, &mark.field)
     }
 
-    /// Whether the mark was given for another hand-in than this.
+    /// Whether the mark was given for another hand-in than this. An empty `version` is one that is not known.
     pub fn is_for_other(&self, student: &str, field: &Field, version: &str) -> bool {
-        if matches!(field, Field::Comment | Field::Extension) {
+        if version.is_empty() || matches!(field, Field::Comment | Field::Extension) {
             return false;
         }
         let Some(mark) = self.mark(student, field) else { return false };
@@ -200,6 +237,17 @@ impl Marks {
 
     /// Records that the student's marks hold for the confirmed hand-in.
     pub(super) fn confirm(&mut self, confirmation: Confirmation) {
+        match &confirmation.from {
+            OkFrom::Sheet { row } => {
+                self.confirmed_rows.insert(row.clone());
+                self.page_oks.remove(&confirmation.student);
+            }
+            OkFrom::Page { history } => {
+                let marks_before = self.students.get(&confirmation.student).cloned().unwrap_or_default();
+                let ok = PageOk { history: history.clone(), marks_before, doubts: Vec::new() };
+                self.page_oks.insert(confirmation.student.clone(), ok);
+            }
+        }
         for mark in self.students.get_mut(&confirmation.student).into_iter().flatten() {
             mark.submission = confirmation.submission.clone();
             mark.under = None;
@@ -207,8 +255,24 @@ impl Marks {
         if let Some(comments) = self.comments.get_mut(&confirmation.student) {
             comments.accept_changes(&confirmation.submission);
         }
-        self.confirmed_rows.extend(confirmation.row.clone());
         self.confirmed.push(confirmation);
+    }
+
+    /// Takes back the student's latest `ok`, if it came from this history.
+    pub(super) fn withdraw_ok(&mut self, student: &str, history: &str) {
+        if self.page_oks.get(student).is_none_or(|ok| ok.history != history) {
+            return;
+        }
+        let Some(ok) = self.page_oks.remove(student) else { return };
+        self.accepted.retain(|doubt| !ok.doubts.contains(doubt));
+        for mark in self.students.get_mut(student).into_iter().flatten() {
+            let before =
+                ok.marks_before.iter().find(|old| old.field == mark.field && old.value == mark.value);
+            if let Some(before) = before {
+                mark.submission = before.submission.clone();
+                mark.under = before.under;
+            }
+        }
     }
 
     /// Whether a person has accepted this doubt about this hand-in. An `ok` of this run is remembered for later ones.
@@ -218,8 +282,11 @@ impl Marks {
             let is_for_this = confirmation.submission.is_empty() || confirmation.submission == version;
             confirmation.student == student && is_for_this
         });
-        if is_confirmed {
+        if is_confirmed && !self.accepted.contains(&key) {
             self.accepted.insert(key.clone());
+            if let Some(ok) = self.page_oks.get_mut(student) {
+                ok.doubts.push(key.clone());
+            }
         }
         self.accepted.contains(&key)
     }

@@ -2,7 +2,7 @@
 
 use super::changes::{Changes, Entry, Source};
 use super::field::{Field, RECHECK, STUDENT, VERSION, WHO};
-use super::marks::Confirmation;
+use super::marks::{Confirmation, NO_WORK, OkFrom};
 use crate::class::input::people::{People, Person};
 use crate::class::input::sheet::{self, Line, Sheet};
 use crate::error::{Error, Result};
@@ -42,7 +42,12 @@ impl Changes<'_> {
                 )));
             }
             sheet.require_readable(&known)?;
-            self.found.notes.extend(unread_columns(&sheet, &known, &names));
+            self.require_these_handins(&sheet)?;
+            let unread = unread_columns(&sheet, &known, &names);
+            if !unread.is_empty() {
+                self.found.partly_read.insert(path.to_owned());
+            }
+            self.found.notes.extend(unread);
             self.read_sheet(&sheet, &columns_of(&sheet, &fields), source)?;
             has_marks = true;
         }
@@ -54,6 +59,22 @@ impl Changes<'_> {
             )));
         }
         Ok(())
+    }
+
+    /// Refuses a sheet that was made for other hand-ins than this folder has ever had, such as next week's.
+    fn require_these_handins(&self, sheet: &Sheet) -> Result<()> {
+        let mut versions: Vec<String> = sheet.rows.iter().map(|line| version_of(sheet, line)).collect();
+        versions.retain(|version| !version.is_empty() && version != NO_WORK);
+        let known = self.stored.known_handins();
+        // One hand-in alone may be a late one, which was marked elsewhere.
+        if versions.len() < 2 || known.is_empty() || versions.iter().any(|it| known.contains(it.as_str())) {
+            return Ok(());
+        }
+        Err(Error::Usage(format!(
+            "{} was made for another kata or class: its column `{VERSION}` names none of these hand-ins; \
+             if it is the right sheet, remove that column",
+            sheet.name
+        )))
     }
 
     fn read_sheet(&mut self, sheet: &Sheet, columns: &[Column], source: Source) -> Result<()> {
@@ -82,21 +103,14 @@ impl Changes<'_> {
         let submission = version_of(sheet, line);
         let filled_cells = line.cells.iter().map(|cell| sheet::plain(cell)).filter(|cell| !cell.is_empty());
         let row = digest(filled_cells);
-        match source {
-            Source::OutputFolder => {
-                self.found.confirmations.push(Confirmation { student, submission, row: None })
-            }
-            Source::ReadBefore => {}
-            Source::HandedBack if self.stored.confirmed_rows.contains(&row) => {
-                self.found.notes.push(format!(
-                    "{}: the `ok` for {student} has counted before; to give a new one, enter it in marks.csv",
-                    sheet.name
-                ))
-            }
-            Source::HandedBack => {
-                self.found.confirmations.push(Confirmation { student, submission, row: Some(row) })
-            }
+        if source == Source::HandedBack && self.stored.confirmed_rows.contains(&row) {
+            self.found.notes.push(format!(
+                "{}: the `ok` for {student} has counted before; to give a new one, enter it in marks.csv",
+                sheet.name
+            ));
+            return;
         }
+        self.found.confirmations.push(Confirmation { student, submission, from: OkFrom::Sheet { row } });
     }
 
     fn read_cell(

@@ -1,12 +1,12 @@
 //! The gradebook: each student's score, from the grader's result, the manual marks and the deadline.
 
 pub(super) mod book;
-mod changes;
+pub(super) mod changes;
 mod current_work;
 pub(super) mod details;
 pub(super) mod field;
 pub(super) mod handin_result;
-mod intake;
+pub(super) mod intake;
 pub(super) mod late;
 pub(super) mod line_comments;
 pub(super) mod marks;

@@ -4,7 +4,7 @@ use super::current_work::CurrentWork;
 use super::field::{ADJUSTMENT, Field};
 use super::handin_result::{Graded, HandinResult};
 use super::late::{Extension, LatePolicy, Lateness};
-use super::marks::Marks;
+use super::marks::{Marks, NO_WORK};
 use crate::class::input::concern::{self, Concern};
 use crate::class::input::moment::Moment;
 use crate::class::input::people::{People, Person};
@@ -75,7 +75,9 @@ impl Row {
             Some(HandinResult::Graded(graded)) => {
                 format!("v{}", &digest([&graded.grade.submission])[..10])
             }
-            _ => "v0".to_owned(),
+            // Marks that are given now will be for the hand-in that a later run grades.
+            Some(HandinResult::Fault(_)) => String::new(),
+            Some(HandinResult::Refused(_)) | None => NO_WORK.to_owned(),
         };
         let mut row = Row {
             concerns: [concerns_of(finding.as_ref()), person.concerns.clone()].concat(),

@@ -4,7 +4,7 @@ use super::field::{ADJUSTMENT, Field};
 use crate::result::{Grade, PartStatus};
 use crate::text::rounded;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The grader's scores for one hand-in.
 #[derive(Clone, Serialize, Deserialize)]
@@ -15,6 +15,9 @@ pub(super) struct AutomaticScores {
     /// The other scores that each part has had.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     earlier: BTreeMap<String, Vec<f64>>,
+    /// The student's other hand-ins that a run has graded.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) earlier_submissions: BTreeSet<String>,
 }
 
 /// What a mark replaced when it was given, or last confirmed.
@@ -33,11 +36,16 @@ impl AutomaticScores {
             total: grade.score,
             parts: parts.map(|part| (part.id.clone(), part.score)).collect(),
             earlier: BTreeMap::new(),
+            earlier_submissions: BTreeSet::new(),
         }
     }
 
     /// Takes over what the last run knew of earlier scores, and adds its own.
     pub(super) fn follow(&mut self, last: AutomaticScores) {
+        self.earlier_submissions = last.earlier_submissions;
+        if last.submission != self.submission {
+            self.earlier_submissions.insert(last.submission);
+        }
         self.earlier = last.earlier;
         for (id, score) in last.parts {
             self.earlier.entry(id).or_default().push(score);

@@ -1,300 +1,274 @@
-//! The output folder of `kata grade`. Each file is written whole or not at all, and holds no time.
+//! The results folder, which changes in one step.
+//!
+//! `class.json` is the truth about marks and scores, and replacing it is that step. The other files follow it. If a run
+//! is stopped before they all have, `class.json` says so, and the next run makes them again.
 
-use super::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
+use super::contents::{CANVAS, GRADES, IGNORED, MARKS_SHEET, MOODLE, PAGE, RECORDS, STUDENTS};
+use super::first_format;
+use super::lock::Lock;
+use super::own_files::{Content, Contents, Digests, Plan, digest_of, keep_copy, not_ours};
 use super::section_sheets::{self, SECTIONS};
-use super::summary::{SUMMARY, StudentSummary, Summary, stored};
-use super::tables;
-use crate::class::gradebook::book::Gradebook;
-use crate::class::gradebook::details::Details;
-use crate::class::gradebook::marks::Marks;
-use crate::class::input::ignored::Ignored;
-use crate::class::input::people::Person;
-use crate::class::input::worksheet::Worksheet;
-use crate::course::{Files, Kata};
+use super::summary::{SUMMARY, Summary};
+use crate::class::gradebook::changes::Source;
+use crate::class::gradebook::intake::EditedSheet;
+use crate::class::input::people::People;
+use crate::course::Kata;
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, UNFINISHED};
-use crate::report;
-use crate::result::Grade;
-use std::collections::BTreeMap;
-use std::io::ErrorKind;
+use crate::pipeline;
+use crate::read::LARGEST_DOCUMENT;
 use std::path::{Path, PathBuf};
 
-pub(crate) const GRADES: &str = "grades.csv";
-pub(crate) const CANVAS: &str = "canvas.csv";
-const MOODLE: &str = "moodle.csv";
-const IGNORED: &str = "ignored.csv";
-const MARKS: &str = "marks.json";
-const MARKS_SHEET: &str = "marks.csv";
-const FEEDBACK: &str = "feedback.txt";
-pub(crate) const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
-const RESULT: &str = "result.json";
-
-/// The folder that `--out` names.
-pub struct OutputFolder {
-    pub folder: PathBuf,
-    last: Summary,
+/// The folder that `--out` names, for a run that has it to itself.
+pub(crate) struct ResultsFolder<'a> {
+    path: &'a Path,
+    kata: &'a Kata,
+    /// What the last run stored. This run changes it, and [`ResultsFolder::commit`] stores it again.
+    pub(crate) summary: Summary,
+    /// The sheets that people fill in, as this run has read them.
+    sheets: Digests,
+    _lock: Lock,
 }
 
-/// A score that is not what the last whole run gave.
-pub struct ScoreChange {
-    pub student: String,
-    pub old: Option<f64>,
-    pub new: Option<f64>,
-}
-
-/// The marks that an output folder has stored.
-pub(crate) fn marks_in(folder: &Path) -> Result<Marks> {
-    Ok(stored(&folder.join(MARKS), Marks::is_readable)?.unwrap_or_default())
-}
-
-/// The sheets of an output folder that people fill in.
-pub(crate) fn marks_sheets_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut sheets = vec![folder.join(MARKS_SHEET)];
-    sheets.retain(|sheet| sheet.exists());
-    sheets.extend(section_sheets::present(folder)?);
+/// The digest of each sheet that people fill in.
+fn sheets_in(folder: &Path) -> Result<Digests> {
+    let mut sheets = Digests::new();
+    for path in [MARKS_SHEET.to_owned()].into_iter().chain(section_sheets::present(folder)?) {
+        if let Some(digest) = digest_of(&folder.join(&path))? {
+            sheets.insert(path, digest);
+        }
+    }
     Ok(sheets)
 }
 
-/// Whether the path is one of the tables or stored files of an output folder.
+/// The sheets that may have marks which no run has taken in.
+pub(crate) fn edited_sheets_in(folder: &Path, summary: &Summary) -> Result<Vec<PathBuf>> {
+    let mut sheets = sheets_in(folder)?;
+    sheets.retain(|path, digest| !summary.has_written(path, digest));
+    Ok(sheets.keys().map(|path| folder.join(path)).collect())
+}
+
+/// Whether the path is one of the tables or stored files of a results folder.
 pub(crate) fn is_graders_file(path: &Path) -> bool {
     let Ok(path) = dunce::canonicalize(path) else { return false };
     let Some(folder) = path.ancestors().take(3).find(|folder| folder.join(SUMMARY).exists()) else {
         return false;
     };
-    let names = [SUMMARY, MARKS, MARKS_SHEET, GRADES, CANVAS, MOODLE, IGNORED, SECTIONS];
+    let names = [SUMMARY, first_format::MARKS, MARKS_SHEET, GRADES, CANVAS, MOODLE, IGNORED, SECTIONS];
     names.iter().any(|name| path.starts_with(folder.join(name)))
 }
 
-/// Removes the file, if it is there.
-fn remove(path: &Path) -> Result<()> {
-    match std::fs::remove_file(path) {
-        Err(why) if why.kind() == ErrorKind::NotFound => Ok(()),
-        result => result.writing(path),
+/// The folder's summary, if it has one. It is an error if that is of another kata.
+pub(crate) fn summary_for(folder: &Path, kata: &Kata) -> Result<Option<Summary>> {
+    let Some(summary) = Summary::read(folder)? else { return Ok(None) };
+    if summary.kata != kata.id {
+        return Err(Error::Usage(format!(
+            "{} already has the grades of {}; give --out another folder",
+            folder.display(),
+            summary.kata
+        )));
     }
+    Ok(Some(summary))
 }
 
-impl OutputFolder {
-    pub fn open(folder: &Path, kata: &Kata) -> Result<OutputFolder> {
-        if folder.is_file() {
-            return Err(Error::Usage(format!("{} is a file; give --out a folder", folder.display())));
+impl<'a> ResultsFolder<'a> {
+    pub(crate) fn open(path: &'a Path, kata: &'a Kata, lock: Lock) -> Result<ResultsFolder<'a>> {
+        let mut summary = match summary_for(path, kata)? {
+            Some(summary) => summary,
+            None => Summary::new(&kata.id),
+        };
+        if summary.files.is_empty() && summary.unwritten.is_empty() {
+            find_own_files(&mut summary, path, kata)?;
         }
-        let last = Summary::read(folder)?.unwrap_or(Summary::new(&kata.id));
-        if last.kata != kata.id {
-            return Err(Error::Usage(format!(
-                "{} already has the grades of {}; give --out another folder",
-                folder.display(),
-                last.kata
-            )));
+        count_what_a_stopped_run_wrote(&mut summary, path)?;
+        // Every run writes these, so there is no need to grade the class before saying so.
+        for name in [MARKS_SHEET, GRADES, IGNORED, PAGE] {
+            if path.join(name).exists() && !summary.files.contains_key(name) {
+                return Err(not_ours(&path.join(name)));
+            }
         }
-        Ok(OutputFolder { folder: folder.to_owned(), last })
+        Ok(ResultsFolder { path, kata, summary, sheets: sheets_in(path)?, _lock: lock })
     }
 
-    pub fn marks(&self) -> Result<Marks> {
-        marks_in(&self.folder)
+    /// Takes in the folder's own sheets and the files that `--marks` names. Returns what to tell of it.
+    pub(crate) fn take_marks(&mut self, named: &[PathBuf], class: &mut People) -> Result<Vec<String>> {
+        let mut edited = Vec::new();
+        for (path, digest) in &self.sheets {
+            if self.summary.has_written(path, digest) {
+                continue;
+            }
+            // A section's sheet may be an old copy that a marker has put back.
+            let had_all_marks = path == MARKS_SHEET && !self.summary.unwritten.contains_key(path);
+            let source = if had_all_marks { Source::ResultsFolder } else { Source::HandedBack };
+            edited.push(EditedSheet { path: self.path.join(path), source });
+        }
+        let named: Vec<PathBuf> = named.iter().filter(|path| !self.is_own_sheet(path)).cloned().collect();
+        self.summary.marks.follow(class);
+        let intake = self.summary.marks.take(&edited, &named, self.kata, class)?;
+        // A sheet whose marks are taken in has nothing left that would be lost with it.
+        for (path, digest) in &self.sheets {
+            if self.summary.files.contains_key(path) && !intake.partly_read.contains(&self.path.join(path)) {
+                self.summary.files.insert(path.clone(), digest.clone());
+            }
+        }
+        let mut notes = intake.notes;
+        notes.extend(self.summary.add_marks_files(&named));
+        Ok(notes)
+    }
+
+    fn is_own_sheet(&self, file: &Path) -> bool {
+        let Ok(file) = dunce::canonicalize(file) else { return false };
+        self.sheets.keys().any(|path| dunce::canonicalize(self.path.join(path)).is_ok_and(|own| own == file))
     }
 
     /// Records the parts of this run.
     /// An override is a total, and means nothing for other parts than it was given for.
-    pub fn choose_parts(&mut self, mut only: Vec<String>, marks: &Marks) -> Result<()> {
+    pub(crate) fn choose_parts(&mut self, mut only: Vec<String>) -> Result<()> {
         only.sort();
-        if only != self.last.only && !self.last.scores.is_empty() && marks.has_override() {
+        let Summary { only: last, scores, marks, .. } = &self.summary;
+        if only != *last && !scores.is_empty() && marks.has_override() {
             return Err(Error::Usage(format!(
                 "{} has overrides for another choice of --only; give --out another folder",
-                self.folder.display()
+                self.path.display()
             )));
         }
-        self.last.only = only;
+        self.summary.only = only;
         Ok(())
     }
 
-    /// Keeps this run's options for the next run, and returns how they differ from the last run's.
-    pub(crate) fn remember(&mut self, options: RunOptions) -> Vec<String> {
-        let differences = self.last.options.as_ref().map(|last| options.differences_from(last));
-        self.last.options = Some(options);
-        differences.unwrap_or_default()
-    }
-
-    /// Keeps who the students are and whose score is final, for `kata gradebook`.
-    pub(crate) fn remember_students(&mut self, students: BTreeMap<String, StudentSummary>) {
-        self.last.students = students;
-    }
-
-    pub(crate) fn section_sheets(&self) -> Result<Vec<PathBuf>> {
-        section_sheets::present(&self.folder)
-    }
-
-    /// Writes a marks sheet for each section if the run asks for that, and removes the last run's other sheets.
-    ///
-    /// Call it only when the sheets have been read, and their marks are stored.
-    pub(crate) fn write_section_sheets(
-        &mut self,
-        kata: &Kata,
-        book: &Gradebook,
-        details: &Details,
-        marks: &Marks,
-    ) -> Result<()> {
-        let folder = self.folder.join(SECTIONS);
-        let sheets =
-            if self.has_option(SPLIT_MARKS) { section_sheets::split(book, details) } else { Vec::new() };
-        let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
-        for path in self.section_sheets()? {
-            let is_among = |names: &[String]| names.iter().any(|name| path.ends_with(name));
-            if is_among(&self.last.section_sheets) && !is_among(&names) {
-                remove(&path)?;
-            }
-        }
-        for sheet in sheets {
-            let bytes = tables::marks(kata, &sheet.rows, details, marks, |id, file| self.write_up(id, file));
-            files::write(&folder.join(&sheet.name), bytes)?;
-        }
-        self.last.section_sheets = names;
-        Ok(())
-    }
-
-    /// Whether the options that were last remembered have this flag.
-    fn has_option(&self, flag: &str) -> bool {
-        self.last.options.as_ref().is_some_and(|options| options.has(flag))
-    }
-
-    pub fn marks_sheet(&self) -> PathBuf {
-        self.folder.join(MARKS_SHEET)
-    }
-
-    pub(crate) fn student(&self, id: &str, file: &str) -> PathBuf {
-        self.folder.join("students").join(id).join(file)
-    }
-
-    /// The path of a stored grade. It is apart from the student's folder, since it has the details of hidden checks.
-    pub(crate) fn record(&self, id: &str) -> PathBuf {
-        self.folder.join("records").join(format!("{id}.json"))
-    }
-
-    pub(crate) fn write_result(&self, id: &str, grade: &Grade) -> Result<()> {
-        files::write(&self.student(id, RESULT), report::json(&grade.clone().redacted()))
-    }
-
-    /// Removes what was made of an earlier hand-in.
-    pub(crate) fn forget(&self, id: &str, kata: &Kata) -> Result<()> {
-        remove(&self.record(id))?;
-        remove(&self.student(id, RESULT))?;
-        for file in kata.documents() {
-            if let Some(copy) = self.write_up(id, file) {
-                remove(&self.student(id, &copy))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The name of the student's copy of the write-up `file`, which may have another extension.
-    pub(crate) fn write_up(&self, id: &str, file: &str) -> Option<String> {
-        let copies = std::fs::read_dir(self.student(id, "")).ok()?.flatten();
-        let mut names = copies.map(|copy| copy.file_name().to_string_lossy().into_owned());
-        if self.student(id, file).exists() {
-            return Some(file.to_owned());
-        }
-        names.find(|name| {
-            Path::new(name).file_stem() == Path::new(file).file_stem() && name != RESULT && name != FEEDBACK
-        })
-    }
-
-    /// Writes all that is about the whole class, and returns the names of the files to upload.
-    ///
-    /// `canvas_column` heads the scores in Canvas's file.
-    pub fn write(
-        &self,
-        kata: &Kata,
-        book: &Gradebook,
-        marks: &Marks,
-        canvas_column: &str,
-        worksheet: Option<&Worksheet>,
-    ) -> Result<Vec<&'static str>> {
-        self.write_with_details(kata, book, &Details::new(book, marks), marks, canvas_column, worksheet)
-    }
-
-    /// [`OutputFolder::write`], with the sections and leads that the run has added to the details.
-    pub(crate) fn write_with_details(
-        &self,
-        kata: &Kata,
-        book: &Gradebook,
-        details: &Details,
-        marks: &Marks,
-        canvas_column: &str,
-        worksheet: Option<&Worksheet>,
-    ) -> Result<Vec<&'static str>> {
-        // The sheet first: were the run killed in between, the next would take the new marks from it.
-        let sheet = tables::marks(kata, &book.by_id(), details, marks, |id, file| self.write_up(id, file));
-        files::write(&self.marks_sheet(), sheet)?;
-        files::write(&self.folder.join(MARKS), report::json(marks))?;
-        files::write(&self.folder.join(GRADES), tables::grades(book, details))?;
-        let moodle_feedback = self.write_feedback(book, details)?;
-        let uploads = [
-            (CANVAS, tables::canvas(book, details, canvas_column)),
-            (MOODLE, worksheet.map(|worksheet| worksheet.filled(book))),
-            (MOODLE_FEEDBACK, moodle_feedback),
-        ];
-        let mut written = Vec::new();
-        for (name, bytes) in uploads {
-            let path = self.folder.join(name);
-            if let Some(bytes) = bytes {
-                files::write(&path, bytes)?;
-                written.push(name);
-            } else {
-                // One left by an earlier run could hold old scores.
-                remove(&path)?;
-            }
-        }
-        Ok(written)
-    }
-
-    /// Writes each student's feedback. Returns the same as a zip for Moodle, if anyone has a Moodle id.
-    fn write_feedback(&self, book: &Gradebook, details: &Details) -> Result<Option<Vec<u8>>> {
-        let mut for_moodle = Files::new();
-        for row in &book.rows {
-            if row.finding.is_none() && row.overridden.is_none() {
-                continue;
-            }
-            let comments = &details.of(row).line_comments;
-            let feedback = tables::feedback(row, comments, book.max, self.has_option(REVEAL));
-            files::write(&self.student(&row.person.id, FEEDBACK), &feedback)?;
-            if let Some(id) = &row.person.moodle {
-                let name = Person::new(&row.person.name.replace('_', " ")).id;
-                for_moodle
-                    .insert(format!("{name}_{id}_assignsubmission_file_/{FEEDBACK}"), feedback.into_bytes());
-            }
-        }
-        if for_moodle.is_empty() {
-            return Ok(None);
-        }
-        Ok(Some(files::zipped(&for_moodle)?))
-    }
-
-    pub(crate) fn write_ignored(&self, ignored: &[Ignored]) -> Result<()> {
-        files::write(&self.folder.join(IGNORED), tables::ignored(ignored))
-    }
-
-    /// Ends a whole run, and returns the scores that it changed.
-    pub fn close(self, book: &Gradebook) -> Result<Vec<ScoreChange>> {
-        let scores: BTreeMap<String, Option<f64>> =
-            book.rows.iter().map(|row| (row.person.id.clone(), row.score())).collect();
-        let mut changes = Vec::new();
-        for (id, &old) in &self.last.scores {
-            let new = scores.get(id).copied().flatten();
-            if old != new {
-                changes.push(ScoreChange { student: id.clone(), old, new });
-            }
-        }
+    /// Stores the summary, and then gives the folder these contents. Returns what to tell of it.
+    pub(crate) fn commit(mut self, contents: &Contents) -> Result<Vec<String>> {
+        self.require_unchanged_sheets()?;
         self.remove_unfinished_files()?;
-        files::write(&self.folder.join(SUMMARY), report::json(&Summary { scores, ..self.last }))?;
-        Ok(changes)
+        let plan = Plan::new(self.path, &self.summary.files, contents)?;
+        let mut notes = Vec::new();
+        for path in &plan.edited {
+            let copy = keep_copy(self.path, path)?;
+            let original = self.path.join(path);
+            notes.push(format!(
+                "{} had been edited; that version is now {}",
+                original.display(),
+                copy.display()
+            ));
+        }
+        self.summary.unwritten =
+            plan.to_write.iter().map(|path| (path.clone(), plan.digests[path].clone())).collect();
+        if !plan.to_write.is_empty() || !plan.to_remove.is_empty() {
+            self.summary.write(self.path)?;
+            self.carry_out(&plan, contents).map_err(|error| self.marks_are_stored(error))?;
+        }
+        self.summary.files = plan.digests;
+        self.summary.unwritten.clear();
+        self.summary.write(self.path)?;
+        Ok(notes)
     }
 
-    /// Removes the half-written files that a killed run has left.
-    fn remove_unfinished_files(&self) -> Result<()> {
-        for file in walkdir::WalkDir::new(&self.folder).max_depth(3).into_iter().flatten() {
-            if file.file_name().to_string_lossy().starts_with(UNFINISHED) {
-                remove(file.path())?;
+    fn carry_out(&self, plan: &Plan, contents: &Contents) -> Result<()> {
+        // The sheets come first, so that there is next to no time in which one could be saved and then replaced.
+        let (sheets, others): (Vec<&String>, Vec<&String>) =
+            plan.to_write.iter().partition(|path| self.sheets.contains_key(*path));
+        self.require_unchanged_sheets()?;
+        for path in sheets {
+            self.write(path, &contents[path])?;
+        }
+        for path in plan.to_remove.iter().map(|path| self.path.join(path)) {
+            std::fs::remove_file(&path).writing(&path)?;
+            // This fails unless the folder is now empty.
+            let _ = path.parent().map(std::fs::remove_dir);
+        }
+        let (write_ups, made): (Vec<&String>, Vec<&String>) =
+            others.into_iter().partition(|path| matches!(contents[*path], Content::WriteUp { .. }));
+        for path in made {
+            self.write(path, &contents[path])?;
+        }
+        pipeline::on_every_core(&write_ups, |path| self.write(path, &contents[*path]))?;
+        Ok(())
+    }
+
+    fn write(&self, path: &str, content: &Content) -> Result<()> {
+        let path = self.path.join(path);
+        match content {
+            Content::Bytes(bytes) => files::write(&path, bytes),
+            Content::WriteUp { handin, name, digest } => {
+                let submission = handin.read(self.kata)?;
+                match submission.documents.get(*name) {
+                    Some(document) if document.digest == *digest => {
+                        files::write(&path, document.entry.bytes(LARGEST_DOCUMENT)?)
+                    }
+                    _ => Err(Error::Usage(format!("{} was changed during the run", handin.label))),
+                }
+            }
+            Content::Unchanged { .. } => Ok(()),
+        }
+    }
+
+    fn marks_are_stored(&self, error: Error) -> Error {
+        Error::Fault(format!(
+            "{error}. The marks and scores are stored, but the other files in {} are out of date until you run \
+             `kata regrade` on it",
+            self.path.display()
+        ))
+    }
+
+    /// Stops the run before it replaces a sheet that was saved after it was read.
+    fn require_unchanged_sheets(&self) -> Result<()> {
+        for (path, digest) in sheets_in(self.path)? {
+            if self.sheets.get(&path) != Some(&digest) {
+                return Err(Error::Usage(format!(
+                    "{path} was saved during the run; the results are kept, so run the command again"
+                )));
             }
         }
         Ok(())
     }
+
+    /// Removes the half-written files that a killed run has left in the folders that the grader writes in.
+    fn remove_unfinished_files(&self) -> Result<()> {
+        let is_ours = |entry: &walkdir::DirEntry| {
+            let is_own_folder = [STUDENTS, SECTIONS, RECORDS].iter().any(|name| entry.file_name() == *name);
+            entry.depth() != 1 || !entry.file_type().is_dir() || is_own_folder
+        };
+        for file in walkdir::WalkDir::new(self.path).max_depth(3).into_iter().filter_entry(is_ours).flatten()
+        {
+            if file.file_type().is_file() && file.file_name().to_string_lossy().starts_with(UNFINISHED) {
+                std::fs::remove_file(file.path()).writing(file.path())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// For a folder that has no list of the grader's files: a new one, or one of the first format.
+fn find_own_files(summary: &mut Summary, folder: &Path, kata: &Kata) -> Result<()> {
+    let mut is_old_folder = folder.join(SUMMARY).exists();
+    if !is_old_folder && let Some(marks) = first_format::marks_without_summary(folder) {
+        summary.marks = marks;
+        is_old_folder = true;
+    }
+    if is_old_folder {
+        summary.files = first_format::class_files(folder)?;
+    }
+    let ids: Vec<&String> = summary.scores.keys().collect();
+    let students_files = first_format::students_files(folder, kata, &ids)?;
+    summary.files.extend(students_files);
+    Ok(())
+}
+
+/// Moves each file that a stopped run did write from `unwritten` to `files`.
+fn count_what_a_stopped_run_wrote(summary: &mut Summary, folder: &Path) -> Result<()> {
+    for (path, digest) in std::mem::take(&mut summary.unwritten) {
+        match digest_of(&folder.join(&path))? {
+            Some(found) if found == digest => {
+                summary.files.insert(path, digest);
+            }
+            // The run found no file here, so this is its own, which someone has changed since.
+            Some(_) if !summary.files.contains_key(&path) => {
+                summary.files.insert(path, digest);
+            }
+            _ => {
+                summary.unwritten.insert(path, digest);
+            }
+        }
+    }
+    Ok(())
 }

@@ -1,12 +1,12 @@
 //! The options of a run of `kata grade`, as `class.json` keeps them. With its kata, they are enough to repeat the run.
 
+use super::stored_path::full;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub(crate) const REVEAL: &str = "--reveal";
 pub(crate) const SPLIT_MARKS: &str = "--split-marks";
-const MARKS: &str = "--marks";
 /// The flags that name a file or a folder without which the run can't be repeated.
 const INPUTS: [&str; 4] = ["--course", "--roster", "--worksheet", "--earlier"];
 
@@ -20,13 +20,9 @@ pub(crate) struct RunOptions {
     flags: BTreeMap<String, Vec<String>>,
 }
 
-fn absolute(path: &Path) -> String {
-    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()).display().to_string()
-}
-
 impl RunOptions {
     pub(crate) fn new(downloads: &[PathBuf]) -> RunOptions {
-        let mut paths = downloads.iter().map(|path| absolute(path));
+        let mut paths = downloads.iter().map(|path| full(path));
         let download = paths.next().unwrap_or_default();
         RunOptions { download, more_downloads: paths.collect(), flags: BTreeMap::new() }
     }
@@ -40,7 +36,7 @@ impl RunOptions {
     }
 
     pub(crate) fn set_paths(&mut self, flag: &str, paths: impl IntoIterator<Item = impl AsRef<Path>>) {
-        self.set(flag, paths.into_iter().map(|path| absolute(path.as_ref())));
+        self.set(flag, paths.into_iter().map(|path| full(path.as_ref())));
     }
 
     pub(crate) fn switch(&mut self, flag: &str, is_on: bool) {
@@ -51,10 +47,6 @@ impl RunOptions {
         }
     }
 
-    pub(super) fn has(&self, flag: &str) -> bool {
-        self.flags.contains_key(flag)
-    }
-
     pub(crate) fn values(&self, flag: &str) -> &[String] {
         self.flags.get(flag).map_or(&[], Vec::as_slice)
     }
@@ -63,23 +55,16 @@ impl RunOptions {
         [&self.download].into_iter().chain(&self.more_downloads).map(String::as_str).collect()
     }
 
-    /// Forgets the files of `--marks` that are gone, and returns their paths.
-    pub(crate) fn drop_missing_marks(&mut self) -> Vec<String> {
-        let paths = self.flags.remove(MARKS).unwrap_or_default();
-        let (present, missing): (Vec<String>, Vec<String>) =
-            paths.into_iter().partition(|path| Path::new(path).exists());
-        self.set(MARKS, present);
-        missing
+    /// Takes out the files of `--marks`, which the first format kept among the options.
+    pub(super) fn take_marks_files(&mut self) -> Vec<String> {
+        self.flags.remove("--marks").unwrap_or_default()
     }
 
-    pub(crate) fn add_marks(&mut self, files: &[PathBuf]) {
-        let mut paths = self.values(MARKS).to_vec();
-        for path in files.iter().map(|file| absolute(file)) {
-            if !paths.contains(&path) {
-                paths.push(path);
-            }
-        }
-        self.set(MARKS, paths);
+    /// Each file and folder that the run needs.
+    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let inputs = self.flags.iter_mut().filter(|(flag, _)| INPUTS.contains(&flag.as_str()));
+        let downloads = [&mut self.download].into_iter().chain(&mut self.more_downloads);
+        downloads.chain(inputs.flat_map(|(_, paths)| paths))
     }
 
     /// The first file or folder that the run needs, and that is gone.

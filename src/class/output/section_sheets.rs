@@ -6,7 +6,7 @@ use crate::class::gradebook::row::Row;
 use crate::class::input::people::Person;
 use crate::error::{AtPath, Result};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The sheets' folder, in the output folder.
 pub(crate) const SECTIONS: &str = "sections";
@@ -19,8 +19,8 @@ pub(super) struct SectionSheet<'a> {
     pub(super) rows: Vec<&'a Row>,
 }
 
-/// The sheets that are in the output folder now.
-pub(super) fn present(out: &Path) -> Result<Vec<PathBuf>> {
+/// The sheets that are in the results folder now, by their paths in it.
+pub(super) fn present(out: &Path) -> Result<Vec<String>> {
     let folder = out.join(SECTIONS);
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -28,9 +28,9 @@ pub(super) fn present(out: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in std::fs::read_dir(&folder).reading(&folder)? {
         let entry = entry.reading(&folder)?;
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        if name.starts_with(PREFIX) && name.ends_with(".csv") {
-            paths.push(entry.path());
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.to_lowercase().starts_with(PREFIX) && name.to_lowercase().ends_with(".csv") {
+            paths.push(format!("{SECTIONS}/{name}"));
         }
     }
     paths.sort();

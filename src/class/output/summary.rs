@@ -1,36 +1,55 @@
-//! `class.json`: what the last whole run found. The next run, `kata regrade` and `kata gradebook` read it.
+//! `class.json`: the marks, and what the last whole run found. The next run and `kata gradebook` read it.
 
+use super::first_format;
+use super::own_files::Digests;
 use super::run_options::RunOptions;
+use super::stored_path::{self, Ways};
+use crate::class::gradebook::marks::Marks;
 use crate::class::gradebook::row::Row;
 use crate::class::input::concern::Concern;
 use crate::class::input::people::plain_key;
 use crate::class::input::roster::MAY_BE_THEIRS;
 use crate::error::{AtPath, Error, Result};
+use crate::text::printable;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+const FIRST_FORMAT: u32 = 1;
 pub(super) const SUMMARY: &str = "class.json";
 
-/// What the last whole run found.
-#[derive(Serialize, Deserialize)]
+/// The marks, and what the last whole run found.
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Summary {
-    pub(super) format: u32,
+    format: u32,
     pub(crate) kata: String,
     /// The parts of a checkpoint.
     pub(crate) only: Vec<String>,
+    /// The highest score without extra credit. `None` in a folder of the first format.
+    #[serde(default)]
+    pub(crate) max: Option<f64>,
     pub(crate) scores: BTreeMap<String, Option<f64>>,
     /// `None` in a folder from a grader that did not store them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) options: Option<RunOptions>,
+    /// The files that were given with `--marks`, for as long as they are what was taken in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) marks_files: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    relative_paths: Ways,
     /// By id. Empty in a folder from a grader that did not store them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) students: BTreeMap<String, StudentSummary>,
-    /// The names of the sheets that the run wrote for the sections.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) section_sheets: Vec<String>,
+    #[serde(default)]
+    pub(crate) marks: Marks,
+    /// The files that the grader has written.
+    #[serde(default)]
+    pub(crate) files: Digests,
+    /// The files that the run was about to write. Empty once it has ended.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) unwritten: Digests,
 }
 
 /// Whether a student's score is final, and if not, why.
@@ -66,41 +85,93 @@ pub(crate) struct StudentSummary {
     pub(crate) is_team: bool,
 }
 
-/// Reads a JSON file of an earlier run. `None` if there is no such file.
-pub(super) fn stored<T: DeserializeOwned>(
-    path: &Path,
-    is_readable: impl Fn(&T) -> bool,
-) -> Result<Option<T>> {
-    if !path.exists() {
-        return Ok(None);
-    }
+/// Reads a JSON file of an earlier run.
+pub(super) fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let json = std::fs::read(path).reading(path)?;
-    match serde_json::from_slice(&json) {
-        Ok(value) if is_readable(&value) => Ok(Some(value)),
-        _ => Err(Error::Usage(format!(
-            "{} is damaged, or from a newer kata; restore it, or upgrade the grader",
-            path.display()
-        ))),
-    }
+    serde_json::from_slice(&json).map_err(|why| damaged(path, &why.to_string()))
+}
+
+pub(super) fn damaged(path: &Path, why: &str) -> Error {
+    Error::Usage(format!(
+        "{} is damaged, or from a newer kata ({}); restore it, or upgrade the grader",
+        path.display(),
+        printable(why)
+    ))
 }
 
 impl Summary {
     /// The summary before the first run.
     pub(super) fn new(kata: &str) -> Summary {
-        Summary {
-            format: FORMAT,
-            kata: kata.to_owned(),
-            only: Vec::new(),
-            scores: BTreeMap::new(),
-            options: None,
-            students: BTreeMap::new(),
-            section_sheets: Vec::new(),
-        }
+        Summary { kata: kata.to_owned(), ..Summary::default() }
     }
 
-    /// `None` if no whole run has ended in the folder.
+    /// `None` if no whole run has stored anything in the folder.
     pub(super) fn read(folder: &Path) -> Result<Option<Summary>> {
-        stored(&folder.join(SUMMARY), |summary: &Summary| summary.format == FORMAT)
+        let path = folder.join(SUMMARY);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let mut summary: Summary = parse(&path)?;
+        match summary.format {
+            FORMAT => {}
+            FIRST_FORMAT => first_format::complete(&mut summary, folder)?,
+            _ => return Err(damaged(&path, "its format is not known")),
+        }
+        if let Some(damage) = summary.marks.damage() {
+            return Err(damaged(&path, &damage));
+        }
+        let new_places = stored_path::new_places(folder, &summary.relative_paths);
+        for path in summary.paths_mut() {
+            if let Some(new_place) = new_places.get(path) {
+                path.clone_from(new_place);
+            }
+        }
+        Ok(Some(summary))
+    }
+
+    pub(super) fn write(&mut self, folder: &Path) -> Result<()> {
+        self.format = FORMAT;
+        let with_way = |path: &mut String| Some((path.clone(), stored_path::way(folder, path)?));
+        self.relative_paths = self.paths_mut().filter_map(with_way).collect();
+        crate::files::write_durably(&folder.join(SUMMARY), crate::report::json(self).as_bytes())
+    }
+
+    fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.options.iter_mut().flat_map(RunOptions::paths_mut).chain(&mut self.marks_files)
+    }
+
+    /// Whether the last run was stopped before it had written all its files.
+    pub(crate) fn is_unfinished(&self) -> bool {
+        !self.unwritten.is_empty()
+    }
+
+    /// Whether the file is as the grader wrote it.
+    pub(super) fn has_written(&self, path: &str, digest: &String) -> bool {
+        self.files.get(path) == Some(digest) || self.unwritten.get(path) == Some(digest)
+    }
+
+    /// A warning for each file of marks that has been saved again since it was taken in.
+    pub(crate) fn changed_marks_files(&self) -> Vec<String> {
+        let warning = |path: &String| {
+            format!(
+                "{path} has changed since its marks were taken in, and is not read again; if the changes are for {}, \
+                 pass it to `kata regrade` with --marks",
+                self.kata
+            )
+        };
+        let has_changed =
+            |path: &&String| std::fs::read(path).is_ok_and(|bytes| !self.marks.has_read(&bytes));
+        self.marks_files.iter().filter(has_changed).map(warning).collect()
+    }
+
+    /// Remembers these files of marks. Forgets those that have changed, and returns a warning for each.
+    pub(super) fn add_marks_files(&mut self, named: &[PathBuf]) -> Vec<String> {
+        let warnings = self.changed_marks_files();
+        self.marks_files.retain(|path| std::fs::read(path).is_ok_and(|bytes| self.marks.has_read(&bytes)));
+        self.marks_files.extend(named.iter().map(|path| stored_path::full(path)));
+        self.marks_files.sort();
+        self.marks_files.dedup();
+        warnings
     }
 
     /// The summary of a folder that the user says has results.

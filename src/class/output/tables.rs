@@ -1,5 +1,6 @@
 //! The contents of the output folder's CSV files and feedback files.
 
+use super::contents::write_up;
 use crate::class::gradebook::book::Gradebook;
 use crate::class::gradebook::details::Details;
 use crate::class::gradebook::field::{Field, NAME, RECHECK, SECTION, STUDENT, VERSION};
@@ -114,14 +115,8 @@ pub(super) fn grades(book: &Gradebook, details: &Details) -> Vec<u8> {
     to_csv(table)
 }
 
-/// A marks sheet with these rows. `write_up` gives the name of a student's copy of one of the kata's documents.
-pub(super) fn marks(
-    kata: &Kata,
-    rows: &[&Row],
-    details: &Details,
-    marks: &Marks,
-    write_up: impl Fn(&str, &str) -> Option<String>,
-) -> Vec<u8> {
+/// A marks sheet with these rows.
+pub(super) fn marks(kata: &Kata, rows: &[&Row], details: &Details, marks: &Marks) -> Vec<u8> {
     let fields = Field::all(kata);
     let manual_parts: Vec<&Part> = kata.parts.iter().filter(|part| part.is_manual()).collect();
     let mut header = words([STUDENT, NAME]);
@@ -139,9 +134,7 @@ pub(super) fn marks(
             cells.push(section(row, details));
         }
         for part in &manual_parts {
-            if row.graded().is_some()
-                && let Some(file) = write_up(id, kata.file_of(part))
-            {
+            if let Some(file) = write_up(row, kata.file_of(part)) {
                 cells.push(format!("students/{id}/{file}"));
             } else {
                 cells.push(guarded(&row.write_up_notes().join(" ")));

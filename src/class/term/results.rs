@@ -2,6 +2,7 @@
 
 use super::entry::Entry;
 use super::sheets;
+use crate::class::output::lock::Lock;
 use crate::class::output::summary::{ScoreState, StudentSummary, Summary};
 use crate::error::{AtPath, Error, Result};
 use std::collections::BTreeMap;
@@ -24,11 +25,11 @@ pub(crate) struct Results {
 }
 
 impl Results {
-    /// Reads the folders, and gives each a column name of its own.
-    pub(crate) fn open_all(folders: &[PathBuf]) -> Result<Vec<Results>> {
+    /// Reads the folders, and gives each a column name of its own. `say` is told of any wait for a run.
+    pub(crate) fn open_all(folders: &[PathBuf], say: &dyn Fn(&str)) -> Result<Vec<Results>> {
         let mut all: Vec<Results> = Vec::new();
         for folder in folders {
-            let mut results = Results::open(folder)?;
+            let mut results = Results::open(folder, say)?;
             if all.iter().any(|other| other.folder == results.folder) {
                 return Err(Error::Usage(format!(
                     "{} is given twice; give each folder once",
@@ -50,24 +51,28 @@ impl Results {
         Ok(all)
     }
 
-    fn open(folder: &Path) -> Result<Results> {
-        let Summary { kata, only, scores, options, mut students, .. } = Summary::of_results(folder)?;
-        let is_old_folder = students.is_empty();
+    fn open(folder: &Path, say: &dyn Fn(&str)) -> Result<Results> {
+        let _lock = Lock::for_reading(folder, say)?;
+        let summary = Summary::of_results(folder)?;
         let mut entries = Vec::new();
-        for (id, score) in scores {
-            let student = students.remove(&id).unwrap_or(StudentSummary::new(ScoreState::Waits));
-            entries.push(Entry { id, score, student, held: None });
+        for (id, &score) in &summary.scores {
+            let student = summary.students.get(id).cloned().unwrap_or(StudentSummary::new(ScoreState::Waits));
+            entries.push(Entry { id: id.clone(), score, student, held: None });
         }
-        let mut warnings = Vec::new();
-        if is_old_folder {
+        let mut warnings = summary.changed_marks_files();
+        if summary.students.is_empty() {
             sheets::read_states(folder, &mut entries)?;
+        } else if summary.is_unfinished() {
+            warnings.push(format!(
+                "the last run in {} was stopped. Its scores are used, but grades.csv, the feedback and the uploads \
+                 there may be out of date; run `kata regrade` on it",
+                folder.display()
+            ));
         } else {
             warnings.extend(sheets::edits_of_grades(folder, &entries));
         }
-        sheets::hold_new_marks(folder, &mut entries)?;
-        if let Some(options) = &options {
-            sheets::require_unchanged(options.values("--marks"), folder)?;
-        }
+        sheets::hold_new_marks(folder, &summary, &mut entries)?;
+        let Summary { kata, only, options, .. } = summary;
         let canvas_column = options.and_then(|options| options.values("--canvas-column").first().cloned());
         let folder = dunce::canonicalize(folder).reading(folder)?;
         Ok(Results { folder, column: kata.clone(), kata, only, canvas_column, entries, warnings })

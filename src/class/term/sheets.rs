@@ -9,8 +9,9 @@ use crate::class::input::concern::Concern;
 use crate::class::input::moment::Moment;
 use crate::class::input::people::plain_key;
 use crate::class::input::sheet::{Line, Sheet, plain};
-use crate::class::output::folder::{CANVAS, GRADES, is_graders_file, marks_in, marks_sheets_in};
-use crate::class::output::summary::ScoreState;
+use crate::class::output::contents::{CANVAS, GRADES};
+use crate::class::output::folder::edited_sheets_in;
+use crate::class::output::summary::{ScoreState, Summary};
 use crate::error::{Error, Result};
 use crate::text::{joined, printable};
 use std::collections::{BTreeMap, BTreeSet};
@@ -139,16 +140,16 @@ pub(super) fn edits_of_grades(folder: &Path, entries: &[Entry]) -> Option<String
 }
 
 /// Holds the score of each student who has something in a marks sheet that no run has taken in.
-pub(super) fn hold_new_marks(folder: &Path, entries: &mut [Entry]) -> Result<()> {
-    let marks = marks_in(folder)?;
-    for path in marks_sheets_in(folder)? {
+pub(super) fn hold_new_marks(folder: &Path, summary: &Summary, entries: &mut [Entry]) -> Result<()> {
+    let marks = &summary.marks;
+    for path in edited_sheets_in(folder, summary)? {
         let sheet = open(&path, &[STUDENT])?;
         let lines = Lines::of(&sheet);
         let mut matched = BTreeSet::new();
         for entry in entries.iter_mut() {
             for line in lines.of_student(&entry.id) {
                 matched.insert(line.number);
-                if let Some(column) = new_mark(&sheet, line, &entry.id, &marks) {
+                if let Some(column) = new_mark(&sheet, line, &entry.id, marks) {
                     entry.held = Some(format!(
                         "`{column}` in {} is not taken in yet; run `kata regrade` on that folder",
                         sheet.name
@@ -158,26 +159,11 @@ pub(super) fn hold_new_marks(folder: &Path, entries: &mut [Entry]) -> Result<()>
         }
         for line in sheet.rows.iter().filter(|line| !matched.contains(&line.number)) {
             let student = lines.cell(line, STUDENT);
-            if new_mark(&sheet, line, student, &marks).is_some() {
+            if new_mark(&sheet, line, student, marks).is_some() {
                 let why =
                     format!("it has a mark for `{student}`, which is no id here; run `kata regrade` first");
                 return Err(sheet.error(line, &why));
             }
-        }
-    }
-    Ok(())
-}
-
-/// Refuses a folder if a file that its last run took with `--marks` has been edited since. One that is gone is no matter.
-pub(super) fn require_unchanged(files: &[String], folder: &Path) -> Result<()> {
-    let marks = marks_in(folder)?;
-    // The folder's own sheet is written again by each run.
-    for file in files.iter().filter(|file| !is_graders_file(Path::new(file))) {
-        if std::fs::read(file).is_ok_and(|bytes| !marks.has_read(&bytes)) {
-            let folder = folder.display();
-            return Err(Error::Usage(format!(
-                "{file} has changed since {folder} was graded; run `kata regrade` on that folder"
-            )));
         }
     }
     Ok(())

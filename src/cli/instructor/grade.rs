@@ -1,8 +1,8 @@
 //! `kata grade`.
 
 use crate::class::{
-    self, ClassReport, Concern, Deadline, Gradebook, HandinResult, Host, Ignored, MOODLE_FEEDBACK, Report,
-    Request, ScoreChange, Shard,
+    self, ClassReport, Concern, Deadline, Gradebook, HandinResult, Host, Ignored, Lock, MOODLE_FEEDBACK,
+    Report, Request, ScoreChange, Shard,
 };
 use crate::cli::check::Scope;
 use crate::cli::{Outcome, context, output};
@@ -137,9 +137,14 @@ impl Host for Terminal {
 
 impl Grade {
     pub(crate) fn run(&self, course: Option<&Path>) -> Result<Outcome> {
+        self.run_with(course, None)
+    }
+
+    /// `lock` is `None` unless the caller holds the results folder already.
+    pub(super) fn run_with(&self, course: Option<&Path>, lock: Option<Lock>) -> Result<Outcome> {
         let kata = context::course(course)?.kata(&self.kata)?;
         let mut terminal = Terminal { no_sandbox: self.no_sandbox, bar: ProgressBar::hidden() };
-        match class::run(&kata, &self.request(course), &mut terminal)? {
+        match class::run(&kata, &self.request(course), lock, &mut terminal)? {
             Report::Shard(results) => {
                 output::say("When all shards are done, run the same command without --shard.");
                 outcome(results.iter())

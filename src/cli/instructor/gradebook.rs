@@ -50,7 +50,7 @@ enum Format {
 impl Gradebook {
     pub(crate) fn run(&self) -> Result<Outcome> {
         self.check_arguments()?;
-        let folders = Results::open_all(&self.results)?;
+        let folders = Results::open_all(&self.results, &output::warn)?;
         for warning in folders.iter().flat_map(|results| &results.warnings) {
             output::warn(warning);
         }

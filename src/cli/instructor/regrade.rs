@@ -1,7 +1,7 @@
 //! `kata regrade`: `kata grade`, with the options that the results folder has stored.
 
 use super::grade::Grade;
-use crate::class::{REVEAL, RunOptions, Summary};
+use crate::class::{Lock, REVEAL, RunOptions, Summary};
 use crate::cli::{Outcome, output};
 use crate::error::{Error, Result};
 use crate::platform::shell_word;
@@ -24,7 +24,7 @@ pub(crate) struct Regrade {
     /// The folder that `kata grade --out` wrote
     #[arg(value_name = "DIR")]
     results: PathBuf,
-    /// More files with marks
+    /// Files with marks to take in; the marks of earlier files are kept
     #[arg(long, value_name = "FILE", num_args = 1..)]
     marks: Vec<PathBuf>,
     /// Put the hidden checks' details into the feedback, in this regrade and in later ones
@@ -50,6 +50,8 @@ struct StoredCommand {
 
 impl Regrade {
     pub(crate) fn run(&self, course: Option<&Path>) -> Result<Outcome> {
+        // The options are read under the lock, since a run that holds it may be changing them.
+        let lock = Lock::for_regrade(&self.results, &output::warn)?;
         let Summary { kata, options, .. } = Summary::of_results(&self.results)?;
         let Some(mut options) = options else {
             return Err(Error::Usage(format!(
@@ -64,10 +66,7 @@ impl Regrade {
         if self.reveal || self.no_reveal {
             options.switch(REVEAL, self.reveal);
         }
-        for path in options.drop_missing_marks() {
-            output::warn(&format!("{path} is no longer there; the marks that were read from it are kept"));
-        }
-        options.add_marks(&self.marks);
+        options.set("--marks", self.marks.iter().map(|path| path.display()));
         let arguments = self.arguments(&kata, &options);
         if let Some(path) = options.missing_input() {
             let words = arguments.iter().map(|word| shell_word(&word.to_string_lossy()));
@@ -83,7 +82,7 @@ impl Regrade {
                 self.results.join("class.json").display()
             )));
         };
-        stored.grade.run(stored.course.as_deref())
+        stored.grade.run_with(stored.course.as_deref(), Some(lock))
     }
 
     /// What follows `kata grade` in the command that does this regrade.

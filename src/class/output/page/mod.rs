@@ -21,6 +21,7 @@ use crate::report;
 use crate::text::rounded;
 use serde::Serialize;
 use serde_json::json;
+use std::collections::BTreeMap;
 use work::Works;
 
 /// The files of `templates/report/` with these names, as one text.
@@ -61,24 +62,8 @@ pub(crate) struct ClassPage<'a> {
     pub(crate) blocks: &'a [Vec<Block>],
     /// How many pairs were found beyond `pairs`.
     pub(crate) more_pairs: usize,
-    /// Given a student's id and a manual part's file, the name of that file in the student's folder.
-    pub(crate) write_up: &'a dyn Fn(&str, &str) -> Option<String>,
-}
-
-/// The page with only what the gradebook and the pairs tell: no write-ups, line comments, sections or groups.
-pub fn page(kata: &Kata, book: &Gradebook, pairs: &[Pair]) -> Result<String> {
-    let details = &Details::default();
-    let page = ClassPage {
-        kata,
-        book,
-        details,
-        groups: &[],
-        pairs,
-        blocks: &[],
-        more_pairs: 0,
-        write_up: &|_, _| None,
-    };
-    page.html()
+    /// The number of the last save that was taken in, for each history of the page's.
+    pub(crate) saves_taken: &'a BTreeMap<String, u64>,
 }
 
 impl ClassPage<'_> {
@@ -110,6 +95,7 @@ impl ClassPage<'_> {
             "max": self.book.max,
             "most": rounded(self.kata.parts.iter().map(|part| part.points).sum()),
             "parts": students::parts(self.book),
+            "savesTaken": self.saves_taken,
             "students": students,
             "findings": findings,
             "pairs": similar::pairs(self, &rows, &mut works),

@@ -5,6 +5,7 @@ use crate::class::gradebook::book::Gradebook;
 use crate::class::gradebook::field::Field;
 use crate::class::gradebook::line_comments::LineComment;
 use crate::class::gradebook::row::Row;
+use crate::class::output::contents::write_up;
 use crate::class::output::leads;
 use crate::result::PartStatus;
 use crate::text::{counted, printable};
@@ -136,7 +137,7 @@ fn comment(comment: &LineComment) -> Value {
 fn write_ups(page: &ClassPage, row: &Row) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
     for part in page.book.parts.iter().filter(|part| part.is_manual()) {
-        if let Some(file) = (page.write_up)(&row.person.id, page.kata.file_of(part)) {
+        if let Some(file) = write_up(row, page.kata.file_of(part)) {
             files.insert(part.id.clone(), file);
         }
     }
