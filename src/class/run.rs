@@ -64,7 +64,7 @@ pub(crate) trait Host: Sync {
 pub(crate) enum Report<'a> {
     /// The results of one share of the class. No file about the whole class was written.
     Shard(Vec<HandinResult>),
-    Class(ClassReport<'a>),
+    Class(Box<ClassReport<'a>>),
 }
 
 /// What a run over the whole class found.
@@ -73,6 +73,8 @@ pub(crate) struct ClassReport<'a> {
     pub(crate) ignored: Vec<Ignored>,
     /// The names of the files to upload.
     pub(crate) uploads: Vec<&'static str>,
+    /// What the kata's column is worth in Canvas, if the roster says.
+    pub(crate) canvas_points: Option<f64>,
     pub(crate) similar_pairs: usize,
     pub(crate) leads: LeadSummary,
     /// A line for each option that is not as in the last run.
@@ -117,9 +119,11 @@ pub(crate) fn run<'a>(
     // Every sheet is read before the long part, so that an error in one is reported at once.
     let mut people = People::of(handins.iter().map(|handin| handin.person.clone()));
     let worksheet = read_worksheet(request, &mut people)?;
+    let canvas_column = request.canvas_column.unwrap_or(&kata.id);
     if let Some(path) = request.roster {
-        Roster::open(path)?.join(&mut people);
+        Roster::open(path, canvas_column)?.join(&mut people);
     }
+    people.notes.iter().for_each(|note| host.warn(note));
     if request.split_marks && people.sections.is_empty() {
         let why = "--split-marks needs sections; give the roster a column headed section or group";
         return Err(Error::Usage(why.to_owned()));
@@ -160,7 +164,7 @@ pub(crate) fn run<'a>(
         handins: &handins,
         ignored: &ignored,
         worksheet: worksheet.as_ref(),
-        canvas_column: request.canvas_column.unwrap_or(&kata.id),
+        canvas_column,
         split_marks: request.split_marks,
         reveal: request.reveal,
     };
@@ -174,12 +178,14 @@ pub(crate) fn run<'a>(
     let changed_scores = changed_scores(&summary.scores, &scores);
     summary.options = Some(options);
     summary.max = Some(book.max);
+    summary.points_possible = book.points_possible.clone();
     summary.scores = scores;
     summary.students = student_summaries(&book, &details, &teams);
     out.commit(&contents)?.iter().for_each(|note| host.warn(note));
 
     let similar_pairs = comparison.pairs.len() + comparison.more_pairs;
-    Ok(Report::Class(ClassReport {
+    Ok(Report::Class(Box::new(ClassReport {
+        canvas_points: book.points_possible.of_column(canvas_column),
         book,
         ignored,
         uploads,
@@ -187,7 +193,7 @@ pub(crate) fn run<'a>(
         leads,
         changed_options,
         changed_scores,
-    }))
+    })))
 }
 
 fn require_separate_folders(request: &Request) -> Result<()> {

@@ -305,3 +305,57 @@ fn an_id_on_a_roster_may_look_like_a_header_or_a_total() {
     }
     assert_eq!(class.table("ignored.csv", &["entry"]), ["roster.csv, line 5 (Total)"]);
 }
+
+#[test]
+fn a_row_of_totals_is_skipped_but_a_team_called_total_is_marked() {
+    let class = class(&["Total", "s1"]);
+    assert_error(
+        &mut grade(&class, &["student,writeup\nTotal,\ns1,2\nTotal,2\n"]),
+        2,
+        &["line 4: `Total` is a student"],
+    );
+    stdout(&mut grade(&class, &["name,student,writeup\n,Total,1\nMedian,s1,2\nAverage,,1.5\n"]), 0);
+    stdout(&mut grade(&class, &["student,adjust\nTotal,-3\nAverage,-3\n"]), 0);
+    assert_eq!(scores(&class), ["Total|25.5|final", "s1|29.5|final"]);
+}
+
+#[test]
+fn a_row_that_names_two_students_is_refused() {
+    let class = class(&["s1", "s2"]);
+    write(
+        class.path("roster.csv"),
+        "id,name,email\ns1,Student One,one@example.org\ns2,Student Two,two@example.org\n",
+    );
+    let with_roster = |sheet: &str| {
+        let mut command = grade(&class, &[sheet]);
+        command.args(["--roster", "roster.csv"]);
+        command
+    };
+    for (sheet, words) in [
+        ("student,name,writeup\ns1,Two Student,1\n", "line 2: the row is for s1, but `Two Student` is s2"),
+        (
+            "id,E-mail address,writeup\ns1,TWO@example.org,1\n",
+            "line 2: the row is for s1, but `TWO@example.org` is s2",
+        ),
+        ("s1,,1\nstudent,name,writeup\ns2,,1\n", "line 1: `s1` is above the header"),
+    ] {
+        assert_error(&mut with_roster(sheet), 2, &[words]);
+    }
+    stdout(&mut with_roster("student,name,writeup\ns1,A nickname,1\ns2,\"Two, Student\",2\n"), 0);
+    assert_eq!(scores(&class), ["s1|28.5|final", "s2|29.5|final"]);
+}
+
+#[test]
+fn an_encoding_other_than_utf_8_is_named() {
+    let class = class(&["s1"]);
+    write(class.path("old.csv"), b"student,comment\ns1,Hyv\xe4\n");
+    write(class.path("roster.txt"), b"s1\nP\xe4ivi\n");
+    let mut command = grade(&class, &["student,writeup\ns1,2\n"]);
+    let done = command.args(["--marks", "old.csv", "--roster", "roster.txt"]).assert().success();
+    let said = String::from_utf8_lossy(&done.get_output().stderr);
+    let said = kata::text::joined(said.split_whitespace(), " ");
+    for file in ["old.csv", "roster.txt"] {
+        assert!(said.contains(&format!("{file} is not UTF-8, and was read as windows-1252")), "{said}");
+    }
+    assert!(!said.contains("1.csv is not"), "{said}");
+}

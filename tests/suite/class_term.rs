@@ -183,7 +183,7 @@ fn the_gradebook_adds_up_final_scores_only() {
         ["student,tiny (one),tiny (two),total", "007,1,0.5,1.5", "'=s2,1,,", "s3,1,,"]
     );
     term.run("gradebook one two --out term.csv --missing-as-zero --weight two=4 --drop-lowest 1", 0);
-    assert_eq!(term.lines("term.csv")[1..], ["007,1,0.5,2", "'=s2,1,0,1", "s3,1,,"]);
+    assert_eq!(term.lines("term.csv")[1..], ["007,1,0.5,4", "'=s2,1,0,4", "s3,1,,"]);
     for (arguments, words) in [
         ("one one --out x.csv", "given twice"),
         ("one --out one/marks.csv", "belongs to a results folder"),
@@ -222,6 +222,53 @@ fn a_results_folder_of_the_release_is_joined_and_says_how_to_regrade() {
         term.lines("term.csv")[1..].join(" ")
     };
     assert_eq!(joined(&read(term.0.path("old/results/grades.csv"))), "s1,10,10 s2,8,8");
+    // Its maximum, 10, is only in the students' results.
+    write(term.0.path("class/s1.rs"), HALF_RIGHT);
+    write(term.0.path("class/s2.rs"), RIGHT);
+    term.run("grade class --kata tiny --out new", 0);
+    term.run("gradebook old/results new --out term.csv --drop-lowest 1", 0);
+    assert_eq!(term.table("term.csv", &["total"]), ["10", "10"]);
     assert_eq!(joined("status;student;score\nfinal;s2;8,00\nfinal;s1;10,00\n"), "s1,10,10 s2,8,8");
     assert_eq!(joined("student,score,status\ns1,10,waits for marks\ns2,9,final\n"), "s1,, s2,,");
+}
+
+#[test]
+fn canvas_gets_scaled_scores_and_an_excuse_is_never_a_zero() {
+    let term = Term::new(&[
+        ("a/one_11_901_tiny.rs", RIGHT),
+        ("a/two_12_902_tiny.rs", HALF_RIGHT),
+        ("a/three_13_903_tiny.rs", RIGHT),
+        ("a/four_14_904_tiny.rs", RIGHT),
+        ("b/one_11_905_tiny.rs", HALF_RIGHT),
+    ]);
+    let gradebook = "Student;ID;Section;Lab 1 (7);Lab 2 (8);Labs (9)\n    Points Possible;;;2,00;30,00;100,00\n\
+                     One;11;A;;;\nTwo;12;A;;ex;\nThree;13;A;;;\nFour;14;A;;;\n";
+    write(term.0.path("canvas.csv"), gradebook);
+    write(term.0.path("ill.csv"), "student,override\n13,EX\n");
+    let said = term.run("grade a --kata tiny --out one --roster canvas.csv --canvas-column (7)", 0);
+    assert_says(&said, "scaled to Canvas's 2 points");
+    assert_eq!(term.table("one/canvas.csv", &["ID", "(7)"]), ["14|2", "11|2", "13|2", "12|1"]);
+    term.run("grade b --kata tiny --out two --roster canvas.csv --canvas-column (8) --marks ill.csv", 0);
+    assert_eq!(term.table("two/canvas.csv", &["ID", "(8)"]), ["12|EX", "13|EX", "11|15"]);
+    assert_says(&read(term.0.path("two/students/12/feedback.txt")), "You are excused");
+
+    term.run("gradebook one two --out term.csv --missing-as-zero", 0);
+    assert_eq!(
+        term.lines("term.csv")[1..],
+        ["four_14,1,0,1", "one_11,1,0.5,1.5", "three_13,1,EX,2", "two_12,0.5,EX,1"]
+    );
+    term.run("gradebook one two --out term.csv --missing-as-zero --drop-lowest 1", 0);
+    assert_eq!(term.table("term.csv", &["total"]), ["1", "1", "1", "0.5"]);
+    let upload = "gradebook one two --out up.csv --missing-as-zero --format canvas --canvas-total";
+    term.run(&format!("{upload} Labs"), 0);
+    assert_eq!(
+        term.table("up.csv", &["ID", "(7)", "(8)", "Labs"]),
+        ["14|2|0|50", "11|2|15|75", "13|2|EX|100", "12|1|EX|50"]
+    );
+
+    write(term.0.path("zero.csv"), "student,override,comment\n12,0,Nothing came\n");
+    assert_says(&term.run("regrade two --marks zero.csv", 0), "excused in Canvas, but has an override");
+    assert_eq!(term.table("two/canvas.csv", &["ID"]), ["13", "11"]);
+    let said = term.run("grade a --kata tiny --out three --roster canvas.csv", 0);
+    assert_says(&said, "has no assignment `tiny`");
 }

@@ -4,6 +4,7 @@ use super::handin_result::HandinResult;
 use super::late::LatePolicy;
 use super::marks::Marks;
 use super::row::Row;
+use crate::class::input::canvas_gradebook::PointsPossible;
 use crate::class::input::concern::{self, Concern};
 use crate::class::input::people::People;
 use crate::course::Part;
@@ -14,6 +15,7 @@ use std::collections::BTreeMap;
 pub struct Gradebook<'a> {
     pub parts: Vec<&'a Part>,
     pub max: f64,
+    pub(crate) points_possible: PointsPossible,
     /// One row for each of the [`People`], in their order.
     pub rows: Vec<Row>,
 }
@@ -50,7 +52,7 @@ impl<'a> Gradebook<'a> {
             rows.push(row);
         }
         let max = rounded(parts.iter().filter(|part| !part.extra).map(|part| part.public_points()).sum());
-        Gradebook { parts, max, rows }
+        Gradebook { parts, max, points_possible: class.points_possible, rows }
     }
 
     /// The rows, sorted by the student's id.

@@ -3,10 +3,10 @@
 use super::changes::{Changes, Entry, Source};
 use super::field::{Field, RECHECK, STUDENT, VERSION, WHO};
 use super::marks::{Confirmation, NO_WORK, OkFrom};
-use crate::class::input::people::{People, Person};
+use super::sheet_students::{remove_totals, require_no_student_above_header, student_of};
 use crate::class::input::sheet::{self, Line, Sheet};
 use crate::error::{Error, Result};
-use crate::text::{digest, joined, printable, suggestion};
+use crate::text::{digest, printable, suggestion};
 use std::path::Path;
 
 /// A column that people fill in. A sheet may have a field twice.
@@ -23,7 +23,7 @@ impl Changes<'_> {
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         let known = [&names[..], &WHO, &[VERSION, RECHECK]].concat();
         let mut has_marks = false;
-        for sheet in Sheet::open_all(path, &known)? {
+        for mut sheet in Sheet::open_all(path, &known)? {
             if sheet.column(&names).is_none() && sheet.column(&[RECHECK]).is_none() {
                 continue;
             }
@@ -41,7 +41,10 @@ impl Changes<'_> {
                     sheet.name
                 )));
             }
-            sheet.require_readable(&known)?;
+            remove_totals(&mut sheet, self.class)?;
+            sheet.require_readable(&known, |_| true)?;
+            require_no_student_above_header(&sheet, self.class)?;
+            self.found.notes.extend(sheet.encoding_note());
             self.require_these_handins(&sheet)?;
             let unread = unread_columns(&sheet, &known, &names);
             if !unread.is_empty() {
@@ -210,36 +213,4 @@ fn unread_columns(sheet: &Sheet, known: &[&str], fields: &[&str]) -> Vec<String>
         notes.push(format!("{}: the column `{name}` is not read; {advice}", sheet.name));
     }
     notes
-}
-
-/// The id of the one student whom the line means.
-fn student_of(sheet: &Sheet, line: &Line, class: &People) -> Result<String> {
-    let column = sheet.column(&WHO);
-    let cell = line.cell(column);
-    let namesakes = class.with_number(cell);
-    let has_row = |person: &&Person| sheet.rows.iter().any(|row| row.cell(column) == person.id);
-    if namesakes.len() > 1 && !namesakes.iter().all(has_row) {
-        let ids = joined(namesakes.iter().map(|person| &person.id), " or ");
-        return Err(sheet
-            .error(line, &format!("`{cell}` could be {ids}; keep a row for each, with its leading zeros")));
-    }
-    let mut found = class.with_key(cell);
-    if found.is_empty() {
-        found = class.with_name(cell);
-    }
-    match found[..] {
-        [at] => Ok(class.all[at].id.clone()),
-        [] => {
-            let mut advice = suggestion(cell, class.all.iter().map(|person| &*person.id));
-            let names_a_near_id = advice.ends_with('?');
-            if !names_a_near_id {
-                advice = "fix the id, or add them with --roster".to_owned();
-            }
-            Err(sheet.error(line, &format!("there is no student `{cell}`; {advice}")))
-        }
-        _ => {
-            let ids = joined(found.iter().map(|at| &class.all[*at].id), " or ");
-            Err(sheet.error(line, &format!("`{cell}` could be {ids}; write the whole id")))
-        }
-    }
 }

@@ -14,4 +14,5 @@ mod marks_sheet;
 mod page_file;
 pub(super) mod row;
 mod score_under;
+mod sheet_students;
 mod total;

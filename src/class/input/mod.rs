@@ -2,6 +2,7 @@
 
 mod blackboard;
 mod canvas;
+pub(super) mod canvas_gradebook;
 pub(super) mod concern;
 pub(super) mod download;
 pub(super) mod handin;

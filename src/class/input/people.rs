@@ -1,5 +1,6 @@
 //! Who is in the class, and which of them a cell of a sheet means.
 
+use super::canvas_gradebook::PointsPossible;
 use super::concern::Concern;
 use super::ignored::Ignored;
 use super::moment::Moment;
@@ -103,6 +104,8 @@ pub struct People {
     pub(crate) ignored: Vec<Ignored>,
     /// What to tell of how the roster and the worksheet were read.
     pub(crate) notes: Vec<String>,
+    /// Empty unless the roster is Canvas's gradebook.
+    pub(crate) points_possible: PointsPossible,
 }
 
 impl People {

@@ -1,10 +1,11 @@
 //! The list of who should have handed in: any table with ids, addresses or names, such as Canvas's gradebook
 //! or GitHub Classroom's roster.
 
+use super::canvas_gradebook::{self, PointsPossible, is_canvas_gradebook};
 use super::concern::Concern;
 use super::ignored::Ignored;
 use super::people::{People, Person, plain_key};
-use super::sheet::{self, Line, Sheet};
+use super::sheet::{self, EXCUSED, Line, Sheet};
 use crate::error::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -67,13 +68,16 @@ pub struct Roster {
     people: Vec<Listed>,
     ignored: Vec<Ignored>,
     notes: Vec<String>,
+    pub(crate) points_possible: PointsPossible,
 }
 
 impl Roster {
     /// Reads a table with a header, or a plain list with one id on each line.
-    pub fn open(path: &Path) -> Result<Roster> {
+    ///
+    /// `canvas_column` is the kata's column, if the table is Canvas's gradebook.
+    pub fn open(path: &Path, canvas_column: &str) -> Result<Roster> {
         let roster = match Sheet::open(path, &[&KEYS[..], &[STUDENT], &NAMES, &NAME_HALVES].concat())? {
-            Some(sheet) => Roster::from_sheet(&sheet),
+            Some(sheet) => Roster::from_sheet(&sheet, canvas_column)?,
             None => Roster::from_list(path)?,
         };
         if roster.people.iter().all(|row| matches!(row.reading, Reading::MayBeHeader)) {
@@ -85,13 +89,27 @@ impl Roster {
         Ok(roster)
     }
 
-    fn from_sheet(sheet: &Sheet) -> Roster {
+    fn from_sheet(sheet: &Sheet, canvas_column: &str) -> Result<Roster> {
         let mut roster = Roster { notes: Vec::from_iter(sheet.encoding_note()), ..Roster::default() };
+        let is_canvas = is_canvas_gradebook(sheet);
+        let mut assignment = None;
+        if is_canvas {
+            assignment = canvas_gradebook::assignment(sheet, canvas_column)?;
+            roster.points_possible = PointsPossible::of(sheet);
+        }
+        if assignment.is_none() && !roster.points_possible.is_empty() {
+            roster.notes.push(format!(
+                "{} has no assignment `{canvas_column}`, so scores are not scaled and no `{EXCUSED}` is read; \
+                 if Canvas has one, give its header as --canvas-column",
+                sheet.name
+            ));
+        }
         for line in &sheet.rows {
-            let Some(person) = person(sheet, line) else {
+            let Some(mut person) = person(sheet, line, is_canvas) else {
                 roster.ignored.push(Ignored::row(sheet, line, "it has no student's id or name"));
                 continue;
             };
+            person.is_excused_in_canvas = line.cell(assignment).eq_ignore_ascii_case(EXCUSED);
             roster.people.push(Listed {
                 person,
                 sections: sections(sheet, line),
@@ -102,7 +120,7 @@ impl Roster {
         if let [first_line] = &sheet.header[..] {
             roster.people.push(Listed::with_id(first_line, Reading::MayBeHeader));
         }
-        roster
+        Ok(roster)
     }
 
     /// Finds nobody in a text that has columns, since it is not known which of them is the id.
@@ -125,6 +143,7 @@ impl Roster {
         }
         class.ignored.extend(self.ignored);
         class.notes.extend(self.notes);
+        class.points_possible = self.points_possible;
         let listed = without_repeats(self.people);
         let mut namesakes = BTreeMap::<String, usize>::new();
         for Listed { person, .. } in &listed {
@@ -271,6 +290,7 @@ fn match_rows(class: &mut People, rows: Vec<Listed>, find: &Finder) -> Vec<Liste
         add_sections(class, at, sections);
         let known = &mut class.all[at];
         known.is_on_roster = Some(true);
+        known.is_excused_in_canvas = row.is_excused_in_canvas;
         known.keys.extend(row.keys.iter().cloned().chain([row.id.clone()]));
         if known.canvas.is_none() {
             known.canvas = row.canvas.clone();
@@ -283,19 +303,12 @@ fn match_rows(class: &mut People, rows: Vec<Listed>, find: &Finder) -> Vec<Liste
     unmatched
 }
 
-fn is_canvas_gradebook(sheet: &Sheet) -> bool {
-    sheet.column(&["section"]).is_some()
-        && sheet.column(&["id"]).is_some()
-        && sheet.column(&["sis login id", "sis user id"]).is_some()
-}
-
 /// The student in a row. `None` if the row names nobody.
-fn person(sheet: &Sheet, line: &Line) -> Option<Person> {
+fn person(sheet: &Sheet, line: &Line, is_canvas: bool) -> Option<Person> {
     let cells = |headers: &[&str]| -> Vec<String> {
         let all = sheet.columns(headers).into_iter().map(|at| line.cell(at).to_owned());
         all.filter(|cell| !cell.is_empty()).collect()
     };
-    let is_canvas = is_canvas_gradebook(sheet);
     let mut keys = cells(&KEYS);
     let mut canvas = None;
     if is_canvas {

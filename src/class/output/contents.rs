@@ -98,7 +98,7 @@ impl<'a> ClassFiles<'a> {
         let mut all = Files::new();
         let mut for_moodle = Files::new();
         for row in &self.book.rows {
-            if row.finding.is_none() && row.overridden.is_none() {
+            if row.finding.is_none() && row.overridden.is_none() && !row.is_excused() {
                 continue;
             }
             if let Some(graded) = row.graded() {

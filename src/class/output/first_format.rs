@@ -47,6 +47,12 @@ pub(super) fn complete(summary: &mut Summary, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The highest score, which this format kept only in each student's result.
+pub(crate) fn max(summary: &Summary, folder: &Path) -> Option<f64> {
+    let result_of = |id: &String| parse::<Grade>(&folder.join(STUDENTS).join(id).join(RESULT)).ok();
+    summary.scores.keys().find_map(result_of).map(|grade| grade.max)
+}
+
 fn marks_in(path: &Path) -> Result<Marks> {
     let file: MarksFile = parse(path)?;
     if file.format > LAST_FORMAT_OF_MARKS {

@@ -5,7 +5,7 @@ mod code_words;
 pub(super) mod comparison;
 pub(super) mod contents;
 mod filled_worksheet;
-mod first_format;
+pub(super) mod first_format;
 pub(super) mod folder;
 mod groups;
 pub(super) mod leads;

@@ -6,6 +6,7 @@ use super::run_options::RunOptions;
 use super::stored_path::{self, Ways};
 use crate::class::gradebook::marks::Marks;
 use crate::class::gradebook::row::Row;
+use crate::class::input::canvas_gradebook::PointsPossible;
 use crate::class::input::concern::Concern;
 use crate::class::input::people::plain_key;
 use crate::class::input::roster::MAY_BE_THEIRS;
@@ -30,6 +31,9 @@ pub(crate) struct Summary {
     /// The highest score without extra credit. `None` in a folder of the first format.
     #[serde(default)]
     pub(crate) max: Option<f64>,
+    /// From Canvas's gradebook, if that was the roster.
+    #[serde(default, skip_serializing_if = "PointsPossible::is_empty")]
+    pub(crate) points_possible: PointsPossible,
     pub(crate) scores: BTreeMap<String, Option<f64>>,
     /// `None` in a folder from a grader that did not store them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -65,6 +69,7 @@ pub(crate) enum ScoreState {
     NothingHandedIn,
     /// No hand-in was matched to the student, but one could be theirs.
     MayHaveHandedIn,
+    Excused,
 }
 
 /// Who a student is, and the state of their score.
@@ -195,7 +200,9 @@ impl Summary {
 
 impl ScoreState {
     fn of(row: &Row) -> ScoreState {
-        if row.upload().is_some() {
+        if row.is_excused() {
+            ScoreState::Excused
+        } else if row.upload().is_some() {
             ScoreState::Final
         } else if row.score().is_some() {
             ScoreState::Waits

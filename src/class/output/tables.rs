@@ -8,6 +8,7 @@ use crate::class::gradebook::handin_result::HandinResult;
 use crate::class::gradebook::line_comments::LineComment;
 use crate::class::gradebook::marks::Marks;
 use crate::class::gradebook::row::Row;
+use crate::class::input::canvas_gradebook::scaled;
 use crate::class::input::concern::Concern;
 use crate::class::input::ignored::Ignored;
 use crate::class::input::sheet::{EXCUSED, guarded, to_csv};
@@ -154,10 +155,11 @@ pub(super) fn canvas(book: &Gradebook, details: &Details, column: &str) -> Optio
     if book.rows.iter().all(|row| row.person.canvas.is_none()) {
         return None;
     }
+    let possible = book.points_possible.of_column(column);
     let mut table = vec![words(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column])];
     for row in book.by_id() {
         if let Some(id) = &row.person.canvas
-            && let Some(score) = canvas_score(row)
+            && let Some(score) = canvas_score(row, book.max, possible)
         {
             table.push(words([&guarded(&row.person.name), id, "", "", &section(row, details), &score]));
         }
@@ -165,11 +167,11 @@ pub(super) fn canvas(book: &Gradebook, details: &Details, column: &str) -> Optio
     Some(to_csv(table))
 }
 
-fn canvas_score(row: &Row) -> Option<String> {
+fn canvas_score(row: &Row, max: f64, possible: Option<f64>) -> Option<String> {
     if row.is_excused() {
         return Some(EXCUSED.to_owned());
     }
-    Some(row.upload()?.to_string())
+    Some(scaled(row.upload()?, max, possible).to_string())
 }
 
 /// `ignored.csv`.

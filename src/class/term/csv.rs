@@ -1,18 +1,41 @@
 //! The joined table as a file.
 
-use super::results::{STUDENT, TOTAL};
+use super::results::{Results, STUDENT, TOTAL};
 use super::table::{Table, TermRow};
-use crate::class::input::sheet::{guarded, to_csv};
+use super::total::Score;
+use crate::class::input::canvas_gradebook::{is_computed_column, scaled};
+use crate::class::input::sheet::{EXCUSED, guarded, to_csv};
 use crate::error::{Error, Result};
 use std::collections::BTreeSet;
 
 const CANVAS_HEADER: [&str; 5] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
 
-fn cell(points: &Option<f64>) -> String {
-    points.map_or(String::new(), |points| points.to_string())
+fn cell(score: Score) -> String {
+    match score {
+        Score::Points(points) => points.to_string(),
+        Score::Excused => EXCUSED.to_owned(),
+        Score::Unknown => String::new(),
+    }
 }
 
-impl Table {
+/// An assignment in Canvas's file.
+struct CanvasColumn<'a> {
+    header: &'a str,
+    /// The highest score here, and in Canvas if that is known.
+    max: f64,
+    possible: Option<f64>,
+}
+
+impl CanvasColumn<'_> {
+    fn cell(&self, score: Score) -> String {
+        match score {
+            Score::Points(points) => scaled(points, self.max, self.possible).to_string(),
+            other => cell(other),
+        }
+    }
+}
+
+impl Table<'_> {
     pub(crate) fn to_csv(&self) -> Vec<u8> {
         let mut header = vec![STUDENT.to_owned()];
         header.extend(self.columns.iter().map(|column| guarded(column)));
@@ -20,8 +43,8 @@ impl Table {
         let mut lines = vec![header];
         for row in &self.rows {
             let mut cells = vec![guarded(&row.id)];
-            cells.extend(row.points.iter().map(cell));
-            cells.push(cell(&row.total));
+            cells.extend(row.scores.iter().copied().map(cell));
+            cells.push(cell(row.total));
             lines.push(cells);
         }
         to_csv(lines)
@@ -33,9 +56,19 @@ impl Table {
             let why = "no student has a Canvas id; grade a folder with Canvas's gradebook as --roster";
             return Err(Error::Usage(why.to_owned()));
         }
+        let columns = self.canvas_columns(total_column);
+        if let Some(CanvasColumn { header, .. }) =
+            columns.iter().find(|column| is_computed_column(column.header))
+        {
+            return Err(Error::Usage(format!(
+                "Canvas ignores a column named `{header}`; give it another name"
+            )));
+        }
+        if columns.iter().any(|column| column.possible.is_some()) {
+            self.folders.iter().try_for_each(Results::require_max)?;
+        }
         let mut header = CANVAS_HEADER.map(str::to_owned).to_vec();
-        header.extend(self.canvas_columns.iter().cloned());
-        header.extend(total_column.map(str::to_owned));
+        header.extend(columns.iter().map(|column| column.header.to_owned()));
         let mut seen = BTreeSet::new();
         if let Some(column) = header.iter().find(|column| !seen.insert(*column)) {
             return Err(Error::Usage(format!(
@@ -43,27 +76,48 @@ impl Table {
             )));
         }
         let mut lines = vec![header];
-        for row in self.rows.iter().filter(|row| self.why_not_for_canvas(row).is_none()) {
+        for row in self.rows.iter().filter(|row| row.why_not_for_canvas().is_none()) {
             let id = row.canvas.clone().unwrap_or_default();
             let mut cells = vec![guarded(&row.name), id, String::new(), String::new(), guarded(&row.section)];
-            cells.extend(row.points.iter().map(cell));
-            if total_column.is_some() {
-                cells.push(cell(&row.total));
-            }
+            let scores = row.scores.iter().chain([&row.total]);
+            cells.extend(columns.iter().zip(scores).map(|(column, score)| column.cell(*score)));
             lines.push(cells);
         }
         Ok(to_csv(lines))
     }
 
+    /// A column for each folder, and then one for the total if that has a header.
+    fn canvas_columns<'s>(&'s self, total_column: Option<&'s str>) -> Vec<CanvasColumn<'s>> {
+        let in_latest_gradebook = |header: &str| {
+            self.folders.iter().rev().find_map(|results| results.points_possible.of_column(header))
+        };
+        let mut columns = Vec::new();
+        for results in self.folders {
+            let header = results.canvas_column.as_ref().unwrap_or(&results.column);
+            let possible = results.points_possible.of_column(header).or_else(|| in_latest_gradebook(header));
+            columns.push(CanvasColumn { header, max: results.max.unwrap_or_default(), possible });
+        }
+        if let Some(header) = total_column {
+            columns.push(CanvasColumn {
+                header,
+                max: self.highest_total,
+                possible: in_latest_gradebook(header),
+            });
+        }
+        columns
+    }
+}
+
+impl TermRow {
     /// Why the student has no row in Canvas's file, if so.
-    pub(crate) fn why_not_for_canvas(&self, row: &TermRow) -> Option<&'static str> {
-        if row.canvas.is_none() {
+    pub(crate) fn why_not_for_canvas(&self) -> Option<&'static str> {
+        if self.canvas.is_none() {
             return Some("no Canvas id");
         }
-        if self.rows.iter().filter(|other| other.canvas == row.canvas).count() > 1 {
+        if self.shares_canvas_id {
             return Some("another row has the same Canvas id");
         }
-        if row.points.contains(&None) {
+        if self.scores.contains(&Score::Unknown) {
             return Some("an empty cell would remove a grade in Canvas");
         }
         None

@@ -1,7 +1,7 @@
 //! Joins the results folders of a term into one table. It prints nothing, and grades nothing.
 //!
-//! `results` reads a folder, `identity` finds each student in all of them, `table` works out the cells and the
-//! totals, and `csv` writes them.
+//! `results` reads a folder, `identity` finds each student in all of them, `table` works out the cells,
+//! `total` adds them up, and `csv` writes them.
 
 mod csv;
 mod entry;
@@ -9,3 +9,4 @@ mod identity;
 pub(super) mod results;
 mod sheets;
 pub(super) mod table;
+mod total;

@@ -2,6 +2,9 @@
 
 use super::entry::Entry;
 use super::sheets;
+use crate::class::input::canvas_gradebook::PointsPossible;
+use crate::class::input::roster::Roster;
+use crate::class::output::first_format;
 use crate::class::output::lock::Lock;
 use crate::class::output::summary::{ScoreState, StudentSummary, Summary};
 use crate::error::{AtPath, Error, Result};
@@ -18,7 +21,10 @@ pub(crate) struct Results {
     pub(super) column: String,
     pub(super) kata: String,
     pub(super) only: Vec<String>,
+    /// The highest score without extra credit. `None` in an older folder that has lost its students' results.
+    pub(super) max: Option<f64>,
     pub(super) canvas_column: Option<String>,
+    pub(super) points_possible: PointsPossible,
     pub(super) entries: Vec<Entry>,
     /// What the instructor should know of the folder.
     pub(crate) warnings: Vec<String>,
@@ -72,15 +78,47 @@ impl Results {
             warnings.extend(sheets::edits_of_grades(folder, &entries));
         }
         sheets::hold_new_marks(folder, &summary, &mut entries)?;
+        let max = summary.max.or_else(|| first_format::max(&summary, folder));
+        let points_possible = points_possible(&summary);
         let Summary { kata, only, options, .. } = summary;
         let canvas_column = options.and_then(|options| options.values("--canvas-column").first().cloned());
         let folder = dunce::canonicalize(folder).reading(folder)?;
-        Ok(Results { folder, column: kata.clone(), kata, only, canvas_column, entries, warnings })
+        Ok(Results {
+            folder,
+            column: kata.clone(),
+            kata,
+            only,
+            max,
+            canvas_column,
+            points_possible,
+            entries,
+            warnings,
+        })
+    }
+
+    /// Refuses a folder whose scores can't be scaled.
+    pub(super) fn require_max(&self) -> Result<()> {
+        if self.max.is_some() {
+            return Ok(());
+        }
+        let folder = self.folder.display();
+        Err(Error::Usage(format!("{folder} does not say what its kata is worth; grade that class again")))
     }
 
     pub(super) fn folder_name(&self) -> String {
         self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
+}
+
+/// A folder of the first format did not store them, so they are read from its roster if that is still there.
+fn points_possible(summary: &Summary) -> PointsPossible {
+    if summary.max.is_none()
+        && let Some(path) = summary.options.as_ref().and_then(|options| options.values("--roster").first())
+        && let Ok(roster) = Roster::open(Path::new(path), &summary.kata)
+    {
+        return roster.points_possible;
+    }
+    summary.points_possible.clone()
 }
 
 /// Renames each column whose name is another's too.

@@ -157,7 +157,9 @@ pub(super) fn hold_new_marks(folder: &Path, summary: &Summary, entries: &mut [En
                 }
             }
         }
-        for line in sheet.rows.iter().filter(|line| !matched.contains(&line.number)) {
+        for line in
+            sheet.rows.iter().filter(|line| !matched.contains(&line.number) && !sheet.has_total_label(line))
+        {
             let student = lines.cell(line, STUDENT);
             if new_mark(&sheet, line, student, marks).is_some() {
                 let why =
@@ -191,5 +193,5 @@ fn is_same_mark(cell: &str, stored: Option<&str>) -> bool {
     if let Some(number) = as_number(cell) {
         return as_number(stored) == Some(number);
     }
-    cell == stored || Moment::parse(cell).is_ok_and(|moment| moment.to_string() == stored)
+    cell.eq_ignore_ascii_case(stored) || Moment::parse(cell).is_ok_and(|moment| moment.to_string() == stored)
 }

@@ -3,10 +3,11 @@
 use super::entry::Entry;
 use super::identity::{self, Student};
 use super::results::Results;
+use super::total::{Score, Worth, highest_total, total};
 use crate::class::input::people::Person;
 use crate::class::output::summary::ScoreState;
 use crate::error::{Error, Result};
-use crate::text::{counted, joined, rounded};
+use crate::text::{counted, joined};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What a column's points are multiplied by in the total.
@@ -43,6 +44,7 @@ pub(crate) struct Policy<'a> {
 #[derive(Debug, PartialEq)]
 pub(crate) enum Cell {
     Final(f64),
+    Excused,
     /// They handed in nothing, or the folder has no row for them. It says which.
     Missing(&'static str),
     /// There is work, or there may be, and it has no final score. It says why.
@@ -55,23 +57,28 @@ pub(crate) struct TermRow {
     pub(super) name: String,
     pub(super) section: String,
     pub(crate) canvas: Option<String>,
+    pub(super) shares_canvas_id: bool,
     pub(crate) cells: Vec<Cell>,
-    /// The number in each cell.
-    pub(super) points: Vec<Option<f64>>,
-    pub(crate) total: Option<f64>,
+    /// What is written in each cell.
+    pub(super) scores: Vec<Score>,
+    pub(crate) total: Score,
 }
 
 /// The joined table, sorted by the students' ids.
-pub(crate) struct Table {
+pub(crate) struct Table<'a> {
+    pub(super) folders: &'a [Results],
     pub(crate) columns: Vec<String>,
-    pub(super) canvas_columns: Vec<String>,
     pub(crate) rows: Vec<TermRow>,
+    /// The total of a student with full marks.
+    pub(super) highest_total: f64,
 }
 
-impl Table {
-    pub(crate) fn new(folders: &[Results], policy: &Policy) -> Result<Table> {
-        let factors = factors(folders, policy.weights)?;
-        let counting = factors.iter().filter(|factor| **factor > 0.0).count();
+impl<'a> Table<'a> {
+    pub(crate) fn new(folders: &'a [Results], policy: &Policy) -> Result<Table<'a>> {
+        let mut entries = folders.iter().flat_map(|results| &results.entries);
+        let has_excuse = entries.any(|entry| entry.student.state == ScoreState::Excused);
+        let worth = worth(folders, policy.weights, has_excuse || policy.drop_lowest > 0)?;
+        let counting = worth.iter().filter(|column| column.weighted_max() > 0.0).count();
         if policy.drop_lowest > 0 && policy.drop_lowest >= counting {
             return Err(Error::Usage(format!(
                 "--drop-lowest {} leaves nothing of {}; give a smaller number",
@@ -80,11 +87,16 @@ impl Table {
             )));
         }
         let class = Class::of(folders);
+        let mut canvas_holders = BTreeMap::<Option<String>, usize>::new();
+        for student in &class.students {
+            *canvas_holders.entry(student.canvas_ids().pop_first()).or_default() += 1;
+        }
         let mut rows = Vec::new();
         for (at, student) in class.students.iter().enumerate() {
-            let cells: Vec<Cell> = (0..folders.len()).map(|folder| class.cell(at, folder)).collect();
-            let points: Vec<Option<f64>> = cells.iter().map(|cell| cell.points(policy)).collect();
+            let cells = class.cells(at);
+            let scores: Vec<Score> = cells.iter().map(|cell| cell.score(policy)).collect();
             let latest_first = || student.entries.values().rev().map(|entry| &entry.student);
+            let canvas = student.canvas_ids().pop_first();
             rows.push(TermRow {
                 id: class.ids[at].clone(),
                 name: latest_first()
@@ -92,25 +104,26 @@ impl Table {
                     .find(|name| !name.is_empty())
                     .unwrap_or_default(),
                 section: latest_first().find_map(|it| it.section.clone()).unwrap_or_default(),
-                canvas: student.canvas_ids().pop_first(),
-                total: total(&points, &factors, policy.drop_lowest),
+                shares_canvas_id: canvas_holders[&canvas] > 1,
+                canvas,
+                total: total(&scores, &worth, policy.drop_lowest),
                 cells,
-                points,
+                scores,
             });
         }
         rows.sort_by(|a, b| a.id.cmp(&b.id));
         let columns = folders.iter().map(|results| results.column.clone()).collect();
-        let canvas_columns = folders.iter().map(|it| it.canvas_column.as_ref().unwrap_or(&it.column).clone());
-        Ok(Table { columns, canvas_columns: canvas_columns.collect(), rows })
+        Ok(Table { folders, columns, rows, highest_total: highest_total(&worth, policy.drop_lowest) })
     }
 }
 
 impl Cell {
-    fn points(&self, policy: &Policy) -> Option<f64> {
+    fn score(&self, policy: &Policy) -> Score {
         match self {
-            Cell::Final(points) => Some(*points),
-            Cell::Missing(_) if policy.missing_as_zero => Some(0.0),
-            Cell::Missing(_) | Cell::Open(_) => None,
+            Cell::Final(points) => Score::Points(*points),
+            Cell::Excused => Score::Excused,
+            Cell::Missing(_) if policy.missing_as_zero => Score::Points(0.0),
+            Cell::Missing(_) | Cell::Open(_) => Score::Unknown,
         }
     }
 
@@ -120,6 +133,7 @@ impl Cell {
         }
         let why = match (entry.student.state, entry.score) {
             (ScoreState::Final, Some(score)) => return Cell::Final(score),
+            (ScoreState::Excused, _) => return Cell::Excused,
             (ScoreState::NothingHandedIn, _) => return Cell::Missing("handed in nothing"),
             (ScoreState::Final | ScoreState::Waits, _) => "waits for marks, or is in doubt",
             (ScoreState::GraderFailed, _) => "the grader failed; run `kata regrade` on that folder",
@@ -132,7 +146,8 @@ impl Cell {
 
 /// The students of all folders.
 struct Class<'a> {
-    folders: &'a [Results],
+    /// For each folder, whether any of its rows is a team's.
+    has_teams: Vec<bool>,
     students: Vec<Student<'a>>,
     /// For each student, an id that no other has.
     ids: Vec<String>,
@@ -161,25 +176,35 @@ impl<'a> Class<'a> {
                 lookalikes[at].extend(group.iter().filter(|other| students[at].could_be(&students[**other])));
             }
         }
-        Class { folders, students, ids, lookalikes }
+        let has_teams =
+            folders.iter().map(|it| it.entries.iter().any(|entry| entry.student.is_team)).collect();
+        Class { has_teams, students, ids, lookalikes }
     }
 
-    fn cell(&self, student: usize, folder: usize) -> Cell {
-        if let Some(entry) = self.students[student].entries.get(&folder) {
-            return Cell::of(entry);
+    /// The student's cell in each folder.
+    fn cells(&self, student: usize) -> Vec<Cell> {
+        let entries = &self.students[student].entries;
+        let is_team = entries.values().any(|entry| entry.student.is_team);
+        let mut lookalike_in = BTreeMap::new();
+        for &other in &self.lookalikes[student] {
+            for folder in self.students[other].entries.keys() {
+                lookalike_in.entry(folder).or_insert(&self.ids[other]);
+            }
         }
-        let mut lookalikes = self.lookalikes[student].iter();
-        if let Some(other) = lookalikes.find(|other| self.students[**other].entries.contains_key(&folder)) {
-            return Cell::Open(format!(
-                "{} may be the same student; grade each folder with the same --roster, or with its --worksheet",
-                self.ids[*other]
-            ));
-        }
-        let is_team = self.students[student].entries.values().any(|entry| entry.student.is_team);
-        if is_team || self.folders[folder].entries.iter().any(|entry| entry.student.is_team) {
-            return Cell::Open("not in that folder, and teams are not matched to their members".to_owned());
-        }
-        Cell::Missing("not in that folder")
+        let cell = |(folder, has_teams): (usize, &bool)| {
+            if let Some(entry) = entries.get(&folder) {
+                Cell::of(entry)
+            } else if let Some(other) = lookalike_in.get(&folder) {
+                Cell::Open(format!(
+                    "{other} may be the same student; grade each folder with the same --roster, or with its --worksheet"
+                ))
+            } else if is_team || *has_teams {
+                Cell::Open("not in that folder, and teams are not matched to their members".to_owned())
+            } else {
+                Cell::Missing("not in that folder")
+            }
+        };
+        self.has_teams.iter().enumerate().map(cell).collect()
     }
 }
 
@@ -204,16 +229,16 @@ fn factors(folders: &[Results], weights: &[Weight]) -> Result<Vec<f64>> {
     Ok(factors.into_iter().map(|factor| factor.unwrap_or(1.0)).collect())
 }
 
-/// The sum of the weighted points, without the lowest of them. A column of weight 0 plays no part.
-fn total(points: &[Option<f64>], factors: &[f64], drop_lowest: usize) -> Option<f64> {
-    let mut weighted = Vec::new();
-    for (points, factor) in points.iter().zip(factors) {
-        if *factor > 0.0 {
-            weighted.push((*points)? * factor);
+/// How each folder counts in the total. `needs_maxima` says whether anything is scaled.
+fn worth(folders: &[Results], weights: &[Weight], needs_maxima: bool) -> Result<Vec<Worth>> {
+    let mut all = Vec::new();
+    for (results, factor) in folders.iter().zip(factors(folders, weights)?) {
+        if needs_maxima && factor > 0.0 {
+            results.require_max()?;
         }
+        all.push(Worth { factor, max: results.max.unwrap_or_default() });
     }
-    weighted.sort_by(f64::total_cmp);
-    Some(rounded(weighted.iter().skip(drop_lowest).sum()))
+    Ok(all)
 }
 
 #[cfg(test)]
@@ -241,14 +266,17 @@ mod tests {
             column: String::new(),
             kata: String::new(),
             only: Vec::new(),
+            max: Some(10.0),
             canvas_column: None,
+            points_possible: Default::default(),
             entries: rows.iter().map(|row| entry(row)).collect(),
             warnings: Vec::new(),
         };
         let folders: Vec<Results> = folders.iter().map(results).collect();
         let table = Table::new(&folders, &Policy { weights: &[], drop_lowest: 0, missing_as_zero: true });
-        let shown =
-            |row: &TermRow| format!("{} {}", row.id, row.total.map_or("?".into(), |it| it.to_string()));
+        let shown = |row: &TermRow| {
+            format!("{} {}", row.id, row.total.points().map_or("?".into(), |it| it.to_string()))
+        };
         table.unwrap().rows.iter().map(shown).collect()
     }
 
@@ -281,18 +309,9 @@ mod tests {
         let policy = Policy { weights: &[], drop_lowest: 0, missing_as_zero: true };
         let points = |state| {
             let entry = Entry { student: StudentSummary::new(state), ..entry("s1||||5") };
-            Cell::of(&entry).points(&policy)
+            Cell::of(&entry).score(&policy).points()
         };
         assert_eq!([Waits, GraderFailed, NothingToGrade, MayHaveHandedIn].map(points), [None; 4]);
         assert_eq!([Final, NothingHandedIn].map(points), [Some(5.0), Some(0.0)]);
-    }
-
-    #[test]
-    fn the_total_drops_the_lowest_weighted_points_and_never_an_unknown_score() {
-        let points = [Some(10.0), Some(6.0), Some(8.0)];
-        assert_eq!(total(&points, &[1.0, 1.0, 1.0], 0), Some(24.0));
-        assert_eq!(total(&points, &[1.0, 2.0, 1.0], 1), Some(22.0));
-        assert_eq!(total(&points, &[1.0, 0.0, 1.0], 1), Some(10.0));
-        assert_eq!(total(&[Some(10.0), None], &[1.0, 1.0], 1), None);
     }
 }

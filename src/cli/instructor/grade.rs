@@ -198,9 +198,10 @@ impl Grade {
                 .iter()
                 .filter(|row| row.upload().is_some() && !row.has(Concern::NotInUpload))
                 .count();
-            let scale = match self.worksheet {
-                Some(_) => "scaled to the worksheet's maximum".to_owned(),
-                None => format!("out of {}", book.max),
+            let scale = match (&self.worksheet, report.canvas_points) {
+                (Some(_), _) => "scaled to the worksheet's maximum".to_owned(),
+                (None, Some(points)) => format!("scaled to Canvas's {}", counted(points, "point")),
+                (None, None) => format!("out of {}", book.max),
             };
             output::say(&format!(
                 "Upload:   {} ({}, {scale})",

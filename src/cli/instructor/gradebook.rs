@@ -27,7 +27,7 @@ pub(crate) struct Gradebook {
     /// Multiply the points of a kata, or of a folder, by this in the total [default: 1]
     #[arg(long, value_name = "KATA=NUMBER", value_delimiter = ',')]
     weight: Vec<Weight>,
-    /// Leave each student's N lowest weighted scores out of the total
+    /// Leave each student's N lowest scores, in percent, out of the total
     #[arg(long, value_name = "N", num_args = 0..=1, default_value_t = 0, default_missing_value = "1")]
     drop_lowest: usize,
     /// Give 0 to a student who handed in nothing, or is not in a folder
@@ -87,7 +87,7 @@ impl Gradebook {
     }
 
     fn say_summary(&self, table: &Table) {
-        let with_total = table.rows.iter().filter(|row| row.total.is_some()).count();
+        let with_total = table.rows.iter().filter(|row| row.total.points().is_some()).count();
         let students = counted(table.rows.len(), "student");
         output::say(&format!(
             "Wrote {}. Of {students}, {with_total} with a total.",
@@ -99,13 +99,13 @@ impl Gradebook {
         for row in &table.rows {
             for (column, cell) in table.columns.iter().zip(&row.cells) {
                 match cell {
-                    Cell::Final(_) => {}
+                    Cell::Final(_) | Cell::Excused => {}
                     Cell::Missing(why) => missing.push(format!("{}  {column}: {why}", row.id)),
                     Cell::Open(why) => open.push(format!("{}  {column}: {why}", row.id)),
                 }
             }
             if self.format == Format::Canvas
-                && let Some(why) = table.why_not_for_canvas(row)
+                && let Some(why) = row.why_not_for_canvas()
             {
                 left_out.push(format!("{}  {why}", row.id));
             }

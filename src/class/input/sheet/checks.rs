@@ -35,11 +35,13 @@ impl Sheet {
     }
 
     /// Refuses a sheet whose header is not clear, or that has a cell such as `#REF!` in one of these columns.
-    pub(crate) fn require_readable(&self, names: &[&str]) -> Result<()> {
+    ///
+    /// Only the rows that are `checked` are looked at.
+    pub(crate) fn require_readable(&self, names: &[&str], checked: impl Fn(&Line) -> bool) -> Result<()> {
         self.require_clear_header(names)?;
         let Some(tab) = &self.tab else { return Ok(()) };
         let columns = self.columns(names);
-        for line in self.rows.iter().filter(|line| !self.looks_like_total(line)) {
+        for line in self.rows.iter().filter(|line| checked(line)) {
             for &at in &columns {
                 if let Some(Cell::Unclear(why)) = tab.cell(line.number, at) {
                     return Err(Error::Usage(format!("{}: {why}", self.place(line, at))));

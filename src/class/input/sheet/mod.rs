@@ -64,7 +64,7 @@ impl Sheet {
             return Err(several_tabs(path, sheets.iter().filter_map(|sheet| sheet.tab.as_ref())));
         }
         let Some(sheet) = sheets.pop() else { return Ok(None) };
-        sheet.require_readable(known)?;
+        sheet.require_readable(known, |line| !sheet.looks_like_total(line))?;
         Ok(Some(sheet))
     }
 
@@ -125,6 +125,11 @@ impl Sheet {
         let others: Vec<usize> =
             (0..line.cells.len()).filter(|at| !line.cell(*at).is_empty()).skip(1).collect();
         self.has_total_label(line) && !others.is_empty() && others.iter().all(is_number)
+    }
+
+    /// The rows above the header.
+    pub(crate) fn titles(&self) -> &[Line] {
+        &self.titles
     }
 
     /// What to tell of the file's encoding, if it is not UTF-8.
