@@ -89,8 +89,9 @@ fn a_binary_of_another_version_or_with_the_solutions_is_refused() {
         &["not a program for Linux"],
     );
     assert_error(&mut export(&course, &["--binary", KATA, "--binary-url", "kata"]), 2, &["whole address"]);
-    let mut shipped = kata(&course.path(""));
+    let elsewhere = tempfile::TempDir::new().unwrap();
+    let mut shipped = kata(elsewhere.path());
     shipped.args(["export", "student", "--out", "copy", "--binary", KATA]);
     assert_error(&mut shipped, 2, &["has the solution or the checks of lotto built in"]);
-    assert!(!course.path("copy").exists());
+    assert!(!elsewhere.path().join("copy").exists());
 }

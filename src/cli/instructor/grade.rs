@@ -5,6 +5,7 @@ use crate::class::{
     Report, Request, ScoreChange, Shard,
 };
 use crate::cli::check::Scope;
+use crate::cli::sandbox::SandboxFlag;
 use crate::cli::{Outcome, context, output};
 use crate::compiler::Builder;
 use crate::course::Kata;
@@ -77,9 +78,8 @@ pub(crate) struct Grade {
     /// Grade just the Kth of N shards, from 1; a last run without it writes the summary
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// Grade even though this system can't contain student code
-    #[arg(long)]
-    no_sandbox: bool,
+    #[command(flatten)]
+    sandbox: SandboxFlag,
 }
 
 fn percent(text: &str) -> std::result::Result<f64, &'static str> {
@@ -91,21 +91,14 @@ fn percent(text: &str) -> std::result::Result<f64, &'static str> {
 
 /// Shows a run's warnings and progress in the terminal.
 struct Terminal {
-    no_sandbox: bool,
+    sandbox: SandboxFlag,
     bar: ProgressBar,
 }
 
 impl Host for Terminal {
     fn open_builder(&self) -> Result<Builder> {
         let builder = output::open_builder()?;
-        if !self.no_sandbox
-            && let Some(gap) = crate::platform::gaps(builder.user).first()
-        {
-            return Err(Error::Usage(format!(
-                "student code could {gap}; grade on Linux with Landlock built in and switched on \
-                 (/sys/kernel/security/lsm lists it), or in a throwaway machine with --no-sandbox"
-            )));
-        }
+        self.sandbox.require_sandbox(&builder)?;
         Ok(builder)
     }
 
@@ -142,9 +135,12 @@ impl Grade {
 
     /// `lock` is `None` unless the caller holds the results folder already.
     pub(super) fn run_with(&self, course: Option<&Path>, lock: Option<Lock>) -> Result<Outcome> {
-        let kata = context::course(course)?.kata(&self.kata)?;
-        let mut terminal = Terminal { no_sandbox: self.no_sandbox, bar: ProgressBar::hidden() };
-        match class::run(&kata, &self.request(course), lock, &mut terminal)? {
+        let katas = context::course(course)?;
+        let kata = katas.kata(&self.kata)?;
+        let mut terminal = Terminal { sandbox: self.sandbox, bar: ProgressBar::hidden() };
+        let report = class::run(&kata, &self.request(course), lock, &mut terminal)?;
+        say_which_kata(&kata, katas.folder.as_deref());
+        match report {
             Report::Shard(results) => {
                 output::say("When all shards are done, run the same command without --shard.");
                 outcome(results.iter())
@@ -236,6 +232,15 @@ impl Grade {
             ));
         }
     }
+}
+
+/// A course may have its own copy of a shipped kata, under the same id.
+fn say_which_kata(kata: &Kata, course: Option<&Path>) {
+    let id = &kata.id;
+    output::say(&match course {
+        Some(folder) => format!("Used {id} from the course in {}.", folder.display()),
+        None => format!("Used the {id} that ships with the grader. For your own copy, give --course."),
+    });
 }
 
 /// Prints the first lines of a list under its title. `all_in` says where the whole list is.
