@@ -30,6 +30,8 @@ mod edits;
 #[cfg(feature = "instructor")]
 mod import;
 mod judging;
+#[cfg(feature = "instructor")]
+mod locked_folder;
 mod released;
 mod score;
 mod trace;

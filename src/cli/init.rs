@@ -1,6 +1,7 @@
 //! `kata init`.
 
 use super::{Outcome, clone, context, output};
+use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::text::counted;
 use crate::work::Work;
@@ -59,5 +60,15 @@ pub(super) fn set_up(folder: &Path, ids: &[String], flag: Option<&Path>) -> Resu
     let existing = if Work::is_at(folder) { Some(Work::open(folder)?) } else { None };
     let course = context::course_for(flag, existing.as_ref())?;
     let katas = course.chosen(ids)?;
+    name_backups(&course, &katas);
     crate::work::set_up(folder, &Vec::from_iter(&katas), course.folder.as_deref())
+}
+
+/// Says which files of these katas students don't get, because they are backups.
+pub(super) fn name_backups(course: &Course, katas: &[Kata]) {
+    let Some(folder) = &course.folder else { return };
+    let backups: Vec<String> = katas.iter().flat_map(|kata| kata.backups_in(folder)).collect();
+    if !backups.is_empty() {
+        output::say(&format!("Left out, because they look like backups:\n  {}", backups.join("\n  ")));
+    }
 }

@@ -15,6 +15,7 @@ mod notice;
 mod outcome;
 mod output;
 mod own_work;
+mod own_zip;
 mod pack;
 mod reset;
 mod sandbox;

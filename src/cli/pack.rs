@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::which::Which;
-use super::{Outcome, output, own_work};
+use super::{Outcome, output, own_work, own_zip};
 use crate::course::package::CARGO_TOML;
 use crate::course::{Files, Kata, Subject};
 use crate::error::{Error, Result};
@@ -31,7 +31,7 @@ impl Pack {
         let kata = self.which.kata_alone(context)?;
         let path = self.zip_path(work, &kata)?;
         let files = files_to_hand_in(own_work::read(work, &kata)?, &kata)?;
-        crate::files::write(&path, crate::files::zipped(&files)?)?;
+        own_zip::write(&path, &files, &kata.student_files)?;
 
         let grade = grade_zip(&path, &kata)?;
         let view = output::view(context.command_for("check", &kata), 5);

@@ -33,12 +33,14 @@ pub struct Manifest {
     pub part: Vec<PartEntry>,
 }
 
-/// `[package]`: what the code of a package may do.
-#[derive(Clone, Copy, Default, Deserialize)]
+/// `[package]`: what the code of a package may do, and which of its files students get.
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct PackageEntry {
     pub threads: bool,
     pub r#unsafe: bool,
+    pub hidden_files: Vec<Name>,
+    pub public_files: Vec<Name>,
 }
 
 /// `[limits]`: how much time, memory and output a student's code may use.

@@ -1,9 +1,11 @@
 //! The **load** stage: finds the katas, in the binary or in a folder, and checks each one's settings.
 
+pub(crate) mod backups;
 mod catalog;
 mod check;
 #[doc(hidden)]
 pub mod handout;
+pub(crate) mod hidden;
 mod kata;
 pub(crate) mod lints;
 mod manifest;

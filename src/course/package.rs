@@ -30,6 +30,10 @@ pub(crate) struct Package {
     pub features: Vec<String>,
     pub allows_threads: bool,
     pub allows_unsafe: bool,
+    /// The files and folders that are for hidden checks only, whether these name them or not.
+    pub(super) hidden_files: Vec<String>,
+    /// The files and folders that students get, even if only hidden checks seem to use them.
+    pub(super) given_files: Vec<String>,
     pub lint_price: Option<LintPrice>,
     /// By the ids of the part and of the check.
     pub(super) checks: BTreeMap<(String, String), PackageCheck>,
@@ -107,8 +111,9 @@ impl Kata {
         self.root_file.starts_with(SOURCE_FOLDER)
     }
 
-    /// All of the skeleton's files, by their paths in the package. They include the hidden tests.
+    /// The skeleton's files, by their paths in the package. They include the hidden tests, and no backup.
     pub(crate) fn package_files(&self) -> Files {
-        self.folder("skeleton").map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect()
+        let files = self.folder("skeleton").filter(|(name, _)| !self.is_backup(name));
+        files.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect()
     }
 }

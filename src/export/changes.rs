@@ -4,7 +4,7 @@ use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files};
 use std::path::Path;
 
-/// Holds the new files until all are written. The next run removes one that a killed run has left.
+/// Holds the new files until all are written. The folder is locked meanwhile. The next run removes one that a killed run has left.
 const STAGE: &str = ".kata/unfinished-update";
 
 /// One file that is added, replaced or removed.
@@ -35,7 +35,7 @@ pub(super) fn files_below(root: &Path, folder: &str) -> Result<Files> {
         walkdir::WalkDir::new(&top).into_iter().filter_entry(|entry| entry.path() != top.join("target"))
     {
         let entry = entry.reading(&top)?;
-        if entry.file_type().is_file() {
+        if entry.path().is_file() {
             let path = entry.path();
             found.insert(
                 files::slashed(path.strip_prefix(root).reading(path)?),

@@ -61,7 +61,7 @@ fn checks_folder(grader: &Grader, kata: &Kata) -> Result<Files> {
     if let Some(code) = kata.text("checks", CHECKS) {
         files.insert(CHECKS.to_owned(), checks_code(kata, code).into());
     }
-    if let Some(drivers) = package_of(kata)?.and_then(|package| package.public_drivers(kata)) {
+    if let Some(drivers) = package_of(kata)?.and_then(|package| package.split(kata).public_drivers) {
         files.insert(DRIVERS.to_owned(), drivers.into());
     }
     let Some(rules) = manifest.get("rule").and_then(Item::as_array_of_tables) else { return Ok(files) };
@@ -92,6 +92,10 @@ fn manifest(kata: &Kata) -> Result<DocumentMut> {
     let Some(mut manifest) = kata.text("checks", MANIFEST).and_then(without_comments) else {
         return Err(Error::Fault(format!("can't read {}", kata.path("checks", MANIFEST))));
     };
+    if let Some(package) = manifest.get_mut("package").and_then(Item::as_table_like_mut) {
+        package.remove("hidden_files");
+        package.remove("public_files");
+    }
     if let Some(entries) = manifest.get_mut("part").and_then(Item::as_array_of_tables_mut) {
         for (entry, part) in entries.iter_mut().zip(&kata.parts) {
             withhold_hidden_checks(entry, part);

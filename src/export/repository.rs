@@ -1,8 +1,10 @@
 //! The repository that an instructor hands out: a work folder with the public katas and the grader's source.
 
+use super::folders::{COURSE, GRADER};
 use super::grader_source::{self, RUST_VERSION};
+use super::own_files::{self, OWN_FILES};
 use super::ready_binary::ReadyBinary;
-use super::{components, public};
+use super::{components, public, secrets};
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::Result;
@@ -12,8 +14,6 @@ use crate::result::GRADER_VERSION;
 use serde_json::json;
 use std::path::Path;
 
-pub(super) const COURSE: &str = ".kata/course";
-pub(super) const GRADER: &str = ".kata/grader";
 pub(super) const WORKFLOW: &str = ".github/workflows/check.yml";
 /// Git gives every system the same line ends, and leaves the course's files exactly as they are.
 const GIT_ATTRIBUTES: &str = "\
@@ -24,7 +24,11 @@ const GIT_ATTRIBUTES: &str = "\
 ";
 
 /// The files of the repository. They have no solution and no hidden check.
-pub fn student_repository(builder: &Builder, katas: &[&Kata]) -> Result<Files> {
+pub(crate) fn student_repository(
+    builder: &Builder,
+    katas: &[&Kata],
+    binary: Option<&ReadyBinary>,
+) -> Result<Files> {
     let copies = public_copies(builder, katas)?;
     let listed = Vec::from_iter(&copies);
     let mut files = crate::work::project_files(&listed, Some(Path::new(COURSE)));
@@ -32,12 +36,15 @@ pub fn student_repository(builder: &Builder, katas: &[&Kata]) -> Result<Files> {
     for copy in copies {
         files.extend(under(COURSE, copy.files));
     }
+    secrets::require_none(katas, &files)?;
     files.extend(under(GRADER, grader_source::files()));
+    files.extend(binary.into_iter().flat_map(ready_files_for_repository));
+    files.insert(OWN_FILES.to_owned(), own_files::text(files.keys())?);
     Ok(files)
 }
 
 /// What a ready binary adds to the repository.
-pub(crate) fn ready_files_for_repository(binary: &ReadyBinary) -> Files {
+pub(super) fn ready_files_for_repository(binary: &ReadyBinary) -> Files {
     under(GRADER, binary.files())
 }
 

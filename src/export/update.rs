@@ -1,12 +1,14 @@
-//! Brings a repository that was handed out up to date, and changes no file that is a student's.
+//! Brings a repository that was handed out up to date, and changes nothing that someone has written in it.
 //!
 //! The copy of the course in the repository tells what was handed out last time. A file that still equals that has
 //! not been edited, and only such a file is replaced.
 
 use super::changes::{self, Change, files_below, read_if_there};
+use super::folders::{COURSE, GRADER, folders_of_kata};
+use super::own_files::{self, OWN_FILES};
 use super::ready_binary::{READY, ReadyBinary};
-use super::repository::{COURSE, GRADER, WORKFLOW, public_copies, ready_files_for_repository, top_files};
-use super::{components, grader_source, workflow};
+use super::repository::{WORKFLOW, public_copies, ready_files_for_repository, top_files};
+use super::{components, grader_source, secrets, workflow};
 use crate::compiler::Builder;
 use crate::course::package::{CARGO_TOML, SOURCE_FOLDER};
 use crate::course::{Course, FOLDERS, Kata};
@@ -31,7 +33,7 @@ pub(crate) struct Update {
     /// Files outside `.kata`, other than those of the added katas.
     pub(crate) written_files: Vec<String>,
     pub(crate) removed_files: Vec<String>,
-    /// Students' files whose skeleton has changed. They stay as they are.
+    /// Files that a student has worked in, and whose skeleton has changed. They stay as they are.
     pub(crate) kept_student_files: Vec<String>,
     /// Other files that have a new version, and stay as they are because someone has edited them.
     pub(crate) kept_edited_files: Vec<String>,
@@ -73,13 +75,20 @@ pub(crate) fn update_repository(
     let old = course.load(is_named).katas;
     let new = public_copies(builder, katas)?;
 
-    let mut plan = Plan { root: root.to_owned(), changes: Vec::new(), update: Update::default() };
+    let mut plan = Plan {
+        root: root.to_owned(),
+        own_files: own_files::read(root)?,
+        changes: Vec::new(),
+        update: Update::default(),
+    };
     plan.update.unnamed_katas = unnamed.katas.iter().map(|kata| kata.id.clone()).collect();
     plan.renew_top_files(&in_teaching_order(&unnamed.katas, &old), &in_teaching_order(&unnamed.katas, &new))?;
     plan.renew_grader(binary)?;
     for kata in &new {
         plan.renew_kata(old.iter().find(|old| old.id == kata.id), kata)?;
     }
+    plan.renew_list_of_own_files()?;
+    secrets::require_none(katas, &plan.files_afterwards(katas)?)?;
     changes::apply(root, &plan.changes)?;
     Ok(plan.update)
 }
@@ -88,6 +97,15 @@ fn in_teaching_order<'a>(some: &'a [Kata], others: &'a [Kata]) -> Vec<&'a Kata> 
     let mut all: Vec<&Kata> = some.iter().chain(others).collect();
     all.sort_by_key(|kata| (kata.order.unwrap_or(u32::MAX), &kata.id));
     all
+}
+
+/// The files that were written for students to work in. Version 0.1 handed out backups too.
+fn handed_out_files(copy: &Kata) -> Files {
+    let mut files = work::joining_files(copy);
+    for (name, bytes) in copy.folder("skeleton").filter(|(name, _)| copy.is_backup(name)) {
+        files.insert(format!("{}/{name}", copy.id), bytes.to_vec());
+    }
+    files
 }
 
 /// Whether students write in this file of the kata's folder.
@@ -109,6 +127,8 @@ fn is_same(one: Option<&Vec<u8>>, other: Option<&Vec<u8>>) -> bool {
 /// The changes that an update is going to make. Nothing is written until all are known.
 struct Plan {
     root: PathBuf,
+    /// The files in `.kata` that an export has written, or is going to.
+    own_files: BTreeSet<String>,
     changes: Vec<Change>,
     update: Update,
 }
@@ -144,6 +164,7 @@ impl Plan {
     fn renew_grader(&mut self, binary: Option<&ReadyBinary>) -> Result<()> {
         let ready = format!("{GRADER}/{READY}");
         let mut old_source = files_below(&self.root, GRADER)?;
+        old_source.retain(|path, _| self.own_files.contains(path));
         let old_binary =
             Files::from_iter(old_source.extract_if(.., |path, _| Path::new(path).starts_with(&ready)));
         let mut files = under(GRADER, grader_source::files());
@@ -163,7 +184,7 @@ impl Plan {
 
     /// The course's copy comes last, so that the next run can finish one that was killed.
     fn renew_kata(&mut self, old: Option<&Kata>, new: &Kata) -> Result<()> {
-        let old_files = old.map(work::joining_files).unwrap_or_default();
+        let old_files = old.map(handed_out_files).unwrap_or_default();
         let is_own = |path: &str| is_students(new, path) || old.is_some_and(|old| is_students(old, path));
         self.renew_files(&old_files, &work::joining_files(new), is_own)?;
         let copy = under(COURSE, new.files.clone());
@@ -180,7 +201,7 @@ impl Plan {
         Ok(())
     }
 
-    /// Takes each file from its `old` version to its `new` one, unless it is a student's or has been edited.
+    /// Takes each file from its `old` version to its `new` one, unless it has been edited.
     fn renew_files(&mut self, old: &Files, new: &Files, is_students: impl Fn(&str) -> bool) -> Result<()> {
         let paths: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
         for path in paths {
@@ -192,12 +213,13 @@ impl Plan {
             if is_same(present.as_ref(), new) {
                 continue;
             }
-            let is_first_version = old.is_none() && present.is_none();
-            if is_students(path) && !is_first_version {
+            let is_untouched = is_same(present.as_ref(), old);
+            // A student's file that is missing may have been moved. Any other is written again.
+            if !is_untouched && is_students(path) {
                 self.update.kept_student_files.push(path.clone());
                 continue;
             }
-            if present.is_some() && !is_same(present.as_ref(), old) {
+            if !is_untouched && present.is_some() {
                 self.update.kept_edited_files.push(path.clone());
                 continue;
             }
@@ -211,19 +233,46 @@ impl Plan {
         Ok(())
     }
 
-    /// Makes a folder of `.kata` hold just those of `files` that are in it. Returns whether that changes it.
+    /// Puts those of `files` that are in a folder of `.kata` in place of our old ones. Returns whether that changes it.
     fn replace_folder(&mut self, folder: &str, files: &Files) -> Result<bool> {
         let mut present = files_below(&self.root, folder)?;
         let changes_before = self.changes.len();
         for (path, bytes) in files.iter().filter(|(path, _)| Path::new(path).starts_with(folder)) {
+            self.own_files.insert(path.clone());
             let before = present.remove(path);
             if before.as_ref() != Some(bytes) {
                 self.changes.push(Change { path: path.clone(), before, after: Some(bytes.clone()) });
             }
         }
         for (path, bytes) in present {
-            self.changes.push(Change { path, before: Some(bytes), after: None });
+            if self.own_files.remove(&path) {
+                self.changes.push(Change { path, before: Some(bytes), after: None });
+            }
         }
         Ok(self.changes.len() > changes_before)
+    }
+
+    fn renew_list_of_own_files(&mut self) -> Result<()> {
+        let before = read_if_there(&self.root.join(OWN_FILES))?;
+        let after = Some(own_files::text(&self.own_files)?);
+        if !is_same(before.as_ref(), after.as_ref()) {
+            self.changes.push(Change { path: OWN_FILES.to_owned(), before, after });
+        }
+        Ok(())
+    }
+
+    /// All that the folders of these katas will hold, whoever has written it.
+    fn files_afterwards(&self, katas: &[&Kata]) -> Result<Files> {
+        let mut files = Files::new();
+        for folder in katas.iter().flat_map(|kata| folders_of_kata(&kata.id)) {
+            files.extend(files_below(&self.root, &folder)?);
+        }
+        for Change { path, after, .. } in &self.changes {
+            match after {
+                Some(bytes) => files.insert(path.clone(), bytes.clone()),
+                None => files.remove(path),
+            };
+        }
+        Ok(files)
     }
 }

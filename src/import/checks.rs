@@ -69,6 +69,8 @@ fn first_settings(id: &str, exercise: &Exercise) -> Settings {
         limits: limits::lowest(),
         allows_threads: either(&exercise.skeleton, &THREAD_WORDS),
         allows_unsafe: either(&student_code, &["unsafe"]),
+        hidden_files: Vec::new(),
+        public_files: Vec::new(),
         features: Vec::new(),
         tests: Vec::new(),
         other_checks: Vec::new(),

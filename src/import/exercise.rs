@@ -29,7 +29,7 @@ pub(super) struct Exercise {
     pub skeleton: Files,
     /// The reference's files in `src/`. Empty if there is no reference.
     pub solution: Files,
-    /// The files in `tests/` that only the solution had, and that students therefore never saw.
+    /// The tests and their files that only the solution had, and that students therefore never saw.
     pub hidden_files: Vec<String>,
 }
 

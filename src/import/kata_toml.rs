@@ -17,6 +17,8 @@ pub(super) struct Settings {
     pub limits: Limits,
     pub allows_threads: bool,
     pub allows_unsafe: bool,
+    pub hidden_files: Vec<String>,
+    pub public_files: Vec<String>,
     /// The features that are turned on, beside the default ones.
     pub features: Vec<String>,
     pub tests: Vec<Test>,
@@ -105,6 +107,12 @@ impl Settings {
         }
         if self.allows_unsafe {
             keys += "unsafe = true\n";
+        }
+        for (key, files) in [("hidden_files", &self.hidden_files), ("public_files", &self.public_files)] {
+            let lines: String = files.iter().map(|file| format!("    {},\n", quoted(file))).collect();
+            if !lines.is_empty() {
+                keys += &format!("{key} = [\n{lines}]\n");
+            }
         }
         if keys.is_empty() { keys } else { format!("\n[package]\n{keys}") }
     }

@@ -2,6 +2,7 @@
 
 use super::folder::{self, CrateFiles};
 use super::metadata::{CargoPackage, Target};
+use crate::course::backups::has_backup_name;
 use crate::course::package::{LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
 use crate::course::test_crates::test_crates;
 use crate::error::{Error, Result};
@@ -169,5 +170,5 @@ impl Layout {
 }
 
 pub(super) fn is_student_file(name: &str) -> bool {
-    name.starts_with(SOURCE_FOLDER) && name.ends_with(".rs")
+    name.starts_with(SOURCE_FOLDER) && name.ends_with(".rs") && !has_backup_name(name)
 }

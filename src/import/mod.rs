@@ -9,6 +9,7 @@ mod dependencies;
 mod exercise;
 mod exercism;
 mod folder;
+mod hiding;
 mod kata_toml;
 mod layout;
 mod limits;
@@ -42,9 +43,16 @@ pub(crate) fn import(builder: &Builder, request: &Request) -> Result<Imported> {
     starter::require_unused(request.course, &id).map_err(with_advice)?;
 
     let trial = Trial { builder, id: &id, exercise: &exercise };
-    let settings = checks::choose(&trial, &mut notes)?;
+    let mut settings = checks::choose(&trial, &mut notes)?;
+    hiding::hide_files(&trial, &mut settings, &mut notes)?;
     for feature in &settings.features {
         notes.remarks.push(format!("The feature `{feature}` is now on. Its tests give extra points."));
     }
-    Ok(Imported { kata: trial.kata(&settings)?, files: trial.files(&settings), notes })
+    let kata = trial.kata(&settings)?;
+    let mut files = trial.files(&settings);
+    for name in exercise.skeleton.keys().filter(|name| kata.is_backup(name)) {
+        files.remove(&kata.path("skeleton", name));
+        notes.left_out.push(format!("{name}: it looks like a backup"));
+    }
+    Ok(Imported { kata, files, notes })
 }

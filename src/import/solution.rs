@@ -4,9 +4,10 @@ use super::folder::{self, CrateFiles};
 use super::layout::{self, is_student_file};
 use super::metadata::CargoPackage;
 use crate::compiler::Builder;
-use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
+use crate::course::backups::has_backup_name;
+use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM, SOURCE_FOLDER, TESTS_FOLDER, rust_files};
 use crate::error::{Error, Result};
-use crate::files::{Files, under};
+use crate::files::{Files, slashed, under};
 use crate::syntax;
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};
 use std::path::Path;
@@ -46,16 +47,25 @@ pub(super) fn read(builder: &Builder, path: &Path, skeleton: &Files) -> Result<S
     Ok(solution)
 }
 
-/// Adds the files in `tests/` that only the solution has, and returns their names.
+/// Adds the files that only the solution has, and returns their names: those in `tests/`, and the data elsewhere
+/// that those name.
 pub(super) fn add_missing_tests(skeleton: &mut Files, solution: &Files) -> Vec<String> {
-    let mut added = Vec::new();
-    for (name, bytes) in solution {
-        if name.starts_with("tests/") && !skeleton.contains_key(name) {
-            skeleton.insert(name.clone(), bytes.clone());
-            added.push(name.clone());
-        }
-    }
-    added
+    let mut added = solution.clone();
+    added.retain(|name, _| !skeleton.contains_key(name) && !is_student_file(name) && name != CARGO_TOML);
+    added.retain(|name, _| !(name.contains(".rs") && has_backup_name(name)));
+    let mut tests = rust_files(&added);
+    tests.retain(|name, _| name.starts_with(TESTS_FOLDER));
+    let is_named = |path: &str| {
+        let mut starts = Path::new(path).ancestors().map(slashed).filter(|it| !it.is_empty() && it != "src");
+        starts.any(|start| {
+            let forms = [format!("\"{start}"), format!("/{start}")];
+            tests.values().any(|text| forms.iter().any(|form| text.contains(form)))
+        })
+    };
+    added.retain(|name, _| name.starts_with(TESTS_FOLDER) || is_named(name));
+    let names = added.keys().cloned().collect();
+    skeleton.extend(added);
+    names
 }
 
 /// A note on each file of which the solution's copy has a test that the exercise's lacks.

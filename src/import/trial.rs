@@ -64,12 +64,18 @@ impl Trial<'_> {
     }
 
     pub fn failures(&self, settings: &Settings, code: Code) -> Result<Failures> {
-        // A part in which one test does not compile has no symptoms for any.
-        let mut settings = Settings { grouping: Grouping::EachAlone, ..settings.clone() };
+        let mut settings = settings.clone();
         // A hidden test would need a second build, and gives the same result.
         for test in &mut settings.tests {
             test.hidden = false;
         }
+        self.failures_with_hiding(&settings, code)
+    }
+
+    /// The same, but a public test gets only what students get.
+    pub fn failures_with_hiding(&self, settings: &Settings, code: Code) -> Result<Failures> {
+        // A part in which one test does not compile has no symptoms for any.
+        let settings = Settings { grouping: Grouping::EachAlone, ..settings.clone() };
         let kata = self.kata(&settings)?;
         let submission = Submission::of(sources(&kata, code));
         let grader = Grader::new(self.builder, &kata);

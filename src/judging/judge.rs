@@ -59,9 +59,12 @@ impl<'a> Judge<'a> {
         if let Some(probe) = process.take() {
             runner.probe = probe;
         }
-        let mut apart = self
-            .for_hidden_checks()
-            .map(|judge| (judge, CaseRunner::new(self.programs, judge.program, self.seed, plan, sound)));
+        let hidden_permissions = self.permissions.for_hidden_checks();
+        let mut apart = self.for_hidden_checks(&hidden_permissions).map(|judge| {
+            let mut runner = CaseRunner::new(self.programs, judge.program, self.seed, plan, sound);
+            runner.permit(hidden_permissions.clone(), self.seed);
+            (judge, runner)
+        });
         let mut test_judge = TestJudge::new(self.kata, self.code, self.seed, tests);
         let mut test_process = None;
         let mut verdicts: BTreeMap<&str, Verdict> = BTreeMap::new();
@@ -98,12 +101,13 @@ impl<'a> Judge<'a> {
     }
 
     /// The judge of the build that a package's hidden checks run on.
-    pub(super) fn for_hidden_checks(&self) -> Option<Judge<'a>> {
+    pub(super) fn for_hidden_checks(&self, permissions: &'a Permissions) -> Option<Judge<'a>> {
         let built = self.built?.for_hidden_checks()?;
         Some(Judge {
             built: Some(built),
             program: &built.program,
             code: StudentCode::of(self.code.submission, built),
+            permissions,
             ..*self
         })
     }

@@ -135,6 +135,9 @@ impl<'a> Recorder<'a> {
         };
         let all_helpers: BTreeSet<String> = it.part.part.uses.iter().cloned().collect();
         let mut runner = CaseRunner::new(self.programs, program, self.seed, it.part, &all_helpers);
+        if it.check.hidden {
+            runner.permit(self.programs.permissions.for_hidden_checks(), self.seed);
+        }
         runner.keeps_all_output = true;
         let played = runner.play(Target::of(it.calls), planned)?;
         for (planned, played) in planned.iter().zip(&played) {

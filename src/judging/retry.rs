@@ -40,7 +40,8 @@ impl Judge<'_> {
     /// The verdict of one check, in a fresh process and whatever other checks it needs.
     pub(crate) fn retry(&self, part: &PartPlan, sound: &BTreeSet<String>, retry: Retry) -> Result<Verdict> {
         let CheckPlan { check, entry } = retry.plan;
-        let apart = self.for_hidden_checks().filter(|_| check.hidden);
+        let hidden_permissions = self.permissions.for_hidden_checks();
+        let apart = self.for_hidden_checks(&hidden_permissions).filter(|_| check.hidden);
         let judge = apart.as_ref().unwrap_or(self);
         match entry {
             Entry::Calls(calls) => {
@@ -49,7 +50,7 @@ impl Judge<'_> {
                     planned = &planned[case..=case];
                 }
                 let mut runner = CaseRunner::new(self.programs, judge.program, self.seed, part, sound);
-                runner.permit(self.permissions.clone(), self.seed);
+                runner.permit(judge.permissions.clone(), self.seed);
                 Ok(judge.calls(&mut runner, check, calls, planned)?.verdict)
             }
             Entry::Package(kind) => judge.package()?.check(check, kind, &mut None),

@@ -76,10 +76,10 @@ impl<'a> Key<'a> {
     /// A package's code runs in a folder with the fixtures, as under cargo.
     fn permissions(&self) -> Result<Permissions> {
         let Some(package) = &self.plan()?.package else { return Ok(Permissions::default()) };
-        let fixtures = package::fixtures(self.kata.package_files());
         Ok(Permissions {
             threads: package.allows_threads,
-            files: Some(Arc::new(fixtures)),
+            files: Some(Arc::new(package::fixtures(package.public_files(self.kata)))),
+            files_of_hidden_checks: Some(Arc::new(package::fixtures(self.kata.package_files()))),
             rename_library: self.workshop.rename_library.clone(),
             variant: None,
         })

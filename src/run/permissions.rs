@@ -12,7 +12,15 @@ pub(crate) struct Permissions {
     pub files: Option<Arc<Files>>,
     /// The library that it needs to move those files between folders, on some kernels.
     pub rename_library: Option<PathBuf>,
+    /// What that folder has for a hidden check: those files, and the ones that only hidden checks use.
+    pub files_of_hidden_checks: Option<Arc<Files>>,
     pub variant: Option<ChosenVariant>,
+}
+
+impl Permissions {
+    pub fn for_hidden_checks(&self) -> Permissions {
+        Permissions { files: self.files_of_hidden_checks.clone(), ..self.clone() }
+    }
 }
 
 /// Which variant of the student's code a program runs, if it was built with several.

@@ -42,14 +42,17 @@ fn a_released_repository_gets_a_new_kata_and_a_corrected_one_and_keeps_the_stude
         append(&format!("course/skeleton/{id}/{id}.rs"), "\n// A correction.\n");
     }
     append("work/alpha/README.md", "\nMy notes.\n");
+    write(
+        path("work/vowels/vowels.rs"),
+        read(path("course/skeleton/vowels/vowels.rs")) + "// My own start.\n",
+    );
     let said = stdout(&mut export(place.path(), "work", "vowels,alpha"), 0);
     assert!(max() > old_max);
     assert!(read(path("work/vowels/README.md")).contains("A correction."), "{said}");
     assert!(read(path("work/alpha/README.md")).ends_with("My notes.\n"));
-    for file in ["vowels/vowels.rs", "alpha/alpha.rs"] {
-        assert_eq!(read(path("work").join(file)).as_bytes(), after[file]);
-        assert!(said.contains(file), "{said}");
-    }
+    assert!(read(path("work/vowels/vowels.rs")).ends_with("// My own start.\n"));
+    assert!(said.contains("one): vowels/vowels.rs"), "{said}");
+    assert!(read(path("work/alpha/alpha.rs")).contains("A correction."), "{said}");
     assert!(said.contains("compare): alpha/README.md"), "{said}");
     assert!(stdout(&mut export(place.path(), "work", "vowels,alpha"), 0).contains("is up to date"));
 }
@@ -77,12 +80,13 @@ fn a_folder_that_is_no_exported_repository_is_refused() {
 }
 
 #[test]
-fn a_packages_tests_are_renewed_and_removed_and_its_sources_stay() {
+fn a_packages_tests_are_renewed_and_removed_and_edited_sources_stay() {
     let place = TempDir::new().unwrap();
     let path = |file: &str| place.path().join(file);
     crate::package_handins::add_bank(&path("course"));
     write(path("course/skeleton/bank/tests/data/gone.txt"), "old");
     export(place.path(), "work", "bank").assert().success();
+    write(path("work/bank/src/lib.rs"), read(path("work/bank/src/lib.rs")) + "// Mine.\n");
     let sources = files_in(&path("work/bank/src"));
     std::fs::remove_file(path("course/skeleton/bank/tests/data/gone.txt")).unwrap();
     let handed_out = files_in(&path("work/bank"));

@@ -50,6 +50,7 @@ mod rules;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod saved_files;
+mod secrets;
 mod shortcuts;
 mod student;
 mod support;

@@ -50,7 +50,12 @@ pub(super) struct KataCode {
 impl KataCode {
     pub fn of(kata: &Kata, package: &Package, checks: Checks) -> KataCode {
         let is_public = checks == Checks::Public;
-        let files = if is_public { package.public_files(kata) } else { kata.package_files() };
+        let (files, drivers) = if is_public {
+            let split = package.split(kata);
+            (split.public_files, split.public_drivers)
+        } else {
+            (kata.package_files(), kata.trusted(DRIVERS).map(str::to_owned))
+        };
         let skeleton = package::rust_files(&files);
         let mut code = KataCode { fixtures: package::fixtures(files), ..KataCode::default() };
 
@@ -65,8 +70,6 @@ impl KataCode {
         if is_wanted(DOC_PREFIX) {
             code.add_doc_tests(&skeleton, &package.crate_name);
         }
-        let drivers =
-            if is_public { package.public_drivers(kata) } else { kata.trusted(DRIVERS).map(str::to_owned) };
         if let Some(drivers) = drivers.filter(|_| !kata.functions.is_empty()) {
             code.sources.insert(DRIVERS.to_owned(), drivers);
         }

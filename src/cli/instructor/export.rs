@@ -1,7 +1,8 @@
 //! `kata export`.
 
+use super::writing;
 use crate::cli::check::Scope;
-use crate::cli::{Outcome, context, output};
+use crate::cli::{Outcome, context, init, output, own_zip};
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::export::{self, BinaryChange, ReadyBinary};
@@ -82,20 +83,22 @@ fn write_repository(course: &Course, ids: &[String], binary: Option<ReadyBinary>
     if let Some(binary) = &binary {
         binary.require_no_secret_of(course)?;
     }
-    if export::is_student_repository(out)? {
-        return update_repository(course, ids, binary.as_ref(), out);
-    }
-    if is_in_use(out) {
+    let folder = writing::lock(out)?;
+    let is_update = export::is_student_repository(out)?;
+    if !is_update && !folder.is_empty()? {
         return Err(Error::Usage(format!(
             "{} is not empty, and `kata export student` did not make it; give --out a new folder",
             out.display()
         )));
     }
     let katas = course.chosen(ids)?;
+    init::name_backups(course, &katas);
+    if is_update {
+        return update_repository(&katas, binary.as_ref(), out);
+    }
     let builder = output::open_builder()?;
-    let mut files = export::student_repository(&builder, &Vec::from_iter(&katas))?;
-    files.extend(binary.iter().flat_map(export::ready_files_for_repository));
-    crate::files::write_all(out, &files)?;
+    let files = export::student_repository(&builder, &Vec::from_iter(&katas), binary.as_ref())?;
+    folder.add(&files, crate::work::SETTINGS)?;
     let ids = joined(katas.iter().map(|kata| &kata.id), ", ");
     output::say(&format!(
         "Wrote {} with {ids}. Commit all of it, and hand out the repository.",
@@ -104,15 +107,9 @@ fn write_repository(course: &Course, ids: &[String], binary: Option<ReadyBinary>
     Ok(())
 }
 
-fn update_repository(
-    course: &Course,
-    ids: &[String],
-    binary: Option<&ReadyBinary>,
-    out: &Path,
-) -> Result<()> {
-    let katas = course.chosen(ids)?;
+fn update_repository(katas: &[Kata], binary: Option<&ReadyBinary>, out: &Path) -> Result<()> {
     let builder = output::open_builder()?;
-    let update = export::update_repository(&builder, &Vec::from_iter(&katas), binary, out)?;
+    let update = export::update_repository(&builder, &Vec::from_iter(katas), binary, out)?;
     let changes = changes_of(&update);
     if changes.is_empty() {
         output::say(&format!("{} is up to date. Nothing was changed.", out.display()));
@@ -156,7 +153,7 @@ fn what_stays(update: &export::Update) -> Vec<String> {
     let mut lines = Vec::new();
     lines.extend(listed("left as they are, since this run does not name them", &update.unnamed_katas));
     lines.extend(listed(
-        "students' files, left as they are although the skeleton differs (`kata reset` gives the new one)",
+        "students' code, left as it is although the skeleton differs (`kata reset` gives the new one)",
         &update.kept_student_files,
     ));
     lines.extend(listed(
@@ -164,12 +161,6 @@ fn what_stays(update: &export::Update) -> Vec<String> {
         &update.kept_edited_files,
     ));
     lines
-}
-
-/// Whether the path is a file, or a folder with more than `.git` in it.
-fn is_in_use(path: &Path) -> bool {
-    let Ok(entries) = path.read_dir() else { return path.is_file() };
-    entries.flatten().any(|entry| entry.file_name() != ".git")
 }
 
 fn named_or_only_kata(course: &Course, id: Option<&str>) -> Result<Kata> {
@@ -190,7 +181,7 @@ fn write_autograder(kata: &Kata, scope: &Scope, binary: Option<ReadyBinary>, out
     let options = scope.options();
     let mut files = export::gradescope_autograder(kata, &options.only, options.seed)?;
     files.extend(binary.iter().flat_map(export::ready_files_for_autograder));
-    crate::files::write(&path, crate::files::zipped(&files)?)?;
+    own_zip::write(&path, &files, &["run_autograder".to_owned()])?;
     let automatic = kata.select(&options.only)?.into_iter().filter(|part| !part.extra && !part.is_manual());
     let points = rounded(automatic.map(|part| part.points).sum());
     output::say(&format!(

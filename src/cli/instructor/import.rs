@@ -1,7 +1,7 @@
 //! `kata import`.
 
+use super::writing;
 use crate::cli::{Outcome, output};
-use crate::course::FOLDERS;
 use crate::error::{Error, Result};
 use crate::import::{self, Imported, Request};
 use crate::text::counted;
@@ -39,22 +39,13 @@ impl Import {
             id: self.id.as_deref(),
             course,
         };
+        // This removes what a killed import has left.
+        drop(writing::lock(course)?);
         let imported = import::import(&output::open_builder()?, &request)?;
-        write(course, &imported)?;
+        writing::add_kata(course, &imported.kata.id, &imported.files)?;
         output::say(&summary(course, &imported));
         Ok(Outcome::Good)
     }
-}
-
-/// Writes the whole kata or none of it. Its folders did not exist before.
-fn write(course: &Path, imported: &Imported) -> Result<()> {
-    let written = crate::files::write_all(course, &imported.files);
-    if written.is_err() {
-        for top in FOLDERS {
-            let _ = std::fs::remove_dir_all(course.join(top).join(&imported.kata.id));
-        }
-    }
-    written
 }
 
 fn summary(course: &Path, imported: &Imported) -> String {

@@ -7,6 +7,7 @@ mod import;
 mod new;
 mod regrade;
 mod verify;
+mod writing;
 
 use super::{Outcome, context};
 use crate::error::Result;

@@ -1,5 +1,6 @@
 //! `kata new`.
 
+use super::writing;
 use crate::cli::{Outcome, output};
 use crate::course::{Course, Kata, starter};
 use crate::error::Result;
@@ -30,8 +31,7 @@ impl New {
             None => starter::starter()?,
         };
         let files = starter::copy(&model, id)?;
-        starter::require_unused(folder, id)?;
-        crate::files::write_all(folder, &files)?;
+        writing::add_kata(folder, id, &files)?;
         let course = output::quoted(folder);
         output::say(&format!(
             "Wrote {id} in {course}:\n  skeleton/{id}/   what a student gets\n  solutions/{id}/  the reference, and right and wrong solutions\n  \

@@ -9,6 +9,7 @@ use crate::course::package::{CARGO_TOML, Package, PackageCheck};
 use crate::course::{Cases, Check, CheckKind, Kata};
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 pub(super) const NEEDS_PACKAGE: &str = "this needs a kata that is a Cargo package; `kata import` makes one";
 const EDITIONS: [&str; 3] = ["2018", "2021", "2024"];
@@ -51,16 +52,32 @@ pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<Package> {
             }
         }
     }
-    let settings = manifest.package.unwrap_or_default();
+    let settings = manifest.package.clone().unwrap_or_default();
     Ok(Package {
         crate_name: cargo.lib.name.unwrap_or(cargo.package.name).replace('-', "_"),
         edition: cargo.package.edition,
         features: default_features(&cargo.features),
         allows_threads: settings.threads,
         allows_unsafe: settings.r#unsafe,
+        hidden_files: skeleton_paths(&settings.hidden_files, kata)?,
+        given_files: skeleton_paths(&settings.public_files, kata)?,
         lint_price: manifest.lints.as_ref().map(|entry| lints::price(entry, &cargo.lints)).transpose()?,
         checks,
     })
+}
+
+/// The paths, if the skeleton has each. A file that is misspelled in `hidden_files` would be handed out.
+fn skeleton_paths(paths: &[Name], kata: &Kata) -> Checked<Vec<String>> {
+    for path in paths {
+        if !kata.folder("skeleton").any(|(name, _)| Path::new(name).starts_with(path.get_ref())) {
+            let missing = kata.path("skeleton", path.get_ref());
+            return Err(ManifestError::at(
+                path,
+                format!("there is no {missing}; fix the path, or remove it"),
+            ));
+        }
+    }
+    Ok(paths.iter().map(|path| path.get_ref().clone()).collect())
 }
 
 /// What the check does, with the keys that its kind needs. `None` for one that calls a function.

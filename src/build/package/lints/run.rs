@@ -119,7 +119,7 @@ impl<'a> LintRun<'a> {
             files.insert(file.clone(), prepared.text);
             emptied.insert(file, prepared.changed);
         }
-        for (name, bytes) in package::fixtures(self.kata.package_files()) {
+        for (name, bytes) in package::fixtures(self.package.public_files(self.kata)) {
             compiler::write_input(self.folder, &name, &bytes)?;
         }
 
