@@ -13,7 +13,7 @@ pub struct Decoded {
     /// What was unusual, to follow "was saved".
     pub saved_as: Option<String>,
     /// The encoding that was taken, unless that is UTF-8.
-    pub(crate) other_encoding: Option<&'static str>,
+    pub other_encoding: Option<&'static str>,
 }
 
 /// Turns a file's bytes into text.

@@ -216,6 +216,7 @@ fn a_set_score_waits_once_the_score_under_it_has_changed() {
         let rows = read(course.path("out/grades.csv"));
         Vec::from_iter(rows.lines().skip(1).map(str::to_owned))
     };
+    grade();
     write(course.path("out/marks.csv"), "student,override,double,comment\ns1,0.8,,agreed\ns2,,0.7,\n");
     assert!(grade().iter().all(|row| row.contains(",final,")));
 

@@ -266,9 +266,27 @@ fn canvas_gets_scaled_scores_and_an_excuse_is_never_a_zero() {
         ["14|2|0|50", "11|2|15|75", "13|2|EX|100", "12|1|EX|50"]
     );
 
+    let mut ignored = term.0.run(&["gradebook", "one", "--out", "up.csv", "--format", "canvas"]);
+    ignored.args(["--canvas-total", "Final Grade"]);
+    assert_says(&said_by(&mut ignored, 2), "Canvas ignores a column named");
+
     write(term.0.path("zero.csv"), "student,override,comment\n12,0,Nothing came\n");
     assert_says(&term.run("regrade two --marks zero.csv", 0), "excused in Canvas, but has an override");
     assert_eq!(term.table("two/canvas.csv", &["ID"]), ["13", "11"]);
     let said = term.run("grade a --kata tiny --out three --roster canvas.csv", 0);
     assert_says(&said, "has no assignment `tiny`");
+}
+
+#[test]
+fn an_excused_student_gets_no_grade_in_moodle() {
+    let term = Term::new(&[
+        ("class/One_5_assignsubmission_file/tiny.rs", RIGHT),
+        ("class/Two_6_assignsubmission_file/tiny.rs", HALF_RIGHT),
+    ]);
+    let worksheet =
+        "Identifier,Full name,Grade,Maximum grade\nParticipant 5,One,,10\nParticipant 6,Two,,10\n";
+    write(term.0.path("sheet.csv"), worksheet);
+    write(term.0.path("ill.csv"), "name,override\nTwo,EX\n");
+    term.run("grade class --kata tiny --out out --worksheet sheet.csv --marks ill.csv", 0);
+    assert_eq!(term.table("out/moodle.csv", &["Identifier", "Grade"]), ["Participant 5|10.00"]);
 }
