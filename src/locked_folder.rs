@@ -55,27 +55,31 @@ impl LockedFolder {
         let digests = files.iter().map(|(path, bytes)| (path.clone(), digest([bytes]))).collect();
         let journal = Journal { format: FORMAT, last: last.to_owned(), digests };
         let path = self.root.join(JOURNAL);
-        files::write(&path, serde_json::to_vec(&journal).writing(&path)?)?;
+        let announced = fs::write(&path, serde_json::to_vec(&journal).writing(&path)?).writing(&path);
 
         let mut in_order = Vec::from_iter(files);
         in_order.sort_by_key(|(path, _)| *path == last);
-        let written =
-            in_order.iter().try_for_each(|(path, bytes)| files::write(&self.root.join(path), bytes));
+        let write = |(path, bytes): (&String, &Vec<u8>)| files::write(&self.root.join(path), bytes);
+        let written = announced.and_then(|()| in_order.into_iter().try_for_each(write));
         written.and(self.undo_unfinished())
     }
 
     /// Removes the journal and, unless they are all there, its files. One that someone has edited stays.
     fn undo_unfinished(&self) -> Result<()> {
-        remove_half_written_files(&self.root);
         let path = self.root.join(JOURNAL);
         if !path.exists() {
             return Ok(());
         }
-        let journal: Journal = serde_json::from_slice(&fs::read(&path).reading(&path)?).reading(&path)?;
+        let journal: Journal = match serde_json::from_slice(&fs::read(&path).reading(&path)?) {
+            // The run ended before it had written the journal, and so before any file.
+            Err(error) if error.is_eof() => return fs::remove_file(&path).writing(&path),
+            read => read.reading(&path)?,
+        };
         if journal.format != FORMAT {
             return Err(Error::Usage(format!("{} is from a newer kata; upgrade the grader", path.display())));
         }
         if !self.root.join(&journal.last).exists() {
+            remove_half_written_files(&self.root);
             for (file, written) in &journal.digests {
                 self.remove_if_unchanged(&self.root.join(file), written)?;
             }
@@ -163,6 +167,10 @@ mod tests {
             let root = killed_after(written);
             assert!(LockedFolder::open(root.path(), || ()).unwrap().is_empty().unwrap(), "{written:?}");
         }
+        let early = killed_after(&[]);
+        fs::write(early.path().join(JOURNAL), "{\"form").unwrap();
+        assert!(LockedFolder::open(early.path(), || ()).unwrap().is_empty().unwrap());
+
         let whole = killed_after(&["a/1", "b/2", "last"]);
         drop(LockedFolder::open(whole.path(), || ()).unwrap());
         assert!(whole.path().join("a/1").exists() && !whole.path().join(JOURNAL).exists());

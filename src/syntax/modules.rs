@@ -40,6 +40,19 @@ pub(crate) fn folder_of(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
+/// The path without the `.` and `..` inside it.
+pub(crate) fn resolved(path: &str) -> String {
+    let mut names = Vec::new();
+    for name in path.split('/').filter(|name| *name != ".") {
+        if name == ".." && names.last().is_some_and(|last| *last != "..") {
+            names.pop();
+        } else {
+            names.push(name);
+        }
+    }
+    names.join("/")
+}
+
 impl Module {
     /// Whether it is written between braces, in another module's file.
     pub fn is_inline(&self) -> bool {
@@ -61,7 +74,8 @@ fn child(parent: &Module, declaration: &ast::Module, sources: &Sources) -> Optio
             is_test,
         });
     }
-    let file = places(parent, declaration).into_iter().find(|file| sources.contains_key(file))?;
+    let file =
+        places(parent, declaration).iter().map(|it| resolved(it)).find(|file| sources.contains_key(file))?;
     if path_attribute(declaration).is_some() {
         folder = folder_of(&file).to_owned();
     }

@@ -375,3 +375,43 @@ fn code_that_the_skeleton_shares_with_the_solution_is_no_secret_but_a_stray_copy
     );
     assert_error(&mut desk.export(), 2, &["ex/src/answer.rs has the solution of `total`"]);
 }
+
+#[test]
+fn helpers_are_followed_through_include_and_path_and_a_hidden_driver_gets_its_files() {
+    let drivers = "\
+use std::collections::HashMap;
+pub struct Counts { pub of: HashMap<u32, u32> }
+pub fn open(text: &str) -> u32 { ex::total(text) }
+pub fn closed(name: &str) -> Counts { Counts { of: HashMap::from([(ex::total(&read_secret(name)), 1)]) } }
+fn read_secret(name: &str) -> String { std::fs::read_to_string(format!(\"tests/{name}.txt\")).unwrap() }
+";
+    let part = |id: &str, argument: &str, hidden: bool| {
+        format!(
+            "[[part]]\nid = '{id}'\npoints = 1\n[[part.check]]\nid = 'c'\ntitle = 'works'\nkind = 'reference'\n\
+             hidden = {hidden}\nexamples = [{{ args = '\"{argument}\"' }}]\n"
+        )
+    };
+    let parts = part("open", "1 2", false) + &part("closed", "secret", true);
+    let helpers = "mod common;\ninclude!(\"parts/more.rs\");\n";
+    let closed = "#[path = \"../common/mod.rs\"] mod common;\ninclude!(\"../parts/more.rs\");\n\
+                  #[test] fn t() { assert_eq!(ex::total(common::SECRET), SECRET_SUM); }";
+    let desk = Desk::new(
+        &format!("tests = ['open::t']\nhidden_tests = ['closed::t']\n{parts}"),
+        &[
+            (
+                "tests/open.rs",
+                &format!("{helpers}#[test] fn t() {{ assert_eq!(ex::total(common::TEXT), SUM); }}"),
+            ),
+            ("tests/closed/main.rs", closed),
+            ("tests/common/mod.rs", "pub const TEXT: &str = \"1\";\npub const SECRET: &str = \"2\";\n"),
+            ("tests/parts/more.rs", "const SUM: u32 = 1;\nconst SECRET_SUM: u32 = 2;\n"),
+            ("tests/secret.txt", "4 5"),
+        ],
+    );
+    write(desk.path("course/checks/ex/drivers.rs"), drivers);
+    desk.export().assert().success();
+    assert_eq!(with_secret(files_in(&desk.path("handout"))), [""; 0]);
+    write(desk.path("handout/ex/src/lib.rs"), STUB.replace("todo!()", BODY));
+    assert_full(&graded(kata(&desk.path("handout/ex")).arg("check")));
+    assert_eq!(graded(&mut desk.run("check handout/ex --kata ex")).score, 4.0);
+}

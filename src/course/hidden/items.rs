@@ -19,7 +19,7 @@ pub(super) struct Item {
     /// The `mod` or the `impl` around it. A shared file has a `mod` line in each crate.
     pub parents: Vec<usize>,
     pub places: Vec<Place>,
-    /// The file of a `mod` line.
+    /// The file of a `mod` line, or of an `include!`.
     pub own_file: Option<String>,
 }
 
@@ -111,7 +111,11 @@ impl TestCode {
             numbers: HashMap::new(),
         };
         for test_crate in crates {
-            code.add_crate(test_crate);
+            code.add_file(
+                &test_crate.root,
+                &Place { test_crate: test_crate.clone(), module: Vec::new() },
+                None,
+            );
         }
         code.name_the_unnamed();
         code
@@ -121,33 +125,50 @@ impl TestCode {
         item.places.iter().all(|place| self.hidden_crates.iter().any(|it| it.root == place.test_crate.root))
     }
 
-    fn add_crate(&mut self, test_crate: &TestCrate) {
-        let mut declarations: HashMap<Vec<String>, usize> = HashMap::new();
-        for module in syntax::modules(&self.sources, &test_crate.root) {
+    /// Adds a crate's root, or a file that the item `includer` takes in at `start`, with all of its modules.
+    fn add_file(&mut self, file: &str, start: &Place, includer: Option<usize>) {
+        let test_crate = &start.test_crate;
+        let mut declarations: HashMap<Vec<String>, usize> =
+            includer.map(|it| (Vec::new(), it)).into_iter().collect();
+        for module in syntax::modules(&self.sources, file) {
             self.module_files.insert(module.file.clone());
             let parent = declarations.get(&module.path).copied();
             if let Some(parent) = parent.filter(|_| !module.is_inline()) {
                 self.items[parent].own_file = Some(module.file.clone());
             }
-            let place = Place { test_crate: test_crate.clone(), module: module.path.clone() };
+            let place =
+                Place { test_crate: test_crate.clone(), module: [&start.module[..], &module.path].concat() };
+            let is_test_module = !test_crate.is_inside() || includer.is_some() || module.is_test;
             for node in module.items.children().filter(|node| ast::Item::can_cast(node.kind())) {
-                if test_crate.is_inside() && !module.is_test && !syntax::is_test_code(&node) {
+                if !is_test_module && !syntax::is_test_code(&node) {
                     self.add_students_item(&module, node, &place);
-                } else if node.kind() == SyntaxKind::USE {
-                    let trees = node.descendants().filter_map(ast::UseTree::cast);
-                    for leaf in trees.filter(|tree| tree.use_tree_list().is_none()) {
-                        self.add(&module.file, leaf.syntax().clone(), parent, &place);
-                    }
+                } else if node.kind() == SyntaxKind::MODULE {
+                    let number = self.add(&module.file, node, parent, &place);
+                    declarations.insert([&module.path[..], &self.items[number].names].concat(), number);
                 } else {
-                    let number = self.add(&module.file, node.clone(), parent, &place);
-                    for method in methods(&node).iter().flat_map(SyntaxNode::children) {
-                        self.add(&module.file, method, Some(number), &place);
-                    }
-                    if node.kind() == SyntaxKind::MODULE {
-                        declarations.insert([&module.path[..], &self.items[number].names].concat(), number);
-                    }
+                    self.add_with_parts(&module.file, &node, parent, &place);
                 }
             }
+        }
+    }
+
+    fn add_with_parts(&mut self, file: &str, node: &SyntaxNode, parent: Option<usize>, place: &Place) {
+        if node.kind() == SyntaxKind::USE {
+            let trees = node.descendants().filter_map(ast::UseTree::cast);
+            for leaf in trees.filter(|tree| tree.use_tree_list().is_none()) {
+                self.add(file, leaf.syntax().clone(), parent, place);
+            }
+            return;
+        }
+        let number = self.add(file, node.clone(), parent, place);
+        for method in methods(node).iter().flat_map(SyntaxNode::children) {
+            self.add(file, method, Some(number), place);
+        }
+        // Files can include each other in a circle.
+        let places = self.items[number].places.iter();
+        let is_new = places.filter(|it| it.test_crate.root == place.test_crate.root).count() == 1;
+        if let Some(included) = included_file(file, node).filter(|_| is_new) {
+            self.add_file(&included, place, Some(number));
         }
     }
 
@@ -250,6 +271,15 @@ impl TestCode {
         }
         inside.iter().flat_map(|item| item.names.clone()).collect()
     }
+}
+
+/// The file that the item takes in, if it is an `include!` of a plain string.
+fn included_file(file: &str, item: &SyntaxNode) -> Option<String> {
+    let call = ast::MacroCall::cast(item.clone())?;
+    let argument = syntax::words(call.token_tree()?.syntax()).get(1)?.clone();
+    let path = argument.strip_prefix('"')?.strip_suffix('"')?;
+    let is_include = call.path()?.syntax().text() == "include";
+    is_include.then(|| syntax::resolved(&format!("{}{path}", syntax::folder_of(file))))
 }
 
 fn function_name(node: SyntaxNode) -> Option<String> {

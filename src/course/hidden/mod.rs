@@ -114,6 +114,8 @@ impl Package {
                 side.extend(check.cases.generator.iter().map(|name| format!("{CHECKS}::{name}")));
             }
         }
+        // The glue of every build has these types.
+        public.extend(kata.types.iter().map(|ty| format!("{DRIVERS}::{}", ty.name)));
         EntryPoints { hidden: &hidden - &public, public }
     }
 

@@ -11,7 +11,7 @@ pub(super) struct Usage {
     pub by_public: BTreeSet<usize>,
 }
 
-/// The ids of the tests, the drivers and the makers of cases that checks call.
+/// The ids of the tests, the drivers and the makers of cases that checks call, and of the drivers' types.
 pub(super) struct EntryPoints {
     /// No public check calls these.
     pub hidden: BTreeSet<String>,
@@ -123,7 +123,7 @@ impl<'a> Links<'a> {
         used
     }
 
-    /// The names in the item, and in the files that it takes in by `include!` or `#[path]`.
+    /// The names in the item, and in the Rust files that it names and that are no modules.
     fn mentions(&self, item: &Item) -> BTreeSet<Mention> {
         let mut tokens = item.own_tokens();
         let strings: Vec<String> =
