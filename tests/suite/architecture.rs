@@ -138,6 +138,7 @@ fn imports() -> Graph {
 }
 
 /// The same graph, with each module in the place of its folder of this depth.
+/// Files of one folder may import each other, so below the top only folders are kept.
 fn by_folder(graph: &Graph, depth: usize) -> Graph {
     let folder = |module: &Module| module[..depth.min(module.len())].to_vec();
     let mut folders = Graph::new();
@@ -145,6 +146,10 @@ fn by_folder(graph: &Graph, depth: usize) -> Graph {
         let others = needed.iter().map(folder).filter(|other| *other != folder(module));
         folders.entry(folder(module)).or_default().extend(others);
     }
+    let is_kept =
+        |node: &Module| depth == 1 || graph.keys().any(|it| it.len() > depth && it[..depth] == node[..]);
+    folders.retain(|node, _| is_kept(node));
+    folders.values_mut().for_each(|needed| needed.retain(is_kept));
     folders
 }
 
@@ -168,12 +173,12 @@ fn circles(graph: &Graph) -> Vec<String> {
 }
 
 #[test]
-fn no_two_modules_import_each_other() {
+fn no_two_folders_import_each_other() {
     let mut graph = imports();
     let module = |path: &str| Vec::from_iter(path.split("::").map(str::to_owned));
     assert!(graph[&module("cli::check")].contains(&module("error")));
     let found: BTreeSet<String> = (1..=3).flat_map(|depth| circles(&by_folder(&graph, depth))).collect();
     assert!(found.is_empty(), "these imports make circles:\n{}", kata::text::joined(found, "\n"));
     graph.get_mut(&module("error")).unwrap().insert(module("cli::check"));
-    assert!(circles(&graph).contains(&"error -> cli::check".to_owned()));
+    assert!(circles(&by_folder(&graph, 1)).contains(&"error -> cli".to_owned()));
 }
