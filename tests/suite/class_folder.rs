@@ -146,6 +146,22 @@ fn a_file_of_someone_elses_is_never_replaced_or_removed() {
 }
 
 #[test]
+fn the_gradebook_replaces_only_an_earlier_gradebook() {
+    let week = Week::graded();
+    week.write("term.csv", "student,other,total\r\ns1,1,1\r\n");
+    assert_eq!(week.totals(), ["5"; 3]);
+    for own in [
+        "id,name\ns1,One\n",
+        "student,tiny,total,exam\ns1,5,5,71\n",
+        "Student,ID,SIS User ID,SIS Login ID,Section,Lab (7)\n    Points Possible,,,,,5\n",
+    ] {
+        week.write("term.csv", own);
+        assert_error(&mut week.command("gradebook out --out term.csv"), 2, &["term.csv is there already"]);
+        assert_eq!(read(week.path("term.csv")), own);
+    }
+}
+
+#[test]
 fn what_someone_wrote_in_the_graders_files_is_kept() {
     let week = Week::graded();
     week.write("out/students/s1/essay.pdf", "with red ink");
@@ -328,4 +344,19 @@ fn runs_that_start_together_lose_no_mark_and_no_comment() {
         assert_eq!(week.totals(), vec![(round + 1).to_string(); 3]);
         assert!(ids.iter().all(|id| week.feedback(id).contains(&format!("Round {round}"))));
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn marks_that_are_read_while_the_grader_fails_are_for_the_work_that_it_grades_later() {
+    let week = Week::ungraded();
+    week.write("class/s1/tiny.rs", &format!("{RIGHT} // kill the linker\n"));
+    week.write("essays.csv", "student,essay\ns1,3\ns2,4\ns3,4\n");
+    week.command(&format!("{GRADE} --marks essays.csv"))
+        .env("PATH", crate::toolchains::newer_rust())
+        .assert()
+        .code(3);
+    assert_eq!(week.column("out/grades.csv", "status"), ["no grade", "final", "final"]);
+    week.run("regrade out");
+    assert_eq!(week.totals(), ["4", "5", "5"]);
 }

@@ -52,7 +52,7 @@ fn path_with_entry(entry: &str) -> String {
     format!("{}:{}", mock.join("bin").display(), std::env::var("PATH").unwrap())
 }
 
-fn newer_rust() -> String {
+pub fn newer_rust() -> String {
     path_with_entry("test_main_env_args")
 }
 

@@ -18,6 +18,17 @@ fn cell(score: Score) -> String {
     }
 }
 
+/// Whether the file is laid out as a gradebook that we write, so that a new one may take its place.
+pub(crate) fn is_gradebook(bytes: &[u8]) -> bool {
+    let mut rows = csv::ReaderBuilder::new().has_headers(false).from_reader(bytes).into_records();
+    let Some(Ok(header)) = rows.next() else { return bytes.is_empty() };
+    if header.iter().take(CANVAS_HEADER.len()).eq(CANVAS_HEADER) {
+        // Canvas's own export has this header too. It has logins, and a row of points with no id.
+        return rows.all(|row| row.is_ok_and(|row| !row[1].is_empty() && row[3].is_empty()));
+    }
+    header.get(0) == Some(STUDENT) && header.iter().next_back() == Some(TOTAL)
+}
+
 /// An assignment in Canvas's file.
 struct CanvasColumn<'a> {
     header: &'a str,

@@ -3,7 +3,7 @@
 //! `results` reads a folder, `identity` finds each student in all of them, `table` works out the cells,
 //! `total` adds them up, and `csv` writes them.
 
-mod csv;
+pub(super) mod csv;
 mod entry;
 mod identity;
 pub(super) mod results;

@@ -1,8 +1,8 @@
 //! `kata gradebook`.
 
-use crate::class::{Cell, Policy, Results, Table, Weight, is_graders_file};
+use crate::class::{Cell, Policy, Results, Table, Weight, is_gradebook, is_graders_file};
 use crate::cli::{Outcome, output};
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::text::counted;
 use clap::{Args, ValueEnum};
 use std::path::PathBuf;
@@ -78,6 +78,10 @@ impl Gradebook {
             format!("the gradebook is a CSV file; give {out} a name that ends in .csv")
         } else if is_graders_file(&self.out) {
             format!("{out} belongs to a results folder; give --out another name")
+        } else if self.out.is_file() && !is_gradebook(&std::fs::read(&self.out).reading(&self.out)?) {
+            format!(
+                "{out} is there already, and is not as `kata gradebook` writes it; give --out another name"
+            )
         } else if self.canvas_total.is_some() && self.format != Format::Canvas {
             "--canvas-total needs --format canvas".to_owned()
         } else {
