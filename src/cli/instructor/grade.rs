@@ -267,6 +267,9 @@ fn say_concerns(book: &Gradebook, ignored: &[Ignored]) {
         }
         say_list(concern.words(), &lines, attention);
     }
+    let excused = book.by_id().into_iter().filter(|row| row.is_excused());
+    let lines: Vec<String> = excused.map(|row| format!("{}  {}", row.person.id, row.person.name)).collect();
+    say_list("excused", &lines, "the column `status` of grades.csv");
     let mut write_ups = Vec::new();
     for row in book.by_id() {
         write_ups.extend(row.write_up_notes().iter().map(|note| format!("{}  {note}", row.person.id)));
