@@ -15,7 +15,7 @@ use super::input::worksheet::Worksheet;
 use super::output::comparison::compare;
 use super::output::contents::{ClassFiles, uploads};
 use super::output::folder::{ResultsFolder, summary_for};
-use super::output::leads::{LeadSummary, add_leads};
+use super::output::leads::{LeadSummary, add_leads, check_sameness};
 use super::output::lock::Lock;
 use super::output::page::ClassPage;
 use super::output::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
@@ -145,12 +145,14 @@ pub(crate) fn run<'a>(
         details.of_mut(&book.rows[at].person.id).section = Some(joined(names, " and "));
     }
     let code = code_to_compare(&book, &handins, &earlier);
-    let comparison = compare(&code, &kata.skeleton())?;
+    let mut comparison = compare(&code, &kata.skeleton())?;
+    check_sameness(&book, &mut comparison.groups);
     let leads = add_leads(&book, &comparison.groups, &mut details);
     let page = ClassPage {
         kata,
         book: &book,
         details: &details,
+        group_pairs: &comparison.group_pairs,
         groups: &comparison.groups,
         pairs: &comparison.pairs,
         blocks: &comparison.blocks,

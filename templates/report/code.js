@@ -75,21 +75,21 @@ function drawComment(line, student, target) {
  * @param {Target} target
  */
 function editComment(line, student, target) {
-  if (line.querySelector(".comment-box")) return;
+  const open = line.querySelector("textarea");
+  if (open) return open.focus();
   line.querySelector(".comment")?.remove();
   const label = `Comment on line ${line.dataset.line}. Esc closes it.`;
-  const { box, whole } = commentBox(label, currentValue(student, target), (text) => {
-    enter(student, target, text);
-    storeEntries();
+  const { box, whole } = commentBox(label, currentValue(student, target), (value, visit) => {
+    enter({ student, target, value }, visit);
   });
   whole.addEventListener("focusout", ({ relatedTarget }) => {
     const isInAnotherWindow = document.activeElement === box;
     if (isInAnotherWindow || whole.contains(/** @type {Node | null} */ (relatedTarget))) return;
-    // Later, so that the lines do not move under a click that is not finished.
-    setTimeout(() => {
+    afterClick(() => {
+      if (whole.contains(document.activeElement)) return;
       whole.remove();
       drawComment(line, student, target);
-    }, relatedTarget === line ? 0 : 200);
+    });
   });
   line.append(whole);
   box.focus();

@@ -17,8 +17,11 @@
  * @property {string} status
  * @property {number | null} score
  * @property {string} explanation Why the score is not the sum of the parts.
- * @property {boolean} hasPenalty
+ * @property {number} penalty Points off for being late.
+ * @property {boolean} needsRecheck Whether the row is held until a person says that it is right.
+ * @property {boolean} isExcusedInCanvas
  * @property {string} attention
+ * @property {string[]} concerns The kinds of what `attention` says.
  * @property {string} verdict
  * @property {number | null} deducted Points off for small errors. `null` if there is no graded work.
  * @property {number | null} automatic The grader's total.
@@ -42,7 +45,7 @@
 /** @typedef {{kind: "mistake" | "rule", part: string, message: string, members: Member[]}} Finding */
 /** @typedef {{name: string, work: number}} Side */
 /** @typedef {{sides: Side[], percent: number, runs: number}} Pair */
-/** @typedef {{title: string, students: number[], earlier: string[]}} Group */
+/** @typedef {{title: string, students: number[], earlier: string[], comparisons: Side[][]}} Group */
 
 /**
  * @param {string} id
@@ -54,7 +57,8 @@ function readData(id) {
 
 /**
  * `most` is the highest total, with extra credit.
- * @type {{kata: string, max: number, most: number, parts: Part[], students: Student[], findings: Finding[], pairs: Pair[], groups: Group[]}}
+ * `version` differs between pages that have different data. `savesTaken` has, by history, the last file that a run took in.
+ * @type {{kata: string, version: string, savesTaken: Record<string, number>, max: number, most: number, parts: Part[], students: Student[], findings: Finding[], pairs: Pair[], groups: Group[]}}
  */
 const CLASS = readData("class");
 

@@ -11,18 +11,19 @@ const MOST_OFFERS = 5;
 function numberField(student, field, limits) {
   let before = currentValue(student, { field });
   const input = element("input", { name: field, id: `field-${field}`, value: before, autocomplete: "off" });
-  // A phone's keys for decimals have no minus.
-  if (limits.least >= 0) input.inputMode = "decimal";
+  // A phone's keys for decimals have no minus, and no letters.
+  if (limits.least >= 0 && field !== "override") input.inputMode = "decimal";
   const message = element("small", { className: "refusal", role: "alert" });
+  let visit = randomId();
   input.oninput = () => {
-    const { value, error } = readNumber(input.value, limits);
+    const { value, error } = field === "override" ? readOverride(input.value, limits) : readNumber(input.value, limits);
     input.setCustomValidity(error);
     message.textContent = error;
-    enter(student, { field }, error ? before : value);
-    storeEntries();
+    enter({ student, target: { field }, value: error ? before : value }, visit);
   };
   input.onchange = () => {
     before = currentValue(student, { field });
+    visit = randomId();
   };
   return { input, message };
 }
@@ -31,12 +32,13 @@ function numberField(student, field, limits) {
  * A box for a comment, with earlier comments under it that fit what has been typed.
  * @param {string} label
  * @param {string} text
- * @param {(text: string) => void} onChange
+ * @param {(text: string, visit: string) => void} onChange
  */
 function commentBox(label, text, onChange) {
   const box = element("textarea", { value: text, rows: 2, ariaLabel: label, placeholder: label });
   const offers = element("div", { className: "offers" });
   let earlier = earlierComments();
+  let visit = randomId();
 
   /** @param {string} offer */
   function take(offer) {
@@ -49,12 +51,13 @@ function commentBox(label, text, onChange) {
     offers.replaceChildren(...fitting.slice(0, MOST_OFFERS).map((offer) => button(offer, () => take(offer))));
   }
   function changed() {
-    onChange(readText(box.value));
+    onChange(readText(box.value), visit);
     drawOffers();
   }
 
   box.oninput = changed;
   box.onfocus = () => {
+    visit = randomId();
     earlier = earlierComments();
     drawOffers();
   };

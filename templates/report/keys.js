@@ -8,7 +8,7 @@ const STUDENT_KEYS = {
   j: () => stepStudent(1),
   k: () => stepStudent(-1),
   w: () => find("#marks .write-up")?.click(),
-  m: () => find("#marks input").select(),
+  m: () => find("#marks .mark input").select(),
   c: () => (find(".code .start") ?? find(".code .line"))?.focus(),
 };
 
@@ -33,6 +33,8 @@ function actionFor({ key, altKey, shiftKey, target }) {
     if (isTyping) return () => (focused.closest(".line") ?? find("#view")).focus();
     return leaveView;
   }
+  const isPageKey = key === "PageDown" || key === "PageUp";
+  if (isPageKey && !focused.closest(".pane")) return () => scrollPanes(key === "PageDown" ? 1 : -1);
   if (!currentRoute().student) return undefined;
   const isArrow = key === "ArrowDown" || key === "ArrowUp";
   const step = key === "ArrowDown" ? 1 : -1;

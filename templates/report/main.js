@@ -2,13 +2,12 @@
 
 /** @type {Student | undefined} */
 let openStudent;
+/** @type {Route | undefined} */
+let openView;
 
-/** Shows the class again, with the focus on the student who was open. */
+/** Shows the class again, with the focus on the link to what was open. */
 function returnToClass() {
-  if (openStudent) {
-    const row = find(`#students [data-student="${CSS.escape(openStudent.id)}"]`);
-    row?.querySelector("button").focus({ preventScroll: true });
-  }
+  if (openView) focusLinkTo(openView);
   find("#panes").replaceChildren();
   queue = [];
 }
@@ -16,7 +15,7 @@ function returnToClass() {
 function drawRoute() {
   const route = currentRoute();
   const student = STUDENTS_BY_ID.get(route.student ?? "");
-  const pair = CLASS.pairs[Number(route.pair)];
+  const pair = sidesFor(route);
   const hasView = Boolean(student ?? pair);
   find("#view").hidden = !hasView;
   find("#view").className = student ? "student" : "pair";
@@ -30,12 +29,15 @@ function drawRoute() {
     returnToClass();
   }
   openStudent = student;
+  openView = hasView ? route : undefined;
   if (hasView) find("#view").focus();
 }
 
 function drawEntries() {
   drawSaveBar();
+  drawUndoButton();
   drawHeld();
+  refreshGroupForms();
   if (openStudent) drawTotal(openStudent);
 }
 
@@ -48,19 +50,19 @@ addEventListener("route", drawRoute);
 addEventListener("popstate", drawRoute);
 addEventListener("entries", drawEntries);
 addEventListener("applied", drawMarks);
-// The same page in another tab has changed the entries.
 addEventListener("storage", ({ key }) => {
-  if (key !== STORAGE_KEY) return;
-  loadEntries();
-  drawEntries();
-  drawMarks();
+  if (key === STORAGE_KEY) followOtherTabs();
+});
+// A page that the browser kept for Back has heard nothing from the other tabs.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) followOtherTabs();
 });
 addEventListener("beforeprint", () => {
   for (const list of document.querySelectorAll("details.more")) list.setAttribute("open", "");
 });
 
-loadEntries();
-dropTakenEntries();
+catchUpWithGrader();
+watchMouse();
 setUpTable();
 setUpSaving();
 setUpKeys();

@@ -1,7 +1,7 @@
 // The address after `#` says what the page shows, so that Back, Forward and a reload all work.
 
 /**
- * `student` and `pair` open a view. `finding` or `group` says which list the student was picked from.
+ * `student` and `pair` open a view. `finding` or `group` says which list it was picked from.
  * @typedef {Partial<Record<"student" | "pair" | "finding" | "group" | "filter" | "show" | "section" | "sort" | "down", string>>} Route
  */
 
@@ -36,7 +36,13 @@ function viewLink(text, view) {
     dispatchEvent(new Event("route"));
   });
   link.className = "link";
+  link.dataset.view = viewName(view);
   return link;
+}
+
+/** @param {Route} route */
+function viewName({ student, pair, finding, group }) {
+  return [student, pair, finding, group].join("/");
 }
 
 function closeView() {

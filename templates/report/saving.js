@@ -1,7 +1,7 @@
 // The bar with the Save button, and the list of entries that wait for a second look.
 
 function unsavedCount() {
-  return liveEntries().filter((entry) => !entry.isSaved).length;
+  return liveEntries().filter((entry) => !isSaved(entry)).length;
 }
 
 function drawSaveBar() {
@@ -11,7 +11,7 @@ function drawSaveBar() {
   if (unsaved > 0) {
     text = `${counted(unsaved, "change")} not saved`;
   } else if (count > 0) {
-    text = `${counted(count, "change")} saved. Pass the file to kata grade with --marks.`;
+    text = `${counted(count, "change")} saved. Pass the file to kata regrade with --marks.`;
   }
   if (!isStorageWorking) text += " (this browser keeps nothing: save before you leave)";
   find("#unsaved").textContent = text;
@@ -23,18 +23,15 @@ function heldItem(entry) {
   const { target, value } = entry;
   const student = STUDENTS_BY_ID.get(entry.student);
   const who = student ? viewLink(nameOf(student), { student: student.id }) : entry.student;
-  const place = "field" in target ? target.field : `${target.file}, line ${target.line}`;
-  const item = element("li", {}, who, `, ${place}: you entered "${value}", but ${whyHeld(entry)}. `);
+  const item = element("li", {}, who, `, ${placeOf(target)}: you entered "${value}", but ${whyHeld(entry)}. `);
 
-  /** @param {boolean} isKept */
-  function settle(isKept) {
-    discard(entry);
-    if (student && isKept) enter(student, target, value);
-    storeEntries();
+  /** @param {"keep" | "discard"} choice */
+  function settle(choice) {
+    settleHeld(entry, choice);
     dispatchEvent(new Event("applied"));
   }
-  if (student && stillExists(student, target)) item.append(button("Keep", () => settle(true)), " ");
-  item.append(button("Discard", () => settle(false)));
+  if (student && stillExists(student, target)) item.append(button("Keep", () => settle("keep")), " ");
+  item.append(button("Discard", () => settle("discard")));
   return item;
 }
 
@@ -50,7 +47,7 @@ function stillExists(student, target) {
 }
 
 function drawHeld() {
-  const held = [...entries.values()].filter(whyHeld);
+  const held = allEntries().filter(whyHeld);
   find("#held").hidden = held.length === 0;
   find("#held ul").replaceChildren(...held.map(heldItem));
 }

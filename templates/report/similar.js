@@ -1,16 +1,36 @@
 // The groups and pairs whose code is alike, and the view of a pair.
 
-/** @param {Pair} pair */
-function pairTitle(pair) {
-  return pair.sides.map((side) => side.name).join(" and ");
+/** @param {Side[]} sides */
+function pairTitle(sides) {
+  return sides.map((side) => side.name).join(" and ");
+}
+
+/**
+ * The two sides that the address names: of a similar pair, or of two members of a group.
+ * @param {Route} route
+ * @returns {Side[] | undefined}
+ */
+function sidesFor(route) {
+  if (route.group) return CLASS.groups[Number(route.group)]?.comparisons[Number(route.pair)];
+  return CLASS.pairs[Number(route.pair)]?.sides;
+}
+
+/**
+ * @param {Group} group
+ * @param {number} at Its place in `CLASS.groups`.
+ */
+function comparisonLinks(group, at) {
+  const links = group.comparisons.map((sides, pair) => viewLink(sides[1].name, { group: String(at), pair: String(pair) }));
+  return element("p", { className: "names comparisons" }, `See the code that ${group.comparisons[0][0].name} shares with:`, ...links);
 }
 
 function drawSimilar() {
   CLASS.groups.forEach((group, at) => {
     find(`#group-${at}`).append(nameLinks(inNameOrder(group.students), { group: String(at) }));
+    if (group.comparisons.length > 0) find(`#group-${at}`).append(comparisonLinks(group, at));
   });
   CLASS.pairs.forEach((pair, at) => {
-    const name = element("td", {}, viewLink(pairTitle(pair), { pair: String(at) }));
+    const name = element("td", {}, viewLink(pairTitle(pair.sides), { pair: String(at) }));
     const numbers = [`${pair.percent}%`, String(pair.runs)].map((text) => element("td", { className: "number" }, text));
     find("#pairs tbody").append(element("tr", {}, name, ...numbers));
   });
@@ -29,11 +49,11 @@ function showBlock(pane, block, scrolls) {
   if (first && scrolls) scrollToLine(first);
 }
 
-/** @param {Pair} pair */
-function drawPair(pair) {
+/** @param {Side[]} sides */
+function drawPair(sides) {
   const advice = "Click a numbered block to see its match. Similar code does not prove copying.";
-  find("#view-title").replaceChildren(pairTitle(pair), " ", element("small", {}, advice));
-  const panes = pair.sides.map((side) => {
+  find("#view-title").replaceChildren(pairTitle(sides), " ", element("small", {}, advice));
+  const panes = sides.map((side) => {
     const owner = element("h3", { className: "owner" }, side.name);
     return element("section", { className: "pane", tabIndex: 0 }, owner, ...workOf(side).files.map(drawFile));
   });

@@ -24,7 +24,7 @@ function queueFor(route) {
  */
 function markRow(student, field, limits, ...help) {
   const { input, message } = numberField(student, field, limits);
-  const label = element("label", { htmlFor: input.id }, field);
+  const label = element("label", { htmlFor: input.id }, ...field.split(/(?<=_)/).flatMap((word) => [word, element("wbr")]));
   if (field !== "adjust" && field !== "override") input.placeholder = String(scoreUnder(student, { field }) ?? "");
   return element("div", { className: "mark" }, label, input, element("small", {}, ...help), message);
 }
@@ -41,19 +41,32 @@ function partRow(student, part) {
   return markRow(student, part.field, limits, ...help, link ?? "(not handed in)");
 }
 
+/**
+ * The box that releases a held row, as `ok` under `recheck` does in the sheet.
+ * @param {Student} student
+ */
+function recheckBox(student) {
+  const target = { field: RECHECK };
+  const box = element("input", { type: "checkbox", id: "recheck", checked: currentValue(student, target) !== "" });
+  box.onchange = () => enter({ student, target, value: box.checked ? "ok" : "" }, randomId());
+  return element("label", { className: "recheck" }, box, " I have looked, and this row is right. Release it.");
+}
+
 /** @param {Student} student */
 function marksForm(student) {
   const form = element("div", { id: "marks" });
+  if (student.needsRecheck || storedValue(student, { field: RECHECK })) form.append(recheckBox(student));
   // Without graded work there is no score to change, and only an override gives one.
   if (student.deducted !== null) {
-    const manualFirst = CLASS.parts.toSorted((a, b) => Number(b.isManual) - Number(a.isManual));
-    form.append(...manualFirst.map((part) => partRow(student, part)));
+    const rowsOf = (/** @type {Part[]} */ parts) => parts.map((part) => partRow(student, part));
+    form.append(...rowsOf(CLASS.parts.filter((part) => part.isManual)));
+    form.append(element("div", { className: "automatic" }, ...rowsOf(CLASS.parts.filter((part) => !part.isManual))));
     form.append(markRow(student, "adjust", { least: -CLASS.most, most: CLASS.most }, "adds or subtracts points"));
   }
-  form.append(markRow(student, "override", { least: 0, most: CLASS.most }, "replaces the total"));
-  const comment = commentBox("Comment for the student", currentValue(student, { field: "comment" }), (text) => {
-    enter(student, { field: "comment" }, text);
-    storeEntries();
+  form.append(markRow(student, "override", { least: 0, most: CLASS.most }, `replaces the total; ${EXCUSED} excuses`));
+  const target = { field: "comment" };
+  const comment = commentBox("Comment for the student", currentValue(student, target), (value, visit) => {
+    enter({ student, target, value }, visit);
   });
   comment.box.name = "comment";
   form.append(comment.whole);
@@ -65,6 +78,7 @@ function drawTotal(student) {
   const total = find("#total");
   if (!total) return;
   total.textContent = student.score === null ? "No grade" : `${student.score} of ${CLASS.max}, ${student.status}`;
+  if (student.status === "excused") total.textContent = "Excused";
   if (hasNewScore(student)) total.append(" ", element("span", { className: "entered" }, `→ ${newTotal(student)}`));
 }
 
@@ -85,9 +99,10 @@ function resultPane(student, work) {
   if (student.attention) pane.append(element("p", { className: "attention-note" }, student.attention));
   pane.append(marksForm(student));
   const findings = CLASS.findings.filter((finding) => memberOf(finding, student));
-  if (findings.length > 0) pane.append(element("h3", {}, "Change it for all with the same mistake"));
-  for (const finding of findings) {
-    pane.append(findingDetails(finding, () => [applyForm(finding, memberOf(finding, student))]));
+  if (findings.length > 0) {
+    const summary = element("summary", {}, `Change it for all with the same mistake (${findings.length})`);
+    const forms = findings.map((finding) => findingDetails(finding, () => [applyForm(finding)]));
+    pane.append(element("details", { className: "shared-findings" }, summary, ...forms));
   }
   pane.append(element("h3", {}, "The grader's report"), element("pre", {}, `${student.verdict}\n${work.report}`));
   return pane;

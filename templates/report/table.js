@@ -5,7 +5,7 @@
  * @property {string} id
  * @property {string} title
  * @property {boolean} [isNumber]
- * @property {(student: Student) => string | number} key What it is sorted by.
+ * @property {(student: Student) => string | number} key What it is sorted by. `Infinity` comes last in both directions.
  * @property {(student: Student) => HTMLTableCellElement} cell
  */
 
@@ -19,8 +19,23 @@ const SHOW = {
   unmarked: needsMark,
   waiting: (student) => student.status === "waits for marks",
   attention: (student) => student.attention !== "",
-  changed: (student) => [...entries.values()].some((entry) => entry.student === student.id),
+  held: (student) => student.needsRecheck,
 };
+const CONCERNS = [...new Set(CLASS.students.flatMap((student) => student.concerns))].sort(COLLATOR.compare);
+
+/**
+ * Whom a choice under "Show" lets through.
+ * @param {string} show
+ * @returns {(student: Student) => boolean}
+ */
+function shownBy(show) {
+  if (show === "changed") {
+    const changed = new Set(allEntries().map((entry) => entry.student));
+    return (student) => changed.has(student.id);
+  }
+  if (CONCERNS.includes(show)) return (student) => student.concerns.includes(show);
+  return SHOW[show] ?? (() => true);
+}
 
 /** @param {Student} student */
 function nameCell(student) {
@@ -31,7 +46,8 @@ function nameCell(student) {
 
 /** @param {Student} student */
 function scoreCell(student) {
-  const cell = element("td", { className: "number score" }, element("b", {}, String(student.score ?? "")));
+  const score = student.status === "excused" ? EXCUSED : String(student.score ?? "");
+  const cell = element("td", { className: "number score" }, element("b", {}, score));
   if (student.explanation) cell.append(element("small", {}, student.explanation));
   if (hasNewScore(student)) cell.append(element("small", { className: "entered" }, `→ ${newTotal(student)}`));
   return cell;
@@ -91,7 +107,7 @@ function partColumn(part) {
 const COLUMNS = [
   { id: "student", title: "student", key: nameOf, cell: nameCell },
   ...(SECTIONS.length > 0 ? [textColumn("section", "section")] : []),
-  { id: "score", title: "score", isNumber: true, key: (student) => student.score ?? -1, cell: scoreCell },
+  { id: "score", title: "score", isNumber: true, key: (student) => currentScore(student) ?? Infinity, cell: scoreCell },
   textColumn("status", "status"),
   ...CLASS.parts.map(partColumn),
   textColumn("attention", "needs a look"),
@@ -107,16 +123,18 @@ function sortColumn(route) {
  * @param {Route} route
  */
 function listedStudents(route) {
-  const isShown = SHOW[route.show ?? ""] ?? (() => true);
+  const isShown = shownBy(route.show ?? "");
   const listed = CLASS.students.filter((student) => {
     if (route.section && student.section !== route.section) return false;
-    return isShown(student) && matches(route.filter ?? "", `${student.name} ${student.id} ${student.attention}`);
+    return isShown(student) && matches(route.filter ?? "", `${student.name} ${student.id}`);
   });
   const { key, isNumber } = sortColumn(route);
   const sign = route.down ? -1 : 1;
   return listed.sort((a, b) => {
-    const order = isNumber ? Number(key(a)) - Number(key(b)) : COLLATOR.compare(String(key(a)), String(key(b)));
-    return sign * order || COLLATOR.compare(nameOf(a), nameOf(b));
+    const [first, second] = [key(a), key(b)];
+    const order = isNumber ? Number(first) - Number(second) : COLLATOR.compare(String(first), String(second));
+    const withoutScoreLast = Number(first === Infinity) - Number(second === Infinity);
+    return withoutScoreLast || sign * order || COLLATOR.compare(nameOf(a), nameOf(b));
   });
 }
 
@@ -166,6 +184,8 @@ function drawTable(route) {
 
 function setUpTable() {
   find("#students thead tr").append(...COLUMNS.map(heading));
+  find("#concerns").append(...CONCERNS.map((concern) => element("option", { value: concern }, concern)));
+  find("#concerns").hidden = CONCERNS.length === 0;
   find("#section").append(...SECTIONS.map((section) => element("option", { value: section }, section)));
   find("#section").parentElement.hidden = SECTIONS.length === 0;
   for (const key of ["filter", "show", "section"]) {

@@ -3,6 +3,9 @@
 /** What `printable`, in `src/text.rs`, spells out. The page must do the same, to know a comment that was taken in. */
 const UNSAFE_TO_PRINT = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]/g;
 
+/** The override that excuses a student. */
+const EXCUSED = "EX";
+
 /** @typedef {{least: number, most: number}} Limits */
 /** @typedef {{value: string, error: string}} Reading */
 
@@ -22,6 +25,23 @@ function readNumber(typed, { least, most }) {
     return { value: "", error: `Enter a number from ${least} to ${most}, with at most two decimals.` };
   }
   return { value: String(number), error: "" };
+}
+
+/**
+ * @param {string} typed
+ * @param {Limits} limits
+ * @returns {Reading}
+ */
+function readOverride(typed, limits) {
+  if (typed.normalize("NFKC").trim().toUpperCase() === EXCUSED) return { value: EXCUSED, error: "" };
+  const { value, error } = readNumber(typed, limits);
+  return { value, error: error && `${error} Or enter ${EXCUSED} to excuse the student.` };
+}
+
+/** @param {Student} student */
+function isExcused(student) {
+  const override = currentValue(student, { field: "override" });
+  return override === EXCUSED || (override === "" && student.isExcusedInCanvas);
 }
 
 /**
@@ -55,13 +75,14 @@ function hasNewScore(student) {
 }
 
 /**
- * The total with this marker's changes, in words. It is a preview: the grader works out the real one.
+ * The points with this marker's changes, before any late penalty. It is a preview: the grader works out the real score.
  * @param {Student} student
  */
-function newTotal(student) {
+function newPoints(student) {
+  if (isExcused(student)) return null;
   const override = currentValue(student, { field: "override" });
-  if (override !== "") return override;
-  if (student.deducted === null) return "no grade";
+  if (override !== "") return Number(override);
+  if (student.deducted === null) return null;
   let automatic = -student.deducted;
   let entered = Number(currentValue(student, { field: "adjust" }));
   for (const part of CLASS.parts) {
@@ -72,8 +93,35 @@ function newTotal(student) {
       automatic += score;
     }
   }
-  const points = rounded(Math.max(Math.max(automatic, 0) + entered, 0));
-  return student.hasPenalty ? `${points} less the late penalty` : String(points);
+  return rounded(Math.max(Math.max(automatic, 0) + entered, 0));
+}
+
+/**
+ * The late penalty of the last run, unless an override takes its place.
+ * @param {Student} student
+ */
+function knownPenalty(student) {
+  return currentValue(student, { field: "override" }) === "" ? student.penalty : 0;
+}
+
+/**
+ * The total with this marker's changes, in words.
+ * @param {Student} student
+ */
+function newTotal(student) {
+  const points = newPoints(student);
+  if (points === null) return isExcused(student) ? "excused" : "no grade";
+  return knownPenalty(student) > 0 ? `${points} less the late penalty` : String(points);
+}
+
+/**
+ * The score to sort by, with this marker's changes. `null` if there is none.
+ * @param {Student} student
+ */
+function currentScore(student) {
+  if (!hasNewScore(student)) return student.score;
+  const points = newPoints(student);
+  return points === null ? null : Math.max(points - knownPenalty(student), 0);
 }
 
 /**
@@ -81,7 +129,7 @@ function newTotal(student) {
  * @param {Student} student
  */
 function needsMark(student) {
-  if (student.deducted === null || currentValue(student, { field: "override" }) !== "") return false;
+  if (student.deducted === null || isExcused(student) || currentValue(student, { field: "override" }) !== "") return false;
   return CLASS.parts.some((part) => part.isManual && partScore(student, part) === undefined);
 }
 
@@ -91,7 +139,7 @@ function earlierComments() {
   for (const student of CLASS.students) {
     texts.push(storedValue(student, { field: "comment" }), ...student.comments.map((comment) => comment.text));
   }
-  for (const { target, value } of entries.values()) {
+  for (const { target, value } of allEntries()) {
     if (!("field" in target) || target.field === "comment") texts.push(value);
   }
   /** @type {Map<string, number>} */

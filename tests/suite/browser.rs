@@ -25,7 +25,7 @@ const IS_DRAWN: &str = "!window.isOld && one('#students thead th') !== null";
 const POLL: Duration = Duration::from_millis(20);
 const MOST_POLLS: usize = 3000;
 
-/// A browser with one tab.
+/// A browser. All but `switch_to` acts on its current tab.
 pub struct Browser {
     process: Child,
     answers: BufReader<ChildStdout>,
@@ -33,6 +33,8 @@ pub struct Browser {
     session: Option<Value>,
     downloads: PathBuf,
 }
+
+pub struct Tab(Option<Value>);
 
 /// Chromium, under either of the names that it is installed by.
 fn chromium() -> &'static str {
@@ -57,14 +59,26 @@ impl Browser {
         let mut browser = Browser { process, answers, last_id: 0, session: None, downloads };
         let behavior = json!({"behavior": "allow", "downloadPath": browser.downloads});
         browser.send("Browser.setDownloadBehavior", behavior);
-        let tab = browser.send("Target.createTarget", json!({"url": "about:blank"}));
-        let attached =
-            browser.send("Target.attachToTarget", json!({"targetId": tab["targetId"], "flatten": true}));
-        browser.session = Some(attached["sessionId"].clone());
-        browser.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
-        browser.resize(1400, 900);
-        browser.go_to(report);
+        browser.open_tab(report);
         browser
+    }
+
+    /// Opens the report in a new tab, and returns the tab that was current.
+    pub fn open_tab(&mut self, report: &Path) -> Tab {
+        let earlier = Tab(self.session.take());
+        let tab = self.send("Target.createTarget", json!({"url": "about:blank"}));
+        let attached =
+            self.send("Target.attachToTarget", json!({"targetId": tab["targetId"], "flatten": true}));
+        self.session = Some(attached["sessionId"].clone());
+        self.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+        self.resize(1400, 900);
+        self.go_to(report);
+        earlier
+    }
+
+    pub fn switch_to(&mut self, tab: Tab) {
+        self.session = tab.0;
+        self.ask("Page.bringToFront", json!({}));
     }
 
     /// The answer, which may be an error.
@@ -139,6 +153,11 @@ impl Browser {
         self.send("Emulation.setEmulatedMedia", json!({"media": "print"}));
     }
 
+    pub fn show_dark(&mut self) {
+        let features = json!([{"name": "prefers-color-scheme", "value": "dark"}]);
+        self.send("Emulation.setEmulatedMedia", json!({"features": features}));
+    }
+
     #[track_caller]
     pub fn text(&mut self, selector: &str) -> String {
         self.eval(&format!("one({}).textContent", json!(selector))).as_str().unwrap().to_owned()
@@ -163,6 +182,12 @@ impl Browser {
     /// Clicks the first such element that has this text in it.
     #[track_caller]
     pub fn click_text(&mut self, selector: &str, text: &str) {
+        self.hold_mouse_on(selector, text, Duration::ZERO);
+    }
+
+    /// A click that takes this long.
+    #[track_caller]
+    pub fn hold_mouse_on(&mut self, selector: &str, text: &str, time: Duration) {
         let point = self.eval(&format!(
             "const found = all({}).find((each) => each.textContent.includes({}));
              found.scrollIntoView({{block: 'center'}});
@@ -171,11 +196,11 @@ impl Browser {
             json!(selector),
             json!(text)
         ));
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event =
-                json!({"type": kind, "x": point[0], "y": point[1], "button": "left", "clickCount": 1});
-            self.send("Input.dispatchMouseEvent", event);
-        }
+        let event =
+            |kind| json!({"type": kind, "x": point[0], "y": point[1], "button": "left", "clickCount": 1});
+        self.send("Input.dispatchMouseEvent", event("mousePressed"));
+        std::thread::sleep(time);
+        self.send("Input.dispatchMouseEvent", event("mouseReleased"));
     }
 
     pub fn press(&mut self, key: &str) {
@@ -195,6 +220,12 @@ impl Browser {
         self.click(selector);
         self.eval("document.activeElement.select()");
         self.type_text(text);
+    }
+
+    /// What a field has.
+    #[track_caller]
+    pub fn value(&mut self, selector: &str) -> String {
+        self.eval(&format!("one({}).value", json!(selector))).as_str().unwrap().to_owned()
     }
 
     /// Picks an option of a `select`.

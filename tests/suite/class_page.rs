@@ -1,5 +1,10 @@
 //! `report.html` in a real browser, and the similar pairs on it.
 
+mod history;
+mod marker;
+mod sequences;
+mod viewing;
+
 use crate::browser::Browser;
 use crate::support::*;
 use kata::class::{Work, similar_pairs};
@@ -88,15 +93,24 @@ fn the_table_explains_each_row(page: &mut Browser, class: &Class) {
     assert_eq!(page.text("#shown"), "100 of 300 students: section B");
     page.choose("#section", "");
     assert_eq!(page.text("#group-1 summary"), "Group 2: 74 students have the same code");
-    assert_eq!(page.eval("all('#group-1 button').length"), 74);
+    assert_eq!(page.eval("all('#group-1 .names:not(.comparisons) button').length"), 74);
     page.eval("scrollBy(0, 5000)");
     assert!(page.is_on_top("#students thead th:nth-child(3)"));
 }
 
 fn the_filter_finds_names_as_people_type_them(page: &mut Browser) {
+    page.choose("#show", "does not compile");
+    assert_eq!(page.eval(LISTED), json!([NAMES[4]]));
+    page.choose("#show", "");
+    let table = page.text("#students");
+    for word_of_a_concern in ["sam", "earn"] {
+        assert!(table.contains(word_of_a_concern));
+        page.fill("#filter", word_of_a_concern);
+        assert_eq!(page.eval(LISTED), json!([]));
+    }
     let typed =
         [("Zhang Wei", 0), ("wei zhang", 0), ("Otto", 1), ("josé", 2), ("jose", 2), ("EVA", 3), ("soren", 4)];
-    for (text, student) in typed.into_iter().chain([("does not compile", 4), ("1003", 3)]) {
+    for (text, student) in typed.into_iter().chain([("1003", 3)]) {
         page.fill("#filter", text);
         assert_eq!(page.eval(LISTED), json!([NAMES[student]]), "{text}");
     }
@@ -116,7 +130,10 @@ fn back_and_forward_stay_in_the_report(page: &mut Browser) {
 }
 
 fn a_student_opens_on_what_is_wrong(page: &mut Browser) {
+    page.resize(1280, 800);
     page.click("#students tbody button");
+    assert_eq!(page.eval("all('#marks input').length >= 10"), true);
+    assert_eq!(page.eval("one('.result pre').getBoundingClientRect().top < 600"), true);
     assert_eq!(
         page.eval("texts('.file:not([open]) summary')"),
         json!(["extra.rs unchanged from the skeleton"])

@@ -35,7 +35,7 @@ pub struct Row {
 }
 
 /// What a person should look at in the grader's result.
-fn concerns_of(result: Option<&HandinResult>) -> Vec<(Concern, String)> {
+fn concerns_of(result: Option<&HandinResult>, student: &str, marks: &Marks) -> Vec<(Concern, String)> {
     let graded = match result {
         None => return vec![(Concern::NothingHandedIn, String::new())],
         Some(HandinResult::Refused(why)) => return vec![(Concern::NoGrade, why.clone())],
@@ -43,21 +43,22 @@ fn concerns_of(result: Option<&HandinResult>) -> Vec<(Concern, String)> {
         Some(HandinResult::Graded(graded)) => graded,
     };
     let mut concerns = vec![
-        (Concern::DoesNotCompile, parts_with(Standing::DoesNotCompile, graded)),
-        (Concern::BreaksRule, parts_with(Standing::WorksButBreaksRule, graded)),
+        (Concern::DoesNotCompile, parts_with(Standing::DoesNotCompile, graded, student, marks)),
+        (Concern::BreaksRule, parts_with(Standing::WorksButBreaksRule, graded, student, marks)),
         (Concern::SeveralCopies, graded.passed_over.join(", ")),
     ];
     concerns.retain(|(_, details)| !details.is_empty());
     concerns
 }
 
-/// A list of the parts that have this standing.
-fn parts_with(standing: Standing, graded: &Graded) -> String {
+/// A list of the parts that have this standing, with what each would earn unless a person has set its score.
+fn parts_with(standing: Standing, graded: &Graded, student: &str, marks: &Marks) -> String {
     let mut parts = Vec::new();
     for part in graded.grade.parts.iter().filter(|part| part.standing == standing) {
+        let mark = marks.get(student, &Field::Part(part.id.clone()));
         match part.would_earn {
-            Some(points) => parts.push(format!("{} would earn {points}", part.id)),
-            None => parts.push(part.id.clone()),
+            Some(points) if mark.is_none() => parts.push(format!("{} would earn {points}", part.id)),
+            _ => parts.push(part.id.clone()),
         }
     }
     parts.join(", ")
@@ -80,7 +81,7 @@ impl Row {
             Some(HandinResult::Refused(_)) | None => NO_WORK.to_owned(),
         };
         let mut row = Row {
-            concerns: [concerns_of(finding.as_ref()), person.concerns.clone()].concat(),
+            concerns: [concerns_of(finding.as_ref(), &person.id, marks), person.concerns.clone()].concat(),
             manual: BTreeMap::new(),
             days_late: None,
             penalty: 0.0,

@@ -2,6 +2,7 @@
 
 use super::blocks::Block;
 use super::code_words::compared_items;
+use super::group_pairs::{GroupPair, group_pairs};
 use super::groups::{Group, Likeness, Skeleton, groups};
 use super::similarity::{MOST_PAIRS, Overlap, Overlaps, Pair, StudentCode, fingerprints, methods_of};
 use crate::error::Result;
@@ -16,6 +17,8 @@ const MOST_PAIRS_OF_A_GROUP: usize = 3;
 pub(crate) struct Comparison<'a> {
     /// The largest first. A group's number is its place here, from 1.
     pub(crate) groups: Vec<Group>,
+    /// Some pairs of members, for each of `groups`.
+    pub(crate) group_pairs: Vec<Vec<GroupPair<'a>>>,
     /// The pairs to show, the highest share first.
     pub(crate) pairs: Vec<Pair<'a>>,
     /// The matching blocks of each of `pairs`.
@@ -39,7 +42,9 @@ pub(crate) fn compare<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> R
     groups.sort_by_key(|group| (Reverse(group.students.len()), group.students.first().cloned()));
 
     let more_pairs = listed.len().saturating_sub(MOST_PAIRS);
-    let mut comparison = Comparison { groups, pairs: Vec::new(), blocks: Vec::new(), more_pairs };
+    let group_pairs = group_pairs(&groups, class, skeleton, &overlaps.methods)?;
+    let mut comparison =
+        Comparison { groups, group_pairs, pairs: Vec::new(), blocks: Vec::new(), more_pairs };
     for overlap in listed.into_iter().take(MOST_PAIRS) {
         let blocks = overlaps.blocks(overlap);
         comparison.pairs.push(overlaps.pair(overlap, &blocks));

@@ -1,10 +1,11 @@
 //! Leads: things in a class's work that a person may want to look at. None of them changes a score or a status.
 
-use super::groups::Group;
+use super::groups::{Group, Likeness};
 use crate::class::gradebook::book::Gradebook;
 use crate::class::gradebook::details::Details;
 use crate::result::{CheckGrade, CheckStatus, Grade};
 use crate::text::{counted, shortened};
+use std::collections::HashMap;
 
 /// How many members of a group a line names. The page names them all.
 const MOST_NAMED: usize = 5;
@@ -18,6 +19,17 @@ pub(crate) struct LeadSummary {
     pub(crate) groups: Vec<String>,
     /// A line for each student with the lead [`ONLY_PUBLIC_CHECKS`].
     pub(crate) only_public_checks: Vec<String>,
+}
+
+/// Names and small repairs are left out when code is compared, but they can change a score. Then it is not the same code.
+pub(crate) fn check_sameness(book: &Gradebook, groups: &mut [Group]) {
+    let scores: HashMap<&String, f64> =
+        book.rows.iter().filter_map(|row| Some((&row.person.id, row.graded()?.grade.score))).collect();
+    for group in groups.iter_mut().filter(|group| group.likeness == Likeness::Same) {
+        if group.students.windows(2).any(|two| scores.get(&two[0]) != scores.get(&two[1])) {
+            group.likeness = Likeness::NearlySame;
+        }
+    }
 }
 
 /// Adds each student's leads to their details.
@@ -82,7 +94,6 @@ fn passes_only_public<'a>(checks: impl Iterator<Item = &'a CheckGrade>) -> bool 
 
 #[cfg(test)]
 mod tests {
-    use super::super::groups::Likeness;
     use super::*;
 
     #[test]

@@ -7,6 +7,7 @@ pub(super) mod contents;
 mod filled_worksheet;
 pub(super) mod first_format;
 pub(super) mod folder;
+mod group_pairs;
 mod groups;
 pub(super) mod leads;
 pub(super) mod lock;

@@ -128,7 +128,7 @@ fn may_be_a_pair(one: &StudentCode, other: &StudentCode) -> bool {
 pub(super) struct Overlaps<'a> {
     class: &'a [StudentCode<'a>],
     runs: UnusualRuns,
-    methods: Methods,
+    pub(super) methods: Methods,
     /// The highest share first.
     pub(super) ranked: Vec<Overlap>,
 }

@@ -11,6 +11,7 @@ mod students;
 mod work;
 
 use super::blocks::Block;
+use super::group_pairs::GroupPair;
 use super::groups::Group;
 use super::similarity::Pair;
 use crate::class::gradebook::book::Gradebook;
@@ -18,7 +19,7 @@ use crate::class::gradebook::details::Details;
 use crate::course::Kata;
 use crate::error::Result;
 use crate::report;
-use crate::text::rounded;
+use crate::text::{digest, rounded};
 use serde::Serialize;
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -36,17 +37,23 @@ const STYLE: &str = templates!("class.css", "view.css", "print.css");
 const SCRIPT: &str = templates!(
     "data.js",
     "dom.js",
-    "entries.js",
+    "history.js",
+    "pending.js",
+    "catch-up.js",
+    "undo.js",
+    "marks-file.js",
     "values.js",
     "search.js",
     "route.js",
     "table.js",
     "fields.js",
+    "group-form.js",
     "findings.js",
     "code.js",
     "student.js",
     "similar.js",
     "saving.js",
+    "focus.js",
     "keys.js",
     "main.js"
 );
@@ -57,6 +64,8 @@ pub(crate) struct ClassPage<'a> {
     pub(crate) book: &'a Gradebook<'a>,
     pub(crate) details: &'a Details,
     pub(crate) groups: &'a [Group],
+    /// Some pairs of members, for each of `groups`.
+    pub(crate) group_pairs: &'a [Vec<GroupPair<'a>>],
     pub(crate) pairs: &'a [Pair<'a>],
     /// The matching blocks of each of `pairs`.
     pub(crate) blocks: &'a [Vec<Block>],
@@ -78,7 +87,7 @@ impl ClassPage<'_> {
             students.push(students::Student::new(self, row, works.add_handin(row, &highlights)));
         }
         let findings = findings.commonest_first();
-        let groups = similar::groups(self.groups, &rows);
+        let groups = similar::groups(self, &rows, &mut works);
 
         let facts = json!({
             "title": self.kata.title,
@@ -90,7 +99,7 @@ impl ClassPage<'_> {
             "style": STYLE,
             "script": SCRIPT,
         });
-        let class = json!({
+        let mut class = json!({
             "kata": self.kata.id,
             "max": self.book.max,
             "most": rounded(self.kata.parts.iter().map(|part| part.points).sum()),
@@ -101,6 +110,7 @@ impl ClassPage<'_> {
             "pairs": similar::pairs(self, &rows, &mut works),
             "groups": groups,
         });
+        class["version"] = digest([class.to_string()]).into();
 
         let mut page = report::render("report.html", TEMPLATE, &facts)?;
         page += &data_element("class", &class);

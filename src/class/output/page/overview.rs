@@ -1,8 +1,9 @@
 //! The top of the page: the class's scores, and the pass rate of each part.
 
 use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::row::Row;
 use crate::course::Part;
-use crate::result::{Grade, PartStatus, Standing};
+use crate::result::{PartStatus, Standing};
 use crate::text::rounded;
 use serde::Serialize;
 
@@ -13,6 +14,7 @@ const BARS: usize = 10;
 pub(super) struct Overview {
     students: usize,
     graded: usize,
+    excused: usize,
     unmarked: usize,
     max: String,
     median: Option<String>,
@@ -38,17 +40,19 @@ struct PassRate {
 
 impl Overview {
     pub(super) fn of(book: &Gradebook) -> Overview {
-        let grades: Vec<&Grade> = book.rows.iter().filter_map(|row| Some(&row.graded()?.grade)).collect();
+        let graded: Vec<&Row> =
+            book.rows.iter().filter(|row| row.graded().is_some() && !row.is_excused()).collect();
         let mut scores: Vec<f64> = book.rows.iter().filter_map(|row| row.score()).collect();
         scores.sort_by(f64::total_cmp);
         Overview {
             students: book.rows.len(),
-            graded: grades.len(),
+            graded: graded.len(),
+            excused: book.rows.iter().filter(|row| row.is_excused()).count(),
             unmarked: book.rows.iter().filter(|row| row.is_unmarked()).count(),
             max: book.max.to_string(),
             median: median(&scores).map(|median| median.to_string()),
             histogram: histogram(&scores, book.max),
-            rates: book.parts.iter().map(|part| pass_rate(part, &grades)).collect(),
+            rates: book.parts.iter().map(|part| pass_rate(part, &graded)).collect(),
         }
     }
 }
@@ -78,13 +82,23 @@ fn histogram(scores: &[f64], max: f64) -> Vec<Bar> {
     bars
 }
 
-fn pass_rate(part: &Part, grades: &[&Grade]) -> PassRate {
-    let results = grades.iter().filter_map(|grade| grade.part(&part.id));
-    let passing = results.filter(|own| own.status == PartStatus::Pass || own.standing == Standing::HandedIn);
+/// A person's score for a part counts in place of the grader's. A manual part only has to be handed in.
+fn passes(row: &Row, part: &Part) -> bool {
+    if let Some(points) = row.entered_points(&part.id)
+        && !part.is_manual()
+    {
+        return points >= part.public_points();
+    }
+    let result = row.graded().and_then(|graded| graded.grade.part(&part.id));
+    result.is_some_and(|own| own.status == PartStatus::Pass || own.standing == Standing::HandedIn)
+}
+
+fn pass_rate(part: &Part, graded: &[&Row]) -> PassRate {
+    let passing = graded.iter().filter(|row| passes(row, part));
     PassRate {
         id: part.id.clone(),
         is_manual: part.is_manual(),
         is_extra: part.extra,
-        percent: percent(passing.count(), grades.len()),
+        percent: percent(passing.count(), graded.len()),
     }
 }

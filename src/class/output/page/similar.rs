@@ -3,10 +3,11 @@
 use super::ClassPage;
 use super::highlights::{Highlight, Kind};
 use super::work::Works;
+use crate::class::gradebook::book::Gradebook;
 use crate::class::gradebook::row::Row;
 use crate::class::output::blocks::Block;
 use crate::class::output::groups::Group;
-use crate::class::output::similarity::{Pair, StudentCode};
+use crate::class::output::similarity::StudentCode;
 use crate::text::{counted, printable};
 use serde::Serialize;
 
@@ -17,6 +18,8 @@ pub(super) struct ShownGroup {
     /// Places in the page's list of students.
     students: Vec<usize>,
     earlier: Vec<String>,
+    /// The first member beside each of some others.
+    comparisons: Vec<Vec<Side>>,
 }
 
 /// `Pair` in `data.js`.
@@ -34,9 +37,10 @@ struct Side {
 }
 
 /// `rows` are sorted by id.
-pub(super) fn groups(groups: &[Group], rows: &[&Row]) -> Vec<ShownGroup> {
+pub(super) fn groups(page: &ClassPage, rows: &[&Row], works: &mut Works) -> Vec<ShownGroup> {
     let mut shown = Vec::new();
-    for (group, number) in groups.iter().zip(1..) {
+    for (group, number) in page.groups.iter().zip(1..) {
+        let pairs = &page.group_pairs[number - 1];
         let mut who = counted(group.students.len(), "student");
         if !group.earlier.is_empty() {
             who += &format!(" and {} of an earlier class", group.earlier.len());
@@ -45,9 +49,26 @@ pub(super) fn groups(groups: &[Group], rows: &[&Row]) -> Vec<ShownGroup> {
             title: format!("Group {number}: {who} have {}", group.likeness.words()),
             students: group.students.iter().filter_map(|id| place_of(id, rows)).collect(),
             earlier: group.earlier.iter().map(|id| printable(id)).collect(),
+            comparisons: pairs.iter().map(|pair| sides(pair.sides, &pair.blocks, rows, works)).collect(),
         });
     }
     shown
+}
+
+/// Whether so many are in the group that being in it says nothing of one student.
+pub(super) fn is_most_of_class(group: &Group, book: &Gradebook) -> bool {
+    let size = group.students.len();
+    let graded = book.rows.iter().filter(|row| row.graded().is_some());
+    group.earlier.is_empty() && size > 2 && 2 * size > graded.count()
+}
+
+fn sides(code: [&StudentCode; 2], blocks: &[Block], rows: &[&Row], works: &mut Works) -> Vec<Side> {
+    let mut sides = Vec::new();
+    for (side, code) in code.into_iter().enumerate() {
+        let work = works.add_code(code.sources, &numbered_blocks(blocks, side));
+        sides.push(Side { name: name_of(code, rows), work });
+    }
+    sides
 }
 
 fn place_of(id: &str, rows: &[&Row]) -> Option<usize> {
@@ -56,15 +77,8 @@ fn place_of(id: &str, rows: &[&Row]) -> Option<usize> {
 
 pub(super) fn pairs(page: &ClassPage, rows: &[&Row], works: &mut Works) -> Vec<ShownPair> {
     let mut shown = Vec::new();
-    for (at, pair) in page.pairs.iter().enumerate() {
-        let mut sides = Vec::new();
-        for (side, (code, _)) in pair.sides.iter().enumerate() {
-            let highlights = match page.blocks.get(at) {
-                Some(blocks) => numbered_blocks(blocks, side),
-                None => shared_lines(pair, side),
-            };
-            sides.push(Side { name: name_of(code, rows), work: works.add_code(code.sources, &highlights) });
-        }
+    for (pair, blocks) in page.pairs.iter().zip(page.blocks) {
+        let sides = sides([pair.sides[0].0, pair.sides[1].0], blocks, rows, works);
         shown.push(ShownPair { sides, percent: (pair.share * 100.0).round() as u32, runs: pair.shared_runs });
     }
     shown
@@ -74,23 +88,16 @@ fn numbered_blocks(blocks: &[Block], side: usize) -> Vec<Highlight> {
     let mut highlights = Vec::new();
     for (block, number) in blocks.iter().zip(1..) {
         let lines = &block.sides[side];
-        highlights.push(shared(&lines.file, lines.first, lines.last, number));
+        highlights.push(Highlight {
+            kind: Kind::Shared,
+            file: lines.file.clone(),
+            first: lines.first,
+            last: lines.last,
+            note: String::new(),
+            block: number,
+        });
     }
     highlights
-}
-
-/// For a pair that came without its blocks. All its shared lines are one block.
-fn shared_lines(pair: &Pair, side: usize) -> Vec<Highlight> {
-    let (_, files) = &pair.sides[side];
-    let mut highlights = Vec::new();
-    for (file, lines) in files {
-        highlights.extend(lines.iter().map(|&line| shared(file, line, line, 1)));
-    }
-    highlights
-}
-
-fn shared(file: &str, first: usize, last: usize, block: usize) -> Highlight {
-    Highlight { kind: Kind::Shared, file: file.to_owned(), first, last, note: String::new(), block }
 }
 
 /// The id, with the name if there is one. Gradescope's ids are only numbers.

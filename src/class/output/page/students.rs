@@ -1,10 +1,11 @@
 //! What the page's table and its fields for marks need to know of each student.
 
-use super::ClassPage;
+use super::{ClassPage, similar};
 use crate::class::gradebook::book::Gradebook;
 use crate::class::gradebook::field::Field;
 use crate::class::gradebook::line_comments::LineComment;
 use crate::class::gradebook::row::Row;
+use crate::class::input::concern::Concern;
 use crate::class::output::contents::write_up;
 use crate::class::output::leads;
 use crate::result::PartStatus;
@@ -24,8 +25,11 @@ pub(super) struct Student {
     status: &'static str,
     score: Option<f64>,
     explanation: String,
-    has_penalty: bool,
+    penalty: f64,
+    needs_recheck: bool,
+    is_excused_in_canvas: bool,
     attention: String,
+    concerns: Vec<&'static str>,
     verdict: String,
     deducted: Option<f64>,
     automatic: Option<f64>,
@@ -47,8 +51,11 @@ impl Student {
             status: row.status(),
             score: row.score(),
             explanation: short_explanation(row),
-            has_penalty: row.penalty > 0.0,
+            penalty: row.penalty,
+            needs_recheck: row.is_in_doubt() || row.has(Concern::ChangedSinceMarked),
+            is_excused_in_canvas: row.person.is_excused_in_canvas,
             attention: attention(page, row),
+            concerns: row.concerns.iter().map(|(concern, _)| concern.words()).collect(),
             verdict: row.verdict(page.book.max),
             deducted: row.graded().map(|graded| graded.grade.deducted()),
             automatic: row.graded().map(|graded| graded.grade.score),
@@ -76,20 +83,29 @@ pub(super) fn parts(book: &Gradebook) -> Vec<Value> {
     parts
 }
 
-/// The row's `attention`, without the names of a group's members. The filter would find each under all their names.
+/// The row's `attention`, with its groups in short. What most of the class shares is no reason to look at one student.
 fn attention(page: &ClassPage, row: &Row) -> String {
-    let mut text = page.details.attention(row);
+    let mut leads = page.details.of(row).leads.clone();
     for (group, number) in page.groups.iter().zip(1..) {
-        if group.students.contains(&row.person.id) {
-            let short = format!("group {number} ({})", group.likeness.words());
-            text = text.replace(&leads::describe(group, number), &short);
+        if group.students.binary_search(&row.person.id).is_err() {
+            continue;
+        }
+        let in_full = format!("in {}", leads::describe(group, number));
+        leads.retain(|lead| *lead != in_full);
+        if !similar::is_most_of_class(group, page.book) {
+            leads.push(format!("in group {number} ({})", group.likeness.words()));
         }
     }
-    printable(&text)
+    leads.insert(0, row.attention());
+    leads.retain(|item| !item.is_empty());
+    printable(&leads.join("; "))
 }
 
 /// Why the score is not the sum of the table's cells. Empty if it is.
 fn short_explanation(row: &Row) -> String {
+    if row.is_excused() {
+        return String::new();
+    }
     if row.overridden.is_some() {
         return "set by an override".to_owned();
     }
@@ -120,8 +136,8 @@ fn stored_marks(row: &Row) -> BTreeMap<String, String> {
             marks.insert(Field::Part(id.clone()).column(), points.to_string());
         }
     }
-    if let Some(total) = row.overridden {
-        marks.insert(Field::Override.column(), total.to_string());
+    if let Some(total) = row.entered_override() {
+        marks.insert(Field::Override.column(), total);
     }
     if let Some(text) = &row.comment {
         marks.insert(Field::Comment.column(), text.clone());
