@@ -27,6 +27,7 @@ jobs:
       - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal --no-self-update
       - run: rustup default 1.95
-      # These tests need Chrome, which the runner has, actionlint and root.
+      # These tests need Chrome, which the runner has, actionlint, strace and root.
+      - run: sudo apt-get update && sudo apt-get install -y strace
       - run: go install github.com/rhysd/actionlint/cmd/actionlint@latest
       - run: sudo env "PATH=$PATH:$HOME/go/bin" "RUSTUP_HOME=$HOME/.rustup" cargo test --locked --test suite -- --ignored
