@@ -35,8 +35,6 @@ impl Worth {
 struct Counted {
     points: f64,
     max: f64,
-    /// From 0 to 1, or more with extra credit.
-    share: f64,
 }
 
 /// The total of a student with full marks: that of all columns but the `drop_lowest` smallest.
@@ -46,7 +44,7 @@ pub(super) fn highest_total(columns: &[Worth], drop_lowest: usize) -> f64 {
     sizes.iter().skip(drop_lowest).sum()
 }
 
-/// The sum of the weighted scores, without those that are excused or are the lowest in percent.
+/// The sum of the weighted scores, without those that are excused or dropped.
 ///
 /// What is left is scaled to the [`highest_total`], so an excused kata counts as its average. One score is always left.
 pub(super) fn total(scores: &[Score], columns: &[Worth], drop_lowest: usize) -> Score {
@@ -58,24 +56,39 @@ pub(super) fn total(scores: &[Score], columns: &[Worth], drop_lowest: usize) -> 
             Score::Unknown => return Score::Unknown,
             Score::Excused => has_excuse = true,
             Score::Points(points) if column.max == 0.0 => extra += points * column.factor,
-            Score::Points(points) => counted.push(Counted {
-                points: points * column.factor,
-                max: column.weighted_max(),
-                share: points / column.max,
-            }),
+            Score::Points(points) => {
+                counted.push(Counted { points: points * column.factor, max: column.weighted_max() })
+            }
         }
     }
     if counted.is_empty() && has_excuse {
         return Score::Excused;
     }
-    // Of two equal shares, to drop the larger kata is better for the student.
-    counted.sort_by(|one, other| one.share.total_cmp(&other.share).then(other.max.total_cmp(&one.max)));
-    let kept = &counted[drop_lowest.min(counted.len().saturating_sub(1))..];
-    let mut points: f64 = kept.iter().map(|score| score.points).sum();
-    if has_excuse || kept.len() < counted.len() {
-        points *= highest_total(columns, drop_lowest) / kept.iter().map(|score| score.max).sum::<f64>();
+    let dropped = drop_lowest.min(counted.len().saturating_sub(1));
+    let mut points: f64 = counted.iter().map(|score| score.points).sum();
+    if has_excuse || dropped > 0 {
+        points = best_share(&mut counted, dropped) * highest_total(columns, drop_lowest);
     }
     Score::Points(rounded(points + extra))
+}
+
+/// The highest share of their points that the scores reach when this many are dropped.
+///
+/// The lowest percent is not always the one to drop: a large kata a little above it can pull the share down more. If it
+/// were dropped all the same, more points could give a lower total. So each round drops those that lie the most points
+/// below the share so far, until the share stops rising.
+fn best_share(scores: &mut [Counted], dropped: usize) -> f64 {
+    let mut best = 0.0;
+    loop {
+        let above_best = |score: &Counted| score.points - best * score.max;
+        scores.sort_by(|one, other| above_best(one).total_cmp(&above_best(other)));
+        let kept = &scores[dropped..];
+        let share = kept.iter().map(|it| it.points).sum::<f64>() / kept.iter().map(|it| it.max).sum::<f64>();
+        if share <= best {
+            return best;
+        }
+        best = share;
+    }
 }
 
 #[cfg(test)]
@@ -109,6 +122,31 @@ mod tests {
                 assert_eq!(total(shares), Points(350.0), "{shares:?}");
             }
             assert_eq!(total([0.0, 0.0, 1.0]), Points(175.0));
+        }
+    }
+
+    #[test]
+    fn a_large_kata_just_above_the_lowest_percent_is_dropped() {
+        let worth = columns([100.0, 250.0, 20.0], [1.0; 3]);
+        for large in [125.0, 130.0] {
+            assert_eq!(total(&[100.0, large, 10.2].map(Points), &worth, 1), Points(321.42));
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn more_points_never_give_a_lower_total(
+            maxima in proptest::array::uniform5(1.0..300.0),
+            shares in proptest::array::uniform5(0.0..1.0),
+            drop_lowest in 0..4_usize,
+        ) {
+            let worth = columns(maxima, [1.0; 5]);
+            let mut scores: Vec<Score> = maxima.iter().zip(shares).map(|(max, share): (_, f64)| Points(max * share)).collect();
+            let before = total(&scores, &worth, drop_lowest).points();
+            scores[0] = Points(maxima[0] * (shares[0] + 0.05));
+            assert!(total(&scores, &worth, drop_lowest).points() >= before);
         }
     }
 
