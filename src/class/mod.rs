@@ -35,6 +35,6 @@ pub(crate) use output::section_sheets::SECTIONS;
 pub use output::similarity::{Pair, StudentCode as Work, similar_pairs};
 pub(crate) use output::summary::Summary;
 pub(crate) use run::{ClassReport, Host, Report, Request, ScoreChange, run};
-pub(crate) use term::csv::is_gradebook;
+pub(crate) use term::csv::OldFile;
 pub(crate) use term::results::Results;
 pub(crate) use term::table::{Cell, Policy, Table, Weight};

@@ -149,7 +149,10 @@ fn a_file_of_someone_elses_is_never_replaced_or_removed() {
 fn the_gradebook_replaces_only_an_earlier_gradebook() {
     let week = Week::graded();
     week.write("term.csv", "student,other,total\r\ns1,1,1\r\n");
-    assert_eq!(week.totals(), ["5"; 3]);
+    for _ in 0..2 {
+        assert_eq!(week.totals(), ["5"; 3]);
+    }
+    assert!(read(week.path("term.old-1.csv")).contains("other") && !week.path("term.old-2.csv").exists());
     for own in [
         "id,name\ns1,One\n",
         "student,tiny,total,exam\ns1,5,5,71\n",

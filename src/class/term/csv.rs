@@ -18,15 +18,37 @@ fn cell(score: Score) -> String {
     }
 }
 
-/// Whether the file is laid out as a gradebook that we write, so that a new one may take its place.
-pub(crate) fn is_gradebook(bytes: &[u8]) -> bool {
-    let mut rows = csv::ReaderBuilder::new().has_headers(false).from_reader(bytes).into_records();
-    let Some(Ok(header)) = rows.next() else { return bytes.is_empty() };
-    if header.iter().take(CANVAS_HEADER.len()).eq(CANVAS_HEADER) {
-        // Canvas's own export has this header too. It has logins, and a row of points with no id.
-        return rows.all(|row| row.is_ok_and(|row| !row[1].is_empty() && row[3].is_empty()));
+/// What a file is, beside a new gradebook that is to take its place.
+pub(crate) enum OldFile {
+    /// A gradebook with no column that the new one lacks.
+    Outdated,
+    /// It is laid out as a gradebook, but someone may have added a column, or made it by hand.
+    HasOtherColumns,
+    NoGradebook,
+}
+
+impl OldFile {
+    pub(crate) fn of(old: &[u8], new: &[u8]) -> OldFile {
+        let rows_of = |bytes| csv::ReaderBuilder::new().has_headers(false).from_reader(bytes).into_records();
+        let mut rows = rows_of(old);
+        let Some(Ok(header)) = rows.next() else {
+            return if old.is_empty() { OldFile::Outdated } else { OldFile::NoGradebook };
+        };
+        let is_gradebook = if header.iter().take(CANVAS_HEADER.len()).eq(CANVAS_HEADER) {
+            // Canvas's own export has this header too. It has logins, and a row of points with no id.
+            rows.all(|row| row.is_ok_and(|row| !row[1].is_empty() && row[3].is_empty()))
+        } else {
+            header.get(0) == Some(STUDENT) && header.iter().next_back() == Some(TOTAL)
+        };
+        let new_header = rows_of(new).flatten().next().unwrap_or_default();
+        if !is_gradebook {
+            OldFile::NoGradebook
+        } else if header.iter().all(|column| new_header.iter().any(|new| new == column)) {
+            OldFile::Outdated
+        } else {
+            OldFile::HasOtherColumns
+        }
     }
-    header.get(0) == Some(STUDENT) && header.iter().next_back() == Some(TOTAL)
 }
 
 /// An assignment in Canvas's file.

@@ -1,6 +1,6 @@
 //! `kata gradebook`.
 
-use crate::class::{Cell, Policy, Results, Table, Weight, is_gradebook, is_graders_file};
+use crate::class::{Cell, OldFile, Policy, Results, Table, Weight, is_graders_file};
 use crate::cli::{Outcome, output};
 use crate::error::{AtPath, Error, Result};
 use crate::text::counted;
@@ -64,9 +64,31 @@ impl Gradebook {
             Format::Csv => table.to_csv(),
             Format::Canvas => table.to_canvas_csv(self.canvas_total.as_deref())?,
         };
+        self.make_room_for(&bytes)?;
         crate::files::write(&self.out, bytes)?;
         self.say_summary(&table);
         Ok(Outcome::Good)
+    }
+
+    /// Sees to it that nothing is lost with the file that `--out` names now.
+    fn make_room_for(&self, new: &[u8]) -> Result<()> {
+        if !self.out.is_file() {
+            return Ok(());
+        }
+        let out = self.out.display();
+        let old = std::fs::read(&self.out).reading(&self.out)?;
+        match OldFile::of(&old, new) {
+            OldFile::Outdated => Ok(()),
+            OldFile::NoGradebook => Err(Error::Usage(format!(
+                "{out} is there already, and is not as `kata gradebook` writes it; give --out another name"
+            ))),
+            OldFile::HasOtherColumns => {
+                let mut names = (1..).map(|number| self.out.with_extension(format!("old-{number}.csv")));
+                let copy = names.find(|name| !name.exists()).unwrap_or_default();
+                output::warn(&format!("{out} had other columns, and is kept as {}", copy.display()));
+                crate::files::write(&copy, old)
+            }
+        }
     }
 
     fn check_arguments(&self) -> Result<()> {
@@ -78,10 +100,6 @@ impl Gradebook {
             format!("the gradebook is a CSV file; give {out} a name that ends in .csv")
         } else if is_graders_file(&self.out) {
             format!("{out} belongs to a results folder; give --out another name")
-        } else if self.out.is_file() && !is_gradebook(&std::fs::read(&self.out).reading(&self.out)?) {
-            format!(
-                "{out} is there already, and is not as `kata gradebook` writes it; give --out another name"
-            )
         } else if self.canvas_total.is_some() && self.format != Format::Canvas {
             "--canvas-total needs --format canvas".to_owned()
         } else {
