@@ -177,7 +177,9 @@ fn what_someone_wrote_in_the_graders_files_is_kept() {
     assert_eq!(read(week.path("out/students/s1/essay.pdf")), "with red ink");
 
     week.write("class/s1/essay.pdf", "second try");
+    week.write("out/marks.csv", &(read(week.path("out/marks.csv")) + "Marked up to here\r\n"));
     week.run("regrade out");
+    assert!(read(week.path("out/edited/2/marks.csv")).contains("Marked up to here"));
     assert_eq!(read(week.path("out/students/s1/essay.pdf")), "second try");
     assert_eq!(read(week.path("out/edited/1/students/s1/essay.pdf")), "with red ink");
 }

@@ -23,7 +23,7 @@ pub(crate) struct EditedSheet {
 /// What there is to say of the files that were taken in.
 pub(crate) struct Intake {
     pub(crate) notes: Vec<String>,
-    /// The sheets that also have something which is no mark, such as a column of private notes.
+    /// The sheets that also have something which is no mark, such as a column or a row of private notes.
     pub(crate) partly_read: BTreeSet<PathBuf>,
 }
 

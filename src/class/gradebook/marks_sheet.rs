@@ -47,7 +47,9 @@ impl Changes<'_> {
             self.found.notes.extend(sheet.encoding_note());
             self.require_these_handins(&sheet)?;
             let unread = unread_columns(&sheet, &known, &names);
-            if !unread.is_empty() {
+            let is_nobodys = |line: &Line| self.class.with_key(line.cell(sheet.column(&WHO))).is_empty();
+            let has_text = |line: &&Line| line.cells.iter().any(|cell| !is_blank(cell.trim()));
+            if !unread.is_empty() || sheet.rows.iter().filter(has_text).any(is_nobodys) {
                 self.found.partly_read.insert(path.to_owned());
             }
             self.found.notes.extend(unread);
