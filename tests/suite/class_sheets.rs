@@ -360,3 +360,13 @@ fn an_encoding_other_than_utf_8_is_named() {
     }
     assert!(!said.contains("1.csv is not"), "{said}");
 }
+
+#[test]
+fn a_plain_roster_may_have_quotes_but_must_close_them() {
+    let class = class(&["s1"]);
+    write(class.path("roster.csv"), "\"s1\"\ns2\n");
+    stdout(grade(&class, &[]).args(["--roster", "roster.csv"]), 0);
+    assert_eq!(class.table("grades.csv", &["student"]), ["s1", "s2"]);
+    write(class.path("roster.csv"), "s1\n\"s2\ns3\n");
+    assert_error(grade(&class, &[]).args(["--roster", "roster.csv"]), 2, &["line 2", "never closed"]);
+}

@@ -6,7 +6,7 @@ use crate::text::{joined, rounded};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-const POINTS_POSSIBLE: &str = "Points Possible";
+pub(super) const POINTS_POSSIBLE: &str = "Points Possible";
 const MOST_POINTS: f64 = 1e9;
 
 pub(super) fn is_canvas_gradebook(sheet: &Sheet) -> bool {
@@ -16,7 +16,7 @@ pub(super) fn is_canvas_gradebook(sheet: &Sheet) -> bool {
         && (has(&["sis login id", "sis user id"]) || points_row(sheet).is_some())
 }
 
-fn points_row(sheet: &Sheet) -> Option<&Line> {
+pub(super) fn points_row(sheet: &Sheet) -> Option<&Line> {
     sheet.rows.iter().find(|line| line.cell(0).contains(POINTS_POSSIBLE))
 }
 

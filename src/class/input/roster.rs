@@ -1,7 +1,7 @@
 //! The list of who should have handed in: any table with ids, addresses or names, such as Canvas's gradebook
 //! or GitHub Classroom's roster.
 
-use super::canvas_gradebook::{self, PointsPossible, is_canvas_gradebook};
+use super::canvas_gradebook::{self, POINTS_POSSIBLE, PointsPossible, is_canvas_gradebook, points_row};
 use super::concern::Concern;
 use super::ignored::Ignored;
 use super::people::{People, Person, plain_key};
@@ -104,7 +104,13 @@ impl Roster {
                 sheet.name
             ));
         }
-        for line in &sheet.rows {
+        let points_row = points_row(sheet).map(|line| line.number);
+        if assignment.is_some() && points_row.is_none() {
+            roster
+                .notes
+                .push(format!("{} has no row `{POINTS_POSSIBLE}`, so scores are not scaled", sheet.name));
+        }
+        for line in sheet.rows.iter().filter(|line| Some(line.number) != points_row) {
             let Some(mut person) = person(sheet, line, is_canvas) else {
                 roster.ignored.push(Ignored::row(sheet, line, "it has no student's id or name"));
                 continue;
@@ -127,9 +133,18 @@ impl Roster {
     fn from_list(path: &Path) -> Result<Roster> {
         let mut roster = Roster::default();
         let text = sheet::text_of(path, &mut roster.notes)?;
-        let ids: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        if !ids.iter().any(|id| id.contains([',', ';', '\t', '|'])) {
-            roster.people.extend(ids.into_iter().map(|id| Listed::with_id(id, Reading::Student)));
+        if text.lines().any(|line| line.trim().contains([',', ';', '\t', '|'])) {
+            return Ok(roster);
+        }
+        for (line, number) in text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
+            let id = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line);
+            if id.starts_with('"') {
+                return Err(Error::Usage(format!(
+                    "{}, line {number}: its quote is never closed",
+                    path.display()
+                )));
+            }
+            roster.people.push(Listed::with_id(id, Reading::Student));
         }
         Ok(roster)
     }

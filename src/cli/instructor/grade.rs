@@ -148,7 +148,7 @@ impl Grade {
             Report::Class(report) => {
                 say_concerns(&report.book, &report.ignored);
                 say_leads(&report);
-                say_what_changed(&report.changed_options, &report.changed_scores);
+                say_what_changed(&report);
                 self.say_what_is_next(&report);
                 outcome(report.book.rows.iter().filter_map(|row| row.finding.as_ref()))
             }
@@ -285,7 +285,8 @@ fn say_leads(report: &ClassReport) {
     say_list(class::ONLY_PUBLIC_CHECKS, &report.leads.only_public_checks, attention);
 }
 
-fn say_what_changed(options: &[String], moves: &[ScoreChange]) {
+fn say_what_changed(report: &ClassReport) {
+    let ClassReport { changed_options: options, changed_scores: moves, book, .. } = report;
     if !options.is_empty() {
         output::say(&format!("\noptions that differ from the last run ({}):", options.len()));
     }
@@ -297,7 +298,10 @@ fn say_what_changed(options: &[String], moves: &[ScoreChange]) {
     }
     let shown = |score: Option<f64>| score.map_or("no grade".to_owned(), |score| score.to_string());
     for ScoreChange { student, old, new } in moves {
-        output::say(&format!("  - {student}  {} -> {}", shown(*old), shown(*new)));
+        let is_excused =
+            new.is_none() && book.rows.iter().any(|row| row.person.id == *student && row.is_excused());
+        let new = if is_excused { "excused".to_owned() } else { shown(*new) };
+        output::say(&format!("  - {student}  {} -> {new}", shown(*old)));
     }
 }
 
