@@ -1,7 +1,7 @@
 //! The copies that editors, merges and file managers leave beside a file. One in a skeleton may hold the solution.
 
 use super::{CHECKS, Kata, MANIFEST};
-use crate::files::slashed;
+use crate::files::{Files, slashed};
 use std::path::Path;
 
 /// As in `x.rs.bak`, `x.bak.rs` and `x.rs.bak2`.
@@ -37,6 +37,20 @@ fn is_a_copy(name: &str) -> bool {
     let name = name.to_lowercase();
     let is_rust_copy = name.contains(".rs.") || (name.ends_with(".rs") && name.contains([' ', '(']));
     is_rust_copy || name.starts_with("copy of ") || name.contains(" copy") || name.contains("(copy")
+}
+
+/// Whether the file has the bytes of the original, or is named like a backup of it.
+pub(crate) fn is_copy_of(path: &str, original: &str, files: &Files) -> bool {
+    let has_same_bytes = files.get(path).is_some_and(|it| !it.is_empty() && files.get(original) == Some(it));
+    let name = |path: &str| Path::new(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let stem = Path::new(original).file_stem().unwrap_or_default().to_string_lossy();
+    let is_stem = |(before, after): (&str, &str)| {
+        !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+    };
+    let is_backup = has_backup_name(path) && name(path).split_once(&*stem).is_some_and(is_stem);
+    // As in `x (1).txt`, `x 2.txt` and `x - Kopie.txt`.
+    let rest = path.strip_prefix(&format!("{}{stem}", crate::syntax::folder_of(original)));
+    has_same_bytes || is_backup || rest.is_some_and(|rest| rest.starts_with([' ', '(']))
 }
 
 impl Kata {

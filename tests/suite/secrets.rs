@@ -179,7 +179,7 @@ fn a_file_is_hidden_only_if_no_public_test_may_open_it() {
         let files = [("tests/t.rs", tests.as_str()), ("tests/list", "d/b.in\n")];
         let desk = Desk::new("tests = ['t::open']\nhidden_tests = ['t::closed']", &files);
         for name in data {
-            write(desk.path("course/skeleton/ex/tests").join(name), "1");
+            write(desk.path("course/skeleton/ex/tests").join(name), name.replace(['/', '.'], "_"));
         }
         let given = desk.public_files();
         let missing =
@@ -414,4 +414,96 @@ fn read_secret(name: &str) -> String { std::fs::read_to_string(format!(\"tests/{
     write(desk.path("handout/ex/src/lib.rs"), STUB.replace("todo!()", BODY));
     assert_full(&graded(kata(&desk.path("handout/ex")).arg("check")));
     assert_eq!(graded(&mut desk.run("check handout/ex --kata ex")).score, 4.0);
+}
+
+const NAMESAKES: &str = r#"use ex::total;
+struct Oracle(&'static str);
+impl Oracle { fn new() -> Oracle { Oracle("secret") } fn len(&self) -> usize { "secret".len() } }
+impl From<Oracle> for u32 { fn from(_secret: Oracle) -> u32 { 0 } }
+fn expected() -> &'static str { "secret" }
+fn input() -> &'static str { "secret" }
+fn cases() -> &'static str { "secret" }
+fn trim() -> &'static str { "secret" }
+struct Row { cases: u32 }
+impl Row { fn new() -> &'static str { "secret" } fn cases(&self) -> &str { "secret" } }
+mod a { pub const CASES: &str = "1"; pub const MORE: &str = "1"; }
+mod b { pub const CASES: &str = "secret"; pub const MORE: &str = "secret"; }
+use a::MORE;
+macro_rules! same { ($input:expr, $sum:expr) => { let expected = $sum; assert_eq!(total($input), expected); }; }
+
+#[test]
+fn open() {
+    assert_eq!(total(&String::new()) as usize, "".trim().len());
+    for (input, expected) in [(a::CASES, 1), (MORE, 1)] {
+        assert_eq!(total(input), expected, "{input}");
+        same!(input, expected);
+    }
+    assert_eq!(Row { cases: 1 }.cases, ["1"].map(|input| total(input))[0]);
+}
+
+#[test]
+fn closed() {
+    let _ = (Oracle::new().len(), u32::from(Oracle::new()), Row::new(), Row { cases: 1 }.cases());
+    assert_eq!(total("1"), 1, "{:?}", [expected(), input(), cases(), trim(), b::CASES, b::MORE]);
+}
+"#;
+
+/// Exports the files, whose `open` tests must then pass in a handout that has no secret.
+fn assert_exported_without_secrets(files: &[(&str, &str)]) -> Desk {
+    let desk = Desk::new("tests = ['t::open']\nhidden_tests = ['t::closed']", files);
+    desk.export().assert().success();
+    let copy = read(desk.path("handout/ex/tests/t.rs"));
+    assert_eq!(with_secret(files_in(&desk.path("handout"))), [""; 0], "{copy}");
+    write(desk.path("handout/ex/src/lib.rs"), STUB.replace("todo!()", BODY));
+    assert_full(&graded(kata(&desk.path("handout/ex")).arg("check")));
+    desk
+}
+
+#[test]
+fn variables_fields_methods_and_other_modules_keep_no_hidden_helper_of_their_name() {
+    assert_exported_without_secrets(&[("tests/t.rs", NAMESAKES)]);
+}
+
+#[test]
+fn a_public_test_keeps_the_helpers_that_it_reaches_in_a_roundabout_way() {
+    let uses = r#"
+    { let one = one(); assert_eq!(one, 1); }
+    for two in 0..two() { let _ = two; }
+    if let Some(three) = None::<u32> { let _ = three; } else { three(); }
+    let _ = (|four: u32| four, vec![four(); 2], other::five(), outer::six(), Alias::seven(), made().eight());
+    let nine = 9;
+    let _ = (call!(nine), nine, u32::TEN, 1.twice(), std::mem::take(&mut made()), matches!(1, ELEVEN if true));
+    assert_eq!(ex::total("1"), 1, "{:WIDTH$}", twelve());"#;
+    let helpers = "fn one() -> u32 { 1 }\nfn two() -> u32 { 2 }\nfn three() {}\nfn four() -> u32 { 4 }
+mod inner { pub fn five() {} pub fn six() {} }\nuse inner as other;\nmod outer { pub use crate::inner::*; }
+struct Case;\ntype Alias = Case;\nfn made() -> Case { Case }
+impl Case { fn seven() {} fn eight(&self) {} fn nine() {} }
+impl Default for Case { fn default() -> Case { Case } }
+macro_rules! call { ($name:ident) => { Case::$name() }; }
+mod traits { pub trait Ten { const TEN: u32 = 10; fn twice(&self) {} } impl Ten for u32 {} }\nuse traits::Ten;
+mod far { pub fn twelve() -> u32 { 12 } }\nuse far::*;\nconst ELEVEN: u32 = 11;\nconst WIDTH: usize = 1;";
+    let by_name = "(one(), two(), three(), four(), inner::five(), inner::six(), Case::seven(), Case::eight(&Case), \
+                   Case::nine(), <u32 as Ten>::TEN, Case::default(), far::twelve(), ELEVEN, WIDTH, \"secret\")";
+    let tests = format!(
+        "{helpers}\n#[test] fn open() {{ {uses} }}\n#[test] fn closed() {{ let _ = {by_name}; {uses} }}\n"
+    );
+    assert_exported_without_secrets(&[("tests/t.rs", &tests)]);
+}
+
+#[test]
+fn copies_of_a_hidden_file_are_hidden_unless_a_public_test_names_them() {
+    let tests = r#"fn sum(n: &str) -> u32 { ex::total(&std::fs::read_to_string(format!("tests/data/{n}.txt")).unwrap()) }
+#[test] fn open() { assert_eq!(sum("same"), sum("big.bak")); }
+#[test] fn closed() { assert_eq!(sum("big"), 77); }
+"#;
+    let copies = ["big copy", "big (1)", "big - Copy", "big (copy)", "big.old", "Copy of big", "big - Kopie"];
+    let copies = copies.map(|name| format!("tests/data/{name}.txt"));
+    let mut files =
+        vec![("tests/t.rs", tests), ("tests/data/big.bak.txt", "77"), ("tests/data/bigger.txt", "1")];
+    files.extend(["tests/data/big.txt", "tests/data/same.txt", "spare.txt"].map(|name| (name, "70 7")));
+    files.extend(copies.iter().map(|name| (name.as_str(), "an older secret")));
+    let desk = assert_exported_without_secrets(&files);
+    let data = files_in(&desk.path("handout/ex/tests/data"));
+    assert_eq!(Vec::from_iter(data.keys()), ["big.bak.txt", "bigger.txt", "same.txt"]);
+    assert!(!desk.path("handout/ex/spare.txt").exists());
 }

@@ -82,10 +82,7 @@ impl Item {
     /// Its tokens, without those of the items inside it. A name of a `use` line has its whole path.
     pub fn own_tokens(&self) -> Vec<SyntaxToken> {
         if self.node.kind() == SyntaxKind::USE_TREE {
-            let mut paths: Vec<ast::Path> =
-                self.node.ancestors().filter_map(|node| ast::UseTree::cast(node)?.path()).collect();
-            paths.reverse();
-            return paths.iter().flat_map(|path| syntax::tokens(path.syntax())).collect();
+            return tokens_of_import(&self.node);
         }
         let inner = self.node.children().find(|child| child.kind() == SyntaxKind::ITEM_LIST);
         let end = inner.or_else(|| methods(&self.node)).map(|list| list.text_range().start());
@@ -196,7 +193,7 @@ impl TestCode {
         for number in 0..self.items.len() {
             let item = &self.items[number];
             let more = match item.node.kind() {
-                SyntaxKind::TRAIT => item.node.descendants().filter_map(function_name).collect(),
+                SyntaxKind::TRAIT => item.node.descendants().filter_map(member_name).collect(),
                 SyntaxKind::IMPL => self.names_of_impl(item),
                 SyntaxKind::MACRO_CALL => statics_made_by(item),
                 SyntaxKind::USE_TREE => self.imported_names(item, &types),
@@ -227,7 +224,7 @@ impl TestCode {
     fn names_of_impl(&self, item: &Item) -> Vec<String> {
         let Some(block) = ast::Impl::cast(item.node.clone()) else { return Vec::new() };
         let words = |ty: Option<ast::Type>| ty.map(|ty| syntax::words(ty.syntax())).unwrap_or_default();
-        let mut own_types = words(block.self_ty());
+        let mut own_types = [words(block.self_ty()), words(block.trait_())].concat();
         own_types.retain(|word| {
             self.items.iter().any(|it| ast::Adt::can_cast(it.node.kind()) && it.names.contains(word))
         });
@@ -240,7 +237,7 @@ impl TestCode {
 
     /// A trait is used without its name. So an import that may be a trait from elsewhere has no name, and stays.
     fn imported_names(&self, item: &Item, types: &BTreeSet<String>) -> Vec<String> {
-        let mut path = path_of(item);
+        let mut path = path_of(&item.node);
         path.retain(|name| name != "self");
         let Some(original) = path.last().filter(|_| !is_glob(&item.node)) else { return Vec::new() };
         let rename = item.node.children().find_map(|child| syntax::name_of(&child));
@@ -258,7 +255,7 @@ impl TestCode {
 
     /// The names that `use module::*` brings in, if it is a module of the test code and all of them are known.
     fn names_behind_glob(&self, glob: &Item) -> Vec<String> {
-        let Some(module) = path_of(glob).pop() else { return Vec::new() };
+        let Some(module) = path_of(&glob.node).pop() else { return Vec::new() };
         let is_the_module = |parent: &usize| {
             self.items[*parent].node.kind() == SyntaxKind::MODULE
                 && self.items[*parent].names.contains(&module)
@@ -282,21 +279,28 @@ fn included_file(file: &str, item: &SyntaxNode) -> Option<String> {
     is_include.then(|| syntax::resolved(&format!("{}{path}", syntax::folder_of(file))))
 }
 
-fn function_name(node: SyntaxNode) -> Option<String> {
-    syntax::name_of(&node).filter(|_| node.kind() == SyntaxKind::FN)
+fn member_name(node: SyntaxNode) -> Option<String> {
+    syntax::name_of(&node).filter(|_| matches!(node.kind(), SyntaxKind::FN | SyntaxKind::CONST))
 }
 
-/// Its own name, and those of its methods.
+/// Its own name, and those of its methods and constants.
 fn names_of_trait(item: &Item) -> Vec<String> {
-    syntax::name_of(&item.node).into_iter().chain(item.node.descendants().filter_map(function_name)).collect()
+    syntax::name_of(&item.node).into_iter().chain(item.node.descendants().filter_map(member_name)).collect()
 }
 
-fn is_glob(node: &SyntaxNode) -> bool {
+pub(super) fn is_glob(node: &SyntaxNode) -> bool {
     ast::UseTree::cast(node.clone()).is_some_and(|tree| tree.star_token().is_some())
 }
 
-fn path_of(import: &Item) -> Vec<String> {
-    let words = import.own_tokens().into_iter().map(|token| token.text().to_owned());
+fn tokens_of_import(import: &SyntaxNode) -> Vec<SyntaxToken> {
+    let mut paths: Vec<ast::Path> =
+        import.ancestors().filter_map(|node| ast::UseTree::cast(node)?.path()).collect();
+    paths.reverse();
+    paths.iter().flat_map(|path| syntax::tokens(path.syntax())).collect()
+}
+
+pub(super) fn path_of(import: &SyntaxNode) -> Vec<String> {
+    let words = tokens_of_import(import).into_iter().map(|token| token.text().to_owned());
     words.filter(|word| word != "::").collect()
 }
 

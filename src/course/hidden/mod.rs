@@ -7,11 +7,13 @@
 mod cutting;
 mod data_files;
 mod items;
+mod links;
+mod mentions;
 mod usage;
 
 use super::package::{self, DRIVERS, Package, PackageCheck, SOURCE_FOLDER, TESTS_FOLDER};
 use super::test_crates::{TestCrate, test_crates};
-use super::{CHECKS, Check, Kata};
+use super::{CHECKS, Check, Kata, backups};
 use crate::files::Files;
 use crate::syntax::{self, Sources};
 use data_files::Strings;
@@ -144,8 +146,11 @@ impl Package {
         let hidden_folders: Vec<&str> = crate_folders.filter(|folder| *folder != TESTS_FOLDER).collect();
         let (opened_by_hidden, opened_by_public) =
             (hidden.opened_folders(&data), public.opened_folders(&data));
+        let is_needed = |name: &str| {
+            is_always_public(kata, name) || is_listed(&self.given_files, name) || public.names(name)
+        };
         let is_hidden = |name: &String| {
-            if is_always_public(kata, name) || is_listed(&self.given_files, name) || public.names(name) {
+            if is_needed(name) {
                 return false;
             }
             if is_listed(&self.hidden_files, name) || hidden_folders.iter().any(|it| name.starts_with(it)) {
@@ -153,7 +158,14 @@ impl Package {
             }
             (hidden.names(name) || is_listed(&opened_by_hidden, name)) && !is_listed(&opened_by_public, name)
         };
-        data.keys().filter(|name| is_hidden(name)).cloned().collect()
+        let mut secrets = usage.hidden_modules(code);
+        secrets.extend(data.keys().filter(|name| is_hidden(name)).cloned());
+        let is_hidden_copy = |name: &String| {
+            !is_needed(name)
+                && !is_listed(&opened_by_public, name)
+                && secrets.iter().any(|secret| backups::is_copy_of(name, secret, files))
+        };
+        data.keys().filter(|name| secrets.contains(*name) || is_hidden_copy(name)).cloned().collect()
     }
 
     /// The strings that `kata.toml` gives to drivers and to the program.
