@@ -3,7 +3,7 @@
 #[allow(dead_code)]
 mod support;
 
-use kata::verify::{Expectation, samples};
+use kata::internals::{Expectation, samples};
 use std::path::Path;
 use std::process::Command;
 use support::{KATA, Solved, median, peak_megabytes};
@@ -44,7 +44,7 @@ fn class(size: usize, work: Work) -> TempDir {
                     text = text.replacen(old, new, 1);
                 }
             }
-            kata::files::write(&folder.path().join(format!("class/student-{number:04}/{file}")), text)
+            kata::internals::write(&folder.path().join(format!("class/student-{number:04}/{file}")), text)
                 .expect("a file");
         }
     }

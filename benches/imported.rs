@@ -21,7 +21,7 @@ fn library(body: &str) -> String {
 }
 
 fn write(path: &Path, text: &str) {
-    kata::files::write(path, text).expect("a file");
+    kata::internals::write(path, text).expect("a file");
 }
 
 /// Writes an exercise and its solution into `folder`, and returns their paths.

@@ -6,8 +6,8 @@
 mod support;
 
 use kata::course::Course;
-use kata::syntax::Sources;
-use kata::verify::{Expectation, samples};
+use kata::internals::Sources;
+use kata::internals::{Expectation, samples};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use std::io::{Read, Write};
 use std::process::Command;
@@ -22,7 +22,7 @@ fn main() {
     // Kivipeli has the same code as rps.
     for id in ["lotto", "rps", "racquetball"] {
         let kata = Course::shipped().kata(id).expect("a shipped kata");
-        let reference = kata.reference().expect("a reference");
+        let reference = kata::internals::reference(&kata).expect("a reference");
         let mut right = Solved::new(id);
         let mut wrong = Solved::new(id);
         for sample in samples(&kata).expect("the solutions") {

@@ -22,14 +22,12 @@ pub enum Error {
 
 impl Error {
     /// The error that is shown in place of a panic.
-    #[doc(hidden)]
-    pub fn bug() -> Error {
+    pub(crate) fn bug() -> Error {
         Error::Fault("the grader has a bug, which is not your fault; run it with RUST_BACKTRACE=1 and report what it prints".to_owned())
     }
 
     /// The exit code of a command that ends with this error.
-    #[doc(hidden)]
-    pub fn exit_code(&self) -> u8 {
+    pub(crate) fn exit_code(&self) -> u8 {
         match self {
             Error::Usage(_) => 2,
             Error::Fault(_) | Error::Cancelled => 3,
@@ -38,8 +36,7 @@ impl Error {
 }
 
 /// Turns a failed file operation into an error that has its path and says what to do.
-#[doc(hidden)]
-pub trait AtPath<T> {
+pub(crate) trait AtPath<T> {
     fn reading(self, path: &Path) -> Result<T>;
     fn writing(self, path: &Path) -> Result<T>;
 }

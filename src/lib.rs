@@ -24,52 +24,36 @@ pub mod pipeline;
 pub mod read;
 pub mod result;
 
+#[path = "../runtime/wire/mod.rs"]
+pub mod wire;
+
+#[doc(hidden)]
+pub mod internals;
+
+#[cfg(feature = "instructor")]
+mod class;
 mod cli;
 mod compiler;
 mod edits;
+#[cfg(feature = "instructor")]
+mod export;
+mod files;
 #[cfg(feature = "instructor")]
 mod import;
 mod judging;
 #[cfg(feature = "instructor")]
 mod locked_folder;
-mod released;
+mod platform;
+mod report;
+mod rules;
+mod run;
 mod score;
+mod syntax;
+mod text;
 mod trace;
-
-// These are public only because a release had them so. New code in them is `pub(crate)`.
 #[cfg(feature = "instructor")]
-#[doc(hidden)]
-pub mod class;
-#[cfg(feature = "instructor")]
-#[doc(hidden)]
-pub mod export;
-#[doc(hidden)]
-pub mod files;
-#[doc(hidden)]
-pub mod platform;
-#[doc(hidden)]
-pub mod report;
-#[doc(hidden)]
-pub mod rules;
-#[doc(hidden)]
-pub mod run;
-#[doc(hidden)]
-pub mod syntax;
-#[doc(hidden)]
-pub mod text;
-#[cfg(feature = "instructor")]
-#[doc(hidden)]
-pub mod verify;
-#[doc(hidden)]
-#[path = "../runtime/wire/mod.rs"]
-pub mod wire;
-#[doc(hidden)]
-pub mod work;
-
-#[doc(hidden)]
-pub use cli::run_command_line;
-#[doc(hidden)]
-pub use released::{judge, repair};
+mod verify;
+mod work;
 
 /// Property tests run the same cases each time.
 #[cfg(test)]

@@ -73,8 +73,8 @@ impl Draft {
             let (file, offset) = mend.place();
             let Some(old) = before.get(file) else { continue };
             let Some(unit) = Unit::at(file, &syntax::parse(old), offset.saturating_sub(1)) else { continue };
-            // A package's draft holds the kata's tests too, and only the student's files are mended.
-            if unit.is_test || !self.mended.contains_key(file) {
+            // A package's draft holds the kata's tests too, and only the student's files are repaired.
+            if unit.is_test || !self.repaired.contains_key(file) {
                 continue;
             }
             let (addition, place) = match mend {
@@ -102,7 +102,7 @@ impl Draft {
 
     /// At the file's end, so that no line moves.
     fn add_import(&mut self, file: &str, line: &str) {
-        if !has_line(&self.mended[file], line) {
+        if !has_line(&self.repaired[file], line) {
             self.insert(file, self.working[file].len(), &format!("\n{line}\n"));
         }
     }

@@ -48,8 +48,8 @@ pub(super) fn of(diagnostic: &Diagnostic, kata: &Kata, draft: &Draft, code: &Gen
 fn apply(fix: &Fix, kata: &Kata, draft: &Draft, code: &Generated) -> Option<Correction> {
     let mut edits = first_alternative(fix, code)?;
     let file = edits.first()?.location.file.clone();
-    // The mended copy has only the student's files, and not given.rs or the tests of a package.
-    if !draft.mended.contains_key(&file) {
+    // The repaired copy has only the student's files, and not given.rs or the tests of a package.
+    if !draft.repaired.contains_key(&file) {
         return None;
     }
     let mut text = draft.working.get(&file)?.clone();

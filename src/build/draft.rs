@@ -13,7 +13,7 @@ use crate::wire::BROKEN_BODY;
 #[derive(Clone)]
 pub struct Draft {
     /// The code with its repairs, which is what the rules see.
-    pub mended: Sources,
+    pub repaired: Sources,
     /// The same, with spaces in place of what does not compile.
     pub working: Sources,
     pub repairs: Vec<Repair>,
@@ -43,7 +43,7 @@ pub struct Rejected {
 impl Draft {
     pub(crate) fn of(sources: Sources) -> Draft {
         let working = sources.clone();
-        Draft { mended: sources, working, repairs: Vec::new(), rejected: Vec::new(), notes: Vec::new() }
+        Draft { repaired: sources, working, repairs: Vec::new(), rejected: Vec::new(), notes: Vec::new() }
     }
 
     /// Takes the unit out of the working copy.
@@ -102,7 +102,7 @@ impl Draft {
 
     /// Inserts text into both copies of a file, and moves what is known to lie after it.
     pub(super) fn insert(&mut self, file: &str, offset: usize, text: &str) {
-        for copy in [&mut self.mended, &mut self.working] {
+        for copy in [&mut self.repaired, &mut self.working] {
             if let Some(code) = copy.get_mut(file).filter(|code| code.is_char_boundary(offset)) {
                 code.insert_str(offset, text);
             }

@@ -3,7 +3,7 @@
 //! What a teacher would fix by hand is repaired in the grader's own copy, the draft. A function that still does
 //! not compile gets a body that panics, and the rest is built again. A student's Cargo.toml is never used.
 
-mod built;
+pub(crate) mod built;
 pub(crate) mod compiler_repairs;
 mod corrections;
 pub(crate) mod draft;
@@ -32,14 +32,9 @@ mod variants;
 mod warnings;
 
 pub use crate::compiler::Builder;
-#[doc(hidden)]
-pub use crate::compiler::{Builder as Workshop, Cache, LIBRARIES_LOCK, LIBRARIES_MANIFEST};
-#[doc(hidden)]
-pub use built::Built;
-#[doc(hidden)]
-pub use student::build;
-#[doc(hidden)]
-pub use test_list::TestFunction;
+pub(crate) use built::Built;
+pub(crate) use student::build;
+pub(crate) use test_list::TestFunction;
 
 pub(crate) use built::{BuiltPackage, BuiltTest};
 pub(crate) use built::{Linted, Style};

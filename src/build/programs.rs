@@ -17,8 +17,7 @@ const MOST_ERRORS: usize = 3;
 
 impl Builder {
     /// The probe of the reference solution, or `None` in a student's copy of a course.
-    #[doc(hidden)]
-    pub fn reference(&self, kata: &Kata) -> Result<Option<ProbeBinary>> {
+    pub(crate) fn reference(&self, kata: &Kata) -> Result<Option<ProbeBinary>> {
         let Some(sources) = kata.reference() else { return Ok(None) };
         if !kata.is_package() {
             let source = ProbeSource::of_solution(kata, &sources, Goal::Probe);
@@ -34,8 +33,7 @@ impl Builder {
     }
 
     /// The probe of the kata's `checks.rs`.
-    #[doc(hidden)]
-    pub fn examiner(&self, kata: &Kata) -> Result<ProbeBinary> {
+    pub(crate) fn examiner(&self, kata: &Kata) -> Result<ProbeBinary> {
         let program = self.kept_probe(kata, &ProbeSource::of_checks(kata), Goal::Examiner)?;
         let limits = Limits {
             call_milliseconds: 20_000,

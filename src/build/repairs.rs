@@ -22,20 +22,20 @@ pub(super) fn first_draft(kata: &Kata, submission: &Submission, prints: Prints) 
         take_out_unparsable(&mut draft, kata, submission, file);
     }
     if kata.repairs.is_some() {
-        for file in names::files_that_hide_a_function(kata, &draft.mended) {
+        for file in names::files_that_hide_a_function(kata, &draft.repaired) {
             draft.note_that_build_fails(submission, file);
         }
-        draft.repairs.extend(names::fix_spelling(kata, submission, &mut draft.mended));
-        draft.repairs.extend(names::fix_headers(kata, submission, &mut draft.mended));
-        draft.repairs.extend(stray_io::remove(kata, submission, &mut draft.mended, prints));
+        draft.repairs.extend(names::fix_spelling(kata, submission, &mut draft.repaired));
+        draft.repairs.extend(names::fix_headers(kata, submission, &mut draft.repaired));
+        draft.repairs.extend(stray_io::remove(kata, submission, &mut draft.repaired, prints));
     } else {
-        draft.notes.extend(names::redirect_callers(kata, &mut draft.mended));
+        draft.notes.extend(names::redirect_callers(kata, &mut draft.repaired));
     }
-    draft.working = draft.mended.clone();
+    draft.working = draft.repaired.clone();
     if kata.is_package() {
         return draft;
     }
-    for module in undeclared_modules(kata, &draft.mended) {
+    for module in undeclared_modules(kata, &draft.repaired) {
         let lack = format!("{} lacks `mod {module};`", submission.name_of(&kata.root_file));
         if kata.repairs.is_some() {
             draft.notes.push(format!("{lack}, which was added for grading."));
@@ -52,11 +52,11 @@ fn take_out_unparsable(draft: &mut Draft, kata: &Kata, submission: &Submission, 
         empty_broken_bodies(draft, submission, file);
     }
     let graded: Vec<&str> = kata.graded().map(|function| function.name.as_str()).collect();
-    for item in balance::unbalanced(&draft.mended[file], &graded) {
+    for item in balance::unbalanced(&draft.repaired[file], &graded) {
         take_out(draft, submission, file, &item);
     }
     let mut semicolons = Vec::new();
-    for stray in stray_text(&draft.mended[file]) {
+    for stray in stray_text(&draft.repaired[file]) {
         let (Some(end), Some(_)) = (stray.lacks_semicolon, kata.repairs) else {
             take_out(draft, submission, file, &stray.item);
             continue;
@@ -66,7 +66,7 @@ fn take_out_unparsable(draft: &mut Draft, kata: &Kata, submission: &Submission, 
         draft.repairs.push(Repair {
             file: file.to_owned(),
             function: None,
-            place: submission.place_at(file, &draft.mended[file], stray.item.likely_offset, 1),
+            place: submission.place_at(file, &draft.repaired[file], stray.item.likely_offset, 1),
             message: "a `;` is missing".to_owned(),
         });
     }
@@ -77,7 +77,7 @@ fn take_out_unparsable(draft: &mut Draft, kata: &Kata, submission: &Submission, 
 
 /// A method that has lost a bracket loses only its body, so that the rest of its `impl` is still graded.
 fn empty_broken_bodies(draft: &mut Draft, submission: &Submission, file: &str) {
-    let Some(text) = draft.mended.get_mut(file) else { return };
+    let Some(text) = draft.repaired.get_mut(file) else { return };
     let before = text.clone();
     for BrokenFunction { error, name_offset, body } in lost_braces::empty_broken_bodies(text) {
         let unit = Unit { range: body, name_offset, ..Unit::unparsed(file, &before, &error) };
@@ -86,9 +86,9 @@ fn empty_broken_bodies(draft: &mut Draft, submission: &Submission, file: &str) {
     }
 }
 
-/// The item goes from the mended copy too, since the rules could not read the file either.
+/// The item goes from the repaired copy too, since the rules could not read the file either.
 fn take_out(draft: &mut Draft, submission: &Submission, file: &str, item: &Unparsable) {
-    let Some(text) = draft.mended.get_mut(file) else { return };
+    let Some(text) = draft.repaired.get_mut(file) else { return };
     let error = Remark::at(submission.place_at(file, text, item.likely_offset, 1), &item.message);
     draft.rejected.push(Rejected { unit: Unit::unparsed(file, text, item), errors: vec![error] });
     syntax::blank(text, item.range.clone());

@@ -69,7 +69,7 @@ impl<'a> WrittenFunction<'a> {
     pub fn at(explainer: &Explainer<'a>, location: &Location) -> Option<WrittenFunction<'a>> {
         let draft = explainer.draft;
         let file = &location.file;
-        if !draft.mended.contains_key(file) {
+        if !draft.repaired.contains_key(file) {
             return None;
         }
         // Without its `use` line, a constant in a pattern would be an unused variable.

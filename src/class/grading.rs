@@ -87,7 +87,7 @@ impl<'a> ClassGrader<'a> {
         let parts = kata.select(&options.only)?.into_iter().map(|part| part.id.clone());
         let setting = digest(parts.chain([
             kata.revision(),
-            grader.key.workshop.identity(),
+            grader.key.builder.identity(),
             env!("KATA_BUILD").to_owned(),
             options.seed.to_string(),
         ]));

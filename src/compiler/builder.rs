@@ -10,13 +10,10 @@ use std::path::{Path, PathBuf};
 
 /// Builds programs. Open one, and use it for every kata and submission.
 pub struct Builder {
-    #[doc(hidden)]
-    pub cache: Cache,
-    #[doc(hidden)]
-    pub cancel: Cancel,
+    pub(crate) cache: Cache,
+    pub(crate) cancel: Cancel,
     /// Whom student code runs as, if not as the grader's own user.
-    #[doc(hidden)]
-    pub user: Option<User>,
+    pub(crate) user: Option<User>,
     pub(super) toolchain: Toolchain,
     pub(super) linker: Linker,
     /// See [`direct_link`].
@@ -34,8 +31,7 @@ impl Builder {
         Builder::in_cache(Cache::open()?, announce)
     }
 
-    #[doc(hidden)]
-    pub fn in_cache<Guard>(cache: Cache, announce: impl FnOnce() -> Guard) -> Result<Builder> {
+    pub(crate) fn in_cache<Guard>(cache: Cache, announce: impl FnOnce() -> Guard) -> Result<Builder> {
         let user = platform::sandbox_user()?;
         let toolchain = Toolchain::find(&cache)?;
         let linker = platform::linker()?;
@@ -55,8 +51,7 @@ impl Builder {
     }
 
     /// A name that changes with the toolchain and the libraries.
-    #[doc(hidden)]
-    pub fn identity(&self) -> String {
+    pub(crate) fn identity(&self) -> String {
         self.libraries.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 

@@ -20,10 +20,8 @@ static SHIPPED: [Dir; 4] = [
 /// A set of katas: the shipped ones, or those in an instructor's folder.
 pub struct Course {
     /// Where the course was read from. `None` for the shipped katas.
-    #[doc(hidden)]
-    pub folder: Option<PathBuf>,
-    #[doc(hidden)]
-    pub files: Files,
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) files: Files,
 }
 
 /// The katas of a course that load, in teaching order, and the error of each that does not.

@@ -1,7 +1,8 @@
 //! A kata, loaded and validated.
 
-use super::{Files, KnownMistake, Limits, Mistakes, Part, Repairs, Rule, Subject};
+use super::{KnownMistake, Limits, Mistakes, Part, Repairs, Rule, Subject};
 use crate::error::{Error, Result};
+use crate::files::Files;
 use crate::syntax::Signature;
 use crate::text::{digest, suggestion};
 
@@ -24,36 +25,24 @@ pub struct Kata {
     /// The name that reports show.
     pub title: String,
     /// Its place in the teaching order.
-    #[doc(hidden)]
-    pub order: Option<u32>,
+    pub(crate) order: Option<u32>,
     /// The files that a student edits; the first is the one that the kata is known by.
-    #[doc(hidden)]
-    pub student_files: Vec<String>,
+    pub(crate) student_files: Vec<String>,
     /// The file that has `main`, or else the first student file.
-    #[doc(hidden)]
-    pub root_file: String,
-    #[doc(hidden)]
-    pub limits: Limits,
-    #[doc(hidden)]
-    pub repairs: Option<Repairs>,
-    #[doc(hidden)]
-    pub rules: Vec<Rule>,
-    #[doc(hidden)]
-    pub parts: Vec<Part>,
+    pub(crate) root_file: String,
+    pub(crate) limits: Limits,
+    pub(crate) repairs: Option<Repairs>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) parts: Vec<Part>,
     /// The graded functions, and the given ones that parts use.
-    #[doc(hidden)]
-    pub functions: Vec<Signature>,
+    pub(crate) functions: Vec<Signature>,
     /// The public functions of `checks.rs`.
-    #[doc(hidden)]
-    pub hooks: Vec<Signature>,
+    pub(crate) hooks: Vec<Signature>,
     /// The kata's own structs and enums that those functions take or return.
-    #[doc(hidden)]
-    pub types: Vec<TypeDefinition>,
-    #[doc(hidden)]
-    pub mistakes: Vec<KnownMistake>,
+    pub(crate) types: Vec<TypeDefinition>,
+    pub(crate) mistakes: Vec<KnownMistake>,
     /// All four folders, by their paths in the course.
-    #[doc(hidden)]
-    pub files: Files,
+    pub(crate) files: Files,
 }
 
 /// A struct, an enum or a type alias of the kata's own.
@@ -66,27 +55,23 @@ pub struct TypeDefinition {
 
 impl Kata {
     /// The path in the course of a file in one of the four folders.
-    #[doc(hidden)]
-    pub fn path(&self, folder: &str, name: &str) -> String {
+    pub(crate) fn path(&self, folder: &str, name: &str) -> String {
         format!("{folder}/{}/{name}", self.id)
     }
 
     /// The text of a file in one of the four folders.
-    #[doc(hidden)]
-    pub fn text(&self, folder: &str, name: &str) -> Option<&str> {
+    pub(crate) fn text(&self, folder: &str, name: &str) -> Option<&str> {
         str::from_utf8(self.files.get(&self.path(folder, name))?).ok()
     }
 
     /// The files of one of the four folders, by their paths inside it.
-    #[doc(hidden)]
-    pub fn folder(&self, folder: &str) -> impl Iterator<Item = (&str, &[u8])> {
+    pub(crate) fn folder(&self, folder: &str) -> impl Iterator<Item = (&str, &[u8])> {
         let prefix = self.path(folder, "");
         self.files.iter().filter_map(move |(path, bytes)| Some((path.strip_prefix(&prefix)?, &bytes[..])))
     }
 
     /// The kata's own copy of a file. A student may have edited the skeleton, so it is the last resort.
-    #[doc(hidden)]
-    pub fn trusted(&self, name: &str) -> Option<&str> {
+    pub(crate) fn trusted(&self, name: &str) -> Option<&str> {
         self.text(self.trusted_folder(name), name)
     }
 
@@ -117,8 +102,7 @@ impl Kata {
     }
 
     /// A digest of all that grading depends on. It changes when a grade might.
-    #[doc(hidden)]
-    pub fn revision(&self) -> String {
+    pub(crate) fn revision(&self) -> String {
         let mut pieces: Vec<&[u8]> = Vec::new();
         for (name, bytes) in self.folder("checks").chain(self.folder("snapshots")) {
             pieces.push(name.as_bytes());

@@ -3,8 +3,7 @@
 pub(crate) mod backups;
 mod catalog;
 mod check;
-#[doc(hidden)]
-pub mod handout;
+pub(crate) mod handout;
 pub(crate) mod hidden;
 mod kata;
 pub(crate) mod lints;
@@ -18,8 +17,7 @@ pub(crate) mod program;
 mod rule;
 pub(crate) mod samples;
 mod saved_text;
-#[doc(hidden)]
-pub mod starter;
+pub(crate) mod starter;
 mod student_code;
 pub(crate) mod test_crates;
 mod validate;
@@ -37,25 +35,10 @@ pub(crate) use rule::RuleKind;
 pub(crate) use validate::{default_features, package_of, shows_solutions, value_names};
 pub(crate) use value_names::ValueNames;
 
-#[doc(hidden)]
-pub use crate::files::Files;
-#[doc(hidden)]
-pub use catalog::FOLDERS;
-#[doc(hidden)]
-pub use check::{Cases, Check, Tests};
-#[doc(hidden)]
-pub use kata::{CHECKS, DEFAULT_SEED, GIVEN, TypeDefinition};
-#[doc(hidden)]
-pub use manifest::{Limits, Repairs};
-#[doc(hidden)]
-pub use mistakes::{KnownMistake, Mistakes, Symptom};
-#[doc(hidden)]
-pub use part::{Part, Subject};
-#[doc(hidden)]
-pub use rule::{Demand, MethodGroup, Rule};
-
-// The names that these had in a release.
-#[doc(hidden)]
-pub use check::CheckKind as Kind;
-#[doc(hidden)]
-pub use part::PlantedBug as Fault;
+pub(crate) use catalog::FOLDERS;
+pub(crate) use check::{Cases, Check, Tests};
+pub(crate) use kata::{CHECKS, DEFAULT_SEED, GIVEN, TypeDefinition};
+pub(crate) use manifest::{Limits, Repairs};
+pub(crate) use mistakes::{KnownMistake, Mistakes, Symptom};
+pub(crate) use part::{Part, Subject};
+pub(crate) use rule::{Demand, MethodGroup, Rule};

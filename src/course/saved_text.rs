@@ -1,7 +1,7 @@
 //! A kata's own text files. They are UTF-8, and only what git or an editor adds to them is taken off.
 
-use super::Files;
 use crate::error::{Error, Result};
+use crate::files::Files;
 
 /// Any other file is data that a test may read, and keeps every byte.
 fn is_text(path: &str) -> bool {

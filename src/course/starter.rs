@@ -1,7 +1,8 @@
 //! The files of a new kata: a copy of the starter, or of another kata, under a new id.
 
-use super::{Course, FOLDERS, Files, Kata, MANIFEST};
+use super::{Course, FOLDERS, Kata, MANIFEST};
 use crate::error::{Error, Result};
+use crate::files::Files;
 use include_dir::{Dir, include_dir};
 use std::path::Path;
 use toml_edit::DocumentMut;

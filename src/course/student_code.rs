@@ -7,8 +7,7 @@ use crate::syntax::Sources;
 
 impl Kata {
     /// The student files as they are handed out. For a package, all the code in `src/`, with no hidden test.
-    #[doc(hidden)]
-    pub fn skeleton(&self) -> Sources {
+    pub(crate) fn skeleton(&self) -> Sources {
         if let Ok(Some(package)) = package_of(self) {
             let mut sources = rust_files(&package.public_files(self));
             sources.retain(|name, _| name.starts_with(SOURCE_FOLDER));
@@ -25,8 +24,7 @@ impl Kata {
     }
 
     /// The student files, solved. `None` in a student's copy of a course.
-    #[doc(hidden)]
-    pub fn reference(&self) -> Option<Sources> {
+    pub(crate) fn reference(&self) -> Option<Sources> {
         if self.is_package() {
             return self.package_reference();
         }

@@ -83,8 +83,9 @@ pub(crate) fn notes_on_unused_code(kata: &Kata, draft: &Draft, reached: &BTreeSe
         }
     }
     let mut notes = Vec::new();
-    // The mended copy has only the student's files, and not the tests of a package.
-    for rejected in draft.rejected.iter().filter(|rejected| draft.mended.contains_key(&rejected.unit.file)) {
+    // The repaired copy has only the student's files, and not the tests of a package.
+    for rejected in draft.rejected.iter().filter(|rejected| draft.repaired.contains_key(&rejected.unit.file))
+    {
         let Some(error) = rejected.errors.first() else { continue };
         // One cause, such as a merge conflict, can take out several items.
         if charged.iter().any(|other| other.unit == rejected.unit || other.errors.contains(error)) {

@@ -16,7 +16,7 @@ use crate::build::{Built, TestFunction};
 use crate::course::plan::{Calls, CheckPlan, Comparison, Entry, PartPlan};
 use crate::course::{Check, Kata};
 use crate::error::{Error, Result};
-use crate::run::{Permissions, Probe, ProbeBinary, Stop};
+use crate::run::{Permissions, ProbeBinary, Stop};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// After this many calls had to be stopped, a part's other checks are not run. Each stop takes a second or more.
@@ -44,21 +44,7 @@ pub(crate) struct Judge<'a> {
 impl<'a> Judge<'a> {
     /// `sound` names the student's functions that may stand in for themselves. `tests` are the student's own.
     pub fn part(&self, plan: &PartPlan, sound: &BTreeSet<String>, tests: &[TestFunction]) -> Result<Judged> {
-        self.part_in(&mut None, plan, sound, tests)
-    }
-
-    /// The same, in `process` if there is one. A part that passes leaves its process there.
-    pub(super) fn part_in(
-        &self,
-        process: &mut Option<Probe>,
-        plan: &PartPlan,
-        sound: &BTreeSet<String>,
-        tests: &[TestFunction],
-    ) -> Result<Judged> {
         let mut runner = CaseRunner::new(self.programs, self.program, self.seed, plan, sound);
-        if let Some(probe) = process.take() {
-            runner.probe = probe;
-        }
         let hidden_permissions = self.permissions.for_hidden_checks();
         let mut apart = self.for_hidden_checks(&hidden_permissions).map(|judge| {
             let mut runner = CaseRunner::new(self.programs, judge.program, self.seed, plan, sound);
@@ -94,9 +80,6 @@ impl<'a> Judge<'a> {
         let in_order = plan.checks.iter().filter_map(|plan| verdicts.remove(plan.check.id.as_str()));
         let mut behaviour = Behaviour { verdicts: in_order.collect(), can_stand_in: false };
         behaviour.can_stand_in = behaviour.passes() && !runner.heard_stray_output;
-        if behaviour.can_stand_in {
-            *process = Some(runner.probe);
-        }
         Ok(Judged { behaviour, notes: test_judge.notes, broken_bodies: runner.broken_bodies, failed_cases })
     }
 

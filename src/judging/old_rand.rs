@@ -84,7 +84,7 @@ fn is_missing_in_rand(error: &Remark, name: &str) -> bool {
 
 /// Whether a `use` line of the file itself, or of the rejected code, brings in the trait.
 fn is_imported(path: &str, draft: &Draft, code: &Rejected) -> bool {
-    let file = syntax::parse(draft.mended.get(&code.unit.file).map_or("", String::as_str));
+    let file = syntax::parse(draft.repaired.get(&code.unit.file).map_or("", String::as_str));
     let own = syntax::parse(&code.unit.text);
     file.children().chain(own.descendants()).any(|node| imports(&node, path))
 }

@@ -61,8 +61,8 @@ pub(super) fn does_not_compile<'a>(
     }
     failure.remarks.truncate(MOST_ERRORS);
     failure.help = error_help::advice(draft, &causes);
-    // The mended copy has only the student's own files.
-    if causes.iter().all(|cause| !draft.mended.contains_key(&cause.unit.file)) {
+    // The repaired copy has only the student's own files.
+    if causes.iter().all(|cause| !draft.repaired.contains_key(&cause.unit.file)) {
         failure.help.push(ERROR_IN_CHECKS.to_owned());
     }
     failure

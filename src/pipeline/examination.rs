@@ -6,7 +6,7 @@ use super::schedule::{self, Task};
 use crate::build::{self, Built, TestFunction};
 use crate::course::{DEFAULT_SEED, Demand, KnownMistake, Part, Subject};
 use crate::error::{Error, Result};
-use crate::judging::{self, Blocker, Judge, Judged, SharedProcess, StudentCode, Symptoms};
+use crate::judging::{self, Blocker, Judge, Judged, StudentCode, Symptoms};
 use crate::read::Submission;
 use crate::result::{Grade, Place};
 use crate::rules::Inspector;
@@ -54,7 +54,7 @@ impl<'a> Examination<'a> {
                     judged,
                     at_default_seed: at_default_seed.get(id).unwrap_or(judged),
                     breaches: inspector.inspect(part, &plan.rules),
-                    source: self.built.draft.mended.get(kata.file_of(part)).map_or("", String::as_str),
+                    source: self.built.draft.repaired.get(kata.file_of(part)).map_or("", String::as_str),
                 }),
             };
             let seen = evidence.symptoms(kata, part);
@@ -122,17 +122,9 @@ impl<'a> Examination<'a> {
         let can_run = |part: &&Part| !part.is_manual() && !blockers.contains_key(part.id.as_str());
         let parts = kata.parts.iter().filter(is_needed).filter(can_run).collect();
         self.with_judge_for(seed, |judge| {
-            // A process ends with the thread that has started it, so only a lone worker can pass one on.
-            let shared = if self.options.workers == 1 { SharedProcess::of(judge) } else { None };
             schedule::judge_parts(parts, self.options.workers, |Task { part, sound, longest }| {
                 let is_tests = matches!(part.subject, Subject::Tests { .. });
                 let plan = self.key.plan()?.part(&part.id)?;
-                if !is_tests
-                    && let Some(shared) = &shared
-                    && let Some(judged) = shared.judge(judge, plan, sound)
-                {
-                    return Ok(judged);
-                }
                 let program = if is_tests { self.built.test_program() } else { &self.built.program };
                 let mut program = program.clone();
                 if let Some(time) = longest {
@@ -191,9 +183,9 @@ impl<'a> Examination<'a> {
     fn inspector(&self) -> Result<Inspector<'a>> {
         let kata = self.key.kata;
         let draft = &self.built.draft;
-        let mut inspector = Inspector::new(kata, self.submission, &draft.mended);
+        let mut inspector = Inspector::new(kata, self.submission, &draft.repaired);
         if kata.rules.iter().any(|rule| matches!(rule.demand, Demand::Methods { .. })) {
-            inspector.allow_own_methods(build::calls_to_own_methods(self.key.workshop, kata, draft)?);
+            inspector.allow_own_methods(build::calls_to_own_methods(self.key.builder, kata, draft)?);
         }
         Ok(inspector)
     }

@@ -15,8 +15,7 @@ use std::collections::BTreeMap;
 
 /// Grades submissions of one kata. Keep it for a whole class, and share it between threads.
 pub struct Grader<'a> {
-    #[doc(hidden)]
-    pub key: Key<'a>,
+    pub(crate) key: Key<'a>,
 }
 
 /// A grade, and how each part fails at the default seed.
@@ -48,24 +47,27 @@ impl<'a> Grader<'a> {
     }
 
     /// The first half of [`grade`](Self::grade). The answer key is prepared while the compiler runs.
-    #[doc(hidden)]
-    pub fn build(&self, submission: &Submission, options: &Options) -> Result<Built> {
-        toolchain_sample::require_working_toolchain(self.key.workshop)?;
+    pub(crate) fn build(&self, submission: &Submission, options: &Options) -> Result<Built> {
+        toolchain_sample::require_working_toolchain(self.key.builder)?;
         let kata = self.key.kata;
         let with_tests =
             kata.select(&options.only)?.iter().any(|part| matches!(part.subject, Subject::Tests { .. }));
         std::thread::scope(|scope| {
             let preparing = threads::spawn(scope, || self.key.prepare(options.seed, options.workers))?;
             let draft = build::repairs::repair(kata, submission);
-            let built = build::build(self.key.workshop, kata, submission, draft, with_tests);
+            let built = build::build(self.key.builder, kata, submission, draft, with_tests);
             preparing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             built
         })
     }
 
     /// The second half, by the checks alone: it looks for no near miss. One build can be examined with many seeds.
-    #[doc(hidden)]
-    pub fn examine(&self, submission: &Submission, built: &Built, options: &Options) -> Result<Examined> {
+    pub(crate) fn examine(
+        &self,
+        submission: &Submission,
+        built: &Built,
+        options: &Options,
+    ) -> Result<Examined> {
         let examination = Examination { key: &self.key, submission, built, options };
         let examined = examination.run(|part| self.known_mistakes(part))?;
         Ok((examined.grade, examined.symptoms))

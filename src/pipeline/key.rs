@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// What grading a kata needs that is the same for every submission.
 pub struct Key<'a> {
-    pub workshop: &'a Builder,
+    pub builder: &'a Builder,
     pub kata: &'a Kata,
     plan: Result<Plan<'a>>,
     /// See [`Kata::revision`].
@@ -26,7 +26,7 @@ pub struct Key<'a> {
 impl<'a> Key<'a> {
     pub fn new(builder: &'a Builder, kata: &'a Kata) -> Key<'a> {
         Key {
-            workshop: builder,
+            builder: builder,
             kata,
             plan: Plan::of(kata),
             revision: kata.revision(),
@@ -65,9 +65,9 @@ impl<'a> Key<'a> {
         if let Some(programs) = self.programs.get() {
             return Ok(programs);
         }
-        let reference = self.workshop.reference(self.kata)?;
+        let reference = self.builder.reference(self.kata)?;
         let examiner =
-            if self.kata.hooks.is_empty() { None } else { Some(self.workshop.examiner(self.kata)?) };
+            if self.kata.hooks.is_empty() { None } else { Some(self.builder.examiner(self.kata)?) };
         let examiners = ExaminerPool::new(examiner, self.kata.path("checks", CHECKS));
         let permissions = self.permissions()?;
         Ok(self.programs.get_or_init(|| KataPrograms { reference, permissions, examiners }))
@@ -80,7 +80,7 @@ impl<'a> Key<'a> {
             threads: package.allows_threads,
             files: Some(Arc::new(package::fixtures(package.public_files(self.kata)))),
             files_of_hidden_checks: Some(Arc::new(package::fixtures(self.kata.package_files()))),
-            rename_library: self.workshop.rename_library.clone(),
+            rename_library: self.builder.rename_library.clone(),
             variant: None,
         })
     }
@@ -106,7 +106,7 @@ impl<'a> Key<'a> {
 
     /// A name for a cache entry that is good for this kata, this toolchain and this build of the grader.
     pub(super) fn entry_name(&self, kind: &str, detail: &str) -> String {
-        let facts = [&self.revision, &self.workshop.identity(), env!("KATA_BUILD"), detail];
+        let facts = [&self.revision, &self.builder.identity(), env!("KATA_BUILD"), detail];
         format!("{kind}-{}", digest(facts))
     }
 
@@ -117,7 +117,7 @@ impl<'a> Key<'a> {
     /// The reference's answers, from the cache if it has them.
     fn recorded(&self, seed: u64) -> Result<Vec<u8>> {
         let entry =
-            self.workshop.cache.private_entry(&self.entry_name("record", &seed.to_string()), |entry| {
+            self.builder.cache.private_entry(&self.entry_name("record", &seed.to_string()), |entry| {
                 let answers = self.recorder(seed)?.answers()?;
                 std::fs::write(entry.join(ANSWERS_FILE), answers.to_bytes()).writing(entry)
             })?;

@@ -22,11 +22,9 @@ mod warnings;
 
 pub use grader::Grader;
 pub use options::Options;
-#[doc(hidden)]
-pub use threads::STACK_BYTES;
+pub(crate) use threads::STACK_BYTES;
 #[cfg(feature = "instructor")]
-#[doc(hidden)]
-pub use threads::on_every_core;
+pub(crate) use threads::on_every_core;
 pub(crate) use tips::Advice;
 pub(crate) use toolchain_sample::require_working_toolchain;
 pub(crate) use tracing::Trace;

@@ -27,7 +27,7 @@ pub(super) fn known_mistakes(
     }
     let solutions = kata.folder("solutions").flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
     let name = key.entry_name("mistakes", &digest(solutions.chain([part.as_bytes()])));
-    let entry = key.workshop.cache.private_entry(&name, |entry| {
+    let entry = key.builder.cache.private_entry(&name, |entry| {
         let mut known = Vec::new();
         // Only `verify` objects to a damaged file in `wrong/`. No grade waits for it.
         for sample in samples(kata).unwrap_or_default() {

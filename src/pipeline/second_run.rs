@@ -103,16 +103,8 @@ impl<'a> Examination<'a> {
             return Ok(None);
         }
         let Examination { key, submission, built, .. } = *self;
-        TracedBuild {
-            builder: key.workshop,
-            kata: key.kata,
-            submission,
-            built,
-            executables,
-            detail,
-            untraced,
-        }
-        .run()
+        TracedBuild { builder: key.builder, kata: key.kata, submission, built, executables, detail, untraced }
+            .run()
     }
 
     /// Whether the failing call may print something that its failure does not show yet.
@@ -121,7 +113,7 @@ impl<'a> Examination<'a> {
         if written.is_empty() {
             return Ok(false);
         }
-        let graded = self.prints_within_reach(part, rerun, &self.built.draft.mended);
+        let graded = self.prints_within_reach(part, rerun, &self.built.draft.repaired);
         if written.len() > graded.len() || (!rerun.compares_output() && !rerun.has_kept_output()) {
             return Ok(true);
         }

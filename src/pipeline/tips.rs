@@ -32,7 +32,7 @@ impl Grader<'_> {
     /// Grades the submission, and gives the advice for the part `asked_about`, or else for all that pass.
     pub(crate) fn advice(&self, submission: &Submission, asked_about: Option<&str>) -> Result<Advice> {
         let kata = self.key.kata;
-        let builder = self.key.workshop;
+        let builder = self.key.builder;
         builder.tool(Tool::Clippy)?;
         let options = Options::default();
         let built = self.build(submission, &options)?;

@@ -59,7 +59,7 @@ fn sample_kata() -> Result<Kata> {
 fn passed_parts(key: &Key, code: &str) -> Result<Vec<String>> {
     let submission = &Submission::of(Sources::from([("sample.rs".to_owned(), code.to_owned())]));
     let draft = build::repairs::repair(key.kata, submission);
-    let built = &build::build(key.workshop, key.kata, submission, draft, true)?;
+    let built = &build::build(key.builder, key.kata, submission, draft, true)?;
     let examination = Examination { key, submission, built, options: &Options::default() };
     let parts = examination.run(|_| Ok(Vec::new()))?.grade.parts;
     Ok(parts.into_iter().filter(|part| part.status == PartStatus::Pass).map(|part| part.id).collect())

@@ -75,7 +75,7 @@ impl Grader<'_> {
     /// The functions to leave out of a part's trace: those that are graded by themselves, and all that only they use.
     fn untraced(&self, part: &Part, built: &Built) -> Vec<String> {
         let kata = self.key.kata;
-        let index = DefinitionIndex::without_tests(&built.draft.mended);
+        let index = DefinitionIndex::without_tests(&built.draft.repaired);
         let function = index.function(kata.file_of(part), &part.id).filter(|_| !kata.is_package());
         let Some(function) = function else { return Vec::new() };
         let reached = index.reached(function, &part.uses);

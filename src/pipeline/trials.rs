@@ -65,7 +65,7 @@ impl<'a> Trials<'a> {
         let home = submission.home.as_ref().map(|home| home.join(format!("variants-{worker}")));
         let submission = &Submission { home, ..submission.clone() };
         let variants = Variants::new(variants, counted);
-        let built = build::build_variants(key.workshop, key.kata, submission, built, &variants)?;
+        let built = build::build_variants(key.builder, key.kata, submission, built, &variants)?;
         Ok(Trials { examination, built, kept: variants.kept(), last_one_hung: Cell::new(false) })
     }
 

@@ -228,7 +228,9 @@ mod tests {
             cpu_seconds: 10,
             user: Some(crate::platform::User { uid: 65534, gid: u32::MAX }),
         };
-        let error = crate::platform::spawn(Command::new("/bin/true"), &confinement).err().unwrap();
+        let error = crate::platform::spawn(Command::new("/bin/true"), &confinement, Default::default())
+            .err()
+            .unwrap();
         assert!(error.to_string().contains("no valid id"));
     }
 }

@@ -52,7 +52,8 @@ mod tests {
                 cpu_seconds: 10,
                 user: None,
             };
-            let (mut child, _pipes) = platform::spawn(Command::new(&tool), &confinement).unwrap();
+            let (mut child, _pipes) =
+                platform::spawn(Command::new(&tool), &confinement, Default::default()).unwrap();
             child.wait().unwrap().code()
         };
         assert_eq!(exit_code(shared_libraries(&tool)), Some(42));

@@ -22,16 +22,16 @@ mod users;
 mod vfork;
 
 pub use confinement::{Confinement, Role};
-pub use process::{Child, Death, Pipes, blockedness, death, gaps, kill, spawn};
+pub use process::{Child, Death, Pipes, blockedness, death, gaps, kill};
 pub use shell::shell_word;
 pub use toolchain::{LINKER_CURE, Linker, link_flags, linker, program_environment, shares_std};
-pub use users::{USER_VARIABLE, User, create_private_folder, give, sandbox_user, user_id};
+pub use users::{User, create_private_folder, give, sandbox_user, user_id};
 
 pub(crate) use confinement::{Extras, MOST_THREADS};
 pub(crate) use loader::shared_libraries;
 pub(crate) use process::{
-    exit_code, has_low_file_size_limit, peak_memory, preload, refuses_renames_between_folders,
-    spawn_with_extras, status, thread_count, wrote_too_large_a_file,
+    exit_code, has_low_file_size_limit, peak_memory, preload, refuses_renames_between_folders, spawn, status,
+    thread_count, wrote_too_large_a_file,
 };
 pub(crate) use source_name::source_name;
 pub(crate) use starting::output;

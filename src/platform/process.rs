@@ -27,12 +27,7 @@ pub struct Pipes {
 }
 
 /// Starts a process inside its confinement, with a pipe for each standard stream.
-pub fn spawn(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
-    spawn_with_extras(command, confinement, Extras::default())
-}
-
-/// Like [`spawn`], for a program that may do more.
-pub(crate) fn spawn_with_extras(
+pub(crate) fn spawn(
     command: Command,
     confinement: &Confinement,
     extras: Extras,

@@ -3,7 +3,7 @@
 use super::archive_parts::{Index, Source, read_fault, too_many_entries, unreadable};
 use super::tarball::Tarball;
 use crate::error::{Error, Result};
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -54,27 +54,19 @@ enum Contents {
 }
 
 /// An open zip or tar archive.
-#[doc(hidden)]
-pub struct Archive {
+pub(crate) struct Archive {
     contents: Mutex<Contents>,
     /// Each file's path, by its index. Folders and links are left out.
-    #[doc(hidden)]
-    pub files: Vec<(usize, String)>,
+    pub(crate) files: Vec<(usize, String)>,
     /// The paths of the folders and links.
     pub(crate) others: Vec<String>,
 }
 
 impl Archive {
-    #[doc(hidden)]
-    pub fn open(path: &Path, most_entries: usize) -> Result<Arc<Archive>> {
+    pub(crate) fn open(path: &Path, most_entries: usize) -> Result<Arc<Archive>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let file = std::fs::File::open(path).map_err(|why| read_fault(&name, why))?;
         Archive::new(Box::new(file), &name, most_entries)
-    }
-
-    #[doc(hidden)]
-    pub fn from_bytes(bytes: Vec<u8>, name: &str, most_entries: usize) -> Result<Arc<Archive>> {
-        Archive::new(Box::new(Cursor::new(bytes)), name, most_entries)
     }
 
     pub(super) fn new(source: Box<dyn Source>, name: &str, most_entries: usize) -> Result<Arc<Archive>> {
@@ -158,7 +150,7 @@ mod tests {
     use std::io::Write;
 
     fn zipped(names: &[String]) -> Vec<u8> {
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
         for name in names {
             if zip.start_file(name, zip::write::SimpleFileOptions::default()).is_ok() {
                 zip.write_all(b"fn main() {}").unwrap();
@@ -172,7 +164,7 @@ mod tests {
 
         #[test]
         fn no_path_leads_out(names in prop::collection::vec(r"(\.\.|/|\\|a|ä|\.){1,8}", 1..5)) {
-            for (_, path) in &Archive::from_bytes(zipped(&names), "a.zip", 10).unwrap().files {
+            for (_, path) in &Archive::new(Box::new(std::io::Cursor::new(zipped(&names))), "a.zip", 10).unwrap().files {
                 prop_assert!(path.split('/').all(|step| !matches!(step, "" | "." | "..") && !step.contains('\\')));
             }
         }
@@ -181,7 +173,7 @@ mod tests {
         fn a_damaged_archive_gives_an_error_or_the_true_text(at: prop::sample::Index, byte: u8) {
             let mut bytes = zipped(&["a.rs".to_owned()]);
             *at.get_mut(&mut bytes) = byte;
-            if let Ok(archive) = Archive::from_bytes(bytes, "a.zip", 10) {
+            if let Ok(archive) = Archive::new(Box::new(std::io::Cursor::new(bytes)), "a.zip", 10) {
                 for (index, _) in &archive.files {
                     let text = archive.with_file(*index, "a.rs", |file| io::read_to_string(file));
                     let is_true = text.is_err() || text.unwrap() == "fn main() {}";
@@ -203,7 +195,8 @@ mod tests {
     #[test]
     fn too_many_entries_are_refused() {
         let names: Vec<String> = (0..11).map(|number| number.to_string()).collect();
-        let refusal = Archive::from_bytes(zipped(&names), "a.zip", 10).err().unwrap();
+        let refusal =
+            Archive::new(Box::new(std::io::Cursor::new(zipped(&names))), "a.zip", 10).err().unwrap();
         assert!(refusal.to_string().contains("more than 10 entries"));
     }
 }

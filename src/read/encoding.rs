@@ -17,8 +17,7 @@ pub struct Decoded {
 }
 
 /// Turns a file's bytes into text.
-#[doc(hidden)]
-pub fn decode(bytes: &[u8]) -> Decoded {
+pub(crate) fn decode(bytes: &[u8]) -> Decoded {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     // `decode` lets a byte order mark overrule the guess, which is how UTF-16 is read.

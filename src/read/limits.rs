@@ -5,14 +5,11 @@ use crate::syntax::{self, Sources, balance};
 use ra_ap_syntax::{AstNode, SyntaxKind, ast};
 
 /// The most bytes in a file of code.
-#[doc(hidden)]
-pub const LARGEST_SOURCE: u64 = 256 << 10;
+pub(crate) const LARGEST_SOURCE: u64 = 256 << 10;
 /// The most bytes in a write-up.
-#[doc(hidden)]
-pub const LARGEST_DOCUMENT: u64 = 64 << 20;
+pub(crate) const LARGEST_DOCUMENT: u64 = 64 << 20;
 /// How deep code may nest or chain.
-#[doc(hidden)]
-pub const DEEPEST_NESTING: usize = 2000;
+pub(crate) const DEEPEST_NESTING: usize = 2000;
 const MOST_TOKENS: usize = 30_000;
 const MOST_ITEMS: usize = 1000;
 const MOST_MODULE_FILES: usize = 200;

@@ -29,11 +29,9 @@ pub(crate) use documents::WRITE_UP_NOTE;
 pub(crate) use search::is_named_after;
 pub(crate) use upload::file_digest;
 
-#[doc(hidden)]
-pub use {
-    crate::files::slashed,
+pub(crate) use {
     archive::Archive,
     encoding::decode,
-    limits::{DEEPEST_NESTING, LARGEST_DOCUMENT, LARGEST_SOURCE},
+    limits::{LARGEST_DOCUMENT, LARGEST_SOURCE},
     upload::{Entry, is_litter},
 };

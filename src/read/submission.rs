@@ -12,23 +12,16 @@ const LONGEST_SHOWN_LINE: usize = 300;
 /// One student's work on one kata, ready to be graded. [`read`](crate::read::read) makes it from an upload.
 #[derive(Clone, Default)]
 pub struct Submission {
-    #[doc(hidden)]
-    pub sources: Sources,
+    pub(crate) sources: Sources,
     /// The student's path for each of the kata's files that is there, documents included.
-    #[doc(hidden)]
-    pub names: BTreeMap<String, String>,
-    #[doc(hidden)]
-    pub documents: BTreeMap<String, Document>,
-    #[doc(hidden)]
-    pub notes: Vec<String>,
+    pub(crate) names: BTreeMap<String, String>,
+    pub(crate) documents: BTreeMap<String, Document>,
+    pub(crate) notes: Vec<String>,
     /// Files that may hold the work too, and were not graded.
-    #[doc(hidden)]
-    pub passed_over: Vec<String>,
-    #[doc(hidden)]
-    pub hash: String,
+    pub(crate) passed_over: Vec<String>,
+    pub(crate) hash: String,
     /// Where it is edited, if it is likely to be checked there again.
-    #[doc(hidden)]
-    pub home: Option<PathBuf>,
+    pub(crate) home: Option<PathBuf>,
 }
 
 /// The write-up of a manual part.
@@ -41,21 +34,24 @@ pub struct Document {
 
 impl Submission {
     /// A submission of just this code, for a kata's own solutions.
-    #[doc(hidden)]
-    pub fn of(sources: Sources) -> Submission {
+    pub(crate) fn of(sources: Sources) -> Submission {
         let names = sources.keys().map(|file| (file.clone(), file.clone())).collect();
         Submission { hash: digest(sources.values()), sources, names, ..Submission::default() }
     }
 
-    #[doc(hidden)]
-    pub fn name_of<'a>(&'a self, file: &'a str) -> &'a str {
+    pub(crate) fn name_of<'a>(&'a self, file: &'a str) -> &'a str {
         self.names.get(file).map_or(file, String::as_str)
     }
 
     /// A place in the student's code.
     /// `None` for a line that is not the student's. Without a width, the place runs to the line's end.
-    #[doc(hidden)]
-    pub fn place(&self, file: &str, line: usize, column: usize, width: Option<usize>) -> Option<Place> {
+    pub(crate) fn place(
+        &self,
+        file: &str,
+        line: usize,
+        column: usize,
+        width: Option<usize>,
+    ) -> Option<Place> {
         let code = shortened(self.sources.get(file)?.lines().nth(line.checked_sub(1)?)?, LONGEST_SHOWN_LINE);
         let length = code.chars().count();
         let indent = code.chars().take_while(char::is_ascii_whitespace).count();
@@ -65,8 +61,7 @@ impl Submission {
     }
 
     /// The place of a byte offset in `text`, which is a copy of the file that has kept its lines.
-    #[doc(hidden)]
-    pub fn place_at(&self, file: &str, text: &str, offset: usize, width: usize) -> Option<Place> {
+    pub(crate) fn place_at(&self, file: &str, text: &str, offset: usize, width: usize) -> Option<Place> {
         let column = text.get(..offset)?.chars().rev().take_while(|c| *c != '\n').count() + 1;
         self.place(file, syntax::line_of(text, offset), column, Some(width))
     }

@@ -19,22 +19,16 @@ const LARGEST_ARCHIVE: u64 = 256 << 20;
 #[derive(Clone)]
 pub struct Upload {
     /// What to call it in an error.
-    #[doc(hidden)]
-    pub label: String,
-    #[doc(hidden)]
-    pub entries: Vec<Entry>,
-    #[doc(hidden)]
-    pub notes: Vec<String>,
-    #[doc(hidden)]
-    pub home: Option<PathBuf>,
+    pub(crate) label: String,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) home: Option<PathBuf>,
 }
 
 /// A file of an upload, on disk or in an archive.
 #[derive(Clone)]
-#[doc(hidden)]
-pub struct Entry {
-    #[doc(hidden)]
-    pub path: String,
+pub(crate) struct Entry {
+    pub(crate) path: String,
     origin: Origin,
 }
 
@@ -50,22 +44,19 @@ pub(crate) fn file_digest(bytes: &[u8]) -> String {
 }
 
 /// Whether the name is one that tools and systems leave beside a student's files.
-#[doc(hidden)]
-pub fn is_litter(name: &str) -> bool {
+pub(crate) fn is_litter(name: &str) -> bool {
     name.starts_with(['.', '~']) || matches!(name, "target" | "__MACOSX" | "Thumbs.db" | "desktop.ini")
 }
 
 impl Upload {
-    #[doc(hidden)]
-    pub fn of(label: &str, mut entries: Vec<Entry>) -> Upload {
+    pub(crate) fn of(label: &str, mut entries: Vec<Entry>) -> Upload {
         entries.retain(|entry| !entry.path.split('/').any(is_litter));
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         Upload { label: label.to_owned(), entries, notes: Vec::new(), home: None }
     }
 
     /// Opens work that is being edited: checks of one path then share the compiler's cache.
-    #[doc(hidden)]
-    pub fn open_for_editing(path: &Path) -> Result<Upload> {
+    pub(crate) fn open_for_editing(path: &Path) -> Result<Upload> {
         Ok(Upload { home: dunce::canonicalize(path).ok(), ..Upload::open(path)? })
     }
 
@@ -85,8 +76,7 @@ impl Upload {
         Ok(Upload { label, entries, notes: Vec::new(), home: None })
     }
 
-    #[doc(hidden)]
-    pub fn of_folder(label: &str, folder: &Path) -> Result<Upload> {
+    pub(crate) fn of_folder(label: &str, folder: &Path) -> Result<Upload> {
         let root = dunce::canonicalize(folder).map_err(|why| read_fault(label, why))?;
         let walk = walkdir::WalkDir::new(&root).min_depth(1).sort_by_file_name().into_iter();
         let mut entries = Vec::new();
@@ -119,13 +109,11 @@ impl Upload {
 }
 
 impl Entry {
-    #[doc(hidden)]
-    pub fn on_disk(path: String, file: &Path) -> Entry {
+    pub(crate) fn on_disk(path: String, file: &Path) -> Entry {
         Entry { path, origin: Origin::Disk(file.to_owned()) }
     }
 
-    #[doc(hidden)]
-    pub fn all_in(archive: &Arc<Archive>) -> Vec<Entry> {
+    pub(crate) fn all_in(archive: &Arc<Archive>) -> Vec<Entry> {
         let entry = |(index, path): &(usize, String)| Entry {
             path: path.clone(),
             origin: Origin::Zipped(archive.clone(), *index),
@@ -133,24 +121,16 @@ impl Entry {
         archive.files.iter().map(entry).collect()
     }
 
-    #[doc(hidden)]
-    pub fn renamed(&self, path: &str) -> Entry {
+    pub(crate) fn renamed(&self, path: &str) -> Entry {
         Entry { path: path.to_owned(), origin: self.origin.clone() }
     }
 
-    #[doc(hidden)]
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
-    #[doc(hidden)]
-    pub fn folder(&self) -> &str {
+    pub(crate) fn folder(&self) -> &str {
         &self.path[..self.path.len() - self.name().len()]
-    }
-
-    #[doc(hidden)]
-    pub fn is_zip(&self) -> bool {
-        self.path.to_lowercase().ends_with(".zip")
     }
 
     pub(crate) fn is_archive(&self) -> bool {
@@ -163,8 +143,7 @@ impl Entry {
     }
 
     /// The files in this archive, under the paths that they have in it, and without litter.
-    #[doc(hidden)]
-    pub fn unzipped(&self) -> Result<Vec<Entry>> {
+    pub(crate) fn unzipped(&self) -> Result<Vec<Entry>> {
         let archive = self.open_archive(MOST_ARCHIVE_ENTRIES)?;
         let entries = Upload::of("", Entry::all_in(&archive)).entries;
         if entries.len() > MOST_ENTRIES {
@@ -199,8 +178,7 @@ impl Entry {
 
     /// Copies the file, unless it has more than `limit` bytes.
     /// Sizes that an archive states are not trusted: the bytes are counted as they come.
-    #[doc(hidden)]
-    pub fn copy_to(&self, limit: u64, out: &mut dyn io::Write) -> Result<()> {
+    pub(crate) fn copy_to(&self, limit: u64, out: &mut dyn io::Write) -> Result<()> {
         let mut copy = |file: &mut dyn Read| io::copy(&mut file.take(limit + 1), out);
         let copied = match &self.origin {
             Origin::Disk(file) => std::fs::File::open(file)
@@ -211,15 +189,13 @@ impl Entry {
         if copied > limit { Err(self.too_large(limit)) } else { Ok(()) }
     }
 
-    #[doc(hidden)]
-    pub fn bytes(&self, limit: u64) -> Result<Vec<u8>> {
+    pub(crate) fn bytes(&self, limit: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.copy_to(limit, &mut bytes)?;
         Ok(bytes)
     }
 
-    #[doc(hidden)]
-    pub fn digest(&self, limit: u64) -> Result<String> {
+    pub(crate) fn digest(&self, limit: u64) -> Result<String> {
         struct Hashing(Sha256);
         impl io::Write for Hashing {
             fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

@@ -145,23 +145,23 @@ pub struct Deduction {
     pub place: Option<Place>,
 }
 
-#[doc(hidden)]
 impl Grade {
-    pub const FORMAT: u32 = 1;
+    pub(crate) const FORMAT: u32 = 1;
 
     /// The parts that the grader marks and every student must do.
-    pub fn required(&self) -> impl Iterator<Item = &PartGrade> {
+    pub(crate) fn required(&self) -> impl Iterator<Item = &PartGrade> {
         self.parts.iter().filter(|part| !part.extra && part.status != PartStatus::Manual)
     }
 
-    pub fn required_max(&self) -> f64 {
+    pub(crate) fn required_max(&self) -> f64 {
         rounded(self.required().map(|part| part.max).sum())
     }
 
-    pub fn extra_score(&self) -> f64 {
+    pub(crate) fn extra_score(&self) -> f64 {
         rounded(self.parts.iter().filter(|part| part.extra).map(|part| part.score).sum())
     }
 
+    /// The sum of the deductions.
     pub fn deducted(&self) -> f64 {
         rounded(self.deductions.iter().map(|deduction| deduction.points).sum())
     }
@@ -171,6 +171,7 @@ impl Grade {
         self.deducted() == 0.0 && self.required().all(|part| part.status == PartStatus::Pass)
     }
 
+    /// The part with this id.
     pub fn part(&self, id: &str) -> Option<&PartGrade> {
         self.parts.iter().find(|part| part.id == id)
     }
@@ -219,8 +220,8 @@ impl Urgency {
     }
 }
 
-#[doc(hidden)]
 impl PartGrade {
+    /// The checks and rules that fail.
     pub fn failed(&self) -> impl Iterator<Item = &CheckGrade> {
         self.checks.iter().filter(|check| check.status == CheckStatus::Fail)
     }

@@ -6,11 +6,8 @@ mod chart;
 mod failure;
 mod grade;
 
-pub use grade::{CheckGrade, CheckStatus, Grade, PartGrade, PartStatus};
-
-#[doc(hidden)]
 pub use chart::{Bar, Chart};
-#[doc(hidden)]
 pub use failure::{Dialogues, Failure, Place, Remark};
-#[doc(hidden)]
-pub use grade::{Deduction, GRADER_VERSION, Mistake, Standing};
+pub use grade::{CheckGrade, CheckStatus, Deduction, Grade, Mistake, PartGrade, PartStatus, Standing};
+
+pub(crate) use grade::GRADER_VERSION;

@@ -5,7 +5,7 @@ use super::method_calls::OwnCalls;
 use super::part_code::{Offence, PartCode};
 use super::tokens::tokens_of;
 use crate::course::plan::RulePlan;
-use crate::course::{Kata, Part, Rule, RuleKind};
+use crate::course::{Kata, Part};
 use crate::read::Submission;
 use crate::result::{Failure, Remark};
 use crate::syntax::{self, Definition, DefinitionIndex, Sources};
@@ -18,11 +18,6 @@ pub struct Breach {
     pub failure: Failure,
     /// What was done, without where: the same for all who break the rule in this way.
     pub nature: String,
-}
-
-/// The title of a rule's check.
-pub fn title(rule: &Rule) -> String {
-    kinds::title(&RuleKind::of_demand(&rule.demand))
 }
 
 /// Checks the rules on one submission.
@@ -43,11 +38,6 @@ impl<'a> Inspector<'a> {
     /// Frees these calls from the rules on methods.
     pub(crate) fn allow_own_methods(&mut self, calls: OwnCalls) {
         self.own_calls = calls;
-    }
-
-    /// How the part breaks the rule, if it does.
-    pub fn breach(&self, part: &Part, rule: &Rule) -> Option<Breach> {
-        self.inspect(part, &[RulePlan::without_manifest(rule)]).remove(0)
     }
 
     /// For each rule, how the part breaks it, with the kata's own advice.

@@ -13,7 +13,7 @@ mod planted;
 mod shape;
 mod tokens;
 
-pub use inspector::{Breach, Inspector, title};
-pub(crate) use kinds::title as title_of;
+pub use inspector::{Breach, Inspector};
+pub(crate) use kinds::title;
 pub use planted::remaining_faults;
 pub(crate) use planted::{find_bug, is_loop};

@@ -26,6 +26,4 @@ pub use process::{Cancel, Watched};
 pub(crate) use probe_binary::ProbeBinary;
 
 pub(crate) use permissions::{ChosenVariant, Permissions};
-#[doc(hidden)]
-pub use probe_binary::ProbeBinary as Program;
 pub(crate) use whole_program::{ProgramInput, ProgramOutcome};

@@ -106,7 +106,7 @@ impl Watched {
         cancel: &Cancel,
     ) -> io::Result<(Watched, Pipes)> {
         let extras = Extras { threads: grants.threads, files: grants.scratch.is_some() };
-        let (child, pipes) = platform::spawn_with_extras(command, confinement, extras)?;
+        let (child, pipes) = platform::spawn(command, confinement, extras)?;
         let shared = Shared {
             child: Mutex::new(child),
             steps: 0.into(),

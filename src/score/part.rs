@@ -64,7 +64,7 @@ fn status(standing: Standing) -> PartStatus {
 fn blank_lines(plan: &PartPlan) -> Vec<CheckGrade> {
     let mut lines = Vec::new();
     for RulePlan { rule, kind, .. } in &plan.rules {
-        lines.push(CheckGrade { rule: true, ..blank_line(&rule.id, rules::title_of(kind)) });
+        lines.push(CheckGrade { rule: true, ..blank_line(&rule.id, rules::title(kind)) });
     }
     for check in &plan.part.checks {
         lines.push(CheckGrade { hidden: check.hidden, ..blank_line(&check.id, check.title.clone()) });

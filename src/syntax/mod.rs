@@ -13,23 +13,18 @@ mod mentions;
 mod modules;
 pub(crate) mod odd_characters;
 mod position;
-#[doc(hidden)]
-pub mod reach;
 mod signature;
 pub(crate) mod stray_text;
-#[doc(hidden)]
-pub mod strays;
 mod tree;
 
 pub use brackets::bracket_step;
 pub use edit::{Edits, blank, overlay};
 pub use functions::{function, functions, is_stub};
-pub use items::{Item, items};
+pub use items::items;
 pub use position::{line_of, offset_of};
 pub use signature::{Param, Signature, Type};
 pub use tree::{
-    Sources, attributes, in_test_code, is_test_code, marks_test_code, name_of, outermost, parse, span,
-    start_of, tokens, words,
+    Sources, attributes, in_test_code, is_test_code, name_of, outermost, parse, span, start_of, tokens, words,
 };
 
 pub(crate) use conflicts::conflicts;

@@ -7,7 +7,7 @@ mod proofs;
 mod recording;
 mod weak_checks;
 
-pub use crate::course::samples::{Expectation, Sample, samples};
+pub use crate::course::samples::samples;
 pub use expectation::problem;
 pub use proofs::{Proof, verify};
-pub use recording::{record, snapshots};
+pub use recording::record;

@@ -2,8 +2,9 @@
 
 use crate::compiler::Builder;
 use crate::course::samples::{Expectation, Sample, samples};
-use crate::course::{DEFAULT_SEED, Files, Kata, KnownMistake, MANIFEST, Mistakes, handout};
+use crate::course::{DEFAULT_SEED, Kata, KnownMistake, MANIFEST, Mistakes, handout};
 use crate::error::Result;
+use crate::files::Files;
 use crate::pipeline::key::{Key, require_instructors_copy};
 use crate::pipeline::{self, Grader, Options};
 use crate::read::Submission;

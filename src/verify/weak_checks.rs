@@ -4,7 +4,7 @@ use crate::compiler::Builder;
 use crate::course::{GIVEN, Kata};
 use crate::error::Result;
 use crate::pipeline::key::Key;
-use crate::syntax::{self, reach::Program};
+use crate::syntax::{self, DefinitionIndex};
 use ra_ap_syntax::SyntaxKind;
 
 /// Code that uses a file names one of these, or imports from one.
@@ -36,7 +36,7 @@ fn parts_that_use_files(kata: &Kata) -> Result<Vec<Weakness>> {
     if let Some(given) = kata.trusted(GIVEN) {
         sources.insert(GIVEN.to_owned(), given.to_owned());
     }
-    let program = Program::without_tests(&sources);
+    let program = DefinitionIndex::without_tests(&sources);
     let mut found = Vec::new();
     for part in kata.function_parts() {
         let Some(function) = program.function(kata.file_of(part), &part.id) else { continue };

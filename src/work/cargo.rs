@@ -1,6 +1,6 @@
 //! The manifests and the lock file that make a work folder a Cargo workspace.
 
-use crate::build::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
+use crate::compiler::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 use crate::course::Kata;
 use crate::course::package::CARGO_TOML;
 use crate::error::{AtPath, Error, Result};

@@ -19,9 +19,9 @@ fn modules() -> BTreeMap<Module, String> {
     let mut modules = BTreeMap::new();
     for (path, bytes) in files_in(&repo("src")) {
         let text = String::from_utf8(bytes).unwrap();
-        let mut root = kata::syntax::parse(&text).children().collect::<Vec<_>>();
-        root.retain(|item| !kata::syntax::is_test_code(item));
-        let words: Vec<String> = root.iter().flat_map(kata::syntax::words).collect();
+        let mut root = kata::internals::parse(&text).children().collect::<Vec<_>>();
+        root.retain(|item| !kata::internals::is_test_code(item));
+        let words: Vec<String> = root.iter().flat_map(kata::internals::words).collect();
         let steps = path.trim_end_matches(".rs").split('/').filter(|step| *step != "mod");
         modules.insert(steps.map(str::to_owned).collect(), words.join(" ").replace(": :", "::"));
     }
@@ -178,7 +178,7 @@ fn no_two_folders_import_each_other() {
     let module = |path: &str| Vec::from_iter(path.split("::").map(str::to_owned));
     assert!(graph[&module("cli::check")].contains(&module("error")));
     let found: BTreeSet<String> = (1..=3).flat_map(|depth| circles(&by_folder(&graph, depth))).collect();
-    assert!(found.is_empty(), "these imports make circles:\n{}", kata::text::joined(found, "\n"));
+    assert!(found.is_empty(), "these imports make circles:\n{}", kata::internals::joined(found, "\n"));
     graph.get_mut(&module("error")).unwrap().insert(module("cli::check"));
     assert!(circles(&by_folder(&graph, 1)).contains(&"error -> cli".to_owned()));
 }

@@ -48,7 +48,7 @@ impl Browser {
         let mut process = Command::new("sh")
             .args(["-c", LAUNCH, "sh", chromium()])
             .args(FLAGS)
-            .args((kata::platform::user_id() == Some(0)).then_some("--no-sandbox"))
+            .args((kata::internals::user_id() == Some(0)).then_some("--no-sandbox"))
             .arg(format!("--user-data-dir={}", folder.join("profile").display()))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

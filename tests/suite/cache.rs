@@ -44,7 +44,7 @@ fn an_edit_in_place_is_never_missed() {
 #[test]
 fn a_changed_kata_is_not_judged_by_its_old_answers() {
     let (course, handin) = (TempDir::new().unwrap(), Handin::of("racquetball"));
-    for (path, bytes) in kata::course::Course::shipped().files {
+    for (path, bytes) in kata::internals::shipped_files() {
         write(course.path().join(path), bytes);
     }
     let grade =
@@ -117,9 +117,9 @@ mod on_linux {
 
     /// Spares a new cache the time that building the libraries takes.
     fn copy_libraries_to(cache: &std::path::Path) {
-        let entry = builder().identity();
+        let entry = kata::internals::libraries_entry(&builder());
         let libraries = files_in(&std::path::Path::new(CACHE).join(&entry));
-        kata::files::write_all(&cache.join(&entry), &libraries).unwrap();
+        kata::internals::write_all(&cache.join(&entry), &libraries).unwrap();
         std::fs::set_permissions(cache, PermissionsExt::from_mode(0o700)).unwrap();
     }
 

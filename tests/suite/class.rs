@@ -80,7 +80,7 @@ fn a_killed_run_and_four_shards_give_the_files_of_a_whole_run() {
         std::thread::sleep(std::time::Duration::from_millis(2));
     }
     killed.kill().and_then(|()| killed.wait()).unwrap();
-    write(class.path("resumed/students/s2").join(kata::files::UNFINISHED), "half");
+    write(class.path("resumed/students/s2").join(kata::internals::UNFINISHED), "half");
     assert!(!stdout(&mut Command::from_std(into("resumed")), 0).contains("8 now"));
     assert_eq!(files_in(&class.path("resumed")), files_in(&class.path("whole")));
 
@@ -180,9 +180,8 @@ fn a_moodle_download_gives_the_worksheet_and_the_feedback_zip() {
             ]
         );
     }
-    let feedback = kata::read::Archive::open(&class.path("out/moodle-feedback.zip"), 10).unwrap();
     assert_eq!(
-        feedback.files.iter().map(|(_, name)| name).collect::<Vec<_>>(),
+        names_in_zip(&class.path("out/moodle-feedback.zip")),
         [
             "Student Two_52_assignsubmission_file_/feedback.txt",
             "Student Öne_51_assignsubmission_file_/feedback.txt"

@@ -32,7 +32,7 @@ fn each_member_of_a_group_has_it_in_attention_and_keeps_a_final_score() {
     let class = Class::of(&[]);
     let with_game_over = |body: &str| {
         let function = format!("pub fn game_over(score_a: u32, score_b: u32) -> bool {{ {body} }}");
-        kata::syntax::overlay(&read(repo("skeleton/racquetball/racquetball.rs")), &function)
+        kata::internals::overlay(&read(repo("skeleton/racquetball/racquetball.rs")), &function)
     };
     for (id, body) in students {
         write(class.path(&format!("class/{id}/racquetball.rs")), with_game_over(body));

@@ -115,7 +115,7 @@ impl Week {
 const GRADE: &str = "grade class --course . --kata tiny --out out";
 
 pub fn copy_folder(from: &Path, to: &Path) {
-    kata::files::write_all(to, &files_in(from)).unwrap();
+    kata::internals::write_all(to, &files_in(from)).unwrap();
 }
 
 #[test]

@@ -265,9 +265,17 @@ fn a_run_says_which_options_differ_from_the_last() {
 
 #[test]
 fn only_the_second_of_two_numbered_files_is_read_as_the_second() {
-    let mut kata = kata::course::Course::shipped().kata("racquetball").unwrap();
-    kata.student_files = vec!["part1.rs".to_owned(), "part2.rs".to_owned()];
+    let course = Tiny::new("fn one() -> u32 { 1 }", "one", &[("", "1")]);
+    replace_in(course.path("checks/tiny/kata.toml"), "'tiny.rs'", "'part1.rs', 'part2.rs'");
+    for folder in ["skeleton", "solutions"] {
+        write(course.path(&format!("{folder}/tiny/part1.rs")), "fn one() -> u32 { 1 }");
+        write(course.path(&format!("{folder}/tiny/part2.rs")), "");
+    }
+    let kata = kata::course::Course::open(&course.path("")).unwrap().kata("tiny").unwrap();
     let class = class_of(&[("part2 (1).rs", b"fn triple() {}")]);
     let upload = kata::read::Upload::open(&class.path("class")).unwrap();
-    assert_eq!(Vec::from_iter(kata::read::read(&upload, &kata).unwrap().sources.into_keys()), ["part2.rs"]);
+    assert_eq!(
+        Vec::from_iter(kata::internals::found(kata::read::read(&upload, &kata).unwrap()).sources.into_keys()),
+        ["part2.rs"]
+    );
 }

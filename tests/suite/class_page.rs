@@ -7,8 +7,8 @@ mod viewing;
 
 use crate::browser::Browser;
 use crate::support::*;
-use kata::class::{Work, similar_pairs};
-use kata::syntax::{self, Sources};
+use kata::internals::{self as syntax, Sources};
+use kata::internals::{StudentCode, similar_pairs};
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
@@ -21,7 +21,7 @@ const LISTED: &str = "texts('#students tbody th button')";
 fn packed(sample: usize) -> Vec<u8> {
     let mut files = files_in(&repo(&format!("sample-class/student-0{sample}")));
     files.insert("extra.rs".to_owned(), read(repo("skeleton/lotto/extra.rs")).into());
-    kata::files::zipped(&files).unwrap()
+    kata::internals::zipped(&files).unwrap()
 }
 
 /// Gradescope's export of 300 students in three sections, graded. Student 1003 is a day late, and 1004 has an override.
@@ -213,9 +213,9 @@ fn disguised(sources: &Sources) -> Sources {
         };
         let items: Vec<String> = root
             .children()
-            .map(|item| kata::text::joined(syntax::words(&item).into_iter().map(renamed), "\n"))
+            .map(|item| kata::internals::joined(syntax::words(&item).into_iter().map(renamed), "\n"))
             .collect();
-        kata::text::joined(items.iter().rev(), "\n")
+        kata::internals::joined(items.iter().rev(), "\n")
     };
     sources.iter().map(|(file, text)| (file.clone(), disguise(text))).collect()
 }
@@ -223,15 +223,15 @@ fn disguised(sources: &Sources) -> Sources {
 #[test]
 fn planted_copies_are_the_top_pairs() {
     let kata = kata::course::Course::shipped().kata("lotto").unwrap();
-    let patches = kata
-        .folder("solutions")
-        .filter(|(name, _)| name.contains('/'))
+    let patches = syntax::files_of(&kata)
+        .iter()
+        .filter(|(path, _)| path.strip_prefix("solutions/lotto/").is_some_and(|name| name.contains('/')))
         .map(|(_, patch)| String::from_utf8_lossy(patch));
     let patches: Vec<_> = patches.collect();
     // For each part, each student has one of the right and wrong ways of the corpus.
     let student = |number: u64| -> Sources {
         let mut rng = rand_pcg::Pcg64::seed_from_u64(number);
-        let files = kata.reference().unwrap().into_iter().map(|(file, mut text)| {
+        let files = kata::internals::reference(&kata).unwrap().into_iter().map(|(file, mut text)| {
             let functions: Vec<_> = kata.graded().filter(|function| function.file == file).collect();
             assert!(!functions.is_empty(), "{file}");
             for function in functions {
@@ -248,20 +248,20 @@ fn planted_copies_are_the_top_pairs() {
     let mut class: Vec<(String, Sources)> =
         (0..30).map(|number| (format!("s{number}"), student(number))).collect();
     class.extend([3, 11, 20].map(|number| (format!("copy of s{number}"), disguised(&student(number)))));
-    let work = |(id, sources)| Work {
+    let work = |(id, sources)| StudentCode {
         student: String::clone(id),
         handin: String::clone(id),
         is_earlier: id == "copy of s20",
         sources,
     };
-    let works: Vec<Work> = class.iter().map(|(id, sources)| work((id, sources))).collect();
-    let pairs = similar_pairs(&works, &kata.skeleton()).unwrap();
+    let works: Vec<StudentCode> = class.iter().map(|(id, sources)| work((id, sources))).collect();
+    let pairs = similar_pairs(&works, &kata::internals::skeleton(&kata)).unwrap();
     for pair in &pairs[..3] {
         assert_eq!(format!("copy of {}", pair.sides[0].0.student), pair.sides[1].0.student);
         assert!(pair.share > 0.95 && !pair.sides[1].1.is_empty(), "{}", pair.share);
     }
-    let untouched = kata.skeleton();
-    let works = ["a", "b"].map(|id| Work {
+    let untouched = kata::internals::skeleton(&kata);
+    let works = ["a", "b"].map(|id| StudentCode {
         student: id.into(),
         handin: id.into(),
         is_earlier: false,

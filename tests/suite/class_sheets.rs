@@ -354,7 +354,7 @@ fn an_encoding_other_than_utf_8_is_named() {
     let mut command = grade(&class, &["student,writeup\ns1,2\n"]);
     let done = command.args(["--marks", "old.csv", "--roster", "roster.txt"]).assert().success();
     let said = String::from_utf8_lossy(&done.get_output().stderr);
-    let said = kata::text::joined(said.split_whitespace(), " ");
+    let said = kata::internals::joined(said.split_whitespace(), " ");
     for file in ["old.csv", "roster.txt"] {
         assert!(said.contains(&format!("{file} is not UTF-8, and was read as windows-1252")), "{said}");
     }

@@ -38,7 +38,7 @@ impl Term {
     fn table(&self, file: &str, columns: &[&str]) -> Vec<String> {
         let rows = csv::Reader::from_path(self.0.path(file)).unwrap().into_deserialize();
         let shown = |row: std::collections::BTreeMap<String, String>| {
-            kata::text::joined(columns.iter().map(|name| &row[*name]), "|")
+            kata::internals::joined(columns.iter().map(|name| &row[*name]), "|")
         };
         rows.map(|row| shown(row.unwrap())).collect()
     }
@@ -47,7 +47,7 @@ impl Term {
 fn said_by(command: &mut assert_cmd::Command, code: i32) -> String {
     let output = command.assert().code(code).get_output().clone();
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    kata::text::joined(text.split_whitespace(), " ")
+    kata::internals::joined(text.split_whitespace(), " ")
 }
 
 #[track_caller]

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 /// As much of a clone as the commands look at.
 fn clone() -> TempDir {
     let folder = TempDir::new().unwrap();
-    kata::files::write_all(&folder.path().join("skeleton"), &files_in(&repo("skeleton"))).unwrap();
+    kata::internals::write_all(&folder.path().join("skeleton"), &files_in(&repo("skeleton"))).unwrap();
     folder
 }
 

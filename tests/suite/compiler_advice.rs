@@ -15,13 +15,9 @@ fn warnings(grade: &Grade, part: &str) -> Vec<String> {
 
 /// The short report, which must leave two lines of a small terminal free.
 fn report(handin: &Handin) -> String {
-    let view = kata::report::terminal::View {
-        width: 80,
-        height: 21,
-        verbose: false,
-        command: Some("kata check".into()),
-    };
-    let text = kata::report::terminal::plain(&handin.grade().redacted(), &view);
+    let view =
+        kata::internals::View { width: 80, height: 21, verbose: false, command: Some("kata check".into()) };
+    let text = kata::internals::plain(&handin.grade().redacted(), &view);
     assert!(text.lines().count() <= 21 && text.lines().all(|line| line.chars().count() <= 80), "{text}");
     text
 }

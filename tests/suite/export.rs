@@ -29,8 +29,8 @@ fn a_students_copy_has_the_courses_own_points_and_rules_and_no_secret() {
         .map(|bytes| String::from_utf8_lossy(bytes).split_whitespace().collect::<String>())
         .collect();
     let mut bodies = 0;
-    for (_, text) in shipped.reference().unwrap() {
-        for function in kata::syntax::functions(&kata::syntax::parse(&text)) {
+    for (_, text) in kata::internals::reference(&shipped).unwrap() {
+        for function in kata::internals::functions(&kata::internals::parse(&text)) {
             let body: String = function.body().unwrap().to_string().split_whitespace().collect();
             assert!(!everything.contains(&body), "{body}");
             bodies += 1;
@@ -50,7 +50,7 @@ fn a_students_copy_has_the_courses_own_points_and_rules_and_no_secret() {
     let patch = |base: &str, name: &str| {
         write(
             copy.join("lotto/lotto.rs"),
-            kata::syntax::overlay(base, &read(repo(&format!("solutions/lotto/{name}.rs")))),
+            kata::internals::overlay(base, &read(repo(&format!("solutions/lotto/{name}.rs")))),
         )
     };
     let (right, check) =
@@ -117,7 +117,7 @@ fn the_gradescope_zip_has_this_version_of_the_grader_as_a_workspace_of_its_own()
 #[ignore = "needs root"]
 fn the_gradescope_zip_gives_the_score_of_check_and_hides_its_solutions_without_landlock() {
     use std::os::unix::fs::PermissionsExt;
-    assert_eq!(kata::platform::user_id(), Some(0), "run this test as root");
+    assert_eq!(kata::internals::user_id(), Some(0), "run this test as root");
     let root = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o755)).tempdir().unwrap();
     let path = |file: &str| root.path().join(file);
     kata(root.path()).args(["export", "gradescope", "--kata", "racquetball"]).assert().success();

@@ -182,10 +182,12 @@ fn a_mistake_is_named_only_when_the_code_did_the_same() {
 fn a_course_of_format_1_names_its_mistakes_whatever_its_symptoms_say() {
     let course = course_with("racquetball");
     let path = course.path().join("checks/racquetball/mistakes.json");
-    let mut old: kata::course::Mistakes = serde_json::from_str(&read(&path)).unwrap();
-    old.format = 1;
-    old.mistakes.iter_mut().for_each(|known| known.symptoms.clear());
-    write(&path, old.to_json());
+    let mut old: serde_json::Value = serde_json::from_str(&read(&path)).unwrap();
+    old["format"] = 1.into();
+    for known in old["mistakes"].as_array_mut().unwrap() {
+        known["symptoms"] = serde_json::json!({});
+    }
+    write(&path, old.to_string());
     let handin = Handin::of("racquetball")
         .patched("racquetball.rs", &read(repo("solutions/racquetball/wrong/first-line-missing.rs")));
     let grade = graded(handin.check().arg("--course").arg(course.path()));

@@ -153,7 +153,7 @@ fn both_exports_install_the_linter_that_the_kata_needs() {
     let workflow = read(bank.path("out/.github/workflows/check.yml"));
     assert!(workflow.contains("\n      - run: rustup component add rustfmt\n"), "{workflow}");
     let kata = kata::course::Course::open(&bank.path("course")).unwrap().kata("bank").unwrap();
-    let setup = kata::export::gradescope_autograder(&kata, &[], 0).unwrap().remove("setup.sh").unwrap();
+    let setup = kata::internals::gradescope_autograder(&kata, &[], 0).unwrap().remove("setup.sh").unwrap();
     assert!(
         String::from_utf8(setup).unwrap().contains("\ncargo fmt --version || rustup component add rustfmt\n")
     );
@@ -188,7 +188,7 @@ fn a_student_goes_from_init_to_pack() {
 
     let holds = "Cargo.toml, src/coin/mod.rs, src/jar/mod.rs, src/lib.rs, src/maths.rs.";
     let said = stdout(&mut bank.run(&["pack"]), 0);
-    assert!(kata::text::joined(said.split_whitespace(), " ").contains(holds), "{said}");
+    assert!(kata::internals::joined(said.split_whitespace(), " ").contains(holds), "{said}");
     assert_full(&graded(&mut bank.run(&["check", "work/bank.zip"])));
 
     bank.run(&["reset"]).assert().success();

@@ -2,7 +2,8 @@
 
 use crate::support::{write, zipped};
 use kata::course::{Course, Kata};
-use kata::read::{Submission, Upload};
+use kata::internals::{self, Found};
+use kata::read::Upload;
 use std::path::Path;
 use tempfile::TempDir;
 
@@ -134,7 +135,7 @@ pub fn solved(folder: &str) -> Listed {
 }
 
 fn untouched(folder: &str) -> Listed {
-    let mut files: Listed = bank().skeleton().into_iter().collect();
+    let mut files: Listed = internals::skeleton(&bank()).into_iter().collect();
     files.push(("Cargo.toml".to_owned(), CARGO.to_owned()));
     files.into_iter().map(|(path, text)| (format!("{folder}{path}"), text)).collect()
 }
@@ -162,8 +163,10 @@ fn with_upload<T>(files: &Listed, look: impl Fn(&Upload) -> T) -> T {
     look(&Upload::open(folder.path()).unwrap())
 }
 
-fn try_reading(files: &Listed) -> Result<Submission, String> {
-    with_upload(files, |upload| kata::read::read(upload, &bank()).map_err(|error| error.to_string()))
+fn try_reading(files: &Listed) -> Result<Found, String> {
+    with_upload(files, |upload| {
+        kata::read::read(upload, &bank()).map(internals::found).map_err(|error| error.to_string())
+    })
 }
 
 fn found(files: &Listed) -> Listed {
@@ -191,7 +194,8 @@ fn a_zip_in_a_folder_is_opened_and_its_encoding_is_read() {
     let files: Listed =
         solved("bank/").into_iter().map(|(path, text)| (path, text.replace('\n', "\r\n"))).collect();
     write(folder.path().join("work.zip"), zipped(files.iter().map(|(path, text)| (path, text.as_bytes()))));
-    let submission = kata::read::read(&Upload::open(folder.path()).unwrap(), &bank()).unwrap();
+    let submission =
+        internals::found(kata::read::read(&Upload::open(folder.path()).unwrap(), &bank()).unwrap());
     assert_eq!(Vec::from_iter(submission.sources), solved(""));
 }
 
@@ -270,7 +274,10 @@ fn another_katas_package_is_not_the_work() {
     ]);
     let submission = try_reading(&[other.clone(), solved("z/")].concat()).unwrap();
     assert_eq!((Vec::from_iter(submission.sources), submission.passed_over), (solved(""), vec![]));
-    assert_eq!(try_reading(&[other, untouched("z/")].concat()).unwrap().sources, bank().skeleton());
+    assert_eq!(
+        try_reading(&[other, untouched("z/")].concat()).unwrap().sources,
+        internals::skeleton(&bank())
+    );
 }
 
 #[test]

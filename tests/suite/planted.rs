@@ -19,7 +19,7 @@ const ALL: [usize; 6] = [0, 1, 2, 3, 4, 5];
 
 /// The grade of `lotto_prize` with these bugs, and then these changes.
 fn grade(grader: &Grader, kata: &Kata, present: &[usize], changes: &[(&str, &str)]) -> PartGrade {
-    let mut sources = kata.reference().unwrap();
+    let mut sources = kata::internals::reference(&kata).unwrap();
     sources.retain(|file, _| file == "lotto.rs");
     let text = sources.get_mut("lotto.rs").unwrap();
     for bug in present {
@@ -33,7 +33,7 @@ fn grade(grader: &Grader, kata: &Kata, present: &[usize], changes: &[(&str, &str
         *text = text.replacen(old, new, 1);
     }
     let options = Options { only: vec!["lotto_prize".to_owned()], ..Options::default() };
-    grader.grade(&Submission::of(sources), &options).unwrap().parts.remove(0)
+    grader.grade(&kata::internals::submission(sources), &options).unwrap().parts.remove(0)
 }
 
 fn with_grader(test: impl FnOnce(&Grader, &Kata)) {

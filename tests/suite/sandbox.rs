@@ -20,7 +20,7 @@ fn secret_file() -> (TempDir, String) {
 fn assert_stopped(body: &str, words: &str) {
     let grade = graded(game_over(body).check().env("KATA_TEST_SECRET", SECRET));
     assert_loses(&grade, "game_over", words);
-    assert!(!kata::report::json(&grade).contains(SECRET));
+    assert!(!kata::internals::json(&grade).contains(SECRET));
 }
 
 #[test]

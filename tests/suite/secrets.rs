@@ -3,7 +3,8 @@
 use crate::support::*;
 use crate::usage::assert_error;
 use assert_cmd::Command;
-use kata::course::{Course, Files};
+use kata::course::Course;
+use kata::internals::Files;
 use std::path::PathBuf;
 use tempfile::TempDir;
 
@@ -48,7 +49,7 @@ impl Desk {
     /// What students get. Nothing is compiled for it.
     fn public_files(&self) -> Files {
         let kata = Course::open(&self.path("course")).unwrap().kata("ex").unwrap();
-        kata::course::handout::skeleton_files(&kata)
+        kata::internals::skeleton_files(&kata)
     }
 }
 

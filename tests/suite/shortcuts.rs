@@ -1,9 +1,9 @@
-//! What makes a check quick changes no result: answers that are read ahead, parts that are judged on a guess or
-//! in one process, and given code that is compiled once.
+//! What makes a check quick changes no result: answers that are read ahead, parts that are judged on a guess,
+//! and given code that is compiled once.
 
 use crate::support::*;
+use kata::internals::samples;
 use kata::pipeline::{Grader, Options};
-use kata::verify::samples;
 
 /// Lotto with a `generate_numbers` that needs a stand-in, and this statement before the draw of its caller.
 fn with_stand_in(statement: &str) -> Handin {
@@ -45,11 +45,12 @@ fn a_wrong_guess_about_a_helper_changes_no_grade() {
         .retain(|it| ["wrong/count-ignored.rs", "wrong/order-matters.rs"].contains(&it.name.as_str()));
     assert_eq!(wrong_helpers.len(), 2);
     for sample in wrong_helpers {
-        let submission = kata::read::Submission::of(sample.sources);
-        let built = grader.build(&submission, &Options::default()).unwrap();
+        let submission = kata::internals::submission(sample.sources);
+        let built = kata::internals::build(&grader, &submission).unwrap();
         // One worker judges the helpers first, and eight start every part at once.
         let [in_order, at_once] = [1, 8].map(|workers| {
-            grader.examine(&submission, &built, &Options { workers, ..Options::default() }).unwrap().0
+            kata::internals::judge(&grader, &submission, &built, &Options { workers, ..Options::default() })
+                .unwrap()
         });
         assert_eq!(lost(&in_order).len(), 1);
         assert_eq!(in_order.parts, at_once.parts);
@@ -67,18 +68,17 @@ fn a_part_sees_nothing_that_an_earlier_part_has_left() {
         "std::collections::HashSet::from([1, 2, 3, 4, 5, 6, 7, 8])",
         "std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ())",
     ] {
-        let mut sources = kata.reference().unwrap();
+        let mut sources = kata::internals::reference(&kata).unwrap();
         let text = sources.get_mut("lotto.rs").unwrap();
         *text = text
             .replace("let mut matches = 0;", "state(); let mut matches = 0;")
             .replace("let balls =", "panic!(\"{:?}\", state()); let balls =");
         *text += &format!("fn state() -> impl std::fmt::Debug {{ {state} }}");
-        let submission = kata::read::Submission::of(sources);
-        let built = grader.build(&submission, &Options::default()).unwrap();
-        // Only a lone worker shares a process between parts.
+        let submission = kata::internals::submission(sources);
+        let built = kata::internals::build(&grader, &submission).unwrap();
         let [alone, apart] = [1, 2].map(|workers| {
             let options = Options { workers, only: only.clone(), ..Options::default() };
-            grader.examine(&submission, &built, &options).unwrap().0
+            kata::internals::judge(&grader, &submission, &built, &options).unwrap()
         });
         assert!(said(&alone, "generate_numbers").contains("panics"), "{}", in_full(&alone));
         assert_eq!(alone.parts, apart.parts, "{state}");
@@ -97,7 +97,7 @@ fn memory_that_one_part_has_leaked_does_not_fail_the_next() {
     let builder = builder();
     // Each takes more than half of the limit.
     let leaking = code.replace("{ ", "{ vec![0_u8; 150 << 20].leak(); ");
-    let submission = kata::read::Submission::of([("tiny.rs".to_owned(), leaking)].into());
+    let submission = kata::internals::submission([("tiny.rs".to_owned(), leaking)].into());
     let options = Options { workers: 1, ..Options::default() };
     assert_full(&Grader::new(&builder, &kata).grade(&submission, &options).unwrap());
 }

@@ -30,7 +30,10 @@ fn the_work_folder_is_a_cargo_project_whose_examples_pass_once_it_is_solved() {
     assert!(stdout(&mut cargo(&["test", "-p", "lotto"]), 101).contains("examples::lotto_prize_1 ... FAILED"));
     let course = kata::course::Course::shipped();
     for kata in course.katas().unwrap().iter().filter(|kata| root.join(&kata.id).is_dir()) {
-        kata.reference().unwrap().iter().for_each(|(file, text)| write(root.join(&kata.id).join(file), text));
+        kata::internals::reference(&kata)
+            .unwrap()
+            .iter()
+            .for_each(|(file, text)| write(root.join(&kata.id).join(file), text));
     }
     assert!(stdout(&mut cargo(&["test"]), 0).contains("examples::sim_one_game_1 ... ok"));
     assert!(stdout(&mut cargo(&["run"]), 0).starts_with("Prize: $"));
@@ -86,12 +89,7 @@ fn pack_zips_just_the_required_files_and_grades_the_zip() {
     assert!(said.contains("97.5 of 97.5") && said.contains("writeup.pdf is missing"), "{said}");
     write(root.join("lotto/Writeup (1).pdf"), "%PDF");
     assert!(!stdout(kata(&root).arg("pack"), 0).contains("missing"));
-    let names: Vec<String> = kata::read::Upload::open(&root.join("lotto.zip"))
-        .unwrap()
-        .entries
-        .into_iter()
-        .map(|entry| entry.path)
-        .collect();
+    let names = names_in_zip(&root.join("lotto.zip"));
     assert_eq!(names, ["extra.rs", "lotto.rs", "main.rs", "writeup.pdf"]);
 }
 

@@ -1,7 +1,8 @@
 //! Submissions made from a reference, and the binary that grades them.
 
 use assert_cmd::Command;
-use kata::build::{Builder, Cache};
+use kata::build::Builder;
+use kata::internals::Cache;
 use kata::result::{Grade, PartStatus};
 use std::fs;
 use std::io::Write;
@@ -13,7 +14,7 @@ pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
 
 /// For tests that call the library. It uses the same cache as the binary does in the others.
 pub fn builder() -> Builder {
-    Builder::in_cache(Cache::at(CACHE.as_ref()).unwrap(), || ()).unwrap()
+    kata::internals::builder_in(Cache::at(CACHE.as_ref()).unwrap()).unwrap()
 }
 
 pub fn repo(path: &str) -> PathBuf {
@@ -67,7 +68,7 @@ pub fn lost(grade: &Grade) -> Vec<&str> {
 }
 
 pub fn in_full(grade: &Grade) -> String {
-    kata::report::terminal::plain(grade, &kata::report::terminal::View::full())
+    kata::internals::plain(grade, &kata::internals::View::full())
 }
 
 /// What a part's failing checks say.
@@ -93,6 +94,13 @@ pub fn zipped<'a>(files: impl IntoIterator<Item = (impl ToString, &'a [u8])>) ->
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+pub fn names_in_zip(path: &Path) -> Vec<String> {
+    let mut zip = zip::ZipArchive::new(fs::File::open(path).unwrap()).unwrap();
+    (0..zip.len())
+        .map(|at| String::from_utf8(zip.by_index(at).unwrap().name_raw().to_vec()).unwrap())
+        .collect()
 }
 
 pub fn copy_sources(from: &str, to: &Path) {
@@ -137,7 +145,7 @@ impl Handin {
 
     /// Each item of the patch takes the place of its namesake.
     pub fn patched(self, file: &str, patch: &str) -> Handin {
-        write(self.path(file), kata::syntax::overlay(&read(self.path(file)), patch));
+        write(self.path(file), kata::internals::overlay(&read(self.path(file)), patch));
         self
     }
 
@@ -198,7 +206,7 @@ impl Class {
         reader
             .records()
             .map(Result::unwrap)
-            .map(|row| kata::text::joined(at.iter().map(|at| &row[*at]), "|"))
+            .map(|row| kata::internals::joined(at.iter().map(|at| &row[*at]), "|"))
             .collect()
     }
 }
@@ -207,11 +215,14 @@ pub fn racquetball(game_over: &str) -> String {
     read(repo("solutions/racquetball/racquetball.rs")).replace(RIGHT_GAME_OVER, game_over)
 }
 
-pub fn files_in(folder: &Path) -> kata::course::Files {
+pub fn files_in(folder: &Path) -> kata::internals::Files {
     let files = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|file| file.path().is_file());
     files
         .map(|file| {
-            (kata::read::slashed(file.path().strip_prefix(folder).unwrap()), fs::read(file.path()).unwrap())
+            (
+                kata::internals::slashed(file.path().strip_prefix(folder).unwrap()),
+                fs::read(file.path()).unwrap(),
+            )
         })
         .collect()
 }
@@ -219,7 +230,11 @@ pub fn files_in(folder: &Path) -> kata::course::Files {
 /// A copy of one shipped kata, as an instructor's own course.
 pub fn course_with(id: &str) -> TempDir {
     let course = TempDir::new().unwrap();
-    kata::files::write_all(course.path(), &kata::course::Course::shipped().kata(id).unwrap().files).unwrap();
+    kata::internals::write_all(
+        course.path(),
+        kata::internals::files_of(&kata::course::Course::shipped().kata(id).unwrap()),
+    )
+    .unwrap();
     course
 }
 
@@ -232,8 +247,8 @@ impl Tiny {
     /// It has one part, with one check. An example is its arguments and its answer.
     pub fn new(reference: &str, part: &str, examples: &[(&str, &str)]) -> Tiny {
         let course = Tiny { folder: TempDir::new().unwrap() };
-        let mut stubs = kata::syntax::Edits::default();
-        for function in kata::syntax::functions(&kata::syntax::parse(reference)) {
+        let mut stubs = kata::internals::Edits::default();
+        for function in kata::internals::functions(&kata::internals::parse(reference)) {
             let body = function.body().unwrap().to_string();
             let start = reference.find(&body).unwrap();
             stubs.replace(start..start + body.len(), "{ todo!() }");
@@ -249,7 +264,7 @@ impl Tiny {
     pub fn check(id: &str, examples: &[(&str, &str)]) -> String {
         let examples =
             examples.iter().map(|(args, answer)| format!("{{ args = '{args}', returns = '{answer}' }}"));
-        let examples = kata::text::joined(examples, ", ");
+        let examples = kata::internals::joined(examples, ", ");
         format!("[[part.check]]\nid = '{id}'\ntitle = 'works'\nkind = 'examples'\nexamples = [{examples}]\n")
     }
 

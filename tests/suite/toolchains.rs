@@ -96,7 +96,8 @@ fn an_unknown_entry_of_libtest_gives_no_score() {
         command
     };
     assert_error(&mut run(&["check", "solved", "--format", "gradescope"]), 3, &cure);
-    kata::files::write_all(&desk.path().join("class/s1"), &files_in(&desk.path().join("solved"))).unwrap();
+    kata::internals::write_all(&desk.path().join("class/s1"), &files_in(&desk.path().join("solved")))
+        .unwrap();
     assert_error(&mut run(&["grade", "class", "--out", "out"]), 3, &cure);
     assert!(!desk.path().join("out/grades.csv").exists());
 }

@@ -76,7 +76,7 @@ fn the_bare_command_sets_up_once_and_says_what_to_do() {
 #[test]
 fn a_skeleton_edited_in_place_is_held_to_the_original() {
     let course = TempDir::new().unwrap();
-    for (path, bytes) in kata::course::Course::shipped().files {
+    for (path, bytes) in kata::internals::shipped_files() {
         write(course.path().join(path), bytes);
     }
     copy_sources("solutions/lotto", &course.path().join("skeleton/lotto"));

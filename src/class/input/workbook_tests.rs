@@ -1,8 +1,8 @@
 //! Workbooks, read as sheets.
 
 use crate::class::input::sheet::{self, Sheet};
-use crate::course::Files;
 use crate::error::Result;
+use crate::files::Files;
 
 const KNOWN: [&str; 2] = ["student", "mark"];
 const HEADER: &str =

@@ -5,8 +5,9 @@ use super::near_miss::{self, NearMissSettings};
 use super::{feedback, package, parse, parts, rules, types};
 use crate::course::manifest::{Manifest, Name};
 use crate::course::package::{LIBRARY, PROGRAM, Package, SOURCE_FOLDER};
-use crate::course::{CHECKS, Files, GIVEN, Kata, KnownMistake, MANIFEST, Mistakes, RuleKind, ValueNames};
+use crate::course::{CHECKS, GIVEN, Kata, KnownMistake, MANIFEST, Mistakes, RuleKind, ValueNames};
 use crate::error::{Error, Result};
+use crate::files::Files;
 use crate::syntax::{self, Signature};
 
 /// The kata with this id, from its files. One of them must be its manifest.

@@ -1,0 +1,78 @@
+//! What the binary, the tests and the benchmarks need beyond the documented library. It may change in any release.
+
+use crate::compiler::Builder;
+use crate::course::{Course, Kata};
+use crate::error::Result;
+use crate::pipeline::{Grader, Options};
+use crate::read::Submission;
+use crate::result::Grade;
+
+pub use crate::build::built::Built;
+pub use crate::cli::run_command_line;
+pub use crate::compiler::Cache;
+pub use crate::course::handout::skeleton_files;
+pub use crate::course::samples::{Expectation, Sample, samples};
+pub use crate::files::{Files, UNFINISHED, slashed, write, write_all, zipped};
+pub use crate::platform::user_id;
+pub use crate::report::json;
+pub use crate::report::terminal::{View, plain};
+pub use crate::syntax::{Edits, Sources, functions, is_test_code, name_of, overlay, parse, words};
+pub use crate::text::joined;
+#[cfg(feature = "instructor")]
+pub use crate::{
+    class::{StudentCode, similar_pairs},
+    export::gradescope_autograder,
+    verify::problem,
+};
+
+/// What reading an upload has found.
+pub struct Found {
+    pub sources: Sources,
+    pub names: Sources,
+    pub notes: Vec<String>,
+    pub passed_over: Vec<String>,
+}
+
+pub fn found(submission: Submission) -> Found {
+    let Submission { sources, names, notes, passed_over, .. } = submission;
+    Found { sources, names, notes, passed_over }
+}
+
+pub fn submission(sources: Sources) -> Submission {
+    Submission::of(sources)
+}
+
+pub fn shipped_files() -> Files {
+    Course::shipped().files
+}
+
+pub fn files_of(kata: &Kata) -> &Files {
+    &kata.files
+}
+
+pub fn skeleton(kata: &Kata) -> Sources {
+    kata.skeleton()
+}
+
+pub fn reference(kata: &Kata) -> Option<Sources> {
+    kata.reference()
+}
+
+pub fn builder_in(cache: Cache) -> Result<Builder> {
+    Builder::in_cache(cache, || ())
+}
+
+/// The name of the cache entry that has the libraries.
+pub fn libraries_entry(builder: &Builder) -> String {
+    builder.identity()
+}
+
+/// The first half of [`Grader::grade`].
+pub fn build(grader: &Grader, submission: &Submission) -> Result<Built> {
+    grader.build(submission, &Options::default())
+}
+
+/// The grade by the checks alone. One build can be judged with many seeds.
+pub fn judge(grader: &Grader, submission: &Submission, built: &Built, options: &Options) -> Result<Grade> {
+    Ok(grader.examine(submission, built, options)?.0)
+}
