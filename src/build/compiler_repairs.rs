@@ -2,8 +2,8 @@
 
 use super::draft::{Draft, Repair};
 use super::generated::Generated;
-use super::glue;
 use super::unit::Unit;
+use crate::build::generated;
 use crate::compiler::Diagnostic;
 use crate::course::Kata;
 use crate::read::Submission;
@@ -29,7 +29,7 @@ impl Mend {
         let suggestions = error.fixes.iter().flat_map(|fix| &fix.suggestions);
         for suggestion in suggestions.filter(|suggestion| suggestion.location.file == blamed.file) {
             let Some(location) = code.written(&suggestion.location) else { continue };
-            let addition = glue::without_own_names(suggestion.replacement.trim());
+            let addition = generated::without_own_names(suggestion.replacement.trim());
             let adds_only = text.get(location.range.clone()).is_some_and(|old| old.trim().is_empty());
             if suggestion.is_sure && adds_only && matches!(addition.as_str(), ";" | ",") {
                 return Some(Mend::Punctuation {

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::generated::Generated;
-use super::glue;
+use crate::build::generated;
 use crate::compiler::{Diagnostic, Fix, Location};
 use crate::course::Kata;
 use crate::syntax;
@@ -77,7 +77,7 @@ fn first_alternative(fix: &Fix, code: &Generated) -> Option<Vec<Edit>> {
         if edits.iter().any(overlaps) {
             break;
         }
-        edits.push(Edit { location, replacement: glue::without_own_names(&suggestion.replacement) });
+        edits.push(Edit { location, replacement: generated::without_own_names(&suggestion.replacement) });
     }
     Some(edits)
 }

@@ -3,12 +3,13 @@
 //! Every line keeps its number, so that messages point into the student's own file.
 
 use super::generated::Generated;
-use super::glue;
 use super::unit::Unit;
 use crate::read::Submission;
 use crate::result::{Place, Remark};
 use crate::syntax::{self, Sources};
+use crate::text::joined;
 use crate::wire::BROKEN_BODY;
+use ra_ap_syntax::{AstNode, ast};
 
 #[derive(Clone)]
 pub struct Draft {
@@ -123,7 +124,7 @@ impl Draft {
             // The `impl` around it may have been taken out since.
             let is_there = || self.working[&unit.file][..unit.range.start].ends_with('{');
             if unit.is_body() && is_there() {
-                let body = glue::panicking_body(&format!("{BROKEN_BODY}{number}"), &unit.text);
+                let body = panicking_body(&format!("{BROKEN_BODY}{number}"), &unit.text);
                 code.insert(&unit.file, unit.range.start, &body);
             }
         }
@@ -150,5 +151,29 @@ impl Rejected {
     pub(crate) fn explains(&self, error: &Remark) -> bool {
         let Some(place) = &error.place else { return false };
         !self.unit.is_body() && !self.errors.contains(error) && self.unit.is_named_in(&place.marked())
+    }
+}
+
+/// A body that only panics, for the function that has this text.
+///
+/// A panic alone has no type that `impl Iterator` or `impl Fn` could stand for, so one is added after it.
+fn panicking_body(message: &str, function: &str) -> String {
+    let panic = format!("::core::panic!({message:?})");
+    let function = syntax::parse(function).descendants().find_map(ast::Fn::cast);
+    let Some(ast::Type::ImplTraitType(returns)) = function.and_then(|it| it.ret_type()?.ty()) else {
+        return panic;
+    };
+    let Some(bound) = returns.syntax().descendants().find_map(ast::Path::cast).and_then(|it| it.segment())
+    else {
+        return panic;
+    };
+    if let Some(arguments) = bound.parenthesized_arg_list() {
+        return format!("{panic}; |{}| loop {{}}", joined(arguments.type_args().map(|_| "_"), ", "));
+    }
+    let name = bound.name_ref().map(|name| name.to_string()).unwrap_or_default();
+    if name.ends_with("Iterator") {
+        format!("{panic}; ::core::iter::empty()")
+    } else {
+        format!("{panic}; \"\"")
     }
 }

@@ -3,7 +3,7 @@
 use super::corrections::{self, Correction};
 use super::draft::Draft;
 use super::generated::Generated;
-use super::glue;
+use crate::build::generated;
 use crate::compiler::{Diagnostic, Location, OtherPlace, Warning};
 use crate::course::Kata;
 use crate::read::Submission;
@@ -100,5 +100,5 @@ impl Explainer<'_> {
 }
 
 fn tidy(text: &str) -> String {
-    shortened(&glue::without_own_names(text), LONGEST_MESSAGE)
+    shortened(&generated::without_own_names(text), LONGEST_MESSAGE)
 }

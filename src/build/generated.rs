@@ -7,6 +7,22 @@ use crate::syntax::{self, Sources};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+/// The module that each file's glue is in.
+pub(super) const GLUE_MODULE: &str = "__kata_glue";
+/// Goes before the name of a function whose place a switch, or the probe's `main`, has taken.
+pub(super) const OWN: &str = "__own_";
+
+/// A compiler's message, without the glue's names for the student's own things.
+pub(super) fn without_own_names(message: &str) -> String {
+    message
+        .replace(&format!("::{GLUE_MODULE}"), "")
+        .replace(OWN, "")
+        .replace("kata_std::", "std::")
+        .replace("__kata::console::", "std::io::")
+        // The compiler calls the generator by the name that `Pcg64` stands for.
+        .replace("Lcg128Xsl64", "Pcg64")
+}
+
 /// What a line of glue is for, so that an error in it can be charged to something that was written.
 #[derive(Clone, PartialEq)]
 pub(super) enum Owner {

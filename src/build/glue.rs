@@ -1,15 +1,12 @@
 //! The code that is added to a program so that the runtime can call its functions. Each piece is one line.
 
+use super::generated::{GLUE_MODULE, OWN};
 use crate::course::TypeDefinition;
 use crate::syntax::{self, Param, Signature};
 use crate::text::joined;
 use ra_ap_syntax::ast::{self, HasName};
 use ra_ap_syntax::{AstNode, SyntaxNode};
 
-/// The module that each file's glue is in.
-pub(super) const MODULE: &str = "__kata_glue";
-/// Goes before the name of a function whose place a switch, or the probe's `main`, has taken.
-pub(super) const OWN: &str = "__own_";
 /// `--test` takes `main` over, and the runtime then starts the probe through this test.
 pub(super) const TEST_ENTRY: &str = "#[::core::prelude::v1::test] fn __kata_serve() { main() }";
 const INVOCATION: &str = "call: &mut ::__kata::probe::Invocation";
@@ -30,20 +27,9 @@ impl Callable {
     pub fn in_module(function: &Signature, module: &str) -> Callable {
         Callable {
             name: function.name.clone(),
-            caller: format!("{module}::{MODULE}::__call_{}", function.name),
+            caller: format!("{module}::{GLUE_MODULE}::__call_{}", function.name),
         }
     }
-}
-
-/// A compiler's message, without the glue's names for the student's own things.
-pub(super) fn without_own_names(message: &str) -> String {
-    message
-        .replace(&format!("::{MODULE}"), "")
-        .replace(OWN, "")
-        .replace("kata_std::", "std::")
-        .replace("__kata::console::", "std::io::")
-        // The compiler calls the generator by the name that `Pcg64` stands for.
-        .replace("Lcg128Xsl64", "Pcg64")
 }
 
 /// Each parameter, with the name that the glue gives it.
@@ -65,30 +51,6 @@ fn argument(name: String, param: &Param) -> String {
 pub(super) fn stub(function: &Signature, name: &str) -> String {
     let message = format!("`{}` is missing or does not compile", function.name);
     format!("{} {{ ::core::panic!({message:?}) }}", header(function, name))
-}
-
-/// A body that only panics, for the function that has this text.
-///
-/// A panic alone has no type that `impl Iterator` or `impl Fn` could stand for, so one is added after it.
-pub(super) fn panicking_body(message: &str, function: &str) -> String {
-    let panic = format!("::core::panic!({message:?})");
-    let function = syntax::parse(function).descendants().find_map(ast::Fn::cast);
-    let Some(ast::Type::ImplTraitType(returns)) = function.and_then(|it| it.ret_type()?.ty()) else {
-        return panic;
-    };
-    let Some(bound) = returns.syntax().descendants().find_map(ast::Path::cast).and_then(|it| it.segment())
-    else {
-        return panic;
-    };
-    if let Some(arguments) = bound.parenthesized_arg_list() {
-        return format!("{panic}; |{}| loop {{}}", joined(arguments.type_args().map(|_| "_"), ", "));
-    }
-    let name = bound.name_ref().map(|name| name.to_string()).unwrap_or_default();
-    if name.ends_with("Iterator") {
-        format!("{panic}; ::core::iter::empty()")
-    } else {
-        format!("{panic}; \"\"")
-    }
 }
 
 /// Takes the arguments from the runtime, calls `target`, and gives back the result and each `&mut` argument.

@@ -3,8 +3,9 @@
 //! `ARCHITECTURE.md` shows an example.
 
 use super::draft::Draft;
+use super::generated::{GLUE_MODULE, OWN};
 use super::generated::{Generated, Owner};
-use super::glue::{self, Callable, MODULE, OWN};
+use super::glue::{self, Callable};
 use crate::compiler::Goal;
 use crate::course::package::DRIVERS;
 use crate::course::{CHECKS, GIVEN, Kata, TypeDefinition};
@@ -82,7 +83,7 @@ impl ProbeSource {
         for definition in &kata.types {
             code.append(CHECKS, definition.text.clone(), None);
         }
-        code.append(CHECKS, format!("mod {MODULE} {{ use super::*;"), None);
+        code.append(CHECKS, format!("mod {GLUE_MODULE} {{ use super::*;"), None);
         for definition in &kata.types {
             add_conversions(&mut code, CHECKS, definition);
         }
@@ -170,7 +171,7 @@ fn add_glue(code: &mut Generated, kata: &Kata, file: &File, callables: &mut [Cal
 /// The glue has imports of its own, so that nothing in the student's file changes its meaning.
 fn open_glue_module(code: &mut Generated, kata: &Kata, file: &File) {
     let opening = format!(
-        "pub use self::{MODULE}::*; pub mod {MODULE} {{ use ::std::collections::*; use ::rand_pcg::Pcg64;"
+        "pub use self::{GLUE_MODULE}::*; pub mod {GLUE_MODULE} {{ use ::std::collections::*; use ::rand_pcg::Pcg64;"
     );
     code.append(file.name, opening, None);
     for definition in &kata.types {
@@ -214,7 +215,7 @@ fn add_caller(
     }
     if !modules.is_empty() {
         // The student's own paths to the function must lead to its switch.
-        let import = format!(" pub use {}::{MODULE}::{name};", file.module);
+        let import = format!(" pub use {}::{GLUE_MODULE}::{name};", file.module);
         code.insert(file.name, span(definition.syntax().text_range()).end, &import);
     }
     code.append(file.name, glue::switch(function, number, &own), owner);

@@ -1,8 +1,9 @@
 //! Builds a kata's own programs, the reference and the examiner, and keeps them in the cache.
 
 use super::generated::{Generated, Origin, Owner};
+use super::package;
 use super::probe_source::ProbeSource;
-use super::{glue, package};
+use crate::build::generated;
 use crate::compiler::{self, Builder, Diagnostic, Goal, Job, Outcome};
 use crate::course::{CHECKS, Kata, Limits};
 use crate::error::{AtPath, Error, Result};
@@ -117,7 +118,7 @@ fn for_author(kata: &Kata, code: &Generated, error: &Diagnostic) -> String {
     let folder = if file == CHECKS { "checks" } else { kata.trusted_folder(file) };
     let path = kata.path(folder, file);
     let text = kata.text(folder, file).unwrap_or_default();
-    let message = glue::without_own_names(&format!("{} {}", error.message, error.label));
+    let message = generated::without_own_names(&format!("{} {}", error.message, error.label));
     match code.origin(&error.shown) {
         Origin::Written(location) => {
             format!("{path}:{}: {message}", syntax::line_of(text, location.range.start))

@@ -2,9 +2,10 @@
 
 use super::built::{Built, Style};
 use super::explain::Explainer;
+use super::package::lints;
 use super::probe_source::ProbeSource;
 use super::warnings::WrittenFunction;
-use super::{corrections, folder, package};
+use super::{corrections, folder};
 use crate::compiler::{Builder, Goal, Job, Location, Outcome, STUDENT_CPU, Warning};
 use crate::course::{self, Kata};
 use crate::error::Result;
@@ -33,7 +34,7 @@ pub(crate) fn tips(
     let Some(package) = course::package_of(kata)? else {
         return tips_on_functions(builder, kata, submission, built);
     };
-    let Style::Warnings(remarks) = package::clippy_advice(builder, kata, &package, submission)? else {
+    let Style::Warnings(remarks) = lints::clippy_advice(builder, kata, &package, submission)? else {
         return Ok(None);
     };
     Ok(Some(remarks.into_iter().map(|remark| Tip { remark, followed: None }).collect()))

@@ -4,6 +4,7 @@ use super::examination::Examination;
 use super::key::Key;
 use super::options::Options;
 use super::{near_miss, old_mistakes, threads, toolchain_sample};
+use crate::build::package::lints;
 use crate::build::{self, Built};
 use crate::compiler::Builder;
 use crate::course::{Kata, KnownMistake, Part, Subject};
@@ -57,7 +58,9 @@ impl<'a> Grader<'a> {
             let draft = build::repairs::repair(kata, submission);
             let built = build::build(self.key.builder, kata, submission, draft, with_tests);
             preparing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            built
+            let mut built = built?;
+            lints::add_lints(self.key.builder, kata, submission, &mut built)?;
+            Ok(built)
         })
     }
 

@@ -10,6 +10,7 @@ mod old_mistakes;
 mod options;
 mod planted_bugs;
 mod schedule;
+mod scoring;
 mod search_progress;
 mod second_run;
 mod tested_code;

@@ -2,7 +2,7 @@
 
 use super::kata_code::{Checks, KataCode};
 use super::targets::{PackageCompiler, Target};
-use super::{lints, source, student_code};
+use super::{source, student_code};
 use crate::build::built::{Built, BuiltPackage, BuiltTest};
 use crate::build::draft::Draft;
 use crate::build::isolate::Attempt;
@@ -45,15 +45,8 @@ pub(in crate::build) fn build(
     submission: &Submission,
     draft: Draft,
 ) -> Result<Built> {
-    lints::require_tools(builder, package)?;
     let mut built = build_checks(builder, kata, package, submission, draft, &Variants::default())?;
     built.draft.notes.extend(student_code::notes_on_equality(kata, &submission.sources));
-    let compiles = built.draft.rejected.iter().all(|it| !submission.sources.contains_key(&it.unit.file));
-    let linted = lints::lint(builder, kata, package, submission, compiles)?;
-    let apart = built.apart.as_mut().and_then(|apart| apart.package.as_mut());
-    for one in built.package.iter_mut().chain(apart) {
-        one.lints = linted.clone();
-    }
     Ok(built)
 }
 

@@ -6,12 +6,11 @@
 mod assemble;
 mod doc_tests;
 mod kata_code;
-mod lints;
+pub(crate) mod lints;
 mod source;
 mod student_code;
 mod targets;
 
 pub(crate) use assemble::{Listing, list_tests};
 pub(super) use assemble::{build, build_checks, compile_again};
-pub(super) use lints::clippy_advice;
 pub(super) use targets::Reference;

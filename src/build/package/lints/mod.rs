@@ -5,5 +5,4 @@ mod layout;
 mod run;
 mod skeleton;
 
-pub(crate) use run::clippy_advice;
-pub(super) use run::{lint, require_tools};
+pub(crate) use run::{add_lints, clippy_advice};

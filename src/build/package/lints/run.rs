@@ -2,7 +2,7 @@
 
 use super::skeleton::Words;
 use super::{attributes, layout};
-use crate::build::built::{Linted, Style};
+use crate::build::built::{Built, Linted, Style};
 use crate::build::draft::Draft;
 use crate::build::explain::Explainer;
 use crate::build::folder;
@@ -22,8 +22,26 @@ use std::path::Path;
 
 const LONGEST_MESSAGE: usize = 300;
 
+/// Adds what each of the kata's linters says to a build.
+pub(crate) fn add_lints(
+    builder: &Builder,
+    kata: &Kata,
+    submission: &Submission,
+    built: &mut Built,
+) -> Result<()> {
+    let Some(package) = &crate::course::package_of(kata)? else { return Ok(()) };
+    require_tools(builder, package)?;
+    let compiles = built.draft.rejected.iter().all(|it| !submission.sources.contains_key(&it.unit.file));
+    let linted = lint(builder, kata, package, submission, compiles)?;
+    let apart = built.apart.as_mut().and_then(|apart| apart.package.as_mut());
+    for one in built.package.iter_mut().chain(apart) {
+        one.lints = linted.clone();
+    }
+    Ok(())
+}
+
 /// Fails if a tool is missing, whatever the submission is like.
-pub(crate) fn require_tools(builder: &Builder, package: &Package) -> Result<()> {
+fn require_tools(builder: &Builder, package: &Package) -> Result<()> {
     for linter in package.linters() {
         builder.tool(match linter {
             Linter::Clippy { .. } => Tool::Clippy,
@@ -34,7 +52,7 @@ pub(crate) fn require_tools(builder: &Builder, package: &Package) -> Result<()> 
 }
 
 /// What each linter says. `compiles` is whether the build took all of the student's code.
-pub(crate) fn lint(
+fn lint(
     builder: &Builder,
     kata: &Kata,
     package: &Package,
