@@ -5,7 +5,6 @@ use kata::course::{Course, Kata};
 use kata::error::Result;
 use kata::internals::{self, Expectation};
 use kata::pipeline::{Grader, Options};
-use kata::read::Submission;
 use rayon::prelude::*;
 
 fn wrong_verdicts(builder: &Builder, kata: &Kata, seeds: u64) -> Result<usize> {

@@ -3,27 +3,28 @@
 use crate::compiler::Builder;
 use crate::course::{Course, Kata};
 use crate::error::Result;
-use crate::pipeline::{Grader, Options};
+use crate::judge::Options;
+use crate::pipeline::Grader;
 use crate::read::Submission;
 use crate::result::Grade;
 
+#[cfg(feature = "instructor")]
+pub use crate::author::export::gradescope_autograder;
+#[cfg(feature = "instructor")]
+pub use crate::author::verify::problem;
 pub use crate::build::built::Built;
+#[cfg(feature = "instructor")]
+pub use crate::class::{StudentCode, similar_pairs};
 pub use crate::cli::run_command_line;
 pub use crate::compiler::Cache;
 pub use crate::course::handout::skeleton_files;
 pub use crate::course::samples::{Expectation, Sample, samples};
 pub use crate::files::{Files, UNFINISHED, slashed, write, write_all, zipped};
-pub use crate::platform::user_id;
 pub use crate::report::json;
 pub use crate::report::terminal::{View, plain};
+pub use crate::sandbox::platform::user_id;
 pub use crate::syntax::{Edits, Sources, functions, is_test_code, name_of, overlay, parse, words};
 pub use crate::text::joined;
-#[cfg(feature = "instructor")]
-pub use crate::{
-    class::{StudentCode, similar_pairs},
-    export::gradescope_autograder,
-    verify::problem,
-};
 
 /// What reading an upload has found.
 pub struct Found {

@@ -17,12 +17,20 @@
 // Shared modules have helpers that only the instructors' commands call. The default build finds what is really unused.
 #![cfg_attr(not(feature = "instructor"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "instructor")]
+mod author;
 pub mod build;
 pub mod course;
 pub mod error;
+mod explain;
+mod judge;
+mod near_miss;
 pub mod pipeline;
 pub mod read;
+mod repair;
 pub mod result;
+mod sandbox;
+mod student;
 
 #[path = "../runtime/wire/mod.rs"]
 pub mod wire;
@@ -34,26 +42,13 @@ pub mod internals;
 mod class;
 mod cli;
 mod compiler;
-mod edits;
-#[cfg(feature = "instructor")]
-mod export;
 mod files;
-#[cfg(feature = "instructor")]
-mod import;
-mod judging;
-#[cfg(feature = "instructor")]
-mod locked_folder;
-mod platform;
 mod report;
 mod rules;
-mod run;
 mod score;
 mod syntax;
 mod text;
 mod trace;
-#[cfg(feature = "instructor")]
-mod verify;
-mod work;
 
 /// Property tests run the same cases each time.
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! What the build stage gives: the programs, and the draft that they were built from.
 
-use super::draft::Draft;
 use super::test_list::TestFunction;
 use crate::compiler::BuildDir;
 use crate::course::lints::Linter;
 use crate::read::Submission;
+use crate::repair::draft::Draft;
 use crate::result::Remark;
-use crate::run::ProbeBinary;
+use crate::sandbox::ProbeBinary;
 use crate::syntax::Sources;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -23,7 +23,7 @@ pub struct Built {
     /// It is removed, or let go of, when this is dropped.
     pub(super) _folder: BuildDir,
     /// A second build: for a package's hidden checks, or for a student's tests that would change the graded code.
-    pub(super) apart: Option<Box<Built>>,
+    pub(crate) apart: Option<Box<Built>>,
     pub(crate) package: Option<BuiltPackage>,
 }
 

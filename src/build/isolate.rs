@@ -2,12 +2,12 @@
 //!
 //! All of the code is taken out, and put back piece by piece until the compiler breaks again.
 
-use super::draft::Draft;
-use super::generated::{Generated, Origin};
-use super::unit::Unit;
+use crate::compiler::generated::{Generated, Origin};
 use crate::compiler::{Breakdown, Diagnostic, Outcome, STUDENT_CPU, require_built};
 use crate::error::Result;
 use crate::read::Submission;
+use crate::repair::draft::Draft;
+use crate::repair::unit::Unit;
 use crate::result::Remark;
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::SyntaxKind;

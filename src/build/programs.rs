@@ -1,14 +1,13 @@
 //! Builds a kata's own programs, the reference and the examiner, and keeps them in the cache.
 
-use super::generated::{Generated, Origin, Owner};
+use super::files::probe_source::ProbeSource;
 use super::package;
-use super::probe_source::ProbeSource;
-use crate::build::generated;
+use crate::compiler::generated::{self, Generated, Origin, Owner};
 use crate::compiler::{self, Builder, Diagnostic, Goal, Job, Outcome};
 use crate::course::{CHECKS, Kata, Limits};
 use crate::error::{AtPath, Error, Result};
-use crate::platform::{self, Role, User};
-use crate::run::ProbeBinary;
+use crate::sandbox::ProbeBinary;
+use crate::sandbox::platform::{self, Role, User};
 use crate::syntax;
 use crate::text::{digest, joined};
 use ra_ap_syntax::AstNode;

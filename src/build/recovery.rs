@@ -1,15 +1,16 @@
 //! The loop that builds as much of a draft as will compile: build, deal with the errors, and build again.
 
-use super::compiler_repairs::Mend;
-use super::draft::Draft;
-use super::explain::Explainer;
-use super::generated::Generated;
 use super::isolate::{self, Attempt};
-use super::{foreign_text, rejection, warnings};
+use super::{rejection, warnings};
+use crate::compiler::generated::Generated;
 use crate::compiler::{Breakdown, BuildDir, Diagnostic, Outcome, STUDENT_CPU};
 use crate::course::Kata;
 use crate::error::{Error, Result};
+use crate::explain::explainer::Explainer;
+use crate::explain::foreign_text;
 use crate::read::Submission;
+use crate::repair::compiler_repairs::Mend;
+use crate::repair::draft::Draft;
 use crate::result::Remark;
 use std::path::Path;
 use std::time::Duration;

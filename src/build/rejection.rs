@@ -1,12 +1,12 @@
 //! Charges each of the compiler's errors to a piece of the student's code, and takes that piece out.
 
-use super::draft::Draft;
-use super::explain::Explainer;
-use super::generated::{Generated, Origin, Owner};
-use super::unit::Unit;
+use crate::compiler::generated::{Generated, Origin, Owner};
 use crate::compiler::{Diagnostic, Location};
 use crate::course::Kata;
+use crate::explain::explainer::Explainer;
 use crate::read::Submission;
+use crate::repair::draft::Draft;
+use crate::repair::unit::Unit;
 use crate::result::Remark;
 use crate::syntax;
 use ra_ap_syntax::AstNode;

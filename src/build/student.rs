@@ -1,20 +1,20 @@
 //! Builds the probe of a student's draft.
 
 use super::built::Built;
-use super::draft::{Draft, Rejected};
+use super::files::given_library::GivenLibrary;
+use super::files::probe_source::ProbeSource;
 use super::folder::build_dir;
-use super::given_library::GivenLibrary;
 use super::isolate::Attempt;
-use super::probe_source::ProbeSource;
 use super::recovery::Recovery;
-use super::unit::Unit;
 use super::variants::Variants;
 use super::{package, test_list};
 use crate::compiler::{Breakdown, Builder, Goal, Job, Outcome};
 use crate::course::{self, Kata};
 use crate::error::Result;
 use crate::read::Submission;
-use crate::run::Probe;
+use crate::repair::draft::{Draft, Rejected};
+use crate::repair::unit::Unit;
+use crate::sandbox::Probe;
 use crate::syntax;
 use std::time::Duration;
 

@@ -1,8 +1,8 @@
 //! A student's `#[test]` functions: whether they can share a probe with the graded code, and which there are.
 
 use crate::error::{Error, Result};
-use crate::platform::source_name;
-use crate::run::{Console, Probe, ProbeBinary};
+use crate::sandbox::platform::source_name;
+use crate::sandbox::{Console, Probe, ProbeBinary};
 use crate::syntax::{self, Sources};
 use crate::wire::FromValue;
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};

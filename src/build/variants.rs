@@ -8,13 +8,12 @@
 //! fn variant_0(x: i32) -> i32 { x * 2 }
 //! ```
 
-use super::draft::Draft;
-use super::generated::Generated;
 use super::isolate::Attempt;
+use crate::compiler::generated::Generated;
 use crate::compiler::{Diagnostic, Outcome};
-use crate::edits::Body;
 use crate::error::Result;
-use crate::syntax::{self, Edits, span};
+use crate::repair::draft::Draft;
+use crate::syntax::{self, Body, Edits, span};
 use ra_ap_syntax::ast::{self, HasLoopBody};
 use ra_ap_syntax::{AstNode, SyntaxNode};
 use std::cell::RefCell;

@@ -2,8 +2,8 @@
 //!
 //! The compiler sees the draft and the glue. A warning that only our own changes caused would be false advice.
 
-use super::explain::Explainer;
 use crate::compiler::{Location, Warning};
+use crate::explain::explainer::Explainer;
 use crate::result::Remark;
 use crate::syntax::{self, span};
 use ra_ap_syntax::{AstNode, SyntaxKind, ast};
@@ -50,7 +50,7 @@ pub(super) fn of_student(explainer: &Explainer, warnings: &[Warning]) -> Vec<Rem
 }
 
 /// One of the student's functions, as it was written and as it was compiled.
-pub(super) struct WrittenFunction<'a> {
+pub(crate) struct WrittenFunction<'a> {
     pub node: ast::Fn,
     /// The text of its file, as the compiler got it.
     compiled: &'a str,

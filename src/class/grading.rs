@@ -6,7 +6,8 @@ use super::input::handin::Handin;
 use super::output::contents::RECORDS;
 use super::output::own_files::not_ours;
 use crate::error::{Error, Result};
-use crate::pipeline::{self, Grader, Options};
+use crate::judge::{self, Options};
+use crate::pipeline::Grader;
 use crate::read::Submission;
 use crate::result::Grade;
 use crate::text::digest;
@@ -100,7 +101,7 @@ impl<'a> ClassGrader<'a> {
     ///
     /// Hand-ins with the same code are graded once. They are found in a first pass, which keeps only a digest of each.
     pub fn grade_all(&self, handins: &[Handin], tick: &(dyn Fn() + Sync)) -> Result<Vec<HandinResult>> {
-        let first_looks = pipeline::on_every_core(handins, |handin| self.first_look(handin, tick))?;
+        let first_looks = judge::on_every_core(handins, |handin| self.first_look(handin, tick))?;
         let mut results = BTreeMap::new();
         let mut places_by_work = BTreeMap::<String, Vec<usize>>::new();
         for (place, look) in first_looks.into_iter().enumerate() {
@@ -113,7 +114,7 @@ impl<'a> ClassGrader<'a> {
         }
         let mut batches: Vec<Vec<usize>> = places_by_work.into_values().collect();
         batches.sort();
-        let graded = pipeline::on_every_core(&batches, |places| {
+        let graded = judge::on_every_core(&batches, |places| {
             let batch: Vec<&Handin> = places.iter().map(|&place| &handins[place]).collect();
             self.grade_identical(&batch, tick)
         })?;

@@ -9,7 +9,7 @@ mod grading;
 mod identical;
 mod input;
 mod output;
-mod run;
+pub(crate) mod run;
 mod term;
 
 pub(crate) use gradebook::book::Gradebook;

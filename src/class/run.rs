@@ -24,7 +24,8 @@ use super::output::summary::StudentSummary;
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
-use crate::pipeline::{self, Grader, Options};
+use crate::judge::{self, Options};
+use crate::pipeline::Grader;
 use crate::syntax::Sources;
 use crate::text::joined;
 use std::collections::{BTreeMap, BTreeSet};
@@ -250,7 +251,7 @@ fn read_earlier_classes(kata: &Kata, request: &Request) -> Result<Vec<EarlierCod
     };
     let mut all = Vec::new();
     for path in request.earlier {
-        let found = pipeline::on_every_core(&handins(path, kata, request.out)?, read)?;
+        let found = judge::on_every_core(&handins(path, kata, request.out)?, read)?;
         if found.iter().all(Option::is_none) {
             return Err(Error::Usage(format!(
                 "{} has no {} work; give --earlier a class's submissions",

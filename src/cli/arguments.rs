@@ -71,7 +71,7 @@ pub fn run_command_line() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| ()));
     }
-    let thread = std::thread::Builder::new().stack_size(crate::pipeline::STACK_BYTES).spawn(run);
+    let thread = std::thread::Builder::new().stack_size(crate::judge::STACK_BYTES).spawn(run);
     let outcome = match thread.map(std::thread::JoinHandle::join) {
         Ok(Ok(outcome)) => outcome,
         _ => Err(Error::bug()),

@@ -1,17 +1,18 @@
 //! `kata check`.
 
 use super::context::Context;
-use super::greetings::NextKata;
+use super::greetings::{self, NextKata};
 use super::sandbox::SandboxFlag;
 use super::target::Target;
-use super::{Outcome, greetings, output, own_work};
+use super::{Outcome, output, own_work};
 use crate::course::DEFAULT_SEED;
 use crate::error::{AtPath, Error, Result};
-use crate::pipeline::{Grader, Options};
+use crate::judge::Options;
+use crate::pipeline::Grader;
 use crate::read::Submission;
 use crate::report::{self, terminal};
 use crate::result::Grade;
-use crate::work::Work;
+use crate::student::Work;
 use clap::{Args, ValueEnum};
 use std::io::Write;
 use std::path::{Path, PathBuf};

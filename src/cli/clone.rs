@@ -3,8 +3,8 @@
 use super::output;
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
-use crate::work::Work;
-use crate::work::skeleton_edits::{Repository, SkeletonEdit, Transfer, take_restored};
+use crate::student::Work;
+use crate::student::skeleton_edits::{Repository, SkeletonEdit, Transfer, take_restored};
 use std::path::Path;
 
 /// Copies the edits to the work folder. Returns what the student must be told, with nothing for edits copied earlier.
@@ -13,7 +13,7 @@ pub(super) fn copy_edits(repository: &Repository, work: &Work) -> Result<Vec<Str
     let mut messages = Vec::new();
     for edit in &edits {
         if !work.root.join(&edit.kata).is_dir() {
-            crate::work::set_up(&work.root, &[&Course::shipped().kata(&edit.kata)?], None)?;
+            crate::student::set_up(&work.root, &[&Course::shipped().kata(&edit.kata)?], None)?;
         }
         let edited = in_skeleton(repository, &edit.path);
         let copy = output::shown(&work.root.join(&edit.path));

@@ -4,8 +4,8 @@ use super::{clone, output};
 use crate::course::{Course, Kata, Loaded};
 use crate::error::{Error, Result};
 use crate::read::{self, Upload};
-use crate::work::skeleton_edits::Repository;
-use crate::work::{DEFAULT_FOLDER, Work};
+use crate::student::skeleton_edits::Repository;
+use crate::student::{DEFAULT_FOLDER, Work};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
@@ -85,7 +85,7 @@ impl Context {
             && context.repository.as_ref().is_some_and(|clone| !clone.edits().is_empty())
         {
             let katas = context.course.chosen(&[])?;
-            crate::work::set_up(&default_work_folder(), &Vec::from_iter(&katas), None)?;
+            crate::student::set_up(&default_work_folder(), &Vec::from_iter(&katas), None)?;
             context = Context::open(flag)?;
         }
         let messages = context.copy_skeleton_edits()?;

@@ -5,8 +5,8 @@ use super::{output, own_work, solution};
 use crate::course::Kata;
 use crate::error::Result;
 use crate::result::{Grade, Standing};
+use crate::student::{Progress, Work};
 use crate::text::joined;
-use crate::work::{Progress, Work};
 
 /// Two lines on a terminal, so that the first report still fits under them.
 const WELCOME: &str = "Welcome! A kata is a small Rust exercise. You fix or write one part at a time.\n\

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::which::{Choice, Which};
 use super::{Outcome, output, own_work};
 use crate::error::Result;
-use crate::work::next_hint;
+use crate::student::next_hint;
 
 pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
     let work = context.work()?;

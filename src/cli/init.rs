@@ -3,9 +3,9 @@
 use super::{Outcome, clone, context, output};
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
+use crate::student::Work;
+use crate::student::skeleton_edits::Repository;
 use crate::text::counted;
-use crate::work::Work;
-use crate::work::skeleton_edits::Repository;
 use clap::Args;
 use std::path::{Path, PathBuf};
 
@@ -61,7 +61,7 @@ pub(super) fn set_up(folder: &Path, ids: &[String], flag: Option<&Path>) -> Resu
     let course = context::course_for(flag, existing.as_ref())?;
     let katas = course.chosen(ids)?;
     name_backups(&course, &katas);
-    crate::work::set_up(folder, &Vec::from_iter(&katas), course.folder.as_deref())
+    crate::student::set_up(folder, &Vec::from_iter(&katas), course.folder.as_deref())
 }
 
 /// Says which files of these katas students don't get, because they are backups.

@@ -5,10 +5,11 @@ use super::{Outcome, clone, greetings, output, own_work};
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
-use crate::pipeline::{Grader, Options};
+use crate::judge::Options;
+use crate::pipeline::Grader;
 use crate::read::Submission;
+use crate::student::{Attempt, Progress, Work};
 use crate::text::joined;
-use crate::work::{Attempt, Progress, Work};
 
 const BAR_WIDTH: usize = 10;
 

@@ -120,5 +120,5 @@ pub(crate) fn shown(path: &Path) -> String {
 pub(crate) fn quoted(path: &Path) -> String {
     let text = path.display().to_string();
     let text = if text.starts_with('-') { format!("./{text}") } else { text };
-    crate::platform::shell_word(&text)
+    crate::sandbox::platform::shell_word(&text)
 }

@@ -5,10 +5,11 @@ use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::course::package::{SOURCE_FOLDER, is_katas_own_file};
 use crate::error::{Error, Result};
-use crate::pipeline::{Grader, Options};
+use crate::judge::Options;
+use crate::pipeline::Grader;
 use crate::read::{Submission, Upload};
 use crate::result::{Grade, PartGrade};
-use crate::work::{Attempt, Progress, Work};
+use crate::student::{Attempt, Progress, Work};
 use std::path::Path;
 
 /// What is in the kata's folder now.

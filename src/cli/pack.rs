@@ -7,12 +7,13 @@ use crate::course::package::CARGO_TOML;
 use crate::course::{Kata, Subject};
 use crate::error::{Error, Result};
 use crate::files::Files;
-use crate::pipeline::{Grader, Options};
+use crate::judge::Options;
+use crate::pipeline::Grader;
 use crate::read::{self, LARGEST_DOCUMENT, Submission, Upload};
 use crate::report::terminal;
 use crate::result::Grade;
+use crate::student::Work;
 use crate::text::joined;
-use crate::work::Work;
 use clap::Args;
 use std::path::{Path, PathBuf};
 

@@ -35,7 +35,7 @@ pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
 }
 
 fn require_known_file(name: &str, kata: &Kata, context: &Context) -> Result<()> {
-    let files = crate::work::kata_files(kata);
+    let files = crate::student::kata_files(kata);
     if files.contains_key(name) {
         return Ok(());
     }

@@ -19,7 +19,9 @@ impl SandboxFlag {
         if self.no_sandbox || std::env::var_os(VARIABLE).is_some_and(|value| value == "1") {
             return Ok(());
         }
-        let Some(gap) = crate::platform::gaps(builder.user).into_iter().next() else { return Ok(()) };
+        let Some(gap) = crate::sandbox::platform::gaps(builder.user).into_iter().next() else {
+            return Ok(());
+        };
         Err(Error::Usage(format!(
             "student code could {gap}; grade on Linux with Landlock built in and switched on \
              (/sys/kernel/security/lsm lists it), or add --no-sandbox if you trust the code or the machine is a \

@@ -3,10 +3,10 @@
 use super::context::Context;
 use super::which::{Choice, Which};
 use super::{Outcome, output, own_work};
-use crate::course::model_answer::{ModelAnswer, model_answer};
 use crate::course::{Kata, Part, shows_solutions};
 use crate::error::Result;
 use crate::result::{Grade, PartStatus};
+use crate::student::model_answer::{ModelAnswer, model_answer};
 use crate::text::{counted, for_log, joined};
 
 pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {

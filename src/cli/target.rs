@@ -6,7 +6,7 @@ use crate::course::Kata;
 use crate::course::package::SOURCE_FOLDER;
 use crate::error::Result;
 use crate::read::{self, Submission, Upload};
-use crate::work::Work;
+use crate::student::Work;
 use std::path::Path;
 
 /// A submission with its kata.

@@ -7,7 +7,8 @@ use super::target::Target;
 use super::{Outcome, output};
 use crate::error::Result;
 use crate::pipeline::{Grader, Trace};
-use crate::report::{self, terminal::View};
+use crate::report::terminal::View;
+use crate::trace;
 use clap::Args;
 use std::path::Path;
 
@@ -87,7 +88,7 @@ impl TraceCommand {
 /// The trace as it is printed. The view's command is that of `kata check`.
 pub(super) fn text(trace: &Trace, view: &View) -> String {
     match trace {
-        Trace::Call(call) => report::trace::coloured(call, view),
+        Trace::Call(call) => trace::report::coloured(call, view),
         Trace::Nothing(why) => output::fitted(why) + "\n",
     }
 }

@@ -4,8 +4,8 @@ use super::cache::Cache;
 use super::toolchain::Toolchain;
 use super::{direct_link, libraries, rename_library};
 use crate::error::Result;
-use crate::platform::{self, Linker, User};
-use crate::run::Cancel;
+use crate::sandbox::Cancel;
+use crate::sandbox::platform::{self, Linker, User};
 use std::path::{Path, PathBuf};
 
 /// Builds programs. Open one, and use it for every kata and submission.

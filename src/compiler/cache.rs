@@ -1,7 +1,7 @@
 //! What is built once and kept. An entry appears whole or not at all, and is checked each time it is used.
 
 use crate::error::{AtPath, Error, Result};
-use crate::platform;
+use crate::sandbox::platform;
 use crate::text::digest;
 use std::fs::{self, File};
 use std::io::{self, Read};

@@ -1,7 +1,7 @@
 //! Runs cargo, which fetches and builds outside crates. It never sees a student's code.
 
 use super::toolchain::Toolchain;
-use crate::platform;
+use crate::sandbox::platform;
 use std::path::Path;
 use std::process::Command;
 

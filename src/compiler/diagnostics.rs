@@ -1,6 +1,6 @@
 //! Reads rustc's JSON messages, and keeps what concerns the files that it was given.
 
-use crate::platform::source_name;
+use crate::sandbox::platform::source_name;
 use crate::syntax::Sources;
 use crate::text::joined;
 use serde::Deserialize;

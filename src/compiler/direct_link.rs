@@ -7,7 +7,7 @@ use super::cache::Cache;
 use super::cargo;
 use super::toolchain::Toolchain;
 use crate::error::{AtPath, Result};
-use crate::platform::{self, Linker};
+use crate::sandbox::platform::{self, Linker};
 use crate::text::digest;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::toolchain::{self, Toolchain};
 use super::{artifacts, cargo};
 use crate::error::{AtPath, Error, Result};
-use crate::platform::RUST_CURE;
+use crate::sandbox::platform::RUST_CURE;
 use crate::text::digest;
 use include_dir::{Dir, include_dir};
 use std::ffi::OsString;

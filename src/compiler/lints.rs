@@ -5,7 +5,7 @@ use super::diagnostics;
 use super::outcome::{Exit, Outcome, outcome, require_undisturbed};
 use super::rustc::{CrateSettings, Job, LINT_LEVELS, PROBE_CRATE, write_input};
 use crate::error::{Error, Result};
-use crate::run::Overrun;
+use crate::sandbox::Overrun;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;

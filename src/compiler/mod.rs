@@ -7,6 +7,7 @@ mod cargo;
 mod crates;
 mod diagnostics;
 mod direct_link;
+pub(crate) mod generated;
 mod libraries;
 mod lints;
 mod messages;

@@ -2,8 +2,8 @@
 
 use super::diagnostics::{self, Diagnostic, Warning};
 use crate::error::{AtPath, Error, Result};
-use crate::platform::{self, Death};
-use crate::run::Overrun;
+use crate::sandbox::Overrun;
+use crate::sandbox::platform::{self, Death};
 use crate::syntax::Sources;
 use std::path::Path;
 use std::process::ExitStatus;

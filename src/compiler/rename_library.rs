@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::cargo;
 use super::toolchain::Toolchain;
 use crate::error::{AtPath, Error, Result};
-use crate::platform;
+use crate::sandbox::platform;
 use crate::text::digest;
 use std::path::PathBuf;
 use std::process::Command;

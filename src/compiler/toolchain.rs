@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use crate::error::{AtPath, Error, Result};
-use crate::platform;
+use crate::sandbox::platform;
 use crate::text::digest;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,6 +1,6 @@
 //! A course: the files of its katas, from the binary or from a folder.
 
-use super::{Kata, MANIFEST, saved_text, validate};
+use super::{Kata, MANIFEST, manifest, saved_text};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{Files, embedded, slashed, under};
 use crate::text::suggestion;
@@ -114,7 +114,7 @@ impl Course {
         let mut ids = self.ids();
         ids.sort_by_cached_key(|id| {
             let manifest = String::from_utf8_lossy(&self.files[&format!("checks/{id}/{MANIFEST}")]);
-            validate::order_in(&manifest).unwrap_or(u32::MAX)
+            manifest::order_in(&manifest).unwrap_or(u32::MAX)
         });
         ids
     }
@@ -127,7 +127,7 @@ impl Course {
         let own = self.files.iter().filter(|(path, _)| path.split('/').nth(1) == Some(id));
         let files: Files = own.map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
         saved_text::require_utf_8(&files)?;
-        validate::load(id, files)
+        manifest::load(id, files)
     }
 
     /// Loads every kata, in teaching order. Those that have no place in that order come last.

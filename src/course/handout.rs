@@ -1,6 +1,7 @@
 //! Fills the marked regions of a handout from `kata.toml` and the snapshots, so that they can't disagree.
 
-use super::{Demand, Kata, MethodGroup, package_of};
+use super::manifest::kata::package_of;
+use super::{Demand, Kata, MethodGroup};
 use crate::files::Files;
 use crate::text::joined;
 

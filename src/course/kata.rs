@@ -1,6 +1,7 @@
 //! A kata, loaded and validated.
 
-use super::{KnownMistake, Limits, Mistakes, Part, Repairs, Rule, Subject};
+use super::manifest::entries::{Limits, Repairs};
+use super::{KnownMistake, Mistakes, Part, Rule, Subject};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::syntax::Signature;

@@ -1,7 +1,7 @@
 //! A kata with each name resolved to what it names, so that judging never looks one up.
 
+use super::manifest::{self, Settings};
 use super::package::{Package, PackageCheck};
-use super::validate::{self, Settings};
 use super::{Check, CheckKind, GIVEN, Kata, Part, PlantedBug, Rule, RuleKind, Subject, ValueNames};
 use crate::error::{Error, Result};
 use crate::syntax::Signature;
@@ -127,7 +127,7 @@ impl Calls<'_> {
 impl<'a> Plan<'a> {
     /// A kata that was loaded has been validated, so this fails only for one that a program has changed since.
     pub fn of(kata: &'a Kata) -> Result<Plan<'a>> {
-        let settings = validate::settings(kata)?;
+        let settings = manifest::settings(kata)?;
         let parts = kata.parts.iter().map(|part| part_plan(kata, part, &settings)).collect::<Result<_>>()?;
         Ok(Plan { parts, package: settings.package, near_miss: settings.near_miss.share })
     }

@@ -1,7 +1,8 @@
 //! The code that a student writes, as the skeleton and the reference have it.
 
+use super::Kata;
+use super::manifest::kata::package_of;
 use super::package::{SOURCE_FOLDER, rust_files};
-use super::{Kata, package_of};
 use crate::error::{Error, Result};
 use crate::syntax::Sources;
 

@@ -8,7 +8,7 @@ use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
 use std::collections::BTreeMap;
 
 /// How a solution differs from the reference.
-pub(super) enum Variation {
+pub(crate) enum Variation {
     /// `NAME.rs`: items and methods, each in place of the one with its name.
     Items(String),
     /// `NAME/src/..`, in a package: whole files, each in place of the one with its path.
@@ -16,7 +16,7 @@ pub(super) enum Variation {
 }
 
 /// Each variation, by its path in the kata's `solutions/`.
-pub(super) fn variations(kata: &Kata) -> BTreeMap<String, Variation> {
+pub(crate) fn variations(kata: &Kata) -> BTreeMap<String, Variation> {
     let mut found = BTreeMap::new();
     for (path, bytes) in kata.folder("solutions") {
         if !path.ends_with(".rs") || !(path.starts_with("right/") || path.starts_with("wrong/")) {

@@ -1,17 +1,19 @@
 //! Takes one submission through the stages.
 
-use super::examination::Examination;
-use super::key::Key;
-use super::options::Options;
-use super::{near_miss, old_mistakes, threads, toolchain_sample};
-use crate::build::package::lints;
+use super::{old_mistakes, toolchain_sample};
 use crate::build::{self, Built};
 use crate::compiler::Builder;
 use crate::course::{Kata, KnownMistake, Part, Subject};
 use crate::error::Result;
-use crate::judging::Symptoms;
+use crate::judge::examination::Examination;
+use crate::judge::key::Key;
+use crate::judge::options::Options;
+use crate::judge::{Symptoms, threads};
+use crate::near_miss::distance;
 use crate::read::Submission;
+use crate::repair::repairs;
 use crate::result::Grade;
+use crate::rules::lints;
 use std::collections::BTreeMap;
 
 /// Grades submissions of one kata. Keep it for a whole class, and share it between threads.
@@ -44,7 +46,7 @@ impl<'a> Grader<'a> {
         let examination = Examination { key: &self.key, submission, built: &built, options };
         let mut examined = examination.run(|part| self.known_mistakes(part))?;
         examination.add_prints(&mut examined)?;
-        near_miss::grade(examination, examined, before_search)
+        distance::grade(examination, examined, before_search)
     }
 
     /// The first half of [`grade`](Self::grade). The answer key is prepared while the compiler runs.
@@ -55,7 +57,7 @@ impl<'a> Grader<'a> {
             kata.select(&options.only)?.iter().any(|part| matches!(part.subject, Subject::Tests { .. }));
         std::thread::scope(|scope| {
             let preparing = threads::spawn(scope, || self.key.prepare(options.seed, options.workers))?;
-            let draft = build::repairs::repair(kata, submission);
+            let draft = repairs::repair(kata, submission);
             let built = build::build(self.key.builder, kata, submission, draft, with_tests);
             preparing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             let mut built = built?;

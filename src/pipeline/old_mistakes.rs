@@ -2,11 +2,11 @@
 //!
 //! Its symptoms can't be compared with today's, so they are recorded again from `wrong/`, into the cache.
 
-use super::key::Key;
 use crate::course::KnownMistake;
 use crate::course::samples::{Expectation, samples};
 use crate::error::{AtPath, Result};
-use crate::judging::Symptoms;
+use crate::judge::Symptoms;
+use crate::judge::key::Key;
 use crate::syntax::Sources;
 use crate::text::digest;
 

@@ -1,10 +1,10 @@
 //! Judges a built submission, applies the rules, and scores it by its checks.
 
-use super::examination::{Examination, Examined};
-use crate::build::{self};
+use crate::build;
 use crate::course::{DEFAULT_SEED, Demand, KnownMistake, Part};
 use crate::error::Result;
-use crate::judging::{self, Blocker, Judged};
+use crate::judge::examination::{Examination, Examined};
+use crate::judge::{self, Blocker, Judged};
 use crate::rules::Inspector;
 use crate::score::{self, Evidence, Ran};
 use std::collections::{BTreeMap, BTreeSet};
@@ -41,7 +41,7 @@ impl<'a> Examination<'a> {
                 plan,
                 self.submission,
                 evidence,
-                judging::recognise(&known, id, &seen),
+                judge::recognise(&known, id, &seen),
             ));
             symptoms.insert(part.id.clone(), seen);
         }
@@ -98,7 +98,7 @@ impl<'a> Examination<'a> {
             judged.values().flat_map(|it| it.broken_bodies.iter().copied()).collect();
         let mut notes = self.submission.notes.clone();
         notes.extend(draft.notes.iter().cloned());
-        notes.extend(judging::notes_on_unused_code(self.key.kata, draft, &reached));
+        notes.extend(judge::notes_on_unused_code(self.key.kata, draft, &reached));
         for judged in selected.iter().filter_map(|part| judged.get(part.id.as_str())) {
             notes.extend(judged.notes.iter().cloned());
         }

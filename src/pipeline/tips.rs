@@ -1,16 +1,16 @@
 //! Chooses clippy's advice for the parts that pass.
 
 use super::grader::Grader;
-use super::options::Options;
-use super::tested_code::{CodeFinder, TestedCode};
-use crate::build::{self, Built, Tip};
+use crate::build::Built;
 use crate::compiler::Tool;
 use crate::course::Kata;
 use crate::course::plan::PartPlan;
 use crate::error::Result;
+use crate::judge::options::Options;
+use crate::judge::tested_code::{CodeFinder, TestedCode};
 use crate::read::Submission;
 use crate::result::{PartStatus, Place, Remark};
-use crate::rules::Inspector;
+use crate::rules::{Inspector, Tip, tips};
 use crate::syntax::Sources;
 
 /// What clippy has for a student.
@@ -51,7 +51,7 @@ impl Grader<'_> {
         if wanted.is_empty() {
             return Ok(Advice::TooEarly);
         }
-        let Some(tips) = build::tips(builder, kata, submission, &built)? else {
+        let Some(tips) = tips(builder, kata, submission, &built)? else {
             return Ok(Advice::Unreadable);
         };
 

@@ -1,16 +1,17 @@
 //! Tries each toolchain once on a tiny kata, since the grader uses a few things that a newer Rust may change.
 
-use super::examination::Examination;
-use super::key::Key;
-use super::options::Options;
 use crate::build;
 use crate::compiler::Builder;
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::files::Files;
-use crate::platform::RUST_CURE;
+use crate::judge::examination::Examination;
+use crate::judge::key::Key;
+use crate::judge::options::Options;
 use crate::read::Submission;
+use crate::repair::repairs;
 use crate::result::PartStatus;
+use crate::sandbox::platform::RUST_CURE;
 use crate::syntax::Sources;
 use crate::text::digest;
 
@@ -58,7 +59,7 @@ fn sample_kata() -> Result<Kata> {
 
 fn passed_parts(key: &Key, code: &str) -> Result<Vec<String>> {
     let submission = &Submission::of(Sources::from([("sample.rs".to_owned(), code.to_owned())]));
-    let draft = build::repairs::repair(key.kata, submission);
+    let draft = repairs::repair(key.kata, submission);
     let built = &build::build(key.builder, key.kata, submission, draft, true)?;
     let examination = Examination { key, submission, built, options: &Options::default() };
     let parts = examination.run(|_| Ok(Vec::new()))?.grade.parts;

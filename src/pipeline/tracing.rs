@@ -1,15 +1,15 @@
 //! Traces the failing call that a report shows.
 
-use super::examination::{Examination, Examined};
 use super::grader::Grader;
-use super::options::Options;
 use crate::build::Built;
 use crate::course::Part;
 use crate::error::Result;
-use crate::judging::{Finding, Judge};
+use crate::judge::examination::{Examination, Examined};
+use crate::judge::options::Options;
+use crate::judge::{Finding, Judge};
 use crate::read::Submission;
 use crate::result::{CheckGrade, Grade, PartGrade, Standing};
-use crate::run::Stop;
+use crate::sandbox::Stop;
 use crate::syntax::DefinitionIndex;
 use crate::trace::{Detail, Rows, TracedCall};
 use crate::wire::Halt;

@@ -1,9 +1,9 @@
 //! Adds to each failure the compiler's warnings about the code that failed.
 
-use super::tested_code::CodeFinder;
 use crate::build::Built;
 use crate::course::plan::Plan;
 use crate::error::Result;
+use crate::judge::tested_code::CodeFinder;
 use crate::read::Submission;
 use crate::result::{PartGrade, Remark, Standing};
 

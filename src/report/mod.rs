@@ -7,14 +7,12 @@ mod failure;
 pub mod github;
 pub mod gradescope;
 pub mod junit;
-mod page;
+pub(crate) mod page;
 mod parts;
 mod remarks;
 mod serialize;
 pub mod terminal;
 pub(crate) mod tips;
-pub(crate) mod trace;
-mod trace_table;
 
 pub use serialize::json;
 pub(crate) use serialize::render;

@@ -164,7 +164,7 @@ fn write_failure(page: &mut Page, view: &View, part: &PartGrade, check: &CheckGr
 }
 
 /// The command that traces a part, made from the command that checks its kata.
-pub(super) fn trace_command(check_command: &str, part: &str) -> String {
+pub(crate) fn trace_command(check_command: &str, part: &str) -> String {
     format!("{} {part}", check_command.replacen(" check", " trace", 1))
 }
 

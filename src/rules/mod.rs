@@ -6,14 +6,17 @@
 mod approach;
 mod inspector;
 mod kinds;
+pub(crate) mod lints;
 mod method_calls;
 mod method_groups;
 mod part_code;
 mod planted;
 mod shape;
+mod tips;
 mod tokens;
 
 pub use inspector::{Breach, Inspector};
 pub(crate) use kinds::title;
 pub use planted::remaining_faults;
 pub(crate) use planted::{find_bug, is_loop};
+pub(crate) use tips::{Tip, tips};

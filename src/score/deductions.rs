@@ -1,8 +1,8 @@
 //! What the repairs cost.
 
-use crate::build::draft::{Draft, Repair};
 use crate::course::{Kata, Part};
 use crate::read::Submission;
+use crate::repair::draft::{Draft, Repair};
 use crate::result::Deduction;
 use crate::text::rounded;
 

@@ -1,7 +1,7 @@
 //! All that is known of a part when it is scored.
 
 use crate::course::{Kata, Part, Symptom};
-use crate::judging::{Blocker, Judged, Symptoms};
+use crate::judge::{Blocker, Judged, Symptoms};
 use crate::rules::Breach;
 use crate::text::digest;
 

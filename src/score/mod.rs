@@ -5,8 +5,8 @@ mod distance;
 mod evidence;
 mod hints;
 mod lints;
-mod part;
-mod total;
+pub(crate) mod part;
+pub(crate) mod total;
 
 pub(crate) use distance::{Bugs, Distance, apply as apply_distance};
 pub(crate) use evidence::{Evidence, Ran};

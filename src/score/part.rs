@@ -4,11 +4,11 @@ use super::evidence::{Evidence, Ran};
 use super::hints;
 use crate::course::plan::{PartPlan, RulePlan};
 use crate::course::{Kata, KnownMistake, Part};
-use crate::judging::{Behaviour, Blocker, Finding, Judged, Verdict};
+use crate::judge::{Behaviour, Blocker, Finding, Judged, Verdict};
 use crate::read::Submission;
 use crate::result::{CheckGrade, CheckStatus, Failure, Mistake, PartGrade, PartStatus, Standing};
 use crate::rules::{self, Breach};
-use crate::run::Stop;
+use crate::sandbox::Stop;
 use crate::text::{counted, rounded};
 
 pub(crate) fn part(

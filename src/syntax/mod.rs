@@ -1,16 +1,17 @@
 //! Rust source as a syntax tree. The parser survives errors and keeps byte ranges.
 
 pub mod balance;
+pub(crate) mod body;
 mod brackets;
-mod conflicts;
+pub(crate) mod conflicts;
 mod definitions;
 mod edit;
-mod functions;
-mod items;
+pub(crate) mod functions;
+pub(crate) mod items;
 pub mod literal;
 pub(crate) mod lost_braces;
 mod mentions;
-mod modules;
+pub(crate) mod modules;
 pub(crate) mod odd_characters;
 mod position;
 mod signature;
@@ -27,6 +28,7 @@ pub use tree::{
     Sources, attributes, in_test_code, is_test_code, name_of, outermost, parse, span, start_of, tokens, words,
 };
 
+pub(crate) use body::Body;
 pub(crate) use conflicts::conflicts;
 pub(crate) use definitions::{Definition, DefinitionIndex};
 pub(crate) use functions::{is_free_function, is_unfinished, modules_around};

@@ -7,8 +7,13 @@ mod call;
 mod instrumented;
 mod notes;
 mod prints;
+pub(crate) mod report;
+pub(crate) mod rerun;
 mod rows;
+mod second_run;
 mod steps;
+mod table;
+pub(crate) mod traced;
 mod variables;
 
 pub(crate) use call::TracedCall;

@@ -3,7 +3,6 @@
 use crate::support::*;
 use kata::course::{Course, Kata};
 use kata::pipeline::{Grader, Options};
-use kata::read::Submission;
 use kata::result::{PartGrade, Standing};
 
 /// In the order of kata.toml: what is right, what is planted, and the wrong solution that has just that bug.

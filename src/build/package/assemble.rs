@@ -4,18 +4,19 @@ use super::kata_code::{Checks, KataCode};
 use super::targets::{PackageCompiler, Target};
 use super::{source, student_code};
 use crate::build::built::{Built, BuiltPackage, BuiltTest};
-use crate::build::draft::Draft;
 use crate::build::isolate::Attempt;
 use crate::build::recovery::Recovery;
 use crate::build::variants::Variants;
-use crate::build::{folder, repairs, test_list};
+use crate::build::{folder, test_list};
 use crate::compiler::{BuildDir, Builder, Goal, Outcome, STUDENT_CPU};
 use crate::course::package::{LIBRARY, PROGRAM, Package, PackageCheck};
 use crate::course::test_crates::TestCrate;
 use crate::course::{self, Kata};
 use crate::error::{AtPath, Error, Result};
 use crate::read::Submission;
-use crate::run::ProbeBinary;
+use crate::repair::draft::Draft;
+use crate::repair::repairs;
+use crate::sandbox::ProbeBinary;
 use crate::syntax::Sources;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -68,7 +69,7 @@ pub(in crate::build) fn build_checks(
 }
 
 /// Compiles other `files` in place of those of the public build, as far as these of its `executables` need it.
-pub(in crate::build) fn compile_again(
+pub(crate) fn compile_again(
     builder: &Builder,
     kata: &Kata,
     submission: &Submission,

@@ -6,11 +6,10 @@
 mod assemble;
 mod doc_tests;
 mod kata_code;
-pub(crate) mod lints;
 mod source;
 mod student_code;
-mod targets;
+pub(crate) mod targets;
 
-pub(crate) use assemble::{Listing, list_tests};
-pub(super) use assemble::{build, build_checks, compile_again};
+pub(crate) use assemble::{Listing, compile_again, list_tests};
+pub(super) use assemble::{build, build_checks};
 pub(super) use targets::Reference;

@@ -1,12 +1,12 @@
 //! The files that the compiler is given for a package: the draft, and the few lines that let tests and drivers run.
 
 use super::student_code::{Inclusion, find_module};
-use crate::build::draft::Draft;
-use crate::build::generated::Generated;
-use crate::build::probe_source;
+use crate::build::files::probe_source;
+use crate::compiler::generated::Generated;
 use crate::course::Kata;
 use crate::course::package::{DRIVERS, PROGRAM};
 use crate::course::test_crates::TestCrate;
+use crate::repair::draft::Draft;
 use crate::syntax::{self, span};
 
 /// `--test` takes `main` over, and the runtime then starts the probe through this test.

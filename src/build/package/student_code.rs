@@ -1,11 +1,11 @@
 //! Puts the kata's tests in place of the student's own, and takes out what could change what those tests mean.
 
 use super::kata_code::KataCode;
-use crate::build::draft::Draft;
-use crate::build::unit::Unit;
 use crate::course::Kata;
 use crate::course::package::{EQUALITY_NOTE, LIBRARY, PROGRAM};
 use crate::read::Submission;
+use crate::repair::draft::Draft;
+use crate::repair::unit::Unit;
 use crate::result::Remark;
 use crate::syntax::{self, Module, Sources, span};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxToken, ast};

@@ -1,14 +1,14 @@
 //! The crates of one build of a package, and the `rustc` call for each.
 
 use super::source;
-use crate::build::draft::Draft;
-use crate::build::generated::Generated;
+use crate::compiler::generated::Generated;
 use crate::compiler::{self, Builder, CrateSettings, Crates, Goal, Job, Outcome, Warning};
 use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER};
 use crate::course::test_crates::TestCrate;
 use crate::course::{self, Kata};
 use crate::error::{Error, Result};
-use crate::platform::User;
+use crate::repair::draft::Draft;
+use crate::sandbox::platform::User;
 use crate::syntax::Sources;
 use std::cell::RefCell;
 use std::env::consts::EXE_SUFFIX;
@@ -16,7 +16,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// One crate to compile.
-pub(super) struct Target {
+pub(crate) struct Target {
     pub root: String,
     pub goal: Goal,
     /// The name of the file that it is built into.
@@ -57,7 +57,7 @@ impl Target {
 }
 
 /// Compiles the crates of one package in one folder.
-pub(super) struct PackageCompiler<'a> {
+pub(crate) struct PackageCompiler<'a> {
     builder: &'a Builder,
     package: &'a Package,
     crates: Crates,

@@ -2,20 +2,20 @@
 
 mod blackboard;
 mod canvas;
-pub(super) mod canvas_gradebook;
-pub(super) mod concern;
-pub(super) mod download;
-pub(super) mod handin;
-pub(super) mod ignored;
+pub(crate) mod canvas_gradebook;
+pub(crate) mod concern;
+pub(crate) mod download;
+pub(crate) mod handin;
+pub(crate) mod ignored;
 mod items;
-pub(super) mod moment;
-pub(super) mod people;
+pub(crate) mod moment;
+pub(crate) mod people;
 mod platforms;
-pub(super) mod roster;
-pub(super) mod several_downloads;
-pub(super) mod sheet;
+pub(crate) mod roster;
+pub(crate) mod several_downloads;
+pub(crate) mod sheet;
 mod workbook;
 #[cfg(test)]
 mod workbook_tests;
-pub(super) mod worksheet;
+pub(crate) mod worksheet;
 mod worksheet_status;

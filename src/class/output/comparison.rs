@@ -30,7 +30,7 @@ pub(crate) struct Comparison<'a> {
 pub(crate) fn compare<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Comparison<'a>> {
     let methods = methods_of(class)?;
     let given = Skeleton::of(skeleton, &methods);
-    let hashes = crate::pipeline::on_every_core(class, |code| {
+    let hashes = crate::judge::on_every_core(class, |code| {
         let items = compared_items(code.sources, &methods);
         Ok((given.own_pieces(&items), fingerprints(&items)))
     })?;

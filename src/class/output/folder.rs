@@ -15,7 +15,7 @@ use crate::class::input::people::People;
 use crate::course::Kata;
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, UNFINISHED};
-use crate::pipeline;
+use crate::judge;
 use crate::read::LARGEST_DOCUMENT;
 use std::path::{Path, PathBuf};
 
@@ -181,7 +181,7 @@ impl<'a> ResultsFolder<'a> {
         for path in made {
             self.write(path, &contents[path])?;
         }
-        pipeline::on_every_core(&write_ups, |path| self.write(path, &contents[*path]))?;
+        judge::on_every_core(&write_ups, |path| self.write(path, &contents[*path]))?;
         Ok(())
     }
 

@@ -29,7 +29,7 @@ pub(super) fn group_pairs<'a>(
     let given: HashSet<u64> = runs_of(skeleton);
     let by_id: HashMap<(&String, bool), &StudentCode> =
         class.iter().map(|code| ((&code.student, code.is_earlier), code)).collect();
-    crate::pipeline::on_every_core(groups, |group| {
+    crate::judge::on_every_core(groups, |group| {
         let earlier = group.earlier.iter().map(|id| by_id[&(id, true)]);
         let mut members = earlier.chain(group.students.iter().map(|id| by_id[&(id, false)]));
         let Some(first) = members.next() else { return Ok(Vec::new()) };

@@ -176,9 +176,8 @@ impl<'a> Overlaps<'a> {
 /// The pairs of students whose code is alike, the most alike first.
 pub fn similar_pairs<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Vec<Pair<'a>>> {
     let methods = methods_of(class)?;
-    let runs = crate::pipeline::on_every_core(class, |code| {
-        Ok(fingerprints(&compared_items(code.sources, &methods)))
-    })?;
+    let runs =
+        crate::judge::on_every_core(class, |code| Ok(fingerprints(&compared_items(code.sources, &methods))))?;
     let overlaps = Overlaps::of(class, runs, skeleton, methods);
     let shown = overlaps.ranked.iter().take(MOST_PAIRS);
     Ok(shown.map(|overlap| overlaps.pair(overlap, &overlaps.blocks(overlap))).collect())

@@ -3,10 +3,10 @@
 //! `results` reads a folder, `identity` finds each student in all of them, `table` works out the cells,
 //! `total` adds them up, and `csv` writes them.
 
-pub(super) mod csv;
+pub(crate) mod csv;
 mod entry;
 mod identity;
-pub(super) mod results;
+pub(crate) mod results;
 mod sheets;
-pub(super) mod table;
+pub(crate) mod table;
 mod total;

@@ -1,11 +1,11 @@
 //! `kata export`.
 
 use super::writing;
+use crate::author::export::{self, BinaryChange, ReadyBinary};
 use crate::cli::check::Scope;
 use crate::cli::{Outcome, context, init, output, own_zip};
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
-use crate::export::{self, BinaryChange, ReadyBinary};
 use crate::text::{joined, rounded};
 use clap::{Args, Subcommand};
 use std::path::{Path, PathBuf};
@@ -98,7 +98,7 @@ fn write_repository(course: &Course, ids: &[String], binary: Option<ReadyBinary>
     }
     let builder = output::open_builder()?;
     let files = export::student_repository(&builder, &Vec::from_iter(&katas), binary.as_ref())?;
-    folder.add(&files, crate::work::SETTINGS)?;
+    folder.add(&files, crate::student::SETTINGS)?;
     let ids = joined(katas.iter().map(|kata| &kata.id), ", ");
     output::say(&format!(
         "Wrote {} with {ids}. Commit all of it, and hand out the repository.",

@@ -1,9 +1,9 @@
 //! `kata import`.
 
 use super::writing;
+use crate::author::import::{self, Imported, Request};
 use crate::cli::{Outcome, output};
 use crate::error::{Error, Result};
-use crate::import::{self, Imported, Request};
 use crate::text::counted;
 use clap::Args;
 use std::path::{Path, PathBuf};

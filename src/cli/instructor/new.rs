@@ -1,8 +1,9 @@
 //! `kata new`.
 
 use super::writing;
+use crate::author::starter;
 use crate::cli::{Outcome, output};
-use crate::course::{Course, Kata, starter};
+use crate::course::{Course, Kata};
 use crate::error::Result;
 use clap::Args;
 use std::path::Path;

@@ -4,7 +4,7 @@ use super::grade::Grade;
 use crate::class::{Lock, REVEAL, RunOptions, Summary};
 use crate::cli::{Outcome, output};
 use crate::error::{Error, Result};
-use crate::platform::shell_word;
+use crate::sandbox::platform::shell_word;
 use crate::text::joined;
 use clap::{Args, Parser};
 use std::ffi::OsString;

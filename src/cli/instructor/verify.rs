@@ -1,13 +1,13 @@
 //! `kata verify`.
 
+use crate::author::verify::mutants::{self, Fate, Mutant};
+use crate::author::verify::{self, Proof};
 use crate::cli::{Outcome, context, output};
 use crate::compiler::Builder;
 use crate::course::package::SOURCE_FOLDER;
-use crate::course::{Course, Kata};
+use crate::course::{Course, Kata, samples};
 use crate::error::{Error, Result};
 use crate::text::counted;
-use crate::verify::mutants::{self, Fate, Mutant};
-use crate::verify::{self, Proof};
 use clap::Args;
 use std::path::Path;
 
@@ -70,7 +70,7 @@ impl Verify {
     /// Verifies one kata, prints the result, and returns whether all holds.
     fn verify_one(&self, builder: &Builder, mut kata: Kata, record_in: Option<&Path>) -> Result<bool> {
         let rounds = if record_in.is_some() { 2 } else { 1 };
-        let bar = output::progress(verify::samples(&kata)?.len() * rounds, &kata.id);
+        let bar = output::progress(samples::samples(&kata)?.len() * rounds, &kata.id);
         let tick = || bar.inc(1);
         if let Some(folder) = record_in {
             let recorded = verify::record(builder, &kata, &tick)?;

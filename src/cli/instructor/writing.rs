@@ -1,10 +1,11 @@
 //! How the commands that make a course or a handout get at its folder.
 
+use crate::author::locked_folder::LockedFolder;
+use crate::author::starter;
 use crate::cli::output;
-use crate::course::{MANIFEST, starter};
+use crate::course::MANIFEST;
 use crate::error::Result;
 use crate::files::Files;
-use crate::locked_folder::LockedFolder;
 use std::path::Path;
 
 pub(super) fn lock(folder: &Path) -> Result<LockedFolder> {

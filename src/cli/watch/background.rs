@@ -2,7 +2,7 @@
 
 use crate::compiler::Builder;
 use crate::error::{Error, Result};
-use crate::pipeline::STACK_BYTES;
+use crate::judge::STACK_BYTES;
 use crate::result::Grade;
 use std::thread::{Scope, ScopedJoinHandle};
 

@@ -10,10 +10,11 @@ use crate::cli::{Outcome, list, output, own_work, trace};
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
-use crate::pipeline::{Grader, Options, Trace};
+use crate::judge::Options;
+use crate::pipeline::{Grader, Trace};
 use crate::report::terminal;
 use crate::result::{Grade, Standing};
-use crate::work::{Work, next_hint};
+use crate::student::{Work, next_hint};
 use std::time::Duration;
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);

@@ -21,7 +21,7 @@ pub(crate) struct Methods(HashSet<String>);
 
 impl Methods {
     pub(crate) fn of(class: &[&Sources]) -> Result<Methods> {
-        let of_each = crate::pipeline::on_every_core(class, |sources| Ok(methods_in(sources)))?;
+        let of_each = crate::judge::on_every_core(class, |sources| Ok(methods_in(sources)))?;
         Ok(Methods(of_each.into_iter().flatten().collect()))
     }
 }

@@ -1,0 +1,139 @@
+//! A kata as students may have it. It is built from what is known to be public, not by taking out what is secret.
+
+use super::public_code::{checks_code, public_checks};
+use crate::compiler::Builder;
+use crate::course::package::DRIVERS;
+use crate::course::{CHECKS, CheckKind, Course, Kata, MANIFEST, Mistakes, Part, handout, package_of};
+use crate::error::{Error, Result};
+use crate::files::{Files, under};
+use crate::judge::key::is_instructors_copy;
+use crate::judge::{ANSWERS_FILE, Options};
+use crate::pipeline::Grader;
+use crate::read::Submission;
+use crate::result::PartStatus;
+use toml_edit::{DocumentMut, Item, Table};
+
+/// The student's copy of a kata.
+pub(super) fn copy(builder: &Builder, kata: &Kata) -> Result<Kata> {
+    require_solutions(kata)?;
+    let grader = Grader::new(builder, kata);
+    require_unsolved_skeleton(&grader, kata)?;
+    let id = &kata.id;
+    let mut files = under(&format!("checks/{id}"), checks_folder(&grader, kata)?);
+    files.extend(under(&format!("snapshots/{id}"), snapshots_folder(kata)));
+    files.extend(under(&format!("skeleton/{id}"), handout::skeleton_files(kata)));
+    Course { folder: None, files }.kata(id)
+}
+
+/// Refuses to export from a copy that is itself a student's.
+pub(super) fn require_solutions(kata: &Kata) -> Result<()> {
+    if !is_instructors_copy(kata) {
+        return Err(Error::Usage(format!(
+            "this copy of {} has no solutions; export from the instructor's course, with --course",
+            kata.id
+        )));
+    }
+    Ok(())
+}
+
+fn require_unsolved_skeleton(grader: &Grader, kata: &Kata) -> Result<()> {
+    let grade = grader.grade(&Submission::of(kata.skeleton()), &Options::default())?;
+    // A package's stubs may pass a whole part.
+    if kata.is_package() && !grade.is_complete() {
+        return Ok(());
+    }
+    if let Some(solved) = grade.parts.iter().find(|part| part.status == PartStatus::Pass) {
+        let path = kata.path("skeleton", &solved.file);
+        return Err(Error::Usage(format!(
+            "{path} has `{}` solved; put the stub back before you hand it out",
+            solved.id
+        )));
+    }
+    Ok(())
+}
+
+fn checks_folder(grader: &Grader, kata: &Kata) -> Result<Files> {
+    let manifest = manifest(kata)?;
+    let mut files = Files::new();
+    files.insert(MANIFEST.to_owned(), manifest.to_string().into());
+    files.insert(ANSWERS_FILE.to_owned(), grader.key.public_answers()?);
+    files.insert(Mistakes::FILE.to_owned(), mistakes(grader, kata)?.to_json().into());
+    if let Some(code) = kata.text("checks", CHECKS) {
+        files.insert(CHECKS.to_owned(), checks_code(kata, code).into());
+    }
+    if let Some(drivers) = package_of(kata)?.and_then(|package| package.split(kata).public_drivers) {
+        files.insert(DRIVERS.to_owned(), drivers.into());
+    }
+    let Some(rules) = manifest.get("rule").and_then(Item::as_array_of_tables) else { return Ok(files) };
+    for rule in rules {
+        if let Some(name) = rule.get("original").and_then(Item::as_str)
+            && let Some(code) = kata.text("checks", name)
+        {
+            files.insert(name.to_owned(), code.into());
+        }
+    }
+    Ok(files)
+}
+
+fn snapshots_folder(kata: &Kata) -> Files {
+    let mut files = Files::new();
+    for check in public_checks(kata) {
+        let CheckKind::Dialogue { snapshot } = &check.kind else { continue };
+        let name = format!("{snapshot}.snap");
+        if let Some(text) = kata.text("snapshots", &name) {
+            files.insert(name, text.into());
+        }
+    }
+    files
+}
+
+/// `kata.toml` without comments, and with the weight of each part's hidden checks in their place.
+fn manifest(kata: &Kata) -> Result<DocumentMut> {
+    let Some(mut manifest) = kata.text("checks", MANIFEST).and_then(without_comments) else {
+        return Err(Error::Fault(format!("can't read {}", kata.path("checks", MANIFEST))));
+    };
+    if let Some(package) = manifest.get_mut("package").and_then(Item::as_table_like_mut) {
+        package.remove("hidden_files");
+        package.remove("public_files");
+    }
+    if let Some(entries) = manifest.get_mut("part").and_then(Item::as_array_of_tables_mut) {
+        for (entry, part) in entries.iter_mut().zip(&kata.parts) {
+            withhold_hidden_checks(entry, part);
+        }
+    }
+    Ok(manifest)
+}
+
+/// A document made from the values alone. A comment may give an answer away, and none can get through this.
+/// Each list of tables comes out as `[[..]]`, however the author wrote it.
+fn without_comments(text: &str) -> Option<DocumentMut> {
+    let values: toml::Table = text.parse().ok()?;
+    values.to_string().parse().ok()
+}
+
+fn withhold_hidden_checks(entry: &mut Table, part: &Part) {
+    let weight: f64 = part.checks.iter().filter(|check| check.hidden).map(|check| check.weight).sum();
+    entry.remove("hidden_tests");
+    if let Some(checks) = entry.get_mut("check").and_then(Item::as_array_of_tables_mut) {
+        checks.retain(|check| check.get("hidden").and_then(Item::as_bool) != Some(true));
+    }
+    if weight > 0.0 {
+        entry["withheld_weight"] = toml_edit::value(weight);
+    }
+}
+
+/// The known mistakes that a public check shows, each with its public symptoms only.
+fn mistakes(grader: &Grader, kata: &Kata) -> Result<Mistakes> {
+    let mut mistakes = Vec::new();
+    for part in &kata.parts {
+        mistakes.extend(grader.known_mistakes(part)?);
+    }
+    for known in &mut mistakes {
+        let Some(part) = kata.part(&known.part) else { continue };
+        for check in part.checks.iter().filter(|check| check.hidden) {
+            known.symptoms.remove(&check.id);
+        }
+    }
+    mistakes.retain(|known| !known.symptoms.is_empty());
+    Ok(Mistakes { format: Mistakes::FORMAT, mistakes })
+}

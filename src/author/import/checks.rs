@@ -1,0 +1,192 @@
+//! Chooses a kata's checks and settings, by trying the reference and the skeleton.
+
+use super::exercise::Exercise;
+use super::kata_toml::{Grouping, OtherCheck, Settings, Test};
+use super::layout::is_student_file;
+use super::request::Notes;
+use super::trial::{Code, Failed, Failures, Trial};
+use super::{folder, limits};
+use crate::course::package::{PROGRAM, rust_files};
+use crate::course::test_crates::{DOC_PREFIX, test_crates};
+use crate::error::{Error, Result};
+use crate::files::Files;
+use crate::text::{counted, joined};
+
+/// Code with one of these words starts threads, or is about to.
+const THREAD_WORDS: [&str; 8] =
+    ["thread", "mpsc", "Mutex", "RwLock", "Condvar", "rayon", "tokio", "crossbeam"];
+
+pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
+    let exercise = trial.exercise;
+    let mut settings = first_settings(trial.id, exercise);
+    let listing = trial.list(&settings)?;
+    notes.left_out.extend(listing.left_out);
+    settings.tests = tests(exercise, listing.tests, None);
+
+    let mut failures = Failures::new();
+    if exercise.solution.is_empty() {
+        notes.remarks.push("There is no solution, so it is not known whether the tests can pass.".to_owned());
+    } else {
+        failures = try_reference(trial, &mut settings)?;
+    }
+    for feature in features_of_tests(exercise) {
+        if exercise.solution.is_empty() || !turn_on_if_passed(trial, &mut settings, feature)? {
+            notes.left_out.push(format!("the tests of the feature `{feature}`: no solution passes them"));
+        }
+    }
+    for (test, Failed { reason: why, .. }) in &failures {
+        notes.left_out.push(format!("the test `{test}`, which the solution fails here: {why}"));
+    }
+
+    let skeleton_fails = make_the_skeleton_fail(trial, &mut settings, notes)?;
+    if let Some((test, Failed { reason: why, .. })) = failures.first_key_value().filter(|_| !skeleton_fails) {
+        return Err(Error::Usage(format!(
+            "the solution fails {}, and it passes no other check that the skeleton fails. The first is `{test}`: {why}\n\
+             Fix the solution or the tests. A kata runs the exercise's tests as they are, so a student can't be asked to finish the tests, and the tests can't start a program or use the network",
+            counted(failures.len(), "test")
+        )));
+    }
+    if settings.tests.is_empty() && skeleton_fails {
+        let checks = joined(settings.other_checks.iter().map(|check| format!("`{}`", check.id())), " and ");
+        notes.remarks.push(format!("It has no test, only {checks}, so wrong answers lose no points."));
+    }
+    if !skeleton_fails {
+        notes.remarks.push(
+            "The skeleton passes every check, so it gets full marks. Add a check that it fails.".to_owned(),
+        );
+    }
+    Ok(settings)
+}
+
+fn first_settings(id: &str, exercise: &Exercise) -> Settings {
+    let mut student_code = exercise.skeleton.clone();
+    student_code.retain(|name, _| is_student_file(name));
+    let either = |skeleton: &Files, words: &[&str]| {
+        folder::mentions(skeleton, words) || folder::mentions(&exercise.solution, words)
+    };
+    Settings {
+        title: id.to_owned(),
+        files: exercise.student_files.clone(),
+        limits: limits::lowest(),
+        allows_threads: either(&exercise.skeleton, &THREAD_WORDS),
+        allows_unsafe: either(&student_code, &["unsafe"]),
+        hidden_files: Vec::new(),
+        public_files: Vec::new(),
+        features: Vec::new(),
+        tests: Vec::new(),
+        other_checks: Vec::new(),
+        grouping: Grouping::ByModule,
+    }
+}
+
+fn tests(exercise: &Exercise, mut ids: Vec<String>, feature: Option<&str>) -> Vec<Test> {
+    let mut hidden_crates = test_crates(&rust_files(&exercise.skeleton));
+    hidden_crates.retain(|it| exercise.hidden_files.contains(&it.root));
+    ids.retain(|id| exercise.has_doc_tests || !id.starts_with(DOC_PREFIX));
+    let mut tests: Vec<Test> = Vec::new();
+    for id in ids {
+        if !tests.iter().any(|test| test.id == id) {
+            let hidden = hidden_crates.iter().any(|it| id.starts_with(&it.prefix));
+            tests.push(Test { id, hidden, feature: feature.map(str::to_owned) });
+        }
+    }
+    tests
+}
+
+/// Gives the reference the limits and the threads that it needs. Takes out and returns the tests that it still fails.
+fn try_reference(trial: &Trial, settings: &mut Settings) -> Result<Failures> {
+    settings.other_checks = vec![OtherCheck::Compiles];
+    let mut failures = limits::fit(trial, settings)?;
+    if let Some(Failed { reason: why, .. }) = failures.get(OtherCheck::Compiles.id()) {
+        return Err(Error::Usage(format!(
+            "the solution can't be built: {why}\nFix it, or import without it. It is built with the exercise's \
+             Cargo.toml and files, and with no build script"
+        )));
+    }
+    if !failures.is_empty() && !settings.allows_threads {
+        // A crate may start threads, with no word of it in the code.
+        let mut with_threads = Settings { allows_threads: true, ..settings.clone() };
+        let fewer = limits::fit(trial, &mut with_threads)?;
+        if fewer.len() < failures.len() {
+            *settings = with_threads;
+            failures = fewer;
+        }
+    }
+    settings.other_checks.clear();
+    settings.tests.retain(|test| !failures.contains_key(&test.id));
+    Ok(failures)
+}
+
+/// The features that are off, and that the skeleton's code asks about.
+fn features_of_tests(exercise: &Exercise) -> Vec<&str> {
+    let mut features: Vec<&str> = exercise.optional_features.iter().map(String::as_str).collect();
+    features.retain(|feature| folder::mentions(&exercise.skeleton, &[&format!("{feature:?}")]));
+    features
+}
+
+/// Turns a feature on if that adds tests, and the reference then passes all. Returns false if tests stay left out.
+fn turn_on_if_passed(trial: &Trial, settings: &mut Settings, feature: &str) -> Result<bool> {
+    let mut with_feature = settings.clone();
+    with_feature.features.push(feature.to_owned());
+    let without = trial.list(settings)?.tests;
+    let mut added = trial.list(&with_feature)?.tests;
+    added.retain(|id| !without.contains(id));
+    if added.is_empty() {
+        return Ok(true);
+    }
+    with_feature.tests.extend(tests(trial.exercise, added, Some(feature)));
+    with_feature.other_checks = vec![OtherCheck::Compiles];
+    if !limits::fit(trial, &mut with_feature)?.is_empty() {
+        return Ok(false);
+    }
+    with_feature.other_checks.clear();
+    *settings = with_feature;
+    Ok(true)
+}
+
+/// Adds other checks if the skeleton fails no test. Returns whether it fails any check in the end.
+fn make_the_skeleton_fail(trial: &Trial, settings: &mut Settings, notes: &mut Notes) -> Result<bool> {
+    if !settings.tests.is_empty() {
+        let failures = trial.failures(settings, Code::Skeleton)?;
+        let mut passed: Vec<&str> = settings.tests.iter().map(|test| test.id.as_str()).collect();
+        passed.retain(|id| !failures.contains_key(*id));
+        if !passed.is_empty() {
+            let names = joined(passed.iter().take(3).map(|id| format!("`{id}`")), ", ");
+            notes.remarks.push(format!(
+                "The skeleton passes {} already, such as {names}.",
+                counted(passed.len(), "test")
+            ));
+        }
+        if !failures.is_empty() {
+            return Ok(true);
+        }
+    }
+    settings.other_checks.push(OtherCheck::Compiles);
+    if trial.exercise.skeleton.contains_key(PROGRAM) && reference_passes(trial, settings, OtherCheck::Runs)? {
+        settings.other_checks.push(OtherCheck::Runs);
+    }
+    if !trial.failures(&Settings { tests: Vec::new(), ..settings.clone() }, Code::Skeleton)?.is_empty() {
+        return Ok(true);
+    }
+    match is_about_lints(trial, settings) {
+        Ok(true) => {
+            settings.other_checks.push(OtherCheck::Clippy);
+            return Ok(true);
+        }
+        Ok(false) => {}
+        Err(why) => notes.left_out.push(format!("a clippy check: {why}")),
+    }
+    Ok(false)
+}
+
+/// Whether clippy tells the skeleton from the reference.
+fn is_about_lints(trial: &Trial, settings: &Settings) -> Result<bool> {
+    Ok(reference_passes(trial, settings, OtherCheck::Clippy)?
+        && !trial.failures(&settings.with_only(OtherCheck::Clippy), Code::Skeleton)?.is_empty())
+}
+
+/// False if there is no reference.
+fn reference_passes(trial: &Trial, settings: &Settings, check: OtherCheck) -> Result<bool> {
+    Ok(!trial.exercise.solution.is_empty()
+        && trial.failures(&settings.with_only(check), Code::Reference)?.is_empty())
+}

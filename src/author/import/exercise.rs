@@ -1,0 +1,198 @@
+//! Reads an exercise and its solution, and makes of them the skeleton and the reference of a kata.
+
+use super::folder::{self, CrateFiles};
+use super::layout::{self, Layout, is_student_file};
+use super::metadata::{CargoPackage, Dependency};
+use super::request::{Notes, Request, plain_id};
+use super::{cargo_toml, dependencies, exercism, solution};
+use crate::compiler::Builder;
+use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM};
+use crate::course::{FOLDERS, default_features};
+use crate::error::{AtPath, Error, Result};
+use crate::files::Files;
+use std::fs;
+use std::path::{Path, PathBuf};
+use toml_edit::DocumentMut;
+
+const README: &str = "README.md";
+
+/// An exercise in the form of a kata, but for its `kata.toml`.
+pub(super) struct Exercise {
+    /// The name of its package, or of its only file.
+    pub name: String,
+    pub cargo_toml: DocumentMut,
+    /// The features that it declares, and that are not on by default.
+    pub optional_features: Vec<String>,
+    pub has_doc_tests: bool,
+    pub student_files: Vec<String>,
+    /// All of the skeleton but `Cargo.toml`.
+    pub skeleton: Files,
+    /// The reference's files in `src/`. Empty if there is no reference.
+    pub solution: Files,
+    /// The tests and their files that only the solution had, and that students therefore never saw.
+    pub hidden_files: Vec<String>,
+}
+
+impl Exercise {
+    pub fn read(builder: &Builder, request: &Request, notes: &mut Notes) -> Result<Exercise> {
+        let path = package_or_file(request.exercise)?;
+        let solution_path = request.solution.map(package_or_file).transpose()?;
+        let (mut package, mut layout) = if path.is_dir() {
+            read_package(builder, &path, &not_of_the_exercise(request, solution_path.as_deref()))?
+        } else {
+            read_file(builder, &path)?
+        };
+        notes.left_out.append(&mut layout.left_out);
+        let mut skeleton = layout.files;
+        let solution = match &solution_path {
+            Some(solution_path) => solution::read(builder, solution_path, &skeleton)?,
+            None => exercism::solution(builder, &path)?.unwrap_or_default(),
+        };
+
+        if let Some(solved) = &solution.package {
+            dependencies::add_those_of_solution(&mut package, solved, notes);
+        }
+        if path.is_file() {
+            dependencies::keep_those_named(&mut package, [&skeleton, &solution.files]);
+        }
+        drop_unsupported_keys(&mut package, notes);
+        notes.left_out.extend(solution::tests_that_differ(&skeleton, &solution.files));
+        let hidden_files = solution::add_missing_tests(&mut skeleton, &solution.files);
+        dependencies::drop_those_of_unused_files(&mut package, &layout.unused, &skeleton);
+        skeleton.extend(cargo_toml::path_crates(builder, &package)?);
+        if let Some(handout) = handout(&path, &skeleton)? {
+            skeleton.insert(README.to_owned(), handout);
+        }
+        if !skeleton.contains_key(README) {
+            notes
+                .remarks
+                .push(format!("The exercise has no {README}. Add one to the skeleton, as the handout."));
+        }
+        let cargo_toml = cargo_toml::of_exercise(&package);
+        dependencies::pin_versions(builder, &package, &cargo_toml, &mut skeleton)?;
+
+        let on = default_features(&package.features);
+        let mut solved = solution.files;
+        solved.retain(|name, _| is_student_file(name));
+        Ok(Exercise {
+            has_doc_tests: package.library().is_none_or(|library| library.doctest),
+            optional_features: package.features.keys().filter(|it| !on.contains(it)).cloned().collect(),
+            name: package.name,
+            student_files: student_files(&skeleton, &exercism::edited_files(&path)?),
+            cargo_toml,
+            skeleton,
+            solution: solved,
+            hidden_files,
+        })
+    }
+}
+
+/// The Rust files in `src/`, with the crate roots first. If the exercise says which are `edited`, only those follow.
+fn student_files(skeleton: &Files, edited: &[String]) -> Vec<String> {
+    let is_root = |name: &String| name == LIBRARY || name == PROGRAM;
+    let mut names: Vec<String> = skeleton.keys().filter(|name| is_student_file(name)).cloned().collect();
+    names.retain(|name| is_root(name) || edited.is_empty() || edited.contains(name));
+    names.sort_by_key(|name| !is_root(name));
+    names
+}
+
+/// The full path of the folder or the Rust file that the user means.
+fn package_or_file(given: &Path) -> Result<PathBuf> {
+    let mut path = dunce::canonicalize(given).reading(given)?;
+    if path.ends_with(CARGO_TOML) {
+        path.pop();
+    }
+    if path.is_dir() || path.extension().is_some_and(|extension| extension == "rs") {
+        return Ok(path);
+    }
+    Err(Error::Usage(format!(
+        "{} is neither a folder nor a Rust file; name the folder that has the exercise's Cargo.toml",
+        given.display()
+    )))
+}
+
+/// The solution and the course, either of which may be inside the exercise's folder.
+fn not_of_the_exercise(request: &Request, solution: Option<&Path>) -> Vec<PathBuf> {
+    let mut paths = Vec::from_iter(solution.map(Path::to_owned));
+    if let Ok(course) = dunce::canonicalize(request.course) {
+        paths.extend(FOLDERS.map(|top| course.join(top)));
+    }
+    paths
+}
+
+fn read_package(builder: &Builder, folder: &Path, skipped: &[PathBuf]) -> Result<(CargoPackage, Layout)> {
+    if !folder.join(CARGO_TOML).is_file() {
+        return Err(Error::Usage(format!(
+            "{} has no Cargo.toml; name the folder of one Cargo package, or one Rust file",
+            folder.display()
+        )));
+    }
+    let package = CargoPackage::read(builder, folder)?;
+    let layout = layout::of_package(&package, skipped)?;
+    Ok((package, layout))
+}
+
+/// The file's name, or its folder's if the file is only called `main.rs` or `lib.rs`.
+fn name_of_crate(root: &Path) -> String {
+    let mut names = root.ancestors().filter_map(Path::file_stem).map(|name| name.to_string_lossy());
+    names.find(|name| !["main", "lib", "src"].contains(&name.as_ref())).unwrap_or_default().into_owned()
+}
+
+/// An exercise that is one crate. The package around it, if there is one, gives its edition and its dependencies.
+fn read_file(builder: &Builder, file: &Path) -> Result<(CargoPackage, Layout)> {
+    let mut layout = layout::of_file(file)?;
+    let mut package = CargoPackage {
+        name: plain_id(&name_of_crate(file)),
+        version: "0.1.0".to_owned(),
+        edition: "2024".to_owned(),
+        ..CargoPackage::default()
+    };
+    let above = file.ancestors().find(|folder| folder.join(CARGO_TOML).is_file());
+    let Some(above) = above.filter(|folder| !CargoPackage::is_only_a_workspace(folder)) else {
+        return Ok((package, layout));
+    };
+
+    let around = CargoPackage::read(builder, above)?;
+    if around.targets_of("bin").any(|program| program.src_path == file) && !layout.files.contains_key(PROGRAM)
+    {
+        // Writing `main` is part of the exercise.
+        layout.files = CrateFiles::read(file)?.moved_to(PROGRAM);
+    }
+    let used_library = around.library().filter(|library| {
+        library.src_path != file
+            && layout.files.contains_key(PROGRAM)
+            && folder::mentions(&layout.files, &[&library.name])
+    });
+    package.dependencies = around.dependencies.clone();
+    if used_library.is_some() {
+        package.dependencies.push(Dependency::by_path(&around));
+    }
+    package.edition = around.edition;
+    package.workspace = around.workspace;
+    Ok((package, layout))
+}
+
+fn drop_unsupported_keys(package: &mut CargoPackage, notes: &mut Notes) {
+    package.dependencies.retain(|dependency| !dependency.is_for("build"));
+    if package.written.contains_key("patch") {
+        notes.left_out.push("[patch] in Cargo.toml: name the patched crate by its path instead".to_owned());
+    }
+    if package.edition == "2015" {
+        package.edition = "2018".to_owned();
+        notes
+            .remarks
+            .push("The edition was 2015. It is now 2018, the oldest that a kata can have.".to_owned());
+    }
+}
+
+/// The text for `README.md`, if the skeleton has none by that name and there is one elsewhere.
+fn handout(exercise: &Path, skeleton: &Files) -> Result<Option<Vec<u8>>> {
+    if skeleton.contains_key(README) {
+        return Ok(None);
+    }
+    let beside = exercise.with_file_name(README);
+    if exercise.is_file() && beside.is_file() {
+        return Ok(Some(fs::read(&beside).reading(&beside)?));
+    }
+    exercism::handout(exercise)
+}

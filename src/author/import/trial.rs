@@ -1,0 +1,111 @@
+//! Builds and grades an exercise under settings that are not final yet.
+
+use super::cargo_toml;
+use super::exercise::Exercise;
+use super::kata_toml::{Grouping, OtherCheck, Settings};
+use crate::build::package::{self, Listing};
+use crate::compiler::Builder;
+use crate::course::package::CARGO_TOML;
+use crate::course::{Course, Kata, MANIFEST, Symptom};
+use crate::error::Result;
+use crate::files::{Files, under};
+use crate::judge::Options;
+use crate::pipeline::Grader;
+use crate::read::Submission;
+use crate::result::{CheckGrade, CheckStatus};
+use crate::syntax::Sources;
+use std::collections::BTreeMap;
+
+/// The checks that do not pass, by their ids.
+pub(super) type Failures = BTreeMap<String, Failed>;
+
+pub(super) struct Failed {
+    pub reason: String,
+    pub symptom: Option<Symptom>,
+}
+
+/// Whose code is tried.
+#[derive(Clone, Copy)]
+pub(super) enum Code {
+    Skeleton,
+    /// The skeleton stands in for it, if there is none.
+    Reference,
+}
+
+pub(super) struct Trial<'a> {
+    pub builder: &'a Builder,
+    pub id: &'a str,
+    pub exercise: &'a Exercise,
+}
+
+impl Trial<'_> {
+    /// The kata's files, by their paths in the course.
+    pub fn files(&self, settings: &Settings) -> Files {
+        let id = self.id;
+        let mut manifest = self.exercise.cargo_toml.clone();
+        for feature in &settings.features {
+            cargo_toml::turn_on(&mut manifest, feature);
+        }
+        let mut files = under(&format!("skeleton/{id}"), self.exercise.skeleton.clone());
+        files.insert(format!("skeleton/{id}/{CARGO_TOML}"), manifest.to_string().into_bytes());
+        files.extend(under(&format!("solutions/{id}"), self.exercise.solution.clone()));
+        files.insert(format!("checks/{id}/{MANIFEST}"), settings.text().into_bytes());
+        files
+    }
+
+    /// Loads the kata just as it will be loaded from the course.
+    pub fn kata(&self, settings: &Settings) -> Result<Kata> {
+        Course::of(self.files(settings)).kata(self.id)
+    }
+
+    /// All the tests that the package has with these features.
+    pub fn list(&self, settings: &Settings) -> Result<Listing> {
+        let kata = self.kata(&settings.with_only(OtherCheck::Compiles))?;
+        package::list_tests(self.builder, &kata, &sources(&kata, Code::Reference))
+    }
+
+    pub fn failures(&self, settings: &Settings, code: Code) -> Result<Failures> {
+        let mut settings = settings.clone();
+        // A hidden test would need a second build, and gives the same result.
+        for test in &mut settings.tests {
+            test.hidden = false;
+        }
+        self.failures_with_hiding(&settings, code)
+    }
+
+    /// The same, but a public test gets only what students get.
+    pub fn failures_with_hiding(&self, settings: &Settings, code: Code) -> Result<Failures> {
+        // A part in which one test does not compile has no symptoms for any.
+        let settings = Settings { grouping: Grouping::EachAlone, ..settings.clone() };
+        let kata = self.kata(&settings)?;
+        let submission = Submission::of(sources(&kata, code));
+        let grader = Grader::new(self.builder, &kata);
+        let options = Options::default();
+        let built = grader.build(&submission, &options)?;
+        let (grade, symptoms) = grader.examine(&submission, &built, &options)?;
+        let mut failures = Failures::new();
+        for part in &grade.parts {
+            for check in part.checks.iter().filter(|check| check.status != CheckStatus::Pass) {
+                let symptom = symptoms.get(&part.id).and_then(|of_part| of_part.get(&check.id)).cloned();
+                failures.insert(check.id.clone(), Failed { reason: reason(check), symptom });
+            }
+        }
+        Ok(failures)
+    }
+}
+
+fn sources(kata: &Kata, code: Code) -> Sources {
+    match code {
+        Code::Skeleton => kata.skeleton(),
+        Code::Reference => kata.reference().unwrap_or_else(|| kata.skeleton()),
+    }
+}
+
+/// Why a check failed, in one line.
+fn reason(check: &CheckGrade) -> String {
+    let Some(failure) = &check.failure else { return check.message.replace('\n', " ") };
+    match failure.remarks.first() {
+        Some(remark) => format!("{} {}", failure.reason, remark.summary().replace('\n', " ")),
+        None => failure.reason.clone(),
+    }
+}

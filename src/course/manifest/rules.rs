@@ -1,0 +1,84 @@
+//! Validates one `[[rule]]`. A new kind of rule gets an arm in [`kind`].
+
+use super::entries::{RuleEntry, RuleKindName};
+use super::error::{Checked, ManifestError};
+use super::names;
+use crate::course::{Kata, Rule, RuleKind};
+use crate::syntax::{self, Signature};
+
+/// The rule that an entry describes. `defined` is every function of the reference.
+pub(super) fn rule(entry: &RuleEntry, kata: &Kata, defined: &[Signature]) -> Checked<Rule> {
+    if !(0.0..1.0).contains(&entry.keeps) {
+        return Err(ManifestError::at(&entry.id, "`keeps` must be a share: 0 or more, and below 1"));
+    }
+    let mut parts = Vec::new();
+    for id in &entry.parts {
+        parts.push(names::one_of(id, "a graded function", kata.function_parts().map(|part| &part.id))?);
+    }
+    let demand = kind(entry, kata, defined)?.as_demand();
+    let id = names::new_id(&entry.id, taken_ids(kata, &parts))?;
+    Ok(Rule { id, parts, keeps: entry.keeps, demand })
+}
+
+/// What the rule asks for, with the keys that its kind needs.
+pub(super) fn kind(entry: &RuleEntry, kata: &Kata, defined: &[Signature]) -> Checked<RuleKind> {
+    let original = original_code(entry, kata)?;
+    match entry.kind {
+        RuleKindName::NoWords => {
+            let Some(words) = entry.words.clone() else { return Err(missing(entry, "words")) };
+            Ok(RuleKind::NoWords(words))
+        }
+        RuleKindName::Methods => {
+            let Some(allow) = entry.allow.clone() else { return Err(missing(entry, "allow")) };
+            Ok(RuleKind::Methods { allow, groups: entry.groups.clone() })
+        }
+        RuleKindName::Repair => {
+            let Some(original) = original else { return Err(missing(entry, "original")) };
+            require_each_part_in(&original, entry)?;
+            Ok(RuleKind::Repair { original })
+        }
+        RuleKindName::Loop => Ok(RuleKind::Loop),
+        RuleKindName::Calls => Ok(RuleKind::Calls(functions(entry, defined)?)),
+        RuleKindName::Imports => Ok(RuleKind::Imports(functions(entry, defined)?)),
+        RuleKindName::AnotherWay => {
+            Ok(RuleKind::AnotherWay { functions: functions(entry, defined)?, original })
+        }
+    }
+}
+
+fn missing(entry: &RuleEntry, key: &str) -> ManifestError {
+    ManifestError::at(&entry.id, format!("a rule of this kind needs `{key}`"))
+}
+
+fn functions(entry: &RuleEntry, defined: &[Signature]) -> Checked<Vec<String>> {
+    let Some(listed) = &entry.functions else { return Err(missing(entry, "functions")) };
+    listed.iter().map(|name| names::reference_function(name, defined)).collect()
+}
+
+/// The text of the file that `original` names, if the rule has that key.
+fn original_code(entry: &RuleEntry, kata: &Kata) -> Checked<Option<String>> {
+    let Some(name) = &entry.original else { return Ok(None) };
+    match kata.text("checks", name.get_ref()) {
+        Some(code) => Ok(Some(code.to_owned())),
+        None => Err(ManifestError::at(name, format!("create {}", kata.path("checks", name.get_ref())))),
+    }
+}
+
+fn require_each_part_in(original: &str, entry: &RuleEntry) -> Checked<()> {
+    let root = syntax::parse(original);
+    for part in &entry.parts {
+        if syntax::function(&root, part.get_ref()).is_none() {
+            return Err(ManifestError::at(
+                part,
+                "put this function, as the skeleton has it, in the rule's `original`",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// The ids of the earlier rules, and of the checks of these parts. A report lists a rule among the checks.
+fn taken_ids<'a>(kata: &'a Kata, parts: &'a [String]) -> impl Iterator<Item = &'a String> {
+    let checks = kata.parts.iter().filter(|part| parts.contains(&part.id)).flat_map(|part| &part.checks);
+    kata.rules.iter().map(|rule| &rule.id).chain(checks.map(|check| &check.id))
+}

@@ -1,0 +1,8 @@
+//! Words for a beginner about the compiler's messages, panics and text that is not Rust. No score depends on them.
+
+pub(crate) mod corrections;
+pub(crate) mod error_help;
+pub(crate) mod explainer;
+pub(crate) mod foreign_text;
+mod old_rand;
+pub(crate) mod panic_help;

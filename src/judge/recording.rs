@@ -1,0 +1,180 @@
+//! Makes a kata's cases, and asks the reference what it does in them.
+
+use super::answers::{Answers, Planned};
+use super::runner::{CaseRunner, Played, Target};
+use super::stand_ins::KataPrograms;
+use super::{distribution, panics, stops};
+use crate::course::plan::{Calls, Comparison, PartPlan, Plan};
+use crate::course::{Check, Kata, Part};
+use crate::error::{Error, Result};
+use crate::syntax::literal;
+use crate::text::digest;
+use crate::wire::Case;
+use std::collections::{BTreeMap, BTreeSet};
+
+const HOW_TO_EXPECT_A_PANIC: &str =
+    "If it should, add `panics = true` to the example, or `.panicking(\"\")` to the case.";
+
+pub(crate) struct Recorder<'a> {
+    pub kata: &'a Kata,
+    pub plan: &'a Plan<'a>,
+    pub programs: &'a KataPrograms,
+    pub seed: u64,
+}
+
+/// A check that calls a function, with the part that it belongs to.
+#[derive(Clone, Copy)]
+struct CallCheck<'a> {
+    part: &'a PartPlan<'a>,
+    check: &'a Check,
+    calls: &'a Calls<'a>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn answers(&self) -> Result<Answers> {
+        let mut answers = Answers::default();
+        for it in self.checks() {
+            let mut planned = self.cases(it)?;
+            match it.calls.comparison {
+                Comparison::Reference => self.add_references_answers(it, &mut planned)?,
+                Comparison::Dialogue { snapshot } => {
+                    let Some(transcript) = self.kata.snapshot(snapshot) else {
+                        let why = format!("its snapshot `{snapshot}` is missing; run `kata verify --record`");
+                        return Err(self.fault(it, &why));
+                    };
+                    planned[0].transcript = Some(transcript.to_owned());
+                }
+                Comparison::Stated | Comparison::Distribution { .. } => {}
+            }
+            answers.insert(it.part.part, it.check, planned);
+        }
+        Ok(answers)
+    }
+
+    /// What the reference prints in each dialogue check, by the name of its snapshot.
+    pub fn dialogues(&self) -> Result<BTreeMap<String, String>> {
+        let mut dialogues = BTreeMap::new();
+        for it in self.checks() {
+            let Comparison::Dialogue { snapshot } = it.calls.comparison else { continue };
+            for played in self.play_reference(it, &self.cases(it)?)? {
+                dialogues.insert(snapshot.to_owned(), played.console.transcript());
+            }
+        }
+        Ok(dialogues)
+    }
+
+    /// The distribution checks that any counts would pass, each after its part.
+    pub fn distributions_that_cannot_fail(&self) -> Result<Vec<(&'a Part, &'a Check)>> {
+        let mut found = Vec::new();
+        for it in self.checks() {
+            let Comparison::Distribution { tally, .. } = it.calls.comparison else { continue };
+            let planned = self.cases(it)?;
+            let played = self.play_reference(it, &planned)?;
+            if !distribution::can_fail(&mut self.programs.examiners.examiner(), tally, &planned, played)? {
+                found.push((it.part.part, it.check));
+            }
+        }
+        Ok(found)
+    }
+
+    fn checks(&self) -> impl Iterator<Item = CallCheck<'a>> + use<'a> {
+        let parts = self.plan.parts.iter();
+        parts.flat_map(|part| part.calls().map(move |(check, calls)| CallCheck { part, check, calls }))
+    }
+
+    /// The written cases and then the generated ones, each with a seed of its own.
+    fn cases(&self, it: CallCheck) -> Result<Vec<Planned>> {
+        let part = it.part.part;
+        let mixed = digest([&self.seed.to_string(), &part.id, &it.check.id]);
+        let seed = u64::from_str_radix(&mixed[..16], 16).map_err(|_| Error::bug())?;
+        let mut cases = it.check.cases.written.clone();
+        if let Some(generator) = it.calls.generator {
+            cases.extend(self.programs.examiners.examiner().generate(generator, seed)?);
+        }
+        if cases.is_empty() {
+            return Err(self.fault(it, "it has no cases, so it can't fail"));
+        }
+        if cases.iter().any(|case| case.times == 0) {
+            return Err(self.fault(it, "a case has `times(0)`, so it can't fail; make it 1 or more"));
+        }
+        let is_counted = matches!(it.calls.comparison, Comparison::Distribution { .. });
+        if is_counted && cases.iter().any(|case| case.expected_panic().is_some()) {
+            return Err(self.fault(it, "a distribution can't count a panic; move that case to another check"));
+        }
+        let mut scripts = cases.iter().flat_map(|case| &case.scripts);
+        if let Some((function, _)) = scripts.find(|(function, _)| !part.uses.contains(function)) {
+            return Err(
+                self.fault(it, &format!("a case scripts `{function}`; add that to the part's `uses`"))
+            );
+        }
+        let numbered = cases.into_iter().zip(1..);
+        Ok(numbered
+            .map(|(case, number)| Planned { case, seed: seed.wrapping_add(number), transcript: None })
+            .collect())
+    }
+
+    fn add_references_answers(&self, it: CallCheck, planned: &mut [Planned]) -> Result<()> {
+        let played = self.play_reference(it, planned)?;
+        for (planned, mut played) in planned.iter_mut().zip(played) {
+            if planned.case.expected_panic().is_none() {
+                planned.case.returns = played.summary.answers.pop();
+            }
+            let transcript = played.console.transcript();
+            if !transcript.is_empty() {
+                planned.transcript = Some(transcript);
+            }
+        }
+        Ok(())
+    }
+
+    fn play_reference(&self, it: CallCheck, planned: &[Planned]) -> Result<Vec<Played>> {
+        let Some(program) = &self.programs.reference else {
+            return Err(self.fault(it, "there is no reference solution"));
+        };
+        let all_helpers: BTreeSet<String> = it.part.part.uses.iter().cloned().collect();
+        let mut runner = CaseRunner::new(self.programs, program, self.seed, it.part, &all_helpers);
+        if it.check.hidden {
+            runner.permit(self.programs.permissions.for_hidden_checks(), self.seed);
+        }
+        runner.keeps_all_output = true;
+        let played = runner.play(Target::of(it.calls), planned)?;
+        for (planned, played) in planned.iter().zip(&played) {
+            if let Some(why) = self.objection_to_reference(it, &planned.case, played) {
+                return Err(self.fault(it, &why));
+            }
+        }
+        Ok(played)
+    }
+
+    /// The reference must return, or else panic as the case expects.
+    fn objection_to_reference(&self, it: CallCheck, case: &Case, played: &Played) -> Option<String> {
+        let call = || literal::call(it.calls.function.signature, &case.args);
+        let expected = case.expected_panic().map(panics::shown);
+        let Some(stop) = &played.stop else {
+            let expected = expected?;
+            let got = literal::shown(played.summary.answers.first()?);
+            return Some(format!(
+                "{} expects {expected}, but the reference returns {got}; fix one of them",
+                call()
+            ));
+        };
+        let mut failure = stops::failure(stop, self.kata, None);
+        if let Some(message) = panics::real_panic(stop) {
+            if let Some(expected) = expected {
+                return Some(format!(
+                    "{} expects {expected}, but the reference says {message:?}; fix one of them",
+                    call()
+                ));
+            }
+            if failure.help.is_empty() {
+                failure = failure.helped(HOW_TO_EXPECT_A_PANIC);
+            }
+        }
+        Some(format!("the reference gives no answer to {}. {}", call(), failure.summary()))
+    }
+
+    fn fault(&self, it: CallCheck, why: &str) -> Error {
+        let path = self.kata.path("checks", "kata.toml");
+        Error::Fault(format!("{path}: the check `{}` of `{}`: {why}", it.check.id, it.part.part.id))
+    }
+}

@@ -1,0 +1,127 @@
+//! Judges several parts at a time. A helper that passes stands in for itself, so a part's result depends on its helpers'.
+//!
+//! Most helpers pass. So a part does not wait for them, but is judged at once on that guess, and again if it was wrong.
+
+use super::threads;
+use super::verdict::Judged;
+use crate::course::Part;
+use crate::error::{Error, Result};
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+/// A guess that takes longer is given up, since a helper that never returns would hold it up too.
+const LONGEST_GUESS: Duration = Duration::from_millis(100);
+
+/// One judging of a part.
+pub(super) struct Task<'a> {
+    pub part: &'a Part,
+    /// The helpers that stand in for themselves.
+    pub sound: &'a BTreeSet<String>,
+    /// After this time it is cancelled.
+    pub longest: Option<Duration>,
+}
+
+struct Job<'a> {
+    part: &'a Part,
+    /// It is locked while the part is judged, and then holds the result of a guess.
+    guess: Mutex<Option<Guess>>,
+    outcome: OnceLock<Result<Judged>>,
+}
+
+struct Guess {
+    sound: BTreeSet<String>,
+    judged: Judged,
+}
+
+struct Schedule<'a, 'j> {
+    jobs: &'j [Job<'a>],
+    judge: &'j (dyn Fn(Task) -> Result<Judged> + Sync),
+}
+
+pub(super) fn judge_parts(
+    parts: Vec<&Part>,
+    workers: usize,
+    judge: impl Fn(Task) -> Result<Judged> + Sync,
+) -> Result<BTreeMap<&str, Judged>> {
+    let new_job = |part| Job { part, guess: Mutex::default(), outcome: OnceLock::new() };
+    let jobs: Vec<Job> = parts.into_iter().map(new_job).collect();
+    let schedule = Schedule { jobs: &jobs, judge: &judge };
+    let mut helpers_first = Vec::from_iter(&jobs);
+    // A part uses all that its helpers use, so this puts it after them.
+    helpers_first.sort_by_key(|job| job.part.uses.len());
+    let to_start = if workers > 1 { &jobs[..] } else { &[] };
+    let (started, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let work = || {
+        while let Some(job) = to_start.get(started.fetch_add(1, Relaxed)) {
+            schedule.start(job);
+        }
+        while let Some(job) = helpers_first.get(finished.fetch_add(1, Relaxed)) {
+            schedule.finish(job);
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..workers.min(jobs.len()) {
+            // If no thread can be started, this one does all the work.
+            let _ = threads::spawn(scope, work);
+        }
+        work();
+    });
+    let mut judged = BTreeMap::new();
+    for job in jobs {
+        judged.insert(job.part.id.as_str(), job.outcome.into_inner().ok_or_else(Error::bug)??);
+    }
+    Ok(judged)
+}
+
+impl Schedule<'_, '_> {
+    /// Judges the part now: for good if its helpers have been judged, and else on a guess.
+    fn start(&self, job: &Job) {
+        let Ok(mut guess) = job.guess.try_lock() else { return };
+        if job.outcome.get().is_some() {
+            return;
+        }
+        if self.helpers(job).all(|helper| helper.outcome.get().is_some()) {
+            job.outcome.get_or_init(|| self.judge(job, &self.sound_helpers(job), None));
+            return;
+        }
+        let sound = self.sound_helpers(job);
+        *guess = self.judge(job, &sound, Some(LONGEST_GUESS)).ok().map(|judged| Guess { sound, judged });
+    }
+
+    /// Waits for the part's helpers, and then keeps the guess or judges the part again.
+    fn finish(&self, job: &Job) {
+        for helper in self.helpers(job) {
+            helper.outcome.wait();
+        }
+        let sound = self.sound_helpers(job);
+        let mut guess = job.guess.lock().unwrap_or_else(PoisonError::into_inner);
+        job.outcome.get_or_init(|| match guess.take() {
+            Some(guess) if guess.sound == sound => Ok(guess.judged),
+            _ => self.judge(job, &sound, None),
+        });
+    }
+
+    /// Other workers wait for the outcome, so even a panic must give one.
+    fn judge(&self, job: &Job, sound: &BTreeSet<String>, longest: Option<Duration>) -> Result<Judged> {
+        let task = Task { part: job.part, sound, longest };
+        catch_unwind(AssertUnwindSafe(|| (self.judge)(task))).unwrap_or_else(|_| Err(Error::bug()))
+    }
+
+    fn helpers(&self, job: &Job) -> impl Iterator<Item = &Job<'_>> {
+        self.jobs.iter().filter(|other| job.part.uses.contains(&other.part.id))
+    }
+
+    /// The helpers that may stand in for themselves, with those that have not been judged yet.
+    fn sound_helpers(&self, job: &Job) -> BTreeSet<String> {
+        let is_sound = |helper: &&Job| match helper.outcome.get() {
+            Some(Ok(judged)) => judged.behaviour.can_stand_in,
+            Some(Err(_)) => false,
+            None => true,
+        };
+        self.helpers(job).filter(is_sound).map(|helper| helper.part.id.clone()).collect()
+    }
+}

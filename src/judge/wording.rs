@@ -1,0 +1,229 @@
+//! Whether output is right but for letter case, spacing, punctuation or a typo.
+
+use super::verdict::Finding;
+use crate::sandbox::Stop;
+use crate::wire::Halt;
+use similar::{Algorithm, DiffTag};
+use std::sync::OnceLock;
+
+/// In a shorter word, one wrong letter is no typo: `A` is not `B`.
+const SHORTEST_WITH_TYPO: usize = 3;
+const LONGEST_ANSWER: usize = 2000;
+/// These mean something, as numbers do. The first two stand around what is typed.
+const SYMBOLS: &str = "«»<>+*/\\|#^~&@_";
+
+/// Forgives small differences in one part's output, and remembers the first.
+pub(crate) struct Wording {
+    /// Every line that the part is expected to print, in any case.
+    known_lines: Vec<String>,
+    first_difference: OnceLock<String>,
+}
+
+impl Wording {
+    pub(super) fn with_lines(known_lines: Vec<String>) -> Wording {
+        Wording { known_lines, first_difference: OnceLock::new() }
+    }
+
+    /// The first line that was forgiven, as it was printed. For a line that is missing, the one after it.
+    pub fn first_difference(&self) -> Option<&str> {
+        self.first_difference.get().map(String::as_str)
+    }
+
+    /// `input` is all that the code was given.
+    pub(super) fn forgives(&self, expected: &str, got: &str, input: &str) -> bool {
+        if !is_near(expected, got, input) {
+            return false;
+        }
+        let same = expected.split_inclusive('\n').zip(got.split_inclusive('\n')).take_while(|(a, b)| a == b);
+        let line = got.lines().skip(same.count()).find(|line| !line.trim().is_empty());
+        let _ = self.first_difference.set(line.or(got.lines().last()).unwrap_or_default().to_owned());
+        true
+    }
+
+    /// The output with each line worded as the known line that it is near. It keeps its own numbers.
+    pub(super) fn corrected(&self, printed: &str, input: &str) -> String {
+        let mut corrected = String::new();
+        for line in printed.lines() {
+            let candidates: Vec<String> =
+                self.known_lines.iter().filter_map(|known| with_numbers(known, line)).collect();
+            let near = candidates.iter().find(|candidate| is_near(candidate, line, input));
+            match near {
+                Some(near) if !candidates.iter().any(|candidate| candidate == line) => corrected += near,
+                _ => corrected += line,
+            }
+            corrected.push('\n');
+        }
+        corrected
+    }
+}
+
+/// Two answers with text in them that differ only in their wording, as a report shows them.
+pub(crate) struct NearAnswers<'a> {
+    pub expected: &'a str,
+    pub got: &'a str,
+}
+
+/// A test may have the expected value on either side, so its two values come in both orders.
+pub(crate) fn near_answers(finding: &Finding) -> Vec<NearAnswers<'_>> {
+    let mut pairs = Vec::new();
+    pairs.extend(finding.failure.expected.as_deref().zip(finding.failure.got.as_deref()));
+    if let Some(Stop::Halted(Halt::Panicked { message, .. })) = &finding.stop
+        && let Some((_, values)) = message.split_once("\n  left: ")
+        && let Some((left, right)) = values.split_once("\n right: ")
+    {
+        pairs.extend([(right, left), (left, right)]);
+    }
+    let plain = |answer: &str| answer.replace("\\n", " ").replace("\\t", " ");
+    pairs.retain(|(expected, got)| {
+        expected.contains('"') && got.len() <= LONGEST_ANSWER && is_near(&plain(expected), &plain(got), "")
+    });
+    pairs.into_iter().map(|(expected, got)| NearAnswers { expected, got }).collect()
+}
+
+/// A word, a number or a symbol.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Piece<'a> {
+    Word(&'a str),
+    Exact(&'a str),
+}
+
+/// The pieces of a text, without its spaces and punctuation.
+fn pieces(text: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    while let Some(first) = text[start..].chars().next() {
+        let rest = &text[start..];
+        let follows_piece = text[..start].ends_with(char::is_alphanumeric);
+        let number = if first == '-' && follows_piece { 0 } else { length_of_number(rest) };
+        let word = rest.find(|letter: char| !letter.is_alphabetic()).unwrap_or(rest.len());
+        let length = number.max(word).max(first.len_utf8());
+        if word > 0 {
+            pieces.push(Piece::Word(&rest[..length]));
+        } else if number > 0 || SYMBOLS.contains(first) {
+            pieces.push(Piece::Exact(&rest[..length]));
+        }
+        start += length;
+    }
+    pieces
+}
+
+/// The length of the number that the text starts with, with its sign and its decimals. 0 if there is none.
+fn length_of_number(text: &str) -> usize {
+    let digits = |from: usize| text.bytes().skip(from).take_while(u8::is_ascii_digit).count();
+    let sign = usize::from(text.starts_with('-'));
+    if digits(sign) == 0 {
+        return 0;
+    }
+    let whole = sign + digits(sign);
+    if text[whole..].starts_with('.') && digits(whole + 1) > 0 {
+        whole + 1 + digits(whole + 1)
+    } else {
+        whole
+    }
+}
+
+/// The known line with the numbers of the printed one. `None` unless it has as many.
+fn with_numbers(known: &str, printed: &str) -> Option<String> {
+    let (old, new) = (numbers(known), numbers(printed));
+    if old.len() != new.len() {
+        return None;
+    }
+    let mut line = String::new();
+    let mut rest = known;
+    for (old, new) in old.into_iter().zip(new) {
+        let (before, after) = rest.split_once(old)?;
+        line += before;
+        line += new;
+        rest = after;
+    }
+    Some(line + rest)
+}
+
+fn numbers(text: &str) -> Vec<&str> {
+    let number = |piece| match piece {
+        Piece::Exact(text) if length_of_number(text) > 0 => Some(text),
+        _ => None,
+    };
+    pieces(text).into_iter().filter_map(number).collect()
+}
+
+/// A word of the input is data and not wording, so it must be exact: to print it in capitals may be the whole task.
+fn is_near(expected: &str, got: &str, input: &str) -> bool {
+    let (expected, got, input) = (pieces(expected), pieces(got), pieces(input));
+    let is_input = |word: &str| {
+        input
+            .iter()
+            .any(|piece| matches!(piece, Piece::Word(given) if given.to_lowercase() == word.to_lowercase()))
+    };
+    let is_wording = |piece: &Piece| matches!(piece, Piece::Word(word) if !is_input(word));
+    if !expected.iter().any(is_wording) {
+        return false;
+    }
+    for step in similar::capture_diff_slices(Algorithm::Myers, &expected, &got) {
+        let (tag, old, new) = step.as_tag_tuple();
+        let (old, new) = (&expected[old], &got[new]);
+        if tag != DiffTag::Equal && !(old.iter().chain(new).all(is_wording) && are_alike(old, new)) {
+            return false;
+        }
+    }
+    true
+}
+
+/// Whether two runs of words have the same letters, or differ by one typo.
+fn are_alike(expected: &[Piece], got: &[Piece]) -> bool {
+    let letters = |pieces: &[Piece]| -> String {
+        pieces.iter().map(|(Piece::Word(text) | Piece::Exact(text))| text.to_lowercase()).collect()
+    };
+    let (expected, got) = (letters(expected), letters(got));
+    let is_long = expected.chars().count().max(got.chars().count()) >= SHORTEST_WITH_TYPO;
+    expected == got || (is_long && strsim::osa_distance(&expected, &got) == 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const EXPECTED: &str = "Pick one:\n«2»\nWins for A: -3 (7.5%)\nYou won!\n";
+
+    #[test]
+    fn case_spacing_punctuation_and_a_typo_are_near() {
+        for (old, new) in [
+            ("won!", "won."),
+            ("one:\n", "one: "),
+            ("You won", "YOU WON"),
+            ("Pick one", "Pickone"),
+            ("Wins", "\nWnis"),
+            ("A: -3 (7.5%)", "A -3, 7.5"),
+        ] {
+            assert!(is_near(EXPECTED, &EXPECTED.replace(old, new), "2"), "{new}");
+        }
+    }
+
+    #[test]
+    fn another_number_word_or_order_is_not() {
+        for (old, new) in [
+            ("-3", "3"),
+            ("7.5", "75"),
+            ("for A", "for B"),
+            ("won", "lost"),
+            ("You won!\n", ""),
+            ("won!\n", "won!\nYou won!\n"),
+            ("Pick one:\n«2»", "«2»\nPick one:"),
+        ] {
+            assert!(!is_near(EXPECTED, &EXPECTED.replace(old, new), "2"), "{new}");
+        }
+    }
+
+    #[test]
+    fn data_is_not_wording() {
+        assert!(!is_near("Loud: HELLO", "Loud: hello", "\"hello\""));
+        assert!(!is_near("one two", "one, two", "one, two"));
+        assert!(!is_near("..-\n-..\n", "", ""));
+    }
+
+    #[test]
+    fn a_corrected_line_keeps_its_numbers() {
+        let wording = Wording::with_lines(vec!["Prize: $500".to_owned()]);
+        assert_eq!(wording.corrected("prize 50\nOther 1\n", ""), "Prize: $50\nOther 1\n");
+    }
+}

@@ -1,0 +1,14 @@
+//! Small changes to code. `verify` makes them to a reference, and the search for near misses to a student's function.
+
+mod kinds;
+pub(crate) mod mutations;
+mod names;
+mod places;
+mod planted;
+mod scope;
+mod small;
+mod texts;
+
+pub(crate) use planted::{ChangedLine, without_bugs};
+pub(crate) use small::{SmallEdit, Sort, small_edits};
+pub(crate) use texts::text_edits;

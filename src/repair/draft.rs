@@ -1,0 +1,179 @@
+//! The grader's own copy of a submission, on its way to the compiler.
+//!
+//! Every line keeps its number, so that messages point into the student's own file.
+
+use super::unit::Unit;
+use crate::compiler::generated::Generated;
+use crate::read::Submission;
+use crate::result::{Place, Remark};
+use crate::syntax::{self, Sources};
+use crate::text::joined;
+use crate::wire::BROKEN_BODY;
+use ra_ap_syntax::{AstNode, ast};
+
+#[derive(Clone)]
+pub struct Draft {
+    /// The code with its repairs, which is what the rules see.
+    pub repaired: Sources,
+    /// The same, with spaces in place of what does not compile.
+    pub working: Sources,
+    pub repairs: Vec<Repair>,
+    /// What does not compile. A replaced body panics with its position in this list.
+    pub rejected: Vec<Rejected>,
+    /// What was done that costs nothing by itself.
+    pub notes: Vec<String>,
+}
+
+/// A small error that the grader has fixed.
+#[derive(Clone)]
+pub struct Repair {
+    pub file: String,
+    /// The graded function that needed it, if it was in one.
+    pub function: Option<String>,
+    pub place: Option<Place>,
+    pub message: String,
+}
+
+/// Code that does not compile, and the compiler's errors about it.
+#[derive(Clone)]
+pub struct Rejected {
+    pub unit: Unit,
+    pub errors: Vec<Remark>,
+}
+
+impl Draft {
+    pub(crate) fn of(sources: Sources) -> Draft {
+        let working = sources.clone();
+        Draft { repaired: sources, working, repairs: Vec::new(), rejected: Vec::new(), notes: Vec::new() }
+    }
+
+    /// Takes the unit out of the working copy.
+    pub fn reject(&mut self, unit: Unit, error: Remark) {
+        if let Some(text) = self.working.get_mut(&unit.file) {
+            syntax::blank(text, unit.range.clone());
+        }
+        let is_same = |known: &&mut Rejected| {
+            known.unit.file == unit.file && known.unit.name_offset == unit.name_offset
+        };
+        let Some(known) = self.rejected.iter_mut().find(is_same) else {
+            self.rejected.push(Rejected { unit, errors: vec![error] });
+            return;
+        };
+        let only_replacement_failed = known.unit.is_body() && !unit.is_body();
+        if only_replacement_failed {
+            known.unit.range = unit.range;
+        } else if !known.errors.contains(&error) {
+            known.errors.push(error);
+        }
+    }
+
+    pub fn reject_file(&mut self, submission: &Submission, file: &str, why: &str) {
+        let Some(text) = self.working.get(file).cloned() else { return };
+        let root = syntax::parse(&text);
+        for item in root.children() {
+            if let Some(unit) = Unit::at(file, &root, syntax::start_of(&item)) {
+                let place = submission.place_at(file, &text, unit.name_offset, 1);
+                self.reject(unit, Remark::at(place, why));
+            }
+        }
+        if let Some(rest) = self.working.get_mut(file) {
+            syntax::blank(rest, 0..text.len());
+        }
+    }
+
+    pub fn reject_all(&mut self, submission: &Submission, why: &str) {
+        for file in submission.sources.keys() {
+            self.reject_file(submission, file, why);
+        }
+    }
+
+    /// Tells the student that cargo refuses a file, which is graded only thanks to a repair.
+    pub(super) fn note_that_build_fails(&mut self, submission: &Submission, file: &str) {
+        let name = submission.name_of(file);
+        let note = format!("Your code does not build, so `cargo run` fails. Fix the small errors in {name}.");
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// Whether this body has been replaced already.
+    pub(crate) fn has_replaced(&self, body: &Unit) -> bool {
+        self.rejected.iter().any(|known| known.unit.file == body.file && known.unit.range == body.range)
+    }
+
+    /// Inserts text into both copies of a file, and moves what is known to lie after it.
+    pub(super) fn insert(&mut self, file: &str, offset: usize, text: &str) {
+        for copy in [&mut self.repaired, &mut self.working] {
+            if let Some(code) = copy.get_mut(file).filter(|code| code.is_char_boundary(offset)) {
+                code.insert_str(offset, text);
+            }
+        }
+        for unit in self.rejected.iter_mut().map(|known| &mut known.unit).filter(|unit| unit.file == file) {
+            if unit.range.start >= offset {
+                unit.range = unit.range.start + text.len()..unit.range.end + text.len();
+            }
+            if unit.name_offset >= offset {
+                unit.name_offset += text.len();
+            }
+        }
+    }
+
+    /// Puts a panic in each body that was taken out. Its callers then compile, and a run shows who reaches it.
+    pub(crate) fn replace_broken_bodies(&self, code: &mut Generated) {
+        for (number, Rejected { unit, .. }) in self.rejected.iter().enumerate() {
+            // The `impl` around it may have been taken out since.
+            let is_there = || self.working[&unit.file][..unit.range.start].ends_with('{');
+            if unit.is_body() && is_there() {
+                let body = panicking_body(&format!("{BROKEN_BODY}{number}"), &unit.text);
+                code.insert(&unit.file, unit.range.start, &body);
+            }
+        }
+    }
+
+    /// The rejected code, after the missing items that its errors point at.
+    pub(crate) fn causes<'a>(&'a self, rejected: &'a Rejected) -> Vec<&'a Rejected> {
+        let mut causes = vec![rejected];
+        loop {
+            let is_new_cause = |item: &&Rejected| {
+                let is_known = causes.iter().any(|cause| std::ptr::eq(*cause, *item));
+                !is_known && causes.iter().flat_map(|cause| &cause.errors).any(|error| item.explains(error))
+            };
+            match self.rejected.iter().find(is_new_cause) {
+                Some(item) => causes.insert(0, item),
+                None => return causes,
+            }
+        }
+    }
+}
+
+impl Rejected {
+    /// Whether the error only follows from this item's being taken out.
+    pub(crate) fn explains(&self, error: &Remark) -> bool {
+        let Some(place) = &error.place else { return false };
+        !self.unit.is_body() && !self.errors.contains(error) && self.unit.is_named_in(&place.marked())
+    }
+}
+
+/// A body that only panics, for the function that has this text.
+///
+/// A panic alone has no type that `impl Iterator` or `impl Fn` could stand for, so one is added after it.
+fn panicking_body(message: &str, function: &str) -> String {
+    let panic = format!("::core::panic!({message:?})");
+    let function = syntax::parse(function).descendants().find_map(ast::Fn::cast);
+    let Some(ast::Type::ImplTraitType(returns)) = function.and_then(|it| it.ret_type()?.ty()) else {
+        return panic;
+    };
+    let Some(bound) = returns.syntax().descendants().find_map(ast::Path::cast).and_then(|it| it.segment())
+    else {
+        return panic;
+    };
+    if let Some(arguments) = bound.parenthesized_arg_list() {
+        return format!("{panic}; |{}| loop {{}}", joined(arguments.type_args().map(|_| "_"), ", "));
+    }
+    let name = bound.name_ref().map(|name| name.to_string()).unwrap_or_default();
+    if name.ends_with("Iterator") {
+        format!("{panic}; ::core::iter::empty()")
+    } else {
+        format!("{panic}; \"\"")
+    }
+}

@@ -1,0 +1,89 @@
+//! Asks clippy for advice on a student's code. No grade depends on it.
+
+use super::lints;
+use crate::build::built::{Built, Style};
+use crate::build::files::probe_source::ProbeSource;
+use crate::build::folder;
+use crate::build::warnings::WrittenFunction;
+use crate::compiler::{Builder, Goal, Job, Location, Outcome, STUDENT_CPU, Warning};
+use crate::course::{self, Kata};
+use crate::error::Result;
+use crate::explain::corrections;
+use crate::explain::explainer::Explainer;
+use crate::read::Submission;
+use crate::result::Remark;
+use crate::syntax::{self, Sources};
+use ra_ap_syntax::AstNode;
+
+/// What clippy writes where the student must choose a name.
+const ITEM: &str = "<item>";
+
+/// One piece of advice.
+pub(crate) struct Tip {
+    pub remark: Remark,
+    /// The code as it would be if the student followed it, where clippy says so.
+    pub followed: Option<Sources>,
+}
+
+/// The advice, in the order of the files. `None` if clippy can't read the code.
+pub(crate) fn tips(
+    builder: &Builder,
+    kata: &Kata,
+    submission: &Submission,
+    built: &Built,
+) -> Result<Option<Vec<Tip>>> {
+    let Some(package) = course::package_of(kata)? else {
+        return tips_on_functions(builder, kata, submission, built);
+    };
+    let Style::Warnings(remarks) = lints::clippy_advice(builder, kata, &package, submission)? else {
+        return Ok(None);
+    };
+    Ok(Some(remarks.into_iter().map(|remark| Tip { remark, followed: None }).collect()))
+}
+
+/// Clippy gets the probe, so that a function which does not compile keeps no advice from the others.
+/// It counts only in the functions that are still the student's own text.
+fn tips_on_functions(
+    builder: &Builder,
+    kata: &Kata,
+    submission: &Submission,
+    built: &Built,
+) -> Result<Option<Vec<Tip>>> {
+    let goal = Goal::ErrorsOnly;
+    let source = ProbeSource::of_draft(kata, &built.draft, goal);
+    let folder = folder::build_dir(builder, kata, None)?;
+    let files = &source.code.texts();
+    let job =
+        Job { files, root: &source.root, goal, folder: folder.path(), user: builder.user, cpu: STUDENT_CPU };
+    let Outcome::Built(mut warnings) = builder.clippy_on_probe(&job)? else { return Ok(None) };
+    warnings.sort_by_key(|it| (it.diagnostic.shown.file.clone(), it.diagnostic.shown.range.start));
+    let explainer = Explainer { kata, submission, draft: &built.draft, code: &source.code };
+    Ok(Some(warnings.iter().filter_map(|warning| tip(&explainer, warning)).collect()))
+}
+
+fn tip(explainer: &Explainer, warning: &Warning) -> Option<Tip> {
+    let Explainer { kata, draft, code, .. } = *explainer;
+    let location = code.written(&warning.diagnostic.shown)?;
+    let function = WrittenFunction::at(explainer, &location)?;
+    if !function.is_as_written() || is_in_given_signature(&function, &location, kata) {
+        return None;
+    }
+    let mut followed = None;
+    if let Some(best) = corrections::of(&warning.diagnostic, kata, draft, code).into_iter().next() {
+        let mut sources = draft.working.clone();
+        sources.insert(best.file, best.text.replace(ITEM, "item"));
+        followed = Some(sources);
+    }
+    let mut remark = explainer.lint(warning);
+    if remark.help.iter().any(|help| help.contains(ITEM)) {
+        remark.help.push(format!("choose a name for `{ITEM}`, and use it in the loop in place of the index"));
+    }
+    Some(Tip { remark, followed })
+}
+
+/// The kata chose the signature of a graded function, so advice on that is not for the student.
+fn is_in_given_signature(function: &WrittenFunction, location: &Location, kata: &Kata) -> bool {
+    let name = syntax::name_of(function.node.syntax()).unwrap_or_default();
+    let Some(body) = function.node.body() else { return false };
+    kata.function(&name).is_some() && location.range.start < syntax::span(body.syntax().text_range()).start
+}

@@ -1,0 +1,113 @@
+//! A built probe, and how its process is started.
+
+use super::budget::Budget;
+use super::connection::Connection;
+use super::permissions::Permissions;
+use super::platform::{self, Confinement, Pipes, Role, User};
+use super::process::{Cancel, Grants, Watched};
+use super::scratch::Scratch;
+use crate::course::Limits;
+use crate::error::{AtPath, Error, Result};
+use crate::wire::THREADS_VARIABLE;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+const LONGEST_BLOCK: Duration = Duration::from_millis(1500);
+
+/// A probe's executable, with all that is needed to start it.
+#[derive(Clone)]
+pub struct ProbeBinary {
+    pub executable: PathBuf,
+    pub target_libraries: PathBuf,
+    /// The functions that it can call, by their numbers.
+    pub functions: Vec<String>,
+    pub limits: Limits,
+    pub role: Role,
+    pub user: Option<User>,
+    pub cancel: Cancel,
+}
+
+impl ProbeBinary {
+    /// The number by which the probe knows a function.
+    pub fn number_of(&self, function: &str) -> Option<usize> {
+        self.functions.iter().position(|name| name == function)
+    }
+
+    /// Starts a confined probe, and does not wait for it to load.
+    pub(super) fn start(
+        &self,
+        seed: u64,
+        permissions: &Permissions,
+        error_listener: Option<Sender<String>>,
+    ) -> Result<Connection> {
+        let mut command = self.command();
+        command.env("KATA_SEED", seed.to_string());
+        if permissions.threads {
+            command.env(THREADS_VARIABLE, "1");
+        }
+        let (watched, pipes) = self.spawn(command, permissions)?;
+        Connection::new(watched, pipes, error_listener).map_err(cannot_start)
+    }
+
+    /// The command for the executable, with no arguments and none of the grader's variables.
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.executable);
+        command.env_clear();
+        command.envs(platform::program_environment(&self.target_libraries));
+        command.current_dir(self.executable.parent().unwrap_or(&self.executable));
+        command
+    }
+
+    /// Starts [the command](Self::command) in the sandbox, under the kata's limits.
+    pub(super) fn spawn(&self, mut command: Command, permissions: &Permissions) -> Result<(Watched, Pipes)> {
+        if let Some(variant) = permissions.variant {
+            command.env("KATA_VARIANT", variant.number.to_string());
+            command.env("KATA_MOST_STEPS", variant.most_steps.to_string());
+        }
+        let budget = self.budget(permissions);
+        let mut confinement = self.confinement(budget);
+        let mut grants = Grants { threads: permissions.threads, scratch: None };
+        if let Some(files) = &permissions.files {
+            let scratch = Scratch::new(files, self.user).writing(&std::env::temp_dir())?;
+            scratch.apply_to(&mut command);
+            confinement.writable = Some(scratch.root().to_owned());
+            grants.scratch = Some(scratch);
+        }
+        if let Some(library) = &permissions.rename_library {
+            platform::preload(library, &mut command, &mut confinement);
+        }
+        Watched::spawn_with_grants(command, &confinement, grants, budget, &self.cancel).map_err(cannot_start)
+    }
+
+    fn budget(&self, permissions: &Permissions) -> Budget {
+        let step = Duration::from_millis(self.limits.call_milliseconds.into());
+        // Only a package has files, and its `sleep` takes real time.
+        let blocked = if permissions.files.is_some() { LONGEST_BLOCK.max(step) } else { LONGEST_BLOCK };
+        Budget {
+            step,
+            total: Duration::from_secs(self.limits.part_seconds.into()),
+            blocked,
+            memory_bytes: self.limits.memory_bytes(),
+        }
+    }
+
+    fn confinement(&self, budget: Budget) -> Confinement {
+        Confinement {
+            role: self.role,
+            readable: vec![self.executable.clone(), self.target_libraries.clone()],
+            writable: None,
+            memory_bytes: budget.memory_bytes,
+            cpu_seconds: budget.total.as_secs() + 10,
+            user: self.user,
+        }
+    }
+}
+
+fn cannot_start(why: std::io::Error) -> Error {
+    Error::Fault(format!(
+        "the system refused to start a program that was just built ({why}); set KATA_CACHE to a folder \
+         where programs may run, or exempt the cache from your virus scanner"
+    ))
+}

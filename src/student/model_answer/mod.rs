@@ -1,0 +1,128 @@
+//! The code that `kata solution` shows for a finished part: the reference's, and that of the other right solutions.
+//!
+//! No code is given out that is also in the answer to an unfinished part.
+
+mod excerpt;
+mod solution;
+#[cfg(test)]
+mod tests;
+
+use crate::course::variations::variations;
+use crate::course::{Demand, Kata, Part, Subject, package_of};
+use crate::error::Result;
+use crate::syntax::{Definition, mentions_name};
+use crate::text::joined;
+use solution::Solution;
+
+/// What a student may see of the solutions to one part.
+pub(crate) struct ModelAnswer {
+    /// The reference's code. It is empty if all of it has to wait.
+    pub code: String,
+    /// The unfinished parts because of which some or all of the code is left out.
+    pub waits_for: Vec<String>,
+    pub other_ways: Vec<OtherWay>,
+}
+
+/// A solution from `right/`.
+pub(crate) struct OtherWay {
+    /// What its first line says of it, if anything.
+    pub about: Option<String>,
+    /// Only what differs from the reference.
+    pub code: String,
+}
+
+/// The model answer of a finished part, for a student who has yet to finish the `unfinished` ones.
+pub(crate) fn model_answer(kata: &Kata, part: &Part, unfinished: &[&Part]) -> Result<ModelAnswer> {
+    let same_task: Vec<&Part> =
+        unfinished.iter().copied().filter(|other| also_answers(kata, part, other)).collect();
+    if !same_task.is_empty() {
+        return Ok(ModelAnswer { code: String::new(), waits_for: ids(&same_task), other_ways: Vec::new() });
+    }
+
+    let package = package_of(kata)?;
+    let sources = kata.required_reference()?;
+    let skeleton = Solution::new(kata, package.as_ref(), kata.skeleton());
+    let reference = Solution::new(kata, package.as_ref(), sources.clone());
+    let mut model = visible_code(&reference, part, unfinished, &skeleton);
+    // The student has the skeleton's code already.
+    model.code.retain(|item| item.name == part.id || !skeleton.has(item));
+
+    let mut other_ways = Vec::new();
+    for (name, variation) in variations(kata).into_iter().filter(|(name, _)| name.starts_with("right/")) {
+        let other = Solution::new(kata, package.as_ref(), variation.applied_to(&sources, kata));
+        let mut code = visible_code(&other, part, unfinished, &skeleton).code;
+        let gives_away = |later: &&Part| {
+            changes(&other, &reference, later) || (calls(&model.code, later) && !calls(&code, later))
+        };
+        // A solution that no longer calls a part's function does that function's work itself.
+        if unfinished.iter().any(gives_away) {
+            continue;
+        }
+        code.retain(|item| !reference.has(item));
+        if !code.is_empty() {
+            let about = kata.text("solutions", &name).and_then(about);
+            other_ways.push(OtherWay { about, code: excerpt::text(&code, &other, &reference) });
+        }
+    }
+    let code = excerpt::text(&model.code, &reference, &skeleton);
+    Ok(ModelAnswer { code, waits_for: ids(&model.waits_for), other_ways })
+}
+
+/// Whether the part's answer would tell the `other` part's: it tests that function, or is another way to write it.
+fn also_answers(kata: &Kata, part: &Part, other: &Part) -> bool {
+    if let Subject::Tests { of } = &part.subject {
+        return *of == other.id;
+    }
+    kata.rules_of(part).any(|rule| match &rule.demand {
+        Demand::AnotherWay { functions, .. } => functions.contains(&other.id),
+        _ => false,
+    })
+}
+
+/// A part's code in one solution, without what it shares with unfinished parts.
+struct VisibleCode<'a> {
+    code: Vec<&'a Definition>,
+    /// The unfinished parts that it shares some code with.
+    waits_for: Vec<&'a Part>,
+}
+
+fn visible_code<'a>(
+    solution: &'a Solution,
+    part: &Part,
+    unfinished: &[&'a Part],
+    skeleton: &Solution,
+) -> VisibleCode<'a> {
+    let mut visible = VisibleCode { code: solution.code_of(part), waits_for: Vec::new() };
+    let mut secret = Vec::new();
+    for other in unfinished {
+        let mut shared = solution.code_of(other);
+        shared.retain(|item| visible.code.contains(item) && !skeleton.has(item));
+        if !shared.is_empty() {
+            visible.waits_for.push(other);
+        }
+        secret.extend(shared);
+    }
+    visible.code.retain(|item| !secret.contains(item));
+    visible
+}
+
+/// Whether the solution answers the part with other code than the reference does.
+fn changes(solution: &Solution, reference: &Solution, part: &Part) -> bool {
+    solution.code_of(part).iter().any(|item| !reference.has(item))
+}
+
+/// Whether the code names the part's function.
+fn calls(code: &[&Definition], part: &Part) -> bool {
+    code.iter().any(|item| mentions_name(&item.node, &part.id))
+}
+
+/// The `//! about = ".."` that opens a file of `right/`.
+fn about(text: &str) -> Option<String> {
+    let header = joined(text.lines().map_while(|line| line.strip_prefix("//!")), "\n");
+    let keys: toml::Table = header.parse().ok()?;
+    Some(keys.get("about")?.as_str()?.to_owned())
+}
+
+fn ids(parts: &[&Part]) -> Vec<String> {
+    parts.iter().map(|part| part.id.clone()).collect()
+}

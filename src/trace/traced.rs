@@ -1,0 +1,137 @@
+//! A second build of a submission, which keeps its prints and makes notes while it runs. No grade depends on it.
+
+use super::{Detail, Instrumented, OwnFile, Site};
+use crate::build::built::Built;
+use crate::build::files::probe_source::ProbeSource;
+use crate::build::folder::build_dir;
+use crate::build::{package, student};
+use crate::compiler::{BuildDir, Builder, Goal, Job, Outcome, STUDENT_CPU};
+use crate::course::Kata;
+use crate::course::package::{LIBRARY, PROGRAM};
+use crate::error::Result;
+use crate::read::Submission;
+use crate::repair::draft::Draft;
+use crate::repair::repairs;
+use crate::repair::stray_io::{self, Prints};
+use crate::sandbox::ProbeBinary;
+use crate::syntax::Sources;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Each round gives up the additions that the compiler has refused. Real code needs three at most.
+const MOST_ROUNDS: usize = 10;
+
+/// What to build again.
+pub(crate) struct TracedBuild<'a> {
+    pub builder: &'a Builder,
+    pub kata: &'a Kata,
+    pub submission: &'a Submission,
+    /// The first build. That of a package has no hidden check.
+    pub built: &'a Built,
+    /// Those of its programs that will be run.
+    pub executables: Vec<PathBuf>,
+    pub detail: Detail,
+    /// The functions whose steps are not wanted.
+    pub untraced: Vec<String>,
+}
+
+/// The programs of a second build.
+pub(crate) struct Traced {
+    folder: BuildDir,
+    pub detail: Detail,
+    pub sites: Vec<Site>,
+}
+
+impl Traced {
+    /// The program that takes the place of one of the first build.
+    pub fn in_place_of(&self, first: &ProbeBinary) -> ProbeBinary {
+        let executable = self.folder.path().join(first.executable.file_name().unwrap_or_default());
+        ProbeBinary { executable, ..first.clone() }
+    }
+}
+
+impl TracedBuild<'_> {
+    /// `None` if the compiler refuses it.
+    pub fn run(&self) -> Result<Option<Traced>> {
+        if let Some(draft) = self.draft_with_prints()?
+            && let Some(traced) = self.build(&draft)?
+        {
+            return Ok(Some(traced));
+        }
+        self.build(&self.built.draft)
+    }
+
+    /// `None` if no print was removed, or if the code does not compile with them.
+    fn draft_with_prints(&self) -> Result<Option<Draft>> {
+        let TracedBuild { builder, kata, submission, built, .. } = *self;
+        let graded = repairs::repair(kata, submission);
+        let draft = repairs::first_draft(kata, submission, Prints::Kept);
+        if kata.is_package() || draft.working == graded.working {
+            return Ok(None);
+        }
+        let compiled_as_it_was = built.draft.working == graded.working;
+        if compiled_as_it_was {
+            return Ok(Some(draft));
+        }
+        let recovered = student::build(builder, kata, submission, draft, false)?.draft;
+        Ok((recovered.rejected.len() <= built.draft.rejected.len()).then_some(recovered))
+    }
+
+    fn build(&self, draft: &Draft) -> Result<Option<Traced>> {
+        let TracedBuild { builder, kata, submission, detail, .. } = *self;
+        let home = submission.home.as_ref().map(|home| home.join("traced"));
+        let folder = build_dir(builder, kata, home.as_deref())?;
+        let own_files = self.own_files(draft);
+        let mut code = match &self.built.package {
+            Some(package) => {
+                Instrumented::of(package.sources.clone(), &own_files, &[LIBRARY, PROGRAM], detail)
+            }
+            None => {
+                let sources = ProbeSource::of_draft(kata, draft, Goal::Probe).code.texts();
+                Instrumented::of(sources, &own_files, &[&kata.root_file], detail)
+            }
+        };
+        for _ in 0..MOST_ROUNDS {
+            let errors = match self.compile(&code.texts(), folder.path())? {
+                Outcome::Built(_) => return Ok(Some(Traced { folder, detail, sites: code.sites })),
+                Outcome::Rejected(errors) => errors,
+                Outcome::Broke { .. } => break,
+            };
+            let mut offsets: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+            for error in errors {
+                offsets.entry(error.blamed.file).or_default().push(error.blamed.range.start);
+            }
+            if !code.give_up_causes(&offsets) {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    fn own_files(&self, draft: &Draft) -> Vec<OwnFile> {
+        let mut files = Vec::new();
+        for (name, text) in &draft.working {
+            let is_katas =
+                self.built.package.as_ref().is_some_and(|package| package.kata_files.contains(name));
+            if !is_katas {
+                let silenced = stray_io::silenced(self.kata, name);
+                files.push(OwnFile {
+                    name: name.clone(),
+                    lines: text.split('\n').count(),
+                    silenced,
+                    untraced: self.untraced.clone(),
+                });
+            }
+        }
+        files
+    }
+
+    fn compile(&self, files: &Sources, folder: &Path) -> Result<Outcome> {
+        let TracedBuild { builder, kata, submission, .. } = *self;
+        if kata.is_package() {
+            return package::compile_again(builder, kata, submission, files, &self.executables, folder);
+        }
+        let root = &kata.root_file;
+        builder.compile(&Job { files, root, goal: Goal::Probe, folder, user: builder.user, cpu: STUDENT_CPU })
+    }
+}
