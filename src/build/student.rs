@@ -1,7 +1,6 @@
 //! Builds the probe of a student's draft.
 
 use super::built::Built;
-use super::files::given_library::GivenLibrary;
 use super::files::probe_source::ProbeSource;
 use super::folder::build_dir;
 use super::isolate::Attempt;
@@ -76,20 +75,13 @@ fn build_for(
     variants: &Variants,
 ) -> Result<Built> {
     let folder = build_dir(builder, kata, submission.home.as_deref())?;
-    let given = GivenLibrary::of(builder, kata)?;
     let attempt = |draft: &Draft, cpu: Duration| -> Result<Attempt> {
-        let generate = || {
-            let mut code = ProbeSource::of_draft(kata, draft, goal).code;
-            if let Some(given) = &given {
-                given.add_to(&mut code);
-            }
-            code
-        };
+        let generate = || ProbeSource::of_draft(kata, draft, goal).code;
         let Attempt { code, mut outcome } =
             variants.attempt(draft, &[&kata.root_file], generate, |code| {
                 let (files, root) = (&code.texts(), &kata.root_file);
                 let job = Job { files, root, goal, folder: folder.path(), user: builder.user, cpu };
-                builder.compile_with_given(&job, given.as_ref().map(|given| given.file.as_path()))
+                builder.compile(&job)
             })?;
         if matches!(outcome, Outcome::Built(_)) && may_act_before_main(draft) {
             let program = builder.program(kata, Vec::new(), folder.path(), builder.user);

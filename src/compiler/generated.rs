@@ -1,11 +1,10 @@
 //! The files that the compiler is given, and the way back from a place in them to the code that was written.
 //!
-//! Text is only ever blanked, inserted within a line, or added at a file's end, so each written line keeps its number.
+//! Text is only ever inserted within a line, or added at a file's end, so each written line keeps its number.
 
 use super::Location;
-use crate::syntax::{self, Sources};
+use crate::syntax::Sources;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 /// The module that each file's glue is in.
 pub(crate) const GLUE_MODULE: &str = "__kata_glue";
@@ -81,13 +80,6 @@ impl Generated {
         let insertions = &mut self.files.entry(file.to_owned()).or_default().insertions;
         let position = insertions.partition_point(|other| other.offset <= offset);
         insertions.insert(position, Insertion { offset, text: text.to_owned() });
-    }
-
-    /// Puts spaces in the place of some written text.
-    pub fn blank(&mut self, file: &str, range: Range<usize>) {
-        if let Some(file) = self.files.get_mut(file) {
-            syntax::blank(&mut file.written, range);
-        }
     }
 
     /// Adds a line at the file's end.

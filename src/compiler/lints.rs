@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::diagnostics;
 use super::outcome::{Exit, Outcome, outcome, require_undisturbed};
-use super::rustc::{CrateSettings, Job, LINT_LEVELS, PROBE_CRATE, write_input};
+use super::rustc::{CrateSettings, Job, LINT_LEVELS, write_input};
 use crate::error::{Error, Result};
 use crate::sandbox::Overrun;
 use std::io::{self, Read, Write};
@@ -73,7 +73,7 @@ impl Builder {
     /// Checks a probe that is made of single files, with clippy's usual lints.
     pub(crate) fn clippy_on_probe(&self, job: &Job) -> Result<Outcome> {
         let mut clippy = self.clippy_command(job, "")?;
-        self.add_probe_settings(&mut clippy, PROBE_CRATE, job.goal);
+        self.add_probe_settings(&mut clippy, job.goal);
         clippy.args(LINT_LEVELS);
         Ok(self.run_clippy(clippy, job, None)?.outcome)
     }

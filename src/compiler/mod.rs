@@ -25,5 +25,5 @@ pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub(crate) use lints::{Clipped, Formatted, Tool};
 pub(crate) use outcome::{Breakdown, Outcome, require_built};
 pub(crate) use rustc::{
-    CrateSettings, GIVEN_CRATE, Goal, Job, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name, write_input,
+    CrateSettings, Goal, Job, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name, write_input,
 };

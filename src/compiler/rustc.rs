@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::cache::BuildDir;
-use super::libraries::{CRATES, as_extern, extern_file};
+use super::libraries::{CRATES, as_extern};
 use super::messages::{self, Conclusion, Messages};
 use super::outcome::{Ending, Exit, Outcome, outcome};
 use crate::error::{AtPath, Error, Result};
@@ -17,9 +17,7 @@ use std::time::Duration;
 
 /// This file's own text. A cached program is built again when it changes.
 pub(crate) const RECIPE: &str = include_str!("rustc.rs");
-pub(super) const PROBE_CRATE: &str = "submission";
-/// The name under which a probe knows the library that is made of a kata's given code.
-pub(crate) const GIVEN_CRATE: &str = "__given";
+const PROBE_CRATE: &str = "submission";
 pub(crate) const STUDENT_CPU: Duration = Duration::from_secs(6);
 pub(crate) const TRUSTED_CPU: Duration = Duration::from_secs(120);
 const MOST_MEMORY_BYTES: u64 = 512 << 20;
@@ -43,7 +41,7 @@ pub(crate) enum Goal {
     Examiner,
     /// The compiler's errors about a probe, and no program.
     ErrorsOnly,
-    /// A package's library, or a kata's given code.
+    /// A package's library.
     Library,
     /// A package's program, as it was written, without the runtime.
     Program,
@@ -89,29 +87,14 @@ pub(crate) fn write_input(folder: &Path, name: &str, bytes: &[u8]) -> Result<()>
 impl Builder {
     /// Compiles a probe that is made of single files.
     pub(crate) fn compile(&self, job: &Job) -> Result<Outcome> {
-        self.compile_with_given(job, None)
-    }
-
-    /// The same, with the library that [`compile_given`](Self::compile_given) has made.
-    pub(crate) fn compile_with_given(&self, job: &Job, given: Option<&Path>) -> Result<Outcome> {
         let mut rustc = self.command(job);
-        self.add_probe_settings(&mut rustc, PROBE_CRATE, job.goal);
-        rustc.args(given.iter().flat_map(|file| extern_file(GIVEN_CRATE, file)));
+        self.add_probe_settings(&mut rustc, job.goal);
         if job.goal == Goal::ErrorsOnly {
             rustc.arg("--emit=metadata");
         } else {
             self.add_code_generation(&mut rustc, job, &executable_name());
             self.share_std(&mut rustc);
         }
-        self.run(rustc, job, given)
-    }
-
-    /// Compiles a kata's given code to the library `output`. It sees the same crates as in a probe.
-    pub(crate) fn compile_given(&self, job: &Job, output: &str) -> Result<Outcome> {
-        let mut rustc = self.command(job);
-        self.add_probe_settings(&mut rustc, GIVEN_CRATE, job.goal);
-        rustc.args(["--crate-type=rlib", "-Cembed-bitcode=no"]);
-        self.add_code_generation(&mut rustc, job, output);
         self.run(rustc, job, None)
     }
 
@@ -184,8 +167,8 @@ impl Builder {
         }
     }
 
-    pub(super) fn add_probe_settings(&self, rustc: &mut Command, crate_name: &str, goal: Goal) {
-        rustc.args(["--crate-name", crate_name, "--edition=2024"]);
+    pub(super) fn add_probe_settings(&self, rustc: &mut Command, goal: Goal) {
+        rustc.args(["--crate-name", PROBE_CRATE, "--edition=2024"]);
         rustc.arg("-L").arg(&self.libraries);
         for name in CRATES {
             rustc.args(as_extern(&self.libraries, name, name));

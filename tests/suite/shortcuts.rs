@@ -117,19 +117,6 @@ const DOUBLE: &str =
     "mod given;\nconst OWN: u32 = 10;\nfn double(x: u32) -> u32 { 2 * x + given::base(x) }\n";
 
 #[test]
-fn given_code_behaves_the_same_whether_or_not_it_is_compiled_once() {
-    let plain = "pub fn ten() -> u32 { 10 }\npub fn base(x: u32) -> u32 {\n    assert!(x < 9, \"too large\");\n    10\n}";
-    let needs_the_students_code = plain.replace("    10\n", "    super::OWN\n");
-    let [first, second] = [plain, &needs_the_students_code].map(|given| {
-        let course = with_given(given, "");
-        assert_full(&course.grade(DOUBLE));
-        said(&course.grade(&DOUBLE.replace("base(x)", "base(x + 20)")), "double")
-    });
-    assert!(first.contains("too large"), "{first}");
-    assert_eq!(first, second);
-}
-
-#[test]
 fn a_given_function_reaches_the_script_of_another() {
     let scripted = Tiny::check("scripted", &[("1", "9")]).replace("returns", "script.ten = '7', returns");
     let given = "pub fn ten() -> u32 { 10 }\npub fn base(_x: u32) -> u32 { ten() }";

@@ -1,6 +1,5 @@
 //! Builds a kata of single files: the code as it was written, with the glue that lets the grader call it.
 
-pub(crate) mod given_library;
 mod glue;
 pub(crate) mod own_methods;
 pub(crate) mod probe_source;
