@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::toolchain::Toolchain;
-use super::{direct_link, libraries, rename_library};
+use super::{libraries, rename_library};
 use crate::error::Result;
 use crate::sandbox::Cancel;
 use crate::sandbox::platform::{self, Linker, User};
@@ -16,8 +16,6 @@ pub struct Builder {
     pub(crate) user: Option<User>,
     pub(super) toolchain: Toolchain,
     pub(super) linker: Linker,
-    /// See [`direct_link`].
-    pub(super) direct_link_flags: Vec<String>,
     /// The cache entry with the runtime and the crates that every probe links.
     pub(super) libraries: PathBuf,
     /// See [`rename_library`].
@@ -36,18 +34,8 @@ impl Builder {
         let toolchain = Toolchain::find(&cache)?;
         let linker = platform::linker()?;
         let libraries = libraries::ready(&cache, &toolchain, announce)?;
-        let direct_link_flags = direct_link::flags(&cache, &toolchain, &linker)?;
         let rename_library = rename_library::ready(&cache, &toolchain)?;
-        Ok(Builder {
-            cache,
-            cancel: Cancel::default(),
-            user,
-            toolchain,
-            linker,
-            direct_link_flags,
-            libraries,
-            rename_library,
-        })
+        Ok(Builder { cache, cancel: Cancel::default(), user, toolchain, linker, libraries, rename_library })
     }
 
     /// A name that changes with the toolchain and the libraries.

@@ -6,7 +6,6 @@ mod cache;
 mod cargo;
 mod crates;
 mod diagnostics;
-mod direct_link;
 pub(crate) mod generated;
 mod libraries;
 mod lints;

@@ -194,7 +194,7 @@ impl Builder {
         } else {
             rustc.arg("-Ccodegen-units=1");
         }
-        rustc.args(platform::link_flags(&self.toolchain.host)).args(&self.direct_link_flags);
+        rustc.args(platform::link_flags(&self.toolchain.host));
         if job.goal == Goal::Examiner {
             rustc.arg("-Copt-level=2");
         }

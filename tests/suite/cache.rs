@@ -85,21 +85,13 @@ mod on_linux {
         assert_error(handin.check().env("PATH", full), 3, &["disk is full"]);
     }
 
-    #[cfg(all(target_arch = "x86_64", target_env = "gnu"))]
-    #[test]
-    fn the_linker_is_started_without_cc_once_cc_has_named_the_systems_files() {
-        let tools = TempDir::new().unwrap();
-        let only_tells = "[ \"$1\" = '-###' ] && PATH=/usr/bin:/bin exec cc \"$@\"; exit 1";
-        assert_full(&graded(Handin::of("lotto").check().env("PATH", path_with(&tools, "cc", only_tells))));
-    }
-
     #[test]
     fn a_linker_may_leave_folders_where_it_works() {
         let (tools, course) = (TempDir::new().unwrap(), crate::course_files::starters(&["vowels"]));
         // The comment makes the reference new to the cache, so that it is linked.
         let reference = course.path().join("course/solutions/vowels/vowels.rs");
         write(&reference, format!("{}// {}\n", read(&reference), course.path().display()));
-        let script = "[ \"$1\" != '-###' ] && mkdir -p \"$TEMP/notes\" && PATH=/usr/bin:/bin exec cc \"$@\"";
+        let script = "mkdir -p \"$TEMP/notes\" && PATH=/usr/bin:/bin exec cc \"$@\"";
         let mut check = kata(course.path());
         check.args(["check", "--course", "course"]).arg(reference);
         assert_full(&graded(check.env("PATH", path_with(&tools, "cc", script))));

@@ -35,4 +35,4 @@ pub(crate) use process::{
 };
 pub(crate) use source_name::source_name;
 pub(crate) use starting::output;
-pub(crate) use toolchain::{RUST_CURE, cc};
+pub(crate) use toolchain::RUST_CURE;

@@ -68,11 +68,6 @@ pub fn linker() -> Result<Linker> {
     Ok(Linker { environment: vec![("PATH".into(), search), allocator], readable })
 }
 
-/// The `cc` that [`linker`] finds.
-pub(crate) fn cc() -> Option<PathBuf> {
-    Some(folder_of_cc()?.join("cc"))
-}
-
 /// The first folder on `PATH` that has `cc`. A compiler cache is passed over: it would write outside the sandbox.
 fn folder_of_cc() -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
