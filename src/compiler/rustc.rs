@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::cache::BuildDir;
 use super::libraries::{CRATES, as_extern};
-use super::messages::{self, Conclusion, Messages};
+use super::messages;
 use super::outcome::{Ending, Exit, Outcome, outcome};
 use crate::error::{AtPath, Error, Result};
 use crate::sandbox::platform::{self, Confinement, Pipes, Role, User};
@@ -119,7 +119,7 @@ impl Builder {
 
     fn command(&self, job: &Job) -> Command {
         let mut rustc = self.bare_command(&self.toolchain.rustc, job.folder);
-        rustc.args([job.root, "--error-format=json", "--json=diagnostic-short,artifacts"]).args(LINT_LEVELS);
+        rustc.args([job.root, "--error-format=json", "--json=diagnostic-short"]).args(LINT_LEVELS);
         rustc
     }
 
@@ -242,19 +242,10 @@ impl Builder {
     ) -> io::Result<Ending> {
         let (watched, pipes) = self.spawn_confined(command, job, dependencies)?;
         drop(pipes.input);
-        let mut errors = pipes.errors;
-        let Some(Messages { text, conclusion }) = watched.waiting(|| messages::read(&mut errors))? else {
+        let Some(messages) = watched.waiting(|| messages::read(pipes.errors))? else {
             return Ok(Ending { exit: Exit::Overrun(Overrun::Memory), messages: String::new() });
         };
-        let exit = match conclusion {
-            Some(Conclusion::Linked) => Exit::Success,
-            Some(Conclusion::Aborted) => Exit::Failure,
-            None => return Ok(Ending { exit: Exit::of(watched.finish()?), messages: text }),
-        };
-        // The check goes on while the compiler cleans up.
-        std::thread::Builder::new()
-            .spawn(move || watched.waiting(|| io::copy(&mut errors, &mut io::sink())))?;
-        Ok(Ending { exit, messages: text })
+        Ok(Ending { exit: Exit::of(watched.finish()?), messages })
     }
 
     fn cannot_run(&self, why: &io::Error) -> Error {
