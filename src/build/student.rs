@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::read::Submission;
 use crate::repair::draft::{Draft, Rejected};
 use crate::repair::unit::Unit;
-use crate::sandbox::Probe;
+use crate::sandbox::{Permissions, Probe};
 use crate::syntax;
 use std::time::Duration;
 
@@ -85,7 +85,7 @@ fn build_for(
             })?;
         if matches!(outcome, Outcome::Built(_)) && may_act_before_main(draft) {
             let program = builder.program(kata, Vec::new(), folder.path(), builder.user);
-            if !Probe::new(program, 0).starts()? {
+            if !Probe::new(program, 0, Permissions::default()).starts()? {
                 let details = "the program does not start".to_owned();
                 outcome = Outcome::Broke { cause: Breakdown::NoProgram, details };
             }

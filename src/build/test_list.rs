@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::sandbox::platform::source_name;
-use crate::sandbox::{Console, Probe, ProbeBinary};
+use crate::sandbox::{Console, Permissions, Probe, ProbeBinary};
 use crate::syntax::{self, Sources};
 use crate::wire::FromValue;
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};
@@ -49,7 +49,7 @@ pub(super) struct Listed {
 
 /// Asks a probe that was built with `--test` for its tests, and adds them to the functions that it can call.
 pub(super) fn list(program: &mut ProbeBinary) -> Result<Vec<Listed>> {
-    let mut probe = Probe::new(program.clone(), 0);
+    let mut probe = Probe::new(program.clone(), 0, Permissions::default());
     let request = program.functions.len();
     program.functions.push(LIST.to_owned());
     let answer = probe.call(request, Vec::new(), 0, &mut Console::default())?;

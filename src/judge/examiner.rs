@@ -2,7 +2,7 @@
 
 use crate::course::plan::Hook;
 use crate::error::{Error, Result};
-use crate::sandbox::{Console, Observation, Probe, ProbeBinary, Stop};
+use crate::sandbox::{Console, NoStandIns, Observation, Permissions, Probe, ProbeBinary, Stop};
 use crate::wire::{Case, FromValue, Halt, Trial, Value};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -57,7 +57,7 @@ impl ExaminerPool {
     }
 
     fn start(&self) -> Result<Process> {
-        let mut probe = Probe::new(self.program.clone().ok_or_else(Error::bug)?, 0);
+        let mut probe = Probe::new(self.program.clone().ok_or_else(Error::bug)?, 0, Permissions::default());
         probe.starts()?;
         Ok(Process { probe, loans: 0 })
     }
@@ -95,7 +95,7 @@ impl Examiner<'_> {
         let trials = questions.into_iter().map(|args| Trial { args, seed, times: 1, slots: Vec::new() });
         process.probe.request(hook.number, trials.collect())?;
         while answers.len() < count && (process.probe.is_running() || answers.is_empty()) {
-            let seen = process.probe.observe(&mut Console::default(), &mut |_, _| Ok(Err(Stop::Garbled)))?;
+            let seen = process.probe.observe(&mut Console::default(), &mut NoStandIns)?;
             answers.push(self.answer(hook, seen)?);
         }
         answers.resize_with(count, || None);

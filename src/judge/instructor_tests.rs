@@ -31,7 +31,7 @@ impl PackageJudge<'_> {
         }
         *passed_in = None;
         let binary = ProbeBinary { executable: test.executable.clone(), ..self.binary.clone() };
-        let mut probe = Probe::with_permissions(binary, self.seed, self.permissions.clone());
+        let mut probe = Probe::new(binary, self.seed, self.permissions.clone());
         let mut console = Console::new(&[], LONGEST_VALUE);
         if let Some(stop) = self.run(test, &mut probe, &mut console)? {
             return Ok(self.failed(stop, &console));

@@ -82,7 +82,7 @@ impl<'a> CaseRunner<'a> {
         sound: &'a BTreeSet<String>,
     ) -> CaseRunner<'a> {
         CaseRunner {
-            probe: Probe::with_permissions(program.clone(), seed, programs.permissions.clone()),
+            probe: Probe::new(program.clone(), seed, programs.permissions.clone()),
             stand_ins: StandIns::new(programs, &part.helpers, seed),
             helpers: &part.helpers,
             sound,
@@ -95,7 +95,7 @@ impl<'a> CaseRunner<'a> {
 
     /// Runs the cases with these permissions, and not with the kata's own.
     pub fn permit(&mut self, permissions: Permissions, seed: u64) {
-        self.probe = Probe::with_permissions(self.program().clone(), seed, permissions);
+        self.probe = Probe::new(self.program().clone(), seed, permissions);
     }
 
     pub fn program(&self) -> &ProbeBinary {
@@ -165,7 +165,7 @@ impl<'a> CaseRunner<'a> {
         let mut console = Console::new(&plan.case.typed, self.output_to_keep(target, plan));
         self.stand_ins.passes_on_panics = plan.case.expected_panic().is_some();
         let Observation { mut summary, mut stop } =
-            self.probe.observe_with(&mut console, &mut self.stand_ins.for_case(target.stand_ins))?;
+            self.probe.observe(&mut console, &mut self.stand_ins.for_case(target.stand_ins))?;
         if target.may_exit && stop == Some(Stop::Halted(Halt::Exited { code: 0 })) {
             stop = None;
             summary.answers = vec![Value::UNIT];

@@ -3,7 +3,7 @@
 use super::examiner::{Examiner, ExaminerPool, Objection};
 use crate::course::plan::{Helper, StandIn};
 use crate::error::Result;
-use crate::sandbox::{Answerer, Ask, Console, Permissions, Probe, ProbeBinary, Reply, Stop};
+use crate::sandbox::{Answerer, Ask, Console, NoStandIns, Permissions, Probe, ProbeBinary, Reply, Stop};
 use crate::wire::{Answer, Halt, ToValue, Trial, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -77,7 +77,7 @@ fn answers_for_seeds(reference: &mut Probe, ask: &Ask, seeds: &[u64]) -> Result<
     reference.request(ask.function, trials.collect())?;
     let mut console = Console::default();
     for _ in seeds {
-        let mut seen = reference.observe(&mut console, &mut |_, _| Ok(Err(Stop::Garbled)))?;
+        let mut seen = reference.observe(&mut console, &mut NoStandIns)?;
         match seen.summary.answers.pop() {
             Some(answer) if seen.stop.is_none() && console.activity() == 0 => answers.push(answer),
             _ => {
@@ -99,7 +99,8 @@ fn call_bytes(function: &str, args: &[Value]) -> Vec<u8> {
 
 impl<'a> StandIns<'a> {
     pub fn new(programs: &'a KataPrograms, helpers: &'a [Helper<'a>], seed: u64) -> StandIns<'a> {
-        let reference = || programs.reference.clone().map(|program| Probe::new(program, seed));
+        let reference =
+            || programs.reference.clone().map(|program| Probe::new(program, seed, Permissions::default()));
         StandIns {
             examiner: programs.examiners.examiner(),
             passes_on_panics: false,

@@ -20,8 +20,8 @@ mod whole_program;
 pub use budget::{Budget, Overrun};
 pub use console::Console;
 pub use observation::{Ask, Observation, Reply, Stop};
-pub(crate) use probe::Answerer;
 pub use probe::Probe;
+pub(crate) use probe::{Answerer, NoStandIns};
 pub use process::{Cancel, Watched};
 
 pub(crate) use probe_binary::ProbeBinary;

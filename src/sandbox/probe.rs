@@ -25,9 +25,12 @@ pub(crate) trait Answerer {
     }
 }
 
-impl<F: FnMut(Ask, &mut Console) -> Result<Reply>> Answerer for F {
-    fn answer(&mut self, ask: Ask, console: &mut Console) -> Result<Reply> {
-        self(ask, console)
+/// For a function that has no stand-ins, and so no reason to ask.
+pub(crate) struct NoStandIns;
+
+impl Answerer for NoStandIns {
+    fn answer(&mut self, _ask: Ask, _console: &mut Console) -> Result<Reply> {
+        Ok(Err(Stop::Garbled))
     }
 }
 
@@ -47,11 +50,7 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn new(program: ProbeBinary, seed: u64) -> Probe {
-        Probe::with_permissions(program, seed, Permissions::default())
-    }
-
-    pub(crate) fn with_permissions(program: ProbeBinary, seed: u64, permissions: Permissions) -> Probe {
+    pub fn new(program: ProbeBinary, seed: u64, permissions: Permissions) -> Probe {
         Probe { program, permissions, seed, running: None, spare: None, allowance: 0, error_listener: None }
     }
 
@@ -125,20 +124,7 @@ impl Probe {
     }
 
     /// Follows the next requested trial to its end. `stand_in` answers the probe's calls to stand-ins.
-    pub fn observe(
-        &mut self,
-        console: &mut Console,
-        mut stand_in: &mut dyn FnMut(Ask, &mut Console) -> Result<Reply>,
-    ) -> Result<Observation> {
-        self.observe_with(console, &mut stand_in)
-    }
-
-    /// [`observe`](Self::observe), with a stand-in that may answer ahead.
-    pub(crate) fn observe_with(
-        &mut self,
-        console: &mut Console,
-        stand_in: &mut dyn Answerer,
-    ) -> Result<Observation> {
+    pub fn observe(&mut self, console: &mut Console, stand_in: &mut dyn Answerer) -> Result<Observation> {
         let Some(mut connection) = self.running.take() else {
             return Ok(Observation::stopped(Stop::Crashed));
         };
@@ -180,7 +166,7 @@ impl Probe {
         console: &mut Console,
     ) -> Result<std::result::Result<Value, Stop>> {
         self.request(function, vec![Trial { args, seed, times: 1, slots: Vec::new() }])?;
-        let mut seen = self.observe(console, &mut |_, _| Ok(Err(Stop::Garbled)))?;
+        let mut seen = self.observe(console, &mut NoStandIns)?;
         if let Some(stop) = seen.stop {
             return Ok(Err(stop));
         }

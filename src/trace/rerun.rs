@@ -137,7 +137,7 @@ impl<'a> Rerun<'a> {
                 runner.play(Target::of(calls), &[planned])?.pop().and_then(|played| played.stop)
             }
             FailedCase::Test { number } => {
-                let mut probe = Probe::with_permissions(program, self.judge.seed, permissions.clone());
+                let mut probe = Probe::new(program, self.judge.seed, permissions.clone());
                 probe.send_error_output_to(sender);
                 probe.call(number, vec![Value::UNIT], self.judge.seed, &mut Console::default())?.err()
             }
