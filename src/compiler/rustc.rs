@@ -222,6 +222,7 @@ impl Builder {
             role: Role::Compiler,
             readable,
             writable: Some(job.folder.to_owned()),
+            threads: false,
             memory_bytes: MOST_MEMORY_BYTES + ROOM_FOR_STACKS,
             cpu_seconds: job.cpu.as_secs() + 5,
             user: job.user,
@@ -231,7 +232,7 @@ impl Builder {
         }
         let budget =
             Budget { step: job.cpu, total: job.cpu, blocked: BLOCKED, memory_bytes: MOST_MEMORY_BYTES };
-        Watched::spawn(command, &confinement, budget, &self.cancel)
+        Watched::spawn(command, &confinement, None, budget, &self.cancel)
     }
 
     pub(super) fn run_confined(

@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::connection::Connection;
 use super::permissions::Permissions;
 use super::platform::{self, Confinement, Pipes, Role, User};
-use super::process::{Cancel, Grants, Watched};
+use super::process::{Cancel, Watched};
 use super::scratch::Scratch;
 use crate::course::Limits;
 use crate::error::{AtPath, Error, Result};
@@ -67,18 +67,24 @@ impl ProbeBinary {
             command.env("KATA_MOST_STEPS", variant.most_steps.to_string());
         }
         let budget = self.budget(permissions);
-        let mut confinement = self.confinement(budget);
-        let mut grants = Grants { threads: permissions.threads, scratch: None };
-        if let Some(files) = &permissions.files {
-            let scratch = Scratch::new(files, self.user).writing(&std::env::temp_dir())?;
+        let scratch = permissions.files.as_ref().map(|files| Scratch::new(files, self.user));
+        let scratch = scratch.transpose().writing(&std::env::temp_dir())?;
+        if let Some(scratch) = &scratch {
             scratch.apply_to(&mut command);
-            confinement.writable = Some(scratch.root().to_owned());
-            grants.scratch = Some(scratch);
         }
+        let mut confinement = Confinement {
+            role: self.role,
+            readable: vec![self.executable.clone(), self.target_libraries.clone()],
+            writable: scratch.as_ref().map(|scratch| scratch.root().to_owned()),
+            threads: permissions.threads,
+            memory_bytes: budget.memory_bytes,
+            cpu_seconds: budget.total.as_secs() + 10,
+            user: self.user,
+        };
         if let Some(library) = &permissions.rename_library {
             platform::preload(library, &mut command, &mut confinement);
         }
-        Watched::spawn_with_grants(command, &confinement, grants, budget, &self.cancel).map_err(cannot_start)
+        Watched::spawn(command, &confinement, scratch, budget, &self.cancel).map_err(cannot_start)
     }
 
     fn budget(&self, permissions: &Permissions) -> Budget {
@@ -90,17 +96,6 @@ impl ProbeBinary {
             total: Duration::from_secs(self.limits.part_seconds.into()),
             blocked,
             memory_bytes: self.limits.memory_bytes(),
-        }
-    }
-
-    fn confinement(&self, budget: Budget) -> Confinement {
-        Confinement {
-            role: self.role,
-            readable: vec![self.executable.clone(), self.target_libraries.clone()],
-            writable: None,
-            memory_bytes: budget.memory_bytes,
-            cpu_seconds: budget.total.as_secs() + 10,
-            user: self.user,
         }
     }
 }

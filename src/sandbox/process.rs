@@ -1,7 +1,7 @@
 //! A child process under a watchdog. Limits count CPU time, so a busy machine changes no result.
 
 use super::budget::{Budget, Overrun};
-use super::platform::{self, Child, Confinement, Extras, Pipes, Role};
+use super::platform::{self, Child, Confinement, Pipes, Role};
 use super::scratch::Scratch;
 use super::watchdog::{self, Alarm, POLL, Poll, Usage, Watchdog};
 use std::io;
@@ -33,13 +33,6 @@ impl Cancel {
     pub(crate) fn or_after(&self, time: Duration) -> Cancel {
         Cancel { flag: self.flag.clone(), deadline: Some(Instant::now() + time) }
     }
-}
-
-/// What a process gets beyond its confinement.
-#[derive(Default)]
-pub(super) struct Grants {
-    pub(super) threads: bool,
-    pub(super) scratch: Option<Scratch>,
 }
 
 /// What the grader's thread and the watchdog's both see.
@@ -79,41 +72,32 @@ pub struct Watched {
 }
 
 impl Watched {
+    /// `scratch` is the folder that the process runs in, if that is to be measured, and removed at its end.
     pub fn spawn(
         command: Command,
         confinement: &Confinement,
-        budget: Budget,
-        cancel: &Cancel,
-    ) -> io::Result<(Watched, Pipes)> {
-        Watched::spawn_with_grants(command, confinement, Grants::default(), budget, cancel)
-    }
-
-    pub(super) fn spawn_with_grants(
-        command: Command,
-        confinement: &Confinement,
-        grants: Grants,
+        scratch: Option<Scratch>,
         budget: Budget,
         cancel: &Cancel,
     ) -> io::Result<(Watched, Pipes)> {
         let watchdog = Watchdog::new(budget, watchdog::wall_limit(budget));
-        Watched::spawn_under(watchdog, command, confinement, grants, cancel)
+        Watched::spawn_under(watchdog, command, confinement, scratch, cancel)
     }
 
     fn spawn_under(
         watchdog: Watchdog,
         command: Command,
         confinement: &Confinement,
-        grants: Grants,
+        scratch: Option<Scratch>,
         cancel: &Cancel,
     ) -> io::Result<(Watched, Pipes)> {
-        let extras = Extras { threads: grants.threads, files: grants.scratch.is_some() };
-        let (child, pipes) = platform::spawn(command, confinement, extras)?;
+        let (child, pipes) = platform::spawn(command, confinement)?;
         let shared = Shared {
             child: Mutex::new(child),
             steps: 0.into(),
             waits: 0.into(),
             alarm: OnceLock::new(),
-            scratch: Mutex::new(grants.scratch),
+            scratch: Mutex::new(scratch),
         };
         let (sender, ended) = mpsc::channel();
         let watched = Watched { shared: Arc::new(shared), _keeps_watchdog: sender };
@@ -121,7 +105,7 @@ impl Watched {
         let cancel = cancel.clone();
         // A kata with a short time limit needs its first poll well before that limit.
         let longest_delay = watchdog.step_limit() / 10;
-        let delay = time_before_polls(confinement.role, extras).min(longest_delay);
+        let delay = time_before_polls(confinement).min(longest_delay);
         let first_poll = Instant::now() + delay;
         std::thread::Builder::new().spawn(move || {
             if let Some(alarm) = watch(&shared, watchdog, first_poll, &cancel, &ended) {
@@ -201,10 +185,10 @@ impl Drop for Watched {
 /// A poll takes time too, so the first one waits until most processes of a kind have ended.
 ///
 /// Where only polls enforce the memory limit, there is no wait: a program could pass the limit during it.
-fn time_before_polls(role: Role, extras: Extras) -> Duration {
-    match role {
+fn time_before_polls(confinement: &Confinement) -> Duration {
+    match confinement.role {
         Role::Compiler => Duration::from_millis(300),
-        Role::Program if extras.system_limits_memory() => Duration::from_millis(60),
+        Role::Program if confinement.system_limits_memory() => Duration::from_millis(60),
         Role::Program => Duration::ZERO,
         Role::Service => Duration::from_secs(1),
     }
@@ -271,8 +255,11 @@ mod tests {
 
     #[test]
     fn a_program_with_threads_or_files_is_polled_from_its_start() {
-        for extras in [Extras { threads: true, files: false }, Extras { threads: false, files: true }] {
-            assert_eq!(time_before_polls(Role::Program, extras), Duration::ZERO);
+        let with_threads = Confinement { threads: true, ..Confinement::for_test(Role::Program) };
+        let with_files =
+            Confinement { writable: Some("folder".into()), ..Confinement::for_test(Role::Program) };
+        for confinement in [with_threads, with_files] {
+            assert_eq!(time_before_polls(&confinement), Duration::ZERO);
         }
     }
 
@@ -280,20 +267,12 @@ mod tests {
     fn the_wall_clock_ends_a_process_with_an_error_and_no_verdict() {
         let hour = Duration::from_secs(3600);
         let budget = Budget { step: hour, total: hour, blocked: hour, memory_bytes: 1 << 30 };
-        let confinement = Confinement {
-            role: platform::Role::Compiler,
-            readable: Vec::new(),
-            writable: None,
-            memory_bytes: 1 << 30,
-            cpu_seconds: 10,
-            user: None,
-        };
+        let confinement = Confinement::for_test(Role::Compiler);
         let watchdog = Watchdog::new(budget, POLL * 4);
         // It waits for input that never comes.
         let stuck = Command::new("/bin/cat");
         let (watched, _pipes) =
-            Watched::spawn_under(watchdog, stuck, &confinement, Grants::default(), &Cancel::default())
-                .unwrap();
+            Watched::spawn_under(watchdog, stuck, &confinement, None, &Cancel::default()).unwrap();
         assert_eq!(watched.finish().unwrap_err().kind(), io::ErrorKind::TimedOut);
     }
 }

@@ -15,7 +15,7 @@ const SMALLEST_ENTRY_BYTES: u64 = 16 << 10;
 const DEEPEST: usize = 100;
 
 /// A working folder and a temp folder, side by side. Both are removed when this is dropped.
-pub(super) struct Scratch {
+pub struct Scratch {
     root: TempDir,
     /// The size of the files that the process was given.
     given_bytes: u64,

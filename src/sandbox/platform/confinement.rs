@@ -16,27 +16,40 @@ pub enum Role {
 pub struct Confinement {
     pub role: Role,
     pub readable: Vec<PathBuf>,
+    /// The folder in which it may make, change and remove files.
     pub writable: Option<PathBuf>,
+    /// Whether a program may start threads. The compiler always may.
+    pub threads: bool,
     pub memory_bytes: u64,
     /// A backstop, for when the grader's own watch is gone.
     pub cpu_seconds: u64,
     pub user: Option<User>,
 }
 
-/// What a program may do beyond its [`Confinement`].
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Extras {
-    /// It may start threads.
-    pub threads: bool,
-    /// It may make, change and remove files in the confinement's writable folder.
-    pub files: bool,
-}
+impl Confinement {
+    /// Whether it is a program that may write files.
+    pub(super) fn has_files(&self) -> bool {
+        self.role != Role::Compiler && self.writable.is_some()
+    }
 
-impl Extras {
-    /// Whether the system itself keeps such a program within its memory. Linux's limit does not count files, and leaves
+    /// Whether the system itself keeps a program within its memory. Linux's limit does not count files, and leaves
     /// room for the stacks of threads.
-    pub(crate) fn system_limits_memory(self) -> bool {
-        cfg!(target_os = "linux") && !self.threads && !self.files
+    pub(crate) fn system_limits_memory(&self) -> bool {
+        cfg!(target_os = "linux") && !self.threads && !self.has_files()
+    }
+
+    /// One with no files of its own, and with limits that no test meets.
+    #[cfg(all(test, unix))]
+    pub(crate) fn for_test(role: Role) -> Confinement {
+        Confinement {
+            role,
+            readable: Vec::new(),
+            writable: None,
+            threads: false,
+            memory_bytes: 1 << 30,
+            cpu_seconds: 10,
+            user: None,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The sandbox: Landlock for files, seccomp for system calls, and resource limits. See `docs/sandbox.md`.
 
-use super::confinement::{Confinement, Extras, MOST_THREADS, Role};
+use super::confinement::{Confinement, MOST_THREADS, Role};
 use super::seccomp;
 use super::users::User;
 use super::vfork::{self, Child};
@@ -85,7 +85,7 @@ pub(super) fn gaps(user: Option<User>) -> Vec<&'static str> {
     if user.is_none() && !matches!(file_rules(&[], &[], Role::Program), Ok(Some(_))) {
         gaps.push("read your files, and in a package change them (Landlock is missing or switched off here)");
     }
-    if seccomp::filter_for(Role::Program, Extras::default()).is_none() {
+    if !seccomp::is_available() {
         gaps.push("start programs, signal yours and use the network (there is no seccomp here)");
     }
     gaps
@@ -95,10 +95,9 @@ pub(super) fn gaps(user: Option<User>) -> Vec<&'static str> {
 pub(super) fn spawn(
     command: &Command,
     confinement: &Confinement,
-    extras: Extras,
     streams: [OwnedFd; 3],
 ) -> io::Result<Child> {
-    let sandbox = Sandbox::prepare(confinement, extras)?;
+    let sandbox = Sandbox::prepare(confinement)?;
     // SAFETY: `enter` makes system calls only.
     unsafe { vfork::spawn(command, &streams, &|| sandbox.enter()) }
 }
@@ -132,7 +131,7 @@ impl Limit {
 }
 
 impl Sandbox {
-    fn prepare(confinement: &Confinement, extras: Extras) -> io::Result<Sandbox> {
+    fn prepare(confinement: &Confinement) -> io::Result<Sandbox> {
         let file_rules =
             file_rules(&readable_paths(confinement), &writable_paths(confinement), confinement.role)?;
         if confinement.user.is_some_and(|user| !user.is_valid()) {
@@ -142,10 +141,10 @@ impl Sandbox {
             ids: confinement
                 .user
                 .map(|user| Ids { user: Uid::from_raw(user.uid), group: Gid::from_raw(user.gid) }),
-            limits: limits(confinement, extras),
+            limits: limits(confinement),
             death_signal: if confinement.role == Role::Service { None } else { Some(Signal::KILL) },
             file_rules,
-            filter: seccomp::filter_for(confinement.role, extras),
+            filter: seccomp::filter_for(confinement),
         })
     }
 
@@ -193,13 +192,13 @@ fn writable_paths(confinement: &Confinement) -> Vec<PathBuf> {
     }
 }
 
-fn limits(confinement: &Confinement, extras: Extras) -> Vec<Limit> {
+fn limits(confinement: &Confinement) -> Vec<Limit> {
     let largest_file = match confinement.role {
         Role::Compiler => LARGEST_BUILD_FILE,
-        _ if extras.files => confinement.memory_bytes,
+        _ if confinement.has_files() => confinement.memory_bytes,
         _ => 0,
     };
-    let room_for_stacks = if extras.threads { ROOM_FOR_STACKS } else { 0 };
+    let room_for_stacks = if confinement.threads { ROOM_FOR_STACKS } else { 0 };
     let mut limits = vec![
         // RLIMIT_AS would break the linker, which maps far more than it uses.
         Limit::new(Resource::Data, confinement.memory_bytes + room_for_stacks),
@@ -208,7 +207,7 @@ fn limits(confinement: &Confinement, extras: Extras) -> Vec<Limit> {
         Limit::new(Resource::Stack, STACK_BYTES),
         Limit::new(Resource::Core, 0),
     ];
-    if extras.files || extras.threads {
+    if confinement.has_files() || confinement.threads {
         limits.push(Limit::new(Resource::Nofile, MOST_OPEN_FILES));
     }
     limits
@@ -220,18 +219,9 @@ mod tests {
 
     #[test]
     fn an_id_that_is_none_starts_no_process() {
-        let confinement = Confinement {
-            role: Role::Compiler,
-            readable: Vec::new(),
-            writable: None,
-            memory_bytes: 1 << 30,
-            cpu_seconds: 10,
-            user: Some(crate::sandbox::platform::User { uid: 65534, gid: u32::MAX }),
-        };
-        let error =
-            crate::sandbox::platform::spawn(Command::new("/bin/true"), &confinement, Default::default())
-                .err()
-                .unwrap();
+        let user = Some(User { uid: 65534, gid: u32::MAX });
+        let confinement = Confinement { user, ..Confinement::for_test(Role::Compiler) };
+        let error = crate::sandbox::platform::spawn(Command::new("/bin/true"), &confinement).err().unwrap();
         assert!(error.to_string().contains("no valid id"));
     }
 }

@@ -44,16 +44,8 @@ mod tests {
         let tool = folder.path().join("tool");
         let exit_code = |mut readable: Vec<PathBuf>| {
             readable.push(tool.clone());
-            let confinement = Confinement {
-                role: Role::Compiler,
-                readable,
-                writable: None,
-                memory_bytes: 1 << 30,
-                cpu_seconds: 10,
-                user: None,
-            };
-            let (mut child, _pipes) =
-                platform::spawn(Command::new(&tool), &confinement, Default::default()).unwrap();
+            let confinement = Confinement { readable, ..Confinement::for_test(Role::Compiler) };
+            let (mut child, _pipes) = platform::spawn(Command::new(&tool), &confinement).unwrap();
             child.wait().unwrap().code()
         };
         assert_eq!(exit_code(shared_libraries(&tool)), Some(42));

@@ -27,7 +27,7 @@ pub use shell::shell_word;
 pub use toolchain::{LINKER_CURE, Linker, link_flags, linker, program_environment, shares_std};
 pub use users::{User, create_private_folder, give, sandbox_user, user_id};
 
-pub(crate) use confinement::{Extras, MOST_THREADS};
+pub(crate) use confinement::MOST_THREADS;
 pub(crate) use loader::shared_libraries;
 pub(crate) use process::{
     exit_code, has_low_file_size_limit, peak_memory, preload, refuses_renames_between_folders, spawn, status,

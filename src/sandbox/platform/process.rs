@@ -1,6 +1,6 @@
 //! Starts and ends confined processes, and reads their state.
 
-use super::confinement::{Confinement, Extras};
+use super::confinement::Confinement;
 #[cfg(target_os = "linux")]
 use super::linux;
 #[cfg(target_os = "macos")]
@@ -27,32 +27,22 @@ pub struct Pipes {
 }
 
 /// Starts a process inside its confinement, with a pipe for each standard stream.
-pub(crate) fn spawn(
-    command: Command,
-    confinement: &Confinement,
-    extras: Extras,
-) -> io::Result<(Child, Pipes)> {
+pub(crate) fn spawn(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
     // Linux makes a pipe in one step, so there many processes may start at once.
     if cfg!(target_os = "linux") {
-        return spawn_with_pipes(command, confinement, extras);
+        return spawn_with_pipes(command, confinement);
     }
-    starting::one_at_a_time(|| spawn_with_pipes(command, confinement, extras))
+    starting::one_at_a_time(|| spawn_with_pipes(command, confinement))
 }
 
-fn spawn_with_pipes(
-    command: Command,
-    confinement: &Confinement,
-    extras: Extras,
-) -> io::Result<(Child, Pipes)> {
+fn spawn_with_pipes(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
     let (its_input, input) = io::pipe()?;
     let (output, its_output) = io::pipe()?;
     let (errors, its_errors) = io::pipe()?;
     #[cfg(target_os = "linux")]
-    let child =
-        linux::spawn(&command, confinement, extras, [its_input.into(), its_output.into(), its_errors.into()]);
+    let child = linux::spawn(&command, confinement, [its_input.into(), its_output.into(), its_errors.into()]);
     #[cfg(not(target_os = "linux"))]
     let child = {
-        let _ = extras;
         let mut command = command;
         // Only the compiler leaves the terminal's group, since Ctrl-C must end a program that nothing else would.
         if confinement.role == super::confinement::Role::Compiler {

@@ -1,9 +1,10 @@
 //! The system calls that a confined process may make on Linux.
 
-use super::confinement::{Extras, Role};
+use super::confinement::{Confinement, Role};
 use super::system_calls::{ALLOWED, FATAL, FOR_FILES, FOR_THREADS, NOT_FOR_THE_COMPILER};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+    TargetArch,
 };
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -16,20 +17,26 @@ type Calls = BTreeMap<i64, Vec<SeccompRule>>;
 /// The bits of a socket's type that are no flags.
 const SOCKET_KIND: i32 = 0xf;
 
-/// The filter for a process in this role. `None` on a kernel or a processor without seccomp.
-pub(super) fn filter_for(role: Role, extras: Extras) -> Option<&'static BpfProgram> {
+/// Whether the kernel and the processor have seccomp.
+pub(super) fn is_available() -> bool {
+    // SAFETY: PR_GET_SECCOMP takes no pointer. It fails only on a kernel without seccomp.
+    let kernel_has_it = unsafe { libc::prctl(libc::PR_GET_SECCOMP) } >= 0;
+    kernel_has_it && TargetArch::try_from(std::env::consts::ARCH).is_ok()
+}
+
+/// The filter for such a process. `None` on a kernel or a processor without seccomp.
+pub(super) fn filter_for(confinement: &Confinement) -> Option<&'static BpfProgram> {
     type Cached = OnceLock<Option<BpfProgram>>;
     static COMPILER: Cached = OnceLock::new();
     static PROGRAMS: [[Cached; 2]; 2] = [const { [const { OnceLock::new() }; 2] }; 2];
-    // SAFETY: PR_GET_SECCOMP takes no pointer. It fails only on a kernel without seccomp.
-    if unsafe { libc::prctl(libc::PR_GET_SECCOMP) } < 0 {
+    if !is_available() {
         return None;
     }
-    if role == Role::Compiler {
+    if confinement.role == Role::Compiler {
         return COMPILER.get_or_init(compiler_filter).as_ref();
     }
-    let cached = &PROGRAMS[usize::from(extras.threads)][usize::from(extras.files)];
-    cached.get_or_init(|| program_filter(extras)).as_ref()
+    let cached = &PROGRAMS[usize::from(confinement.threads)][usize::from(confinement.has_files())];
+    cached.get_or_init(|| program_filter(confinement)).as_ref()
 }
 
 fn compiler_filter() -> Option<BpfProgram> {
@@ -41,17 +48,18 @@ fn compiler_filter() -> Option<BpfProgram> {
     compile(refused, SeccompAction::Allow, REFUSE)
 }
 
-fn program_filter(extras: Extras) -> Option<BpfProgram> {
-    let mut filter = compile(allowed_calls(extras)?, REFUSE, SeccompAction::Allow)?;
-    if extras.threads {
+fn program_filter(confinement: &Confinement) -> Option<BpfProgram> {
+    let mut filter = compile(allowed_calls(confinement)?, REFUSE, SeccompAction::Allow)?;
+    if confinement.threads {
         // A filter can't read the flags of `clone3`. With this answer, libc uses `clone`.
         filter = one_after_the_other(answers(libc::SYS_clone3, libc::ENOSYS)?, filter);
     }
-    if extras.files {
+    if confinement.has_files() {
         // `fs::copy` fails unless this call succeeds. It must do nothing, since it works on any readable file.
         filter = one_after_the_other(answers(libc::SYS_fchmod, 0)?, filter);
     }
-    let ends_fatal_calls = compile(fatal_calls(extras)?, SeccompAction::Allow, SeccompAction::KillProcess)?;
+    let ends_fatal_calls =
+        compile(fatal_calls(confinement)?, SeccompAction::Allow, SeccompAction::KillProcess)?;
     Some(one_after_the_other(ends_fatal_calls, filter))
 }
 
@@ -62,9 +70,9 @@ fn answers(call: i64, error_number: i32) -> Option<BpfProgram> {
 }
 
 /// [`FATAL`], without what threads need. A call that is listed here, and matches none of its rules, is allowed.
-fn fatal_calls(extras: Extras) -> Option<Calls> {
+fn fatal_calls(confinement: &Confinement) -> Option<Calls> {
     let mut fatal = with_any_arguments(FATAL);
-    if !extras.threads {
+    if !confinement.threads {
         return Some(fatal);
     }
     for call in [libc::SYS_clone3, libc::SYS_socketpair, libc::SYS_pipe2] {
@@ -80,25 +88,25 @@ fn fatal_calls(extras: Extras) -> Option<Calls> {
     Some(fatal)
 }
 
-/// [`ALLOWED`], with the calls that are allowed only with some arguments, or with an extra.
-fn allowed_calls(extras: Extras) -> Option<Calls> {
+/// [`ALLOWED`], with the calls that are allowed only with some arguments, or with files or threads.
+fn allowed_calls(confinement: &Confinement) -> Option<Calls> {
     let mut allowed = with_any_arguments(ALLOWED);
     let mut commands = Vec::new();
     for command in [libc::F_GETFD, libc::F_SETFD, libc::F_GETFL, libc::F_DUPFD_CLOEXEC] {
         commands.push(argument_rule(1, SeccompCmpOp::Eq, command)?);
     }
     allowed.insert(libc::SYS_fcntl, commands);
-    allowed.insert(libc::SYS_openat, open_rules(2, extras)?);
+    allowed.insert(libc::SYS_openat, open_rules(2, confinement)?);
     #[cfg(target_arch = "x86_64")]
-    allowed.insert(libc::SYS_open, open_rules(1, extras)?);
-    if extras.files {
+    allowed.insert(libc::SYS_open, open_rules(1, confinement)?);
+    if confinement.has_files() {
         allowed.extend(with_any_arguments(FOR_FILES));
         // The grader must be able to look into each new folder, and to empty it.
         allowed.insert(libc::SYS_mkdirat, vec![bits_are(2, 0o700, 0o700)?]);
         #[cfg(target_arch = "x86_64")]
         allowed.insert(libc::SYS_mkdir, vec![bits_are(1, 0o700, 0o700)?]);
     }
-    if extras.threads {
+    if confinement.threads {
         allowed.extend(with_any_arguments(FOR_THREADS));
         // The two ends of a stream can reach only each other. Tokio makes such a pair.
         allowed.insert(libc::SYS_socketpair, vec![bits_are(1, SOCKET_KIND, libc::SOCK_STREAM)?]);
@@ -107,8 +115,8 @@ fn allowed_calls(extras: Extras) -> Option<Calls> {
 }
 
 /// The rules on the flags of an `open`. A Landlock older than ABI 3 would let a read-only open truncate a file.
-fn open_rules(flags_index: u8, extras: Extras) -> Option<Vec<SeccompRule>> {
-    if !extras.files {
+fn open_rules(flags_index: u8, confinement: &Confinement) -> Option<Vec<SeccompRule>> {
+    if !confinement.has_files() {
         return Some(vec![bits_are(flags_index, libc::O_ACCMODE | libc::O_TRUNC | libc::O_CREAT, 0)?]);
     }
     Some(vec![
@@ -155,7 +163,7 @@ mod tests {
     #[test]
     #[should_panic(expected = "must end by allowing")]
     fn a_filter_with_another_ending_is_not_joined() {
-        let ends_by_refusing = program_filter(Extras::default()).unwrap();
+        let ends_by_refusing = program_filter(&Confinement::for_test(Role::Program)).unwrap();
         one_after_the_other(ends_by_refusing, Vec::new());
     }
 }
