@@ -1,6 +1,6 @@
 //! The calls that the function under test makes to its helpers in one trial.
 //!
-//! A game may make the same call ten thousand times. So a call is compared as bytes, and only a new one becomes values.
+//! Calls are compared as bytes, by which a NaN equals itself. So a call that is repeated is always one entry.
 
 use crate::wire::{Call, Value};
 use std::collections::{HashMap, HashSet};
@@ -31,8 +31,7 @@ impl CallBytes {
 #[derive(Default)]
 pub(crate) struct CallLog {
     pub calls: Vec<Call>,
-    /// The bytes of each of `calls`.
-    keys: Vec<Vec<u8>>,
+    /// The position in `calls`, by the bytes of a call.
     positions: HashMap<Vec<u8>, usize>,
     generators: HashSet<u64>,
     /// Two calls were handed a generator in the same state.
@@ -59,19 +58,12 @@ impl CallLog {
         let mut args = call.values();
         let last = args.pop();
         let result = if has_returned { last } else { None };
-        self.positions.insert(call.bytes.clone(), self.calls.len());
-        self.keys.push(call.bytes);
+        self.positions.insert(call.bytes, self.calls.len());
         self.calls.push(Call { function: function.to_owned(), args, result, times: 1 });
     }
 
     /// The position of the entry that counts this call. `None` if the call needs an entry of its own.
     fn existing_entry(&self, function: &str, key: &[u8]) -> Option<usize> {
-        // Most calls repeat a recent one, which is found without a hash.
-        for (position, recent) in self.keys.iter().enumerate().rev().take(4) {
-            if recent == key {
-                return Some(position);
-            }
-        }
         if let Some(position) = self.positions.get(key) {
             return Some(*position);
         }
