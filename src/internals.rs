@@ -73,6 +73,10 @@ pub fn build(grader: &Grader, submission: &Submission) -> Result<Built> {
     grader.build(submission, &Options::default())
 }
 
+pub fn executable(built: &Built) -> &std::path::Path {
+    &built.program.executable
+}
+
 /// The grade by the checks alone. One build can be judged with many seeds.
 pub fn judge(grader: &Grader, submission: &Submission, built: &Built, options: &Options) -> Result<Grade> {
     Ok(grader.examine(submission, built, options)?.0)

@@ -125,3 +125,42 @@ impl Schedule<'_, '_> {
         self.helpers(job).filter(is_sound).map(|helper| helper.part.id.clone()).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::verdict::Behaviour;
+    use std::sync::mpsc::channel;
+
+    /// For each time that a part is judged, whether its slow helper stands in for itself.
+    fn judgings(helper_passes: bool) -> Vec<bool> {
+        let kata = crate::course::Course::shipped().kata("lotto").unwrap();
+        let (helper, user) = ("generate_numbers", "generate_numbers_super");
+        let parts = kata.parts.iter().filter(|part| [helper, user].contains(&part.id.as_str()));
+        let (has_started, start) = channel();
+        let (start, judgings) = (Mutex::new(start), Mutex::new(Vec::new()));
+        let judge = |task: Task| {
+            if task.part.id == helper {
+                let started = start.lock().unwrap().recv_timeout(Duration::from_secs(60));
+                started.expect("the other part starts while its helper is judged");
+            } else {
+                judgings.lock().unwrap().push(task.sound.contains(helper));
+                has_started.send(()).unwrap();
+            }
+            Ok(Judged {
+                behaviour: Behaviour { verdicts: Vec::new(), can_stand_in: helper_passes },
+                notes: Default::default(),
+                broken_bodies: Default::default(),
+                failed_cases: Default::default(),
+            })
+        };
+        judge_parts(parts.collect(), 2, judge).unwrap();
+        judgings.into_inner().unwrap()
+    }
+
+    #[test]
+    fn a_right_guess_is_kept_and_a_wrong_one_is_judged_again() {
+        assert_eq!(judgings(true), [true]);
+        assert_eq!(judgings(false), [true, false]);
+    }
+}

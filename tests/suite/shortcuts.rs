@@ -1,5 +1,4 @@
-//! What makes a check quick changes no result: answers that are read ahead, parts that are judged on a guess,
-//! and given code that is compiled once.
+//! What makes a check quick does run, and changes no result. Parts share nothing, with any number of workers.
 
 use crate::support::*;
 use kata::internals::samples;
@@ -11,6 +10,26 @@ fn with_stand_in(statement: &str) -> Handin {
     let draw = "let mut numbers = generate_numbers(rng, limit, num);";
     replace_in(handin.path("extra.rs"), draw, &format!("{statement}\n{draw}"));
     handin
+}
+
+#[test]
+fn a_stand_in_that_is_called_often_has_its_answers_read_ahead() {
+    // This reference tells how often its process has called it, and answers are read ahead by a second process.
+    let counting = "CALLS.fetch_add(1, Relaxed) + 1 + 0 * rand::Rng::next_u32(rng)";
+    let reference = format!(
+        "use std::sync::atomic::{{AtomicU32, Ordering::Relaxed}};
+         static CALLS: AtomicU32 = AtomicU32::new(0);
+         fn count(rng: &mut rand_pcg::Pcg64) -> u32 {{ {counting} }}
+         fn tenth(rng: &mut rand_pcg::Pcg64) -> u32 {{ for _ in 1..10 {{ count(rng); }} count(rng) }}\n"
+    );
+    let course = Tiny::new(&reference, "count", &[("", "1")]);
+    let check = Tiny::check("examples", &[("", "10")]);
+    course.add_to_manifest(&format!("[[part]]\nid = 'tenth'\npoints = 1\nuses = ['count']\n{check}"));
+    let student =
+        reference.replace(counting, "todo!()").replace("} count(rng)", "} panic!(\"got {}\", count(rng))");
+    // The first process has answered eight calls.
+    let said = said(&course.grade(&student), "tenth");
+    assert!(said.contains("got 2"), "{said}");
 }
 
 #[test]
@@ -36,7 +55,7 @@ fn answers_that_were_read_ahead_count_as_calls() {
 }
 
 #[test]
-fn a_wrong_guess_about_a_helper_changes_no_grade() {
+fn a_wrong_helper_gets_one_grade_with_any_number_of_workers() {
     let kata = kata::course::Course::shipped().kata("lotto").unwrap();
     let builder = builder();
     let grader = Grader::new(&builder, &kata);
@@ -102,25 +121,54 @@ fn memory_that_one_part_has_leaked_does_not_fail_the_next() {
     assert_full(&Grader::new(&builder, &kata).grade(&submission, &options).unwrap());
 }
 
-/// A kata whose part `double` uses `given::base`, which this `given.rs` defines.
-fn with_given(given: &str, check: &str) -> Tiny {
-    let course = Tiny::new(DOUBLE, "double", &[("1", "12")]);
-    for folder in ["skeleton", "solutions"] {
-        write(course.path(&format!("{folder}/tiny/given.rs")), given);
-    }
-    replace_in(course.path("checks/tiny/kata.toml"), "points = 1\n", "points = 1\nuses = ['base', 'ten']\n");
-    course.add_to_manifest(check);
-    course
+/// The names in a program or a library of the compiled copies of a generic function. Each ends in a hash, which
+/// tells the crate that has compiled it.
+#[cfg(target_os = "linux")]
+fn instances_of(function: &str, file: &std::path::Path) -> std::collections::BTreeSet<String> {
+    let symbols = stdout(assert_cmd::Command::new("nm").args(["--defined-only", "-j"]).arg(file), 0);
+    symbols.lines().filter(|symbol| symbol.contains(function)).map(str::to_owned).collect()
 }
 
-const DOUBLE: &str =
-    "mod given;\nconst OWN: u32 = 10;\nfn double(x: u32) -> u32 { 2 * x + given::base(x) }\n";
-
+#[cfg(target_os = "linux")]
 #[test]
-fn a_given_function_reaches_the_script_of_another() {
-    let scripted = Tiny::check("scripted", &[("1", "9")]).replace("returns", "script.ten = '7', returns");
-    let given = "pub fn ten() -> u32 { 10 }\npub fn base(_x: u32) -> u32 { ten() }";
-    let course = with_given(given, &scripted);
-    replace_in(course.path("checks/tiny/kata.toml"), "'base', ", "");
-    assert_full(&course.grade(DOUBLE));
+fn a_probe_takes_usual_generic_code_from_the_libraries() {
+    let code = "fn one(rng: &mut rand_pcg::Pcg64) -> u32 {
+        let list: Vec<NUMBER> = vec![rand::RngExt::random_range(rng, 1..2)];
+        u32::from(list.binary_search(&1).is_ok())
+    }";
+    let course = Tiny::new(&code.replace("NUMBER", "u32"), "one", &[("", "1")]);
+    let kata = kata::course::Course::open(&course.path("")).unwrap().kata("tiny").unwrap();
+    let builder = builder();
+    let libraries = std::path::Path::new(CACHE).join(kata::internals::libraries_entry(&builder));
+    for (number, is_usual) in [("u32", true), ("i8", false)] {
+        let sources = [("tiny.rs".to_owned(), code.replace("NUMBER", number))];
+        let submission = kata::internals::submission(sources.into());
+        let built = kata::internals::build(&Grader::new(&builder, &kata), &submission).unwrap();
+        for (function, library) in [("random_range", "libkata.rlib"), ("13binary_search", "libkata_std.rlib")]
+        {
+            let used = instances_of(function, kata::internals::executable(&built));
+            assert!(!used.is_empty(), "{function}");
+            assert_eq!(
+                used.is_subset(&instances_of(function, &libraries.join(library))),
+                is_usual,
+                "{used:?}"
+            );
+        }
+    }
+}
+
+/// Cargo only warns of a profile for a crate that is not there, as after a dependency has changed its name.
+#[test]
+fn each_crate_that_a_profile_optimises_is_built() {
+    let manifest: toml::Table = read(repo("Cargo.toml")).parse().unwrap();
+    let lock = read(repo("Cargo.lock"));
+    for profile in ["dev", "release"] {
+        let settings = manifest["profile"][profile]["package"].as_table().unwrap();
+        let crates = Vec::from_iter(settings.iter().filter(|(name, _)| *name != "*"));
+        assert!(!crates.is_empty());
+        for (name, setting) in crates {
+            assert!(setting["opt-level"].as_integer() > Some(0), "{name}");
+            assert!(lock.contains(&format!("name = \"{name}\"")), "{name}");
+        }
+    }
 }

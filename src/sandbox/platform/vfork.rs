@@ -1,6 +1,6 @@
 //! Starts a process on Linux without copying the grader's memory.
 //!
-//! `std` must `fork` to run code before `exec`, which was a third of the cost of a probe, and grew with the class.
+//! `std` must `fork` to run code before `exec`, and that costs more the more memory the grader holds.
 
 use rustix::process::{Pid, Signal, WaitOptions};
 use std::ffi::{CString, c_char, c_int, c_void};
