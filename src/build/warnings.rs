@@ -4,7 +4,7 @@
 
 use crate::compiler::{Location, Warning};
 use crate::explain::explainer::Explainer;
-use crate::result::Remark;
+use crate::result::{Remark, RemarkKind};
 use crate::syntax::{self, span};
 use ra_ap_syntax::{AstNode, SyntaxKind, ast};
 use std::collections::BTreeMap;
@@ -42,8 +42,11 @@ pub(super) fn of_student(explainer: &Explainer, warnings: &[Warning]) -> Vec<Rem
             continue;
         }
         let mut remark = explainer.remark(&warning.diagnostic);
-        remark.message.insert_str(0, Remark::WARNING);
-        remark.help.retain(|help| !SILENCING.iter().any(|words| help.contains(words)));
+        remark.kind = RemarkKind::Warning;
+        remark.message.insert_str(0, "warning: ");
+        let is_useful = |text: &String| !SILENCING.iter().any(|words| text.contains(words));
+        remark.notes.retain(is_useful);
+        remark.help.retain(is_useful);
         remarks.push(remark);
     }
     remarks
@@ -104,7 +107,8 @@ impl<'a> WrittenFunction<'a> {
         }
         // "variable does not need to be mutable" marks the name, and the other messages quote it.
         let quoted = warning.diagnostic.message.split('`').nth(1);
-        let marked = self.compiled.get(location.range.clone()).and_then(|code| words(code).last());
+        let marked =
+            self.compiled.get(location.range.clone()).and_then(|code| syntax::split_into_words(code).last());
         let Some(name) = quoted.or(marked) else { return false };
         self.changes.iter().any(|change| change.has_lost(name))
     }
@@ -112,7 +116,7 @@ impl<'a> WrittenFunction<'a> {
 
 impl ChangedLine<'_> {
     fn has_lost(&self, name: &str) -> bool {
-        let count = |line: &str| words(line).filter(|word| *word == name).count();
+        let count = |line: &str| syntax::split_into_words(line).filter(|word| *word == name).count();
         count(self.compiled) < count(self.written)
     }
 }
@@ -130,9 +134,4 @@ fn changed_lines<'a>(
         }
     }
     changes
-}
-
-/// The words of some code, with those in its strings, since `"{total}"` uses a variable too.
-fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

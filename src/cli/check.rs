@@ -176,7 +176,7 @@ impl Check {
                 }
                 return Ok(());
             }
-            Format::Json => report::json(grade),
+            Format::Json => report::result_json(grade),
             Format::Github => {
                 add_to_job_summary(grade)?;
                 report::github::log(grade, &folder_in_repository(&target.submission))

@@ -17,8 +17,6 @@ pub(crate) const TESTS_FOLDER: &str = "tests/";
 pub(crate) const ORIGINAL: &str = " (original)";
 pub(crate) const LIBRARY: &str = "src/lib.rs";
 pub(crate) const PROGRAM: &str = "src/main.rs";
-/// Starts the note on a type that compares in its own way, which could make a wrong answer pass a test.
-pub(crate) const EQUALITY_NOTE: &str = "`PartialEq` is written by hand";
 
 /// What a package's `Cargo.toml` and its `kata.toml` say. The released `Kata` has no room for it.
 #[derive(Clone)]

@@ -126,11 +126,13 @@ impl Correction {
             if change.tag() == ChangeTag::Delete && adds_a_line && Some(number) == on_screen {
                 continue;
             }
-            lines.push(format!("{sign} {number} | {}", shortened(change.value().trim(), LONGEST_LINE)));
+            let code = shortened(change.value().trim(), LONGEST_LINE);
+            lines.push((change.tag(), format!("{sign} {number} | {code}")));
         }
         if lines.len() > MOST_LINES {
-            lines.retain(|line| line.starts_with('+'));
+            lines.retain(|(tag, _)| *tag == ChangeTag::Insert);
         }
+        let mut lines: Vec<String> = lines.into_iter().map(|(_, line)| line).collect();
         if lines.len() > MOST_LINES {
             lines.truncate(MOST_LINES);
             lines.push("…".to_owned());

@@ -58,9 +58,8 @@ impl Explainer<'_> {
         advice.extend(diagnostic.help.iter().map(|help| tidy(help)));
         advice.truncate(MOST_HELP);
 
-        let mut help: Vec<String> = notes.iter().map(|note| format!("{}{note}", Remark::NOTE)).collect();
-        help.extend(advice);
-        Remark { message: tidy(&diagnostic.message), place, label: tidy(&diagnostic.label), help }
+        let (message, label) = (tidy(&diagnostic.message), tidy(&diagnostic.label));
+        Remark { label, notes, help: advice, ..Remark::at(place, message) }
     }
 
     fn place(&self, location: &Location) -> Option<Place> {

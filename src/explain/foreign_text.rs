@@ -61,7 +61,7 @@ impl Suspect<'_> {
         }
         let count = odd_characters(self.text).iter().filter(|odd| odd.character == character).count();
         if count > 1 {
-            remark.help.push(format!("{}the file has {count} of them", Remark::NOTE));
+            remark.notes.push(format!("the file has {count} of them"));
         }
         remark.help.push(fix.to_owned());
         Some(remark)

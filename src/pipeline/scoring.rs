@@ -55,7 +55,7 @@ impl<'a> Examination<'a> {
             deductions.extend(score::lint_deductions(price, built));
         }
         let notes = self.notes(&selected, &judged);
-        let grade = score::total(
+        let mut grade = score::total(
             kata,
             &self.key.revision,
             self.submission,
@@ -64,6 +64,7 @@ impl<'a> Examination<'a> {
             deductions,
             notes,
         );
+        grade.doubts = self.built.draft.doubts.clone();
         Ok(Examined { grade, judged, symptoms })
     }
 
@@ -97,7 +98,7 @@ impl<'a> Examination<'a> {
         let reached: BTreeSet<usize> =
             judged.values().flat_map(|it| it.broken_bodies.iter().copied()).collect();
         let mut notes = self.submission.notes.clone();
-        notes.extend(draft.notes.iter().cloned());
+        notes.extend(draft.notes.iter().chain(&draft.doubts).cloned());
         notes.extend(judge::notes_on_unused_code(self.key.kata, draft, &reached));
         for judged in selected.iter().filter_map(|part| judged.get(part.id.as_str())) {
             notes.extend(judged.notes.iter().cloned());

@@ -32,8 +32,7 @@ enum Needed {
 
 /// Whether the text defines enough of the file's functions. `main` alone tells nothing.
 fn defines(needed: Needed, text: &str, kata: &Kata, file: &str) -> bool {
-    let words: Vec<&str> =
-        text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = crate::syntax::split_into_words(text).collect();
     let is_defined = |name: &str| words.windows(2).any(|pair| pair == ["fn", name]);
     let own: Vec<_> = kata.graded().filter(|function| function.file == file).collect();
     if let [only] = own[..]

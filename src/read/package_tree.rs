@@ -69,8 +69,7 @@ impl Skeleton<'_> {
 /// The names of the items that a text defines. `main` tells nothing, and is left out.
 pub(super) fn defined_names(text: &str) -> BTreeSet<String> {
     let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-    let pieces = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let words: Vec<&str> = pieces.filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = code.flat_map(crate::syntax::split_into_words).collect();
     let definitions = words.windows(2).filter(|pair| ITEM_WORDS.contains(&pair[0]) && pair[1] != "main");
     definitions.map(|pair| pair[1].to_owned()).collect()
 }

@@ -22,6 +22,8 @@ pub struct Draft {
     pub rejected: Vec<Rejected>,
     /// What was done that costs nothing by itself.
     pub notes: Vec<String>,
+    /// Notes that the instructor should look into.
+    pub doubts: Vec<String>,
 }
 
 /// A small error that the grader has fixed.

@@ -79,10 +79,10 @@ impl Unit {
     pub fn is_named_in(&self, code: &str) -> bool {
         let names: Vec<&str> = match (&self.name, self.text.trim_start().strip_prefix("use ")) {
             (Some(name), _) => vec![name],
-            (None, Some(imported)) => words(imported).collect(),
+            (None, Some(imported)) => syntax::split_into_words(imported).collect(),
             (None, None) => Vec::new(),
         };
-        words(code).any(|word| names.contains(&word))
+        syntax::split_into_words(code).any(|word| names.contains(&word))
     }
 
     /// Whether it is one of the kata's functions.
@@ -90,10 +90,6 @@ impl Unit {
         let function = self.name.as_ref().and_then(|name| kata.function(name));
         self.is_top_level && !self.is_test && function.is_some_and(|function| function.file == self.file)
     }
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// What holds the offset inside a top-level item, and can be taken out without the rest of that item.

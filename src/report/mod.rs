@@ -15,4 +15,4 @@ pub mod terminal;
 pub(crate) mod tips;
 
 pub use serialize::json;
-pub(crate) use serialize::render;
+pub(crate) use serialize::{render, result_json};

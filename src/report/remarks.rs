@@ -15,7 +15,7 @@ pub(super) fn write_errors(page: &mut Page, errors: &[&Remark]) {
     write_whole(page, first);
     for remark in later.iter().take(page.at_most(0)) {
         write_headline_and_code(page, remark);
-        if let Some(help) = advice(remark).next() {
+        if let Some(help) = remark.help.first() {
             page.fact("help", NOTICE, help);
         }
     }
@@ -42,18 +42,14 @@ pub(super) fn write_warnings(page: &mut Page, warnings: &[&Remark]) {
 pub(super) fn write_whole(page: &mut Page, remark: &Remark) {
     let start = page.lines.len();
     write_headline_and_code(page, remark);
-    for note in remark.help.iter().filter_map(|help| help.strip_prefix(Remark::NOTE)) {
+    for note in &remark.notes {
         page.fact("note", PLAIN, note);
     }
-    for (index, help) in advice(remark).enumerate() {
+    for (index, help) in remark.help.iter().enumerate() {
         if index == 0 || page.lines.len() - start < page.at_most(FULL_REMARK_LINES) {
             page.fact("help", NOTICE, help);
         }
     }
-}
-
-fn advice(remark: &Remark) -> impl Iterator<Item = &String> {
-    remark.help.iter().filter(|help| !help.starts_with(Remark::NOTE))
 }
 
 fn write_headline(page: &mut Page, remark: &Remark) {

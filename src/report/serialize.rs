@@ -1,11 +1,17 @@
 //! Turns data into text: JSON, or a filled template.
 
 use crate::error::{Error, Result};
+use crate::result::Grade;
 use serde::Serialize;
 
 /// The value as indented JSON, with a line end.
 pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+}
+
+/// The text of `result.json`, and of `--format json`.
+pub(crate) fn result_json(grade: &Grade) -> String {
+    json(&grade.clone().with_documented_fields())
 }
 
 /// Fills a template. Values are escaped if the name ends in `.html` or `.xml`.

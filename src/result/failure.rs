@@ -36,10 +36,33 @@ pub struct Dialogues {
 /// Something said about a place in the student's code: a compiler's error, say.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Remark {
+    #[serde(default, skip_serializing_if = "RemarkKind::is_cause")]
+    pub(crate) kind: RemarkKind,
     pub message: String,
     pub place: Option<Place>,
     pub label: String,
+    /// Facts about it, which give no advice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) notes: Vec<String>,
     pub help: Vec<String>,
+}
+
+/// What a remark has to do with its failure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum RemarkKind {
+    #[default]
+    Cause,
+    /// A compiler's warning, which may have nothing to do with the failure.
+    Warning,
+    /// The line of a near miss, for the instructor. A student gets that line only as the last hint.
+    NearMiss,
+}
+
+impl RemarkKind {
+    fn is_cause(&self) -> bool {
+        *self == RemarkKind::Cause
+    }
 }
 
 /// A stretch of one line in a student's file.
@@ -109,15 +132,14 @@ impl Dialogues {
 }
 
 impl Remark {
-    /// Marks the line of a near miss for the instructor. A student gets that line only as the last hint.
-    pub(crate) const NEAR_MISS: &str = "one small change on this line is needed";
-    /// Starts the message of a compiler's warning.
-    pub(crate) const WARNING: &str = "warning: ";
-    /// Starts an entry of `help` that gives a fact, and no advice.
-    pub(crate) const NOTE: &str = "note: ";
-
     pub(crate) fn is_warning(&self) -> bool {
-        self.message.starts_with(Remark::WARNING)
+        self.kind == RemarkKind::Warning
+    }
+
+    /// Leaves only the fields that `result.json` has. The notes go in front of the help.
+    pub(super) fn keep_documented_fields(&mut self) {
+        self.kind = RemarkKind::default();
+        self.help.splice(..0, self.notes.drain(..).map(|note| format!("note: {note}")));
     }
 
     pub fn at(place: Option<Place>, message: impl ToString) -> Remark {

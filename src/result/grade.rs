@@ -1,7 +1,7 @@
 //! The grade of a submission, of its parts and of their checks.
 
 use super::chart::Chart;
-use super::failure::{Failure, Place, Remark};
+use super::failure::{Failure, Place, RemarkKind};
 use crate::text::rounded;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,9 @@ pub struct Grade {
     pub deductions: Vec<Deduction>,
     /// Messages that cost no points.
     pub notes: Vec<String>,
+    /// Those of the notes that the instructor should look into.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) doubts: Vec<String>,
 }
 
 /// The result of one part of a kata.
@@ -191,6 +194,16 @@ impl Grade {
         })
     }
 
+    /// The grade with only the fields that `result.json` has. It is for output: it can't be redacted any more.
+    pub(crate) fn with_documented_fields(mut self) -> Grade {
+        self.doubts.clear();
+        let checks = self.parts.iter_mut().flat_map(|part| &mut part.checks);
+        for remark in checks.flat_map(|check| &mut check.failure).flat_map(|failure| &mut failure.remarks) {
+            remark.keep_documented_fields();
+        }
+        self
+    }
+
     /// The grade as a student may see it: a hidden check keeps its status, and no more.
     pub fn redacted(mut self) -> Grade {
         for part in &mut self.parts {
@@ -231,7 +244,7 @@ impl PartGrade {
             self.mistake = None;
         }
         for failure in self.checks.iter_mut().flat_map(|check| &mut check.failure) {
-            failure.remarks.retain(|remark| remark.message != Remark::NEAR_MISS);
+            failure.remarks.retain(|remark| remark.kind != RemarkKind::NearMiss);
         }
         for (index, check) in self.checks.iter_mut().filter(|check| check.hidden).enumerate() {
             check.redact(index + 1);

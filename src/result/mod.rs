@@ -1,4 +1,4 @@
-//! A grade, as data. Every report is made from this value, and `--format json` is the value itself.
+//! A grade, as data. Every report is made from this value.
 //!
 //! It holds no time and no absolute path, so two runs compare equal.
 
@@ -10,4 +10,5 @@ pub use chart::{Bar, Chart};
 pub use failure::{Dialogues, Failure, Place, Remark};
 pub use grade::{CheckGrade, CheckStatus, Deduction, Grade, Mistake, PartGrade, PartStatus, Standing};
 
+pub(crate) use failure::RemarkKind;
 pub(crate) use grade::GRADER_VERSION;

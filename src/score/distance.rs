@@ -1,7 +1,7 @@
 //! Gives a failing part its points and its advice by how far it is from right, and not by the checks that it passes.
 
 use crate::course::{Kata, Part, PlantedBug};
-use crate::result::{CheckStatus, Grade, PartGrade, Place, Remark};
+use crate::result::{CheckStatus, Grade, PartGrade, Place, Remark, RemarkKind};
 use crate::text::{counted, rounded};
 
 /// How far a failing part is from right.
@@ -68,7 +68,8 @@ fn advise(grade: &mut PartGrade, part: &Part, distance: &Distance) {
         failure.help.extend(help.clone());
         line.message = failure.summary();
         if place.is_some() {
-            failure.remarks.push(Remark::at(place.clone(), Remark::NEAR_MISS));
+            let remark = Remark::at(place.clone(), "one small change on this line is needed");
+            failure.remarks.push(Remark { kind: RemarkKind::NearMiss, ..remark });
         }
     }
     // A hint about a failure that only hidden checks show would give those checks away.

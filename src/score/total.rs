@@ -26,6 +26,7 @@ pub(crate) fn total(
         parts,
         deductions,
         notes,
+        doubts: Vec::new(),
     }
 }
 

@@ -141,7 +141,7 @@ fn is_preamble(line: &str) -> bool {
 
 /// The name of the function that the line starts.
 fn function_named(line: &str) -> Option<&str> {
-    let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let mut words = super::split_into_words(line);
     let keyword = words.find(|word| !matches!(*word, "pub" | "crate"))?;
     if keyword != "fn" || !line.trim_start().starts_with(['p', 'f']) {
         return None;

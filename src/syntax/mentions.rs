@@ -4,6 +4,11 @@ use super::tree::{name_of, tokens};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, T};
 use std::collections::BTreeSet;
 
+/// The runs of letters, digits and `_` in a text, which need not be valid Rust.
+pub(crate) fn split_into_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
 /// How a name is written.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Usage {

@@ -32,7 +32,7 @@ pub(crate) use body::Body;
 pub(crate) use conflicts::conflicts;
 pub(crate) use definitions::{Definition, DefinitionIndex};
 pub(crate) use functions::{is_free_function, is_unfinished, modules_around};
-pub(crate) use mentions::mentions_name;
+pub(crate) use mentions::{mentions_name, split_into_words};
 pub(crate) use modules::{Module, folder_of, module_places, module_places_by_words, modules, resolved};
 pub(crate) use position::lines_of;
 pub(crate) use tree::has_word;

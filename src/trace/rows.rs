@@ -27,12 +27,26 @@ pub(crate) struct Row {
     /// Whether this is the first row of a call, whose variables are the parameters.
     pub starts_call: bool,
     pub variables: Vec<Variable>,
-    /// What happened, as in "pass 2" or "returns 0".
-    pub remarks: Vec<String>,
+    pub events: Vec<Event>,
     /// Tells the calls apart.
     call: usize,
     /// The innermost pass that it is in.
     pass: Option<usize>,
+}
+
+/// What happened in a row.
+#[derive(PartialEq)]
+pub(crate) enum Event {
+    Condition(bool),
+    /// The pass of this number begins.
+    Pass(usize),
+    LoopEnded {
+        passes: usize,
+    },
+    /// The text, in quotes.
+    Prints(String),
+    Returns(String),
+    Panics,
 }
 
 /// One pass through a loop.
@@ -101,7 +115,9 @@ impl Rows {
             Note::Line(site) => {
                 self.row_at(sites.get(site)?)?;
             }
-            Note::Condition { site, holds } => self.row_at(sites.get(site)?)?.remarks.push(holds.to_string()),
+            Note::Condition { site, holds } => {
+                self.row_at(sites.get(site)?)?.events.push(Event::Condition(holds))
+            }
             Note::Pass(site) => self.start_pass(sites.get(site)?)?,
             Note::EndOfLoop(site) => self.end_loop(sites.get(site)?)?,
             Note::Return(site) => {
@@ -111,13 +127,13 @@ impl Rows {
             Note::Panic => {
                 self.is_panicking = true;
                 if !was_panicking {
-                    self.latest_row()?.remarks.push("panics".to_owned());
+                    self.latest_row()?.events.push(Event::Panics);
                 }
                 self.leave()?;
             }
             Note::Value { name, text } => self.rows.last_mut()?.set(name, text),
             Note::Print { text, .. } => {
-                self.latest_row()?.remarks.push(format!("prints {:?}", text.trim_end_matches('\n')));
+                self.latest_row()?.events.push(Event::Prints(format!("{:?}", text.trim_end_matches('\n'))));
             }
         }
         Some(())
@@ -140,7 +156,7 @@ impl Rows {
             line: site.line,
             starts_call: false,
             variables: Vec::new(),
-            remarks: Vec::new(),
+            events: Vec::new(),
             call: self.calls.last()?.id,
             pass: self.loops.last().map(|current| current.pass),
         });
@@ -181,23 +197,22 @@ impl Rows {
 
         // The row of the loop's own line, with a `while`'s condition, becomes the first of the pass.
         let row = self.row_at(site)?;
-        if row.remarks.last().is_some_and(|remark| remark == "true") {
-            row.remarks.pop();
+        if row.events.last() == Some(&Event::Condition(true)) {
+            row.events.pop();
         }
-        if !row.remarks.is_empty() {
+        if !row.events.is_empty() {
             self.add_row(site)?;
         }
         let row = self.rows.last_mut()?;
         row.pass = Some(pass);
-        row.remarks.push(format!("pass {number}"));
+        row.events.push(Event::Pass(number));
         Some(())
     }
 
     fn end_loop(&mut self, site: &Site) -> Option<()> {
         let passes = self.end_pass(site).map_or(0, |last| self.passes[last].number);
         self.add_row(&Site { line: site.last_line, ..site.clone() })?;
-        let noun = if passes == 1 { "pass" } else { "passes" };
-        self.rows.last_mut()?.remarks.push(format!("ran {passes} {noun}"));
+        self.rows.last_mut()?.events.push(Event::LoopEnded { passes });
         Some(())
     }
 
@@ -211,7 +226,7 @@ impl Rows {
 impl Row {
     fn set(&mut self, name: String, value: String) {
         if name == RESULT {
-            self.remarks.push(format!("returns {value}"));
+            self.events.push(Event::Returns(value));
             return;
         }
         // The lines of a method show the fields that they use.

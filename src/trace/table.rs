@@ -2,6 +2,7 @@
 //!
 //! A variable with no column is written under its row, whenever its value is new.
 
+use super::rows::Event;
 use super::{Row, TracedCall, Variable};
 use crate::report::page::{BOLD, DIM, NOTICE, PLAIN, Page, styled};
 use crate::text::{joined, printable};
@@ -26,7 +27,8 @@ pub(super) struct Table {
 }
 
 /// What a table shows in one place.
-enum Entry<'a> {
+#[derive(Clone)]
+enum Line<'a> {
     Row(&'a Row),
     /// Words in place of what is left out.
     Gap(String),
@@ -40,50 +42,50 @@ struct Column<'a> {
 impl Table {
     /// As much of the trace as fits in `height` lines. The middle passes of its loops go first.
     pub fn fitted(trace: &TracedCall, width: usize, height: usize) -> Table {
-        let mut entries = Vec::new();
+        let mut lines = Vec::new();
         for first in FIRST_PASSES {
-            entries = with_first_passes(trace, first);
-            if let Some(table) = Table::if_it_fits(trace, &entries, width, height) {
+            lines = with_first_passes(trace, first);
+            if let Some(table) = Table::if_it_fits(trace, &lines, width, height) {
                 return table;
             }
         }
         // The end of a call that was stopped is of no special interest.
-        for kept in (2..=height.min(entries.len())).rev() {
+        for kept in (2..=height.min(lines.len())).rev() {
             let at_end = if trace.rows.is_cut { 0 } else { kept / 2 };
-            let shorter = without_middle(&entries, kept - at_end, at_end);
+            let shorter = without_middle(&lines, kept - at_end, at_end);
             if let Some(table) = Table::if_it_fits(trace, &shorter, width, height) {
                 return table;
             }
         }
-        Table::of(trace, &without_middle(&entries, 1, 1), width)
+        Table::of(trace, &without_middle(&lines, 1, 1), width)
     }
 
-    fn if_it_fits(trace: &TracedCall, entries: &[Entry], width: usize, height: usize) -> Option<Table> {
-        if entries.len() >= height {
+    fn if_it_fits(trace: &TracedCall, lines: &[Line], width: usize, height: usize) -> Option<Table> {
+        if lines.len() >= height {
             return None;
         }
-        Some(Table::of(trace, entries, width)).filter(|table| table.lines.len() <= height)
+        Some(Table::of(trace, lines, width)).filter(|table| table.lines.len() <= height)
     }
 
-    fn of(trace: &TracedCall, entries: &[Entry], width: usize) -> Table {
-        let rows: Vec<&Row> = entries.iter().filter_map(Entry::row).collect();
+    fn of(trace: &TracedCall, lines: &[Line], width: usize) -> Table {
+        let rows: Vec<&Row> = lines.iter().filter_map(Line::row).collect();
         let mut writer = Writer::new(trace, &rows, width);
         writer.write_heading();
-        for entry in entries {
-            match entry {
-                Entry::Row(row) => writer.write_row(row),
-                Entry::Gap(words) => writer.page.paragraph(NUMBER_WIDTH, DIM, &format!("… {words}")),
+        for line in lines {
+            match line {
+                Line::Row(row) => writer.write_row(row),
+                Line::Gap(words) => writer.page.paragraph(NUMBER_WIDTH, DIM, &format!("… {words}")),
             }
         }
         Table { lines: writer.page.lines, is_folded: rows.len() < trace.rows.rows.len() }
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> Line<'a> {
     fn row(&self) -> Option<&'a Row> {
         match self {
-            Entry::Row(row) => Some(row),
-            Entry::Gap(_) => None,
+            Line::Row(row) => Some(row),
+            Line::Gap(_) => None,
         }
     }
 }
@@ -91,8 +93,8 @@ impl<'a> Entry<'a> {
 const GOES_ON: &str = "and so on. The trace stops here, but your code goes on.";
 
 /// The rows, without those of the passes between the `first` ones of a loop and its last.
-fn with_first_passes(trace: &TracedCall, first: usize) -> Vec<Entry<'_>> {
-    let mut entries = Vec::new();
+fn with_first_passes(trace: &TracedCall, first: usize) -> Vec<Line<'_>> {
+    let mut lines = Vec::new();
     let mut left_out = Vec::new();
     for row in &trace.rows.rows {
         if let Some(pass) = trace.rows.middle_pass(row, first) {
@@ -103,27 +105,23 @@ fn with_first_passes(trace: &TracedCall, first: usize) -> Vec<Entry<'_>> {
         }
         match left_out.len() {
             0 => {}
-            1 => entries.push(Entry::Gap("1 pass is not shown".to_owned())),
-            count => entries.push(Entry::Gap(format!("{count} passes are not shown"))),
+            1 => lines.push(Line::Gap("1 pass is not shown".to_owned())),
+            count => lines.push(Line::Gap(format!("{count} passes are not shown"))),
         }
         left_out.clear();
-        entries.push(Entry::Row(row));
+        lines.push(Line::Row(row));
     }
     if trace.rows.is_cut || !left_out.is_empty() {
-        entries.push(Entry::Gap(GOES_ON.to_owned()));
+        lines.push(Line::Gap(GOES_ON.to_owned()));
     }
-    entries
+    lines
 }
 
-fn without_middle<'a>(entries: &[Entry<'a>], at_start: usize, at_end: usize) -> Vec<Entry<'a>> {
-    let copy = |entry: &Entry<'a>| match entry {
-        Entry::Row(row) => Entry::Row(row),
-        Entry::Gap(words) => Entry::Gap(words.clone()),
-    };
+fn without_middle<'a>(lines: &[Line<'a>], at_start: usize, at_end: usize) -> Vec<Line<'a>> {
     let words = if at_end == 0 { GOES_ON } else { "some rows are not shown" };
-    let mut kept: Vec<Entry> = entries.iter().take(at_start).map(copy).collect();
-    kept.push(Entry::Gap(words.to_owned()));
-    kept.extend(entries.iter().skip(at_start.max(entries.len().saturating_sub(at_end))).map(copy));
+    let mut kept: Vec<Line> = lines.iter().take(at_start).cloned().collect();
+    kept.push(Line::Gap(words.to_owned()));
+    kept.extend(lines.iter().skip(at_start.max(lines.len().saturating_sub(at_end))).cloned());
     kept
 }
 
@@ -259,8 +257,17 @@ fn is_fixed_parameter(rows: &[&Row], name: &str) -> bool {
 /// What happened in the row. What it printed is left out if its code has that very text.
 fn remarks(trace: &TracedCall, row: &Row) -> String {
     let code = code(trace, row);
-    let is_obvious = |remark: &str| remark.strip_prefix("prints ").is_some_and(|text| code.contains(text));
-    joined(row.remarks.iter().filter(|remark| !is_obvious(remark)), ", ")
+    let words = row.events.iter().filter_map(|event| match event {
+        Event::Condition(holds) => Some(holds.to_string()),
+        Event::Pass(number) => Some(format!("pass {number}")),
+        Event::LoopEnded { passes: 1 } => Some("ran 1 pass".to_owned()),
+        Event::LoopEnded { passes } => Some(format!("ran {passes} passes")),
+        Event::Prints(text) if code.contains(text) => None,
+        Event::Prints(text) => Some(format!("prints {text}")),
+        Event::Returns(value) => Some(format!("returns {value}")),
+        Event::Panics => Some("panics".to_owned()),
+    });
+    joined(words, ", ")
 }
 
 /// The row's line of code, with half of its indentation. The parameters of a function are left to its variables.

@@ -17,7 +17,11 @@ fn warnings(grade: &Grade, part: &str) -> Vec<String> {
 fn report(handin: &Handin) -> String {
     let view =
         kata::internals::View { width: 80, height: 21, verbose: false, command: Some("kata check".into()) };
-    let text = kata::internals::plain(&handin.grade().redacted(), &view);
+    let kata = kata::course::Course::shipped().kata(handin.id).unwrap();
+    let upload = kata::read::Upload::open(handin.folder.path()).unwrap();
+    let submission = kata::read::read(&upload, &kata).unwrap();
+    let grade = kata::pipeline::Grader::new(&builder(), &kata).grade(&submission, &Default::default());
+    let text = kata::internals::plain(&grade.unwrap().redacted(), &view);
     assert!(text.lines().count() <= 21 && text.lines().all(|line| line.chars().count() <= 80), "{text}");
     text
 }

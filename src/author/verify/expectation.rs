@@ -1,6 +1,5 @@
 //! Compares a sample's grade with the grade that it should get.
 
-use crate::course::package::EQUALITY_NOTE;
 use crate::course::samples::{Expectation, Sample};
 use crate::result::{Grade, PartStatus, Standing};
 
@@ -47,7 +46,7 @@ pub(super) fn does_not_compile(grade: &Grade) -> bool {
 }
 
 fn note_on_errors(grade: &Grade) -> Option<&String> {
-    grade.notes.iter().find(|note| !note.starts_with(EQUALITY_NOTE))
+    grade.notes.iter().find(|note| !grade.doubts.contains(note))
 }
 
 /// The first failed check outside the part `except`, or else the first repair.

@@ -47,7 +47,7 @@ pub(in crate::build) fn build(
     draft: Draft,
 ) -> Result<Built> {
     let mut built = build_checks(builder, kata, package, submission, draft, &Variants::default())?;
-    built.draft.notes.extend(student_code::notes_on_equality(kata, &submission.sources));
+    built.draft.doubts.extend(student_code::notes_on_equality(kata, &submission.sources));
     Ok(built)
 }
 

@@ -2,7 +2,7 @@
 
 use super::kata_code::KataCode;
 use crate::course::Kata;
-use crate::course::package::{EQUALITY_NOTE, LIBRARY, PROGRAM};
+use crate::course::package::{LIBRARY, PROGRAM};
 use crate::read::Submission;
 use crate::repair::draft::Draft;
 use crate::repair::unit::Unit;
@@ -128,7 +128,7 @@ pub(super) fn notes_on_equality(kata: &Kata, sources: &Sources) -> Vec<String> {
             && let Some(name) = words(block.self_ty()).iter().find(|word| derived.contains(*word))
         {
             notes.push(format!(
-                "{EQUALITY_NOTE} for `{name}`, and the skeleton derives it. The tests compare with it."
+                "`PartialEq` is written by hand for `{name}`, and the skeleton derives it. The tests compare with it."
             ));
         }
     }

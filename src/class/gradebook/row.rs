@@ -10,7 +10,6 @@ use crate::class::input::moment::Moment;
 use crate::class::input::people::{People, Person};
 use crate::class::input::sheet::EXCUSED;
 use crate::course::Part;
-use crate::course::package::EQUALITY_NOTE;
 use crate::result::{PartStatus, Standing};
 use crate::text::{digest, rounded};
 use std::collections::BTreeMap;
@@ -305,8 +304,7 @@ impl Row {
         }
         items.extend(self.write_up_notes().into_iter().map(str::to_owned));
         // A lead for a person to follow. It does not hold the score.
-        let notes = self.graded().into_iter().flat_map(|graded| &graded.grade.notes);
-        items.extend(notes.filter(|note| note.starts_with(EQUALITY_NOTE)).cloned());
+        items.extend(self.graded().into_iter().flat_map(|graded| graded.grade.doubts.clone()));
         items.join("; ")
     }
 

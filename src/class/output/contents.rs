@@ -103,7 +103,10 @@ impl<'a> ClassFiles<'a> {
                 continue;
             }
             if let Some(graded) = row.graded() {
-                all.insert(students_file(row, RESULT), report::json(&graded.grade.clone().redacted()).into());
+                all.insert(
+                    students_file(row, RESULT),
+                    report::result_json(&graded.grade.clone().redacted()).into(),
+                );
             }
             let comments = &self.details.of(row).line_comments;
             let feedback = tables::feedback(row, comments, self.book.max, self.reveal).into_bytes();

@@ -125,7 +125,7 @@ impl Reader<'_> {
     }
 
     fn add_every_word(&mut self, node: &SyntaxNode) {
-        words(&node.to_string()).for_each(|word| self.add(word, &Form::Unknown));
+        syntax::split_into_words(&node.to_string()).for_each(|word| self.add(word, &Form::Unknown));
     }
 
     fn add(&mut self, name: &str, form: &Form) {
@@ -191,9 +191,5 @@ fn is_in_attribute(token: &SyntaxToken) -> bool {
 /// The words of a format string that stand between braces.
 fn names_in_braces(string: &str) -> impl Iterator<Item = &str> {
     let pieces = string.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    pieces.flat_map(|piece| piece.split(DOLLAR)).flat_map(words)
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+    pieces.flat_map(|piece| piece.split(DOLLAR)).flat_map(syntax::split_into_words)
 }

@@ -4,7 +4,7 @@ use crate::class::gradebook::handin_result::Graded;
 use crate::class::gradebook::row::Row;
 use crate::course::package::is_katas_own_file;
 use crate::course::{Kata, Subject};
-use crate::result::{CheckGrade, PartGrade, PartStatus, Place, Remark};
+use crate::result::{CheckGrade, PartGrade, PartStatus, Place, Remark, RemarkKind};
 use crate::syntax;
 use crate::text::{printable, shortened};
 use ra_ap_syntax::AstNode;
@@ -107,15 +107,15 @@ fn remarked_line(
     check: &CheckGrade,
     remark: &Remark,
 ) -> Option<Highlight> {
-    if remark.is_warning() {
-        return None;
-    }
     let place = remark.place.as_ref()?;
     let file = file_with(kata, graded, part, place)?.to_owned();
-    let (kind, note) = match remark.message.as_str() {
-        Remark::NEAR_MISS => (Kind::NearMiss, format!("Near miss: {}", Remark::NEAR_MISS)),
-        "" => (Kind::Error, check.failure.as_ref()?.reason.clone()),
-        message => (Kind::Error, message.to_owned()),
+    let (kind, note) = match remark.kind {
+        RemarkKind::Warning => return None,
+        RemarkKind::NearMiss => (Kind::NearMiss, format!("Near miss: {}", remark.message)),
+        RemarkKind::Cause if remark.message.is_empty() => {
+            (Kind::Error, check.failure.as_ref()?.reason.clone())
+        }
+        RemarkKind::Cause => (Kind::Error, remark.message.clone()),
     };
     let note = printable(&shortened(&note, LONGEST_NOTE));
     Some(Highlight { kind, file, first: place.line, last: place.line, note, block: 0 })
