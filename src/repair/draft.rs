@@ -46,7 +46,14 @@ pub struct Rejected {
 impl Draft {
     pub(crate) fn of(sources: Sources) -> Draft {
         let working = sources.clone();
-        Draft { repaired: sources, working, repairs: Vec::new(), rejected: Vec::new(), notes: Vec::new() }
+        Draft {
+            doubts: Vec::new(),
+            repaired: sources,
+            working,
+            repairs: Vec::new(),
+            rejected: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// Takes the unit out of the working copy.
