@@ -1,8 +1,8 @@
 //! The toolchain, the cache and the libraries, which all builds share.
 
 use super::cache::Cache;
+use super::libraries;
 use super::toolchain::Toolchain;
-use super::{libraries, rename_library};
 use crate::error::Result;
 use crate::sandbox::Cancel;
 use crate::sandbox::platform::{self, Linker, User};
@@ -18,7 +18,7 @@ pub struct Builder {
     pub(super) linker: Linker,
     /// The cache entry with the runtime and the crates that every probe links.
     pub(super) libraries: PathBuf,
-    /// See [`rename_library`].
+    /// See [`libraries::rename_library`].
     pub(crate) rename_library: Option<PathBuf>,
 }
 
@@ -34,7 +34,7 @@ impl Builder {
         let toolchain = Toolchain::find(&cache)?;
         let linker = platform::linker()?;
         let libraries = libraries::ready(&cache, &toolchain, announce)?;
-        let rename_library = rename_library::ready(&cache, &toolchain)?;
+        let rename_library = libraries::rename_library(&cache, &toolchain)?;
         Ok(Builder { cache, cancel: Cancel::default(), user, toolchain, linker, libraries, rename_library })
     }
 

@@ -1,8 +1,7 @@
 //! Builds the outside crates that a package depends on, once, and keeps them in the cache.
 
-use super::artifacts::{self, Linkable};
 use super::builder::Builder;
-use super::cargo;
+use super::cargo::{self, Linkable};
 use super::libraries::extern_file;
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files};
@@ -152,8 +151,8 @@ impl Builder {
                  exercise's folder to see what they need, such as a newer Rust or a C compiler"
             ))
         })?;
-        let built = artifacts::linkable_files(&messages, &target.join(&self.toolchain.host));
-        artifacts::copy(&built, entry)?;
+        let built = cargo::linkable_files(&messages, &target.join(&self.toolchain.host));
+        cargo::copy(&built, entry)?;
         let list = serde_json::to_vec(&externs(&dependencies, &built)).writing(entry)?;
         fs::write(entry.join(EXTERNS), list).writing(entry)
     }

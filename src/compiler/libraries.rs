@@ -1,9 +1,10 @@
 //! Builds what every probe links: `rand` and its kin, the runtime, and the `std` that student code sees.
 
 use super::cache::Cache;
+use super::cargo;
 use super::toolchain::{self, Toolchain};
-use super::{artifacts, cargo};
 use crate::error::{AtPath, Error, Result};
+use crate::sandbox::platform;
 use crate::sandbox::platform::RUST_CURE;
 use crate::text::digest;
 use include_dir::{Dir, include_dir};
@@ -26,8 +27,7 @@ pub fn ready<Guard>(
 ) -> Result<PathBuf> {
     let runtime = RUNTIME.files().chain(RUNTIME.dirs().flat_map(Dir::files)).map(|file| file.contents());
     let identity = toolchain.identity();
-    let recipe: [&[u8]; 3] =
-        [include_bytes!("libraries.rs"), include_bytes!("cargo.rs"), include_bytes!("artifacts.rs")];
+    let recipe: [&[u8]; 2] = [include_bytes!("libraries.rs"), include_bytes!("cargo.rs")];
     let key = digest(runtime.chain([identity.as_bytes()]).chain(recipe));
     cache.entry(&format!("libraries-{key}"), |entry| {
         toolchain::require_recent(cache.root())?;
@@ -58,7 +58,7 @@ pub fn ready<Guard>(
 pub fn as_extern(entry: &Path, known_as: &str, name: &str) -> Vec<OsString> {
     let mut files: Vec<PathBuf> =
         entry.read_dir().into_iter().flatten().flatten().map(|file| file.path()).collect();
-    files.retain(|file| artifacts::crate_name(file) == Some(name));
+    files.retain(|file| cargo::crate_name(file) == Some(name));
     files.sort();
     files.iter().flat_map(|file| extern_file(known_as, file)).collect()
 }
@@ -78,7 +78,7 @@ fn build_crates(toolchain: &Toolchain, project: &Path, entry: &Path) -> Result<(
             "cargo can't build `rand` ({why}); the first check needs cargo, the network and some disk space"
         ))
     })?;
-    artifacts::copy(&artifacts::linkable_files(&messages, &target.join(&toolchain.host)), entry)
+    cargo::copy(&cargo::linkable_files(&messages, &target.join(&toolchain.host)), entry)
 }
 
 fn build_runtime(
@@ -99,4 +99,26 @@ fn build_runtime(
             "rustc can't build the grader's runtime ({why}); check the free disk space; {RUST_CURE}"
         ))
     })
+}
+
+const RENAME_SOURCE: &str = include_str!("../../runtime/rename.rs");
+const RENAME_LIBRARY: &str = "libkata_rename.so";
+
+/// `runtime/rename.rs` as a library, on a kernel whose sandbox refuses a rename between folders. `None` on any other.
+pub(super) fn rename_library(cache: &Cache, toolchain: &Toolchain) -> Result<Option<PathBuf>> {
+    if !platform::refuses_renames_between_folders() {
+        return Ok(None);
+    }
+    let key = digest([RENAME_SOURCE, &toolchain.identity(), include_str!("libraries.rs")]);
+    let entry = cache.entry(&format!("rename-{key}"), |entry| {
+        let scratch = cache.scratch()?;
+        std::fs::write(scratch.path().join("rename.rs"), RENAME_SOURCE).writing(scratch.path())?;
+        let mut rustc = Command::new(&toolchain.rustc);
+        rustc.current_dir(scratch.path()).args(["rename.rs", "--crate-type=cdylib", "--edition=2024"]);
+        rustc.args(["-Cstrip=symbols", "-Ctarget-feature=-crt-static", "-o"]).arg(entry.join(RENAME_LIBRARY));
+        cargo::run(&mut rustc).map(drop).map_err(|why| {
+            Error::Fault(format!("the linker does not work; {} ({why})", platform::LINKER_CURE))
+        })
+    })?;
+    Ok(Some(entry.join(RENAME_LIBRARY)))
 }

@@ -1,6 +1,5 @@
 //! Runs `rustc` in the sandbox, and keeps what every build needs. It knows no kata.
 
-mod artifacts;
 mod builder;
 mod cache;
 mod cargo;
@@ -9,9 +8,7 @@ mod diagnostics;
 pub(crate) mod generated;
 mod libraries;
 mod lints;
-mod messages;
 mod outcome;
-mod rename_library;
 mod rustc;
 mod toolchain;
 

@@ -5,6 +5,8 @@ use crate::error::{AtPath, Error, Result};
 use crate::sandbox::Overrun;
 use crate::sandbox::platform::{self, Death};
 use crate::syntax::Sources;
+use serde::Deserialize;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::ExitStatus;
 
@@ -129,6 +131,41 @@ fn crash_details(status: impl std::fmt::Display, messages: &str) -> String {
     }
 }
 
+const MOST_ERROR_BYTES: usize = 2 << 20;
+const MOST_WARNING_BYTES: usize = 2 << 20;
+
+/// The part of a message that tells what kind it is.
+#[derive(Deserialize)]
+struct Heading {
+    level: String,
+}
+
+/// All that the compiler prints, within a bound on memory: one message to a line, with the warnings last. `None` if the errors have no end.
+///
+/// Warnings are counted apart, since code with any number of them may be right. Those past the bound are dropped.
+pub(super) fn read_messages(pipe: impl Read) -> io::Result<Option<String>> {
+    let mut pipe = BufReader::new(pipe);
+    let mut errors = String::new();
+    let mut warnings = String::new();
+    loop {
+        let mut bytes = Vec::new();
+        pipe.by_ref().take(MOST_ERROR_BYTES as u64).read_until(b'\n', &mut bytes)?;
+        if bytes.is_empty() {
+            return Ok(Some(format!("{errors}\n{warnings}").trim_start().to_owned()));
+        }
+        let line = String::from_utf8_lossy(&bytes);
+        let is_warning = serde_json::from_str(&line).is_ok_and(|heading: Heading| heading.level == "warning");
+        if !is_warning {
+            errors += &line;
+        } else if warnings.len() < MOST_WARNING_BYTES {
+            warnings += &line;
+        }
+        if errors.len() >= MOST_ERROR_BYTES {
+            return Ok(None);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -140,5 +177,14 @@ mod tests {
             crash_details(127, &format!("{{}}\n\n{loader}\n")),
             format!("it ended with 127: {loader}")
         );
+    }
+
+    #[test]
+    fn only_errors_can_be_too_many() {
+        let many =
+            |level: &str| format!("{{\"level\":\"{level}\",\"x\":\"{}\"}}\n", "x".repeat(1 << 16)).repeat(50);
+        let kept = read_messages(format!("{}the last error\n", many("warning")).as_bytes()).unwrap().unwrap();
+        assert!(kept.starts_with("the last error\n") && kept.len() < many("warning").len());
+        assert_eq!(read_messages(many("error").as_bytes()).unwrap(), None);
     }
 }

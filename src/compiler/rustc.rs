@@ -3,8 +3,7 @@
 use super::builder::Builder;
 use super::cache::BuildDir;
 use super::libraries::{CRATES, as_extern};
-use super::messages;
-use super::outcome::{Ending, Exit, Outcome, outcome};
+use super::outcome::{Ending, Exit, Outcome, outcome, read_messages};
 use crate::error::{AtPath, Error, Result};
 use crate::sandbox::platform::{self, Confinement, Pipes, Role, User};
 use crate::sandbox::{Budget, Overrun, Watched};
@@ -243,7 +242,7 @@ impl Builder {
     ) -> io::Result<Ending> {
         let (watched, pipes) = self.spawn_confined(command, job, dependencies)?;
         drop(pipes.input);
-        let Some(messages) = watched.waiting(|| messages::read(pipes.errors))? else {
+        let Some(messages) = watched.waiting(|| read_messages(pipes.errors))? else {
             return Ok(Ending { exit: Exit::Overrun(Overrun::Memory), messages: String::new() });
         };
         Ok(Ending { exit: Exit::of(watched.finish()?), messages })

@@ -1,8 +1,7 @@
 //! The pipes to one running probe.
 
-use super::ending;
 use super::frames::{Frame, Frames};
-use super::observation::Stop;
+use super::observation::{self, Stop};
 use super::platform::Pipes;
 use super::process::Watched;
 use crate::error::Result;
@@ -76,7 +75,7 @@ impl Connection {
 
     /// Why the process ended. It is an error if the student's code is not the cause.
     fn cause_of_end(&mut self) -> Result<Stop> {
-        let stop = ending::wait_for(&self.watched)?;
+        let stop = observation::wait_for(&self.watched)?;
         if stop == Stop::Crashed
             && matches!(self.ran_out_of_memory.take().map(JoinHandle::join), Some(Ok(true)))
         {
@@ -100,5 +99,5 @@ fn reports_no_memory(mut errors: PipeReader, listener: Option<Sender<String>>) -
     if let Some(listener) = listener {
         let _ = listener.send(String::from_utf8_lossy(&tail).into_owned());
     }
-    ending::tells_of_no_memory(&tail)
+    observation::tells_of_no_memory(&tail)
 }

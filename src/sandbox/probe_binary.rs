@@ -1,16 +1,17 @@
-//! A built probe, and how its process is started.
+//! A built probe, what it may do, and how its process is started.
 
-use super::budget::Budget;
 use super::connection::Connection;
-use super::permissions::Permissions;
 use super::platform::{self, Confinement, Pipes, Role, User};
 use super::process::{Cancel, Watched};
 use super::scratch::Scratch;
+use super::watchdog::Budget;
 use crate::course::Limits;
 use crate::error::{AtPath, Error, Result};
+use crate::files::Files;
 use crate::wire::THREADS_VARIABLE;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
@@ -105,4 +106,32 @@ fn cannot_start(why: std::io::Error) -> Error {
         "the system refused to start a program that was just built ({why}); set KATA_CACHE to a folder \
          where programs may run, or exempt the cache from your virus scanner"
     ))
+}
+
+/// What a package allows its processes. With the limits, it makes each one's [`Confinement`].
+#[derive(Clone, Default)]
+pub(crate) struct Permissions {
+    /// Whether it may start threads.
+    pub threads: bool,
+    /// The files of a fresh folder that each process runs in, and may read and write.
+    pub files: Option<Arc<Files>>,
+    /// The library that it needs to move those files between folders, on some kernels.
+    pub rename_library: Option<PathBuf>,
+    /// What that folder has for a hidden check: those files, and the ones that only hidden checks use.
+    pub files_of_hidden_checks: Option<Arc<Files>>,
+    pub variant: Option<ChosenVariant>,
+}
+
+impl Permissions {
+    pub fn for_hidden_checks(&self) -> Permissions {
+        Permissions { files: self.files_of_hidden_checks.clone(), ..self.clone() }
+    }
+}
+
+/// Which variant of the student's code a program runs, if it was built with several.
+#[derive(Clone, Copy)]
+pub(crate) struct ChosenVariant {
+    pub number: usize,
+    /// How many passes of loops one call may make.
+    pub most_steps: usize,
 }

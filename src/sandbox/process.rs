@@ -1,9 +1,8 @@
 //! A child process under a watchdog. Limits count CPU time, so a busy machine changes no result.
 
-use super::budget::{Budget, Overrun};
 use super::platform::{self, Child, Confinement, Pipes, Role};
 use super::scratch::Scratch;
-use super::watchdog::{self, Alarm, POLL, Poll, Usage, Watchdog};
+use super::watchdog::{self, Alarm, Budget, Overrun, POLL, Poll, Usage, Watchdog};
 use std::io;
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::Ordering::Relaxed;

@@ -1,9 +1,29 @@
-//! Decides when a process is past a limit. It only counts what it is shown, and looks at no process itself.
+//! The limits of one process, and when it is past them. It only counts what it is shown, and looks at no process itself.
 //!
 //! Waiting is counted in polls and not in seconds, so a grader that is stalled or asleep blames nobody.
 
-use super::budget::{Budget, Overrun};
 use std::time::Duration;
+
+/// How much time and memory a process may use.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// CPU time between two signs of progress.
+    pub step: Duration,
+    /// CPU time in all.
+    pub total: Duration,
+    /// How long it may sleep while the grader waits for it.
+    pub blocked: Duration,
+    pub memory_bytes: u64,
+}
+
+/// Why the grader ended a process.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Overrun {
+    Time,
+    Blocked,
+    Memory,
+    Cancelled,
+}
 
 /// The time between two polls.
 pub(super) const POLL: Duration = Duration::from_millis(25);

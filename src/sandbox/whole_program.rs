@@ -1,9 +1,7 @@
 //! Runs a plain program once, from its start to its end, and records what it did.
 
-use super::ending;
-use super::observation::Stop;
-use super::permissions::Permissions;
-use super::probe_binary::ProbeBinary;
+use super::observation::{self, Stop};
+use super::probe_binary::{Permissions, ProbeBinary};
 use super::process::Watched;
 use crate::error::{Error, Result};
 use crate::wire::Halt;
@@ -68,7 +66,7 @@ impl ProbeBinary {
             let errors = scope.spawn(|| read_errors(pipes.errors, most_bytes));
             let Ended { mut stop, output, files } = follow(watched, pipes.output, given, most_bytes)?;
             let mut errors = errors.join().unwrap_or_default();
-            if stop == Stop::Crashed && ending::tells_of_no_memory(errors.text.as_bytes()) {
+            if stop == Stop::Crashed && observation::tells_of_no_memory(errors.text.as_bytes()) {
                 stop = Stop::Memory;
             }
             errors.text = self.without_own_path(&errors.text);
@@ -94,7 +92,7 @@ fn follow(watched: Watched, pipe: PipeReader, given: &ProgramInput, most_bytes: 
     if output.len() > most_bytes {
         return Ok(Ended { stop: Stop::Flood, output, files });
     }
-    let mut stop = ending::wait_for(&watched)?;
+    let mut stop = observation::wait_for(&watched)?;
     if stop == Stop::Endless && output.len() >= LOOKS_LIKE_A_FLOOD {
         stop = Stop::Flood;
     }

@@ -34,13 +34,13 @@ impl Confinement {
 
     /// Whether the system itself keeps a program within its memory. Linux's limit does not count files, and leaves
     /// room for the stacks of threads.
-    pub(crate) fn system_limits_memory(&self) -> bool {
+    pub fn system_limits_memory(&self) -> bool {
         cfg!(target_os = "linux") && !self.threads && !self.has_files()
     }
 
     /// One with no files of its own, and with limits that no test meets.
     #[cfg(all(test, unix))]
-    pub(crate) fn for_test(role: Role) -> Confinement {
+    pub fn for_test(role: Role) -> Confinement {
         Confinement {
             role,
             readable: Vec::new(),
@@ -54,4 +54,4 @@ impl Confinement {
 }
 
 /// The most threads that a program may have at one time.
-pub(crate) const MOST_THREADS: u64 = 2000;
+pub const MOST_THREADS: u64 = 2000;

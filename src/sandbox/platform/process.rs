@@ -1,18 +1,13 @@
-//! Starts and ends confined processes, and reads their state.
+//! Starts and ends confined processes, and tells how they ended.
 
 use super::confinement::Confinement;
 #[cfg(target_os = "linux")]
 use super::linux;
-#[cfg(target_os = "macos")]
-use super::macos;
-use super::starting;
-#[cfg(target_os = "linux")]
-use super::threads;
 use super::users::User;
 use std::io;
 use std::path::Path;
-use std::process::{Command, ExitStatus};
-use sysinfo::ProcessStatus;
+use std::process::{Command, ExitStatus, Output, Stdio};
+use std::sync::{Mutex, PoisonError};
 
 #[cfg(target_os = "linux")]
 pub use super::vfork::Child;
@@ -27,12 +22,12 @@ pub struct Pipes {
 }
 
 /// Starts a process inside its confinement, with a pipe for each standard stream.
-pub(crate) fn spawn(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
+pub fn spawn(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
     // Linux makes a pipe in one step, so there many processes may start at once.
     if cfg!(target_os = "linux") {
         return spawn_with_pipes(command, confinement);
     }
-    starting::one_at_a_time(|| spawn_with_pipes(command, confinement))
+    one_at_a_time(|| spawn_with_pipes(command, confinement))
 }
 
 fn spawn_with_pipes(command: Command, confinement: &Confinement) -> io::Result<(Child, Pipes)> {
@@ -66,7 +61,7 @@ pub fn gaps(user: Option<User>) -> Vec<&'static str> {
 }
 
 /// Whether a sandboxed process can't rename a file into another folder, even where it may write in both.
-pub(crate) fn refuses_renames_between_folders() -> bool {
+pub fn refuses_renames_between_folders() -> bool {
     #[cfg(target_os = "linux")]
     return linux::refuses_renames_between_folders();
     #[cfg(not(target_os = "linux"))]
@@ -74,7 +69,7 @@ pub(crate) fn refuses_renames_between_folders() -> bool {
 }
 
 /// Whether a file of the compiler's that is too large meets a limit of this machine, and not one of ours.
-pub(crate) fn has_low_file_size_limit() -> bool {
+pub fn has_low_file_size_limit() -> bool {
     #[cfg(target_os = "linux")]
     return linux::has_low_file_size_limit();
     #[cfg(not(target_os = "linux"))]
@@ -82,7 +77,7 @@ pub(crate) fn has_low_file_size_limit() -> bool {
 }
 
 /// Has a process on Linux load this library before all others.
-pub(crate) fn preload(library: &Path, command: &mut Command, confinement: &mut Confinement) {
+pub fn preload(library: &Path, command: &mut Command, confinement: &mut Confinement) {
     const SEARCH: &str = "LD_LIBRARY_PATH";
     // A path in `LD_PRELOAD` can't have a space, so the library is found by its name.
     let mut folders = library.parent().unwrap_or(library).as_os_str().to_owned();
@@ -130,14 +125,14 @@ pub fn death(status: ExitStatus) -> Death {
 }
 
 /// The code that a process chose to exit with. `None` if it crashed, or was ended.
-pub(crate) fn exit_code(status: ExitStatus) -> Option<i32> {
+pub fn exit_code(status: ExitStatus) -> Option<i32> {
     // Windows reports a crash as a code from 0xC0000000 on.
     let is_crash = |code: i32| cfg!(windows) && code.cast_unsigned() >> 28 == 0xC;
     status.code().filter(|code| !is_crash(*code))
 }
 
 /// Whether the kernel ended the process at the limit on a file's size.
-pub(crate) fn wrote_too_large_a_file(status: ExitStatus) -> bool {
+pub fn wrote_too_large_a_file(status: ExitStatus) -> bool {
     #[cfg(unix)]
     return std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGXFSZ);
     #[cfg(not(unix))]
@@ -147,55 +142,42 @@ pub(crate) fn wrote_too_large_a_file(status: ExitStatus) -> bool {
     }
 }
 
-/// How many threads a process has. Only Linux tells.
-pub(crate) fn thread_count(process_id: u32) -> Option<u64> {
-    #[cfg(target_os = "linux")]
-    return threads::count(process_id);
-    #[cfg(not(target_os = "linux"))]
-    {
-        let _ = process_id;
-        None
-    }
-}
+static STARTING: Mutex<()> = Mutex::new(());
 
-/// The most memory that a process has held at one time, in bytes. Only Linux tells.
-pub(crate) fn peak_memory(process_id: u32) -> Option<u64> {
-    #[cfg(target_os = "linux")]
-    return threads::peak_memory(process_id);
-    #[cfg(not(target_os = "linux"))]
-    {
-        let _ = process_id;
-        None
-    }
-}
-
-/// Whether a process runs or waits. It waits only if all its threads do.
+/// `start` makes the pipes of one process, and starts it.
 ///
-/// On Linux, `sysinfo` looks at the first thread alone. On macOS, it calls every live process running.
-pub(crate) fn status(process: &sysinfo::Process) -> ProcessStatus {
-    #[cfg(target_os = "linux")]
-    if process.status() != ProcessStatus::Run && threads::any_can_run(process.pid().as_u32()) {
-        return ProcessStatus::Run;
-    }
-    #[cfg(target_os = "macos")]
-    if macos::is_asleep(process.pid().as_u32()) {
-        return ProcessStatus::Sleep;
-    }
-    process.status()
+/// macOS makes a pipe, and marks it to be closed on `exec`, in two steps. A process that is started between
+/// them keeps that pipe open, and its reader then waits for an end that never comes.
+fn one_at_a_time<T>(start: impl FnOnce() -> T) -> T {
+    let _turn = STARTING.lock().unwrap_or_else(PoisonError::into_inner);
+    start()
 }
 
-/// How much one poll of a process that used no CPU time says that it is blocked, in percent.
-/// A process that could run is only starved. Windows does not tell the two apart,
-/// and on macOS a wait for the disk looks like any other.
-pub fn blockedness(status: ProcessStatus) -> u32 {
-    if cfg!(windows) {
-        return 25;
+/// Runs a trusted tool to its end, with no input. Use it in place of [`Command::output`].
+pub fn output(command: &mut Command) -> io::Result<Output> {
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    one_at_a_time(|| command.spawn())?.wait_with_output()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use rustix::io::{FdFlags, fcntl_setfd};
+    use std::os::fd::AsRawFd;
+
+    #[test]
+    fn a_pipe_that_is_made_in_two_steps_reaches_no_other_process() {
+        let (_reader, writer) = io::pipe().unwrap();
+        let name = std::fs::read_link(format!("/proc/self/fd/{}", writer.as_raw_fd())).unwrap();
+        let other = one_at_a_time(|| {
+            fcntl_setfd(&writer, FdFlags::empty()).unwrap();
+            let other = std::thread::spawn(|| output(Command::new("ls").args(["-l", "/proc/self/fd"])));
+            std::thread::sleep(std::time::Duration::from_millis(200));
+            fcntl_setfd(&writer, FdFlags::CLOEXEC).unwrap();
+            other
+        });
+        let its_files = String::from_utf8(other.join().unwrap().unwrap().stdout).unwrap();
+        assert!(its_files.contains("pipe:"));
+        assert!(!its_files.contains(name.to_str().unwrap()), "{its_files}");
     }
-    if matches!(status, ProcessStatus::Run | ProcessStatus::UninterruptibleDiskSleep) {
-        return 0;
-    }
-    if cfg!(target_os = "macos") {
-        return 25;
-    }
-    100
 }

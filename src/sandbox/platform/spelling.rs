@@ -1,9 +1,9 @@
-//! One spelling for the path of a source file.
+//! How each system spells the path of a source file, and a word of a command that a user can paste.
 
 /// The name that we know a file by, such as `src/x.rs`, from the one in a compiler's message or a panic.
 ///
 /// The compiler joins a module's path as it is written, with the system's separator: `src\x.rs`, or `src/./x.rs`.
-pub(crate) fn source_name(as_compiled: &str) -> String {
+pub fn source_name(as_compiled: &str) -> String {
     let mut steps: Vec<&str> = Vec::new();
     for step in as_compiled.split(['/', '\\']).filter(|step| *step != ".") {
         if step == ".." && steps.last().is_some_and(|last| !["", ".."].contains(last)) {
@@ -13,6 +13,17 @@ pub(crate) fn source_name(as_compiled: &str) -> String {
         }
     }
     steps.join("/")
+}
+
+/// The text as one word for the user's shell, quoted if it needs that.
+pub fn shell_word(text: &str) -> String {
+    if !cfg!(windows) {
+        return shlex::try_quote(text).unwrap_or_default().into_owned();
+    }
+    if text.chars().all(|c| c.is_alphanumeric() || "\\/:._-".contains(c)) {
+        return text.to_owned();
+    }
+    format!("\"{text}\"")
 }
 
 #[cfg(test)]
