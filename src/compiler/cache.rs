@@ -122,17 +122,17 @@ impl Cache {
             .writing(&scratch)
     }
 
-    /// A folder to build in. One for a `lineage` is kept, so that the compiler can reuse its last work there.
-    pub fn yard(&self, lineage: Option<&str>) -> Result<BuildDir> {
-        match lineage.map(|lineage| self.kept_dir(lineage)) {
+    /// A folder to build in. One with a `name` is kept, so that the compiler can reuse its last work there.
+    pub fn build_dir(&self, name: Option<&str>) -> Result<BuildDir> {
+        match name.map(|name| self.kept_dir(name)) {
             Some(Ok(dir)) => Ok(dir),
             _ => self.scratch().map(BuildDir::Fresh),
         }
     }
 
-    fn kept_dir(&self, lineage: &str) -> io::Result<BuildDir> {
+    fn kept_dir(&self, name: &str) -> io::Result<BuildDir> {
         let parent = self.root.join("yards");
-        let folder = parent.join(lineage);
+        let folder = parent.join(name);
         let lock = |folder: &Path| -> io::Result<File> {
             let file = File::create(folder.join("lock"))?;
             file.try_lock()?;
@@ -214,7 +214,7 @@ mod tests {
     fn the_compiler_keeps_its_work_from_the_second_build_on() {
         let root = TempDir::new().unwrap();
         let cache = Cache::at(root.path()).unwrap();
-        let keeps = |lineage| cache.yard(lineage).unwrap().path().join(BuildDir::INCREMENTAL).is_dir();
+        let keeps = |name| cache.build_dir(name).unwrap().path().join(BuildDir::INCREMENTAL).is_dir();
         assert_eq!(
             [Some("a"), Some("a"), Some("b"), None, None].map(keeps),
             [false, true, false, false, false]
