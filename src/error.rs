@@ -37,7 +37,10 @@ impl Error {
 
 /// Turns a failed file operation into an error that has its path and says what to do.
 pub(crate) trait AtPath<T> {
+    /// For a file that the user named.
     fn reading(self, path: &Path) -> Result<T>;
+    /// For a file that the grader wrote itself.
+    fn reading_back(self, path: &Path) -> Result<T>;
     fn writing(self, path: &Path) -> Result<T>;
 }
 
@@ -46,6 +49,10 @@ impl<T, E: Display> AtPath<T> for std::result::Result<T, E> {
         self.map_err(|why| {
             Error::Usage(format!("can't read {}: {why}; check the path and its permissions", path.display()))
         })
+    }
+
+    fn reading_back(self, path: &Path) -> Result<T> {
+        self.reading(path).map_err(|error| Error::Fault(error.to_string()))
     }
 
     fn writing(self, path: &Path) -> Result<T> {

@@ -14,7 +14,7 @@ pub use crate::author::export::gradescope_autograder;
 pub use crate::author::verify::problem;
 pub use crate::build::built::Built;
 #[cfg(feature = "instructor")]
-pub use crate::class::{StudentCode, similar_pairs};
+pub use crate::class::{StudentCode, compare};
 pub use crate::cli::run_command_line;
 pub use crate::compiler::Cache;
 pub use crate::course::handout::skeleton_files;
@@ -36,7 +36,7 @@ pub struct Found {
 
 pub fn found(submission: Submission) -> Found {
     let Submission { sources, names, notes, passed_over, .. } = submission;
-    Found { sources, names, notes, passed_over }
+    Found { sources, names, notes, passed_over: passed_over.iter().map(ToString::to_string).collect() }
 }
 
 pub fn submission(sources: Sources) -> Submission {

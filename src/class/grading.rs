@@ -1,6 +1,6 @@
 //! Grades each hand-in, unless the results folder has its result already.
 
-use super::gradebook::handin_result::{Graded, HandinResult};
+use super::gradebook::handin_result::{Graded, HandinResult, HandinResults};
 use super::identical::{SharedGrade, work_key};
 use super::input::handin::Handin;
 use super::output::contents::RECORDS;
@@ -55,13 +55,6 @@ struct Record {
     grade: Grade,
 }
 
-/// A hand-in that was read and graded, in this run or an earlier one.
-struct Attempt {
-    submission: Submission,
-    record: Record,
-    is_new: bool,
-}
-
 /// What reading a hand-in shows.
 enum FirstLook {
     Done(HandinResult),
@@ -69,8 +62,25 @@ enum FirstLook {
 }
 
 /// Turns a panic of the grader into a fault, so that the rest of the class is still graded.
-fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::bug()))
+fn without_panic<T, E: Into<HandinResult>>(work: impl FnOnce() -> std::result::Result<T, E>) -> OrNoGrade<T> {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(outcome) => outcome.map_err(Into::into),
+        Err(_) => Err(Error::bug().into()),
+    }
+}
+
+/// A value, or the result of a hand-in that gets no grade.
+type OrNoGrade<T> = std::result::Result<T, HandinResult>;
+
+fn graded(submission: Submission, record: Record, is_new: bool) -> HandinResult {
+    HandinResult::Graded(Box::new(Graded {
+        grade: record.grade,
+        sources: submission.sources,
+        write_ups: submission.documents.into_iter().map(|(name, it)| (name, it.digest)).collect(),
+        write_up_problems: submission.write_up_problems,
+        passed_over: submission.passed_over,
+        is_new,
+    }))
 }
 
 /// Grades the hand-ins of a class, and stores each result.
@@ -97,91 +107,72 @@ impl<'a> ClassGrader<'a> {
         Ok(ClassGrader { grader, options: Options { workers: 1, ..options }, out, setting })
     }
 
-    /// One result for each hand-in. Only a results folder that can't be written stops the run.
+    /// A result for each hand-in. Only a results folder that can't be written stops the run.
     ///
-    /// Hand-ins with the same code are graded once. They are found in a first pass, which keeps only a digest of each.
-    pub fn grade_all(&self, handins: &[Handin], tick: &(dyn Fn() + Sync)) -> Result<Vec<HandinResult>> {
-        let first_looks = judge::on_every_core(handins, |handin| self.first_look(handin, tick))?;
-        let mut results = BTreeMap::new();
-        let mut places_by_work = BTreeMap::<String, Vec<usize>>::new();
-        for (place, look) in first_looks.into_iter().enumerate() {
+    /// Identical hand-ins are graded once. They are found in a first pass, which keeps only a digest of each.
+    pub fn grade_all(&self, handins: &[Handin], tick: &(dyn Fn() + Sync)) -> Result<HandinResults> {
+        let first_looks = judge::on_every_core(handins, |handin| {
+            let look = self.first_look(handin);
+            if let FirstLook::Done(_) = look {
+                tick();
+            }
+            Ok((handin.clone(), look))
+        })?;
+        let mut results = HandinResults::new();
+        let mut by_work = BTreeMap::<String, Vec<Handin>>::new();
+        for (handin, look) in first_looks {
             match look {
                 FirstLook::Done(result) => {
-                    results.insert(place, result);
+                    results.insert(handin.person.id, result);
                 }
-                FirstLook::ToGrade { work_key } => places_by_work.entry(work_key).or_default().push(place),
+                FirstLook::ToGrade { work_key } => by_work.entry(work_key).or_default().push(handin),
             }
         }
-        let mut batches: Vec<Vec<usize>> = places_by_work.into_values().collect();
-        batches.sort();
-        let graded = judge::on_every_core(&batches, |places| {
-            let batch: Vec<&Handin> = places.iter().map(|&place| &handins[place]).collect();
-            self.grade_identical(&batch, tick)
-        })?;
-        results.extend(batches.into_iter().flatten().zip(graded.into_iter().flatten()));
-        Ok(results.into_values().collect())
+        let mut batches: Vec<Vec<Handin>> = by_work.into_values().collect();
+        batches.sort_by_key(|batch| batch[0].person.id.clone());
+        let graded = judge::on_every_core(&batches, |batch| self.grade_identical(batch, tick))?;
+        results.extend(graded.into_iter().flatten());
+        Ok(results)
     }
 
     /// Finishes a hand-in that needs no grading: one that has its result already, or can't be read.
-    fn first_look(&self, handin: &Handin, tick: &(dyn Fn() + Sync)) -> Result<FirstLook> {
-        let attempt = match without_panic(|| handin.read(self.grader.key.kata)) {
-            Ok(submission) => match self.current_record(&handin.person.id, &submission) {
-                Some(record) => Ok(Attempt { submission, record, is_new: false }),
-                None => return Ok(FirstLook::ToGrade { work_key: work_key(&submission) }),
-            },
-            Err(error) => Err(error),
+    fn first_look(&self, handin: &Handin) -> FirstLook {
+        let submission = match without_panic(|| handin.read(self.grader.key.kata)) {
+            Ok(submission) => submission,
+            Err(no_grade) => return FirstLook::Done(no_grade),
         };
-        let result = self.finish(handin, attempt)?;
-        tick();
-        Ok(FirstLook::Done(result))
+        match self.current_record(&handin.person.id, &submission) {
+            Some(record) => FirstLook::Done(graded(submission, record, false)),
+            None => FirstLook::ToGrade { work_key: work_key(&submission) },
+        }
     }
 
-    /// Grades hand-ins that have the same code.
-    fn grade_identical(&self, handins: &[&Handin], tick: &(dyn Fn() + Sync)) -> Result<Vec<HandinResult>> {
-        let mut shared = None;
-        let mut results = Vec::new();
+    /// Stores each new grade, so that no later run has to give it again.
+    fn grade_identical(&self, handins: &[Handin], tick: &(dyn Fn() + Sync)) -> Result<HandinResults> {
+        let mut shared = SharedGrade::default();
+        let mut results = HandinResults::new();
         for handin in handins {
-            let attempt = without_panic(|| {
-                let submission = handin.read(self.grader.key.kata)?;
-                // A fault is not kept: this student is graded alone, and the next one tries again.
-                if handins.len() > 1 && shared.is_none() {
-                    shared =
-                        SharedGrade::new(&submission, |code| self.grader.grade(code, &self.options)).ok();
+            let result = match self.grade(handin, &mut shared) {
+                Ok((submission, record)) => {
+                    self.store(&handin.person.id, &record)?;
+                    graded(submission, record, true)
                 }
-                self.grade(submission, shared.as_ref())
-            });
-            results.push(self.finish(handin, attempt)?);
+                Err(no_grade) => no_grade,
+            };
+            results.insert(handin.person.id.clone(), result);
             tick();
         }
         Ok(results)
     }
 
-    /// Stores a new grade, so that no later run has to give it again.
-    fn finish(&self, handin: &Handin, attempt: Result<Attempt>) -> Result<HandinResult> {
-        let Attempt { submission, record, is_new } = match attempt {
-            Ok(attempt) => attempt,
-            Err(Error::Usage(why)) => return Ok(HandinResult::Refused(why)),
-            Err(fault) => return Ok(HandinResult::Fault(fault.to_string())),
-        };
-        if is_new {
-            self.store(&handin.person.id, &record)?;
-        }
-        Ok(HandinResult::Graded(Box::new(Graded {
-            grade: record.grade,
-            sources: submission.sources,
-            write_ups: submission.documents.into_iter().map(|(name, it)| (name, it.digest)).collect(),
-            passed_over: submission.passed_over,
-            is_new,
-        })))
-    }
-
-    fn grade(&self, submission: Submission, shared: Option<&SharedGrade>) -> Result<Attempt> {
-        let stamp = self.stamp(&submission);
-        let grade = match shared.and_then(|shared| shared.for_student(&submission)) {
-            Some(grade) => grade,
-            None => self.grader.grade(&submission, &self.options)?,
-        };
-        Ok(Attempt { submission, record: Record { format: FORMAT, stamp, grade }, is_new: true })
+    fn grade(&self, handin: &Handin, shared: &mut SharedGrade) -> OrNoGrade<(Submission, Record)> {
+        let kata = self.grader.key.kata;
+        let submission = without_panic(|| handin.read(kata))?;
+        let grade = without_panic(|| {
+            shared.for_student(kata, &submission, |work| self.grader.grade(work, &self.options))
+        })?;
+        let record = Record { format: FORMAT, stamp: self.stamp(&submission), grade };
+        Ok((submission, record))
     }
 
     fn stamp(&self, submission: &Submission) -> String {
@@ -210,5 +201,25 @@ impl<'a> ClassGrader<'a> {
             return Err(not_ours(&path));
         }
         crate::files::write(&path, serde_json::to_vec(record).unwrap_or_default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::AtPath;
+    use crate::read::{Entry, Upload, submission_in};
+
+    #[test]
+    fn only_the_read_stage_can_refuse_a_handin() {
+        let kata = crate::course::Course::shipped().kata("lotto").unwrap();
+        let gone = Path::new("no/such/lotto.rs");
+        let read = |entries| without_panic(|| submission_in(&Upload::of("s1", entries), &kata));
+        assert!(matches!(read(Vec::new()), Err(HandinResult::Refused(_))));
+        assert!(matches!(
+            read(vec![Entry::on_disk("lotto.rs".to_owned(), gone)]),
+            Err(HandinResult::Fault(_))
+        ));
+        assert!(matches!(without_panic(|| std::fs::read(gone).reading(gone)), Err(HandinResult::Fault(_))));
     }
 }

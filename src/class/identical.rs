@@ -1,73 +1,76 @@
-//! Lets hand-ins with the same code share one grading.
+//! Lets identical hand-ins share one grading.
 //!
-//! The code is graded with a placeholder for each file's name. A student's grade is that result with their own
-//! names, notes and digest put in, and so equals the grade that they would get alone.
+//! Messages quote the names of the files with code, so those must be the same too. All else that differs between
+//! students has a field of its own in a grade: the digest, the notes of the read stage, and the write-ups' names.
 
-use crate::error::{Error, Result};
+use crate::course::Kata;
+use crate::error::Result;
 use crate::read::Submission;
 use crate::result::Grade;
 use crate::text::digest;
-use serde_json::Value;
 
-/// A digest of all that grading looks at: the code, and which write-ups are there.
+/// A digest of all that grading looks at: the code, its files' names, and which write-ups are there.
 pub(super) fn work_key(submission: &Submission) -> String {
     let mut pieces = Vec::new();
     for (file, text) in &submission.sources {
-        pieces.extend([file, text]);
+        pieces.extend([file, submission.name_of(file), text]);
     }
-    pieces.extend(submission.documents.keys());
+    pieces.extend(submission.documents.keys().map(String::as_str));
     digest(pieces)
 }
 
-/// Stands for a student's name of the file. No code has this text, since it is made from the code's digest.
-fn placeholder(key: &str, file: &str) -> String {
-    format!("<{}:{file}>", &key[..12])
-}
-
-/// The grade of some code, with nothing in it of the student who handed it in.
-pub(super) struct SharedGrade {
-    key: String,
-    grade: Value,
-}
+/// The latest grade, and the key of the work that it is for.
+#[derive(Default)]
+pub(super) struct SharedGrade(Option<(String, Grade)>);
 
 impl SharedGrade {
-    /// Calls `grade` with a copy of the submission that could be anybody's.
-    pub(super) fn new(
+    /// The grade that the student would get alone. `grade` is called unless the latest work was the same.
+    pub(super) fn for_student(
+        &mut self,
+        kata: &Kata,
         submission: &Submission,
         grade: impl FnOnce(&Submission) -> Result<Grade>,
-    ) -> Result<SharedGrade> {
+    ) -> Result<Grade> {
         let key = work_key(submission);
-        let anonymous = Submission {
-            sources: submission.sources.clone(),
-            names: submission.names.keys().map(|file| (file.clone(), placeholder(&key, file))).collect(),
-            documents: submission.documents.clone(),
-            ..Submission::default()
+        let mut own = match self.0.take() {
+            Some((latest, shared)) if latest == key => shared,
+            _ => grade(&Submission { notes: Vec::new(), ..submission.clone() })?,
         };
-        let grade = serde_json::to_value(grade(&anonymous)?).map_err(|_| Error::bug())?;
-        Ok(SharedGrade { key, grade })
-    }
-
-    /// The grade as this student's own. `None` if their work is not the same.
-    pub(super) fn for_student(&self, submission: &Submission) -> Option<Grade> {
-        if work_key(submission) != self.key {
-            return None;
+        self.0 = Some((key, own.clone()));
+        own.submission = submission.hash.clone();
+        own.notes = [submission.notes.clone(), own.notes].concat();
+        for graded in &mut own.parts {
+            if let Some(part) = kata.part(&graded.id).filter(|part| part.is_manual()) {
+                graded.file = submission.name_of(kata.file_of(part)).to_owned();
+            }
         }
-        let mut value = self.grade.clone();
-        for (file, name) in &submission.names {
-            replace_in_strings(&mut value, &placeholder(&self.key, file), name);
-        }
-        let mut grade: Grade = serde_json::from_value(value).ok()?;
-        grade.submission = submission.hash.clone();
-        grade.notes = [submission.notes.clone(), grade.notes].concat();
-        Some(grade)
+        Ok(own)
     }
 }
 
-fn replace_in_strings(value: &mut Value, old: &str, new: &str) {
-    match value {
-        Value::String(text) => *text = text.replace(old, new),
-        Value::Array(items) => items.iter_mut().for_each(|item| replace_in_strings(item, old, new)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| replace_in_strings(field, old, new)),
-        Value::Null | Value::Bool(_) | Value::Number(_) => {}
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_same_code_under_the_same_names_is_graded_once() {
+        let kata = crate::course::Course::shipped().kata("lotto").unwrap();
+        let empty = r#"{"format":1,"kata":"","seed":0,"score":0,"max":0,"submission":"","revision":"","grader":"",
+            "parts":[],"deductions":[],"notes":[]}"#;
+        let mut shared = SharedGrade::default();
+        let mut graded = Vec::new();
+        for (id, name, code) in
+            [("s1", "a.rs", "1"), ("s2", "a.rs", "1"), ("s3", "b.rs", "1"), ("s4", "b.rs", "2")]
+        {
+            let mut submission = Submission::of([("lotto.rs".to_owned(), code.to_owned())].into());
+            submission.names.insert("lotto.rs".to_owned(), name.to_owned());
+            submission.hash = id.to_owned();
+            let grade = shared.for_student(&kata, &submission, |_| {
+                graded.push(id);
+                Ok(serde_json::from_str(empty).unwrap())
+            });
+            assert_eq!(grade.unwrap().submission, id);
+        }
+        assert_eq!(graded, ["s1", "s3", "s4"]);
     }
 }

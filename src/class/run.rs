@@ -1,21 +1,20 @@
 //! One run of `kata grade`, from the class's download to the results folder. It prints nothing.
 
 use super::gradebook::book::Gradebook;
-use super::gradebook::details::Details;
-use super::gradebook::handin_result::HandinResult;
+use super::gradebook::handin_result::HandinResults;
 use super::gradebook::late::{Deadline, LatePolicy};
 use super::grading::{ClassGrader, Shard};
-use super::input::download::{Download, handins};
+use super::input::download::Download;
 use super::input::handin::Handin;
 use super::input::ignored::Ignored;
-use super::input::people::People;
+use super::input::people::{People, Person};
 use super::input::roster::Roster;
 use super::input::several_downloads;
 use super::input::worksheet::Worksheet;
 use super::output::comparison::compare;
 use super::output::contents::{ClassFiles, uploads};
 use super::output::folder::{ResultsFolder, summary_for};
-use super::output::leads::{LeadSummary, add_leads, check_sameness};
+use super::output::leads::{LeadSummary, add_leads};
 use super::output::lock::Lock;
 use super::output::page::ClassPage;
 use super::output::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
@@ -26,9 +25,8 @@ use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::judge::{self, Options};
 use crate::pipeline::Grader;
-use crate::syntax::Sources;
-use crate::text::joined;
-use std::collections::{BTreeMap, BTreeSet};
+
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// What the instructor asked for. `kata grade --help` describes each field.
@@ -58,13 +56,13 @@ pub(crate) trait Host: Sync {
     fn warn(&self, warning: &str);
     fn grading_started(&mut self, handins: usize);
     fn handin_graded(&self);
-    fn grading_finished(&self, kata: &Kata, results: &[HandinResult]);
+    fn grading_finished(&self, kata: &Kata, results: &HandinResults);
 }
 
 /// What a run found.
 pub(crate) enum Report<'a> {
     /// The results of one share of the class. No file about the whole class was written.
-    Shard(Vec<HandinResult>),
+    Shard(HandinResults),
     Class(Box<ClassReport<'a>>),
 }
 
@@ -90,12 +88,6 @@ pub(crate) struct ScoreChange {
     pub(crate) new: Option<f64>,
 }
 
-/// The code of a student of an earlier class.
-struct EarlierCode {
-    student: String,
-    sources: Sources,
-}
-
 /// Grades the class, and writes the results folder. `lock` is `None` unless the caller holds the folder already.
 pub(crate) fn run<'a>(
     kata: &'a Kata,
@@ -118,14 +110,15 @@ pub(crate) fn run<'a>(
     let mut out = ResultsFolder::open(request.out, kata, lock)?;
 
     // Every sheet is read before the long part, so that an error in one is reported at once.
-    let mut people = People::of(handins.iter().map(|handin| handin.person.clone()));
+    let mut people =
+        People::of(handins.iter().map(|it| Person { handin: Some(it.label.clone()), ..it.person.clone() }));
     let worksheet = read_worksheet(request, &mut people)?;
     let canvas_column = request.canvas_column.unwrap_or(&kata.id);
     if let Some(path) = request.roster {
         Roster::open(path, canvas_column)?.join(&mut people);
     }
     people.notes.iter().for_each(|note| host.warn(note));
-    if request.split_marks && people.sections.is_empty() {
+    if request.split_marks && people.all.iter().all(|person| person.sections.is_empty()) {
         let why = "--split-marks needs sections; give the roster a column headed section or group";
         return Err(Error::Usage(why.to_owned()));
     }
@@ -137,33 +130,23 @@ pub(crate) fn run<'a>(
 
     let results = grade(kata, &handins, request, host)?;
 
-    let sections = std::mem::take(&mut people.sections);
-    let teams = people.teams.clone();
-    let book = Gradebook::new(parts, people, results, &mut out.summary.marks, late_policy(request).as_ref());
-    let marks = &out.summary.marks;
-    let mut details = Details::new(&book, marks);
-    for (at, names) in sections {
-        details.of_mut(&book.rows[at].person.id).section = Some(joined(names, " and "));
+    let marks = &mut out.summary.marks;
+    for person in &people.all {
+        marks.tie_to_work(&person.id, results.get(&person.id), &parts);
     }
-    let code = code_to_compare(&book, &handins, &earlier);
+    let mut book = Gradebook::new(parts, people, results, marks, late_policy(request).as_ref());
+    for (id, row) in &book.rows {
+        row.accepted.iter().for_each(|doubt| marks.remember_accepted(id, &row.version, doubt));
+    }
+
+    let code = code_to_compare(&book, earlier);
     let mut comparison = compare(&code, &kata.skeleton())?;
-    check_sameness(&book, &mut comparison.groups);
-    let leads = add_leads(&book, &comparison.groups, &mut details);
-    let page = ClassPage {
-        kata,
-        book: &book,
-        details: &details,
-        group_pairs: &comparison.group_pairs,
-        groups: &comparison.groups,
-        pairs: &comparison.pairs,
-        blocks: &comparison.blocks,
-        more_pairs: comparison.more_pairs,
-        saves_taken: &marks.saves_taken,
-    };
+    let leads = add_leads(&mut book, &mut comparison.groups);
+    let page = ClassPage { kata, book: &book, comparison: &comparison, saves_taken: &marks.saves_taken };
     let files = ClassFiles {
         kata,
         book: &book,
-        details: &details,
+
         handins: &handins,
         ignored: &ignored,
         worksheet: worksheet.as_ref(),
@@ -177,13 +160,13 @@ pub(crate) fn run<'a>(
     let options = run_options(request);
     let summary = &mut out.summary;
     let changed_options = summary.options.iter().flat_map(|last| options.differences_from(last)).collect();
-    let scores = book.rows.iter().map(|row| (row.person.id.clone(), row.score())).collect();
+    let scores = book.rows.iter().map(|(id, row)| (id.clone(), row.score())).collect();
     let changed_scores = changed_scores(&summary.scores, &scores);
     summary.options = Some(options);
     summary.max = Some(book.max);
     summary.points_possible = book.points_possible.clone();
     summary.scores = scores;
-    summary.students = student_summaries(&book, &details, &teams);
+    summary.students = book.rows.iter().map(|(id, row)| (id.clone(), StudentSummary::of(row))).collect();
     out.commit(&contents)?.iter().for_each(|note| host.warn(note));
 
     let similar_pairs = comparison.pairs.len() + comparison.more_pairs;
@@ -222,21 +205,6 @@ fn changed_scores(
     changes
 }
 
-/// `teams` has the places of the rows that stand for a Moodle team.
-fn student_summaries(
-    book: &Gradebook,
-    details: &Details,
-    teams: &BTreeSet<usize>,
-) -> BTreeMap<String, StudentSummary> {
-    let mut students = BTreeMap::new();
-    for (at, row) in book.rows.iter().enumerate() {
-        let section = details.of(row).section.clone();
-        let student = StudentSummary { section, is_team: teams.contains(&at), ..StudentSummary::of(row) };
-        students.insert(row.person.id.clone(), student);
-    }
-    students
-}
-
 fn read_worksheet(request: &Request, people: &mut People) -> Result<Option<Worksheet>> {
     let Some(path) = request.worksheet else { return Ok(None) };
     let headers = (request.grade_column, request.comment_column);
@@ -244,14 +212,20 @@ fn read_worksheet(request: &Request, people: &mut People) -> Result<Option<Works
     Ok(Some(Worksheet::open(path, headers, needs_times, people)?))
 }
 
-fn read_earlier_classes(kata: &Kata, request: &Request) -> Result<Vec<EarlierCode>> {
+fn read_earlier_classes(kata: &Kata, request: &Request) -> Result<Vec<StudentCode>> {
     let read = |handin: &Handin| {
         let Ok(submission) = handin.read(kata) else { return Ok(None) };
-        Ok(Some(EarlierCode { student: handin.person.id.clone(), sources: submission.sources }))
+        let student = handin.person.id.clone();
+        Ok(Some(StudentCode {
+            handin: student.clone(),
+            student,
+            is_earlier: true,
+            sources: submission.sources,
+        }))
     };
     let mut all = Vec::new();
     for path in request.earlier {
-        let found = judge::on_every_core(&handins(path, kata, request.out)?, read)?;
+        let found = judge::on_every_core(&Download::open(path, kata, request.out)?.handins, read)?;
         if found.iter().all(Option::is_none) {
             return Err(Error::Usage(format!(
                 "{} has no {} work; give --earlier a class's submissions",
@@ -264,12 +238,7 @@ fn read_earlier_classes(kata: &Kata, request: &Request) -> Result<Vec<EarlierCod
     Ok(all)
 }
 
-fn grade(
-    kata: &Kata,
-    handins: &[Handin],
-    request: &Request,
-    host: &mut impl Host,
-) -> Result<Vec<HandinResult>> {
+fn grade(kata: &Kata, handins: &[Handin], request: &Request, host: &mut impl Host) -> Result<HandinResults> {
     let builder = host.open_builder()?;
     let grader = ClassGrader::new(Grader::new(&builder, kata), request.options.clone(), request.out)?;
     host.grading_started(handins.len());
@@ -283,31 +252,19 @@ fn late_policy(request: &Request) -> Option<LatePolicy> {
     Some(LatePolicy { deadline, percent_a_day: request.late_penalty.unwrap_or(0.0) })
 }
 
-fn code_to_compare<'a>(
-    book: &'a Gradebook,
-    handins: &[Handin],
-    earlier: &'a [EarlierCode],
-) -> Vec<StudentCode<'a>> {
+fn code_to_compare(book: &Gradebook, earlier: Vec<StudentCode>) -> Vec<StudentCode> {
     let mut all = Vec::new();
-    for (row, handin) in book.rows.iter().zip(handins) {
-        if let Some(graded) = row.graded() {
-            let student = row.person.id.clone();
+    for (id, row) in &book.rows {
+        if let (Some(graded), Some(handin)) = (row.graded(), row.person.handin.clone()) {
             all.push(StudentCode {
-                student,
-                handin: handin.label.clone(),
+                student: id.clone(),
+                handin,
                 is_earlier: false,
-                sources: &graded.sources,
+                sources: graded.sources.clone(),
             });
         }
     }
-    for EarlierCode { student, sources } in earlier {
-        all.push(StudentCode {
-            student: student.clone(),
-            handin: student.clone(),
-            is_earlier: true,
-            sources,
-        });
-    }
+    all.extend(earlier);
     all
 }
 

@@ -123,7 +123,7 @@ impl<'a> Key<'a> {
                 let answers = self.recorder(seed)?.answers()?;
                 std::fs::write(entry.join(ANSWERS_FILE), answers.to_bytes()).writing(entry)
             })?;
-        std::fs::read(entry.join(ANSWERS_FILE)).writing(&entry)
+        std::fs::read(entry.join(ANSWERS_FILE)).reading_back(&entry)
     }
 
     /// The answers that a student's copy of the course came with.

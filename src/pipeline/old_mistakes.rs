@@ -38,5 +38,5 @@ pub(super) fn known_mistakes(
         }
         std::fs::write(entry.join(FILE), serde_json::to_vec(&known).unwrap_or_default()).writing(entry)
     })?;
-    serde_json::from_slice(&std::fs::read(entry.join(FILE)).writing(&entry)?).writing(&entry)
+    serde_json::from_slice(&std::fs::read(entry.join(FILE)).reading_back(&entry)?).reading_back(&entry)
 }

@@ -1,8 +1,8 @@
 //! Reads zip and tar archives. No path in one is ever used on disk, so none can lead anywhere.
 
 use super::archive_parts::{Index, Source, read_fault, too_many_entries, unreadable};
+use super::limits::{ReadError, ReadResult};
 use super::tarball::Tarball;
-use crate::error::{Error, Result};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -63,13 +63,13 @@ pub(crate) struct Archive {
 }
 
 impl Archive {
-    pub(crate) fn open(path: &Path, most_entries: usize) -> Result<Arc<Archive>> {
+    pub(crate) fn open(path: &Path, most_entries: usize) -> ReadResult<Arc<Archive>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let file = std::fs::File::open(path).map_err(|why| read_fault(&name, why))?;
         Archive::new(Box::new(file), &name, most_entries)
     }
 
-    pub(super) fn new(source: Box<dyn Source>, name: &str, most_entries: usize) -> Result<Arc<Archive>> {
+    pub(super) fn new(source: Box<dyn Source>, name: &str, most_entries: usize) -> ReadResult<Arc<Archive>> {
         let (contents, index) = if is_tar_name(name) {
             let (tarball, index) = Tarball::open(source, name, most_entries)?;
             (Contents::Tar(tarball), index)
@@ -87,7 +87,7 @@ impl Archive {
         index: usize,
         name: &str,
         consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
-    ) -> Result<T> {
+    ) -> ReadResult<T> {
         let mut contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
         let consumed = match &mut *contents {
             Contents::Zip(zip) => consume(&mut zip.by_index(index).map_err(|why| zip_error(name, why))?),
@@ -97,12 +97,12 @@ impl Archive {
     }
 }
 
-fn zip_error(name: &str, why: ZipError) -> Error {
+fn zip_error(name: &str, why: ZipError) -> ReadError {
     match why {
         ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
-            Error::Usage(format!("{name} is encrypted; zip it again, with no password"))
+            ReadError::Refused(format!("{name} is encrypted; zip it again, with no password"))
         }
-        ZipError::CompressionMethodNotSupported(method) => Error::Usage(format!(
+        ZipError::CompressionMethodNotSupported(method) => ReadError::Refused(format!(
             "{name} uses a compression that can't be read (method {method}); zip it again with the usual one, Deflate"
         )),
         ZipError::Io(why) => unreadable(name, &why),
@@ -110,7 +110,7 @@ fn zip_error(name: &str, why: ZipError) -> Error {
     }
 }
 
-fn open_zip(source: Box<dyn Source>, name: &str, most_entries: usize) -> Result<ZipArchive<Metered>> {
+fn open_zip(source: Box<dyn Source>, name: &str, most_entries: usize) -> ReadResult<ZipArchive<Metered>> {
     let allowance = Arc::new(AtomicU64::new(most_entries as u64 * INDEX_BYTES_PER_ENTRY + (1 << 20)));
     match ZipArchive::new(Metered { source, allowance: allowance.clone() }) {
         Ok(zip) if zip.len() <= most_entries => {
@@ -118,9 +118,9 @@ fn open_zip(source: Box<dyn Source>, name: &str, most_entries: usize) -> Result<
             Ok(zip)
         }
         Err(ZipError::Io(why)) if why.raw_os_error().is_some() => Err(unreadable(name, &why)),
-        Err(why) if allowance.load(Relaxed) > 0 => {
-            Err(Error::Usage(format!("{name} is not a complete zip archive ({why}); zip the files again")))
-        }
+        Err(why) if allowance.load(Relaxed) > 0 => Err(ReadError::Refused(format!(
+            "{name} is not a complete zip archive ({why}); zip the files again"
+        ))),
         _ => Err(too_many_entries(name, most_entries)),
     }
 }
@@ -186,10 +186,10 @@ mod tests {
     #[test]
     fn an_error_of_the_system_is_a_fault_and_damage_is_not() {
         let full_disk = io::Error::from_raw_os_error(28);
-        assert!(matches!(unreadable("a.zip", &full_disk), Error::Fault(_)));
-        assert!(matches!(unreadable("a.zip", &io::ErrorKind::UnexpectedEof.into()), Error::Usage(_)));
+        assert!(matches!(unreadable("a.zip", &full_disk), ReadError::Fault(_)));
+        assert!(matches!(unreadable("a.zip", &io::ErrorKind::UnexpectedEof.into()), ReadError::Refused(_)));
         let vanished = crate::read::Entry::on_disk("a.rs".to_owned(), Path::new("no/such/a.rs"));
-        assert!(matches!(vanished.bytes(10), Err(Error::Fault(_))));
+        assert!(matches!(vanished.bytes(10), Err(ReadError::Fault(_))));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What the zip reader and the tar reader share: their source, their index and their errors.
 
-use crate::error::Error;
+use super::limits::ReadError;
 use std::io::{self, Read, Seek};
 
 /// A larger temporary file is kept on disk.
@@ -16,12 +16,12 @@ pub(super) fn temporary_file() -> tempfile::SpooledTempFile {
 }
 
 /// An error of this machine's, which must not cost the student anything.
-pub(super) fn read_fault(name: &str, why: impl std::fmt::Display) -> Error {
-    Error::Fault(format!("can't read {name}: {why}; check the permissions and the free disk space"))
+pub(super) fn read_fault(name: &str, why: impl std::fmt::Display) -> ReadError {
+    ReadError::Fault(format!("can't read {name}: {why}; check the permissions and the free disk space"))
 }
 
 /// Tells an error of this machine's from damage in the file.
-pub(super) fn unreadable(name: &str, why: &io::Error) -> Error {
+pub(super) fn unreadable(name: &str, why: &io::Error) -> ReadError {
     // A damaged archive can point before its own start, which the system calls invalid input.
     let is_from_system = why.raw_os_error().is_some() && why.kind() != io::ErrorKind::InvalidInput;
     let is_from_temporary_file =
@@ -29,11 +29,11 @@ pub(super) fn unreadable(name: &str, why: &io::Error) -> Error {
     if is_from_system || is_from_temporary_file {
         return read_fault(name, why);
     }
-    Error::Usage(format!("{name} is damaged ({why}); hand it in again"))
+    ReadError::Refused(format!("{name} is damaged ({why}); hand it in again"))
 }
 
-pub(super) fn too_many_entries(name: &str, most_entries: usize) -> Error {
-    Error::Usage(format!(
+pub(super) fn too_many_entries(name: &str, most_entries: usize) -> ReadError {
+    ReadError::Refused(format!(
         "{name} is damaged or has more than {most_entries} entries; zip only the files to hand in"
     ))
 }

@@ -4,10 +4,10 @@
 
 use super::chosen::{self, MOST_INSPECTED, Source, Unread, Work, is_untouched, text_of};
 use super::encoding::Decoded;
+use super::limits::{ReadError, ReadResult};
 use super::names::{Fit, fit_by_name, is_editors_backup, may_be_code, named_after};
 use super::upload::{Entry, Upload};
 use crate::course::{GIVEN, Kata};
-use crate::error::{Error, Result};
 use crate::syntax::folder_of;
 
 type Candidate = chosen::Candidate<Rank>;
@@ -83,7 +83,7 @@ impl Search<'_> {
         Candidate { source, rank }
     }
 
-    fn by_name(&mut self, file: &str) -> Result<Vec<Candidate>> {
+    fn by_name(&mut self, file: &str) -> ReadResult<Vec<Candidate>> {
         let mut found = Vec::new();
         for entry in self.entries {
             let is_graded = self.chosen.iter().any(|other| other.source.path == entry.path);
@@ -94,7 +94,7 @@ impl Search<'_> {
             let has_exact_name = || self.entries.iter().any(|other| other.name() == file);
             match text_of(entry) {
                 Ok(decoded) => found.push(self.candidate(entry, decoded, file, fit)),
-                Err(Error::Usage(why)) if fit == Fit::AlteredName && has_exact_name() => {
+                Err(ReadError::Refused(why)) if fit == Fit::AlteredName && has_exact_name() => {
                     self.unread.push(Unread { path: entry.path.clone(), why });
                 }
                 Err(error) => return Err(error),
@@ -103,7 +103,7 @@ impl Search<'_> {
         Ok(found)
     }
 
-    fn by_contents(&self, file: &str, has_named: bool) -> Result<Vec<Candidate>> {
+    fn by_contents(&self, file: &str, has_named: bool) -> ReadResult<Vec<Candidate>> {
         let is_only_file = self.entries.len() == 1;
         let is_free = |entry: &&Entry| entry.name() != GIVEN && !self.used.contains(&entry.path);
         let may_be_work = |entry: &&Entry| is_only_file || may_be_code(entry.name());
@@ -115,7 +115,7 @@ impl Search<'_> {
             }
             let decoded = match text_of(entry) {
                 Ok(decoded) => decoded,
-                Err(Error::Usage(_)) if !is_only_file || !may_be_code(entry.name()) => continue,
+                Err(ReadError::Refused(_)) if !is_only_file || !may_be_code(entry.name()) => continue,
                 Err(error) => return Err(error),
             };
             // Any program has a `main.rs`, so that name alone says nothing of what is in it.
@@ -130,7 +130,7 @@ impl Search<'_> {
         Ok(found)
     }
 
-    fn choose(&mut self, file: &str, notes: &mut Vec<String>) -> Result<()> {
+    fn choose(&mut self, file: &str, notes: &mut Vec<String>) -> ReadResult<()> {
         let mut candidates = self.by_name(file)?;
         candidates.extend(self.by_contents(file, !candidates.is_empty())?);
         self.used.extend(candidates.iter().map(|found| found.source.path.clone()));
@@ -146,7 +146,7 @@ pub(super) fn work(
     entries: &[Entry],
     kata: &Kata,
     unread: &mut Vec<Unread>,
-) -> Result<Work> {
+) -> ReadResult<Work> {
     let mut search = Search { kata, upload, entries, chosen: Vec::new(), used: Vec::new(), unread };
     let mut notes = Vec::new();
     for file in &kata.student_files {

@@ -2,9 +2,9 @@
 
 use super::encoding::{Decoded, decode};
 use super::limits::LARGEST_SOURCE;
+use super::limits::{ReadError, ReadResult};
 use super::names::Fit;
 use super::upload::Entry;
-use crate::error::{Error, Result};
 use crate::text::joined;
 
 /// How many files or folders are opened to see what they define.
@@ -45,7 +45,7 @@ pub(super) fn best_of<Rank: Ord + Copy>(
     is_untouched: fn(Rank) -> bool,
     usual_path: impl Fn(&str) -> String,
     notes: &mut Vec<String>,
-) -> Result<Option<Candidate<Rank>>> {
+) -> ReadResult<Option<Candidate<Rank>>> {
     if others.is_empty() {
         return Ok(None);
     }
@@ -55,7 +55,7 @@ pub(super) fn best_of<Rank: Ord + Copy>(
     if !is_untouched(rank)
         && let Some(equal) = others.iter().find(|other| other.rank == rank)
     {
-        return Err(Error::Usage(format!(
+        return Err(ReadError::Refused(format!(
             "{} and {} could both be {}, and they differ; keep only the one to grade",
             best.path, equal.source.path, best.file
         )));
@@ -78,11 +78,11 @@ pub(super) struct Unread {
     pub why: String,
 }
 
-pub(super) fn text_of(entry: &Entry) -> Result<Decoded> {
+pub(super) fn text_of(entry: &Entry) -> ReadResult<Decoded> {
     let decoded = decode(&entry.bytes(LARGEST_SOURCE)?);
     let is_document = ["{\\rtf", "%PDF", "PK\u{3}\u{4}"].iter().any(|magic| decoded.text.starts_with(magic));
     if is_document || decoded.text.matches('\0').count() > 8 {
-        return Err(Error::Usage(format!(
+        return Err(ReadError::Refused(format!(
             "{} is not plain text; save the code from a code editor",
             entry.path
         )));

@@ -1,15 +1,12 @@
 //! Finds the write-up of a manual part. A problem with a write-up never stops the code from being graded.
 
 use super::limits::LARGEST_DOCUMENT;
+use super::limits::{ReadError, ReadResult};
 use super::names::{Fit, extension_of, fit_by_name, named_after, stem_of};
-use super::submission::{Document, Submission};
+use super::submission::{Document, PassedOver, Submission};
 use super::upload::Entry;
 use crate::course::Kata;
-use crate::error::{Error, Result};
-use crate::text::joined;
 
-/// Starts each note about a write-up that is not as asked. A class's results repeat these notes for staff.
-pub(crate) const WRITE_UP_NOTE: &str = "Write-up: ";
 /// A file of one of these types may be a write-up, whatever its name.
 const DOCUMENT_TYPES: [&str; 7] = [".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages", ".md"];
 const MOST_COMPARED: usize = 10;
@@ -54,13 +51,13 @@ pub(super) fn add(
     entries: &[Entry],
     kata: &Kata,
     file: &str,
-) -> Result<Option<String>> {
+) -> ReadResult<Option<String>> {
     let found = candidates(entries, kata, file);
     let Some((best, others)) = found.split_first() else { return Ok(None) };
     let digest = match best.digest(LARGEST_DOCUMENT) {
         Ok(digest) => digest,
-        Err(Error::Usage(why)) => {
-            submission.notes.push(format!("{WRITE_UP_NOTE}{why}."));
+        Err(ReadError::Refused(why)) => {
+            note_problem(submission, format!("{why}."));
             return Ok(None);
         }
         Err(fault) => return Err(fault),
@@ -68,19 +65,24 @@ pub(super) fn add(
     let extension = extension_of(best.name()).to_lowercase();
     let mut name = file.to_owned();
     if fit_by_name(best.name(), file).is_none() && extension != extension_of(file).to_lowercase() {
-        submission.notes.push(format!("{WRITE_UP_NOTE}{} is there, but {file} was asked for.", best.path));
+        note_problem(submission, format!("{} is there, but {file} was asked for.", best.path));
         name = format!("{}{extension}", stem_of(file));
     } else if best.name() != file {
         submission.notes.push(format!("{} was used as {file}.", best.path));
     }
     let differs = |other: &&&Entry| other.digest(LARGEST_DOCUMENT).ok().as_ref() != Some(&digest);
-    let rivals: Vec<&String> =
-        others.iter().take(MOST_COMPARED).filter(differs).map(|other| &other.path).collect();
+    let rivals: Vec<String> =
+        others.iter().take(MOST_COMPARED).filter(differs).map(|other| other.path.clone()).collect();
     if !rivals.is_empty() {
-        submission.passed_over.push(format!("{} (the write-up is {})", joined(&rivals, ", "), best.path));
-        submission.notes.push(format!("{} could also be {file}.", joined(&rivals, " or ")));
+        submission.notes.push(format!("{} could also be {file}.", rivals.join(" or ")));
+        submission.passed_over.push(PassedOver::WriteUp { rivals, used: best.path.clone() });
     }
     submission.names.insert(name.clone(), best.path.clone());
     submission.documents.insert(name, Document { entry: (*best).clone(), digest: digest.clone() });
     Ok(Some(digest))
+}
+
+fn note_problem(submission: &mut Submission, problem: String) {
+    submission.notes.push(format!("Write-up: {problem}"));
+    submission.write_up_problems.push(problem);
 }

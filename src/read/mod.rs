@@ -24,14 +24,10 @@ pub use search::infer;
 pub use submission::Submission;
 pub use upload::Upload;
 
-pub(crate) use archive::is_archive_name;
-pub(crate) use documents::WRITE_UP_NOTE;
+pub(crate) use archive::{Archive, is_archive_name};
+pub(crate) use encoding::decode;
+pub(crate) use limits::{LARGEST_DOCUMENT, LARGEST_SOURCE, ReadError, ReadResult};
+pub(crate) use reading::submission_in;
 pub(crate) use search::is_named_after;
-pub(crate) use upload::file_digest;
-
-pub(crate) use {
-    archive::Archive,
-    encoding::decode,
-    limits::{LARGEST_DOCUMENT, LARGEST_SOURCE},
-    upload::{Entry, is_litter},
-};
+pub(crate) use submission::PassedOver;
+pub(crate) use upload::{Entry, file_digest, is_litter};

@@ -3,12 +3,12 @@
 //! An untouched skeleton never wins over work. Other work that differs is named as a rival.
 
 use super::chosen::{MOST_INSPECTED, MOST_RIVALS, Unread, Work, text_of};
+use super::limits::{ReadError, ReadResult};
 use super::names::{Fit, fit_by_name, is_editors_backup, may_be_code};
 use super::package_tree::{Skeleton, Tree, defined_names, file_name, has_half};
 use super::upload::{Entry, Upload};
 use crate::course::Kata;
 use crate::course::package::{CARGO_TOML, SOURCE_FOLDER};
-use crate::error::{Error, Result};
 use crate::syntax::folder_of;
 use crate::text::joined;
 use std::collections::BTreeSet;
@@ -50,7 +50,7 @@ pub(super) fn work(
     entries: &[Entry],
     kata: &Kata,
     unread: &mut Vec<Unread>,
-) -> Result<Work> {
+) -> ReadResult<Work> {
     let skeleton = Skeleton::of(kata);
     let mut folders = Vec::new();
     for folder in source_folders(entries, &skeleton) {
@@ -64,13 +64,13 @@ pub(super) fn work(
         match Tree::in_folder(entries, &skeleton, &folder) {
             Ok(Some(tree)) => candidates.push(candidate(upload, &skeleton, tree, naming)),
             Ok(None) => {}
-            Err(Error::Usage(why)) => refused.push((naming, Unread { path: folder, why })),
+            Err(ReadError::Refused(why)) => refused.push((naming, Unread { path: folder, why })),
             Err(fault) => return Err(fault),
         }
     }
     if !candidates.iter().any(Candidate::is_work) {
         if let Some((_, first)) = refused.first() {
-            return Err(Error::Usage(first.why.clone()));
+            return Err(ReadError::Refused(first.why.clone()));
         }
         for tree in roots_by_contents(entries, &skeleton, &candidates)? {
             let naming = naming(upload, entries, kata, &tree.folder);
@@ -104,7 +104,7 @@ fn candidate(upload: &Upload, skeleton: &Skeleton, tree: Tree, naming: Naming) -
 }
 
 /// The work of the best candidate. It is an error if another that differs is just as good.
-fn best_of(mut others: Vec<Candidate>) -> Result<Work> {
+fn best_of(mut others: Vec<Candidate>) -> ReadResult<Work> {
     if others.is_empty() {
         return Ok(Work::default());
     }
@@ -118,7 +118,7 @@ fn best_of(mut others: Vec<Candidate>) -> Result<Work> {
     if !best.rank.is_untouched
         && let Some(equal) = others.iter().find(|other| other.rank == best.rank)
     {
-        return Err(Error::Usage(format!(
+        return Err(ReadError::Refused(format!(
             "{graded} and {} could both be the work, and they differ; keep only the one to grade",
             equal.tree.first_path()
         )));
@@ -211,7 +211,7 @@ fn package_name(manifest: &str) -> Option<String> {
 }
 
 /// The files of any name that define the items of the kata's root file, each with the modules beside it.
-fn roots_by_contents(entries: &[Entry], skeleton: &Skeleton, known: &[Candidate]) -> Result<Vec<Tree>> {
+fn roots_by_contents(entries: &[Entry], skeleton: &Skeleton, known: &[Candidate]) -> ReadResult<Vec<Tree>> {
     let wanted = skeleton.names_in(&skeleton.kata.root_file);
     let is_only_file = entries.len() == 1;
     let is_free = |entry: &&Entry| {
@@ -224,7 +224,7 @@ fn roots_by_contents(entries: &[Entry], skeleton: &Skeleton, known: &[Candidate]
     for entry in entries.iter().filter(may_be_work).filter(is_free).take(MOST_INSPECTED) {
         let text = match text_of(entry) {
             Ok(decoded) => decoded.text,
-            Err(Error::Usage(_)) if !is_only_file || !may_be_code(entry.name()) => continue,
+            Err(ReadError::Refused(_)) if !is_only_file || !may_be_code(entry.name()) => continue,
             Err(error) => return Err(error),
         };
         // A skeleton may define nothing, and then a lone Rust file is the only clue.

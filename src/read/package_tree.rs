@@ -4,12 +4,12 @@
 
 use super::chosen::{self, MOST_INSPECTED, Source, is_untouched, text_of};
 use super::encoding::Decoded;
+use super::limits::{ReadError, ReadResult};
 use super::limits::{require_package_within_limits, require_within_limits};
 use super::names::{Fit, fit_by_name, named_after};
 use super::upload::Entry;
 use crate::course::package::{LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
 use crate::course::{Kata, handout};
-use crate::error::{Error, Result};
 use crate::syntax::{self, Sources, folder_of};
 use std::collections::BTreeSet;
 
@@ -96,12 +96,12 @@ pub(super) struct Tree {
 
 impl Tree {
     /// The modules in this folder. `None` if there are none.
-    pub fn in_folder(entries: &[Entry], skeleton: &Skeleton, folder: &str) -> Result<Option<Tree>> {
+    pub fn in_folder(entries: &[Entry], skeleton: &Skeleton, folder: &str) -> ReadResult<Option<Tree>> {
         Collector::new(entries, skeleton, folder).collect()
     }
 
     /// The modules that this file leads to, as the kata's root file.
-    pub fn from_root(entries: &[Entry], skeleton: &Skeleton, root: &Entry) -> Result<Option<Tree>> {
+    pub fn from_root(entries: &[Entry], skeleton: &Skeleton, root: &Entry) -> ReadResult<Option<Tree>> {
         let mut collector = Collector::new(entries, skeleton, root.folder());
         let file = skeleton.kata.root_file.clone();
         collector.tried.insert(file.clone());
@@ -181,7 +181,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn collect(mut self) -> Result<Option<Tree>> {
+    fn collect(mut self) -> ReadResult<Option<Tree>> {
         // A program that the student adds to a library is for trying things out, and no check runs it.
         let has_program = self.skeleton.text(PROGRAM).is_some();
         let roots = if has_program { &[LIBRARY, PROGRAM][..] } else { &[LIBRARY] };
@@ -205,7 +205,7 @@ impl<'a> Collector<'a> {
     }
 
     /// Takes a file for each module, given as the paths that its file may have. Returns whether any was new.
-    fn look_for(&mut self, mut modules: Vec<Vec<String>>) -> Result<bool> {
+    fn look_for(&mut self, mut modules: Vec<Vec<String>>) -> ReadResult<bool> {
         let count = self.texts.len();
         // `#[path]` can lead out of `src/`.
         let is_in_src = |place: &String| place.split('/').all(|name| !matches!(name, "" | "." | ".."));
@@ -220,7 +220,7 @@ impl<'a> Collector<'a> {
         Ok(self.texts.len() > count)
     }
 
-    fn take(&mut self, places: &[String]) -> Result<()> {
+    fn take(&mut self, places: &[String]) -> ReadResult<()> {
         let in_skeleton = places.iter().find_map(|place| Some((place, self.skeleton.text(place)?)));
         if let Some((file, text)) = in_skeleton
             && self.skeleton.is_given(file)
@@ -240,13 +240,13 @@ impl<'a> Collector<'a> {
         self.add_from_skeleton(file, text)
     }
 
-    fn add_from_skeleton(&mut self, file: &str, text: &str) -> Result<()> {
+    fn add_from_skeleton(&mut self, file: &str, text: &str) -> ReadResult<()> {
         self.tree.from_skeleton.push(file.to_owned());
         let decoded = Decoded { text: text.to_owned(), saved_as: None, other_encoding: None };
         self.add(Source { file: file.to_owned(), path: file.to_owned(), decoded, rivals: Vec::new() })
     }
 
-    fn add(&mut self, source: Source) -> Result<()> {
+    fn add(&mut self, source: Source) -> ReadResult<()> {
         require_within_limits(&source.path, &source.decoded.text)?;
         self.texts.insert(source.file.clone(), source.decoded.text.clone());
         self.tree.sources.push(source);
@@ -263,7 +263,7 @@ impl<'a> Collector<'a> {
     }
 
     /// The files that could be at one of the places. `usual` is the place at which the skeleton has the module.
-    fn candidates(&self, places: &[String], usual: Option<&String>) -> Result<Vec<Candidate>> {
+    fn candidates(&self, places: &[String], usual: Option<&String>) -> ReadResult<Vec<Candidate>> {
         let may_be_flat = file_name(self.tree.folder.trim_end_matches('/')) != "src";
         let skeleton_text = usual.and_then(|file| self.skeleton.text(file));
         let mut found = Vec::new();
@@ -281,7 +281,7 @@ impl<'a> Collector<'a> {
                     continue;
                 }
                 let decoded = match text_of(entry) {
-                    Err(Error::Usage(_)) if entry.path != path && self.has(&path) => continue,
+                    Err(ReadError::Refused(_)) if entry.path != path && self.has(&path) => continue,
                     other => other?,
                 };
                 let like = usual.unwrap_or(place);

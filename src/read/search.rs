@@ -1,6 +1,7 @@
 //! Searches an upload, with the archives in it, for one kata's work or for the kata that it is for.
 
 use super::chosen::{MOST_RIVALS, Unread, Work};
+use super::limits::{ReadError, ReadResult};
 use super::names::Fit;
 use super::upload::{Entry, Upload};
 use super::{choose, package};
@@ -23,7 +24,7 @@ pub(super) struct Searched {
 }
 
 /// Finds the kata's code in the upload.
-pub(super) fn search(upload: &Upload, kata: &Kata) -> Result<Searched> {
+pub(super) fn search(upload: &Upload, kata: &Kata) -> ReadResult<Searched> {
     let mut unread = Vec::new();
     let entries = unpacked(upload, &mut unread)?;
     let mut work = if kata.is_package() {
@@ -32,7 +33,7 @@ pub(super) fn search(upload: &Upload, kata: &Kata) -> Result<Searched> {
         choose::work(upload, &entries, kata, &mut unread)?
     };
     for Unread { path, why } in unread.into_iter().take(MOST_RIVALS) {
-        let Some(first) = work.sources.first_mut() else { return Err(Error::Usage(why)) };
+        let Some(first) = work.sources.first_mut() else { return Err(ReadError::Refused(why)) };
         work.notes.push(format!("{why}."));
         first.rivals.push(path);
     }
@@ -40,7 +41,7 @@ pub(super) fn search(upload: &Upload, kata: &Kata) -> Result<Searched> {
 }
 
 /// The upload's files, with each archive replaced by what it holds. The rest go to `unread`.
-fn unpacked(upload: &Upload, unread: &mut Vec<Unread>) -> Result<Vec<Entry>> {
+fn unpacked(upload: &Upload, unread: &mut Vec<Unread>) -> ReadResult<Vec<Entry>> {
     let mut entries = upload.entries.clone();
     for _ in 0..DEEPEST_ARCHIVE {
         let archives: Vec<Entry> = entries.iter().filter(|entry| entry.is_archive()).cloned().collect();
@@ -51,7 +52,7 @@ fn unpacked(upload: &Upload, unread: &mut Vec<Unread>) -> Result<Vec<Entry>> {
         for archive in &archives {
             let inside = match archive.unzipped() {
                 Ok(inside) => inside,
-                Err(Error::Usage(why)) => {
+                Err(ReadError::Refused(why)) => {
                     unread.push(Unread { path: archive.path.clone(), why });
                     continue;
                 }
@@ -108,7 +109,7 @@ pub fn infer<'a>(upload: &Upload, katas: &'a [Kata]) -> Result<&'a Kata> {
         return Err(Error::Usage(format!("{label} has work for {ids}; choose one with --kata")));
     }
     if let Some(error) = first_error {
-        return Err(error);
+        return Err(error.into());
     }
     let mut files: Vec<&String> = Vec::new();
     for kata in katas {

@@ -17,11 +17,30 @@ pub struct Submission {
     pub(crate) names: BTreeMap<String, String>,
     pub(crate) documents: BTreeMap<String, Document>,
     pub(crate) notes: Vec<String>,
-    /// Files that may hold the work too, and were not graded.
-    pub(crate) passed_over: Vec<String>,
+    /// What the notes say of a write-up that is not as asked. A class's results repeat it for staff.
+    pub(crate) write_up_problems: Vec<String>,
+    pub(crate) passed_over: Vec<PassedOver>,
     pub(crate) hash: String,
     /// Where it is edited, if it is likely to be checked there again.
     pub(crate) home: Option<PathBuf>,
+}
+
+/// Files that may hold the work too, beside the one that was taken.
+#[derive(Clone, PartialEq)]
+pub(crate) enum PassedOver {
+    Code { rivals: Vec<String>, graded: String },
+    WriteUp { rivals: Vec<String>, used: String },
+}
+
+impl std::fmt::Display for PassedOver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            PassedOver::Code { rivals, graded } => write!(f, "{} (graded: {graded})", rivals.join(", ")),
+            PassedOver::WriteUp { rivals, used } => {
+                write!(f, "{} (the write-up is {used})", rivals.join(", "))
+            }
+        }
+    }
 }
 
 /// The write-up of a manual part.

@@ -1,7 +1,7 @@
 //! Reads tar archives, with or without gzip. A tar has no index, so one is made here.
 
 use super::archive_parts::{Index, Source, temporary_file, too_many_entries, unreadable};
-use crate::error::{Error, Result};
+use super::limits::{ReadError, ReadResult};
 use std::io::{self, Read, Seek, SeekFrom};
 
 const LARGEST_UNPACKED: u64 = 2 << 30;
@@ -19,7 +19,11 @@ pub(super) struct Tarball {
 }
 
 impl Tarball {
-    pub(super) fn open(source: Box<dyn Source>, name: &str, most_entries: usize) -> Result<(Tarball, Index)> {
+    pub(super) fn open(
+        source: Box<dyn Source>,
+        name: &str,
+        most_entries: usize,
+    ) -> ReadResult<(Tarball, Index)> {
         let failed = |why: io::Error| unreadable(name, &why);
         let mut tar = tar::Archive::new(without_gzip(source, name)?);
         let mut index = Index::default();
@@ -54,7 +58,7 @@ impl Tarball {
 }
 
 /// The plain tar. Its first bytes tell whether it is compressed, since browsers unpack a file and keep its name.
-fn without_gzip(mut source: Box<dyn Source>, name: &str) -> Result<Box<dyn Source>> {
+fn without_gzip(mut source: Box<dyn Source>, name: &str) -> ReadResult<Box<dyn Source>> {
     let failed = |why: io::Error| unreadable(name, &why);
     let mut magic = Vec::new();
     source.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut magic).map_err(failed)?;
@@ -65,7 +69,7 @@ fn without_gzip(mut source: Box<dyn Source>, name: &str) -> Result<Box<dyn Sourc
     let mut plain = temporary_file();
     let mut decoder = flate2::read::MultiGzDecoder::new(source).take(LARGEST_UNPACKED + 1);
     if io::copy(&mut decoder, &mut plain).map_err(failed)? > LARGEST_UNPACKED {
-        return Err(Error::Usage(format!(
+        return Err(ReadError::Refused(format!(
             "{name} unpacks to more than {} GiB; remove what is not part of the work",
             LARGEST_UNPACKED >> 30
         )));

@@ -2,7 +2,8 @@
 
 use super::archive::{Archive, is_archive_name};
 use super::archive_parts::{read_fault, temporary_file, too_many_entries};
-use crate::error::{AtPath, Error, Result};
+use super::limits::{ReadError, ReadResult};
+use crate::error::{AtPath, Result};
 use crate::files::slashed;
 use sha2::{Digest, Sha256};
 use std::io::{self, Read, Seek};
@@ -65,7 +66,7 @@ impl Upload {
         let label = path.display().to_string();
         let metadata = path.metadata().reading(path)?;
         if metadata.is_dir() {
-            return Upload::of_folder(&label, path);
+            return Ok(Upload::of_folder(&label, path)?);
         }
         if !metadata.is_file() {
             return Err("it is neither a file nor a folder").reading(path);
@@ -76,7 +77,7 @@ impl Upload {
         Ok(Upload { label, entries, notes: Vec::new(), home: None })
     }
 
-    pub(crate) fn of_folder(label: &str, folder: &Path) -> Result<Upload> {
+    pub(crate) fn of_folder(label: &str, folder: &Path) -> ReadResult<Upload> {
         let root = dunce::canonicalize(folder).map_err(|why| read_fault(label, why))?;
         let walk = walkdir::WalkDir::new(&root).min_depth(1).sort_by_file_name().into_iter();
         let mut entries = Vec::new();
@@ -85,7 +86,7 @@ impl Upload {
             walk.filter_entry(|found| !is_litter(&found.file_name().to_string_lossy())).enumerate()
         {
             if count == MOST_ENTRIES {
-                return Err(Error::Usage(format!(
+                return Err(ReadError::Refused(format!(
                     "{label} has more than {MOST_ENTRIES} files; give a folder that has only the work"
                 )));
             }
@@ -143,7 +144,7 @@ impl Entry {
     }
 
     /// The files in this archive, under the paths that they have in it, and without litter.
-    pub(crate) fn unzipped(&self) -> Result<Vec<Entry>> {
+    pub(crate) fn unzipped(&self) -> ReadResult<Vec<Entry>> {
         let archive = self.open_archive(MOST_ARCHIVE_ENTRIES)?;
         let entries = Upload::of("", Entry::all_in(&archive)).entries;
         if entries.len() > MOST_ENTRIES {
@@ -152,7 +153,7 @@ impl Entry {
         Ok(entries)
     }
 
-    pub(crate) fn open_archive(&self, most_entries: usize) -> Result<Arc<Archive>> {
+    pub(crate) fn open_archive(&self, most_entries: usize) -> ReadResult<Arc<Archive>> {
         let failed = |why: io::Error| read_fault(&self.path, why);
         if let Origin::Disk(path) = &self.origin {
             let file = std::fs::File::open(path).map_err(failed)?;
@@ -167,10 +168,10 @@ impl Entry {
         Archive::new(Box::new(copy), &self.path, most_entries)
     }
 
-    fn too_large(&self, limit: u64) -> Error {
+    fn too_large(&self, limit: u64) -> ReadError {
         let limit =
             if limit < 1 << 20 { format!("{} KiB", limit >> 10) } else { format!("{} MiB", limit >> 20) };
-        Error::Usage(format!(
+        ReadError::Refused(format!(
             "{} is larger than the limit of {limit}; remove what is not part of the work",
             self.path
         ))
@@ -178,7 +179,7 @@ impl Entry {
 
     /// Copies the file, unless it has more than `limit` bytes.
     /// Sizes that an archive states are not trusted: the bytes are counted as they come.
-    pub(crate) fn copy_to(&self, limit: u64, out: &mut dyn io::Write) -> Result<()> {
+    pub(crate) fn copy_to(&self, limit: u64, out: &mut dyn io::Write) -> ReadResult<()> {
         let mut copy = |file: &mut dyn Read| io::copy(&mut file.take(limit + 1), out);
         let copied = match &self.origin {
             Origin::Disk(file) => std::fs::File::open(file)
@@ -189,13 +190,13 @@ impl Entry {
         if copied > limit { Err(self.too_large(limit)) } else { Ok(()) }
     }
 
-    pub(crate) fn bytes(&self, limit: u64) -> Result<Vec<u8>> {
+    pub(crate) fn bytes(&self, limit: u64) -> ReadResult<Vec<u8>> {
         let mut bytes = Vec::new();
         self.copy_to(limit, &mut bytes)?;
         Ok(bytes)
     }
 
-    pub(crate) fn digest(&self, limit: u64) -> Result<String> {
+    pub(crate) fn digest(&self, limit: u64) -> ReadResult<String> {
         struct Hashing(Sha256);
         impl io::Write for Hashing {
             fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

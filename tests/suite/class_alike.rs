@@ -12,8 +12,10 @@ fn identical_work_gets_the_results_that_each_would_get_alone() {
     write(class.path("class/s2/mine/Lotto (1).rs"), &code);
     write(class.path("class/s2/mine/report.pdf"), "%PDF-1.4 two");
     write(class.path("class/s3/lotto.rs"), &code);
+    write(class.path("class/s4/lotto.rs"), code.replace('\n', "\r\n"));
+    write(class.path("class/s4/essay.pdf"), "%PDF-1.4 four");
     class.grading(&["class", "--kata", "lotto", "--out", "out"]).output().unwrap();
-    for id in ["s1", "s2", "s3"] {
+    for id in ["s1", "s2", "s3", "s4"] {
         let check = ["check", id, "--kata", "lotto", "--format", "json"];
         let alone = stdout(kata(&class.path("class")).args(check), 1);
         assert_eq!(read(class.path(&format!("out/students/{id}/result.json"))), alone);

@@ -8,7 +8,7 @@ mod viewing;
 use crate::browser::Browser;
 use crate::support::*;
 use kata::internals::{self as syntax, Sources};
-use kata::internals::{StudentCode, similar_pairs};
+use kata::internals::{StudentCode, compare};
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
@@ -252,20 +252,20 @@ fn planted_copies_are_the_top_pairs() {
         student: String::clone(id),
         handin: String::clone(id),
         is_earlier: id == "copy of s20",
-        sources,
+        sources: Sources::clone(sources),
     };
     let works: Vec<StudentCode> = class.iter().map(|(id, sources)| work((id, sources))).collect();
-    let pairs = similar_pairs(&works, &kata::internals::skeleton(&kata)).unwrap();
+    let pairs = compare(&works, &kata::internals::skeleton(&kata)).unwrap().pairs;
     for pair in &pairs[..3] {
-        assert_eq!(format!("copy of {}", pair.sides[0].0.student), pair.sides[1].0.student);
-        assert!(pair.share > 0.95 && !pair.sides[1].1.is_empty(), "{}", pair.share);
+        assert_eq!(format!("copy of {}", pair.sides[0].student), pair.sides[1].student);
+        assert!(pair.share > 0.95, "{}", pair.share);
     }
     let untouched = kata::internals::skeleton(&kata);
     let works = ["a", "b"].map(|id| StudentCode {
         student: id.into(),
         handin: id.into(),
         is_earlier: false,
-        sources: &untouched,
+        sources: untouched.clone(),
     });
-    assert!(similar_pairs(&works, &untouched).unwrap().is_empty());
+    assert!(compare(&works, &untouched).unwrap().pairs.is_empty());
 }

@@ -57,6 +57,19 @@ impl Rounds {
 }
 
 #[test]
+fn an_ok_and_an_adjustment_count_in_the_form_that_folders_have_stored() {
+    let rounds = Rounds::new();
+    let late = "--deadline 2026-03-02T12:00Z --late-penalty 10";
+    assert_eq!(rounds.grade(late), "1 waits for marks");
+    let mut stored: serde_json::Value = serde_json::from_str(&read(rounds.0.path("out/class.json"))).unwrap();
+    stored["marks"]["accepted"] = json!(["1ba34d02ee60b82dc1de2f3375f26fd0"]);
+    stored["marks"]["students"]["s1"] =
+        json!([{"field": {"part": "(adjust)"}, "value": "-0.25", "submission": "v2c1c1fdda2"}]);
+    rounds.write("out/class.json", &stored.to_string());
+    assert_eq!(rounds.grade(late), "0.75 final");
+}
+
+#[test]
 fn an_ok_accepts_nothing_that_comes_after_it() {
     let rounds = Rounds::new();
     rounds.write("ta.csv", "student,double,recheck\ns1,0.8,ok\n");

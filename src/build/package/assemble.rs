@@ -150,7 +150,7 @@ impl PackageBuild<'_> {
     fn folder(&self, checks: Checks, code: &KataCode) -> Result<BuildDir> {
         let home = if checks == Checks::Public { self.submission.home.as_deref() } else { None };
         let folder = folder::build_dir(self.builder, self.kata, home)?;
-        for entry in folder.path().read_dir().writing(folder.path())?.flatten() {
+        for entry in folder.path().read_dir().reading_back(folder.path())?.flatten() {
             if entry.path().is_dir() && entry.file_name() != BuildDir::INCREMENTAL {
                 std::fs::remove_dir_all(entry.path()).writing(folder.path())?;
             }

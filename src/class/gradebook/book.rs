@@ -1,11 +1,10 @@
-//! The rows of the whole class.
+//! The rows of the whole class. Making them changes no mark.
 
-use super::handin_result::HandinResult;
+use super::handin_result::HandinResults;
 use super::late::LatePolicy;
 use super::marks::Marks;
-use super::row::Row;
+use super::row::{Row, Setting};
 use crate::class::input::canvas_gradebook::PointsPossible;
-use crate::class::input::concern::{self, Concern};
 use crate::class::input::people::People;
 use crate::course::Part;
 use crate::text::rounded;
@@ -16,60 +15,36 @@ pub struct Gradebook<'a> {
     pub parts: Vec<&'a Part>,
     pub max: f64,
     pub(crate) points_possible: PointsPossible,
-    /// One row for each of the [`People`], in their order.
-    pub rows: Vec<Row>,
+    /// By the student's id.
+    pub rows: BTreeMap<String, Row>,
 }
 
 impl<'a> Gradebook<'a> {
-    /// Makes a row for each student. `results` are for the first of the people, who handed something in.
     pub fn new(
         parts: Vec<&'a Part>,
         class: People,
-        results: Vec<HandinResult>,
-        marks: &mut Marks,
+        mut results: HandinResults,
+        marks: &Marks,
         late: Option<&LatePolicy>,
     ) -> Gradebook<'a> {
-        let mut results = results.into_iter();
-        let is_canvas = class.all.iter().any(|person| person.canvas.is_some());
-        // Each part's score is rounded by itself, so their sum may be a little above the sum of the points.
-        let most = rounded(parts.iter().map(|part| part.points.max(rounded(part.points))).sum());
-        let mut rows = Vec::new();
-        for (at, person) in class.all.iter().enumerate() {
-            let mut row = Row::new(person, results.next(), &parts, marks);
-            if let Some(policy) = late {
-                row.apply_deadline(policy, &class, at, marks);
-            }
-            row.doubt_score_above(most);
-            if person.canvas.is_none() && (row.score().is_some() || row.is_excused()) {
-                if person.fits_two_canvas_ids() {
-                    let why = "the file's name fits two Canvas ids; pass Canvas's gradebook with --roster";
-                    row.concerns.push(concern::waits_because(why));
-                } else if is_canvas {
-                    row.concerns.push((Concern::NotInUpload, "no Canvas id".to_owned()));
-                }
-            }
-            row.drop_settled_doubts(marks);
-            rows.push(row);
+        let mut due_dates = class.all.iter().flat_map(|person| &person.due_date);
+        let setting = Setting {
+            parts: &parts,
+            marks,
+            late,
+            is_canvas: class.all.iter().any(|person| person.canvas.is_some()),
+            is_deadline_in_moodle: late.is_some_and(|policy| due_dates.any(|due| policy.is_deadline(due))),
+        };
+        let mut rows = BTreeMap::new();
+        for person in class.all {
+            let result = results.remove(&person.id);
+            rows.insert(person.id.clone(), Row::new(person, result, &setting));
         }
         let max = rounded(parts.iter().filter(|part| !part.extra).map(|part| part.public_points()).sum());
         Gradebook { parts, max, points_possible: class.points_possible, rows }
     }
 
-    /// The rows, sorted by the student's id.
-    pub fn by_id(&self) -> Vec<&Row> {
-        let mut rows: Vec<&Row> = self.rows.iter().collect();
-        rows.sort_by_key(|row| &row.person.id);
-        rows
-    }
-
-    /// Who has each concern, with its details.
-    pub fn concerns(&self) -> BTreeMap<Concern, Vec<(&Row, &str)>> {
-        let mut all = BTreeMap::<Concern, Vec<(&Row, &str)>>::new();
-        for row in self.by_id() {
-            for (concern, details) in &row.concerns {
-                all.entry(*concern).or_default().push((row, details));
-            }
-        }
-        all
+    pub(crate) fn has_sections(&self) -> bool {
+        self.rows.values().any(|row| !row.person.sections.is_empty())
     }
 }

@@ -4,43 +4,44 @@ use super::field::Field;
 use super::handin_result::HandinResult;
 use super::marks::Marks;
 use super::score_under::{AutomaticScores, ScoreUnder};
+use crate::course::Part;
 use crate::syntax::Sources;
+use crate::text::rounded;
 
-/// What this run has found for one student.
-pub(super) struct CurrentWork<'a> {
-    pub(super) student: &'a str,
-    pub(super) version: &'a str,
-    pub(super) result: Option<&'a HandinResult>,
-}
-
-impl CurrentWork<'_> {
-    fn scores(&self) -> Option<AutomaticScores> {
-        Some(AutomaticScores::of(&self.result?.graded()?.grade, self.version))
-    }
-
-    /// The scores that a marker has seen: the last run's, unless the hand-in is new.
-    fn scores_seen(&self, marks: &Marks) -> Option<AutomaticScores> {
-        match marks.automatic.get(self.student) {
-            Some(last) if last.submission == self.version => Some(last.clone()),
-            _ => self.scores(),
+impl Marks {
+    /// Ties the student's new marks and comments to what this run has found for them.
+    pub(crate) fn tie_to_work(&mut self, student: &str, result: Option<&HandinResult>, parts: &[&Part]) {
+        let version = HandinResult::version(result);
+        // A sheet need not say which hand-in its marks are for.
+        for mark in self.students.get_mut(student).into_iter().flatten() {
+            if mark.submission.is_empty() {
+                mark.submission = version.clone();
+            }
         }
-    }
-
-    /// Finds each comment's line in this hand-in.
-    pub(super) fn follow_comments(&self, marks: &mut Marks) {
-        let Some(comments) = marks.comments.get_mut(self.student) else { return };
-        match self.result {
-            Some(HandinResult::Graded(graded)) => comments.follow(&graded.sources, self.version),
-            Some(HandinResult::Refused(_)) | None => comments.follow(&Sources::new(), self.version),
-            // The code was not read, so nothing is known of it.
-            Some(HandinResult::Fault(_)) => {}
+        if let Some(comments) = self.comments.get_mut(student) {
+            match result {
+                Some(HandinResult::Graded(graded)) => comments.follow(&graded.sources, &version),
+                Some(HandinResult::Refused(_)) | None => comments.follow(&Sources::new(), &version),
+                // The code was not read, so nothing is known of it.
+                Some(HandinResult::Fault(_)) => {}
+            }
         }
+        let Some(graded) = result.and_then(HandinResult::graded) else { return };
+        let mut now = AutomaticScores::of(&graded.grade, &version);
+        let last = self.automatic.remove(student);
+        // A marker has seen the last run's scores, unless the hand-in is new.
+        let seen = last.as_ref().filter(|last| last.submission == version).unwrap_or(&now);
+        self.drop_copied_scores(student, seen);
+        self.record_scores_under(student, seen, &now, parts);
+        if let Some(last) = last {
+            now.follow(last);
+        }
+        self.automatic.insert(student.to_owned(), now);
     }
 
     /// Removes each new part score that is the grader's own, so that the part goes on following the grader.
-    pub(super) fn drop_copied_scores(&self, marks: &mut Marks) {
-        let Some(seen) = self.scores_seen(marks) else { return };
-        let Some(own) = marks.students.get_mut(self.student) else { return };
+    fn drop_copied_scores(&mut self, student: &str, seen: &AutomaticScores) {
+        let Some(own) = self.students.get_mut(student) else { return };
         for mark in own.iter_mut() {
             if mark.under.is_none() && seen.has_part_score(&mark.field, &mark.value) {
                 mark.value.clear();
@@ -49,38 +50,47 @@ impl CurrentWork<'_> {
         own.retain(|mark| !mark.value.is_empty() || !mark.replaced.is_empty());
     }
 
-    /// Records the score under each new mark, and describes each that is no longer what was recorded.
-    ///
-    /// `entered` is the sum of all points that people have entered, other than an override.
-    pub(super) fn changes_under(&self, marks: &mut Marks, entered: f64) -> Vec<String> {
-        let (Some(seen), Some(mut now)) = (self.scores_seen(marks), self.scores()) else { return Vec::new() };
-        let mut changes = Vec::new();
-        for mark in marks.students.get_mut(self.student).into_iter().flatten() {
-            let Some(automatic) = now.under(&mark.field) else { continue };
-            // A mark for another hand-in is flagged for that.
-            if mark.value.is_empty() || mark.submission != self.version {
-                continue;
+    fn record_scores_under(
+        &mut self,
+        student: &str,
+        seen: &AutomaticScores,
+        now: &AutomaticScores,
+        parts: &[&Part],
+    ) {
+        let entered = self.entered_sum(student, parts);
+        for mark in self.students.get_mut(student).into_iter().flatten() {
+            let Some(automatic) = now.under(mark) else { continue };
+            let first = ScoreUnder { automatic: seen.under(mark).unwrap_or(automatic), entered: None };
+            let under = mark.under.get_or_insert(first);
+            if mark.field == Field::Override {
+                under.entered.get_or_insert(entered);
             }
-            let first = ScoreUnder { automatic: seen.under(&mark.field).unwrap_or(automatic), entered: None };
-            let then = mark.under.get_or_insert(first);
-            if then.automatic != automatic {
+        }
+    }
+
+    /// The sum of all points that people have entered, other than an override.
+    fn entered_sum(&self, student: &str, parts: &[&Part]) -> f64 {
+        let fields = parts.iter().map(|part| Field::Part(part.id.clone())).chain([Field::adjustment()]);
+        rounded(fields.filter_map(|field| self.points(student, &field)).sum())
+    }
+
+    /// Describes each score under a mark that is no longer what was recorded. The student must have a grade.
+    pub(crate) fn changes_under(&self, student: &str, parts: &[&Part]) -> Vec<String> {
+        let mut changes = Vec::new();
+        for mark in self.students.get(student).into_iter().flatten() {
+            let now = self.automatic.get(student).and_then(|scores| scores.under(mark));
+            let (Some(then), Some(now)) = (mark.under, now) else { continue };
+            if then.automatic != now {
                 let column = mark.field.column();
                 changes.push(format!(
-                    "the automatic score under `{column}` was {}, and is now {automatic}",
+                    "the automatic score under `{column}` was {}, and is now {now}",
                     then.automatic
                 ));
             }
-            if mark.field == Field::Override {
-                let entered_then = *then.entered.get_or_insert(entered);
-                if entered_then != entered {
-                    changes.push("the marks under `override` have changed, and are not counted".to_owned());
-                }
+            if then.entered.is_some_and(|entered| entered != self.entered_sum(student, parts)) {
+                changes.push("the marks under `override` have changed, and are not counted".to_owned());
             }
         }
-        if let Some(last) = marks.automatic.remove(self.student) {
-            now.follow(last);
-        }
-        marks.automatic.insert(self.student.to_owned(), now);
         changes
     }
 }

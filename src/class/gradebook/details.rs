@@ -1,73 +1,51 @@
-//! What is shown with a row and never changes its score: the section, comments on lines of code, and leads.
-//!
-//! All that does change a score is in the [`Row`], so `Row::score` and `Row::status` need nothing from here.
+//! Leads: what a person may want to follow up in a row. They hold no score back.
 
-use super::book::Gradebook;
 use super::field::{ADJUSTMENT, Field};
-use super::line_comments::LineComment;
 use super::marks::Marks;
 use super::row::Row;
-use std::collections::BTreeMap;
+use crate::course::Part;
 
-/// The details of every row, by the student's id.
-#[derive(Default)]
-pub(crate) struct Details {
-    students: BTreeMap<String, RowDetails>,
+/// An item for `attention`.
+pub(crate) enum Lead {
+    Note(String),
+    /// The page has the whole group elsewhere. So it shows only `in_short`, if even that.
+    InGroup {
+        in_full: String,
+        in_short: Option<String>,
+    },
 }
 
-/// The details of one row.
-#[derive(Default)]
-pub(crate) struct RowDetails {
-    pub(crate) section: Option<String>,
-    /// In the order of their files and lines.
-    pub(crate) line_comments: Vec<LineComment>,
-    /// Items for `attention` that a person may want to follow up. They hold no score back.
-    pub(crate) leads: Vec<String>,
-}
+impl Lead {
+    pub(crate) fn in_full(&self) -> Option<&String> {
+        let (Lead::Note(text) | Lead::InGroup { in_full: text, .. }) = self;
+        Some(text)
+    }
 
-static NO_DETAILS: RowDetails = RowDetails { section: None, line_comments: Vec::new(), leads: Vec::new() };
-
-impl Details {
-    /// The details that come from the marks. Sections and leads are added with [`Details::of_mut`].
-    pub(crate) fn new(book: &Gradebook, marks: &Marks) -> Details {
-        let mut details = Details::default();
-        for row in &book.rows {
-            let own = details.of_mut(&row.person.id);
-            if let Some(comments) = marks.comments.get(&row.person.id) {
-                own.line_comments = comments.shown();
-                own.leads.extend(comments.to_recheck(&row.version));
-            }
-            own.leads.extend(uncounted_points(row, book));
-            own.leads.extend(marks_for_other_parts(row, book, marks));
+    pub(crate) fn in_short(&self) -> Option<&String> {
+        match self {
+            Lead::Note(text) => Some(text),
+            Lead::InGroup { in_short, .. } => in_short.as_ref(),
         }
-        details
     }
+}
 
-    pub(crate) fn of(&self, row: &Row) -> &RowDetails {
-        self.students.get(&row.person.id).unwrap_or(&NO_DETAILS)
+/// The leads that the hand-in, its grade and the marks give.
+pub(super) fn leads_of(row: &Row, parts: &[&Part], marks: &Marks) -> Vec<Lead> {
+    let mut notes = row.write_up_problems().to_vec();
+    if let Some(graded) = row.graded() {
+        notes.extend(graded.grade.doubts.iter().cloned());
     }
-
-    pub(crate) fn of_mut(&mut self, student: &str) -> &mut RowDetails {
-        self.students.entry(student.to_owned()).or_default()
+    if let Some(comments) = marks.comments.get(&row.person.id) {
+        notes.extend(comments.to_recheck(&row.version));
     }
-
-    pub(crate) fn has_sections(&self) -> bool {
-        self.students.values().any(|details| details.section.is_some())
-    }
-
-    /// All that staff should look at in the row, in one line.
-    pub(crate) fn attention(&self, row: &Row) -> String {
-        let details = self.of(row);
-        let mut items = vec![row.attention()];
-        items.extend(details.leads.iter().cloned());
-        items.retain(|item| !item.is_empty());
-        items.join("; ")
-    }
+    notes.extend(uncounted_points(row, parts));
+    notes.extend(marks_for_other_parts(row, parts, marks));
+    notes.into_iter().map(Lead::Note).collect()
 }
 
 /// Says which adjustment or set scores of the row change nothing, and why.
-fn uncounted_points(row: &Row, book: &Gradebook) -> Option<String> {
-    let automatic = book.parts.iter().filter(|part| !part.is_manual()).map(|part| part.id.as_str());
+fn uncounted_points(row: &Row, parts: &[&Part]) -> Option<String> {
+    let automatic = parts.iter().filter(|part| !part.is_manual()).map(|part| part.id.as_str());
     let mut columns: Vec<&str> = automatic.filter(|id| row.entered_points(id).is_some()).collect();
     if row.adjustment().is_some() {
         columns.push("adjust");
@@ -89,11 +67,11 @@ fn uncounted_points(row: &Row, book: &Gradebook) -> Option<String> {
 }
 
 /// Names the row's marks for parts that this run does not grade.
-fn marks_for_other_parts(row: &Row, book: &Gradebook, marks: &Marks) -> Option<String> {
+fn marks_for_other_parts(row: &Row, parts: &[&Part], marks: &Marks) -> Option<String> {
     let mut columns = Vec::new();
     for mark in marks.students.get(&row.person.id)? {
         let Field::Part(id) = &mark.field else { continue };
-        let is_counted = id == ADJUSTMENT || book.parts.iter().any(|part| part.id == *id);
+        let is_counted = id == ADJUSTMENT || parts.iter().any(|part| part.id == *id);
         if !is_counted && !mark.value.is_empty() {
             columns.push(mark.field.column());
         }

@@ -1,8 +1,17 @@
 //! What came of grading one hand-in.
 
+use crate::error::Error;
+use crate::read::{PassedOver, ReadError};
 use crate::result::Grade;
 use crate::syntax::Sources;
+use crate::text::digest;
 use std::collections::BTreeMap;
+
+/// Stands for the hand-in of a student who has no work to grade.
+pub(crate) const NO_WORK: &str = "v0";
+
+/// By the student's id.
+pub type HandinResults = BTreeMap<String, HandinResult>;
 
 /// A grade, or the reason why there is none.
 pub enum HandinResult {
@@ -13,7 +22,33 @@ pub enum HandinResult {
     Fault(String),
 }
 
+impl From<ReadError> for HandinResult {
+    fn from(error: ReadError) -> HandinResult {
+        match error {
+            ReadError::Refused(why) => HandinResult::Refused(why),
+            ReadError::Fault(why) => HandinResult::Fault(why),
+        }
+    }
+}
+
+/// Any failure outside the read stage is the grader's.
+impl From<Error> for HandinResult {
+    fn from(error: Error) -> HandinResult {
+        HandinResult::Fault(error.to_string())
+    }
+}
+
 impl HandinResult {
+    /// Names the hand-in in the marks sheet. It starts with a letter, or a spreadsheet might take it for a number.
+    pub fn version(result: Option<&HandinResult>) -> String {
+        match result {
+            Some(HandinResult::Graded(graded)) => format!("v{}", &digest([&graded.grade.submission])[..10]),
+            // Marks that are given now will be for the hand-in that a later run grades.
+            Some(HandinResult::Fault(_)) => String::new(),
+            Some(HandinResult::Refused(_)) | None => NO_WORK.to_owned(),
+        }
+    }
+
     pub fn graded(&self) -> Option<&Graded> {
         match self {
             HandinResult::Graded(graded) => Some(graded),
@@ -29,7 +64,8 @@ pub struct Graded {
     pub sources: Sources,
     /// The digest of each write-up, by the name of its copy.
     pub write_ups: BTreeMap<String, String>,
-    pub passed_over: Vec<String>,
+    pub write_up_problems: Vec<String>,
+    pub passed_over: Vec<PassedOver>,
     /// False if an earlier run graded it.
     pub is_new: bool,
 }

@@ -1,7 +1,7 @@
 //! How late a hand-in is, and what that costs. No clock and no file's time is ever read.
 
 use crate::class::input::moment::Moment;
-use crate::class::input::people::Person;
+use crate::class::input::people::{DueDate, Person};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
@@ -78,7 +78,8 @@ impl LatePolicy {
         LatePolicy { deadline, percent_a_day: self.percent_a_day }
     }
 
-    pub(crate) fn is_deadline(&self, due: &Moment) -> bool {
+    pub(crate) fn is_deadline(&self, due: &DueDate) -> bool {
+        let DueDate::At(due) = due else { return true };
         let Deadline { moment, zone } = &self.deadline;
         due.last_instant(zone) == moment.last_instant(zone)
     }

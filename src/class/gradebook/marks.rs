@@ -6,15 +6,13 @@ use super::field::Field;
 use super::late::Extension;
 use super::line_comments::{EnteredComment, StoredComments};
 use super::score_under::{AutomaticScores, ScoreUnder};
+use crate::class::input::doubt::Doubt;
 use crate::class::input::moment::Moment;
 use crate::class::input::people::{People, Person};
 use crate::class::input::sheet::plain;
 use crate::text::digest;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-
-/// Stands for the hand-in of a student who has no work to grade.
-pub(super) const NO_WORK: &str = "v0";
 
 /// One value that a person entered, and the hand-in that it was for.
 #[derive(Clone, Serialize, Deserialize)]
@@ -131,6 +129,10 @@ impl Marks {
 
     pub fn get(&self, student: &str, field: &Field) -> Option<&str> {
         self.mark(student, field).map(|mark| mark.value.as_str()).filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn points(&self, student: &str, field: &Field) -> Option<f64> {
+        self.get(student, field)?.parse().ok()
     }
 
     /// The stored value of the column with this header.
@@ -275,29 +277,22 @@ impl Marks {
         }
     }
 
-    /// Whether a person has accepted this doubt about this hand-in. An `ok` of this run is remembered for later ones.
-    pub(crate) fn accepts(&mut self, student: &str, version: &str, doubt: &str) -> bool {
-        let key = digest([student, version, doubt]);
+    /// Whether a person has accepted this doubt about this hand-in, in this run or an earlier one.
+    pub(crate) fn accepts(&self, student: &str, version: &str, doubt: &Doubt) -> bool {
         let is_confirmed = self.confirmed.iter().any(|confirmation| {
             let is_for_this = confirmation.submission.is_empty() || confirmation.submission == version;
             confirmation.student == student && is_for_this
         });
-        if is_confirmed && !self.accepted.contains(&key) {
-            self.accepted.insert(key.clone());
-            if let Some(ok) = self.page_oks.get_mut(student) {
-                ok.doubts.push(key.clone());
-            }
-        }
-        self.accepted.contains(&key)
+        is_confirmed || self.accepted.contains(&digest([student, version, &doubt.stored_key()]))
     }
 
-    /// Ties to this hand-in each mark whose sheet did not say which hand-in it is for.
-    pub fn settle(&mut self, student: &str, version: &str) {
-        let Some(marks) = self.students.get_mut(student) else { return };
-        for mark in marks {
-            if mark.submission.is_empty() {
-                mark.submission = version.to_owned();
-            }
+    /// Keeps an accepted doubt for later runs.
+    pub(crate) fn remember_accepted(&mut self, student: &str, version: &str, doubt: &Doubt) {
+        let key = digest([student, version, &doubt.stored_key()]);
+        if self.accepted.insert(key.clone())
+            && let Some(ok) = self.page_oks.get_mut(student)
+        {
+            ok.doubts.push(key);
         }
     }
 }

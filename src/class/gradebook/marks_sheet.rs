@@ -2,7 +2,8 @@
 
 use super::changes::{Changes, Entry, Source};
 use super::field::{Field, RECHECK, STUDENT, VERSION, WHO};
-use super::marks::{Confirmation, NO_WORK, OkFrom};
+use super::handin_result::NO_WORK;
+use super::marks::{Confirmation, OkFrom};
 use super::sheet_students::{remove_totals, require_no_student_above_header, student_of};
 use crate::class::input::sheet::{self, Line, Sheet};
 use crate::error::{Error, Result};

@@ -1,17 +1,19 @@
 //! A row of the gradebook: one student's result joined with the marks and the deadline, and what needs a person's eye.
 
-use super::current_work::CurrentWork;
+use super::details::{Lead, leads_of};
 use super::field::{ADJUSTMENT, Field};
 use super::handin_result::{Graded, HandinResult};
 use super::late::{Extension, LatePolicy, Lateness};
-use super::marks::{Marks, NO_WORK};
-use crate::class::input::concern::{self, Concern};
+use super::line_comments::LineComment;
+use super::marks::Marks;
+use crate::class::input::concern::{Concern, Heading};
+use crate::class::input::doubt::Doubt;
 use crate::class::input::moment::Moment;
-use crate::class::input::people::{People, Person};
+use crate::class::input::people::{DueDate, Person};
 use crate::class::input::sheet::EXCUSED;
 use crate::course::Part;
 use crate::result::{PartStatus, Standing};
-use crate::text::{digest, rounded};
+use crate::text::rounded;
 use std::collections::BTreeMap;
 
 /// One student's line in the gradebook.
@@ -19,7 +21,7 @@ pub struct Row {
     pub person: Person,
     /// `None` if nothing was handed in.
     pub finding: Option<HandinResult>,
-    /// Names the hand-in in the marks sheet. It starts with a letter, or a spreadsheet might take it for a number.
+    /// Names the hand-in in the marks sheet.
     pub version: String,
     /// Each manual part's mark, or `None` while it waits for one.
     /// Also the other points that a person has entered: the score of any other part, and the adjustment.
@@ -30,28 +32,46 @@ pub struct Row {
     /// Whether the column `override` has `EX`.
     is_excused_by_override: bool,
     pub comment: Option<String>,
-    pub concerns: Vec<(Concern, String)>,
+    /// In the order of their files and lines.
+    pub(crate) line_comments: Vec<LineComment>,
+    pub concerns: Vec<Concern>,
+    /// The doubts that an `ok` has taken out of `concerns`.
+    pub(crate) accepted: Vec<Doubt>,
+    pub(crate) leads: Vec<Lead>,
+}
+
+/// What the rows of a class have in common.
+pub(super) struct Setting<'a> {
+    pub(super) parts: &'a [&'a Part],
+    pub(super) marks: &'a Marks,
+    pub(super) late: Option<&'a LatePolicy>,
+    /// Whether any student has a Canvas id.
+    pub(super) is_canvas: bool,
+    /// Whether any student has the deadline in Moodle. If none has, an override can't be told from the class's date.
+    pub(super) is_deadline_in_moodle: bool,
 }
 
 /// What a person should look at in the grader's result.
-fn concerns_of(result: Option<&HandinResult>, student: &str, marks: &Marks) -> Vec<(Concern, String)> {
+fn concerns_of(result: Option<&HandinResult>, student: &str, marks: &Marks) -> Vec<Concern> {
     let graded = match result {
-        None => return vec![(Concern::NothingHandedIn, String::new())],
-        Some(HandinResult::Refused(why)) => return vec![(Concern::NoGrade, why.clone())],
-        Some(HandinResult::Fault(why)) => return vec![(Concern::Fault, why.clone())],
+        None => return vec![Concern::NothingHandedIn],
+        Some(HandinResult::Refused(why)) => return vec![Concern::NoGrade(why.clone())],
+        Some(HandinResult::Fault(why)) => return vec![Concern::Fault(why.clone())],
         Some(HandinResult::Graded(graded)) => graded,
     };
-    let mut concerns = vec![
-        (Concern::DoesNotCompile, parts_with(Standing::DoesNotCompile, graded, student, marks)),
-        (Concern::BreaksRule, parts_with(Standing::WorksButBreaksRule, graded, student, marks)),
-        (Concern::SeveralCopies, graded.passed_over.join(", ")),
-    ];
-    concerns.retain(|(_, details)| !details.is_empty());
+    let mut concerns = Vec::new();
+    concerns
+        .extend(parts_with(Standing::DoesNotCompile, graded, student, marks).map(Concern::DoesNotCompile));
+    concerns
+        .extend(parts_with(Standing::WorksButBreaksRule, graded, student, marks).map(Concern::BreaksRule));
+    if !graded.passed_over.is_empty() {
+        concerns.push(Concern::Doubt(Doubt::OtherCopies(graded.passed_over.clone())));
+    }
     concerns
 }
 
 /// A list of the parts that have this standing, with what each would earn unless a person has set its score.
-fn parts_with(standing: Standing, graded: &Graded, student: &str, marks: &Marks) -> String {
+fn parts_with(standing: Standing, graded: &Graded, student: &str, marks: &Marks) -> Option<String> {
     let mut parts = Vec::new();
     for part in graded.grade.parts.iter().filter(|part| part.standing == standing) {
         let mark = marks.get(student, &Field::Part(part.id.clone()));
@@ -60,94 +80,79 @@ fn parts_with(standing: Standing, graded: &Graded, student: &str, marks: &Marks)
             _ => parts.push(part.id.clone()),
         }
     }
-    parts.join(", ")
+    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 impl Row {
-    /// The row before any deadline is applied.
-    pub(super) fn new(
-        person: &Person,
-        finding: Option<HandinResult>,
-        parts: &[&Part],
-        marks: &mut Marks,
-    ) -> Row {
-        let version = match &finding {
-            Some(HandinResult::Graded(graded)) => {
-                format!("v{}", &digest([&graded.grade.submission])[..10])
-            }
-            // Marks that are given now will be for the hand-in that a later run grades.
-            Some(HandinResult::Fault(_)) => String::new(),
-            Some(HandinResult::Refused(_)) | None => NO_WORK.to_owned(),
-        };
+    pub(super) fn new(person: Person, finding: Option<HandinResult>, setting: &Setting) -> Row {
+        let Setting { parts, marks, .. } = *setting;
+        let id = &person.id;
         let mut row = Row {
-            concerns: [concerns_of(finding.as_ref(), &person.id, marks), person.concerns.clone()].concat(),
+            version: HandinResult::version(finding.as_ref()),
             manual: BTreeMap::new(),
             days_late: None,
             penalty: 0.0,
-            overridden: None,
-            is_excused_by_override: false,
-            comment: None,
-            person: person.clone(),
+            overridden: marks.points(id, &Field::Override),
+            is_excused_by_override: marks.get(id, &Field::Override) == Some(EXCUSED),
+            comment: marks.get(id, &Field::Comment).map(str::to_owned),
+            line_comments: marks.comments.get(id).map(|comments| comments.shown()).unwrap_or_default(),
+            concerns: [concerns_of(finding.as_ref(), id, marks), person.concerns.clone()].concat(),
+            accepted: Vec::new(),
+            leads: Vec::new(),
+            person,
             finding,
-            version,
         };
-        marks.settle(&person.id, &row.version);
-        row.current_work().drop_copied_scores(marks);
-        row.current_work().follow_comments(marks);
-        row.enter(marks, parts);
-        if marks.are_for_other(&person.id, &row.version) {
-            row.flag(Concern::ChangedSinceMarked);
+        row.enter_points(marks, parts);
+        row.check_marks(marks, parts);
+        if row.person.is_on_roster == Some(false) {
+            row.concerns.push(Concern::NotOnRoster);
         }
-        let changes = row.current_work().changes_under(marks, rounded(row.manual.values().flatten().sum()));
-        if !changes.is_empty() {
-            row.concerns.push((Concern::ChangedSinceMarked, changes.join("; ")));
-        }
-        if row.overridden.is_some() && row.comment.is_none() {
-            row.flag(Concern::UnexplainedOverride);
-        }
-        if row.overridden.is_some() && person.is_excused_in_canvas {
-            row.flag(Concern::OverrideOfExcused);
-        }
-        if person.is_on_roster == Some(false) {
-            row.flag(Concern::NotOnRoster);
-        }
+        row.apply_deadline(setting);
+        row.check_score(setting);
+        row.drop_settled_doubts(marks);
+        row.leads = leads_of(&row, parts, marks);
         row
     }
 
-    fn current_work(&self) -> CurrentWork<'_> {
-        CurrentWork { student: &self.person.id, version: &self.version, result: self.finding.as_ref() }
-    }
-
-    /// Copies the student's points, override and comment from the marks.
-    fn enter(&mut self, marks: &Marks, parts: &[&Part]) {
-        let entered = |field: Field| marks.get(&self.person.id, &field);
-        let points = |field: Field| entered(field).and_then(|value| value.parse::<f64>().ok());
+    fn enter_points(&mut self, marks: &Marks, parts: &[&Part]) {
         for part in parts {
-            let mark = points(Field::Part(part.id.clone()));
-            if let Some(points) = mark.filter(|points| *points > rounded(part.points).max(part.points)) {
-                let why = format!("{} has {points} points, and is now worth {}", part.id, part.points);
-                self.concerns.push(concern::waits_because(&why));
+            let mark = marks.points(&self.person.id, &Field::Part(part.id.clone()));
+            if let Some(mark) = mark.filter(|mark| *mark > rounded(part.points).max(part.points)) {
+                self.doubt(Doubt::MarkAbovePoints { part: part.id.clone(), mark, points: part.points });
             }
             if part.is_manual() || mark.is_some() {
                 self.manual.insert(part.id.clone(), mark);
             }
         }
-        if let Some(adjustment) = points(Field::adjustment()) {
+        if let Some(adjustment) = marks.points(&self.person.id, &Field::adjustment()) {
             self.manual.insert(ADJUSTMENT.to_owned(), Some(adjustment));
         }
-        self.overridden = points(Field::Override);
-        self.is_excused_by_override = entered(Field::Override) == Some(EXCUSED);
-        self.comment = entered(Field::Comment).map(str::to_owned);
     }
 
-    fn flag(&mut self, concern: Concern) {
-        self.concerns.push((concern, String::new()));
+    fn check_marks(&mut self, marks: &Marks, parts: &[&Part]) {
+        if marks.are_for_other(&self.person.id, &self.version) {
+            self.concerns.push(Concern::ChangedSinceMarked(String::new()));
+        }
+        let changes = marks.changes_under(&self.person.id, parts);
+        if self.graded().is_some() && !changes.is_empty() {
+            self.concerns.push(Concern::ChangedSinceMarked(changes.join("; ")));
+        }
+        if self.overridden.is_some() && self.comment.is_none() {
+            self.concerns.push(Concern::UnexplainedOverride);
+        }
+        if self.overridden.is_some() && self.person.is_excused_in_canvas {
+            self.doubt(Doubt::OverrideOfExcused);
+        }
     }
 
-    /// Counts the days late, and takes the penalty. `at` is the student's place in the class.
-    pub(super) fn apply_deadline(&mut self, policy: &LatePolicy, class: &People, at: usize, marks: &Marks) {
-        let Some(earned) = self.earned() else { return };
-        let person = &class.all[at];
+    fn doubt(&mut self, doubt: Doubt) {
+        self.concerns.push(Concern::Doubt(doubt));
+    }
+
+    /// Counts the days late, and takes the penalty.
+    fn apply_deadline(&mut self, setting: &Setting) {
+        let (Some(policy), Some(earned)) = (setting.late, self.earned()) else { return };
+        let (person, marks) = (&self.person, setting.marks);
         // The time of an earlier hand-in says nothing of this one.
         let submitted = if marks.is_for_other(&person.id, &Field::Submitted, &self.version) {
             None
@@ -158,10 +163,10 @@ impl Row {
             marks.get(&person.id, &Field::Extension).and_then(|value| Extension::parse(value).ok());
         let lateness_by =
             |policy: &LatePolicy| policy.lateness(person, submitted.as_ref(), extension.as_ref());
-        let due = class.due_dates.get(&at).and_then(Option::as_ref);
-        let lateness = match due {
-            Some(due) => lateness_by(&policy.with_due_date(due)),
-            None => lateness_by(policy),
+        let by_deadline = lateness_by(policy);
+        let (lateness, moodles_date) = match &person.due_date {
+            Some(DueDate::At(due)) => (lateness_by(&policy.with_due_date(due)), Some(due.to_string())),
+            Some(DueDate::NotGiven) | None => (by_deadline, None),
         };
         if let Lateness::Days(days) = lateness {
             self.days_late = Some(days);
@@ -171,69 +176,69 @@ impl Row {
         }
         match lateness {
             Lateness::Days(days) => self.penalty = policy.penalty(earned, days),
-            Lateness::Unmeasured => self.flag(Concern::LateByUnknownTime),
-            Lateness::Unknown => self.flag(Concern::NoTime),
+            Lateness::Unmeasured => self.concerns.push(Concern::LateByUnknownTime),
+            Lateness::Unknown => self.doubt(Doubt::NoTime),
         }
-        if person.has_extension && extension.is_none() && self.penalty > 0.0 {
-            self.flag(Concern::ExtensionToEnter);
+        if self.person.has_extension && extension.is_none() && self.penalty > 0.0 {
+            self.concerns.push(Concern::ExtensionToEnter);
         }
-        // If nobody has the deadline in Moodle, an override can't be told from the date of the whole class.
-        let has_deadline = |due: &Option<Moment>| due.as_ref().is_none_or(|due| policy.is_deadline(due));
-        if let Some(due) = due
-            && lateness != lateness_by(policy)
-            && !class.due_dates.values().any(has_deadline)
+        if let Some(due) = moodles_date
+            && lateness != by_deadline
+            && !setting.is_deadline_in_moodle
         {
-            let why =
-                format!("Moodle's due date {due} was used, and nobody there has the date of --deadline");
-            self.concerns.push(concern::waits_because(&why));
+            self.doubt(Doubt::MoodlesDueDate(due));
         }
     }
 
-    /// Doubts a score above `most`, which is all that the parts are worth, with extra credit.
-    pub(super) fn doubt_score_above(&mut self, most: f64) {
+    /// Flags a score that is more than all parts are worth with extra credit, or that Canvas can't be given.
+    fn check_score(&mut self, setting: &Setting) {
+        // Each part's score is rounded by itself, so their sum may be a little above the sum of the points.
+        let most = rounded(setting.parts.iter().map(|part| part.points.max(rounded(part.points))).sum());
         if let Some(score) = self.score().filter(|score| *score > most) {
-            self.concerns.push((Concern::AboveMaximum, format!("{score}, and the most is {most}")));
+            self.doubt(Doubt::AboveMaximum { score, most });
+        }
+        if self.person.canvas.is_none() && (self.score().is_some() || self.is_excused()) {
+            if self.person.fits_two_canvas_ids() {
+                self.doubt(Doubt::TwoCanvasIds);
+            } else if setting.is_canvas {
+                self.concerns.push(Concern::NoCanvasId);
+            }
         }
     }
 
     /// Removes the doubts that a person has settled. An `ok` settles any, and an override most.
-    /// An excused student has no score that could be wrong.
-    pub(super) fn drop_settled_doubts(&mut self, marks: &mut Marks) {
+    fn drop_settled_doubts(&mut self, marks: &Marks) {
         if self.is_excused() {
-            self.concerns.retain(|(concern, details)| {
-                matches!(concern, Concern::Fault | Concern::NotOnRoster | Concern::NotInUpload)
-                    && !concern::is_doubt(*concern, details)
-            });
+            self.concerns.retain(Concern::matters_if_excused);
         }
-        self.concerns.retain(|(concern, details)| {
-            if !concern::is_doubt(*concern, details) {
-                return true;
+        for concern in std::mem::take(&mut self.concerns) {
+            match concern {
+                Concern::Doubt(doubt) if self.overridden.is_some() && doubt.is_settled_by_override() => {}
+                Concern::Doubt(doubt) if marks.accepts(&self.person.id, &self.version, &doubt) => {
+                    self.accepted.push(doubt)
+                }
+                open => self.concerns.push(open),
             }
-            let is_overridden = self.overridden.is_some() && concern.is_settled_by_override();
-            let doubt = format!("{} {details}", *concern as u8);
-            !is_overridden && !marks.accepts(&self.person.id, &self.version, &doubt)
-        });
+        }
     }
 
     /// Whether the score rests on a guess that nobody has accepted yet.
     pub(crate) fn is_in_doubt(&self) -> bool {
-        let is_changed = self.graded().is_some() && self.has(Concern::ChangedSinceMarked);
-        let has_doubt = self.concerns.iter().any(|(concern, details)| concern::is_doubt(*concern, details));
+        let is_changed = self.graded().is_some() && self.has(Heading::ChangedSinceMarked);
+        let has_doubt = self.concerns.iter().any(|concern| matches!(concern, Concern::Doubt(_)));
         self.score().is_some() && (is_changed || has_doubt)
     }
 
-    /// What staff should know of a write-up that is not as it was asked for.
-    pub(crate) fn write_up_notes(&self) -> Vec<&str> {
-        let notes = self.graded().into_iter().flat_map(|graded| &graded.grade.notes);
-        notes.filter_map(|note| note.strip_prefix(crate::read::WRITE_UP_NOTE)).collect()
+    pub(crate) fn write_up_problems(&self) -> &[String] {
+        self.graded().map_or(&[], |graded| &graded.write_up_problems)
     }
 
     pub fn graded(&self) -> Option<&Graded> {
         self.finding.as_ref()?.graded()
     }
 
-    pub fn has(&self, concern: Concern) -> bool {
-        self.concerns.iter().any(|(own, _)| *own == concern)
+    pub fn has(&self, heading: Heading) -> bool {
+        self.concerns.iter().any(|concern| concern.heading() == heading)
     }
 
     /// Whether the student need not do this kata, by `EX` under `override` or in Canvas's gradebook.
@@ -276,7 +281,7 @@ impl Row {
 
     /// The score, once nothing in it waits for a person.
     pub fn upload(&self) -> Option<f64> {
-        let is_held = self.concerns.iter().any(|(concern, _)| concern.holds_upload());
+        let is_held = self.concerns.iter().any(Concern::holds_upload);
         if is_held || self.is_unmarked() || self.is_in_doubt() {
             return None;
         }
@@ -292,37 +297,17 @@ impl Row {
         }
     }
 
-    /// The row's concerns and notes in one line, for staff.
-    pub fn attention(&self) -> String {
+    /// All that staff should look at in the row, in one line. `words_of` words a lead, or leaves it out.
+    pub(crate) fn attention(&self, words_of: fn(&Lead) -> Option<&String>) -> String {
         let mut items = Vec::new();
-        for (concern, details) in &self.concerns {
+        for (heading, details) in self.concerns.iter().map(Concern::shown) {
             if details.is_empty() {
-                items.push(concern.words().to_owned());
+                items.push(heading.words().to_owned());
             } else {
-                items.push(format!("{}: {details}", concern.words()));
+                items.push(format!("{}: {details}", heading.words()));
             }
         }
-        items.extend(self.write_up_notes().into_iter().map(str::to_owned));
-        // A lead for a person to follow. It does not hold the score.
-        items.extend(self.graded().into_iter().flat_map(|graded| graded.grade.doubts.clone()));
+        items.extend(self.leads.iter().filter_map(words_of).cloned());
         items.join("; ")
-    }
-
-    /// What the student is told above the grader's report.
-    pub fn verdict(&self, max: f64) -> String {
-        let mut lines = vec![match (self.score(), self.upload()) {
-            (None, _) if self.is_excused() => {
-                "You are excused from this exercise. It gets no score, and does not count against you."
-                    .to_owned()
-            }
-            (None, _) => "There is no grade yet.".to_owned(),
-            (Some(score), None) => format!("Score so far: {score} of {max}"),
-            (Some(score), _) => format!("Score: {score} of {max}"),
-        }];
-        lines.extend(self.explanation());
-        if let Some(comment) = &self.comment {
-            lines.push(format!("Comment: {comment}"));
-        }
-        lines.join("\n") + "\n"
     }
 }

@@ -1,6 +1,7 @@
 //! The grader's scores that people have replaced with their own.
 
 use super::field::{ADJUSTMENT, Field};
+use super::marks::Mark;
 use crate::result::{Grade, PartStatus};
 use crate::text::rounded;
 use serde::{Deserialize, Serialize};
@@ -56,9 +57,12 @@ impl AutomaticScores {
         self.earlier.retain(|_, scores| !scores.is_empty());
     }
 
-    /// The score that a mark in this field replaces or adjusts, if it does.
-    pub(super) fn under(&self, field: &Field) -> Option<f64> {
-        match field {
+    /// The score that the mark replaces or adjusts, if it does. A mark for another hand-in is flagged for that.
+    pub(super) fn under(&self, mark: &Mark) -> Option<f64> {
+        if mark.value.is_empty() || mark.submission != self.submission {
+            return None;
+        }
+        match &mark.field {
             Field::Override => Some(self.total),
             Field::Part(id) if id == ADJUSTMENT => Some(self.total),
             Field::Part(id) => self.parts.get(id).copied(),

@@ -48,6 +48,24 @@ impl Row {
         Some(rounded(self.earned()? - self.penalty + self.adjustment().unwrap_or(0.0)))
     }
 
+    /// What the student is told above the grader's report.
+    pub fn verdict(&self, max: f64) -> String {
+        let mut lines = vec![match (self.score(), self.upload()) {
+            (None, _) if self.is_excused() => {
+                "You are excused from this exercise. It gets no score, and does not count against you."
+                    .to_owned()
+            }
+            (None, _) => "There is no grade yet.".to_owned(),
+            (Some(score), None) => format!("Score so far: {score} of {max}"),
+            (Some(score), _) => format!("Score: {score} of {max}"),
+        }];
+        lines.extend(self.explanation());
+        if let Some(comment) = &self.comment {
+            lines.push(format!("Comment: {comment}"));
+        }
+        lines.join("\n") + "\n"
+    }
+
     /// A line for each step from the grader's score to the row's, in words that a student may read.
     pub(crate) fn explanation(&self) -> Vec<String> {
         if self.is_excused() {

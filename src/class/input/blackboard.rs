@@ -1,6 +1,6 @@
 //! Who handed in what in Blackboard's download: `title_username_attempt_time_filename`, and a receipt for each attempt.
 
-use super::concern::Concern;
+use super::doubt::Doubt;
 use super::handin::Handin;
 use super::ignored::Ignored;
 use super::items::{Content, Item};
@@ -112,12 +112,11 @@ fn last_attempt(
         ignored.push(Ignored::new(&other.name, "another attempt of this student was graded"));
         let name = as_handed_in(other).name;
         if graded.iter().all(|item| item.name != name) {
-            lacking.push(other.name.as_str());
+            lacking.push(other.name.clone());
         }
     }
     if !lacking.is_empty() {
-        let details = format!("{} (graded: the attempt of {time})", lacking.join(", "));
-        person.concerns.push((Concern::SeveralCopies, details));
+        person.doubt(Doubt::OtherAttempts { files: lacking, graded: time.to_string() });
     }
     Handin::new(person, graded)
 }

@@ -1,8 +1,31 @@
-//! Why a student's row needs a person's eye, the most urgent first.
+//! Why a student's row needs a person's eye.
 
-/// A reason for staff to look at a student's row. Stored marks know each by its place, so add new ones at the end.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+use super::doubt::Doubt;
+
+/// A reason for staff to look at a student's row. Its text is only ever shown.
+#[derive(Clone, PartialEq)]
 pub enum Concern {
+    Doubt(Doubt),
+    Fault(String),
+    NoGrade(String),
+    DoesNotCompile(String),
+    BreaksRule(String),
+    ChangedSinceMarked(String),
+    UnexplainedOverride,
+    LateByUnknownTime,
+    ExtensionToEnter,
+    NothingHandedIn,
+    NotOnRoster,
+    NoCanvasId,
+    NotInWorksheet,
+    LockedInMoodle,
+    /// The hand-in with this id is matched to nobody, and could be theirs.
+    MayHaveHandedIn(String),
+}
+
+/// What concerns are listed under, the most urgent first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Heading {
     Fault,
     NoGrade,
     SeveralCopies,
@@ -21,60 +44,64 @@ pub enum Concern {
     OverrideOfExcused,
 }
 
-impl Concern {
+impl Heading {
     pub fn words(self) -> &'static str {
         match self {
-            Concern::Fault => "the grader failed",
-            Concern::NoGrade => "nothing to grade",
-            Concern::SeveralCopies => "more than one copy of the work",
-            Concern::Namesake => "not clear whose work it is",
-            Concern::DoesNotCompile => "does not compile",
-            Concern::BreaksRule => "works, but breaks a rule",
-            Concern::ChangedSinceMarked => "changed since it was marked",
-            Concern::UnexplainedOverride => "override without a comment",
-            Concern::LateByUnknownTime => "late; enter the time as `submitted`",
-            Concern::ExtensionToEnter => "late, but has an extension; enter it as `extension`",
-            Concern::NoTime => "no time of hand-in, so no late penalty",
-            Concern::NothingHandedIn => "handed in nothing",
-            Concern::NotOnRoster => "not on the roster",
-            Concern::NotInUpload => "the upload can't set this grade",
-            Concern::AboveMaximum => "more points than the kata can give",
-            Concern::OverrideOfExcused => "excused in Canvas, but has an override",
+            Heading::Fault => "the grader failed",
+            Heading::NoGrade => "nothing to grade",
+            Heading::SeveralCopies => "more than one copy of the work",
+            Heading::Namesake => "not clear whose work it is",
+            Heading::DoesNotCompile => "does not compile",
+            Heading::BreaksRule => "works, but breaks a rule",
+            Heading::ChangedSinceMarked => "changed since it was marked",
+            Heading::UnexplainedOverride => "override without a comment",
+            Heading::LateByUnknownTime => "late; enter the time as `submitted`",
+            Heading::ExtensionToEnter => "late, but has an extension; enter it as `extension`",
+            Heading::NoTime => "no time of hand-in, so no late penalty",
+            Heading::NothingHandedIn => "handed in nothing",
+            Heading::NotOnRoster => "not on the roster",
+            Heading::NotInUpload => "the upload can't set this grade",
+            Heading::AboveMaximum => "more points than the kata can give",
+            Heading::OverrideOfExcused => "excused in Canvas, but has an override",
+        }
+    }
+}
+
+impl Concern {
+    /// Its heading, and the details to show after that.
+    pub fn shown(&self) -> (Heading, String) {
+        match self {
+            Concern::Doubt(doubt) => doubt.shown(),
+            Concern::Fault(why) => (Heading::Fault, why.clone()),
+            Concern::NoGrade(why) => (Heading::NoGrade, why.clone()),
+            Concern::DoesNotCompile(parts) => (Heading::DoesNotCompile, parts.clone()),
+            Concern::BreaksRule(parts) => (Heading::BreaksRule, parts.clone()),
+            Concern::ChangedSinceMarked(changes) => (Heading::ChangedSinceMarked, changes.clone()),
+            Concern::UnexplainedOverride => (Heading::UnexplainedOverride, String::new()),
+            Concern::LateByUnknownTime => (Heading::LateByUnknownTime, String::new()),
+            Concern::ExtensionToEnter => (Heading::ExtensionToEnter, String::new()),
+            Concern::NothingHandedIn => (Heading::NothingHandedIn, String::new()),
+            Concern::NotOnRoster => (Heading::NotOnRoster, String::new()),
+            Concern::NoCanvasId => (Heading::NotInUpload, "no Canvas id".to_owned()),
+            Concern::NotInWorksheet => (Heading::NotInUpload, "no row in the worksheet".to_owned()),
+            Concern::LockedInMoodle => (Heading::NotInUpload, "it is locked in Moodle".to_owned()),
+            Concern::MayHaveHandedIn(id) => (Heading::NotInUpload, format!("{id} may be their work")),
         }
     }
 
-    /// Whether an override answers this doubt. It says what the score is, but not whose, and it may be a slip itself.
-    pub(crate) fn is_settled_by_override(self) -> bool {
-        !matches!(self, Concern::Namesake | Concern::AboveMaximum | Concern::OverrideOfExcused)
+    pub fn heading(&self) -> Heading {
+        self.shown().0
     }
 
     /// Whether the score would be wrong until a person has acted.
-    pub fn holds_upload(self) -> bool {
-        matches!(
-            self,
-            Concern::SeveralCopies
-                | Concern::Namesake
-                | Concern::LateByUnknownTime
-                | Concern::ExtensionToEnter
-                | Concern::NoTime
-        )
+    pub fn holds_upload(&self) -> bool {
+        matches!(self, Concern::Doubt(_) | Concern::LateByUnknownTime | Concern::ExtensionToEnter)
     }
-}
 
-/// Starts the details of a `NotInUpload` that lasts only until a person has looked.
-const WAITS: &str = "it waits, because ";
-
-/// A concern that holds a row back for a reason that has no variant of its own.
-pub(crate) fn waits_because(why: &str) -> (Concern, String) {
-    (Concern::NotInUpload, format!("{WAITS}{why}"))
-}
-
-/// Whether the concern is a guess of the grader's, which `ok` in the column `recheck` accepts.
-pub(crate) fn is_doubt(concern: Concern, details: &str) -> bool {
-    match concern {
-        Concern::SeveralCopies | Concern::Namesake | Concern::NoTime => true,
-        Concern::AboveMaximum | Concern::OverrideOfExcused => true,
-        Concern::NotInUpload => details.starts_with(WAITS),
-        _ => false,
+    /// Whether it matters for an excused student too, who has no score that could be wrong.
+    pub fn matters_if_excused(&self) -> bool {
+        let is_listed =
+            matches!(self.heading(), Heading::Fault | Heading::NotOnRoster | Heading::NotInUpload);
+        is_listed && !matches!(self, Concern::Doubt(_))
     }
 }

@@ -1,6 +1,7 @@
 //! Sorts a folder, or a course platform's download, into one hand-in for each student.
 
-use super::concern::Concern;
+use super::concern::Heading;
+use super::doubt::Doubt;
 use super::handin::Handin;
 use super::ignored::Ignored;
 use super::items::{self, Content, Item};
@@ -24,12 +25,8 @@ pub(crate) struct Download {
     pub(crate) ignored: Vec<Ignored>,
 }
 
-/// The hand-ins of the download at `path`. `out` is left out, should it be inside the class's folder.
-pub fn handins(path: &Path, kata: &Kata, out: &Path) -> Result<Vec<Handin>> {
-    Ok(Download::open(path, kata, out)?.handins)
-}
-
 impl Download {
+    /// `out` is left out, should it be inside the class's folder.
     pub(crate) fn open(path: &Path, kata: &Kata, out: &Path) -> Result<Download> {
         let shown = path.display();
         let out = dunce::canonicalize(out).ok();
@@ -171,17 +168,11 @@ fn by_own_names(items: Vec<Item>) -> Vec<Handin> {
         // Two works of one name may differ, so each has a row.
         for item in items {
             let mut person = Person::new(&item.name);
-            flag_namesake(&mut person);
+            person.doubt(Doubt::SharedId);
             handins.push(Handin::new(person, vec![item]));
         }
     }
     handins
-}
-
-fn flag_namesake(person: &mut Person) {
-    if person.concerns.iter().all(|(concern, _)| *concern != Concern::Namesake) {
-        person.concerns.push((Concern::Namesake, "two submissions with one id".to_owned()));
-    }
 }
 
 fn from_gradescope(index: &Entry, items: &[Item], ignored: &mut Vec<Ignored>) -> Result<Vec<Handin>> {
@@ -193,8 +184,9 @@ fn from_gradescope(index: &Entry, items: &[Item], ignored: &mut Vec<Ignored>) ->
         if people.is_empty() && !item.may_hold_code() {
             ignored.push(Ignored::new(&item.name, "Gradescope's index does not list it"));
         } else if people.is_empty() {
-            let concerns = vec![(Concern::Namesake, "Gradescope's index has no student for it".to_owned())];
-            people.push(Person { concerns, ..Person::new(&item.name) });
+            let mut person = Person::new(&item.name);
+            person.doubt(Doubt::NotInGradescopesIndex);
+            people.push(person);
         }
         for person in people {
             handins.push(Handin { person, label: item.name.clone(), items: vec![item.clone()] });
@@ -225,7 +217,9 @@ pub(super) fn with_distinct_ids(mut handins: Vec<Handin>) -> Vec<Handin> {
         let who = if person.name.is_empty() { entry_name } else { &person.name };
         let suffix = digest(person.keys.iter().chain([who]));
         person.id = format!("{}~{}", person.id, &suffix[..4]);
-        flag_namesake(person);
+        if person.concerns.iter().all(|concern| concern.heading() != Heading::Namesake) {
+            person.doubt(Doubt::SharedId);
+        }
     }
     handins.sort_by(|a, b| (&a.person.id, &a.label).cmp(&(&b.person.id, &b.label)));
     let mut taken = std::collections::BTreeSet::new();

@@ -3,8 +3,7 @@
 use super::items::{self, Item};
 use super::people::Person;
 use crate::course::Kata;
-use crate::error::Result;
-use crate::read::{self, Submission};
+use crate::read::{self, ReadResult, Submission};
 
 /// One student's files in a class's download.
 #[derive(Clone)]
@@ -20,7 +19,7 @@ impl Handin {
         Handin { label: person.id.clone(), person, items }
     }
 
-    pub fn read(&self, kata: &Kata) -> Result<Submission> {
-        read::read(&items::upload_of(&self.label, &self.items)?, kata)
+    pub fn read(&self, kata: &Kata) -> ReadResult<Submission> {
+        read::submission_in(&items::upload_of(&self.label, &self.items)?, kata)
     }
 }

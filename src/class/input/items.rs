@@ -2,7 +2,7 @@
 
 use crate::course::Kata;
 use crate::error::{AtPath, Error, Result};
-use crate::read::{self, Archive, Entry, Upload, is_archive_name, is_litter};
+use crate::read::{self, Archive, Entry, ReadError, ReadResult, Upload, is_archive_name, is_litter};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -118,8 +118,8 @@ impl Item {
         let is_named_file = |entry: &Entry| kata.has_student_file_named(entry.name());
         match upload {
             Ok(upload) if upload.entries.iter().any(is_named_file) => true,
-            Ok(upload) => !matches!(read::read(&upload, kata), Err(Error::Usage(_))),
-            Err(error) => !matches!(error, Error::Usage(_)),
+            Ok(upload) => !matches!(read::submission_in(&upload, kata), Err(ReadError::Refused(_))),
+            Err(error) => !matches!(error, ReadError::Refused(_)),
         }
     }
 
@@ -143,8 +143,8 @@ impl Item {
             Content::PackedFolder(folder) => Ok(folder.items()),
             Content::File(entry) if entry.is_archive() => match entry.open_archive(MOST_ENTRIES) {
                 Ok(archive) => Ok(PackedFolder::of(&archive).items()),
-                Err(Error::Usage(_)) => Ok(Vec::new()),
-                Err(fault) => Err(fault),
+                Err(ReadError::Refused(_)) => Ok(Vec::new()),
+                Err(fault) => Err(fault.into()),
             },
             Content::File(_) | Content::Link => Ok(Vec::new()),
         }
@@ -152,7 +152,7 @@ impl Item {
 }
 
 /// One student's items as one upload.
-pub(crate) fn upload_of(label: &str, items: &[Item]) -> Result<Upload> {
+pub(crate) fn upload_of(label: &str, items: &[Item]) -> ReadResult<Upload> {
     let mut entries = Vec::new();
     let mut notes = Vec::new();
     for item in items {

@@ -4,6 +4,7 @@ mod blackboard;
 mod canvas;
 pub(crate) mod canvas_gradebook;
 pub(crate) mod concern;
+pub(crate) mod doubt;
 pub(crate) mod download;
 pub(crate) mod handin;
 pub(crate) mod ignored;

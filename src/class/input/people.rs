@@ -2,6 +2,7 @@
 
 use super::canvas_gradebook::PointsPossible;
 use super::concern::Concern;
+use super::doubt::Doubt;
 use super::ignored::Ignored;
 use super::moment::Moment;
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,7 +29,22 @@ pub struct Person {
     pub has_extension: bool,
     /// Whether Canvas's gradebook has `EX` for them in this kata's column.
     pub is_excused_in_canvas: bool,
-    pub concerns: Vec<(Concern, String)>,
+    /// The label of their hand-in, which a whole group may share.
+    pub handin: Option<String>,
+    /// Whether the hand-in stands for a whole Moodle team.
+    pub is_team: bool,
+    /// `None` unless the times in Moodle's worksheet were read for them.
+    pub due_date: Option<DueDate>,
+    /// From the roster. A team may have several.
+    pub sections: BTreeSet<String>,
+    pub concerns: Vec<Concern>,
+}
+
+/// When Moodle's worksheet says that a student's work is due.
+#[derive(Clone, PartialEq)]
+pub enum DueDate {
+    NotGiven,
+    At(Moment),
 }
 
 impl Person {
@@ -39,6 +55,14 @@ impl Person {
             id: safe[..safe.floor_char_boundary(LONGEST_ID)].trim_matches(['.', ' ']).to_owned(),
             ..Person::default()
         }
+    }
+
+    pub(crate) fn doubt(&mut self, doubt: Doubt) {
+        self.concerns.push(Concern::Doubt(doubt));
+    }
+
+    pub(crate) fn section(&self) -> Option<String> {
+        (!self.sections.is_empty()).then(|| crate::text::joined(&self.sections, " and "))
     }
 
     /// Whether Canvas named their file, in a way that gave candidates for the id and no id.
@@ -87,19 +111,14 @@ pub(crate) fn name_keys(name: &str) -> BTreeSet<String> {
     [joined, words.concat()].into_iter().filter(|key| !key.is_empty()).collect()
 }
 
-/// The class. Those who handed in come first, in the order of their hand-ins.
+/// The class.
 #[derive(Default)]
 pub struct People {
     pub all: Vec<Person>,
     taken_ids: BTreeSet<String>,
     by_key: BTreeMap<String, BTreeSet<usize>>,
     by_name: BTreeMap<String, BTreeSet<usize>>,
-    /// The places of those hand-ins that stand for a whole Moodle team.
-    pub(crate) teams: BTreeSet<usize>,
-    /// Moodle's due date for each place that has a row in the worksheet. `None` where the cell is empty.
-    pub(crate) due_dates: BTreeMap<usize, Option<Moment>>,
-    /// The roster's sections for each place that has any. A team may have several.
-    pub(crate) sections: BTreeMap<usize, BTreeSet<String>>,
+
     /// The rows of the roster and the worksheet that name nobody.
     pub(crate) ignored: Vec<Ignored>,
     /// What to tell of how the roster and the worksheet were read.

@@ -37,13 +37,10 @@ const NAME_HALVES: [&str; 6] =
     ["last name", "surname", "family name", "first name", "given name", "forename"];
 /// The headers of the column with the section. The first that the table has is read.
 const SECTIONS: [&str; 4] = ["section", "sections", "group", "groups"];
-/// Ends the note about a hand-in that could belong to a student who has none.
-pub(crate) const MAY_BE_THEIRS: &str = "may be their work";
 
 /// A student on the roster.
 struct Listed {
     person: Person,
-    sections: BTreeSet<String>,
     reading: Reading,
 }
 
@@ -58,7 +55,7 @@ enum Reading {
 impl Listed {
     fn with_id(id: &str, reading: Reading) -> Listed {
         let person = Person { keys: vec![id.to_owned()], ..Person::new(id) };
-        Listed { person, sections: BTreeSet::new(), reading }
+        Listed { person, reading }
     }
 }
 
@@ -116,11 +113,8 @@ impl Roster {
                 continue;
             };
             person.is_excused_in_canvas = line.cell(assignment).eq_ignore_ascii_case(EXCUSED);
-            roster.people.push(Listed {
-                person,
-                sections: sections(sheet, line),
-                reading: reading_of(sheet, line),
-            });
+            person.sections = sections(sheet, line);
+            roster.people.push(Listed { person, reading: reading_of(sheet, line) });
         }
         // A plain list may start with an id such as `sid`.
         if let [first_line] = &sheet.header[..] {
@@ -169,7 +163,7 @@ impl Roster {
         let unmatched = match_rows(class, unmatched, &|class, person| by_name(class, person, &namesakes));
         for row in unmatched {
             match row.reading {
-                Reading::Student => add_without_work(class, row),
+                Reading::Student => add_without_work(class, row.person),
                 Reading::MayBeHeader => {}
                 Reading::MayBeTotal(total) => class.ignored.push(total),
             }
@@ -185,7 +179,7 @@ fn without_repeats(rows: Vec<Listed>) -> Vec<Listed> {
         let keys: Vec<String> = row.person.keys.iter().map(|key| plain_key(key)).collect();
         let at = *places.entry((keys, plain_key(&row.person.name))).or_insert(kept.len());
         match kept.get_mut(at) {
-            Some(first) => first.sections.extend(row.sections),
+            Some(first) => first.person.sections.extend(row.person.sections),
             None => kept.push(row),
         }
     }
@@ -213,23 +207,15 @@ fn sections(sheet: &Sheet, line: &Line) -> BTreeSet<String> {
     }
 }
 
-fn add_sections(class: &mut People, at: usize, sections: &BTreeSet<String>) {
-    if !sections.is_empty() {
-        class.sections.entry(at).or_default().extend(sections.iter().cloned());
-    }
-}
-
 /// Adds a student whom no hand-in was matched to, and names an unmatched hand-in that could be theirs.
-fn add_without_work(class: &mut People, row: Listed) {
-    let Listed { mut person, sections, .. } = row;
+fn add_without_work(class: &mut People, mut person: Person) {
     let mut fitting = class.with_name(&person.name);
     fitting.extend(person.keys.iter().flat_map(|key| class.with_key(key)));
     let mut candidates = fitting.iter().map(|at| &class.all[*at]);
     if let Some(other) = candidates.find(|other| other.is_on_roster == Some(false)) {
-        person.concerns.push((Concern::NotInUpload, format!("{} {MAY_BE_THEIRS}", other.id)));
+        person.concerns.push(Concern::MayHaveHandedIn(other.id.clone()));
     }
-    let at = class.add(Person { is_on_roster: Some(true), ..person });
-    add_sections(class, at, &sections);
+    class.add(Person { is_on_roster: Some(true), ..person });
 }
 
 /// Finds the place in the class that a row of the roster means.
@@ -287,24 +273,23 @@ fn match_rows(class: &mut People, rows: Vec<Listed>, find: &Finder) -> Vec<Liste
         }
     }
     for (at, mut rows) in claims {
-        if class.teams.contains(&at) {
+        if class.all[at].is_team {
             class.all[at].is_on_roster = Some(true);
-            for row in &rows {
-                add_sections(class, at, &row.sections);
-            }
+            class.all[at].sections.extend(rows.into_iter().flat_map(|row| row.person.sections));
             continue;
         }
         // Of `7` and `007`, the one that is spelled as the hand-in is its owner.
         if rows.len() > 1 {
             unmatched.extend(rows.extract_if(.., |row| !row.person.keys.contains(&class.all[at].id)));
         }
-        let [Listed { person: row, sections, .. }] = &rows[..] else {
+        let [Listed { person: row, .. }] = &rows[..] else {
             unmatched.extend(rows);
             continue;
         };
-        add_sections(class, at, sections);
+
         let known = &mut class.all[at];
         known.is_on_roster = Some(true);
+        known.sections = row.sections.clone();
         known.is_excused_in_canvas = row.is_excused_in_canvas;
         known.keys.extend(row.keys.iter().cloned().chain([row.id.clone()]));
         if known.canvas.is_none() {

@@ -3,14 +3,14 @@
 //! An id that is in two of them is one row only if both have the same work. Otherwise it may be one student with
 //! two versions, or two students, so each hand-in keeps a row of its own, and is in doubt.
 
-use super::concern::Concern;
+use super::doubt::Doubt;
 use super::download::{Download, with_distinct_ids};
 use super::handin::Handin;
 use super::ignored::Ignored;
 use super::people::Person;
 use crate::course::Kata;
 use crate::error::{AtPath, Error, Result};
-use crate::text::{digest, joined};
+use crate::text::digest;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
@@ -124,7 +124,7 @@ fn told_apart(copies: Vec<Found>) -> Vec<Handin> {
     if copies.len() == 1 {
         return copies.into_iter().map(|copy| copy.handin).collect();
     }
-    let downloads = joined(copies.iter().map(|copy| copy.download), " and ");
+    let downloads: Vec<String> = copies.iter().map(|copy| copy.download.to_owned()).collect();
     let mut handins = Vec::new();
     for Found { mut handin, download } in copies {
         let id = handin.person.id.clone();
@@ -132,10 +132,7 @@ fn told_apart(copies: Vec<Found>) -> Vec<Handin> {
         if handin.label == id {
             handin.label = handin.person.id.clone();
         }
-        handin
-            .person
-            .concerns
-            .push((Concern::Namesake, format!("{downloads} have different hand-ins of {id}")));
+        handin.person.doubt(Doubt::InSeveralDownloads { downloads: downloads.clone(), id: id.clone() });
         // A roster's row for this id then fits them all, and is not taken for one who handed in nothing.
         handin.person.keys.push(id);
         handins.push(handin);

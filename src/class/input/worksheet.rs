@@ -1,9 +1,10 @@
 //! Moodle's offline grading worksheet, read for who is who.
 
-use super::concern::{self, Concern};
+use super::concern::Concern;
+use super::doubt::Doubt;
 use super::ignored::Ignored;
 use super::moment::Moment;
-use super::people::{People, Person, plain_key};
+use super::people::{DueDate, People, Person, plain_key};
 use super::sheet::{self, Line, Sheet};
 use super::worksheet_status::{Statuses, has_date, says_no};
 use crate::error::{Error, Result};
@@ -15,18 +16,18 @@ const STATUS_HEADERS: [&str; 6] = ["Status", "Statut", "Estado", "Stato", "Tila"
 
 /// Moodle's grading worksheet, with each row matched to a student.
 pub struct Worksheet {
-    pub(crate) sheet: Sheet,
+    pub(crate) header: Vec<String>,
     pub(crate) identifier_column: usize,
     pub(crate) grade_column: usize,
     pub(crate) comment_column: Option<usize>,
-    /// One for each row of the sheet.
+
     pub(crate) participants: Vec<Participant>,
 }
 
-/// The student that a row of the worksheet is about.
+/// A row of the worksheet, and the student that it is about.
 pub(crate) struct Participant {
-    /// Their place in the class.
-    pub(crate) place: usize,
+    pub(crate) student: String,
+    pub(crate) cells: Vec<String>,
     /// The grade that is full marks in their row.
     pub(crate) maximum: Option<f64>,
 }
@@ -118,7 +119,9 @@ impl<'a> Matcher<'a> {
                 matcher.by_team_name.entry(words_of(&person.name)).or_default().push(at);
             }
         }
-        class.teams = sheet.rows.iter().filter_map(|line| matcher.teams_work(line)).collect();
+        for at in sheet.rows.iter().filter_map(|line| matcher.teams_work(line)) {
+            class.all[at].is_team = true;
+        }
         matcher
     }
 
@@ -158,12 +161,13 @@ impl<'a> Matcher<'a> {
             return at;
         }
         let (id, name) = (self.id(line), line.cell(self.columns.name));
-        if let Some(&at) = self.by_number.get(id).into_iter().flatten().find(|at| !class.teams.contains(at)) {
+        if let Some(&at) = self.by_number.get(id).into_iter().flatten().find(|at| !class.all[**at].is_team) {
+            let has_teams = class.all.iter().any(|person| person.is_team);
             let person = &mut class.all[at];
             let shares_a_word = words_of(&person.name).iter().any(|word| words_of(name).contains(word));
             // A site may add a login to the name. A team's number, though, may equal a participant's by chance.
-            if !shares_a_word || !class.teams.is_empty() {
-                person.concerns.push((Concern::Namesake, format!("the worksheet has {name} under this id")));
+            if !shares_a_word || has_teams {
+                person.doubt(Doubt::OtherNameInWorksheet(name.to_owned()));
             }
             return at;
         }
@@ -187,20 +191,17 @@ fn moment_in(sheet: &Sheet, line: &Line, header: &str) -> Result<Option<Moment>>
 }
 
 /// Takes from a row when the work came, and when it was due.
-fn read_times(sheet: &Sheet, columns: &Columns, line: &Line, class: &mut People, at: usize) -> Result<()> {
-    let person = &mut class.all[at];
+fn read_times(sheet: &Sheet, columns: &Columns, line: &Line, person: &mut Person) -> Result<()> {
     if let Some(submitted) = moment_in(sheet, line, "Last modified (submission)")? {
         person.submitted = Some(submitted);
     }
-    let due = moment_in(sheet, line, "Due date")?;
-    let team_mates_due = class.due_dates.insert(at, due.clone());
+    let due = moment_in(sheet, line, "Due date")?.map_or(DueDate::NotGiven, DueDate::At);
+    let team_mates_due = person.due_date.replace(due.clone());
     if team_mates_due.is_some_and(|other| other != due) {
-        person.concerns.push(concern::waits_because("the team's members have different due dates"));
+        person.doubt(Doubt::TeamsDueDatesDiffer);
     }
     if !columns.is_english && columns.teams.iter().any(|at| has_date(line.cell(*at))) {
-        let why =
-            "the worksheet has due dates in another language; enter any of this student's as `extension`";
-        person.concerns.push(concern::waits_because(why));
+        person.doubt(Doubt::DueDatesNotRead);
     }
     Ok(())
 }
@@ -236,14 +237,15 @@ fn read_person(matcher: &Matcher, line: &Line, person: &mut Person) {
     }
 }
 
-/// Flags each of the first `handed_in` people whose place is in no row.
-fn flag_missing_rows(class: &mut People, handed_in: usize, places: &[usize]) {
-    for (at, person) in class.all.iter_mut().enumerate() {
-        if at < handed_in && !places.contains(&at) {
-            person.concerns.push((Concern::NotInUpload, "no row in the worksheet".to_owned()));
+/// Flags each student who has a hand-in, and no row.
+fn flag_missing_rows(class: &mut People, participants: &[Participant]) {
+    let listed: BTreeSet<&String> = participants.iter().map(|participant| &participant.student).collect();
+    for person in &mut class.all {
+        if person.handin.is_some() && !listed.contains(&person.id) {
+            person.concerns.push(Concern::NotInWorksheet);
         }
         // A team has each concern once, and not once for each member.
-        person.concerns.sort();
+        person.concerns.sort_by_key(Concern::shown);
         person.concerns.dedup();
     }
 }
@@ -255,30 +257,31 @@ fn read_rows(
     needs_times: bool,
     class: &mut People,
 ) -> Result<Vec<Participant>> {
-    let handed_in = class.all.len();
     let mut matcher = Matcher::new(sheet, columns, class);
-    let places: Vec<usize> = sheet.rows.iter().map(|line| matcher.place(line, class)).collect();
-    let with_work = sheet.rows.iter().zip(&places).filter(|(_, at)| **at < handed_in);
+    let rows: Vec<(&Line, usize)> =
+        sheet.rows.iter().map(|line| (line, matcher.place(line, class))).collect();
+    let with_work = rows.iter().filter(|(_, place)| class.all[*place].handin.is_some());
     let statuses = Statuses::of(with_work.map(|(line, _)| line.cell(columns.status)), columns.is_english);
     let mut participants = Vec::new();
-    for (line, &place) in sheet.rows.iter().zip(&places) {
+    for (line, place) in rows {
         let person = &mut class.all[place];
         read_person(&matcher, line, person);
-        if place < handed_in
+        if person.handin.is_some()
             && let Some(state) = statuses.unless_submitted(line.cell(columns.status))
         {
-            person.concerns.push(concern::waits_because(&format!("its status in Moodle is `{state}`")));
+            person.doubt(Doubt::StatusInMoodle(state.to_owned()));
         }
         if says_no(line.cell(columns.can_be_changed)) {
-            person.concerns.push((Concern::NotInUpload, "it is locked in Moodle".to_owned()));
+            person.concerns.push(Concern::LockedInMoodle);
         }
         if needs_times {
-            read_times(sheet, columns, line, class, place)?;
+            read_times(sheet, columns, line, person)?;
         }
+        let maximum = maximum_in(sheet, columns, line)?;
+        participants.push(Participant { student: person.id.clone(), cells: line.cells.clone(), maximum });
         class.index(place);
-        participants.push(Participant { place, maximum: maximum_in(sheet, columns, line)? });
     }
-    flag_missing_rows(class, handed_in, &places);
+    flag_missing_rows(class, &participants);
     Ok(participants)
 }
 
@@ -311,7 +314,7 @@ impl Worksheet {
         let participants = read_rows(&sheet, &columns, needs_times, class)?;
         let comment_column = sheet.column(&[comment]);
         Ok(Worksheet {
-            sheet,
+            header: sheet.header,
             identifier_column: columns.identifier,
             grade_column,
             comment_column,

@@ -1,10 +1,9 @@
 //! Compares the code of a whole class: the groups, and the pairs to read side by side.
 
-use super::blocks::Block;
-use super::code_words::compared_items;
-use super::group_pairs::{GroupPair, group_pairs};
+use super::code_words::{Methods, compared_items};
+use super::group_pairs::with_pairs;
 use super::groups::{Group, Likeness, Skeleton, groups};
-use super::similarity::{MOST_PAIRS, Overlap, Overlaps, Pair, StudentCode, fingerprints, methods_of};
+use super::similarity::{MOST_PAIRS, Overlap, Overlaps, Pair, StudentCode, fingerprints};
 use crate::error::Result;
 use crate::syntax::Sources;
 use std::cmp::Reverse;
@@ -14,24 +13,22 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 const MOST_PAIRS_OF_A_GROUP: usize = 3;
 
 /// All that is alike in a class.
-pub(crate) struct Comparison<'a> {
+pub struct Comparison<'a> {
     /// The largest first. A group's number is its place here, from 1.
-    pub(crate) groups: Vec<Group>,
-    /// Some pairs of members, for each of `groups`.
-    pub(crate) group_pairs: Vec<Vec<GroupPair<'a>>>,
+    pub(crate) groups: Vec<Group<'a>>,
     /// The pairs to show, the highest share first.
-    pub(crate) pairs: Vec<Pair<'a>>,
-    /// The matching blocks of each of `pairs`.
-    pub(crate) blocks: Vec<Vec<Block>>,
+    pub pairs: Vec<Pair<'a>>,
+
     /// How many more pairs there are than `pairs` has room for.
     pub(crate) more_pairs: usize,
 }
 
-pub(crate) fn compare<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Comparison<'a>> {
-    let methods = methods_of(class)?;
+/// Finds the groups and the pairs.
+pub fn compare<'a>(class: &'a [StudentCode], skeleton: &Sources) -> Result<Comparison<'a>> {
+    let methods = Methods::of(&Vec::from_iter(class.iter().map(|code| &code.sources)))?;
     let given = Skeleton::of(skeleton, &methods);
     let hashes = crate::judge::on_every_core(class, |code| {
-        let items = compared_items(code.sources, &methods);
+        let items = compared_items(&code.sources, &methods);
         Ok((given.own_pieces(&items), fingerprints(&items)))
     })?;
     let (own_pieces, runs) = hashes.into_iter().unzip();
@@ -42,15 +39,8 @@ pub(crate) fn compare<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> R
     groups.sort_by_key(|group| (Reverse(group.students.len()), group.students.first().cloned()));
 
     let more_pairs = listed.len().saturating_sub(MOST_PAIRS);
-    let group_pairs = group_pairs(&groups, class, skeleton, &overlaps.methods)?;
-    let mut comparison =
-        Comparison { groups, group_pairs, pairs: Vec::new(), blocks: Vec::new(), more_pairs };
-    for overlap in listed.into_iter().take(MOST_PAIRS) {
-        let blocks = overlaps.blocks(overlap);
-        comparison.pairs.push(overlaps.pair(overlap, &blocks));
-        comparison.blocks.push(blocks);
-    }
-    Ok(comparison)
+    let pairs = listed.into_iter().take(MOST_PAIRS).map(|overlap| overlaps.pair(overlap)).collect();
+    Ok(Comparison { groups: with_pairs(&groups, class, skeleton, &overlaps.methods)?, pairs, more_pairs })
 }
 
 /// The overlaps, with only the first few of those that lie within one group.
@@ -84,7 +74,11 @@ fn without_repeats<'a>(class: &[StudentCode], overlaps: &'a [Overlap], groups: &
 
 /// Groups for those who are in a pair with an earlier student, and in no group with one yet.
 /// Each joins the earlier student whose code is most like their own.
-fn partial_matches_with_earlier(class: &[StudentCode], overlaps: &[Overlap], groups: &[Group]) -> Vec<Group> {
+fn partial_matches_with_earlier<'a>(
+    class: &[StudentCode],
+    overlaps: &[Overlap],
+    groups: &[Group],
+) -> Vec<Group<'a>> {
     let with_earlier = groups.iter().filter(|group| !group.earlier.is_empty());
     let mut listed: HashSet<&String> = with_earlier.flat_map(|group| &group.students).collect();
     let mut members_by_earlier = BTreeMap::<usize, Vec<&StudentCode>>::new();
@@ -105,7 +99,7 @@ mod tests {
     use crate::syntax;
 
     /// An id that starts with `old` is of an earlier class, and one that starts with `team` has the team's hand-in.
-    fn class_of(work: &[(String, Sources)]) -> Vec<StudentCode<'_>> {
+    fn class_of(work: &[(String, Sources)]) -> Vec<StudentCode> {
         let mut class = Vec::new();
         for (id, sources) in work {
             let handin = if id.starts_with("team") { "team".to_owned() } else { id.clone() };
@@ -113,7 +107,7 @@ mod tests {
                 student: id.clone(),
                 handin,
                 is_earlier: id.starts_with("old"),
-                sources,
+                sources: sources.clone(),
             });
         }
         class
@@ -132,7 +126,8 @@ mod tests {
     fn groups_in(work: &[Vec<(String, Sources)>]) -> Vec<(Likeness, usize, usize)> {
         let skeleton = Course::shipped().kata("lotto").unwrap().skeleton();
         let work = work.concat();
-        let groups = compare(&class_of(&work), &skeleton).unwrap().groups;
+        let class = class_of(&work);
+        let groups = compare(&class, &skeleton).unwrap().groups;
         groups.iter().map(|group| (group.likeness, group.students.len(), group.earlier.len())).collect()
     }
 
@@ -216,7 +211,7 @@ mod tests {
         }
         let class = class_of(&work);
         let found = compare(&class, &Sources::new()).unwrap();
-        assert_eq!((found.pairs.len(), found.blocks.len(), found.more_pairs), (50, 50, 5));
+        assert_eq!((found.pairs.len(), found.more_pairs), (50, 5));
         assert!(found.pairs.is_sorted_by(|one, next| one.share >= next.share));
     }
 }

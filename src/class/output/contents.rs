@@ -4,7 +4,6 @@ use super::own_files::{Content, Contents, Digests};
 use super::section_sheets::{self, SECTIONS};
 use super::tables;
 use crate::class::gradebook::book::Gradebook;
-use crate::class::gradebook::details::Details;
 use crate::class::gradebook::handin_result::HandinResult;
 use crate::class::gradebook::marks::Marks;
 use crate::class::gradebook::row::Row;
@@ -36,7 +35,6 @@ pub(super) const RESULT: &str = "result.json";
 pub(crate) struct ClassFiles<'a> {
     pub(crate) kata: &'a Kata,
     pub(crate) book: &'a Gradebook<'a>,
-    pub(crate) details: &'a Details,
     pub(crate) handins: &'a [Handin],
     pub(crate) ignored: &'a [Ignored],
     pub(crate) worksheet: Option<&'a Worksheet>,
@@ -68,10 +66,10 @@ impl<'a> ClassFiles<'a> {
     /// `last` has the files of the last run.
     pub(crate) fn contents(&self, marks: &Marks, page: String, last: &Digests) -> Result<Contents<'a>> {
         let mut made = self.marks_sheets(marks);
-        made.insert(GRADES.to_owned(), tables::grades(self.book, self.details));
+        made.insert(GRADES.to_owned(), tables::grades(self.book));
         made.insert(IGNORED.to_owned(), tables::ignored(self.ignored));
         made.insert(PAGE.to_owned(), page.into_bytes());
-        if let Some(upload) = tables::canvas(self.book, self.details, self.canvas_column) {
+        if let Some(upload) = tables::canvas(self.book, self.canvas_column) {
             made.insert(CANVAS.to_owned(), upload);
         }
         if let Some(worksheet) = self.worksheet {
@@ -84,10 +82,11 @@ impl<'a> ClassFiles<'a> {
     }
 
     fn marks_sheets(&self, marks: &Marks) -> Files {
-        let sheet = |rows: &[&Row]| tables::marks(self.kata, rows, self.details, marks);
-        let mut sheets = Files::from([(MARKS_SHEET.to_owned(), sheet(&self.book.by_id()))]);
+        let sheet = |rows: &[&Row]| tables::marks(self.kata, rows, self.book.has_sections(), marks);
+        let mut sheets =
+            Files::from([(MARKS_SHEET.to_owned(), sheet(&Vec::from_iter(self.book.rows.values())))]);
         if self.split_marks {
-            for section in section_sheets::split(self.book, self.details) {
+            for section in section_sheets::split(self.book) {
                 sheets.insert(format!("{SECTIONS}/{}", section.name), sheet(&section.rows));
             }
         }
@@ -98,7 +97,7 @@ impl<'a> ClassFiles<'a> {
     fn feedback(&self) -> Result<Files> {
         let mut all = Files::new();
         let mut for_moodle = Files::new();
-        for row in &self.book.rows {
+        for row in self.book.rows.values() {
             if row.finding.is_none() && row.overridden.is_none() && !row.is_excused() {
                 continue;
             }
@@ -108,8 +107,8 @@ impl<'a> ClassFiles<'a> {
                     report::result_json(&graded.grade.clone().redacted()).into(),
                 );
             }
-            let comments = &self.details.of(row).line_comments;
-            let feedback = tables::feedback(row, comments, self.book.max, self.reveal).into_bytes();
+
+            let feedback = tables::feedback(row, self.book.max, self.reveal).into_bytes();
             if let Some(id) = &row.person.moodle {
                 let name = Person::new(&row.person.name.replace('_', " ")).id;
                 for_moodle.insert(format!("{name}_{id}_assignsubmission_file_/{FEEDBACK}"), feedback.clone());
@@ -125,7 +124,7 @@ impl<'a> ClassFiles<'a> {
     fn write_ups(&self, last: &Digests) -> Contents<'a> {
         let handins: BTreeMap<&String, &Handin> = self.handins.iter().map(|it| (&it.person.id, it)).collect();
         let mut copies = Contents::new();
-        for row in &self.book.rows {
+        for row in self.book.rows.values() {
             match (&row.finding, handins.get(&row.person.id)) {
                 (Some(HandinResult::Graded(graded)), Some(handin)) => {
                     for (name, digest) in &graded.write_ups {

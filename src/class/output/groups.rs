@@ -3,6 +3,7 @@
 //! Only a student's own code counts: not the skeleton's, and not a small repair of a function that it gives.
 
 use super::code_words::{ComparedItem, Methods, compared_items, run_hashes};
+use super::group_pairs::GroupPair;
 use super::similarity::StudentCode;
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::{AstNode, ast};
@@ -40,18 +41,19 @@ impl Likeness {
 }
 
 /// Students whose work is alike. It is a lead for a person, and changes no score.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Group {
+pub(crate) struct Group<'a> {
     pub(crate) likeness: Likeness,
     /// The ids of the members in this class, sorted.
     pub(crate) students: Vec<String>,
     /// The ids of the members in earlier classes, sorted.
     pub(crate) earlier: Vec<String>,
+    /// The first member beside some of the others.
+    pub(crate) pairs: Vec<GroupPair<'a>>,
 }
 
-impl Group {
-    pub(super) fn of(likeness: Likeness, members: &[&StudentCode]) -> Group {
-        let mut group = Group { likeness, students: Vec::new(), earlier: Vec::new() };
+impl<'a> Group<'a> {
+    pub(super) fn of(likeness: Likeness, members: &[&StudentCode]) -> Group<'a> {
+        let mut group = Group { likeness, students: Vec::new(), earlier: Vec::new(), pairs: Vec::new() };
         for member in members {
             let list = if member.is_earlier { &mut group.earlier } else { &mut group.students };
             list.push(member.student.clone());
@@ -138,11 +140,11 @@ fn are_nearly_same(shorter: &[u64], longer: &[u64]) -> bool {
 /// Code that one or more students have.
 struct Version<'a> {
     pieces: Vec<u64>,
-    holders: Vec<&'a StudentCode<'a>>,
+    holders: Vec<&'a StudentCode>,
 }
 
 /// The different versions in the class, the shortest first.
-fn versions<'a>(class: &'a [StudentCode<'a>], own_pieces: Vec<Vec<u64>>) -> Vec<Version<'a>> {
+fn versions<'a>(class: &'a [StudentCode], own_pieces: Vec<Vec<u64>>) -> Vec<Version<'a>> {
     let mut holders = BTreeMap::<Vec<u64>, Vec<&StudentCode>>::new();
     for (code, pieces) in class.iter().zip(own_pieces) {
         if pieces.len() >= FEWEST_PIECES {
@@ -179,7 +181,7 @@ fn is_a_lead(members: &[&StudentCode]) -> bool {
 /// The groups whose whole work is alike, by each student's [`own_pieces`](Skeleton::own_pieces).
 ///
 /// Those with the same code are a group even inside a wider one, which could hide them. The wider one comes later.
-pub(super) fn groups<'a>(class: &'a [StudentCode<'a>], own_pieces: Vec<Vec<u64>>) -> Vec<Group> {
+pub(super) fn groups<'a>(class: &'a [StudentCode], own_pieces: Vec<Vec<u64>>) -> Vec<Group<'a>> {
     let mut groups = Vec::new();
     for family in families(versions(class, own_pieces)) {
         for version in family.iter().filter(|version| is_a_lead(&version.holders)) {

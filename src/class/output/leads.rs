@@ -2,10 +2,9 @@
 
 use super::groups::{Group, Likeness};
 use crate::class::gradebook::book::Gradebook;
-use crate::class::gradebook::details::Details;
+use crate::class::gradebook::details::Lead;
 use crate::result::{CheckGrade, CheckStatus, Grade};
 use crate::text::{counted, shortened};
-use std::collections::HashMap;
 
 /// How many members of a group a line names. The page names them all.
 const MOST_NAMED: usize = 5;
@@ -22,31 +21,38 @@ pub(crate) struct LeadSummary {
 }
 
 /// Names and small repairs are left out when code is compared, but they can change a score. Then it is not the same code.
-pub(crate) fn check_sameness(book: &Gradebook, groups: &mut [Group]) {
-    let scores: HashMap<&String, f64> =
-        book.rows.iter().filter_map(|row| Some((&row.person.id, row.graded()?.grade.score))).collect();
+fn check_sameness(book: &Gradebook, groups: &mut [Group]) {
+    let score_of = |id: &String| book.rows[id].graded().map(|graded| graded.grade.score);
     for group in groups.iter_mut().filter(|group| group.likeness == Likeness::Same) {
-        if group.students.windows(2).any(|two| scores.get(&two[0]) != scores.get(&two[1])) {
+        if group.students.windows(2).any(|two| score_of(&two[0]) != score_of(&two[1])) {
             group.likeness = Likeness::NearlySame;
         }
     }
 }
 
-/// Adds each student's leads to their details.
-pub(crate) fn add_leads(book: &Gradebook, groups: &[Group], details: &mut Details) -> LeadSummary {
+/// Adds each student's leads to their row.
+pub(crate) fn add_leads(book: &mut Gradebook, groups: &mut [Group]) -> LeadSummary {
+    check_sameness(book, groups);
+    let graded = book.rows.values().filter(|row| row.graded().is_some()).count();
     let mut summary = LeadSummary::default();
     for (group, number) in groups.iter().zip(1..) {
         let line = describe(group, number);
+        // What most of the class shares is no reason to look at one student.
+        let size = group.students.len();
+        let is_most_of_class = group.earlier.is_empty() && size > 2 && 2 * size > graded;
+        let in_short = (!is_most_of_class).then(|| format!("in group {number} ({})", group.likeness.words()));
         for student in &group.students {
-            details.of_mut(student).leads.push(format!("in {line}"));
+            if let Some(row) = book.rows.get_mut(student) {
+                row.leads.push(Lead::InGroup { in_full: format!("in {line}"), in_short: in_short.clone() });
+            }
         }
         summary.groups.push(line);
     }
-    for row in book.by_id() {
+    for row in book.rows.values_mut() {
         let Some(graded) = row.graded() else { continue };
         let parts = parts_passing_only_public_checks(&graded.grade).join(", ");
         if !parts.is_empty() {
-            details.of_mut(&row.person.id).leads.push(format!("{ONLY_PUBLIC_CHECKS}: {parts}"));
+            row.leads.push(Lead::Note(format!("{ONLY_PUBLIC_CHECKS}: {parts}")));
             summary.only_public_checks.push(format!("{}  {parts}", row.person.id));
         }
     }
@@ -54,7 +60,7 @@ pub(crate) fn add_leads(book: &Gradebook, groups: &[Group], details: &mut Detail
 }
 
 /// The group in one line, which is short however large the group is.
-pub(super) fn describe(group: &Group, number: usize) -> String {
+fn describe(group: &Group, number: usize) -> String {
     let mut who = format!("{} ({})", counted(group.students.len(), "student"), first_names(&group.students));
     if !group.earlier.is_empty() {
         who += &format!(" and {} of an earlier class ({})", group.earlier.len(), first_names(&group.earlier));
@@ -99,7 +105,8 @@ mod tests {
     #[test]
     fn the_line_of_a_large_group_is_short() {
         let students = (0..3000).map(|number| format!("s{number}")).collect();
-        let group = Group { likeness: Likeness::Same, students, earlier: vec!["old".to_owned()] };
+        let group =
+            Group { likeness: Likeness::Same, students, earlier: vec!["old".to_owned()], pairs: Vec::new() };
         assert_eq!(
             describe(&group, 2),
             "group 2: 3000 students (s0, s1, s2, s3, s4 and 2995 more) and 1 of an earlier class (old) have the same code"

@@ -1,7 +1,6 @@
 //! The marks sheet, split into one sheet for each section.
 
 use crate::class::gradebook::book::Gradebook;
-use crate::class::gradebook::details::Details;
 use crate::class::gradebook::row::Row;
 use crate::class::input::people::Person;
 use crate::error::{AtPath, Result};
@@ -38,15 +37,15 @@ pub(super) fn present(out: &Path) -> Result<Vec<String>> {
 }
 
 /// A sheet for each section, and one for the students who have none.
-pub(super) fn split<'a>(book: &'a Gradebook, details: &Details) -> Vec<SectionSheet<'a>> {
-    let mut sections = BTreeMap::<Option<&str>, Vec<&Row>>::new();
-    for row in book.by_id() {
-        sections.entry(details.of(row).section.as_deref()).or_default().push(row);
+pub(super) fn split<'a>(book: &'a Gradebook) -> Vec<SectionSheet<'a>> {
+    let mut sections = BTreeMap::<Option<String>, Vec<&Row>>::new();
+    for row in book.rows.values() {
+        sections.entry(row.person.section()).or_default().push(row);
     }
     let mut taken = BTreeSet::new();
     let mut sheets = Vec::new();
     for (section, rows) in sections {
-        let name = file_name(section.unwrap_or(NO_SECTION), &mut taken);
+        let name = file_name(section.as_deref().unwrap_or(NO_SECTION), &mut taken);
         sheets.push(SectionSheet { name, rows });
     }
     sheets

@@ -2,10 +2,9 @@
 
 use super::blocks::{Block, RUN, matching_blocks};
 use super::code_words::{ComparedItem, Methods, compared_items, run_hashes};
-use crate::error::Result;
 use crate::syntax::Sources;
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A run is common, and left out, when a fifth of the class has it, but always from 41 up and never under 5.
 const COMMON_SHARE: usize = 5;
@@ -15,25 +14,21 @@ const LEAST_SHARE: f64 = 0.25;
 pub(super) const MOST_PAIRS: usize = 50;
 
 /// One student's code, to compare with the others'.
-pub struct StudentCode<'a> {
+pub struct StudentCode {
     pub student: String,
     /// The members of a team have one hand-in, and are no pair.
     pub handin: String,
     pub is_earlier: bool,
-    pub sources: &'a Sources,
+    pub sources: Sources,
 }
 
 /// Two students whose code is alike.
 pub struct Pair<'a> {
-    /// Each with its shared lines, by file.
-    pub sides: [(&'a StudentCode<'a>, BTreeMap<String, BTreeSet<usize>>); 2],
+    pub sides: [&'a StudentCode; 2],
+    pub(crate) blocks: Vec<Block>,
     /// The shared part of their unusual code, from 0 to 1.
     pub share: f64,
     pub shared_runs: usize,
-}
-
-pub(super) fn methods_of(class: &[StudentCode]) -> Result<Methods> {
-    Methods::of(&Vec::from_iter(class.iter().map(|code| code.sources)))
 }
 
 /// The hash of each run in the code, sorted.
@@ -126,7 +121,7 @@ fn may_be_a_pair(one: &StudentCode, other: &StudentCode) -> bool {
 
 /// Every two students of a class who share much unusual code.
 pub(super) struct Overlaps<'a> {
-    class: &'a [StudentCode<'a>],
+    class: &'a [StudentCode],
     runs: UnusualRuns,
     pub(super) methods: Methods,
     /// The highest share first.
@@ -136,7 +131,7 @@ pub(super) struct Overlaps<'a> {
 impl<'a> Overlaps<'a> {
     /// `runs` has each student's [`fingerprints`].
     pub(super) fn of(
-        class: &'a [StudentCode<'a>],
+        class: &'a [StudentCode],
         runs: Vec<Vec<u64>>,
         skeleton: &Sources,
         methods: Methods,
@@ -155,30 +150,10 @@ impl<'a> Overlaps<'a> {
         Overlaps { class, runs, methods, ranked }
     }
 
-    pub(super) fn blocks(&self, overlap: &Overlap) -> Vec<Block> {
-        let (first, second) = (&self.class[overlap.first], &self.class[overlap.second]);
-        matching_blocks(first.sources, second.sources, &self.runs.shared(overlap), &self.methods)
+    pub(super) fn pair(&self, overlap: &Overlap) -> Pair<'a> {
+        let sides = [&self.class[overlap.first], &self.class[overlap.second]];
+        let blocks =
+            matching_blocks(&sides[0].sources, &sides[1].sources, &self.runs.shared(overlap), &self.methods);
+        Pair { sides, blocks, share: overlap.share(), shared_runs: overlap.shared_runs }
     }
-
-    /// The pair, with the lines of its `blocks`.
-    pub(super) fn pair(&self, overlap: &Overlap, blocks: &[Block]) -> Pair<'a> {
-        let mut sides = [overlap.first, overlap.second].map(|at| (&self.class[at], BTreeMap::new()));
-        for block in blocks {
-            for ((_, marked), lines) in sides.iter_mut().zip(&block.sides) {
-                let in_file: &mut BTreeSet<usize> = marked.entry(lines.file.clone()).or_default();
-                in_file.extend(lines.first..=lines.last);
-            }
-        }
-        Pair { sides, share: overlap.share(), shared_runs: overlap.shared_runs }
-    }
-}
-
-/// The pairs of students whose code is alike, the most alike first.
-pub fn similar_pairs<'a>(class: &'a [StudentCode<'a>], skeleton: &Sources) -> Result<Vec<Pair<'a>>> {
-    let methods = methods_of(class)?;
-    let runs =
-        crate::judge::on_every_core(class, |code| Ok(fingerprints(&compared_items(code.sources, &methods))))?;
-    let overlaps = Overlaps::of(class, runs, skeleton, methods);
-    let shown = overlaps.ranked.iter().take(MOST_PAIRS);
-    Ok(shown.map(|overlap| overlaps.pair(overlap, &overlaps.blocks(overlap))).collect())
 }

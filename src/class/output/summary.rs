@@ -7,9 +7,8 @@ use super::stored_path::{self, Ways};
 use crate::class::gradebook::marks::Marks;
 use crate::class::gradebook::row::Row;
 use crate::class::input::canvas_gradebook::PointsPossible;
-use crate::class::input::concern::Concern;
+use crate::class::input::concern::{Concern, Heading};
 use crate::class::input::people::plain_key;
-use crate::class::input::roster::MAY_BE_THEIRS;
 use crate::error::{AtPath, Error, Result};
 use crate::text::printable;
 use serde::de::DeserializeOwned;
@@ -206,26 +205,23 @@ impl ScoreState {
             ScoreState::Final
         } else if row.score().is_some() {
             ScoreState::Waits
-        } else if row.has(Concern::Fault) {
+        } else if row.has(Heading::Fault) {
             ScoreState::GraderFailed
         } else if row.finding.is_some() {
             ScoreState::NothingToGrade
-        } else if row.manual.values().flatten().any(|points| *points > 0.0) {
+        } else if has_signs_of_work(row) {
             ScoreState::MayHaveHandedIn
         } else {
-            ScoreState::without_handin(&row.attention())
+            ScoreState::NothingHandedIn
         }
     }
+}
 
-    /// The state of a student who has no hand-in, by the row's `attention`.
-    pub(crate) fn without_handin(attention: &str) -> ScoreState {
-        // Marks for a hand-in that is gone, too, say that there was one.
-        let signs_of_work = [MAY_BE_THEIRS, Concern::ChangedSinceMarked.words()];
-        if signs_of_work.iter().any(|sign| attention.contains(sign)) {
-            return ScoreState::MayHaveHandedIn;
-        }
-        ScoreState::NothingHandedIn
-    }
+/// Whether a student with no hand-in may have had one. Marks for a hand-in that is gone say so too.
+fn has_signs_of_work(row: &Row) -> bool {
+    let is_sign =
+        |concern: &Concern| matches!(concern, Concern::MayHaveHandedIn(_) | Concern::ChangedSinceMarked(_));
+    row.concerns.iter().any(is_sign) || row.manual.values().flatten().any(|points| *points > 0.0)
 }
 
 impl StudentSummary {
@@ -253,7 +249,9 @@ impl StudentSummary {
             name: person.name.clone(),
             keys,
             canvas: person.canvas.clone(),
-            ..StudentSummary::new(ScoreState::of(row))
+            section: person.section(),
+            is_team: person.is_team,
+            state: ScoreState::of(row),
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use super::contents::write_up;
 use crate::class::gradebook::book::Gradebook;
-use crate::class::gradebook::details::Details;
+use crate::class::gradebook::details::Lead;
 use crate::class::gradebook::field::{Field, NAME, RECHECK, SECTION, STUDENT, VERSION};
 use crate::class::gradebook::handin_result::HandinResult;
 use crate::class::gradebook::line_comments::LineComment;
 use crate::class::gradebook::marks::Marks;
 use crate::class::gradebook::row::Row;
 use crate::class::input::canvas_gradebook::scaled;
-use crate::class::input::concern::Concern;
+use crate::class::input::concern::Heading;
 use crate::class::input::ignored::Ignored;
 use crate::class::input::sheet::{EXCUSED, guarded, to_csv};
 use crate::course::{Kata, Part};
@@ -27,7 +27,7 @@ fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
 
 /// What the column `recheck` asks of a person.
 fn recheck(row: &Row) -> &'static str {
-    if row.has(Concern::ChangedSinceMarked) {
+    if row.has(Heading::ChangedSinceMarked) {
         "changed"
     } else if row.is_in_doubt() {
         "doubt"
@@ -36,12 +36,12 @@ fn recheck(row: &Row) -> &'static str {
     }
 }
 
-fn section(row: &Row, details: &Details) -> String {
-    guarded(&cell(details.of(row).section.as_ref()))
+fn section(row: &Row) -> String {
+    guarded(&cell(row.person.section()))
 }
 
 /// The text of a student's `feedback.txt`.
-pub(super) fn feedback(row: &Row, comments: &[LineComment], max: f64, reveal: bool) -> String {
+pub(super) fn feedback(row: &Row, max: f64, reveal: bool) -> String {
     let report = match &row.finding {
         Some(HandinResult::Graded(graded)) if reveal => graders_report(row, graded.grade.clone()),
         Some(HandinResult::Graded(graded)) => graders_report(row, graded.grade.clone().redacted()),
@@ -51,7 +51,7 @@ pub(super) fn feedback(row: &Row, comments: &[LineComment], max: f64, reveal: bo
         }
         None => "Nothing was handed in.\n".to_owned(),
     };
-    let comments: String = comments.iter().map(line_comment).collect();
+    let comments: String = row.line_comments.iter().map(line_comment).collect();
     format!("{}\n{comments}{report}", row.verdict(max))
 }
 
@@ -82,16 +82,17 @@ fn line_comment(comment: &LineComment) -> String {
 }
 
 /// `grades.csv`.
-pub(super) fn grades(book: &Gradebook, details: &Details) -> Vec<u8> {
+pub(super) fn grades(book: &Gradebook) -> Vec<u8> {
+    let has_sections = book.has_sections();
     let mut header = words(["student", "score"]);
     header.extend(book.parts.iter().map(|part| part.id.clone()));
     header.extend(words(["deductions", "automatic", "days_late", "late_penalty"]));
     header.extend(words(["override", "status", "name", "comment", "attention", "adjust"]));
-    if details.has_sections() {
+    if has_sections {
         header.push(SECTION.to_owned());
     }
     let mut table = vec![header];
-    for row in book.by_id() {
+    for row in book.rows.values() {
         let grade = row.graded().map(|graded| &graded.grade);
         let penalty = if row.days_late.is_some() { row.penalty.to_string() } else { String::new() };
         let mut cells = vec![guarded(&row.person.id), cell(row.score())];
@@ -105,11 +106,11 @@ pub(super) fn grades(book: &Gradebook, details: &Details) -> Vec<u8> {
             row.status().to_owned(),
             guarded(&row.person.name),
             guarded(&cell(row.comment.as_ref())),
-            guarded(&details.attention(row)),
+            guarded(&row.attention(Lead::in_full)),
             cell(row.adjustment()),
         ]);
-        if details.has_sections() {
-            cells.push(section(row, details));
+        if has_sections {
+            cells.push(section(row));
         }
         table.push(cells);
     }
@@ -117,11 +118,11 @@ pub(super) fn grades(book: &Gradebook, details: &Details) -> Vec<u8> {
 }
 
 /// A marks sheet with these rows.
-pub(super) fn marks(kata: &Kata, rows: &[&Row], details: &Details, marks: &Marks) -> Vec<u8> {
+pub(super) fn marks(kata: &Kata, rows: &[&Row], has_sections: bool, marks: &Marks) -> Vec<u8> {
     let fields = Field::all(kata);
     let manual_parts: Vec<&Part> = kata.parts.iter().filter(|part| part.is_manual()).collect();
     let mut header = words([STUDENT, NAME]);
-    if details.has_sections() {
+    if has_sections {
         header.push(SECTION.to_owned());
     }
     header.extend(manual_parts.iter().map(|part| format!("{}_file", part.id)));
@@ -131,14 +132,14 @@ pub(super) fn marks(kata: &Kata, rows: &[&Row], details: &Details, marks: &Marks
     for row in rows {
         let id = &row.person.id;
         let mut cells = vec![guarded(id), guarded(&row.person.name)];
-        if details.has_sections() {
-            cells.push(section(row, details));
+        if has_sections {
+            cells.push(section(row));
         }
         for part in &manual_parts {
             if let Some(file) = write_up(row, kata.file_of(part)) {
                 cells.push(format!("students/{id}/{file}"));
             } else {
-                cells.push(guarded(&row.write_up_notes().join(" ")));
+                cells.push(guarded(&row.write_up_problems().join(" ")));
             }
         }
         cells.extend(fields.iter().map(|field| guarded(marks.get(id, field).unwrap_or_default())));
@@ -151,17 +152,17 @@ pub(super) fn marks(kata: &Kata, rows: &[&Row], details: &Details, marks: &Marks
 /// `canvas.csv`, if anyone has a Canvas id.
 ///
 /// Canvas takes an empty cell for a change, so a student without a final score has no row.
-pub(super) fn canvas(book: &Gradebook, details: &Details, column: &str) -> Option<Vec<u8>> {
-    if book.rows.iter().all(|row| row.person.canvas.is_none()) {
+pub(super) fn canvas(book: &Gradebook, column: &str) -> Option<Vec<u8>> {
+    if book.rows.values().all(|row| row.person.canvas.is_none()) {
         return None;
     }
     let possible = book.points_possible.of_column(column);
     let mut table = vec![words(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column])];
-    for row in book.by_id() {
+    for row in book.rows.values() {
         if let Some(id) = &row.person.canvas
             && let Some(score) = canvas_score(row, book.max, possible)
         {
-            table.push(words([&guarded(&row.person.name), id, "", "", &section(row, details), &score]));
+            table.push(words([&guarded(&row.person.name), id, "", "", &section(row), &score]));
         }
     }
     Some(to_csv(table))

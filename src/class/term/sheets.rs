@@ -5,7 +5,6 @@
 use super::entry::Entry;
 use crate::class::gradebook::field::{NAME, RECHECK, SECTION, STUDENT, VERSION};
 use crate::class::gradebook::marks::Marks;
-use crate::class::input::concern::Concern;
 use crate::class::input::moment::Moment;
 use crate::class::input::people::plain_key;
 use crate::class::input::sheet::{Line, Sheet, plain};
@@ -92,17 +91,20 @@ pub(super) fn read_states(folder: &Path, entries: &mut [Entry]) -> Result<()> {
     Ok(())
 }
 
+/// These are the words of the release that wrote such folders, and they do not follow today's messages.
 fn state_in(status: &str, attention: &str) -> ScoreState {
     if status == "final" {
         ScoreState::Final
-    } else if attention.starts_with(Concern::Fault.words()) {
+    } else if attention.starts_with("the grader failed") {
         ScoreState::GraderFailed
-    } else if attention.starts_with(Concern::NoGrade.words()) {
+    } else if attention.starts_with("nothing to grade") {
         ScoreState::NothingToGrade
-    } else if status == "no grade" && attention.starts_with(Concern::NothingHandedIn.words()) {
-        ScoreState::without_handin(attention)
-    } else {
+    } else if status != "no grade" || !attention.starts_with("handed in nothing") {
         ScoreState::Waits
+    } else if attention.contains("may be their work") || attention.contains("changed since it was marked") {
+        ScoreState::MayHaveHandedIn
+    } else {
+        ScoreState::NothingHandedIn
     }
 }
 

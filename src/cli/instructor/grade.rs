@@ -1,8 +1,8 @@
 //! `kata grade`.
 
 use crate::class::{
-    self, ClassReport, Concern, Deadline, Gradebook, HandinResult, Host, Ignored, Lock, MOODLE_FEEDBACK,
-    Report, Request, ScoreChange, Shard,
+    self, ClassReport, Deadline, Gradebook, HandinResult, HandinResults, Heading, Host, Ignored, Lock,
+    MOODLE_FEEDBACK, Report, Request, ScoreChange, Shard,
 };
 use crate::cli::check::Scope;
 use crate::cli::sandbox::SandboxFlag;
@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::text::{counted, joined, shortened};
 use clap::Args;
 use indicatif::ProgressBar;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const MOST_LISTED: usize = 10;
@@ -114,9 +115,9 @@ impl Host for Terminal {
         self.bar.inc(1);
     }
 
-    fn grading_finished(&self, kata: &Kata, results: &[HandinResult]) {
+    fn grading_finished(&self, kata: &Kata, results: &HandinResults) {
         self.bar.finish_and_clear();
-        let graded: Vec<_> = results.iter().filter_map(HandinResult::graded).collect();
+        let graded: Vec<_> = results.values().filter_map(HandinResult::graded).collect();
         let new = graded.iter().filter(|graded| graded.is_new).count();
         output::say(&format!(
             "{}: {} of {} graded ({new} now, {} unchanged).",
@@ -143,14 +144,14 @@ impl Grade {
         match report {
             Report::Shard(results) => {
                 output::say("When all shards are done, run the same command without --shard.");
-                outcome(results.iter())
+                outcome(results.values())
             }
             Report::Class(report) => {
                 say_concerns(&report.book, &report.ignored);
                 say_leads(&report);
                 say_what_changed(&report);
                 self.say_what_is_next(&report);
-                outcome(report.book.rows.iter().filter_map(|row| row.finding.as_ref()))
+                outcome(report.book.rows.values().filter_map(|row| row.finding.as_ref()))
             }
         }
     }
@@ -191,8 +192,8 @@ impl Grade {
         if !uploads.is_empty() {
             let ready = book
                 .rows
-                .iter()
-                .filter(|row| row.upload().is_some() && !row.has(Concern::NotInUpload))
+                .values()
+                .filter(|row| row.upload().is_some() && !row.has(Heading::NotInUpload))
                 .count();
             let scale = match (&self.worksheet, report.canvas_points) {
                 (Some(_), _) => "scaled to the worksheet's maximum".to_owned(),
@@ -215,7 +216,7 @@ impl Grade {
             );
         }
         let effect = if uploads.is_empty() { "not final" } else { "left out of the uploads" };
-        let in_doubt = book.rows.iter().filter(|row| row.is_in_doubt()).count();
+        let in_doubt = book.rows.values().filter(|row| row.is_in_doubt()).count();
         if in_doubt > 0 {
             output::say(&format!(
                 "\nIn doubt, so {effect}: {}.\nIf a row is right, enter `ok` under `recheck` in {}, and run this command again.",
@@ -223,7 +224,7 @@ impl Grade {
                 file("marks.csv")
             ));
         }
-        let unmarked = book.rows.iter().filter(|row| row.is_unmarked()).count();
+        let unmarked = book.rows.values().filter(|row| row.is_unmarked()).count();
         if unmarked > 0 {
             output::say(&format!(
                 "\nWaiting for manual marks, so {effect}: {}.\nFill in {}, and run this command again.",
@@ -259,20 +260,22 @@ fn say_list(title: &str, lines: &[String], all_in: &str) {
 
 fn say_concerns(book: &Gradebook, ignored: &[Ignored]) {
     let attention = "the column `attention` of grades.csv";
-    for (concern, rows) in book.concerns() {
-        let mut lines = Vec::new();
-        for (row, details) in rows {
-            let details = if details.is_empty() { &row.person.name } else { details };
-            lines.push(format!("{}  {details}", row.person.id));
+    let mut by_heading = BTreeMap::<Heading, Vec<String>>::new();
+    for (id, row) in &book.rows {
+        for (heading, details) in row.concerns.iter().map(|concern| concern.shown()) {
+            let details = if details.is_empty() { &row.person.name } else { &details };
+            by_heading.entry(heading).or_default().push(format!("{id}  {details}"));
         }
-        say_list(concern.words(), &lines, attention);
     }
-    let excused = book.by_id().into_iter().filter(|row| row.is_excused());
+    for (heading, lines) in by_heading {
+        say_list(heading.words(), &lines, attention);
+    }
+    let excused = book.rows.values().filter(|row| row.is_excused());
     let lines: Vec<String> = excused.map(|row| format!("{}  {}", row.person.id, row.person.name)).collect();
     say_list("excused", &lines, "the column `status` of grades.csv");
     let mut write_ups = Vec::new();
-    for row in book.by_id() {
-        write_ups.extend(row.write_up_notes().iter().map(|note| format!("{}  {note}", row.person.id)));
+    for row in book.rows.values() {
+        write_ups.extend(row.write_up_problems().iter().map(|note| format!("{}  {note}", row.person.id)));
     }
     say_list("problem with the write-up", &write_ups, attention);
     let lines: Vec<String> = ignored.iter().map(|it| format!("{}  {}", it.entry, it.reason)).collect();
@@ -298,8 +301,7 @@ fn say_what_changed(report: &ClassReport) {
     }
     let shown = |score: Option<f64>| score.map_or("no grade".to_owned(), |score| score.to_string());
     for ScoreChange { student, old, new } in moves {
-        let is_excused =
-            new.is_none() && book.rows.iter().any(|row| row.person.id == *student && row.is_excused());
+        let is_excused = book.rows.get(student).is_some_and(|row| row.is_excused());
         let new = if is_excused { "excused".to_owned() } else { shown(*new) };
         output::say(&format!("  - {student}  {} -> {new}", shown(*old)));
     }

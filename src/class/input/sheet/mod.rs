@@ -222,7 +222,7 @@ pub(crate) fn bytes_of(path: &Path) -> Result<Vec<u8>> {
         return Err("it is a folder").reading(path);
     }
     std::fs::File::open(path).reading(path)?;
-    Entry::on_disk(path.display().to_string(), path).bytes(LARGEST_SHEET)
+    Ok(Entry::on_disk(path.display().to_string(), path).bytes(LARGEST_SHEET)?)
 }
 
 impl Line {

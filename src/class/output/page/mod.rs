@@ -10,12 +10,8 @@ mod similar;
 mod students;
 mod work;
 
-use super::blocks::Block;
-use super::group_pairs::GroupPair;
-use super::groups::Group;
-use super::similarity::Pair;
+use super::comparison::Comparison;
 use crate::class::gradebook::book::Gradebook;
-use crate::class::gradebook::details::Details;
 use crate::course::Kata;
 use crate::error::Result;
 use crate::report;
@@ -62,22 +58,14 @@ const SCRIPT: &str = templates!(
 pub(crate) struct ClassPage<'a> {
     pub(crate) kata: &'a Kata,
     pub(crate) book: &'a Gradebook<'a>,
-    pub(crate) details: &'a Details,
-    pub(crate) groups: &'a [Group],
-    /// Some pairs of members, for each of `groups`.
-    pub(crate) group_pairs: &'a [Vec<GroupPair<'a>>],
-    pub(crate) pairs: &'a [Pair<'a>],
-    /// The matching blocks of each of `pairs`.
-    pub(crate) blocks: &'a [Vec<Block>],
-    /// How many pairs were found beyond `pairs`.
-    pub(crate) more_pairs: usize,
+    pub(crate) comparison: &'a Comparison<'a>,
     /// The number of the last save that was taken in, for each history of the page's.
     pub(crate) saves_taken: &'a BTreeMap<String, u64>,
 }
 
 impl ClassPage<'_> {
     pub(crate) fn html(&self) -> Result<String> {
-        let rows = self.book.by_id();
+        let rows = Vec::from_iter(self.book.rows.values());
         let mut works = Works::new(self.kata);
         let mut students = Vec::new();
         let mut findings = findings::Findings::default();
@@ -94,8 +82,8 @@ impl ClassPage<'_> {
             "overview": overview::Overview::of(self.book),
             "has_findings": !findings.is_empty(),
             "groups": groups,
-            "pairs": self.pairs.len(),
-            "more_pairs": self.more_pairs,
+            "pairs": self.comparison.pairs.len(),
+            "more_pairs": self.comparison.more_pairs,
             "style": STYLE,
             "script": SCRIPT,
         });

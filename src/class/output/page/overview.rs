@@ -41,14 +41,14 @@ struct PassRate {
 impl Overview {
     pub(super) fn of(book: &Gradebook) -> Overview {
         let graded: Vec<&Row> =
-            book.rows.iter().filter(|row| row.graded().is_some() && !row.is_excused()).collect();
-        let mut scores: Vec<f64> = book.rows.iter().filter_map(|row| row.score()).collect();
+            book.rows.values().filter(|row| row.graded().is_some() && !row.is_excused()).collect();
+        let mut scores: Vec<f64> = book.rows.values().filter_map(|row| row.score()).collect();
         scores.sort_by(f64::total_cmp);
         Overview {
             students: book.rows.len(),
             graded: graded.len(),
-            excused: book.rows.iter().filter(|row| row.is_excused()).count(),
-            unmarked: book.rows.iter().filter(|row| row.is_unmarked()).count(),
+            excused: book.rows.values().filter(|row| row.is_excused()).count(),
+            unmarked: book.rows.values().filter(|row| row.is_unmarked()).count(),
             max: book.max.to_string(),
             median: median(&scores).map(|median| median.to_string()),
             histogram: histogram(&scores, book.max),

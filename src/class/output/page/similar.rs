@@ -3,10 +3,8 @@
 use super::ClassPage;
 use super::highlights::{Highlight, Kind};
 use super::work::Works;
-use crate::class::gradebook::book::Gradebook;
 use crate::class::gradebook::row::Row;
 use crate::class::output::blocks::Block;
-use crate::class::output::groups::Group;
 use crate::class::output::similarity::StudentCode;
 use crate::text::{counted, printable};
 use serde::Serialize;
@@ -39,8 +37,7 @@ struct Side {
 /// `rows` are sorted by id.
 pub(super) fn groups(page: &ClassPage, rows: &[&Row], works: &mut Works) -> Vec<ShownGroup> {
     let mut shown = Vec::new();
-    for (group, number) in page.groups.iter().zip(1..) {
-        let pairs = &page.group_pairs[number - 1];
+    for (group, number) in page.comparison.groups.iter().zip(1..) {
         let mut who = counted(group.students.len(), "student");
         if !group.earlier.is_empty() {
             who += &format!(" and {} of an earlier class", group.earlier.len());
@@ -49,23 +46,20 @@ pub(super) fn groups(page: &ClassPage, rows: &[&Row], works: &mut Works) -> Vec<
             title: format!("Group {number}: {who} have {}", group.likeness.words()),
             students: group.students.iter().filter_map(|id| place_of(id, rows)).collect(),
             earlier: group.earlier.iter().map(|id| printable(id)).collect(),
-            comparisons: pairs.iter().map(|pair| sides(pair.sides, &pair.blocks, rows, works)).collect(),
+            comparisons: group
+                .pairs
+                .iter()
+                .map(|pair| sides(pair.sides, &pair.blocks, rows, works))
+                .collect(),
         });
     }
     shown
 }
 
-/// Whether so many are in the group that being in it says nothing of one student.
-pub(super) fn is_most_of_class(group: &Group, book: &Gradebook) -> bool {
-    let size = group.students.len();
-    let graded = book.rows.iter().filter(|row| row.graded().is_some());
-    group.earlier.is_empty() && size > 2 && 2 * size > graded.count()
-}
-
 fn sides(code: [&StudentCode; 2], blocks: &[Block], rows: &[&Row], works: &mut Works) -> Vec<Side> {
     let mut sides = Vec::new();
     for (side, code) in code.into_iter().enumerate() {
-        let work = works.add_code(code.sources, &numbered_blocks(blocks, side));
+        let work = works.add_code(&code.sources, &numbered_blocks(blocks, side));
         sides.push(Side { name: name_of(code, rows), work });
     }
     sides
@@ -77,8 +71,8 @@ fn place_of(id: &str, rows: &[&Row]) -> Option<usize> {
 
 pub(super) fn pairs(page: &ClassPage, rows: &[&Row], works: &mut Works) -> Vec<ShownPair> {
     let mut shown = Vec::new();
-    for (pair, blocks) in page.pairs.iter().zip(page.blocks) {
-        let sides = sides([pair.sides[0].0, pair.sides[1].0], blocks, rows, works);
+    for pair in &page.comparison.pairs {
+        let sides = sides(pair.sides, &pair.blocks, rows, works);
         shown.push(ShownPair { sides, percent: (pair.share * 100.0).round() as u32, runs: pair.shared_runs });
     }
     shown

@@ -1,13 +1,13 @@
 //! What the page's table and its fields for marks need to know of each student.
 
-use super::{ClassPage, similar};
+use super::ClassPage;
 use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::details::Lead;
 use crate::class::gradebook::field::Field;
 use crate::class::gradebook::line_comments::LineComment;
 use crate::class::gradebook::row::Row;
-use crate::class::input::concern::Concern;
+use crate::class::input::concern::Heading;
 use crate::class::output::contents::write_up;
-use crate::class::output::leads;
 use crate::result::PartStatus;
 use crate::text::{counted, printable};
 use serde::Serialize;
@@ -42,26 +42,25 @@ pub(super) struct Student {
 
 impl Student {
     pub(super) fn new(page: &ClassPage, row: &Row, work: usize) -> Student {
-        let details = page.details.of(row);
         Student {
             id: row.person.id.clone(),
             name: printable(&row.person.name),
-            section: printable(details.section.as_deref().unwrap_or_default()),
+            section: printable(&row.person.section().unwrap_or_default()),
             submission: row.version.clone(),
             status: row.status(),
             score: row.score(),
             explanation: short_explanation(row),
             penalty: row.penalty,
-            needs_recheck: row.is_in_doubt() || row.has(Concern::ChangedSinceMarked),
+            needs_recheck: row.is_in_doubt() || row.has(Heading::ChangedSinceMarked),
             is_excused_in_canvas: row.person.is_excused_in_canvas,
-            attention: attention(page, row),
-            concerns: row.concerns.iter().map(|(concern, _)| concern.words()).collect(),
+            attention: printable(&row.attention(Lead::in_short)),
+            concerns: row.concerns.iter().map(|concern| concern.heading().words()).collect(),
             verdict: row.verdict(page.book.max),
             deducted: row.graded().map(|graded| graded.grade.deducted()),
             automatic: row.graded().map(|graded| graded.grade.score),
             automatic_parts: automatic_parts(row),
             stored: stored_marks(row),
-            comments: details.line_comments.iter().map(comment).collect(),
+            comments: row.line_comments.iter().map(comment).collect(),
             write_ups: write_ups(page, row),
             work,
         }
@@ -81,24 +80,6 @@ pub(super) fn parts(book: &Gradebook) -> Vec<Value> {
         }));
     }
     parts
-}
-
-/// The row's `attention`, with its groups in short. What most of the class shares is no reason to look at one student.
-fn attention(page: &ClassPage, row: &Row) -> String {
-    let mut leads = page.details.of(row).leads.clone();
-    for (group, number) in page.groups.iter().zip(1..) {
-        if group.students.binary_search(&row.person.id).is_err() {
-            continue;
-        }
-        let in_full = format!("in {}", leads::describe(group, number));
-        leads.retain(|lead| *lead != in_full);
-        if !similar::is_most_of_class(group, page.book) {
-            leads.push(format!("in group {number} ({})", group.likeness.words()));
-        }
-    }
-    leads.insert(0, row.attention());
-    leads.retain(|item| !item.is_empty());
-    printable(&leads.join("; "))
 }
 
 /// Why the score is not the sum of the table's cells. Empty if it is.
