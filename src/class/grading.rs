@@ -1,10 +1,8 @@
 //! Grades each hand-in, unless the results folder has its result already.
 
-use super::gradebook::handin_result::{Graded, HandinResult, HandinResults};
+use super::download::handin::{Graded, Handin, HandinResult, HandinResults};
 use super::identical::{SharedGrade, work_key};
-use super::input::handin::Handin;
-use super::output::contents::RECORDS;
-use super::output::own_files::not_ours;
+use super::store::own_files::{RECORDS, not_ours};
 use crate::error::{Error, Result};
 use crate::judge::{self, Options};
 use crate::pipeline::Grader;

@@ -1,33 +1,40 @@
 //! Grades a whole class. Start at `run`, which is all of `kata grade`.
 //!
-//! `input` reads what comes in, `grading` sends each hand-in through the pipeline that `kata check` uses,
-//! `gradebook` works out the scores, and `output` writes the files that `docs/class.md` describes.
-//! `term` joins the results of several runs, for `kata gradebook`.
+//! `download` finds the hand-ins, `people` who is in the class, and `marks` what staff have entered. `sheet` reads
+//! their tables. `grading` sends each hand-in through the pipeline that `kata check` uses, `gradebook` works out the
+//! scores, and `similarity` compares the code. `output` makes the files that `docs/class.md` describes, and `store`
+//! puts them in the results folder. `term` joins the results of several runs, for `kata gradebook`.
 
+mod download;
 mod gradebook;
 mod grading;
 mod identical;
-mod input;
+
+mod marks;
 mod output;
+mod people;
 pub(crate) mod run;
+mod sheet;
+mod similarity;
+mod store;
 mod term;
 
-pub(crate) use gradebook::book::Gradebook;
-pub(crate) use gradebook::handin_result::{HandinResult, HandinResults};
-pub use gradebook::late::Deadline;
+pub(crate) use download::handin::{HandinResult, HandinResults};
+pub(crate) use gradebook::Gradebook;
 pub use grading::Shard;
-pub use input::concern::Heading;
-pub(crate) use input::ignored::Ignored;
-pub use output::comparison::compare;
-pub(crate) use output::contents::MOODLE_FEEDBACK;
-pub(crate) use output::folder::is_graders_file;
-pub(crate) use output::leads::ONLY_PUBLIC_CHECKS;
-pub(crate) use output::lock::Lock;
-pub(crate) use output::run_options::{REVEAL, RunOptions};
-pub(crate) use output::section_sheets::SECTIONS;
-pub use output::similarity::StudentCode;
-pub(crate) use output::summary::Summary;
+pub use people::concern::Heading;
+pub use people::late::Deadline;
+pub(crate) use people::person::Ignored;
 pub(crate) use run::{ClassReport, Host, Report, Request, ScoreChange, run};
+pub use similarity::comparison::compare;
+pub(crate) use similarity::leads::ONLY_PUBLIC_CHECKS;
+pub use similarity::pairs::StudentCode;
+pub(crate) use store::folder::is_graders_file;
+pub(crate) use store::lock::Lock;
+pub(crate) use store::own_files::MOODLE_FEEDBACK;
+pub(crate) use store::own_files::SECTIONS;
+pub(crate) use store::run_options::{REVEAL, RunOptions};
+pub(crate) use store::summary::Summary;
 pub(crate) use term::csv::OldFile;
 pub(crate) use term::results::Results;
 pub(crate) use term::table::{Cell, Policy, Table, Weight};

@@ -1,31 +1,28 @@
 //! One run of `kata grade`, from the class's download to the results folder. It prints nothing.
 
-use super::gradebook::book::Gradebook;
-use super::gradebook::handin_result::HandinResults;
-use super::gradebook::late::{Deadline, LatePolicy};
+use super::download::handin::{Handin, HandinResults};
+use super::download::one_download::Download;
+use super::download::several_downloads;
+use super::gradebook::Gradebook;
 use super::grading::{ClassGrader, Shard};
-use super::input::download::Download;
-use super::input::handin::Handin;
-use super::input::ignored::Ignored;
-use super::input::people::{People, Person};
-use super::input::roster::Roster;
-use super::input::several_downloads;
-use super::input::worksheet::Worksheet;
-use super::output::comparison::compare;
 use super::output::contents::{ClassFiles, uploads};
-use super::output::folder::{ResultsFolder, summary_for};
-use super::output::leads::{LeadSummary, add_leads};
-use super::output::lock::Lock;
 use super::output::page::ClassPage;
-use super::output::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
-use super::output::similarity::StudentCode;
-use super::output::summary::StudentSummary;
+use super::people::late::{Deadline, LatePolicy};
+use super::people::person::{Ignored, People, Person};
+use super::people::roster::Roster;
+use super::people::worksheet::Worksheet;
+use super::similarity::comparison::compare;
+use super::similarity::leads::{LeadSummary, add_leads};
+use super::similarity::pairs::StudentCode;
+use super::store::folder::{ResultsFolder, summary_for};
+use super::store::lock::Lock;
+use super::store::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
+use super::store::summary::StudentSummary;
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::judge::{self, Options};
 use crate::pipeline::Grader;
-
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

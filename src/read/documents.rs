@@ -1,8 +1,7 @@
 //! Finds the write-up of a manual part. A problem with a write-up never stops the code from being graded.
 
-use super::limits::LARGEST_DOCUMENT;
-use super::limits::{ReadError, ReadResult};
-use super::names::{Fit, extension_of, fit_by_name, named_after, stem_of};
+use super::candidates::{Fit, extension_of, fit_by_name, named_after, stem_of};
+use super::refusal::{LARGEST_DOCUMENT, ReadError, ReadResult};
 use super::submission::{Document, PassedOver, Submission};
 use super::upload::Entry;
 use crate::course::Kata;

@@ -3,31 +3,27 @@
 //! It never changes a submission, and never follows a link or an archive's path out of one.
 
 mod archive;
-mod archive_parts;
-mod choose;
-mod chosen;
+mod candidates;
 mod documents;
 mod encoding;
-mod given;
-mod limits;
-mod names;
 mod package;
 mod package_tree;
-mod reading;
+mod refusal;
 mod search;
+mod single_files;
 mod submission;
 mod tarball;
 mod upload;
 
-pub use reading::read;
 pub use search::infer;
-pub use submission::Submission;
+pub use submission::{Submission, read};
+
 pub use upload::Upload;
 
 pub(crate) use archive::{Archive, is_archive_name};
 pub(crate) use encoding::decode;
-pub(crate) use limits::{LARGEST_DOCUMENT, LARGEST_SOURCE, ReadError, ReadResult};
-pub(crate) use reading::submission_in;
+pub(crate) use refusal::{LARGEST_DOCUMENT, LARGEST_SOURCE, ReadError, ReadResult};
 pub(crate) use search::is_named_after;
-pub(crate) use submission::PassedOver;
+pub(crate) use submission::{PassedOver, submission_in};
+
 pub(crate) use upload::{Entry, file_digest, is_litter};

@@ -2,10 +2,11 @@
 //!
 //! An untouched skeleton never wins over work. Other work that differs is named as a rival.
 
-use super::chosen::{MOST_INSPECTED, MOST_RIVALS, Unread, Work, text_of};
-use super::limits::{ReadError, ReadResult};
-use super::names::{Fit, fit_by_name, is_editors_backup, may_be_code};
+use super::candidates::{
+    Fit, MOST_INSPECTED, MOST_RIVALS, Unread, Work, fit_by_name, is_editors_backup, may_be_code, text_of,
+};
 use super::package_tree::{Skeleton, Tree, defined_names, file_name, has_half};
+use super::refusal::{ReadError, ReadResult};
 use super::upload::{Entry, Upload};
 use crate::course::Kata;
 use crate::course::package::{CARGO_TOML, SOURCE_FOLDER};

@@ -2,11 +2,9 @@
 //!
 //! A course platform may have put all the files side by side. Each is then placed by its name.
 
-use super::chosen::{self, MOST_INSPECTED, Source, is_untouched, text_of};
+use super::candidates::{self, Fit, MOST_INSPECTED, Source, fit_by_name, is_untouched, named_after, text_of};
 use super::encoding::Decoded;
-use super::limits::{ReadError, ReadResult};
-use super::limits::{require_package_within_limits, require_within_limits};
-use super::names::{Fit, fit_by_name, named_after};
+use super::refusal::{ReadError, ReadResult, require_package_within_limits, require_within_limits};
 use super::upload::Entry;
 use crate::course::package::{LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
 use crate::course::{Kata, handout};
@@ -139,7 +137,7 @@ impl Tree {
     }
 }
 
-type Candidate = chosen::Candidate<Rank>;
+type Candidate = candidates::Candidate<Rank>;
 
 /// Orders the candidates for one module. The least wins, and an earlier field counts before a later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -230,7 +228,7 @@ impl<'a> Collector<'a> {
         let candidates = self.candidates(places, in_skeleton.map(|(file, _)| file))?;
         let mut notes = Vec::new();
         let best =
-            chosen::best_of(candidates, |rank| rank.is_untouched, |file| self.path_of(file), &mut notes)?;
+            candidates::best_of(candidates, |rank| rank.is_untouched, |file| self.path_of(file), &mut notes)?;
         self.tree.notes.extend(notes);
         if let Some(best) = best {
             return self.add(best.source);

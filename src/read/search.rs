@@ -1,10 +1,9 @@
 //! Searches an upload, with the archives in it, for one kata's work or for the kata that it is for.
 
-use super::chosen::{MOST_RIVALS, Unread, Work};
-use super::limits::{ReadError, ReadResult};
-use super::names::Fit;
+use super::candidates::{Fit, MOST_RIVALS, Unread, Work};
+use super::refusal::{ReadError, ReadResult};
 use super::upload::{Entry, Upload};
-use super::{choose, package};
+use super::{package, single_files};
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::text::{joined, shortened};
@@ -30,7 +29,7 @@ pub(super) fn search(upload: &Upload, kata: &Kata) -> ReadResult<Searched> {
     let mut work = if kata.is_package() {
         package::work(upload, &entries, kata, &mut unread)?
     } else {
-        choose::work(upload, &entries, kata, &mut unread)?
+        single_files::work(upload, &entries, kata, &mut unread)?
     };
     for Unread { path, why } in unread.into_iter().take(MOST_RIVALS) {
         let Some(first) = work.sources.first_mut() else { return Err(ReadError::Refused(why)) };

@@ -1,7 +1,7 @@
 //! Reads tar archives, with or without gzip. A tar has no index, so one is made here.
 
-use super::archive_parts::{Index, Source, temporary_file, too_many_entries, unreadable};
-use super::limits::{ReadError, ReadResult};
+use super::archive::{Index, Source, temporary_file, too_many_entries, unreadable};
+use super::refusal::{ReadError, ReadResult};
 use std::io::{self, Read, Seek, SeekFrom};
 
 const LARGEST_UNPACKED: u64 = 2 << 30;

@@ -1,8 +1,7 @@
 //! What was handed in, as a list of files: from a folder, an archive or a single file.
 
-use super::archive::{Archive, is_archive_name};
-use super::archive_parts::{read_fault, temporary_file, too_many_entries};
-use super::limits::{ReadError, ReadResult};
+use super::archive::{Archive, is_archive_name, read_fault, temporary_file, too_many_entries};
+use super::refusal::{ReadError, ReadResult};
 use crate::error::{AtPath, Result};
 use crate::files::slashed;
 use sha2::{Digest, Sha256};

@@ -12,7 +12,7 @@ mod method_groups;
 mod part_code;
 mod planted;
 mod shape;
-mod tips;
+pub(crate) mod tips;
 mod tokens;
 
 pub use inspector::{Breach, Inspector};

@@ -1,4 +1,4 @@
-// Writes the file that `--marks` reads. `src/class/gradebook/page_file.rs` is its reader.
+// Writes the file that `--marks` reads. `src/class/marks/page_file.rs` is its reader.
 
 const FILE_FORMAT = 1;
 

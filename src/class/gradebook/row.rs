@@ -1,16 +1,15 @@
 //! A row of the gradebook: one student's result joined with the marks and the deadline, and what needs a person's eye.
 
-use super::details::{Lead, leads_of};
-use super::field::{ADJUSTMENT, Field};
-use super::handin_result::{Graded, HandinResult};
-use super::late::{Extension, LatePolicy, Lateness};
-use super::line_comments::LineComment;
-use super::marks::Marks;
-use crate::class::input::concern::{Concern, Heading};
-use crate::class::input::doubt::Doubt;
-use crate::class::input::moment::Moment;
-use crate::class::input::people::{DueDate, Person};
-use crate::class::input::sheet::EXCUSED;
+use super::leads::{Lead, leads_of};
+use crate::class::download::handin::{Graded, HandinResult};
+use crate::class::marks::field::{ADJUSTMENT, Field};
+use crate::class::marks::line_comments::LineComment;
+use crate::class::marks::stored::Marks;
+use crate::class::people::concern::{Concern, Doubt, Heading};
+use crate::class::people::late::{Extension, LatePolicy, Lateness};
+use crate::class::people::person::{DueDate, Person};
+use crate::class::sheet::EXCUSED;
+use crate::class::sheet::moment::Moment;
 use crate::course::Part;
 use crate::result::{PartStatus, Standing};
 use crate::text::rounded;

@@ -4,8 +4,8 @@
 //! So an adjustment of 2 is worth 2 points to a late student too. The result is never below 0.
 //! An override replaces all of it.
 
-use super::field::ADJUSTMENT;
 use super::row::Row;
+use crate::class::marks::field::ADJUSTMENT;
 use crate::result::{PartGrade, PartStatus};
 use crate::text::{counted, rounded};
 

@@ -1,35 +1,22 @@
 //! What a results folder holds after a run. All of it is made from the hand-ins and `class.json`, and holds no time.
 
-use super::own_files::{Content, Contents, Digests};
-use super::section_sheets::{self, SECTIONS};
 use super::tables;
-use crate::class::gradebook::book::Gradebook;
-use crate::class::gradebook::handin_result::HandinResult;
-use crate::class::gradebook::marks::Marks;
+use crate::class::download::handin::{Handin, HandinResult};
+use crate::class::gradebook::Gradebook;
 use crate::class::gradebook::row::Row;
-use crate::class::input::handin::Handin;
-use crate::class::input::ignored::Ignored;
-use crate::class::input::people::Person;
-use crate::class::input::worksheet::Worksheet;
+use crate::class::marks::stored::Marks;
+use crate::class::people::person::{Ignored, Person};
+use crate::class::people::worksheet::Worksheet;
+use crate::class::store::own_files::{
+    CANVAS, Content, Contents, Digests, FEEDBACK, GRADES, IGNORED, MARKS_SHEET, MOODLE, MOODLE_FEEDBACK,
+    PAGE, RESULT, SECTION_PREFIX, SECTIONS, STUDENTS,
+};
 use crate::course::Kata;
 use crate::error::Result;
-use crate::files::Files;
-use crate::{files, report};
-use std::collections::BTreeMap;
+use crate::files::{self, Files};
+use crate::report;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-
-pub(crate) const GRADES: &str = "grades.csv";
-pub(crate) const CANVAS: &str = "canvas.csv";
-pub(super) const MOODLE: &str = "moodle.csv";
-pub(crate) const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
-pub(super) const IGNORED: &str = "ignored.csv";
-pub(super) const MARKS_SHEET: &str = "marks.csv";
-pub(super) const PAGE: &str = "report.html";
-pub(super) const STUDENTS: &str = "students";
-/// The stored grades. They are apart from the students' folders, since they have the details of hidden checks.
-pub(crate) const RECORDS: &str = "records";
-pub(super) const FEEDBACK: &str = "feedback.txt";
-pub(super) const RESULT: &str = "result.json";
 
 /// What the files are made from.
 pub(crate) struct ClassFiles<'a> {
@@ -86,7 +73,7 @@ impl<'a> ClassFiles<'a> {
         let mut sheets =
             Files::from([(MARKS_SHEET.to_owned(), sheet(&Vec::from_iter(self.book.rows.values())))]);
         if self.split_marks {
-            for section in section_sheets::split(self.book) {
+            for section in split(self.book) {
                 sheets.insert(format!("{SECTIONS}/{}", section.name), sheet(&section.rows));
             }
         }
@@ -143,5 +130,49 @@ impl<'a> ClassFiles<'a> {
             }
         }
         copies
+    }
+}
+
+const NO_SECTION: &str = "no-section";
+
+/// One section's share of the marks sheet.
+pub(super) struct SectionSheet<'a> {
+    pub(super) name: String,
+    pub(super) rows: Vec<&'a Row>,
+}
+
+/// A sheet for each section, and one for the students who have none.
+pub(super) fn split<'a>(book: &'a Gradebook) -> Vec<SectionSheet<'a>> {
+    let mut sections = BTreeMap::<Option<String>, Vec<&Row>>::new();
+    for row in book.rows.values() {
+        sections.entry(row.person.section()).or_default().push(row);
+    }
+    let mut taken = BTreeSet::new();
+    let mut sheets = Vec::new();
+    for (section, rows) in sections {
+        let name = file_name(section.as_deref().unwrap_or(NO_SECTION), &mut taken);
+        sheets.push(SectionSheet { name, rows });
+    }
+    sheets
+}
+
+/// A name that any system allows, and that no other sheet has. It is made as a student's folder's name is.
+fn file_name(section: &str, taken: &mut BTreeSet<String>) -> String {
+    let mut named = Person::new(section);
+    named.make_id_distinct(taken);
+    format!("{SECTION_PREFIX}{}.csv", named.id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_section_gets_a_safe_name_of_its_own() {
+        let mut taken = BTreeSet::new();
+        assert_eq!(
+            ["Mon 10:15", "mon 10/15", "../up", "..", "NUL"].map(|section| file_name(section, &mut taken)),
+            ["marks-Mon 10_15.csv", "marks-mon 10_15~2.csv", "marks-_up.csv", "marks-_.csv", "marks-NUL.csv"]
+        );
     }
 }

@@ -1,17 +1,18 @@
 //! The contents of the output folder's CSV files and feedback files.
 
 use super::contents::write_up;
-use crate::class::gradebook::book::Gradebook;
-use crate::class::gradebook::details::Lead;
-use crate::class::gradebook::field::{Field, NAME, RECHECK, SECTION, STUDENT, VERSION};
-use crate::class::gradebook::handin_result::HandinResult;
-use crate::class::gradebook::line_comments::LineComment;
-use crate::class::gradebook::marks::Marks;
+use crate::class::download::handin::HandinResult;
+use crate::class::gradebook::Gradebook;
+use crate::class::gradebook::leads::Lead;
 use crate::class::gradebook::row::Row;
-use crate::class::input::canvas_gradebook::scaled;
-use crate::class::input::concern::Heading;
-use crate::class::input::ignored::Ignored;
-use crate::class::input::sheet::{EXCUSED, guarded, to_csv};
+use crate::class::marks::field::{Field, NAME, RECHECK, SECTION, STUDENT, VERSION};
+use crate::class::marks::line_comments::LineComment;
+use crate::class::marks::stored::Marks;
+use crate::class::people::canvas_gradebook::scaled;
+use crate::class::people::concern::Heading;
+use crate::class::people::person::Ignored;
+use crate::class::people::worksheet::Worksheet;
+use crate::class::sheet::{self, EXCUSED, guarded, to_csv};
 use crate::course::{Kata, Part};
 use crate::report::terminal;
 use crate::result::{Grade, PartGrade, PartStatus};
@@ -182,4 +183,38 @@ pub(super) fn ignored(ignored: &[Ignored]) -> Vec<u8> {
         table.push(words([&guarded(entry), reason]));
     }
     to_csv(table)
+}
+
+impl Worksheet {
+    /// The file to upload. A row without a final grade is left out, since an empty comment would erase Moodle's.
+    pub fn filled(&self, book: &Gradebook) -> Vec<u8> {
+        let mut table = vec![self.header.clone()];
+        for participant in &self.participants {
+            let row = &book.rows[&participant.student];
+            let Some(score) = row.upload() else { continue };
+            let maximum = participant.maximum.unwrap_or(book.max);
+            // Moodle skips a grade above the maximum, so extra credit stops there.
+            let grade = rounded(score * maximum / book.max.max(f64::EPSILON)).min(maximum);
+            table.push(self.filled_line(participant.cells.clone(), grade, &row.verdict(book.max)));
+        }
+        sheet::to_csv(table)
+    }
+
+    fn filled_line(&self, mut cells: Vec<String>, grade: f64, comment: &str) -> Vec<String> {
+        cells.resize(self.header.len(), String::new());
+        for (column, cell) in cells.iter_mut().enumerate() {
+            if column == self.grade_column {
+                *cell = format!("{grade:.2}");
+            } else if Some(column) == self.comment_column {
+                *cell = as_html(comment);
+            } else if column != self.identifier_column && cell != "-" {
+                *cell = sheet::guarded(cell);
+            }
+        }
+        cells
+    }
+}
+
+fn as_html(text: &str) -> String {
+    text.trim_end().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\n', "<br>")
 }

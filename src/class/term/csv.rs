@@ -3,8 +3,8 @@
 use super::results::{Results, STUDENT, TOTAL};
 use super::table::{Table, TermRow};
 use super::total::Score;
-use crate::class::input::canvas_gradebook::{is_computed_column, scaled};
-use crate::class::input::sheet::{EXCUSED, guarded, to_csv};
+use crate::class::people::canvas_gradebook::{is_computed_column, scaled};
+use crate::class::sheet::{EXCUSED, guarded, to_csv};
 use crate::error::{Error, Result};
 use std::collections::BTreeSet;
 

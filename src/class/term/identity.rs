@@ -2,9 +2,8 @@
 //!
 //! A name alone never joins two rows. Nor does Moodle's number, which is another in each assignment.
 
-use super::entry::Entry;
-use super::results::Results;
-use crate::class::input::people::{name_keys, plain_key};
+use super::results::{Entry, Results};
+use crate::class::people::person::{name_keys, plain_key};
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
 

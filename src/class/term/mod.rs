@@ -4,7 +4,6 @@
 //! `total` adds them up, and `csv` writes them.
 
 pub(crate) mod csv;
-mod entry;
 mod identity;
 pub(crate) mod results;
 mod sheets;

@@ -1,12 +1,11 @@
 //! One results folder, as `kata gradebook` sees it. Scores come from `class.json`, which no spreadsheet has saved.
 
-use super::entry::Entry;
 use super::sheets;
-use crate::class::input::canvas_gradebook::PointsPossible;
-use crate::class::input::roster::Roster;
-use crate::class::output::first_format;
-use crate::class::output::lock::Lock;
-use crate::class::output::summary::{ScoreState, StudentSummary, Summary};
+use crate::class::people::canvas_gradebook::PointsPossible;
+use crate::class::people::roster::Roster;
+use crate::class::store::first_format;
+use crate::class::store::lock::Lock;
+use crate::class::store::summary::{ScoreState, StudentSummary, Summary};
 use crate::error::{AtPath, Error, Result};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -132,4 +131,13 @@ fn rename_shared_columns(all: &mut [Results], new_name: impl Fn(usize, &[Results
             all[at].column = new_name(at, all);
         }
     }
+}
+
+/// One row of a results folder.
+pub(super) struct Entry {
+    pub(super) id: String,
+    pub(super) score: Option<f64>,
+    pub(super) student: StudentSummary,
+    /// Why the stored score can't be used, whatever its state.
+    pub(super) held: Option<String>,
 }

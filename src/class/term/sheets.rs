@@ -2,15 +2,15 @@
 //!
 //! A spreadsheet may have saved them, so no score is taken from them. They can only hold a score back.
 
-use super::entry::Entry;
-use crate::class::gradebook::field::{NAME, RECHECK, SECTION, STUDENT, VERSION};
-use crate::class::gradebook::marks::Marks;
-use crate::class::input::moment::Moment;
-use crate::class::input::people::plain_key;
-use crate::class::input::sheet::{Line, Sheet, plain};
-use crate::class::output::contents::{CANVAS, GRADES};
-use crate::class::output::folder::edited_sheets_in;
-use crate::class::output::summary::{ScoreState, Summary};
+use super::results::Entry;
+use crate::class::marks::field::{NAME, RECHECK, SECTION, STUDENT, VERSION};
+use crate::class::marks::stored::Marks;
+use crate::class::people::person::plain_key;
+use crate::class::sheet::moment::Moment;
+use crate::class::sheet::{Line, Sheet, plain};
+use crate::class::store::folder::edited_sheets_in;
+use crate::class::store::own_files::{CANVAS, GRADES};
+use crate::class::store::summary::{ScoreState, Summary};
 use crate::error::{Error, Result};
 use crate::text::{joined, printable};
 use std::collections::{BTreeMap, BTreeSet};

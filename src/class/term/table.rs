@@ -1,11 +1,10 @@
 //! The cells and totals of the joined table. A score that is not known is never a zero.
 
-use super::entry::Entry;
 use super::identity::{self, Student};
-use super::results::Results;
+use super::results::{Entry, Results};
 use super::total::{Score, Worth, highest_total, total};
-use crate::class::input::people::Person;
-use crate::class::output::summary::ScoreState;
+use crate::class::people::person::Person;
+use crate::class::store::summary::ScoreState;
 use crate::error::{Error, Result};
 use crate::text::{counted, joined};
 use std::collections::{BTreeMap, BTreeSet};
@@ -244,7 +243,7 @@ fn worth(folders: &[Results], weights: &[Weight], needs_maxima: bool) -> Result<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::class::output::summary::StudentSummary;
+    use crate::class::store::summary::StudentSummary;
 
     /// A final row, from `id|name|key|Canvas id|score`.
     fn entry(text: &str) -> Entry {

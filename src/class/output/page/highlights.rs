@@ -1,6 +1,6 @@
 //! Which lines of a student's code the page marks, and why.
 
-use crate::class::gradebook::handin_result::Graded;
+use crate::class::download::handin::Graded;
 use crate::class::gradebook::row::Row;
 use crate::course::package::is_katas_own_file;
 use crate::course::{Kata, Subject};

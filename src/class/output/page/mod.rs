@@ -10,8 +10,8 @@ mod similar;
 mod students;
 mod work;
 
-use super::comparison::Comparison;
-use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::Gradebook;
+use crate::class::similarity::comparison::Comparison;
 use crate::course::Kata;
 use crate::error::Result;
 use crate::report;

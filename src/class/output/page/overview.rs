@@ -1,6 +1,6 @@
 //! The top of the page: the class's scores, and the pass rate of each part.
 
-use crate::class::gradebook::book::Gradebook;
+use crate::class::gradebook::Gradebook;
 use crate::class::gradebook::row::Row;
 use crate::course::Part;
 use crate::result::{PartStatus, Standing};

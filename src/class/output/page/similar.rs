@@ -4,8 +4,8 @@ use super::ClassPage;
 use super::highlights::{Highlight, Kind};
 use super::work::Works;
 use crate::class::gradebook::row::Row;
-use crate::class::output::blocks::Block;
-use crate::class::output::similarity::StudentCode;
+use crate::class::similarity::blocks::Block;
+use crate::class::similarity::pairs::StudentCode;
 use crate::text::{counted, printable};
 use serde::Serialize;
 

@@ -1,13 +1,13 @@
 //! What the page's table and its fields for marks need to know of each student.
 
 use super::ClassPage;
-use crate::class::gradebook::book::Gradebook;
-use crate::class::gradebook::details::Lead;
-use crate::class::gradebook::field::Field;
-use crate::class::gradebook::line_comments::LineComment;
+use crate::class::gradebook::Gradebook;
+use crate::class::gradebook::leads::Lead;
 use crate::class::gradebook::row::Row;
-use crate::class::input::concern::Heading;
+use crate::class::marks::field::Field;
+use crate::class::marks::line_comments::LineComment;
 use crate::class::output::contents::write_up;
+use crate::class::people::concern::Heading;
 use crate::result::PartStatus;
 use crate::text::{counted, printable};
 use serde::Serialize;
