@@ -13,7 +13,8 @@ use tempfile::TempDir;
 fn submission(functions: &[&str], statement: &str) -> TempDir {
     let folder = TempDir::new().expect("a temporary folder");
     for (file, mut text) in
-        kata::course::Course::shipped().kata("lotto").expect("lotto").reference().expect("a reference")
+        kata::internals::reference(&kata::course::Course::shipped().kata("lotto").expect("lotto"))
+            .expect("a reference")
     {
         for function in functions {
             if let Some(body) = text

@@ -52,11 +52,11 @@ pub fn files_of(kata: &Kata) -> &Files {
 }
 
 pub fn skeleton(kata: &Kata) -> Sources {
-    kata.skeleton()
+    kata.skeleton.clone()
 }
 
 pub fn reference(kata: &Kata) -> Option<Sources> {
-    kata.reference()
+    kata.reference.clone()
 }
 
 pub fn builder_in(cache: Cache) -> Result<Builder> {

@@ -2,7 +2,8 @@
 
 use super::test_list::TestFunction;
 use crate::compiler::BuildDir;
-use crate::course::lints::Linter;
+use crate::course::Linter;
+use crate::course::package::Package;
 use crate::read::Submission;
 use crate::repair::draft::Draft;
 use crate::result::Remark;
@@ -29,6 +30,7 @@ pub struct Built {
 
 /// What is built for a package, beside its drivers.
 pub(crate) struct BuiltPackage {
+    pub settings: Package,
     /// The submission with the kata's tests and drivers added, so that a report can point into both.
     pub submission: Submission,
     /// Which of those files are the kata's.

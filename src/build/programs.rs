@@ -18,16 +18,19 @@ const MOST_ERRORS: usize = 3;
 impl Builder {
     /// The probe of the reference solution, or `None` in a student's copy of a course.
     pub(crate) fn reference(&self, kata: &Kata) -> Result<Option<ProbeBinary>> {
-        let Some(sources) = kata.reference() else { return Ok(None) };
-        if !kata.is_package() {
+        let Some(sources) = kata.reference.clone() else { return Ok(None) };
+        let Some(package) = kata.package() else {
             let source = ProbeSource::of_solution(kata, &sources, Goal::Probe);
             return self.kept_probe(kata, &source, Goal::Probe).map(Some);
-        }
+        };
         if kata.functions.is_empty() {
             return Ok(None);
         }
-        let reference = package::Reference::of(kata, sources)?;
-        let entry = self.kept_program(kata, &reference.code, |folder| reference.compile(self, folder))?;
+        let reference = package::Reference::of(kata, package, sources);
+        // It depends on the package's Cargo.toml and its fixtures too.
+        let entry = self.kept_program(kata, &reference.code, &kata.revision(), |folder| {
+            reference.compile(self, folder)
+        })?;
         let drivers = kata.functions.iter().map(|driver| driver.name.clone()).collect();
         Ok(Some(self.program(kata, drivers, &entry, None)))
     }
@@ -45,7 +48,7 @@ impl Builder {
     }
 
     fn kept_probe(&self, kata: &Kata, source: &ProbeSource, goal: Goal) -> Result<ProbeBinary> {
-        let entry = self.kept_program(kata, &source.code, |folder| {
+        let entry = self.kept_program(kata, &source.code, "", |folder| {
             let files = &source.code.texts();
             self.compile(&Job {
                 files,
@@ -64,14 +67,15 @@ impl Builder {
         &self,
         kata: &Kata,
         code: &Generated,
+        other_inputs: &str,
         compile: impl Fn(&Path) -> Result<Outcome>,
     ) -> Result<PathBuf> {
         let files = code.texts();
         let texts = files.iter().flat_map(|(name, text)| [name.as_str(), text]);
-        // A package's program depends on its Cargo.toml and its fixtures too.
-        let revision = if kata.is_package() { kata.revision() } else { String::new() };
-        let key =
-            format!("probe-{}", digest(texts.chain([self.identity().as_str(), &revision, compiler::RECIPE])));
+        let key = format!(
+            "probe-{}",
+            digest(texts.chain([self.identity().as_str(), other_inputs, compiler::RECIPE]))
+        );
         self.cache.private_entry(&key, |entry| {
             // A linker may leave folders and open files where it worked, so only the program goes into the entry.
             let scratch = self.cache.scratch()?;

@@ -8,7 +8,7 @@ use super::recovery::Recovery;
 use super::variants::Variants;
 use super::{package, test_list};
 use crate::compiler::{Breakdown, Builder, Goal, Job, Outcome};
-use crate::course::{self, Kata};
+use crate::course::Kata;
 use crate::error::Result;
 use crate::read::Submission;
 use crate::repair::draft::{Draft, Rejected};
@@ -27,8 +27,8 @@ pub fn build(
     draft: Draft,
     with_tests: bool,
 ) -> Result<Built> {
-    if let Some(package) = course::package_of(kata)? {
-        return package::build(builder, kata, &package, submission, draft);
+    if let Some(package) = kata.package() {
+        return package::build(builder, kata, package, submission, draft);
     }
     let build_for = |goal, draft| build_for(goal, builder, kata, submission, draft, &Variants::default());
     if !with_tests {
@@ -58,12 +58,12 @@ pub(crate) fn build_variants(
     variants: &Variants,
 ) -> Result<Built> {
     let mut draft = built.draft.clone();
-    let Some(package) = course::package_of(kata)? else {
+    let Some(package) = &built.package else {
         return build_for(Goal::Probe, builder, kata, submission, draft, variants);
     };
     draft.working.retain(|file, _| submission.sources.contains_key(file));
     draft.rejected.retain(|rejected| submission.sources.contains_key(&rejected.unit.file));
-    package::build_checks(builder, kata, &package, submission, draft, variants)
+    package::build_checks(builder, kata, &package.settings, submission, draft, variants)
 }
 
 fn build_for(

@@ -41,7 +41,7 @@ impl SharedGrade {
         own.notes = [submission.notes.clone(), own.notes].concat();
         for graded in &mut own.parts {
             if let Some(part) = kata.part(&graded.id).filter(|part| part.is_manual()) {
-                graded.file = submission.name_of(kata.file_of(part)).to_owned();
+                graded.file = submission.name_of(part.file.as_str()).to_owned();
             }
         }
         Ok(own)

@@ -137,7 +137,7 @@ pub(crate) fn run<'a>(
     }
 
     let code = code_to_compare(&book, earlier);
-    let mut comparison = compare(&code, &kata.skeleton())?;
+    let mut comparison = compare(&code, &kata.skeleton)?;
     let leads = add_leads(&mut book, &mut comparison.groups);
     let page = ClassPage { kata, book: &book, comparison: &comparison, saves_taken: &marks.saves_taken };
     let files = ClassFiles {

@@ -172,7 +172,7 @@ impl Context {
         let inferred = read::infer(upload, &katas).cloned();
         let Some(error) = self.loaded().errors.first() else { return inferred };
         let has_its_file = |kata: &Kata| {
-            if kata.is_package() {
+            if kata.package().is_some() {
                 return read::is_named_after(upload, kata);
             }
             upload.entries.iter().any(|entry| Path::new(&entry.path).ends_with(&kata.student_files[0]))

@@ -56,7 +56,7 @@ fn state(context: &Context, builder: &Builder, kata: &Kata) -> Result<String> {
         Err(Error::Usage(why)) => return Ok(why),
         Err(error) => return Err(error),
     };
-    let skeleton = kata.skeleton();
+    let skeleton = kata.skeleton.clone();
     let is_skeleton = submission.sources.iter().all(|(file, text)| skeleton.get(file) == Some(text));
     let built_in_edit = context.repository.as_ref().and_then(|clone| clone::built_in_edit(clone, kata));
     if is_skeleton && built_in_edit.is_none() {

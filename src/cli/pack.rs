@@ -3,8 +3,8 @@
 use super::context::Context;
 use super::which::Which;
 use super::{Outcome, output, own_work, own_zip};
+use crate::course::Kata;
 use crate::course::package::CARGO_TOML;
-use crate::course::{Kata, Subject};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::judge::Options;
@@ -62,7 +62,7 @@ impl Pack {
 fn files_to_hand_in(submission: Submission, kata: &Kata) -> Result<Files> {
     let mut files = Files::new();
     // It is not graded, but it says which kata the zip is for.
-    if let Some(manifest) = kata.text("skeleton", CARGO_TOML).filter(|_| kata.is_package()) {
+    if let Some(manifest) = kata.text("skeleton", CARGO_TOML) {
         files.insert(CARGO_TOML.to_owned(), manifest.into());
     }
     for (name, text) in submission.sources {
@@ -84,9 +84,8 @@ fn grade_zip(path: &Path, kata: &Kata) -> Result<Grade> {
 fn warn_of_missing_documents(packed: &Files, work: &Work, kata: &Kata) {
     let folder = output::shown(&work.folder(kata));
     for part in &kata.parts {
-        if let Subject::Manual { file } = &part.subject
-            && !packed.contains_key(file)
-        {
+        let file = &part.file;
+        if part.is_manual() && !packed.contains_key(file) {
             output::say(&format!(
                 "Warning: {file} is missing, and is worth {} points. Save it in {folder}, and pack again.",
                 part.points

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::which::{Choice, Which};
 use super::{Outcome, output, own_work};
-use crate::course::{Kata, Part, shows_solutions};
+use crate::course::{Kata, Part};
 use crate::error::Result;
 use crate::result::{Grade, PartStatus};
 use crate::student::model_answer::{ModelAnswer, model_answer};
@@ -54,10 +54,10 @@ pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
 
 /// Why no model answer of this kata can be shown, whatever the student has finished.
 pub(super) fn why_there_is_none(kata: &Kata) -> Result<Option<String>> {
-    if !shows_solutions(kata)? {
+    if !kata.shows_solutions {
         return Ok(Some(format!("Your instructor has turned off the model answers of {}.", kata.id)));
     }
-    if kata.reference().is_none() {
+    if kata.reference.is_none() {
         return Ok(Some(format!(
             "This copy of the course has no solutions for {}, so there is no model answer to show.",
             kata.id

@@ -1,10 +1,12 @@
-//! One check of a part, with its settings validated.
+//! One check of a part, with each name in it resolved to what it names.
 
-use crate::wire::Case;
-use std::collections::BTreeMap;
+use super::ValueNames;
+use super::program::ProgramRun;
+use crate::syntax::Signature;
+use crate::wire::{Case, Value};
 
-/// One `[[part.check]]`: some cases, and a way to judge the answers to them.
-#[derive(Clone, Debug)]
+/// One `[[part.check]]`, or one of a part's `tests`.
+#[derive(Clone)]
 pub struct Check {
     pub id: String,
     pub title: String,
@@ -12,56 +14,147 @@ pub struct Check {
     pub hidden: bool,
     /// Earlier checks of the part, without which this one earns nothing.
     pub needs: Vec<String>,
-    pub kind: CheckKind,
-    pub cases: Cases,
-    /// For each function, the one in `checks.rs` that answers in its place.
-    pub stand_ins: BTreeMap<String, String>,
-    /// The function in `checks.rs` that must accept each run.
-    pub holds: Option<String>,
+    pub action: Action,
+}
+
+/// What a check does.
+#[derive(Clone)]
+pub enum Action {
+    Calls(Box<Calls>),
+    /// Runs the student's own tests of a function, which must fail on each of the wrong ones.
+    StudentTests {
+        of: Box<Function>,
+        wrong: Vec<Hook>,
+    },
+    /// Runs the instructor's `#[test]` whose path is the check's id.
+    Test,
+    /// Passes if all of the student's code compiles.
+    Compiles,
+    /// Runs the whole program, once for each of these.
+    Program(Vec<ProgramRun>),
+    /// Passes if the tool has no warning about the code that the student wrote.
+    Lint(Linter),
+}
+
+/// A check that calls a function with cases.
+#[derive(Clone)]
+pub struct Calls {
+    pub function: Function,
+    /// The cases that `kata.toml` has.
+    pub examples: Vec<Case>,
+    /// Makes more cases.
+    pub generator: Option<Hook>,
+    /// Must accept each run.
+    pub property: Option<Hook>,
+    pub stand_ins: Vec<StandIn>,
+    pub comparison: Comparison,
     pub tolerance: f64,
     pub silent: bool,
+    /// How reports show the values of this function, and of those that it calls.
+    pub names: ValueNames,
 }
 
-/// The inputs that a check tries.
-#[derive(Clone, Debug, Default)]
-pub struct Cases {
-    pub written: Vec<Case>,
-    /// The function in `checks.rs` that makes more.
-    pub generator: Option<String>,
+/// A function that a probe can call.
+#[derive(Clone)]
+pub struct Function {
+    /// Its place in the probe's table of functions.
+    pub number: usize,
+    pub signature: Signature,
 }
 
-/// What a check compares the answers with.
-#[derive(Clone, Debug)]
-pub enum CheckKind {
-    /// What the cases and `holds` say, and no more.
+/// A function of `checks.rs`. Its number is its place in the examiner's table.
+pub type Hook = Function;
+
+/// A function of `checks.rs` that answers in a helper's place.
+#[derive(Clone)]
+pub struct StandIn {
+    pub helper: Function,
+    pub hook: Hook,
+}
+
+/// What a function's answers are compared with.
+#[derive(Clone)]
+pub enum Comparison {
+    /// What the cases and the property say, and no more.
     Stated,
-    /// The answers of the reference solution.
     Reference,
-    /// How often each outcome comes from the reference, as counted by the function `tally`.
-    Distribution { tally: String, picture: bool },
+    /// How often each outcome should come, as `tally` counts them.
+    Distribution {
+        tally: Box<Hook>,
+        is_drawn_when_passing: bool,
+    },
     /// The recorded input and output of a whole run.
-    Dialogue { snapshot: String },
-    /// Wrong functions that the student's own tests must catch.
-    Tests(Tests),
+    Dialogue {
+        snapshot: String,
+    },
 }
 
-/// The student's tests must fail on each of these wrong functions in `checks.rs`.
-#[derive(Clone, Debug)]
-pub struct Tests {
-    pub catches: Vec<String>,
+/// A tool that looks at style, with its settings.
+#[derive(Clone, PartialEq)]
+pub enum Linter {
+    /// Has the flags that turn lints on and off, such as `-Aclippy::style`. A later one wins.
+    Clippy {
+        flags: Vec<String>,
+    },
+    Rustfmt,
+}
+
+/// `[lints]`: what each warning costs, and the most that they cost together.
+#[derive(Clone)]
+pub struct LintPrice {
+    pub linters: Vec<Linter>,
+    pub points: f64,
+    pub most: f64,
+}
+
+impl Linter {
+    /// The tool's name, which is also that of its component in rustup.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Linter::Clippy { .. } => "clippy",
+            Linter::Rustfmt => "rustfmt",
+        }
+    }
 }
 
 impl Check {
-    /// Every function in `checks.rs` that the check names.
-    pub fn hooks(&self) -> Vec<&String> {
-        let mut hooks = match &self.kind {
-            CheckKind::Distribution { tally, .. } => vec![tally],
-            CheckKind::Tests(tests) => tests.catches.iter().collect(),
-            CheckKind::Stated | CheckKind::Reference | CheckKind::Dialogue { .. } => Vec::new(),
-        };
-        hooks.extend(&self.cases.generator);
-        hooks.extend(&self.holds);
-        hooks.extend(self.stand_ins.values());
+    pub fn calls(&self) -> Option<&Calls> {
+        if let Action::Calls(calls) = &self.action { Some(calls) } else { None }
+    }
+
+    pub fn linter(&self) -> Option<&Linter> {
+        if let Action::Lint(linter) = &self.action { Some(linter) } else { None }
+    }
+
+    /// The functions of `checks.rs` that judging calls. The generator is not one, since its cases are recorded.
+    pub fn judging_hooks(&self) -> Vec<&Hook> {
+        if let Action::StudentTests { wrong, .. } = &self.action {
+            return wrong.iter().collect();
+        }
+        let Some(calls) = self.calls() else { return Vec::new() };
+        let mut hooks: Vec<&Hook> = calls.stand_ins.iter().map(|stand_in| &stand_in.hook).collect();
+        hooks.extend(&calls.property);
+        if let Comparison::Distribution { tally, .. } = &calls.comparison {
+            hooks.push(tally);
+        }
         hooks
+    }
+}
+
+impl Function {
+    pub fn name(&self) -> &str {
+        &self.signature.name
+    }
+}
+
+impl Calls {
+    /// An answer of the function, as a report shows it.
+    pub fn named_result(&self, answer: &Value) -> Value {
+        self.names.result(&self.function.signature, answer)
+    }
+
+    /// A call of the function, as a report shows it.
+    pub fn named_call(&self, args: &[Value]) -> String {
+        self.names.call(&self.function.signature, args)
     }
 }

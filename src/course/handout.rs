@@ -1,21 +1,16 @@
 //! Fills the marked regions of a handout from `kata.toml` and the snapshots, so that they can't disagree.
 
-use super::manifest::kata::package_of;
-use super::{Demand, Kata, MethodGroup};
+use super::{Kata, MethodGroup, RuleKind};
 use crate::files::Files;
 use crate::text::joined;
+use std::collections::BTreeSet;
 
 const OPEN: &str = "<!-- kata:";
 const CLOSE: &str = "<!-- /kata -->";
 
 /// What a student gets: the skeleton's files, with the handouts filled in and no hidden test.
 pub fn skeleton_files(kata: &Kata) -> Files {
-    let mut files = match package_of(kata) {
-        Ok(Some(package)) => package.public_files(kata),
-        Ok(None) => kata.package_files(),
-        // A kata with such an error does not load.
-        Err(_) => Files::new(),
-    };
+    let mut files = kata.split.public_files.clone();
     for (name, bytes) in &mut files {
         if name.ends_with(".md")
             && let Ok(text) = str::from_utf8(bytes)
@@ -74,8 +69,9 @@ fn points_table(kata: &Kata) -> String {
 
 fn methods_list(kata: &Kata) -> String {
     let mut list = String::new();
-    for rule in &kata.rules {
-        let Demand::Methods { allow, groups } = &rule.demand else { continue };
+    let mut listed = BTreeSet::new();
+    for rule in kata.parts.iter().flat_map(|part| &part.rules).filter(|rule| listed.insert(&rule.id)) {
+        let RuleKind::Methods { allow, groups } = &rule.kind else { continue };
         list += &format!("- {}\n", joined(allow.iter().map(|name| format!("`{name}`")), ", "));
         for group in groups {
             list += &format!("- {}\n", description(*group));

@@ -1,10 +1,13 @@
-//! A kata, loaded and validated.
+//! A kata, as it is made once at load. Nothing reads `kata.toml` after that.
 
+use super::check::{Action, Check, LintPrice, Linter};
+use super::hidden::Split;
 use super::manifest::entries::{Limits, Repairs};
-use super::{KnownMistake, Mistakes, Part, Rule, Subject};
+use super::package::Package;
+use super::{KnownMistake, Part, Subject, ValueNames};
 use crate::error::{Error, Result};
 use crate::files::Files;
-use crate::syntax::Signature;
+use crate::syntax::{Signature, Sources};
 use crate::text::{digest, suggestion};
 
 /// The name of the file with the code that students get and do not edit.
@@ -27,23 +30,50 @@ pub struct Kata {
     pub title: String,
     /// Its place in the teaching order.
     pub(crate) order: Option<u32>,
+    pub(crate) form: Form,
     /// The files that a student edits; the first is the one that the kata is known by.
     pub(crate) student_files: Vec<String>,
-    /// The file that has `main`, or else the first student file.
+    /// The folder of those files, such as `src/`, in which a student may add more. Empty if there is none.
+    pub(crate) code_folder: &'static str,
+    /// The file that has `main` or a package's library, or else the first student file.
     pub(crate) root_file: String,
+    /// The files whose functions a check can call: the student's and then `given.rs`, or a package's drivers.
+    pub(crate) callable_files: Vec<String>,
     pub(crate) limits: Limits,
     pub(crate) repairs: Option<Repairs>,
-    pub(crate) rules: Vec<Rule>,
+    pub(crate) lint_price: Option<LintPrice>,
+    /// The share of its points that a near miss keeps.
+    pub(crate) near_miss: Option<f64>,
+    /// Whether `kata solution` may show its model answers.
+    pub(crate) shows_solutions: bool,
+    pub(crate) names: ValueNames,
     pub(crate) parts: Vec<Part>,
-    /// The graded functions, and the given ones that parts use.
+    /// The functions that checks call, and the given ones that parts use.
     pub(crate) functions: Vec<Signature>,
     /// The public functions of `checks.rs`.
     pub(crate) hooks: Vec<Signature>,
     /// The kata's own structs and enums that those functions take or return.
     pub(crate) types: Vec<TypeDefinition>,
     pub(crate) mistakes: Vec<KnownMistake>,
+    /// Whether `mistakes.json` is of format 1, whose symptoms depend on the wording of the grader that wrote it.
+    pub(crate) has_old_mistakes: bool,
+    /// What students get of the kata's files, and what is kept from them.
+    pub(crate) split: Split,
+    /// The student's code as it is handed out.
+    pub(crate) skeleton: Sources,
+    /// The same, solved. `None` in a student's copy of a course, and in a package that has no solution.
+    pub(crate) reference: Option<Sources>,
     /// All four folders, by their paths in the course.
     pub(crate) files: Files,
+}
+
+/// How a kata's code is laid out and built. `manifest/keys.rs` says which keys each form has.
+#[derive(Clone)]
+pub(crate) enum Form {
+    /// Single files with free functions, which the grader calls one by one.
+    Files,
+    /// An ordinary Cargo package.
+    Package(Package),
 }
 
 /// A struct, an enum or a type alias of the kata's own.
@@ -55,6 +85,14 @@ pub struct TypeDefinition {
 }
 
 impl Kata {
+    /// `None` for a kata of single files. Ask this only where the two forms need different code.
+    pub(crate) fn package(&self) -> Option<&Package> {
+        match &self.form {
+            Form::Files => None,
+            Form::Package(package) => Some(package),
+        }
+    }
+
     /// The path in the course of a file in one of the four folders.
     pub(crate) fn path(&self, folder: &str, name: &str) -> String {
         format!("{folder}/{}/{name}", self.id)
@@ -78,7 +116,7 @@ impl Kata {
 
     /// The folder that the [`trusted`](Self::trusted) copy of a file is in.
     pub(crate) fn trusted_folder(&self, name: &str) -> &'static str {
-        if self.is_package() && name == DRIVERS {
+        if name == DRIVERS && !self.has_module(name) {
             "checks"
         } else if self.text("solutions", name).is_some() {
             "solutions"
@@ -87,53 +125,65 @@ impl Kata {
         }
     }
 
+    /// Whether the path is in the folder in which a student may add files.
+    pub(crate) fn is_in_code_folder(&self, path: &str) -> bool {
+        !self.code_folder.is_empty() && path.starts_with(self.code_folder)
+    }
+
+    /// Whether the file is one of the student's or `given.rs`, and not a crate of its own as the drivers are.
+    pub(crate) fn has_module(&self, file: &str) -> bool {
+        file == GIVEN || self.student_files.iter().any(|own| own == file)
+    }
+
     /// Whether one of the student's files has this name, in whatever folder.
     pub(crate) fn has_student_file_named(&self, name: &str) -> bool {
         self.student_files.iter().any(|file| file.rsplit('/').next() == Some(name))
     }
 
-    /// Whether `mistakes.json` is of format 1, whose symptoms depend on the wording of the grader that wrote it.
-    pub(crate) fn has_old_mistakes(&self) -> bool {
-        #[derive(serde::Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let Some(json) = self.text("checks", Mistakes::FILE) else { return false };
-        serde_json::from_str::<Versioned>(json).is_ok_and(|file| file.format == 1)
+    /// The skeleton's files, by their paths in it. They include the hidden tests, and no backup.
+    pub(crate) fn skeleton_files(&self) -> Files {
+        let files = self.folder("skeleton").filter(|(name, _)| !self.is_backup(name));
+        files.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect()
     }
 
-    /// A digest of all that grading depends on. It changes when a grade might.
+    /// The reference, or an error that says where to get one.
+    pub(crate) fn required_reference(&self) -> Result<&Sources> {
+        self.reference.as_ref().ok_or_else(|| {
+            Error::Usage(format!(
+                "this copy of {} has no solutions; use the instructor's course, with --course, or put a reference \
+                 solution in {}",
+                self.id,
+                self.path("solutions", self.code_folder)
+            ))
+        })
+    }
+
+    /// A digest of all that grading depends on, which is every file but the handout. It changes when a grade might.
     pub(crate) fn revision(&self) -> String {
-        let mut pieces: Vec<&[u8]> = Vec::new();
-        for (name, bytes) in self.folder("checks").chain(self.folder("snapshots")) {
-            pieces.push(name.as_bytes());
-            pieces.push(bytes);
-        }
-        for name in self.source_files() {
-            if let Some(code) = self.trusted(name) {
-                pieces.push(code.as_bytes());
-            }
-        }
-        if self.is_package() {
-            let code = self.folder("skeleton").chain(self.folder("solutions"));
-            for (name, bytes) in code.filter(|(name, _)| *name != "README.md") {
-                pieces.push(name.as_bytes());
-                pieces.push(bytes);
-            }
-        }
-        digest(pieces)
+        let is_handout = |path: &str| path.starts_with(&self.path("skeleton", "README"));
+        let files = self.files.iter().filter(|(path, _)| !is_handout(path));
+        digest(files.flat_map(|(path, bytes)| [path.as_bytes(), bytes]))
     }
 
-    /// The files whose functions a check can call: the student's and then `given.rs`, or a package's drivers.
-    pub(crate) fn source_files(&self) -> impl Iterator<Item = &str> {
-        let (own, last) =
-            if self.is_package() { (&[][..], DRIVERS) } else { (&self.student_files[..], GIVEN) };
-        own.iter().map(String::as_str).chain([last])
+    /// The checks of every part.
+    pub(crate) fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.parts.iter().flat_map(|part| &part.checks)
     }
 
-    /// The parts that grade one function of the student's. A package has none.
+    /// The checks that run one of the instructor's tests.
+    pub(crate) fn tests(&self) -> impl Iterator<Item = &Check> {
+        self.checks().filter(|check| matches!(check.action, Action::Test))
+    }
+
+    /// The linters of the checks, and then those of the deduction.
+    pub(crate) fn linters(&self) -> Vec<&Linter> {
+        let of_deduction = self.lint_price.iter().flat_map(|price| &price.linters);
+        self.checks().filter_map(Check::linter).chain(of_deduction).collect()
+    }
+
+    /// The parts that grade one function of the student's.
     pub(crate) fn function_parts(&self) -> impl Iterator<Item = &Part> {
-        self.parts.iter().filter(|part| part.subject == Subject::Function && !self.is_package())
+        self.parts.iter().filter(|part| part.subject == Subject::Function)
     }
 
     /// The graded or given function with this name.
@@ -143,7 +193,7 @@ impl Kata {
 
     /// The functions that a student writes.
     pub fn graded(&self) -> impl Iterator<Item = &Signature> {
-        self.functions.iter().filter(|function| function.file != GIVEN && !self.is_package())
+        self.functions.iter().filter(|function| self.student_files.contains(&function.file))
     }
 
     /// The part with this id.
@@ -151,25 +201,9 @@ impl Kata {
         self.parts.iter().find(|part| part.id == id)
     }
 
-    /// The file that holds a part's work. It panics if the part is of another kata.
-    pub fn file_of<'a>(&'a self, part: &'a Part) -> &'a str {
-        let name = match &part.subject {
-            Subject::Manual { file } => return file,
-            _ if self.is_package() => return &self.root_file,
-            Subject::Function => &part.id,
-            Subject::Tests { of } => of,
-        };
-        &self.function(name).expect("a kata is loaded only if it has the function of each part").file
-    }
-
     /// The files that a person marks.
     pub fn documents(&self) -> impl Iterator<Item = &str> {
-        self.parts.iter().filter(|part| part.is_manual()).map(|part| self.file_of(part))
-    }
-
-    /// The rules that apply to a part.
-    pub fn rules_of<'a>(&'a self, part: &'a Part) -> impl Iterator<Item = &'a Rule> {
-        self.rules.iter().filter(|rule| rule.parts.contains(&part.id))
+        self.parts.iter().filter(|part| part.is_manual()).map(|part| part.file.as_str())
     }
 
     /// The named parts in teaching order, or all of them if none is named.

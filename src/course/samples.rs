@@ -44,22 +44,20 @@ impl Sample {
 
 /// Every sample of a kata. Only a package can do without a reference; for any other kata that is an error.
 pub fn samples(kata: &Kata) -> Result<Vec<Sample>> {
-    let skeleton = Sample::new("the skeleton", kata.skeleton(), Expectation::NextToNothing);
-    if kata.is_package() && kata.reference().is_none() && variations(kata).is_empty() {
+    let skeleton = Sample::new("the skeleton", kata.skeleton.clone(), Expectation::NextToNothing);
+    if kata.function_parts().next().is_none() && kata.reference.is_none() && variations(kata).is_empty() {
         return Ok(vec![skeleton]);
     }
     let reference = kata.required_reference()?;
     let mut samples = vec![Sample::new("the reference", reference.clone(), Expectation::FullMarks), skeleton];
-    if !kata.is_package() {
-        samples.extend(constant_samples(kata));
-    }
+    samples.extend(constant_samples(kata));
     for (name, variation) in variations(kata) {
         let expectation = match name.strip_prefix("wrong/") {
             Some(id) => expected_loss(kata, id.trim_end_matches(".rs"), variation.opening())
                 .map_err(|why| Error::Fault(format!("{}: {why}", kata.path("solutions", &name))))?,
             None => Expectation::FullMarks,
         };
-        samples.push(Sample::new(&name, variation.applied_to(&reference, kata), expectation));
+        samples.push(Sample::new(&name, variation.applied_to(reference, kata), expectation));
     }
     Ok(samples)
 }
@@ -81,7 +79,7 @@ fn expected_loss(kata: &Kata, id: &str, patch: &str) -> std::result::Result<Expe
 fn constant_samples(kata: &Kata) -> Vec<Sample> {
     let mut samples = Vec::new();
     for round in 0..MOST_CONSTANTS {
-        let mut sources = kata.skeleton();
+        let mut sources = kata.skeleton.clone();
         for part in kata.function_parts() {
             let Some(function) = kata.function(&part.id) else { continue };
             let Some(text) = sources.get_mut(&function.file) else { continue };
@@ -90,6 +88,7 @@ fn constant_samples(kata: &Kata) -> Vec<Sample> {
         let name = format!("constant answers ({})", round + 1);
         samples.push(Sample::new(&name, sources, Expectation::NextToNothing));
     }
+    samples.retain(|sample| sample.sources != kata.skeleton);
     samples.dedup_by(|a, b| a.sources == b.sources);
     samples
 }
@@ -101,7 +100,7 @@ fn constant(part: &Part, returns: &Type, round: usize) -> String {
         return DEFAULT.to_owned();
     }
     let mut values = likely_values(returns);
-    let examples = part.checks.iter().flat_map(|check| &check.cases.written);
+    let examples = part.calls().flat_map(|(_, calls)| &calls.examples);
     values.extend(
         examples.filter(|case| case.expected_panic().is_none()).filter_map(|case| case.returns.clone()),
     );

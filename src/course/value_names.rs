@@ -18,7 +18,7 @@ pub(super) struct ValueName {
 
 /// All the `names` of a kata. The values that it gives back are for showing, and never for comparing.
 #[derive(Clone, Default)]
-pub(crate) struct ValueNames {
+pub struct ValueNames {
     pub(super) names: Vec<ValueName>,
 }
 
@@ -73,7 +73,7 @@ impl ValueNames {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::course::{Course, Kata, value_names};
+    use crate::course::{Course, Kata};
     use crate::error::Result;
     use crate::files::Files;
 
@@ -93,7 +93,7 @@ mod tests {
     #[test]
     fn only_the_listed_values_of_the_listed_places_get_names() {
         let kata = kata_with("names = { from = ['UP'], seen = ['UP', 'DOWN'], return = ['DOWN'] }").unwrap();
-        let names = value_names(&kata).unwrap();
+        let names = kata.names.clone();
         let turn = kata.function("turn").unwrap();
         let args = literal::parse_list("1, 1, [-1, 7, 1]").unwrap();
         assert_eq!(names.call(turn, &args), "turn(UP, 1, &[DOWN, 7, UP])");

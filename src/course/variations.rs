@@ -23,7 +23,7 @@ pub(crate) fn variations(kata: &Kata) -> BTreeMap<String, Variation> {
             continue;
         }
         let text = String::from_utf8_lossy(bytes).into_owned();
-        let in_package = path.split_once(&format!("/{SOURCE_FOLDER}")).filter(|_| kata.is_package());
+        let in_package = path.split_once(&format!("/{SOURCE_FOLDER}"));
         let Some((name, file)) = in_package else {
             found.insert(path.to_owned(), Variation::Items(text));
             continue;

@@ -24,7 +24,7 @@ fn is_own(rejected: &Rejected, kata: &Kata, part: &Part) -> bool {
     match &part.subject {
         Subject::Function => rejected.unit.is_graded(kata) && rejected.unit.name.as_ref() == Some(&part.id),
         Subject::Tests { .. } => rejected.unit.is_test,
-        Subject::Manual { .. } => false,
+        Subject::AllCode | Subject::Manual => false,
     }
 }
 
@@ -36,14 +36,18 @@ pub fn blocker(
     draft: &Draft,
     tests: &[TestFunction],
 ) -> Option<Blocker> {
-    let file = kata.file_of(part);
+    let file = part.file.as_str();
     let id = &part.id;
     let Some(text) = draft.working.get(file) else {
-        let belongs = if kata.is_package() { String::new() } else { format!(", and `{id}` belongs in it") };
+        let belongs = if part.subject == Subject::AllCode {
+            String::new()
+        } else {
+            format!(", and `{id}` belongs in it")
+        };
         let failure = Failure::new(format!("{file} is missing{belongs}."));
         return Some(Blocker { standing: Standing::Missing, failure });
     };
-    if kata.is_package() {
+    if part.subject == Subject::AllCode {
         return None;
     }
     let own: Vec<&Rejected> = draft.rejected.iter().filter(|rejected| is_own(rejected, kata, part)).collect();

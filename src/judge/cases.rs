@@ -9,8 +9,7 @@ use super::stops::{self, StudentCode};
 use super::verdict::{CheckResult, Verdict};
 use super::wording::Wording;
 use super::{describe, panics};
-use crate::course::plan::{Calls, Hook};
-use crate::course::{Check, Kata};
+use crate::course::{Calls, Hook, Kata};
 use crate::error::Result;
 use crate::result::{Dialogues, Failure};
 use crate::sandbox::Stop;
@@ -29,8 +28,7 @@ pub(super) struct CaseJudge<'a> {
     pub kata: &'a Kata,
     pub code: StudentCode<'a>,
     pub seed: u64,
-    pub check: &'a Check,
-    pub calls: &'a Calls<'a>,
+    pub calls: &'a Calls,
     pub wording: Option<&'a Wording>,
     pub closeness: Closeness,
 }
@@ -44,7 +42,7 @@ impl CaseJudge<'_> {
     ) -> Result<CheckResult> {
         let mut mismatches: Vec<Option<Mismatch>> =
             planned.iter().zip(played).map(|(planned, played)| self.mismatch(planned, played)).collect();
-        if let Some(property) = self.calls.property {
+        if let Some(property) = &self.calls.property {
             self.ask_property(examiner, property, planned, played, &mut mismatches)?;
         }
         let failing: Vec<(usize, Mismatch)> =
@@ -127,7 +125,7 @@ impl CaseJudge<'_> {
 
     fn wrong_answer(&self, planned: &Planned, played: &Played) -> Option<Mismatch> {
         let expected = planned.case.returns.as_ref()?;
-        let signature = self.calls.function.signature;
+        let signature = &self.calls.function.signature;
         let got = played.summary.answers.iter().find(|got| !self.closeness.accepts(expected, got))?;
         let mut failure = Failure::new("Your code returns the wrong answer.");
         failure.expected = Some(literal::shown(&self.calls.named_result(expected)));
@@ -141,7 +139,7 @@ impl CaseJudge<'_> {
     }
 
     fn unwanted_output(&self, planned: &Planned, played: &Played) -> Option<Mismatch> {
-        if !self.check.silent || planned.transcript.is_some() || played.console.activity() == 0 {
+        if !self.calls.silent || planned.transcript.is_some() || played.console.activity() == 0 {
             return None;
         }
         let failure = Failure::new("Your code prints something, but it should print nothing.");
@@ -181,7 +179,7 @@ impl CaseJudge<'_> {
     fn ask_property(
         &self,
         examiner: &mut Examiner,
-        property: Hook,
+        property: &Hook,
         planned: &[Planned],
         played: &[Played],
         mismatches: &mut [Option<Mismatch>],

@@ -1,6 +1,6 @@
 //! Whether an answer is the expected one, with the leeway that floats need.
 
-use crate::course::{Check, Kata};
+use crate::course::Kata;
 use crate::syntax::Signature;
 use crate::wire::{Named, ToValue, Value};
 
@@ -13,10 +13,10 @@ pub(super) struct Closeness {
 }
 
 impl Closeness {
-    pub fn of(kata: &Kata, function: &Signature, check: &Check) -> Closeness {
+    pub fn of(kata: &Kata, function: &Signature, tolerance: f64) -> Closeness {
         let in_signature = function.to_string().contains("f32");
         let in_own_type = kata.types.iter().any(|definition| definition.text.contains("f32"));
-        Closeness { tolerance: check.tolerance, may_be_f32: in_signature || in_own_type }
+        Closeness { tolerance, may_be_f32: in_signature || in_own_type }
     }
 
     /// An example may write a whole number for a float, and a list for a set.

@@ -3,8 +3,7 @@
 use super::answers::Planned;
 use super::runner::Played;
 use crate::course::package::DRIVERS;
-use crate::course::plan::{Calls, StandIn};
-use crate::course::{GIVEN, Kata};
+use crate::course::{Calls, GIVEN, Kata, StandIn};
 use crate::result::Failure;
 use crate::sandbox::Stop;
 use crate::syntax::{Signature, literal};
@@ -35,8 +34,8 @@ pub(super) fn add_case(
     played: &Played,
 ) {
     failure.call = Some(calls.named_call(&planned.case.args));
-    if kata.is_package() {
-        let Signature { name, doc, .. } = calls.function.signature;
+    if !kata.has_module(&calls.function.signature.file) {
+        let Signature { name, doc, .. } = &calls.function.signature;
         let help =
             format!("You do not write `{name}`. It is in the kata's {DRIVERS}, and calls your code. {doc}");
         failure.help.push(help.trim_end().to_owned());

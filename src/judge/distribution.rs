@@ -6,8 +6,7 @@ use super::runner::Played;
 use super::signs::Sign;
 use super::verdict::{Finding, Verdict};
 use super::{describe, stops};
-use crate::course::plan::{Calls, Hook};
-use crate::course::{Kata, Symptom};
+use crate::course::{Calls, Hook, Kata, Symptom};
 use crate::error::Result;
 use crate::result::{Bar, Chart, Failure};
 use crate::sandbox::Stop;
@@ -67,7 +66,7 @@ fn first_count(trials: u32, holds: impl Fn(u64) -> bool) -> u32 {
 /// Has the check's tally count the answers. `None` if they are not of the types that it takes.
 pub(super) fn count(
     examiner: &mut Examiner,
-    hook: Hook,
+    hook: &Hook,
     planned: &[Planned],
     mut played: Vec<Played>,
 ) -> Result<Option<Vec<Count>>> {
@@ -101,7 +100,7 @@ pub(super) fn count(
 /// Whether some count could fall outside its band. With no tally, or too few trials, none can.
 pub(super) fn can_fail(
     examiner: &mut Examiner,
-    hook: Hook,
+    hook: &Hook,
     planned: &[Planned],
     played: Vec<Played>,
 ) -> Result<bool> {

@@ -1,10 +1,10 @@
 //! Judges the parts of a built submission.
 
 use super::blockers::{self, Blocker};
-use super::judge::Judge;
 use super::key::Key;
 use super::mistakes::Symptoms;
 use super::options::Options;
+use super::part::Judge;
 use super::schedule::{self, Task};
 use super::stops::StudentCode;
 use super::student_tests;
@@ -63,20 +63,18 @@ impl<'a> Examination<'a> {
         seed: u64,
     ) -> Result<BTreeMap<&'a str, Judged>> {
         let kata = self.key.kata;
-        let is_needed =
-            |part: &&Part| wanted.iter().any(|other| other.id == part.id || other.uses.contains(&part.id));
+        let is_needed = |part: &&Part| wanted.iter().any(|other| other.id == part.id || other.uses(&part.id));
         let can_run = |part: &&Part| !part.is_manual() && !blockers.contains_key(part.id.as_str());
         let parts = kata.parts.iter().filter(is_needed).filter(can_run).collect();
         self.with_judge_for(seed, |judge| {
             schedule::judge_parts(parts, self.options.workers, |Task { part, sound, longest }| {
                 let is_tests = matches!(part.subject, Subject::Tests { .. });
-                let plan = self.key.plan()?.part(&part.id)?;
                 let program = if is_tests { self.built.test_program() } else { &self.built.program };
                 let mut program = program.clone();
                 if let Some(time) = longest {
                     program.cancel = program.cancel.or_after(time);
                 }
-                let judged = Judge { program: &program, ..judge }.part(plan, sound, &self.tests(part))?;
+                let judged = Judge { program: &program, ..judge }.part(part, sound, &self.tests(part))?;
                 // A process that was cancelled may have spoiled a verdict.
                 if program.cancel.is_set() {
                     return Err(Error::Cancelled);

@@ -1,6 +1,6 @@
 //! Calls the functions of a kata's `checks.rs`, in a process of their own: the examiner.
 
-use crate::course::plan::Hook;
+use crate::course::Hook;
 use crate::error::{Error, Result};
 use crate::sandbox::{Console, NoStandIns, Observation, Permissions, Probe, ProbeBinary, Stop};
 use crate::wire::{Case, FromValue, Halt, Trial, Value};
@@ -73,7 +73,7 @@ impl Drop for Examiner<'_> {
 }
 
 impl Examiner<'_> {
-    pub fn generate(&mut self, hook: Hook, seed: u64) -> Result<Vec<Case>> {
+    pub fn generate(&mut self, hook: &Hook, seed: u64) -> Result<Vec<Case>> {
         let cases = self.ask(hook, seed, vec![Vec::new()])?.pop().flatten();
         cases
             .ok_or_else(|| self.fault(hook, "should take only a generator, or nothing, and return Vec<Case>"))
@@ -82,7 +82,7 @@ impl Examiner<'_> {
     /// One answer for each list of arguments: `None` where those are not of the hook's types.
     pub fn ask<T: FromValue>(
         &mut self,
-        hook: Hook,
+        hook: &Hook,
         seed: u64,
         questions: Vec<Vec<Value>>,
     ) -> Result<Vec<Option<T>>> {
@@ -111,7 +111,7 @@ impl Examiner<'_> {
         }
     }
 
-    fn answer<T: FromValue>(&self, hook: Hook, mut seen: Observation) -> Result<Option<T>> {
+    fn answer<T: FromValue>(&self, hook: &Hook, mut seen: Observation) -> Result<Option<T>> {
         match seen.stop {
             Some(Stop::Halted(Halt::WrongType { .. })) => Ok(None),
             Some(Stop::Halted(Halt::Panicked { message, .. })) if message.starts_with(MISTYPED) => Ok(None),
@@ -128,7 +128,7 @@ impl Examiner<'_> {
         }
     }
 
-    fn fault(&self, hook: Hook, what: &str) -> Error {
+    fn fault(&self, hook: &Hook, what: &str) -> Error {
         Error::Fault(format!("{}: `{}` {what}", self.pool.path, hook.name()))
     }
 }

@@ -1,11 +1,10 @@
-//! A kata's answer key: its plan, its own programs and its recorded answers, each made once and then kept.
+//! A kata's answer key: its own programs and its recorded answers, each made once and then kept.
 
 use super::answers::{ANSWERS_FILE, Answers};
 use super::examiner::ExaminerPool;
 use super::recording::Recorder;
 use super::stand_ins::KataPrograms;
 use crate::compiler::Builder;
-use crate::course::plan::Plan;
 use crate::course::{CHECKS, Check, DEFAULT_SEED, Kata, Part, package};
 use crate::error::{AtPath, Error, Result};
 use crate::sandbox::Permissions;
@@ -17,7 +16,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub struct Key<'a> {
     pub builder: &'a Builder,
     pub kata: &'a Kata,
-    plan: Result<Plan<'a>>,
     /// See [`Kata::revision`].
     pub(crate) revision: String,
     programs: OnceLock<KataPrograms>,
@@ -27,14 +25,7 @@ pub struct Key<'a> {
 
 impl<'a> Key<'a> {
     pub fn new(builder: &'a Builder, kata: &'a Kata) -> Key<'a> {
-        Key {
-            builder: builder,
-            kata,
-            plan: Plan::of(kata),
-            revision: kata.revision(),
-            programs: OnceLock::new(),
-            answers: Mutex::default(),
-        }
+        Key { builder, kata, revision: kata.revision(), programs: OnceLock::new(), answers: Mutex::default() }
     }
 
     /// Builds, records and starts what `workers` judges will need with this seed.
@@ -58,10 +49,6 @@ impl<'a> Key<'a> {
         self.recorder(DEFAULT_SEED)?.distributions_that_cannot_fail()
     }
 
-    pub(crate) fn plan(&self) -> Result<&Plan<'a>> {
-        self.plan.as_ref().map_err(Error::clone)
-    }
-
     /// A failure is not kept, since the check may only have been cancelled.
     pub(crate) fn programs(&self) -> Result<&KataPrograms> {
         if let Some(programs) = self.programs.get() {
@@ -77,11 +64,11 @@ impl<'a> Key<'a> {
 
     /// A package's code runs in a folder with the fixtures, as under cargo.
     fn permissions(&self) -> Result<Permissions> {
-        let Some(package) = &self.plan()?.package else { return Ok(Permissions::default()) };
+        let Some(package) = self.kata.package() else { return Ok(Permissions::default()) };
         Ok(Permissions {
             threads: package.allows_threads,
-            files: Some(Arc::new(package::fixtures(package.public_files(self.kata)))),
-            files_of_hidden_checks: Some(Arc::new(package::fixtures(self.kata.package_files()))),
+            files: Some(Arc::new(package::fixtures(self.kata.split.public_files.clone()))),
+            files_of_hidden_checks: Some(Arc::new(package::fixtures(self.kata.skeleton_files()))),
             rename_library: self.builder.rename_library.clone(),
             variant: None,
         })
@@ -113,7 +100,7 @@ impl<'a> Key<'a> {
     }
 
     fn recorder(&self, seed: u64) -> Result<Recorder<'_>> {
-        Ok(Recorder { kata: self.kata, plan: self.plan()?, programs: self.programs()?, seed })
+        Ok(Recorder { kata: self.kata, programs: self.programs()?, seed })
     }
 
     /// The reference's answers, from the cache if it has them.
@@ -140,7 +127,7 @@ impl<'a> Key<'a> {
 /// A student's copy has recorded answers in place of a reference. An instructor's package may have neither.
 pub(crate) fn is_instructors_copy(kata: &Kata) -> bool {
     let has_answers = kata.files.contains_key(&kata.path("checks", ANSWERS_FILE));
-    kata.reference().is_some() || (kata.is_package() && !has_answers)
+    kata.reference.is_some() || (kata.function_parts().next().is_none() && !has_answers)
 }
 
 pub(crate) fn require_instructors_copy(kata: &Kata) -> Result<()> {

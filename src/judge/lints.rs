@@ -3,7 +3,7 @@
 use super::signs::Sign;
 use super::verdict::Verdict;
 use crate::build::{Linted, Style};
-use crate::course::lints::Linter;
+use crate::course::Linter;
 use crate::result::Failure;
 use crate::text::counted;
 

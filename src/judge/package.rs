@@ -7,8 +7,8 @@ use super::stops::{self, StudentCode};
 use super::verdict::Verdict;
 use super::wording::Wording;
 use crate::build::BuiltPackage;
-use crate::course::package::{PROGRAM, PackageCheck};
-use crate::course::{Check, Kata};
+use crate::course::package::PROGRAM;
+use crate::course::{Action, Check, Kata};
 use crate::error::{Error, Result};
 use crate::result::Failure;
 use crate::sandbox::{Permissions, Probe, ProbeBinary};
@@ -27,18 +27,14 @@ pub(super) struct PackageJudge<'a> {
 
 impl PackageJudge<'_> {
     /// `test_process` is kept from one of a part's checks to the next.
-    pub fn check(
-        &self,
-        check: &Check,
-        kind: &PackageCheck,
-        test_process: &mut Option<Probe>,
-    ) -> Result<Verdict> {
+    pub fn check(&self, check: &Check, test_process: &mut Option<Probe>) -> Result<Verdict> {
         let PackageJudge { kata, built, code, permissions, .. } = *self;
-        match kind {
-            PackageCheck::Test => self.test(&check.id, test_process),
-            PackageCheck::Lint(linter) => Ok(lints::verdict(built.linted(linter).ok_or_else(Error::bug)?)),
-            PackageCheck::Compiles => Ok(self.compiles()),
-            PackageCheck::Program(runs) => match &built.program {
+        match &check.action {
+            Action::Test => self.test(&check.id, test_process),
+            Action::Lint(linter) => Ok(lints::verdict(built.linted(linter).ok_or_else(Error::bug)?)),
+            Action::Calls(_) | Action::StudentTests { .. } => Err(Error::bug()),
+            Action::Compiles => Ok(self.compiles()),
+            Action::Program(runs) => match &built.program {
                 Some(program) if self.has_main() => {
                     ProgramJudge { kata, code, program, permissions, wording: self.wording }.judge(runs)
                 }

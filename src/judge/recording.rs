@@ -4,8 +4,7 @@ use super::answers::{Answers, Planned};
 use super::runner::{CaseRunner, Played, Target};
 use super::stand_ins::KataPrograms;
 use super::{distribution, panics, stops};
-use crate::course::plan::{Calls, Comparison, PartPlan, Plan};
-use crate::course::{Check, Kata, Part};
+use crate::course::{Calls, Check, Comparison, Kata, Part};
 use crate::error::{Error, Result};
 use crate::syntax::literal;
 use crate::text::digest;
@@ -17,7 +16,6 @@ const HOW_TO_EXPECT_A_PANIC: &str =
 
 pub(crate) struct Recorder<'a> {
     pub kata: &'a Kata,
-    pub plan: &'a Plan<'a>,
     pub programs: &'a KataPrograms,
     pub seed: u64,
 }
@@ -25,9 +23,9 @@ pub(crate) struct Recorder<'a> {
 /// A check that calls a function, with the part that it belongs to.
 #[derive(Clone, Copy)]
 struct CallCheck<'a> {
-    part: &'a PartPlan<'a>,
+    part: &'a Part,
     check: &'a Check,
-    calls: &'a Calls<'a>,
+    calls: &'a Calls,
 }
 
 impl<'a> Recorder<'a> {
@@ -35,7 +33,7 @@ impl<'a> Recorder<'a> {
         let mut answers = Answers::default();
         for it in self.checks() {
             let mut planned = self.cases(it)?;
-            match it.calls.comparison {
+            match &it.calls.comparison {
                 Comparison::Reference => self.add_references_answers(it, &mut planned)?,
                 Comparison::Dialogue { snapshot } => {
                     let Some(transcript) = self.kata.snapshot(snapshot) else {
@@ -46,7 +44,7 @@ impl<'a> Recorder<'a> {
                 }
                 Comparison::Stated | Comparison::Distribution { .. } => {}
             }
-            answers.insert(it.part.part, it.check, planned);
+            answers.insert(it.part, it.check, planned);
         }
         Ok(answers)
     }
@@ -55,7 +53,7 @@ impl<'a> Recorder<'a> {
     pub fn dialogues(&self) -> Result<BTreeMap<String, String>> {
         let mut dialogues = BTreeMap::new();
         for it in self.checks() {
-            let Comparison::Dialogue { snapshot } = it.calls.comparison else { continue };
+            let Comparison::Dialogue { snapshot } = &it.calls.comparison else { continue };
             for played in self.play_reference(it, &self.cases(it)?)? {
                 dialogues.insert(snapshot.to_owned(), played.console.transcript());
             }
@@ -67,28 +65,28 @@ impl<'a> Recorder<'a> {
     pub fn distributions_that_cannot_fail(&self) -> Result<Vec<(&'a Part, &'a Check)>> {
         let mut found = Vec::new();
         for it in self.checks() {
-            let Comparison::Distribution { tally, .. } = it.calls.comparison else { continue };
+            let Comparison::Distribution { tally, .. } = &it.calls.comparison else { continue };
             let planned = self.cases(it)?;
             let played = self.play_reference(it, &planned)?;
             if !distribution::can_fail(&mut self.programs.examiners.examiner(), tally, &planned, played)? {
-                found.push((it.part.part, it.check));
+                found.push((it.part, it.check));
             }
         }
         Ok(found)
     }
 
     fn checks(&self) -> impl Iterator<Item = CallCheck<'a>> + use<'a> {
-        let parts = self.plan.parts.iter();
+        let parts = self.kata.parts.iter();
         parts.flat_map(|part| part.calls().map(move |(check, calls)| CallCheck { part, check, calls }))
     }
 
     /// The written cases and then the generated ones, each with a seed of its own.
     fn cases(&self, it: CallCheck) -> Result<Vec<Planned>> {
-        let part = it.part.part;
+        let part = it.part;
         let mixed = digest([&self.seed.to_string(), &part.id, &it.check.id]);
         let seed = u64::from_str_radix(&mixed[..16], 16).map_err(|_| Error::bug())?;
-        let mut cases = it.check.cases.written.clone();
-        if let Some(generator) = it.calls.generator {
+        let mut cases = it.calls.examples.clone();
+        if let Some(generator) = &it.calls.generator {
             cases.extend(self.programs.examiners.examiner().generate(generator, seed)?);
         }
         if cases.is_empty() {
@@ -102,7 +100,7 @@ impl<'a> Recorder<'a> {
             return Err(self.fault(it, "a distribution can't count a panic; move that case to another check"));
         }
         let mut scripts = cases.iter().flat_map(|case| &case.scripts);
-        if let Some((function, _)) = scripts.find(|(function, _)| !part.uses.contains(function)) {
+        if let Some((function, _)) = scripts.find(|(function, _)| !part.uses(function)) {
             return Err(
                 self.fault(it, &format!("a case scripts `{function}`; add that to the part's `uses`"))
             );
@@ -131,7 +129,7 @@ impl<'a> Recorder<'a> {
         let Some(program) = &self.programs.reference else {
             return Err(self.fault(it, "there is no reference solution"));
         };
-        let all_helpers: BTreeSet<String> = it.part.part.uses.iter().cloned().collect();
+        let all_helpers: BTreeSet<String> = it.part.helper_names().iter().cloned().collect();
         let mut runner = CaseRunner::new(self.programs, program, self.seed, it.part, &all_helpers);
         if it.check.hidden {
             runner.permit(self.programs.permissions.for_hidden_checks(), self.seed);
@@ -148,7 +146,7 @@ impl<'a> Recorder<'a> {
 
     /// The reference must return, or else panic as the case expects.
     fn objection_to_reference(&self, it: CallCheck, case: &Case, played: &Played) -> Option<String> {
-        let call = || literal::call(it.calls.function.signature, &case.args);
+        let call = || literal::call(&it.calls.function.signature, &case.args);
         let expected = case.expected_panic().map(panics::shown);
         let Some(stop) = &played.stop else {
             let expected = expected?;
@@ -175,6 +173,6 @@ impl<'a> Recorder<'a> {
 
     fn fault(&self, it: CallCheck, why: &str) -> Error {
         let path = self.kata.path("checks", "kata.toml");
-        Error::Fault(format!("{path}: the check `{}` of `{}`: {why}", it.check.id, it.part.part.id))
+        Error::Fault(format!("{path}: the check `{}` of `{}`: {why}", it.check.id, it.part.id))
     }
 }

@@ -6,7 +6,7 @@ use super::answers::Planned;
 use super::runner::{CaseRunner, Played, Target};
 use super::signs::Sign;
 use super::verdict::Verdict;
-use crate::course::plan::Calls;
+use crate::course::Calls;
 use crate::error::Result;
 use crate::result::Failure;
 use crate::wire::Value;

@@ -3,7 +3,7 @@
 use super::answers::Planned;
 use super::stand_ins::{KataPrograms, StandIns};
 use super::{panics, stops};
-use crate::course::plan::{Calls, Helper, PartPlan, StandIn};
+use crate::course::{Calls, Helper, Part, StandIn};
 use crate::error::Result;
 use crate::sandbox::{Console, Observation, Permissions, Probe, ProbeBinary, Stop};
 use crate::wire::{Case, Halt, Run, Slot, Source, Summary, Trial, Value};
@@ -23,13 +23,13 @@ pub(crate) struct Target<'a> {
     pub number: usize,
     /// For `main`, `exit(0)` is a fair way to end.
     pub may_exit: bool,
-    pub stand_ins: &'a [StandIn<'a>],
+    pub stand_ins: &'a [StandIn],
     /// A property will look at the calls to helpers, and at the output.
     pub is_examined: bool,
 }
 
 impl<'a> Target<'a> {
-    pub fn of(calls: &'a Calls<'a>) -> Target<'a> {
+    pub fn of(calls: &'a Calls) -> Target<'a> {
         Target {
             number: calls.function.number,
             may_exit: calls.function.signature.is_main(),
@@ -62,7 +62,7 @@ impl Played {
 pub(crate) struct CaseRunner<'a> {
     pub probe: Probe,
     pub stand_ins: StandIns<'a>,
-    helpers: &'a [Helper<'a>],
+    helpers: &'a [Helper],
     /// The helpers that have passed, and so stand in for themselves.
     sound: &'a BTreeSet<String>,
     pub keeps_all_output: bool,
@@ -78,7 +78,7 @@ impl<'a> CaseRunner<'a> {
         programs: &'a KataPrograms,
         program: &ProbeBinary,
         seed: u64,
-        part: &'a PartPlan<'a>,
+        part: &'a Part,
         sound: &'a BTreeSet<String>,
     ) -> CaseRunner<'a> {
         CaseRunner {
@@ -146,7 +146,7 @@ impl<'a> CaseRunner<'a> {
 
     /// Who answers for the helper in this case.
     fn slot(&self, target: Target, case: &Case, helper: &Helper) -> Slot {
-        let function = helper.function;
+        let function = &helper.function;
         let is_right = helper.is_given || self.sound.contains(function.name());
         let right = if is_right { Source::Own } else { Source::Grader };
         let direct = if let Some((_, answers)) = case.scripts.iter().find(|(name, _)| name == function.name())

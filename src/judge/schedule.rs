@@ -52,7 +52,7 @@ pub(super) fn judge_parts(
     let schedule = Schedule { jobs: &jobs, judge: &judge };
     let mut helpers_first = Vec::from_iter(&jobs);
     // A part uses all that its helpers use, so this puts it after them.
-    helpers_first.sort_by_key(|job| job.part.uses.len());
+    helpers_first.sort_by_key(|job| job.part.helpers.len());
     let to_start = if workers > 1 { &jobs[..] } else { &[] };
     let (started, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
@@ -112,7 +112,7 @@ impl Schedule<'_, '_> {
     }
 
     fn helpers(&self, job: &Job) -> impl Iterator<Item = &Job<'_>> {
-        self.jobs.iter().filter(|other| job.part.uses.contains(&other.part.id))
+        self.jobs.iter().filter(|other| job.part.uses(&other.part.id))
     }
 
     /// The helpers that may stand in for themselves, with those that have not been judged yet.

@@ -1,7 +1,7 @@
 //! Answers a probe in the place of a part's helpers, and checks the arguments that they are given.
 
 use super::examiner::{Examiner, ExaminerPool, Objection};
-use crate::course::plan::{Helper, StandIn};
+use crate::course::{Helper, StandIn};
 use crate::error::Result;
 use crate::sandbox::{Answerer, Ask, Console, NoStandIns, Permissions, Probe, ProbeBinary, Reply, Stop};
 use crate::wire::{Answer, Halt, ToValue, Trial, Value};
@@ -27,7 +27,7 @@ pub(crate) struct StandIns<'a> {
     pub examiner: Examiner<'a>,
     /// The case expects a panic, which may come from a helper.
     pub passes_on_panics: bool,
-    helpers: &'a [Helper<'a>],
+    helpers: &'a [Helper],
     reference: Option<Probe>,
     /// Another process of it, so that answers which nobody needs do not use up the first one's time.
     reference_ahead: Option<Probe>,
@@ -42,7 +42,7 @@ pub(crate) struct StandIns<'a> {
 pub(crate) struct CaseStandIns<'s, 'a> {
     all: &'s mut StandIns<'a>,
     /// Those that the check has in place of right helpers.
-    chosen: &'s [StandIn<'s>],
+    chosen: &'s [StandIn],
     /// The last question, if the reference has answered it without printing or reading.
     repeatable: Option<Ask>,
 }
@@ -98,7 +98,7 @@ fn call_bytes(function: &str, args: &[Value]) -> Vec<u8> {
 }
 
 impl<'a> StandIns<'a> {
-    pub fn new(programs: &'a KataPrograms, helpers: &'a [Helper<'a>], seed: u64) -> StandIns<'a> {
+    pub fn new(programs: &'a KataPrograms, helpers: &'a [Helper], seed: u64) -> StandIns<'a> {
         let reference =
             || programs.reference.clone().map(|program| Probe::new(program, seed, Permissions::default()));
         StandIns {
@@ -115,7 +115,7 @@ impl<'a> StandIns<'a> {
 
     /// Has the helper's `accepts` look at those of these arguments that it has not yet seen.
     pub fn examine<'c>(&mut self, helper: &Helper, calls: impl Iterator<Item = &'c [Value]>) -> Result<()> {
-        let Some(accepts) = helper.accepts else { return Ok(()) };
+        let Some(accepts) = &helper.accepts else { return Ok(()) };
         let mut unseen = BTreeMap::new();
         for args in calls {
             let bytes = call_bytes(helper.function.name(), args);
@@ -148,7 +148,7 @@ impl<'a> StandIns<'a> {
         Some(Stop::BadCall { function: function.to_owned(), args: args.to_vec(), why })
     }
 
-    pub fn for_case<'s>(&'s mut self, chosen: &'s [StandIn<'s>]) -> CaseStandIns<'s, 'a> {
+    pub fn for_case<'s>(&'s mut self, chosen: &'s [StandIn]) -> CaseStandIns<'s, 'a> {
         CaseStandIns { all: self, chosen, repeatable: None }
     }
 
@@ -163,7 +163,8 @@ impl<'a> StandIns<'a> {
             if let Some(stop) = self.objection(helper.function.name(), &ask.args) {
                 return Ok(Err(stop));
             }
-            hook = stand_ins.iter().find(|stand_in| stand_in.helper.number == ask.function).map(|it| it.hook);
+            hook =
+                stand_ins.iter().find(|stand_in| stand_in.helper.number == ask.function).map(|it| &it.hook);
         }
         let activity_before = console.activity();
         let value = match hook {

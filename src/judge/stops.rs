@@ -1,7 +1,7 @@
 //! Words for each way in which code gives no answer. None holds a count that could differ between runs.
 
 use crate::build::Built;
-use crate::course::{Kata, value_names};
+use crate::course::Kata;
 use crate::explain::error_help;
 use crate::read::Submission;
 use crate::repair::draft::{Draft, Rejected};
@@ -75,6 +75,7 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
         return does_not_compile(code.draft, [rejected]);
     }
     let limits = kata.limits;
+    let in_package = kata.package().is_some();
     match stop {
         // The watchdog or the system may stop endless threads first, and both must give one message.
         Stop::Halted(Halt::Panicked { message, .. }) if message.starts_with("failed to spawn thread") => {
@@ -87,7 +88,7 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
         ))
         .helped("Look for an endless loop. What should make its condition false, and does that happen for this call?"),
         Stop::Flood => Failure::new("Your code printed too much, so it was stopped.").helped("Look for an endless loop around a print."),
-        Stop::Memory if kata.is_package() => Failure::new(format!(
+        Stop::Memory if in_package => Failure::new(format!(
             "Your code used too much memory, so it was stopped. The limit is {} MB, including the files that it writes.",
             limits.memory_megabytes
         ))
@@ -97,7 +98,7 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
             limits.memory_megabytes
         ))
         .helped("Look for a list or a string that grows in an endless loop."),
-        Stop::Blocked if kata.is_package() => Failure::new("Your code is stuck: it waits for something that never happens.").helped(
+        Stop::Blocked if in_package => Failure::new("Your code is stuck: it waits for something that never happens.").helped(
             "Look for a lock that is still held, a channel whose sender is never dropped, a read of input, or a long `sleep`.",
         ),
         Stop::Blocked => Failure::new("Your code is stuck: it waits for something that never happens.")
@@ -106,7 +107,7 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
             .helped("All the input has been read. Why does your code read again?"),
         Stop::Crashed => Failure::new("Your code crashes the program.")
             .helped("The usual cause is a stack overflow: endless recursion, where a function keeps calling itself."),
-        Stop::Forbidden if kata.is_package() => {
+        Stop::Forbidden if in_package => {
             Failure::new("Your code tries to start a thread or another program, or to use the network.").helped(
                 "No kata allows other programs or the network. Threads work only if the kata has `threads = true`.",
             )
@@ -120,7 +121,7 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
             "This copy of the course has no solutions to use in its place. Your instructor can grade this part even if that function fails.",
         ),
         Stop::BadCall { function, args, why } => Failure {
-            got: kata.function(function).map(|function| shortened(&value_names(kata).unwrap_or_default().call(function, args), LONGEST_MESSAGE)),
+            got: kata.function(function).map(|function| shortened(&kata.names.call(function, args), LONGEST_MESSAGE)),
             ..Failure::new(format!("Your code calls `{function}` with arguments that are not valid. {why}"))
         },
     }

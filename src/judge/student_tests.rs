@@ -6,8 +6,7 @@ use super::signs::Sign;
 use super::stops::{self, StudentCode};
 use super::verdict::Verdict;
 use crate::build::TestFunction;
-use crate::course::Kata;
-use crate::course::plan::{Function, Hook, StandIn};
+use crate::course::{Function, Hook, Kata, StandIn};
 use crate::error::{Error, Result};
 use crate::result::Failure;
 use crate::sandbox::Stop;
@@ -75,7 +74,7 @@ impl<'a> TestJudge<'a> {
     }
 
     /// Passes if some test fails on each of the wrong functions.
-    pub fn check(&mut self, runner: &mut CaseRunner, of: Function, wrong: &[Hook]) -> Result<Verdict> {
+    pub fn check(&mut self, runner: &mut CaseRunner, of: &Function, wrong: &[Hook]) -> Result<Verdict> {
         if matches!(self.on_right_code, OnRightCode::NotRun) {
             if let Some(failed) = self.run(runner, &[])? {
                 self.on_right_code = OnRightCode::Fail { function: of.name().to_owned() };
@@ -85,7 +84,7 @@ impl<'a> TestJudge<'a> {
         }
         let mut uncaught = Vec::new();
         for hook in wrong {
-            if self.run(runner, &[StandIn { helper: of, hook: *hook }])?.is_none() {
+            if self.run(runner, &[StandIn { helper: of.clone(), hook: hook.clone() }])?.is_none() {
                 uncaught.push(hook);
             }
         }
@@ -119,7 +118,7 @@ impl<'a> TestJudge<'a> {
         Ok(None)
     }
 
-    fn fails_on_right_code(&self, FailedTest { test, stop }: FailedTest, of: Function) -> Verdict {
+    fn fails_on_right_code(&self, FailedTest { test, stop }: FailedTest, of: &Function) -> Verdict {
         let mut failure = stops::failure(&stop, self.kata, Some(self.code));
         if !matches!(stop, Stop::NoStandIn { .. }) {
             let name = short_name(test);

@@ -1,9 +1,7 @@
 //! Which of the student's lines a check is about: the function that it calls, and that function's helpers.
 
 use crate::build::Built;
-use crate::course::Part;
-use crate::course::package::PackageCheck;
-use crate::course::plan::{CheckPlan, Entry};
+use crate::course::{Action, Check, Part};
 use crate::read::Submission;
 use crate::result::Place;
 use crate::syntax::{self, Definition, DefinitionIndex};
@@ -46,33 +44,31 @@ impl<'a> CodeFinder<'a> {
         CodeFinder { submission, built, index: DefinitionIndex::with_tests(&built.draft.working) }
     }
 
-    pub fn tested_by(&self, check: &CheckPlan, part: &Part) -> TestedCode {
-        let starts: Vec<&Definition> = match &check.entry {
-            Entry::Calls(calls) => {
-                let wanted = calls.function.signature;
+    pub fn tested_by(&self, check: &Check, part: &Part) -> TestedCode {
+        let starts: Vec<&Definition> = match &check.action {
+            Action::Calls(calls) => {
+                let wanted = &calls.function.signature;
                 self.named(&wanted.name)
                     .filter(|found| found.file == wanted.file && !found.is_method())
                     .collect()
             }
-            Entry::Package(PackageCheck::Test) => {
-                let name = check.check.id.rsplit("::").next().unwrap_or_default();
+            Action::Test => {
+                let name = check.id.rsplit("::").next().unwrap_or_default();
                 let tests: Vec<_> = self.named(name).filter(|found| !self.is_students(found)).collect();
                 if tests.is_empty() {
                     return TestedCode::All;
                 }
                 tests
             }
-            Entry::Package(PackageCheck::Program(_)) => return TestedCode::All,
-            Entry::Package(PackageCheck::Compiles | PackageCheck::Lint(_)) | Entry::StudentTests { .. } => {
-                Vec::new()
-            }
+            Action::Program(_) => return TestedCode::All,
+            Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } => Vec::new(),
         };
         let mut reached: Vec<&Definition> = Vec::new();
         for start in starts {
-            reached.extend(self.index.reached(start, &part.uses));
+            reached.extend(self.index.reached(start, &part.helper_names()));
         }
         for method in self.methods_of_traits(&reached) {
-            reached.extend(self.index.reached(method, &part.uses));
+            reached.extend(self.index.reached(method, &part.helper_names()));
         }
         reached.retain(|found| self.is_students(found));
         TestedCode::Functions(reached.into_iter().map(|found| self.lines(found)).collect())

@@ -6,7 +6,7 @@ use super::answers::Planned;
 use super::replay::{answers, sorted};
 use super::runner::{CaseRunner, Played};
 use super::verdict::Verdict;
-use crate::course::plan::Calls;
+use crate::course::Calls;
 use crate::error::Result;
 use crate::wire::Value;
 

@@ -3,6 +3,7 @@
 use super::edits::{self, SmallEdit, Sort};
 use super::trials::RanPart;
 use crate::build::Variant;
+use crate::course::Subject;
 use crate::course::{GIVEN, Kata};
 use crate::judge;
 use crate::judge::examination::Examination;
@@ -36,7 +37,7 @@ pub(super) struct Candidate<'a> {
 
 /// The edits of all parts, the likeliest sorts first.
 pub(super) fn candidates<'a>(examination: Examination, wanted: &'a [Wanted<'a>]) -> Vec<Candidate<'a>> {
-    if examination.key.kata.is_package() {
+    if wanted.iter().any(|wanted| wanted.part.plan.subject == Subject::AllCode) {
         let parts: Vec<&RanPart> = wanted.iter().map(|wanted| wanted.part).collect();
         return wanted.first().map(|first| candidates_of(examination, first, &parts)).unwrap_or_default();
     }

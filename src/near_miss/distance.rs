@@ -20,10 +20,10 @@ pub(crate) fn grade(
     before_search: &dyn Fn(&Grade),
 ) -> Result<Grade> {
     let Examined { mut grade, judged, .. } = examined;
-    let plan = examination.key.plan()?;
-    let ran: Vec<RanPart> = plan.parts.iter().filter_map(|part| RanPart::of(part, &judged)).collect();
+    let kata = examination.key.kata;
+    let ran: Vec<RanPart> = kata.parts.iter().filter_map(|part| RanPart::of(part, &judged)).collect();
     let is_wanted = |part: &&RanPart| {
-        let has_distance = plan.near_miss.is_some() || !part.plan.bugs.is_empty();
+        let has_distance = kata.near_miss.is_some() || !part.plan.bugs.is_empty();
         has_distance && grade.part(part.id()).is_some_and(|own| may_be_near(part, own))
     };
     let failing: Vec<&RanPart> = ran.iter().filter(is_wanted).collect();
@@ -34,13 +34,7 @@ pub(crate) fn grade(
     let distances = distances(examination, &grade, &failing, &ran)?;
     for (part, distance) in failing.iter().zip(distances) {
         if let Some(distance) = distance {
-            score::apply_distance(
-                &mut grade,
-                examination.key.kata,
-                part.plan.part,
-                &distance,
-                plan.near_miss,
-            );
+            score::apply_distance(&mut grade, part.plan, &distance, kata.near_miss);
         }
     }
     Ok(grade)
@@ -52,7 +46,7 @@ fn may_be_near(part: &RanPart, grade: &PartGrade) -> bool {
         part.plan.checks.iter().zip(part.judged.behaviour.findings()).any(|(check, finding)| {
             finding.is_some_and(|it| it.reached_todo() || it.reached_broken_body() || judge::is_lint(check))
         });
-    let is_code = part.plan.part.subject == Subject::Function;
+    let is_code = matches!(part.plan.subject, Subject::Function | Subject::AllCode);
     is_code && grade.standing == Standing::Fails && !part.judged.behaviour.passes() && !is_out_of_reach
 }
 
@@ -63,7 +57,7 @@ fn distances<'a>(
     failing: &[&RanPart<'a>],
     ran: &[RanPart],
 ) -> Result<Vec<Option<Distance<'a>>>> {
-    let has_share = examination.key.plan()?.near_miss.is_some();
+    let has_share = examination.key.kata.near_miss.is_some();
     let mut distances = Vec::new();
     let mut wanted = Vec::new();
     for part in failing {
@@ -102,7 +96,7 @@ fn own_bodies(examination: Examination, part: &RanPart) -> Vec<Body> {
     let graded: Vec<String> = kata.functions.iter().map(|function| function.name.clone()).collect();
     let own = index.definitions.iter().find(|it| it.name == part.id() && syntax::is_free_function(&it.node));
     let definitions = match own {
-        Some(own) if !kata.is_package() => index.reached(own, &graded),
+        Some(own) if part.plan.subject == Subject::Function => index.reached(own, &graded),
         _ => index.definitions.iter().collect(),
     };
     definitions.into_iter().filter_map(|found| Body::of(&found.file, &found.node)).collect()

@@ -4,6 +4,7 @@ use super::candidates::{Candidate, Wanted, candidates};
 use super::search_progress::{Effect, Progress};
 use super::trials::{RanPart, Trials};
 use crate::build::Variant;
+use crate::course::Subject;
 use crate::error::{Error, Result};
 use crate::judge::examination::Examination;
 use crate::judge::{self, Retry, threads};
@@ -94,7 +95,7 @@ impl<'a> Search<'a> {
         if !trials.try_case(variant, part, case)?.is_pass() || !trials.passes(variant, part)? {
             return Ok(false);
         }
-        if self.examination.key.kata.is_package() {
+        if part.plan.subject == Subject::AllCode {
             for other in self.ran.iter().filter(|other| other.id() != part.id()) {
                 if !is_fixed_or_unchanged(trials, variant, other)? {
                     return Ok(false);

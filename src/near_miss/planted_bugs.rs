@@ -4,7 +4,7 @@ use super::candidates::Wanted;
 use super::edits::{self, ChangedLine};
 use super::trials::{RanPart, Trials};
 use crate::build::Variant;
-use crate::course::plan::BugPlan;
+use crate::course::PlantedBug;
 use crate::error::Result;
 use crate::judge::Verdict;
 use crate::judge::examination::Examination;
@@ -19,7 +19,7 @@ const MOST_CHANGED_LINES: usize = 5;
 
 /// One guess at what is still wrong: the bugs whose code is there, and these whose line was changed.
 struct Guess<'a> {
-    changed: Vec<&'a BugPlan<'a>>,
+    changed: Vec<&'a PlantedBug>,
     /// The file with all of those bugs undone.
     file: String,
 }
@@ -32,11 +32,11 @@ pub(super) fn count<'a>(
     search: &mut Wanted,
 ) -> Result<Bugs<'a>> {
     let kata = examination.key.kata;
-    let file = kata.file_of(part.plan.part);
+    let file = part.plan.file.as_str();
     let text = &examination.built.draft.working[file];
-    let present = rules::remaining_faults(part.plan.part, text);
-    let (left, gone): (Vec<&BugPlan>, Vec<&BugPlan>) =
-        part.plan.bugs.iter().partition(|plan| present.iter().any(|bug| std::ptr::eq(*bug, plan.bug)));
+    let present = rules::remaining_faults(part.plan, text);
+    let (left, gone): (Vec<&PlantedBug>, Vec<&PlantedBug>) =
+        part.plan.bugs.iter().partition(|plan| present.iter().any(|bug| std::ptr::eq(*bug, *plan)));
 
     let mut bugs = Bugs { left: left.len(), is_exact: false, behind_failure: None, other_error: None };
     let own = search.bodies.first().filter(|body| body.name == part.id());
@@ -53,14 +53,14 @@ pub(super) fn count<'a>(
             files.map(|file| Variant { of: own, text: body_text(own, &file) }).collect();
         let trials = Trials::build(examination, 0, &variants, &search.bodies)?;
         let cause = cause_of_failure(&trials, left.len(), part, grade.part(part.id()))?;
-        bugs.behind_failure = left.get(cause.unwrap_or(0)).map(|plan| plan.bug);
+        bugs.behind_failure = left.get(cause.unwrap_or(0)).copied();
         for (number, guess) in guesses.iter().enumerate() {
             if trials.passes(left.len() + number, part)? {
                 bugs.is_exact = true;
                 bugs.left += guess.changed.len();
                 // No bug that is as it was planted plays a part in this failure, so a changed one does.
                 if let (None, Some(changed)) = (cause, guess.changed.first()) {
-                    bugs.behind_failure = Some(changed.bug);
+                    bugs.behind_failure = Some(changed);
                 }
                 return Ok(bugs);
             }
@@ -72,7 +72,7 @@ pub(super) fn count<'a>(
 }
 
 /// Each set of the changed lines, the smallest first, so that a line which is right in another way is not counted.
-fn guesses<'a>(file: &str, function: &str, skeleton: &str, gone: &[&'a BugPlan<'a>]) -> Vec<Guess<'a>> {
+fn guesses<'a>(file: &str, function: &str, skeleton: &str, gone: &[&'a PlantedBug]) -> Vec<Guess<'a>> {
     let mut guesses = vec![Guess { changed: Vec::new(), file: file.to_owned() }];
     let lines =
         gone.iter().filter_map(|plan| Some((*plan, ChangedLine::of(file, function, skeleton, plan)?)));
@@ -103,7 +103,7 @@ fn cause_of_failure(
     let Some(mut seen) = grade.cloned() else { return Ok(None) };
     seen.redact();
     let Some(shown) = seen.next_check() else { return Ok(None) };
-    let Some(case) = part.failed_cases().find(|case| case.plan.check.id == shown.id) else { return Ok(None) };
+    let Some(case) = part.failed_cases().find(|case| case.plan.id == shown.id) else { return Ok(None) };
     // No variant has this number, so the code runs as it is.
     let unchanged = trials.try_case(usize::MAX, part, case)?;
     let symptom = |verdict: &Verdict| verdict.finding().map(|finding| finding.symptom.clone());

@@ -1,7 +1,7 @@
 //! Builds variants of a student's functions, and tries them on the checks that the code has failed.
 
 use crate::build::{self, Built, Variant, Variants};
-use crate::course::plan::PartPlan;
+use crate::course::Part;
 use crate::error::Result;
 use crate::judge::examination::Examination;
 use crate::judge::{Judge, Judged, Retry, StudentCode, Verdict};
@@ -17,22 +17,22 @@ const MOST_STEPS: usize = 300_000;
 
 /// A part that has been run, with all that is needed to run it again.
 pub(super) struct RanPart<'a> {
-    pub plan: &'a PartPlan<'a>,
+    pub plan: &'a Part,
     pub judged: &'a Judged,
     /// The helpers that stood in for themselves.
     pub sound: BTreeSet<String>,
 }
 
 impl<'a> RanPart<'a> {
-    pub fn of(plan: &'a PartPlan<'a>, all: &'a BTreeMap<&str, Judged>) -> Option<RanPart<'a>> {
+    pub fn of(plan: &'a Part, all: &'a BTreeMap<&str, Judged>) -> Option<RanPart<'a>> {
         let is_sound =
             |id: &&String| all.get(id.as_str()).is_some_and(|helper| helper.behaviour.can_stand_in);
-        let sound = plan.part.uses.iter().filter(is_sound).cloned().collect();
-        Some(RanPart { plan, judged: all.get(plan.part.id.as_str())?, sound })
+        let sound = plan.helper_names().iter().filter(is_sound).cloned().collect();
+        Some(RanPart { plan, judged: all.get(plan.id.as_str())?, sound })
     }
 
     pub fn id(&self) -> &'a str {
-        &self.plan.part.id
+        &self.plan.id
     }
 
     /// The case that each failed check shows.

@@ -22,7 +22,7 @@ pub(super) fn known_mistakes(
     let recorded: Vec<KnownMistake> =
         kata.mistakes.iter().filter(|known| known.part == part).cloned().collect();
     // A student's copy has no `wrong/`. Its wrong answers, dialogues and counts have today's symptoms anyway.
-    if recorded.is_empty() || !kata.has_old_mistakes() || kata.reference().is_none() {
+    if recorded.is_empty() || !kata.has_old_mistakes || kata.reference.is_none() {
         return Ok(recorded);
     }
     let solutions = kata.folder("solutions").flat_map(|(name, bytes)| [name.as_bytes(), bytes]);

@@ -1,7 +1,7 @@
 //! Judges a built submission, applies the rules, and scores it by its checks.
 
 use crate::build;
-use crate::course::{DEFAULT_SEED, Demand, KnownMistake, Part};
+use crate::course::{DEFAULT_SEED, KnownMistake, Part, RuleKind};
 use crate::error::Result;
 use crate::judge::examination::{Examination, Examined};
 use crate::judge::{self, Blocker, Judged};
@@ -22,7 +22,6 @@ impl<'a> Examination<'a> {
         let mut symptoms = BTreeMap::new();
         for part in &selected {
             let id = part.id.as_str();
-            let plan = self.key.plan()?.part(id)?;
             let evidence = match (blockers.remove(id), judged.get(id)) {
                 (Some(blocker), _) => Evidence::Blocked(blocker),
                 (None, None) => Evidence::Manual,
@@ -30,26 +29,26 @@ impl<'a> Examination<'a> {
                 (None, Some(judged)) => Evidence::Ran(Ran {
                     judged,
                     at_default_seed: at_default_seed.get(id).unwrap_or(judged),
-                    breaches: inspector.inspect(part, &plan.rules),
-                    source: self.built.draft.repaired.get(kata.file_of(part)).map_or("", String::as_str),
+                    breaches: inspector.inspect(part),
+                    source: self.built.draft.repaired.get(&part.file).map_or("", String::as_str),
                 }),
             };
-            let seen = evidence.symptoms(kata, part);
+            let seen = evidence.symptoms(part);
             let known = if seen.is_empty() { Vec::new() } else { known_mistakes(part)? };
             parts.push(score::part(
                 kata,
-                plan,
+                part,
                 self.submission,
                 evidence,
                 judge::recognise(&known, id, &seen),
             ));
             symptoms.insert(part.id.clone(), seen);
         }
-        super::warnings::add(&mut parts, self.key.plan()?, self.submission, self.built)?;
+        super::warnings::add(&mut parts, kata, self.submission, self.built)?;
         let ran: Vec<&Part> =
             selected.iter().copied().filter(|part| judged.contains_key(part.id.as_str())).collect();
         let mut deductions = self.built.draft.deductions(kata, self.submission, &ran);
-        if let Some(price) = self.key.plan()?.package.as_ref().and_then(|package| package.lint_price.as_ref())
+        if let Some(price) = &kata.lint_price
             && let Some(built) = &self.built.package
         {
             deductions.extend(score::lint_deductions(price, built));
@@ -87,7 +86,12 @@ impl<'a> Examination<'a> {
         let kata = self.key.kata;
         let draft = &self.built.draft;
         let mut inspector = Inspector::new(kata, self.submission, &draft.repaired);
-        if kata.rules.iter().any(|rule| matches!(rule.demand, Demand::Methods { .. })) {
+        if kata
+            .parts
+            .iter()
+            .flat_map(|part| &part.rules)
+            .any(|rule| matches!(rule.kind, RuleKind::Methods { .. }))
+        {
             inspector.allow_own_methods(build::calls_to_own_methods(self.key.builder, kata, draft)?);
         }
         Ok(inspector)

@@ -3,8 +3,7 @@
 use super::grader::Grader;
 use crate::build::Built;
 use crate::compiler::Tool;
-use crate::course::Kata;
-use crate::course::plan::PartPlan;
+use crate::course::{Kata, Part};
 use crate::error::Result;
 use crate::judge::options::Options;
 use crate::judge::tested_code::{CodeFinder, TestedCode};
@@ -38,10 +37,10 @@ impl Grader<'_> {
         let built = self.build(submission, &options)?;
         let (grade, _) = self.examine(submission, &built, &options)?;
 
-        let mut wanted: Vec<&PartPlan> = Vec::new();
-        let mut failing: Vec<&PartPlan> = Vec::new();
+        let mut wanted: Vec<&Part> = Vec::new();
+        let mut failing: Vec<&Part> = Vec::new();
         for part in &grade.parts {
-            let plan = self.key.plan()?.part(&part.id)?;
+            let Some(plan) = kata.part(&part.id) else { continue };
             match part.status {
                 PartStatus::Pass if asked_about.is_none_or(|id| id == part.id) => wanted.push(plan),
                 PartStatus::Fail => failing.push(plan),
@@ -70,7 +69,7 @@ impl Grader<'_> {
                 remarks.push(tip.remark);
             }
         }
-        let parts = wanted.iter().map(|plan| plan.part.id.clone()).collect();
+        let parts = wanted.iter().map(|plan| plan.id.clone()).collect();
         let has_lost_an_item = built.draft.rejected.iter().any(|it| !it.unit.is_body() && !it.unit.is_test);
         Ok(Advice::Tips { parts, remarks, is_partial: has_lost_an_item || !built.draft.repairs.is_empty() })
     }
@@ -78,27 +77,22 @@ impl Grader<'_> {
     /// Whether the code would break more of the kata's rules if the student followed the tip.
     fn breaks_a_rule(&self, tip: &Tip, submission: &Submission, built: &Built) -> Result<bool> {
         let Some(followed) = &tip.followed else { return Ok(false) };
-        let parts = &self.key.plan()?.parts;
-        let count = |sources| count_breaches(self.key.kata, parts, submission, sources);
+        let count = |sources| count_breaches(self.key.kata, submission, sources);
         Ok(count(followed) > count(&built.draft.working))
     }
 }
 
-fn count_breaches(kata: &Kata, parts: &[PartPlan], submission: &Submission, sources: &Sources) -> usize {
+fn count_breaches(kata: &Kata, submission: &Submission, sources: &Sources) -> usize {
     let inspector = Inspector::new(kata, submission, sources);
-    let mut count = 0;
-    for plan in parts {
-        count += inspector.inspect(plan.part, &plan.rules).iter().flatten().count();
-    }
-    count
+    kata.parts.iter().flat_map(|part| inspector.inspect(part)).flatten().count()
 }
 
 /// The code that the parts' public checks run.
-fn code_of(parts: &[&PartPlan], finder: &CodeFinder) -> Vec<TestedCode> {
+fn code_of(parts: &[&Part], finder: &CodeFinder) -> Vec<TestedCode> {
     let mut code = Vec::new();
     for plan in parts {
-        let public = plan.checks.iter().filter(|check| !check.check.hidden);
-        code.extend(public.map(|check| finder.tested_by(check, plan.part)));
+        let public = plan.checks.iter().filter(|check| !check.hidden);
+        code.extend(public.map(|check| finder.tested_by(check, plan)));
     }
     code
 }

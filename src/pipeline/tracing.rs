@@ -3,6 +3,7 @@
 use super::grader::Grader;
 use crate::build::Built;
 use crate::course::Part;
+use crate::course::Subject;
 use crate::error::Result;
 use crate::judge::examination::{Examination, Examined};
 use crate::judge::options::Options;
@@ -44,7 +45,7 @@ impl Grader<'_> {
         };
         let nothing = |why: &str| Ok(Trace::Nothing(format!("There is no trace of `{}`: {why}", part.id)));
 
-        let planned = self.key.plan()?.part(&part.id)?.part;
+        let planned = self.key.kata.part(&part.id).ok_or_else(crate::error::Error::bug)?;
         let Some(rerun) = examination.rerun(planned, &check.id, &examined.judged, judge)? else {
             return nothing(NO_CALL);
         };
@@ -74,11 +75,10 @@ impl Grader<'_> {
 
     /// The functions to leave out of a part's trace: those that are graded by themselves, and all that only they use.
     fn untraced(&self, part: &Part, built: &Built) -> Vec<String> {
-        let kata = self.key.kata;
         let index = DefinitionIndex::without_tests(&built.draft.repaired);
-        let function = index.function(kata.file_of(part), &part.id).filter(|_| !kata.is_package());
+        let function = index.function(&part.file, &part.id).filter(|_| part.subject != Subject::AllCode);
         let Some(function) = function else { return Vec::new() };
-        let reached = index.reached(function, &part.uses);
+        let reached = index.reached(function, &part.helper_names());
         // An operator may call a method without naming it.
         let functions = index.definitions.iter().filter(|definition| !definition.is_method());
         let others = functions.filter(|other| reached.iter().all(|used| used.name != other.name));

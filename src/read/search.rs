@@ -26,7 +26,7 @@ pub(super) struct Searched {
 pub(super) fn search(upload: &Upload, kata: &Kata) -> ReadResult<Searched> {
     let mut unread = Vec::new();
     let entries = unpacked(upload, &mut unread)?;
-    let mut work = if kata.is_package() {
+    let mut work = if kata.package().is_some() {
         package::work(upload, &entries, kata, &mut unread)?
     } else {
         single_files::work(upload, &entries, kata, &mut unread)?
@@ -100,12 +100,8 @@ pub fn infer<'a>(upload: &Upload, katas: &'a [Kata]) -> Result<&'a Kata> {
         if let [kata] = best[..] {
             return Ok(kata);
         }
-        if best.iter().all(|kata| kata.is_package()) {
-            let ids = shortened(&joined(best.iter().map(|kata| &kata.id), " or "), 100);
-            return Err(Error::Usage(format!("{label} could be work for {ids}; choose one with --kata")));
-        }
-        let ids = joined(best.iter().map(|kata| &kata.id), " and ");
-        return Err(Error::Usage(format!("{label} has work for {ids}; choose one with --kata")));
+        let ids = shortened(&joined(best.iter().map(|kata| &kata.id), " or "), 100);
+        return Err(Error::Usage(format!("{label} could be work for {ids}; choose one with --kata")));
     }
     if let Some(error) = first_error {
         return Err(error.into());

@@ -138,7 +138,7 @@ pub(super) fn fix_headers(kata: &Kata, submission: &Submission, sources: &mut So
         let mut flaws = Vec::new();
         for function in syntax::functions(&syntax::parse(text)) {
             let found = Signature::of(&function, file);
-            if found.is_main() && *file != kata.root_file {
+            if found.is_main() && *file != kata.root_file && kata.callable_files.contains(file) {
                 edits.replace(span(function.syntax().text_range()), "");
                 let message = format!("a stray `main`; the program's belongs in {}", kata.root_file);
                 flaws.push(Flaw { node: function.syntax().clone(), function: None, message });

@@ -32,9 +32,6 @@ pub(crate) fn first_draft(kata: &Kata, submission: &Submission, prints: Prints) 
         draft.notes.extend(names::redirect_callers(kata, &mut draft.repaired));
     }
     draft.working = draft.repaired.clone();
-    if kata.is_package() {
-        return draft;
-    }
     for module in undeclared_modules(kata, &draft.repaired) {
         let lack = format!("{} lacks `mod {module};`", submission.name_of(&kata.root_file));
         if kata.repairs.is_some() {
@@ -48,9 +45,7 @@ pub(crate) fn first_draft(kata: &Kata, submission: &Submission, prints: Prints) 
 
 /// Takes out what would keep the compiler from reading the rest of the file.
 fn take_out_unparsable(draft: &mut Draft, kata: &Kata, submission: &Submission, file: &str) {
-    if kata.is_package() {
-        empty_broken_bodies(draft, submission, file);
-    }
+    empty_broken_bodies(draft, submission, file);
     let graded: Vec<&str> = kata.graded().map(|function| function.name.as_str()).collect();
     for item in balance::unbalanced(&draft.repaired[file], &graded) {
         take_out(draft, submission, file, &item);
@@ -99,8 +94,10 @@ fn undeclared_modules(kata: &Kata, sources: &Sources) -> Vec<String> {
     let Some(root) = sources.get(&kata.root_file) else { return Vec::new() };
     let words = syntax::words(&syntax::parse(root));
     let is_declared = |module: &str| words.windows(2).any(|pair| pair == ["mod", module]);
-    let files = sources.keys().map(String::as_str).chain(kata.trusted(GIVEN).map(|_| GIVEN));
-    let modules = files.filter(|file| *file != kata.root_file).map(|file| file.trim_end_matches(".rs"));
+    let is_there =
+        |file: &&String| sources.contains_key(*file) || (*file == GIVEN && kata.trusted(GIVEN).is_some());
+    let files = kata.callable_files.iter().filter(is_there);
+    let modules = files.filter(|file| **file != kata.root_file).map(|file| file.trim_end_matches(".rs"));
     modules.filter(|module| !is_declared(module)).map(str::to_owned).collect()
 }
 

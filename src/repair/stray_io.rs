@@ -42,7 +42,7 @@ pub(crate) fn silenced(kata: &Kata, file: &str) -> Vec<String> {
     if kata.repairs.is_none() {
         return Vec::new();
     }
-    let is_silent = |part: &&Part| kata.file_of(part) == file && part.checks.iter().any(|check| check.silent);
+    let is_silent = |part: &&Part| part.file.as_str() == file && part.calls().any(|(_, calls)| calls.silent);
     kata.parts.iter().filter(is_silent).map(|part| part.id.clone()).collect()
 }
 

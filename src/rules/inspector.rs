@@ -4,8 +4,7 @@ use super::kinds;
 use super::method_calls::OwnCalls;
 use super::part_code::{Offence, PartCode};
 use super::tokens::tokens_of;
-use crate::course::plan::RulePlan;
-use crate::course::{Kata, Part};
+use crate::course::{Kata, Part, Rule};
 use crate::read::Submission;
 use crate::result::{Failure, Remark};
 use crate::syntax::{self, Definition, DefinitionIndex, Sources};
@@ -43,11 +42,12 @@ impl<'a> Inspector<'a> {
     /// For each rule, how the part breaks it, with the kata's own advice.
     ///
     /// A function may be defined twice under `#[cfg]`, and then both must keep the rule.
-    pub(crate) fn inspect(&self, part: &Part, rules: &[RulePlan]) -> Vec<Option<Breach>> {
+    pub(crate) fn inspect(&self, part: &Part) -> Vec<Option<Breach>> {
+        let rules = &part.rules;
         if rules.is_empty() {
             return Vec::new();
         }
-        let file = self.kata.file_of(part);
+        let file = part.file.as_str();
         let functions = self.index.definitions.iter().filter(|found| {
             found.file == file && found.name == part.id && syntax::is_free_function(&found.node)
         });
@@ -56,7 +56,7 @@ impl<'a> Inspector<'a> {
     }
 
     fn code_of<'s>(&'s self, function: &'s Definition, part: &Part) -> PartCode<'s> {
-        let reached = self.index.reached(function, &part.uses);
+        let reached = self.index.reached(function, &part.helper_names());
         let tokens = tokens_of(&reached);
         PartCode {
             kata: self.kata,
@@ -68,7 +68,7 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    fn breach_by(&self, code: &PartCode, rule: &RulePlan) -> Option<Breach> {
+    fn breach_by(&self, code: &PartCode, rule: &Rule) -> Option<Breach> {
         let offences = kinds::offences(&rule.kind, code);
         let nature = offences.first()?.tag.clone();
         let mut failure =
@@ -79,7 +79,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// The advice for the kind of rule, and then the kata's own.
-    fn help(&self, rule: &RulePlan) -> Option<String> {
+    fn help(&self, rule: &Rule) -> Option<String> {
         let general = kinds::help(&rule.kind).unwrap_or_default();
         let from_kata = rule.help.as_deref().unwrap_or_default();
         let help = format!("{general} {from_kata}").trim().to_owned();

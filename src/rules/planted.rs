@@ -14,11 +14,11 @@ pub(crate) struct BugPlace {
 
 /// The part's bugs whose code is still in the function.
 pub fn remaining_faults<'a>(part: &'a Part, source: &str) -> Vec<&'a PlantedBug> {
-    if part.faults.is_empty() {
+    if part.bugs.is_empty() {
         return Vec::new();
     }
     let Some(function) = syntax::function(&syntax::parse(source), &part.id) else { return Vec::new() };
-    part.faults.iter().filter(|bug| find_bug(bug, &function).is_some()).collect()
+    part.bugs.iter().filter(|bug| find_bug(bug, &function).is_some()).collect()
 }
 
 pub(crate) fn find_bug(bug: &PlantedBug, function: &ast::Fn) -> Option<BugPlace> {

@@ -6,7 +6,7 @@ use crate::build::files::probe_source::ProbeSource;
 use crate::build::folder;
 use crate::build::warnings::WrittenFunction;
 use crate::compiler::{Builder, Goal, Job, Location, Outcome, STUDENT_CPU, Warning};
-use crate::course::{self, Kata};
+use crate::course::Kata;
 use crate::error::Result;
 use crate::explain::corrections;
 use crate::explain::explainer::Explainer;
@@ -32,10 +32,10 @@ pub(crate) fn tips(
     submission: &Submission,
     built: &Built,
 ) -> Result<Option<Vec<Tip>>> {
-    let Some(package) = course::package_of(kata)? else {
+    let Some(package) = &built.package else {
         return tips_on_functions(builder, kata, submission, built);
     };
-    let Style::Warnings(remarks) = lints::clippy_advice(builder, kata, &package, submission)? else {
+    let Style::Warnings(remarks) = lints::clippy_advice(builder, kata, &package.settings, submission)? else {
         return Ok(None);
     };
     Ok(Some(remarks.into_iter().map(|remark| Tip { remark, followed: None }).collect()))

@@ -1,5 +1,6 @@
 //! What the repairs cost.
 
+use crate::course::Subject;
 use crate::course::{Kata, Part};
 use crate::read::Submission;
 use crate::repair::draft::{Draft, Repair};
@@ -11,7 +12,7 @@ impl Draft {
     pub fn deductions(&self, kata: &Kata, submission: &Submission, graded: &[&Part]) -> Vec<Deduction> {
         let Some(price) = kata.repairs else { return Vec::new() };
         let mut repairs: Vec<&Repair> = self.repairs.iter().collect();
-        repairs.retain(|repair| graded.iter().any(|part| serves(repair, kata, part)));
+        repairs.retain(|repair| graded.iter().any(|part| serves(repair, part)));
         repairs.sort_by_key(|repair| {
             (&repair.file, repair.place.as_ref().map(|place| (place.line, place.column)), &repair.message)
         });
@@ -33,10 +34,10 @@ impl Draft {
     }
 }
 
-/// A repair outside the graded functions serves every part of its file.
-fn serves(repair: &Repair, kata: &Kata, part: &Part) -> bool {
+/// A repair outside the graded functions serves every part that has its code.
+fn serves(repair: &Repair, part: &Part) -> bool {
     match &repair.function {
         Some(function) => *function == part.id,
-        None => kata.file_of(part) == repair.file,
+        None => part.subject == Subject::AllCode || part.file == repair.file,
     }
 }

@@ -1,6 +1,6 @@
 //! Gives a failing part its points and its advice by how far it is from right, and not by the checks that it passes.
 
-use crate::course::{Kata, Part, PlantedBug};
+use crate::course::{Part, PlantedBug};
 use crate::result::{CheckStatus, Grade, PartGrade, Place, Remark, RemarkKind};
 use crate::text::{counted, rounded};
 
@@ -25,30 +25,30 @@ pub(crate) struct Bugs<'a> {
 }
 
 /// `share` is what a near miss keeps. Without one, only the advice changes.
-pub(crate) fn apply(grade: &mut Grade, kata: &Kata, part: &Part, distance: &Distance, share: Option<f64>) {
+pub(crate) fn apply(grade: &mut Grade, part: &Part, distance: &Distance, share: Option<f64>) {
     let Some(own) = grade.parts.iter_mut().find(|own| own.id == part.id) else { return };
     if let Some(share) = share {
-        set_points(own, kata, part, distance, share);
+        set_points(own, part, distance, share);
     }
     advise(own, part, distance);
     grade.score = super::total::score(&grade.parts, &grade.deductions);
 }
 
-fn set_points(grade: &mut PartGrade, kata: &Kata, part: &Part, distance: &Distance, share: f64) {
+fn set_points(grade: &mut PartGrade, part: &Part, distance: &Distance, share: f64) {
     let by_checks = grade.would_earn.unwrap_or(grade.score);
     let near_miss = grade.max * share;
     let earned = match distance {
         Distance::OneEdit(_) | Distance::Wording(_) => by_checks.max(near_miss),
         Distance::Bugs(bugs) => {
             // Buggy code passes some checks by luck, so only the count can make every fix raise the score.
-            let fixed = part.faults.len().saturating_sub(bugs.left);
-            let by_count = near_miss * fixed as f64 / (part.faults.len() - 1).max(1) as f64;
+            let fixed = part.bugs.len().saturating_sub(bugs.left);
+            let by_count = near_miss * fixed as f64 / (part.bugs.len() - 1).max(1) as f64;
             if bugs.is_exact { by_count } else { by_count.min(by_checks) }
         }
     };
     let is_broken = |id: &String| grade.failed().any(|line| line.rule && line.id == *id);
     let kept =
-        kata.rules_of(part).filter(|rule| is_broken(&rule.id)).map(|rule| rule.keeps).fold(1.0, f64::min);
+        part.rules.iter().filter(|rule| is_broken(&rule.id)).map(|rule| rule.keeps).fold(1.0, f64::min);
     grade.score = rounded(earned * kept);
     if grade.would_earn.is_some() {
         grade.would_earn = Some(rounded(earned));
@@ -61,7 +61,7 @@ fn advise(grade: &mut PartGrade, part: &Part, distance: &Distance) {
             (Some("Your code is one small change away from passing.".to_owned()), place)
         }
         Distance::Wording(place) => (Some(NEARLY_RIGHT_OUTPUT.to_owned()), place),
-        Distance::Bugs(bugs) => (count_in_words(bugs, part.faults.len()), &bugs.other_error),
+        Distance::Bugs(bugs) => (count_in_words(bugs, part.bugs.len()), &bugs.other_error),
     };
     for line in grade.checks.iter_mut().filter(|line| !line.rule && line.status == CheckStatus::Fail) {
         let Some(failure) = &mut line.failure else { continue };

@@ -1,6 +1,6 @@
 //! All that is known of a part when it is scored.
 
-use crate::course::{Kata, Part, Symptom};
+use crate::course::{Part, Symptom};
 use crate::judge::{Blocker, Judged, Symptoms};
 use crate::rules::Breach;
 use crate::text::digest;
@@ -26,7 +26,7 @@ pub(crate) struct Ran<'a> {
 
 impl Evidence<'_> {
     /// How the part fails, to be compared with the known mistakes. Code that does not compile is like none of them.
-    pub fn symptoms(&self, kata: &Kata, part: &Part) -> Symptoms {
+    pub fn symptoms(&self, part: &Part) -> Symptoms {
         let mut symptoms = Symptoms::new();
         let Evidence::Ran(ran) = self else { return symptoms };
         if !ran.judged.broken_bodies.is_empty() {
@@ -37,7 +37,7 @@ impl Evidence<'_> {
                 symptoms.insert(check.id.clone(), finding.symptom.clone());
             }
         }
-        for (rule, breach) in kata.rules_of(part).zip(&ran.breaches) {
+        for (rule, breach) in part.rules.iter().zip(&ran.breaches) {
             if let Some(breach) = breach {
                 symptoms.insert(rule.id.clone(), Symptom::Answers(digest([&breach.nature])));
             }

@@ -1,7 +1,7 @@
 //! What the warnings of clippy and rustfmt cost, for a kata with `[lints]`.
 
 use crate::build::{BuiltPackage, Style};
-use crate::course::lints::LintPrice;
+use crate::course::LintPrice;
 use crate::result::Deduction;
 use crate::text::rounded;
 

@@ -2,7 +2,7 @@
 
 use super::evidence::{Evidence, Ran};
 use super::hints;
-use crate::course::plan::{PartPlan, RulePlan};
+use crate::course::Subject;
 use crate::course::{Kata, KnownMistake, Part};
 use crate::judge::{Behaviour, Blocker, Finding, Judged, Verdict};
 use crate::read::Submission;
@@ -13,13 +13,12 @@ use crate::text::{counted, rounded};
 
 pub(crate) fn part(
     kata: &Kata,
-    plan: &PartPlan,
+    part: &Part,
     submission: &Submission,
     evidence: Evidence,
     mistake: Option<&KnownMistake>,
 ) -> PartGrade {
-    let part = plan.part;
-    let file = kata.file_of(part);
+    let file = part.file.as_str();
     let mut grade = PartGrade {
         id: part.id.clone(),
         status: PartStatus::Fail,
@@ -30,7 +29,7 @@ pub(crate) fn part(
         file: submission.name_of(file).to_owned(),
         would_earn: None,
         mistake: mistake.map(|known| Mistake { id: known.id.clone(), message: known.mistake.clone() }),
-        checks: blank_lines(plan),
+        checks: blank_lines(part),
         hints: Vec::new(),
     };
     let mut planted = Vec::new();
@@ -61,12 +60,12 @@ fn status(standing: Standing) -> PartStatus {
 }
 
 /// The rules and then the checks, none of them run yet. Their number is the same in every result.
-fn blank_lines(plan: &PartPlan) -> Vec<CheckGrade> {
+fn blank_lines(part: &Part) -> Vec<CheckGrade> {
     let mut lines = Vec::new();
-    for RulePlan { rule, kind, .. } in &plan.rules {
-        lines.push(CheckGrade { rule: true, ..blank_line(&rule.id, rules::title(kind)) });
+    for rule in &part.rules {
+        lines.push(CheckGrade { rule: true, ..blank_line(&rule.id, rules::title(&rule.kind)) });
     }
-    for check in &plan.part.checks {
+    for check in &part.checks {
         lines.push(CheckGrade { hidden: check.hidden, ..blank_line(&check.id, check.title.clone()) });
     }
     lines
@@ -123,7 +122,7 @@ fn mark(grade: &mut PartGrade, kata: &Kata, part: &Part, ran: Ran) {
         "It also fails some checks.".to_owned()
     };
     let mut share_kept: f64 = 1.0;
-    for ((line, rule), breach) in rule_lines.iter_mut().zip(kata.rules_of(part)).zip(ran.breaches) {
+    for ((line, rule), breach) in rule_lines.iter_mut().zip(part.rules.iter()).zip(ran.breaches) {
         let Some(Breach { mut failure, .. }) = breach else { continue };
         failure.reason += &format!(" {works}");
         fail(line, failure);
@@ -131,7 +130,7 @@ fn mark(grade: &mut PartGrade, kata: &Kata, part: &Part, ran: Ran) {
         grade.would_earn = Some(earned);
     }
     grade.score = rounded(earned * share_kept);
-    grade.standing = if kata.is_package() {
+    grade.standing = if part.subject == Subject::AllCode {
         standing_in_package(&ran.judged.behaviour)
     } else {
         standing(ran.judged, grade.would_earn.is_some())
@@ -186,7 +185,8 @@ fn standing_in_package(behaviour: &Behaviour) -> Standing {
 
 /// A part that fails is not blamed while it calls a function that this copy of the kata can't check.
 fn doubt_unchecked_helpers(grade: &mut PartGrade, kata: &Kata, part: &Part) {
-    let unchecked = part.uses.iter().find(|used| kata.part(used).is_some_and(Part::is_withheld));
+    let unchecked =
+        part.helper_names().into_iter().find(|used| kata.part(used).is_some_and(Part::is_withheld));
     let Some(helper) = unchecked else { return };
     if grade.standing != Standing::Fails || grade.would_earn.is_some() {
         return;

@@ -3,7 +3,6 @@
 use super::folder::Work;
 use super::progress::{self, Progress};
 use crate::course::Kata;
-use crate::course::package::SOURCE_FOLDER;
 use crate::files::slashed;
 use std::path::Path;
 use std::time::SystemTime;
@@ -25,7 +24,7 @@ impl Work {
     /// The latest time at which a file that differs from the skeleton was saved.
     fn last_edit(&self, kata: &Kata) -> Option<SystemTime> {
         let mut latest = None;
-        let skeleton = kata.skeleton();
+        let skeleton = kata.skeleton.clone();
         for name in self.code_files(kata) {
             let path = self.folder(kata).join(&name);
             let Ok(bytes) = std::fs::read(&path) else { continue };
@@ -38,11 +37,11 @@ impl Work {
 
     /// The paths of the student's code in the kata's folder. In a package, the student may have added some.
     fn code_files(&self, kata: &Kata) -> Vec<String> {
-        if !kata.is_package() {
+        if kata.code_folder.is_empty() {
             return kata.student_files.clone();
         }
         let folder = self.folder(kata);
-        let entries = walkdir::WalkDir::new(folder.join(SOURCE_FOLDER)).into_iter().flatten();
+        let entries = walkdir::WalkDir::new(folder.join(kata.code_folder)).into_iter().flatten();
         let paths = entries.filter_map(|entry| Some(slashed(entry.path().strip_prefix(&folder).ok()?)));
         paths.filter(|path| path.ends_with(".rs")).collect()
     }

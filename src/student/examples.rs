@@ -1,6 +1,7 @@
 //! Writes a kata's worked examples as tests, for `cargo test`. They never go in a file that is graded.
 
-use crate::course::{Check, Kata, Part, ValueNames, value_names};
+use crate::course::Calls;
+use crate::course::{Kata, Part};
 use crate::syntax::{Signature, literal};
 use crate::wire::Case;
 
@@ -20,14 +21,9 @@ fn is_comparable(kata: &Kata, function: &Signature) -> bool {
 }
 
 /// The lines that test one case. `None` if it needs the grader: it is typed at, scripted, or can't be compared.
-fn assertion(
-    kata: &Kata,
-    names: &ValueNames,
-    function: &Signature,
-    check: &Check,
-    case: &Case,
-) -> Option<String> {
-    let needs_grader = !case.typed.is_empty() || !case.scripts.is_empty() || !check.stand_ins.is_empty();
+fn assertion(kata: &Kata, calls: &Calls, case: &Case) -> Option<String> {
+    let (function, names) = (&calls.function.signature, &kata.names);
+    let needs_grader = !case.typed.is_empty() || !case.scripts.is_empty() || !calls.stand_ins.is_empty();
     let changes_argument = function.params.iter().any(|param| param.is_changed());
     if needs_grader || changes_argument {
         return None;
@@ -42,13 +38,13 @@ fn assertion(
     let expected =
         literal::expression(&names.result(function, case.returns.as_ref()?), Some(&function.returns));
     let returns = &function.returns.text;
-    if check.tolerance == 0.0 {
+    if calls.tolerance == 0.0 {
         return Some(format!(
             "        let expected: {returns} = {expected};\n        assert_eq!({call}, expected);\n"
         ));
     }
     if returns == "f64" || returns == "f32" {
-        return Some(format!("        assert!(({call} - {expected}).abs() <= {:?});\n", check.tolerance));
+        return Some(format!("        assert!(({call} - {expected}).abs() <= {:?});\n", calls.tolerance));
     }
     None
 }
@@ -69,7 +65,7 @@ fn panic_assertion(call: &str, words: &str) -> String {
 }
 
 /// A `#[test]` for each public example of the part.
-fn tests(kata: &Kata, names: &ValueNames, part: &Part) -> String {
+fn tests(kata: &Kata, part: &Part) -> String {
     let Some(function) = kata.function(&part.id) else { return String::new() };
     if !function.generics.is_empty() {
         return String::new();
@@ -82,9 +78,9 @@ fn tests(kata: &Kata, names: &ValueNames, part: &Part) -> String {
     let ignore = if part.extra { "    #[ignore = \"extra credit\"]\n" } else { "" };
     let mut tests = String::new();
     let mut number = 0;
-    for check in part.checks.iter().filter(|check| !check.hidden) {
-        for case in &check.cases.written {
-            let Some(body) = assertion(kata, names, function, check, case) else { continue };
+    for (_, calls) in part.calls().filter(|(check, _)| !check.hidden) {
+        for case in &calls.examples {
+            let Some(body) = assertion(kata, calls, case) else { continue };
             number += 1;
             tests += &format!(
                 "\n    #[test]\n{ignore}    fn {}_{number}() {{\n{generator}{body}    }}\n",
@@ -97,15 +93,13 @@ fn tests(kata: &Kata, names: &ValueNames, part: &Part) -> String {
 
 /// The source of `mod examples`, or nothing if no example can be a test.
 pub fn module(kata: &Kata) -> String {
-    // A kata whose names are wrong does not load.
-    let names = value_names(kata).unwrap_or_default();
-    let tests: String = kata.parts.iter().map(|part| tests(kata, &names, part)).collect();
+    let tests: String = kata.parts.iter().map(|part| tests(kata, part)).collect();
     if tests.is_empty() {
         return tests;
     }
     let types: String =
         kata.types.iter().map(|ty| format!("    use {};\n", path(kata, &ty.file, &ty.name))).collect();
-    let constants = if names.is_empty() { "" } else { "    use super::*;\n" };
+    let constants = if kata.names.is_empty() { "" } else { "    use super::*;\n" };
     format!(
         "\n// Worked examples, for `cargo test`. `kata check` tries much more.\n#[cfg(test)]\n#[allow(unused_imports)]\n\
          mod examples {{\n    use std::collections::*;\n{constants}{types}{tests}}}\n"

@@ -13,11 +13,19 @@ const GIT_IGNORE: &str = "/target\n/*/target\n*.zip\n/.kata/progress.json\n/.kat
 
 /// What is in one kata's folder, but for its `Cargo.toml`.
 pub fn kata_files(kata: &Kata) -> Files {
+    let mut files = with_manifest(kata);
+    files.remove(CARGO_TOML);
+    files
+}
+
+fn with_manifest(kata: &Kata) -> Files {
     let mut files = handout::skeleton_files(kata);
-    if kata.is_package() {
+    if kata.package().is_some() {
         files.remove(CARGO_TOML);
+        files.insert(CARGO_TOML.to_owned(), cargo::standalone_manifest(kata, &files).into());
         return files;
     }
+    files.insert(CARGO_TOML.to_owned(), package(kata).manifest().into());
     if let Some(given) = kata.trusted(GIVEN) {
         files.insert(GIVEN.to_owned(), format!("{given}{}", examples::module(kata)).into_bytes());
     }
@@ -46,7 +54,7 @@ fn package(kata: &Kata) -> Package<'_> {
 
 /// The katas of the work folder's workspace. A package stands alone, since it has crates and a lock file of its own.
 fn members<'a>(katas: &[&'a Kata]) -> Vec<&'a Kata> {
-    katas.iter().copied().filter(|kata| !kata.is_package()).collect()
+    katas.iter().copied().filter(|kata| kata.package().is_none()).collect()
 }
 
 /// All the files of a work folder. `course` is where the katas come from, as seen from that folder.
@@ -71,11 +79,7 @@ pub fn project_files(katas: &[&Kata], course: Option<&Path>) -> Files {
 
 /// The folder of a kata that joins a work folder, which has its default package already.
 pub(crate) fn joining_files(kata: &Kata) -> Files {
-    let mut files = kata_files(kata);
-    let manifest =
-        if kata.is_package() { cargo::standalone_manifest(kata, &files) } else { package(kata).manifest() };
-    files.insert(CARGO_TOML.to_owned(), manifest.into());
-    under(&kata.id, files)
+    under(&kata.id, with_manifest(kata))
 }
 
 /// The text of the workspace's manifest at this path, with these katas in it too.

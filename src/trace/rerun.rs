@@ -2,12 +2,11 @@
 
 use super::traced::Traced;
 use super::{Detail, Notes};
-use crate::course::package::PackageCheck;
-use crate::course::plan::{Calls, CheckPlan, Entry, PartPlan};
 use crate::course::program::ProgramRun;
+use crate::course::{Action, Calls, Check, Part};
 use crate::error::{Error, Result};
 use crate::judge::answers::Planned;
-use crate::judge::judge::Judge;
+use crate::judge::part::Judge;
 use crate::judge::program;
 use crate::judge::runner::{CaseRunner, Target};
 use crate::judge::verdict::Finding;
@@ -22,7 +21,7 @@ const SLOWDOWN: u32 = 5;
 /// A failing case of a public check, ready to be run again.
 pub(crate) struct Rerun<'a> {
     judge: Judge<'a>,
-    part: &'a PartPlan<'a>,
+    part: &'a Part,
     /// The helpers that stand in for themselves.
     sound: BTreeSet<String>,
     pub finding: &'a Finding,
@@ -38,7 +37,7 @@ pub(crate) struct Seen {
 }
 
 enum FailedCase<'a> {
-    Call { calls: &'a Calls<'a>, planned: &'a Planned },
+    Call { calls: &'a Calls, planned: &'a Planned },
     Test { number: usize },
     Program(&'a ProgramRun),
 }
@@ -47,28 +46,28 @@ impl<'a> Rerun<'a> {
     /// `None` for a hidden check, and for one that ran no case. `case` is the number of the one that failed.
     pub fn of(
         judge: Judge<'a>,
-        part: &'a PartPlan<'a>,
+        part: &'a Part,
         sound: BTreeSet<String>,
-        plan: &'a CheckPlan<'a>,
+        plan: &'a Check,
         finding: &'a Finding,
         case: Option<usize>,
     ) -> Option<Rerun<'a>> {
-        if plan.check.hidden || finding.reached_broken_body() {
+        if plan.hidden || finding.reached_broken_body() {
             return None;
         }
         let package = judge.built.and_then(|built| built.package.as_ref());
         let mut program = judge.program.clone();
-        let case = match &plan.entry {
-            Entry::Calls(calls) => {
-                let planned = judge.answers.cases(part.part, plan.check).ok()?.get(case?)?;
+        let case = match &plan.action {
+            Action::Calls(calls) => {
+                let planned = judge.answers.cases(part, plan).ok()?.get(case?)?;
                 FailedCase::Call { calls, planned }
             }
-            Entry::Package(PackageCheck::Test) => {
-                let test = package?.tests.iter().find(|test| test.id == plan.check.id)?;
+            Action::Test => {
+                let test = package?.tests.iter().find(|test| test.id == plan.id)?;
                 program.executable = test.executable.clone();
                 FailedCase::Test { number: test.number }
             }
-            Entry::Package(PackageCheck::Program(runs)) => {
+            Action::Program(runs) => {
                 program = package?.program.clone()?;
                 FailedCase::Program(runs.iter().find(|run| program::is_shown_by(run, &finding.failure))?)
             }
@@ -157,7 +156,9 @@ impl<'a> Rerun<'a> {
     /// That is once if it shows no single call, and for a driver, whose calls the notes can't tell apart.
     fn calls_up_to_failure(&self, calls: &Calls, planned: &Planned) -> Result<u32> {
         let stop = self.finding.stop.as_ref();
-        if planned.case.times == 1 || self.judge.kata.is_package() || stop.is_some_and(|stop| stop.is_slow())
+        if planned.case.times == 1
+            || !self.judge.kata.has_module(&calls.function.signature.file)
+            || stop.is_some_and(|stop| stop.is_slow())
         {
             return Ok(1);
         }

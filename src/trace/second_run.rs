@@ -4,6 +4,7 @@ use super::rerun::Rerun;
 use super::traced::{Traced, TracedBuild};
 use super::{Detail, Notes, PrintKind};
 use crate::course::Part;
+use crate::course::Subject;
 use crate::course::package::PROGRAM;
 use crate::error::Result;
 use crate::judge::examination::{Examination, Examined};
@@ -77,19 +78,19 @@ impl<'a> Examination<'a> {
     /// The case that the check's failure shows. `None` if there is none that a student may see.
     pub fn rerun<'r>(
         &'r self,
-        part: &Part,
+        part: &'r Part,
         check: &str,
         judged: &'r BTreeMap<&str, Judged>,
         judge: Judge<'r>,
     ) -> Result<Option<Rerun<'r>>> {
         let Some(own) = judged.get(part.id.as_str()) else { return Ok(None) };
-        let plan = self.key.plan()?.part(&part.id)?;
+        let plan = part;
         let mut checks = plan.checks.iter().zip(own.behaviour.findings());
-        let Some((check_plan, Some(finding))) = checks.find(|(plan, _)| plan.check.id == check) else {
+        let Some((check_plan, Some(finding))) = checks.find(|(plan, _)| plan.id == check) else {
             return Ok(None);
         };
         let is_sound = |id: &&String| judged.get(id.as_str()).is_some_and(|it| it.behaviour.can_stand_in);
-        let sound = part.uses.iter().filter(is_sound).cloned().collect();
+        let sound = part.helper_names().iter().filter(is_sound).cloned().collect();
         Ok(Rerun::of(judge, plan, sound, check_plan, finding, own.failed_cases.get(check).copied()))
     }
 
@@ -129,10 +130,10 @@ impl<'a> Examination<'a> {
         let kata = self.key.kata;
         let index = DefinitionIndex::without_tests(sources);
         let mut reached: Vec<_> = index.definitions.iter().collect();
-        if kata.is_package() {
+        if part.subject == Subject::AllCode {
             let has_library = kata.root_file != PROGRAM;
             reached.retain(|it| it.file != PROGRAM || !has_library || rerun.is_whole_program());
-        } else if let Some(function) = index.function(kata.file_of(part), &part.id) {
+        } else if let Some(function) = index.function(&part.file, &part.id) {
             reached = index.reached(function, &[]);
         }
         reached.iter().flat_map(|definition| trace::print_kinds(&definition.node)).collect()

@@ -66,7 +66,7 @@ impl TracedBuild<'_> {
         let TracedBuild { builder, kata, submission, built, .. } = *self;
         let graded = repairs::repair(kata, submission);
         let draft = repairs::first_draft(kata, submission, Prints::Kept);
-        if kata.is_package() || draft.working == graded.working {
+        if draft.working == graded.working {
             return Ok(None);
         }
         let compiled_as_it_was = built.draft.working == graded.working;
@@ -128,8 +128,16 @@ impl TracedBuild<'_> {
 
     fn compile(&self, files: &Sources, folder: &Path) -> Result<Outcome> {
         let TracedBuild { builder, kata, submission, .. } = *self;
-        if kata.is_package() {
-            return package::compile_again(builder, kata, submission, files, &self.executables, folder);
+        if let Some(built) = &self.built.package {
+            return package::compile_again(
+                builder,
+                kata,
+                &built.settings,
+                submission,
+                files,
+                &self.executables,
+                folder,
+            );
         }
         let root = &kata.root_file;
         builder.compile(&Job { files, root, goal: Goal::Probe, folder, user: builder.user, cpu: STUDENT_CPU })

@@ -44,7 +44,7 @@ fn with_grader(test: impl FnOnce(&Grader, &Kata)) {
 #[test]
 fn in_each_combination_the_count_is_right_and_each_fix_raises_the_score() {
     with_grader(|grader, kata| {
-        let bugs = &kata.part("lotto_prize").unwrap().faults;
+        let bugs = &kata.part("lotto_prize").unwrap().bugs;
         let mut scores = Vec::new();
         for combination in 0..64_usize {
             let present: Vec<usize> = ALL.into_iter().filter(|bug| combination >> bug & 1 == 1).collect();
@@ -93,6 +93,6 @@ fn the_hint_is_about_the_bug_behind_the_failure_on_screen() {
         let own = grade(grader, kata, &ALL, &[]);
         let call = own.next_check().unwrap().failure.as_ref().unwrap().call.clone().unwrap();
         assert_eq!(call.split(']').next().unwrap().matches(',').count(), 0, "{call}");
-        assert_eq!(own.hints, kata.part("lotto_prize").unwrap().faults[1].hints);
+        assert_eq!(own.hints, kata.part("lotto_prize").unwrap().bugs[1].hints);
     });
 }

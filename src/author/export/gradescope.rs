@@ -5,7 +5,6 @@ use super::grader_source::{self, RUST_VERSION};
 use super::public::require_solutions;
 use super::ready_binary::ReadyBinary;
 use crate::course::Kata;
-use crate::course::package::SOURCE_FOLDER;
 use crate::error::Result;
 use crate::files::{Files, under};
 use crate::report::render;
@@ -25,13 +24,13 @@ pub fn gradescope_autograder(kata: &Kata, only: &[String], seed: u64) -> Result<
     for part in only {
         arguments += &format!(" --only {}", quoted(part));
     }
-    let has_reference = kata.reference().is_some();
+    let has_reference = kata.reference.is_some();
     let folder = if has_reference { "solutions" } else { "skeleton" };
-    let trial = kata.path(folder, if kata.is_package() { SOURCE_FOLDER } else { "" });
+    let trial = kata.path(folder, kata.code_folder);
     let facts = json!({
         "version": GRADER_VERSION, "rust": RUST_VERSION, "arguments": arguments,
         "trial": quoted(trial.trim_end_matches('/')), "has_reference": has_reference,
-        "components": components::needed_by(&[kata])?,
+        "components": components::needed_by(&[kata]),
     });
 
     let mut files = under(GRADER, grader_source::files());

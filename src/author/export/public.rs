@@ -2,14 +2,16 @@
 
 use super::public_code::{checks_code, public_checks};
 use crate::compiler::Builder;
+use crate::course::Comparison;
 use crate::course::package::DRIVERS;
-use crate::course::{CHECKS, CheckKind, Course, Kata, MANIFEST, Mistakes, Part, handout, package_of};
+use crate::course::{CHECKS, Course, Kata, MANIFEST, Mistakes, Part, handout};
 use crate::error::{Error, Result};
 use crate::files::{Files, under};
 use crate::judge::key::is_instructors_copy;
 use crate::judge::{ANSWERS_FILE, Options};
 use crate::pipeline::Grader;
 use crate::read::Submission;
+use crate::result::PartGrade;
 use crate::result::PartStatus;
 use toml_edit::{DocumentMut, Item, Table};
 
@@ -37,12 +39,11 @@ pub(super) fn require_solutions(kata: &Kata) -> Result<()> {
 }
 
 fn require_unsolved_skeleton(grader: &Grader, kata: &Kata) -> Result<()> {
-    let grade = grader.grade(&Submission::of(kata.skeleton()), &Options::default())?;
-    // A package's stubs may pass a whole part.
-    if kata.is_package() && !grade.is_complete() {
-        return Ok(());
-    }
-    if let Some(solved) = grade.parts.iter().find(|part| part.status == PartStatus::Pass) {
+    let grade = grader.grade(&Submission::of(kata.skeleton.clone()), &Options::default())?;
+    // A package's stubs may pass a whole part, but a function that passes is solved.
+    let counts =
+        |part: &&PartGrade| grade.is_complete() || kata.function_parts().any(|own| own.id == part.id);
+    if let Some(solved) = grade.parts.iter().filter(counts).find(|part| part.status == PartStatus::Pass) {
         let path = kata.path("skeleton", &solved.file);
         return Err(Error::Usage(format!(
             "{path} has `{}` solved; put the stub back before you hand it out",
@@ -61,7 +62,7 @@ fn checks_folder(grader: &Grader, kata: &Kata) -> Result<Files> {
     if let Some(code) = kata.text("checks", CHECKS) {
         files.insert(CHECKS.to_owned(), checks_code(kata, code).into());
     }
-    if let Some(drivers) = package_of(kata)?.and_then(|package| package.split(kata).public_drivers) {
+    if let Some(drivers) = kata.split.public_drivers.clone() {
         files.insert(DRIVERS.to_owned(), drivers.into());
     }
     let Some(rules) = manifest.get("rule").and_then(Item::as_array_of_tables) else { return Ok(files) };
@@ -77,8 +78,8 @@ fn checks_folder(grader: &Grader, kata: &Kata) -> Result<Files> {
 
 fn snapshots_folder(kata: &Kata) -> Files {
     let mut files = Files::new();
-    for check in public_checks(kata) {
-        let CheckKind::Dialogue { snapshot } = &check.kind else { continue };
+    for calls in public_checks(kata).filter_map(|check| check.calls()) {
+        let Comparison::Dialogue { snapshot } = &calls.comparison else { continue };
         let name = format!("{snapshot}.snap");
         if let Some(text) = kata.text("snapshots", &name) {
             files.insert(name, text.into());

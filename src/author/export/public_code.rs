@@ -9,17 +9,17 @@ use std::collections::BTreeSet;
 
 /// The checks that are not hidden, of every part.
 pub(super) fn public_checks(kata: &Kata) -> impl Iterator<Item = &Check> {
-    kata.parts.iter().flat_map(|part| &part.checks).filter(|check| !check.hidden)
+    kata.checks().filter(|check| !check.hidden)
 }
 
 /// The public share of `code`. The cases are recorded, so each function that made them becomes an empty one.
 pub(super) fn checks_code(kata: &Kata, code: &str) -> String {
     let kept = needed_items(kata, code);
     let mut text = joined(&kept, "\n\n") + "\n";
-    let generators: BTreeSet<&String> =
-        public_checks(kata).flat_map(|check| &check.cases.generator).collect();
+    let generators: BTreeSet<&str> =
+        public_checks(kata).filter_map(|check| Some(check.calls()?.generator.as_ref()?.name())).collect();
     for name in generators {
-        let is_kept = kept.iter().any(|item| syntax::name_of(item).as_ref() == Some(name));
+        let is_kept = kept.iter().any(|item| syntax::name_of(item).as_deref() == Some(name));
         if !is_kept {
             text += &format!("\n/// Its cases are in {ANSWERS_FILE}.\npub fn {name}() {{}}\n");
         }
@@ -29,12 +29,11 @@ pub(super) fn checks_code(kata: &Kata, code: &str) -> String {
 
 /// The names of the functions that the grader calls when it judges the public checks.
 fn judging_hooks(kata: &Kata) -> Vec<&String> {
-    let mut hooks: Vec<&String> = kata.parts.iter().flat_map(|part| &part.accepts).collect();
-    for check in public_checks(kata) {
-        let generator = check.cases.generator.as_ref();
-        hooks.extend(check.hooks().into_iter().filter(|hook| Some(*hook) != generator));
-    }
-    hooks
+    let accepts = kata.parts.iter().flat_map(|part| &part.accepts);
+    accepts
+        .chain(public_checks(kata).flat_map(Check::judging_hooks))
+        .map(|hook| &hook.signature.name)
+        .collect()
 }
 
 /// Those functions and all that they need, in the order of the file.

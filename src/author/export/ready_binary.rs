@@ -57,7 +57,7 @@ impl ReadyBinary {
     pub(crate) fn require_no_secret_of(&self, course: &Course) -> Result<()> {
         let text = String::from_utf8_lossy(&self.bytes);
         for kata in course.katas()? {
-            let reference = kata.reference().unwrap_or_default();
+            let reference = kata.reference.clone().unwrap_or_default();
             let mut secrets = reference.values().map(String::as_str).chain(kata.text("checks", MANIFEST));
             if secrets.any(|secret| !secret.trim().is_empty() && text.contains(secret)) {
                 return Err(Error::Usage(format!(

@@ -55,7 +55,7 @@ pub(super) fn public_copies(builder: &Builder, katas: &[&Kata]) -> Result<Vec<Ka
 /// The files that are about the whole repository. `katas` are the students' copies.
 pub(super) fn top_files(katas: &[&Kata]) -> Result<Files> {
     let ids: Vec<&String> = katas.iter().map(|kata| &kata.id).collect();
-    let components = components::needed_by(katas)?;
+    let components = components::needed_by(katas);
     let facts =
         json!({"components": components, "version": GRADER_VERSION, "rust": RUST_VERSION, "katas": ids});
     let workflow = render("check", include_str!("../../../templates/student-workflow.yml"), &facts)?;

@@ -5,7 +5,7 @@
 use super::folders::path_in_kata;
 use crate::course::package::rust_files;
 use crate::course::test_crates::test_crates;
-use crate::course::{GIVEN, Kata, MANIFEST, Subject, handout, package_of};
+use crate::course::{GIVEN, Kata, MANIFEST, Subject, handout};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::syntax::{self, Sources};
@@ -47,17 +47,15 @@ impl Secrets {
                 texts.extend(secrets_in(&function, &format!("the solution of `{name}`"), &given));
             }
         }
-        let mut hidden_files = Vec::new();
-        if let Some(package) = package_of(kata)? {
-            let split = package.split(kata);
-            let given = given + &code_of(&syntax::parse(&split.public_drivers.unwrap_or_default()));
-            for item in split.hidden_items.iter().filter_map(|text| syntax::parse(text).first_child()) {
-                let Some(name) = syntax::name_of(&item) else { continue };
-                texts.extend(secrets_in(&item, &format!("`{name}`, which is for hidden tests only"), &given));
-            }
-            hidden_files.extend(kata.package_files().into_keys().filter(|name| !public.contains_key(name)));
+        let given =
+            given + &code_of(&syntax::parse(kata.split.public_drivers.as_deref().unwrap_or_default()));
+        for item in kata.split.hidden_items.iter().filter_map(|text| syntax::parse(text).first_child()) {
+            let Some(name) = syntax::name_of(&item) else { continue };
+            texts.extend(secrets_in(&item, &format!("`{name}`, which is for hidden tests only"), &given));
         }
-        if kata.parts.iter().flat_map(|part| &part.checks).any(|check| check.hidden) {
+        let hidden_files =
+            kata.skeleton_files().into_keys().filter(|name| !public.contains_key(name)).collect();
+        if kata.checks().any(|check| check.hidden) {
             let text = squeezed(kata.text("checks", MANIFEST).unwrap_or_default());
             texts.push(Secret { what: format!("the hidden checks of {MANIFEST}"), text });
         }
@@ -101,7 +99,7 @@ pub(super) fn require_none(katas: &[&Kata], handout: &Files) -> Result<()> {
 
 /// The files of the reference, and of the other right solutions.
 fn right_solutions(kata: &Kata) -> Sources {
-    let mut sources = kata.reference().unwrap_or_default();
+    let mut sources = kata.reference.clone().unwrap_or_default();
     for (name, bytes) in kata.folder("solutions") {
         if name.starts_with("right/") && name.ends_with(".rs") {
             sources.insert(name.to_owned(), String::from_utf8_lossy(bytes).into_owned());
@@ -120,15 +118,12 @@ fn solved_functions(kata: &Kata, text: &str) -> Vec<SyntaxNode> {
 /// The code that students are meant to get, and that a solution may therefore share.
 fn given_code(kata: &Kata, public: &Files) -> String {
     let mut sources = rust_files(public);
-    if kata.is_package() {
-        let crates = test_crates(&sources);
-        let modules = crates.iter().flat_map(|it| syntax::modules(&sources, &it.root));
-        let used: BTreeSet<String> = modules.map(|module| module.file).collect();
-        sources.retain(|name, _| used.contains(name) || name.starts_with("crates/"));
-    } else {
-        sources.retain(|name, _| kata.student_files.contains(name));
-        sources.extend(kata.trusted(GIVEN).map(|text| (GIVEN.to_owned(), text.to_owned())));
-    }
+    let crates = test_crates(&sources);
+    let modules = crates.iter().flat_map(|it| syntax::modules(&sources, &it.root));
+    let used: BTreeSet<String> =
+        modules.map(|module| module.file).chain(kata.student_files.clone()).collect();
+    sources.retain(|name, _| used.contains(name) || name.starts_with("crates/"));
+    sources.extend(kata.trusted(GIVEN).map(|text| (GIVEN.to_owned(), text.to_owned())));
     sources.values().map(|text| code_of(&syntax::parse(text))).collect()
 }
 

@@ -10,7 +10,7 @@ use super::ready_binary::{READY, ReadyBinary};
 use super::repository::{WORKFLOW, public_copies, ready_files_for_repository, top_files};
 use super::{components, grader_source, secrets, workflow};
 use crate::compiler::Builder;
-use crate::course::package::{CARGO_TOML, SOURCE_FOLDER};
+use crate::course::package::CARGO_TOML;
 use crate::course::{Course, FOLDERS, Kata};
 use crate::error::Result;
 use crate::files::{Files, under};
@@ -111,8 +111,7 @@ fn handed_out_files(copy: &Kata) -> Files {
 /// Whether students write in this file of the kata's folder.
 fn is_students(kata: &Kata, path: &str) -> bool {
     let Some(file) = path.strip_prefix(&format!("{}/", kata.id)) else { return false };
-    let is_in_package = kata.is_package() && file.starts_with(SOURCE_FOLDER);
-    is_in_package
+    kata.is_in_code_folder(file)
         || kata.student_files.iter().any(|own| own == file)
         || kata.documents().any(|own| own == file)
 }
@@ -146,7 +145,7 @@ impl Plan {
             old.insert(CARGO_TOML.to_owned(), present);
         }
         let ids: Vec<&str> = added.iter().map(|kata| kata.id.as_str()).collect();
-        let components = Vec::from_iter(components::needed_by(new_katas)?);
+        let components = Vec::from_iter(components::needed_by(new_katas));
         if let Some(present) = read_if_there(&self.root.join(WORKFLOW))?
             && !is_same(Some(&present), old.get(WORKFLOW))
             && let Ok(text) = str::from_utf8(&present)

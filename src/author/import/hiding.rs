@@ -42,5 +42,5 @@ pub(super) fn hide_files(trial: &Trial, settings: &mut Settings, notes: &mut Not
 fn withheld_files(trial: &Trial, settings: &Settings) -> Result<Vec<String>> {
     let kata = trial.kata(settings)?;
     let public = handout::skeleton_files(&kata);
-    Ok(kata.package_files().into_keys().filter(|name| !public.contains_key(name)).collect())
+    Ok(kata.skeleton_files().into_keys().filter(|name| !public.contains_key(name)).collect())
 }

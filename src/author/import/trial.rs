@@ -96,8 +96,8 @@ impl Trial<'_> {
 
 fn sources(kata: &Kata, code: Code) -> Sources {
     match code {
-        Code::Skeleton => kata.skeleton(),
-        Code::Reference => kata.reference().unwrap_or_else(|| kata.skeleton()),
+        Code::Skeleton => kata.skeleton.clone(),
+        Code::Reference => kata.reference.clone().unwrap_or_else(|| kata.skeleton.clone()),
     }
 }
 

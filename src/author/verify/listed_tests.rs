@@ -1,8 +1,8 @@
 //! Finds the tests that a package's `kata.toml` lists, and that the package does not have.
 
 use crate::compiler::Builder;
+use crate::course::Kata;
 use crate::course::package::rust_files;
-use crate::course::{Kata, package_of};
 use crate::error::Result;
 use crate::text::{shortened, suggestion};
 use crate::{build, syntax};
@@ -11,12 +11,11 @@ const LONGEST_ADVICE: usize = 400;
 
 /// A sentence for each such test.
 pub(super) fn problems(builder: &Builder, kata: &Kata) -> Result<Vec<String>> {
-    let Some(package) = package_of(kata)? else { return Ok(Vec::new()) };
-    let listed = package.tests(kata);
+    let listed = kata.tests().collect::<Vec<_>>();
     if listed.is_empty() {
         return Ok(Vec::new());
     }
-    let code = kata.reference().unwrap_or_else(|| kata.skeleton());
+    let code = kata.reference.clone().unwrap_or_else(|| kata.skeleton.clone());
     let found = build::package::list_tests(builder, kata, &code)?.tests;
     let mut problems = Vec::new();
     for check in listed {
@@ -37,7 +36,7 @@ pub(super) fn problems(builder: &Builder, kata: &Kata) -> Result<Vec<String>> {
 fn may_not_compile(kata: &Kata, id: &str, found: &[String]) -> bool {
     let name = last_name(id);
     let is_named_in = |text: &String| syntax::tokens(&syntax::parse(text)).any(|token| token.text() == name);
-    let is_written = rust_files(&kata.package_files()).values().any(is_named_in);
+    let is_written = rust_files(&kata.skeleton_files()).values().any(is_named_in);
     is_written && found.iter().all(|other| last_name(other) != name)
 }
 

@@ -2,8 +2,8 @@
 
 use super::expectation::does_not_compile;
 use crate::compiler::Builder;
-use crate::course::package::{LIBRARY, PROGRAM, Package, PackageCheck};
-use crate::course::{Kata, package_of};
+use crate::course::Kata;
+use crate::course::package::PROGRAM;
 use crate::error::{Error, Result};
 use crate::judge::{self, Options};
 use crate::near_miss::edits::mutations::{self, Action, Mutation};
@@ -101,13 +101,13 @@ impl Mutant {
 pub fn mutants(kata: &Kata) -> Result<Vec<Mutant>> {
     let reference = kata.required_reference()?;
     let mut mutants = Vec::new();
-    for (file, text) in reference.iter().filter(|(file, _)| is_graded_code(kata, &reference, file)) {
+    for (file, text) in reference.iter().filter(|(file, _)| is_graded_code(kata, reference, file)) {
         let items =
             syntax::outermost(&syntax::parse(text), &[SyntaxKind::FN, SyntaxKind::CONST, SyntaxKind::STATIC]);
         for item in items.filter(|item| !syntax::in_test_code(item)) {
             let name = syntax::name_of(&item).unwrap_or_default();
             for mutation in mutations::of(&item) {
-                mutants.push(Mutant::new(&reference, file, &name, mutation));
+                mutants.push(Mutant::new(reference, file, &name, mutation));
             }
         }
     }
@@ -116,11 +116,12 @@ pub fn mutants(kata: &Kata) -> Result<Vec<Mutant>> {
 
 /// Whether a student writes the file. A package may also have files of tests, and modules that are given.
 fn is_graded_code(kata: &Kata, reference: &Sources, file: &str) -> bool {
-    if !kata.is_package() {
+    if kata.graded().any(|function| function.file == file) {
         return true;
     }
     let is_given = kata.text("skeleton", file).is_some() && !kata.student_files.iter().any(|own| own == file);
-    let mut modules = [LIBRARY, PROGRAM].into_iter().flat_map(|root| syntax::modules(reference, root));
+    let mut modules =
+        [&kata.root_file, PROGRAM].into_iter().flat_map(|root| syntax::modules(reference, root));
     !is_given && modules.any(|module| module.file == file && !module.is_test)
 }
 
@@ -146,16 +147,14 @@ pub fn try_mutants(
 ) -> Result<(Vec<Fate>, Vec<String>)> {
     let explanations = explanations(kata)?;
     // A mutant must be caught by what it does. A rule or a repair would only notice its shape.
-    let package = package_of(kata)?;
-    let lenient = Kata { rules: Vec::new(), repairs: None, ..kata.clone() };
+    let mut lenient = Kata { repairs: None, ..kata.clone() };
+    lenient.parts.iter_mut().for_each(|part| part.rules.clear());
     let grader = Grader::new(builder, &lenient);
     let options = Options { workers: 1, ..Options::default() };
     let fates = judge::on_every_core(mutants, |mutant| {
         let submission = Submission::of(mutant.sources.clone());
         let (mut grade, _) = grader.examine(&submission, &grader.build(&submission, &options)?, &options)?;
-        if let Some(package) = &package {
-            forgive_style(&mut grade, kata, package);
-        }
+        forgive_style(&mut grade, kata);
         tick();
         Ok(fate(mutant, &grade, &explanations))
     })?;
@@ -173,13 +172,11 @@ pub fn try_mutants(
 }
 
 /// Passes each part in which only clippy or rustfmt objects. They too notice only a mutant's shape.
-fn forgive_style(grade: &mut Grade, kata: &Kata, package: &Package) {
+fn forgive_style(grade: &mut Grade, kata: &Kata) {
     for graded in grade.parts.iter_mut().filter(|graded| graded.status == PartStatus::Fail) {
         let Some(part) = kata.part(&graded.id) else { continue };
-        let is_style = |id: &String| {
-            let check = part.checks.iter().find(|check| check.id == *id);
-            matches!(check.and_then(|check| package.check(part, check)), Some(PackageCheck::Lint(_)))
-        };
+        let is_style =
+            |id: &String| part.checks.iter().any(|check| check.id == *id && check.linter().is_some());
         if graded.failed().all(|check| is_style(&check.id)) {
             graded.status = PartStatus::Pass;
         }

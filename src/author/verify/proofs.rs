@@ -37,7 +37,7 @@ pub fn verify(builder: &Builder, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Resul
         }
     }
     for (sample, outcome) in samples.iter().zip(&graded) {
-        let mut problem = if kata.is_package() {
+        let mut problem = if kata.package().is_some() {
             problem_in_package(sample, &outcome.grade)
         } else {
             problem(sample, &outcome.grade)
@@ -90,7 +90,7 @@ fn naming_problem(mistake: &KnownMistake, all: &[&KnownMistake], kata: &Kata) ->
 }
 
 fn is_recorded(mistake: &KnownMistake, kata: &Kata) -> bool {
-    if !kata.has_old_mistakes() {
+    if !kata.has_old_mistakes {
         return kata.mistakes.contains(mistake);
     }
     // Symptoms of format 1 are recorded again whenever they are needed, so they are never out of date.
@@ -114,7 +114,7 @@ fn skeleton_problem(kata: &Kata) -> Option<String> {
     if kata.text("skeleton", GIVEN) != kata.text("solutions", GIVEN) {
         return Some(format!("{GIVEN} differs between skeleton/ and solutions/; make them the same"));
     }
-    let skeleton = kata.skeleton();
+    let skeleton = kata.skeleton.clone();
     for wanted in kata.function_parts().filter_map(|part| kata.function(&part.id)) {
         let root = syntax::parse(&skeleton[&wanted.file]);
         let Some(found) = syntax::function(&root, &wanted.name) else { continue };

@@ -18,8 +18,7 @@ pub(super) struct Weakness {
 
 /// Every weakness of the kata.
 pub(super) fn problems(builder: &Builder, kata: &Kata) -> Result<Vec<Weakness>> {
-    // A package's code can open files.
-    let mut found = if kata.is_package() { Vec::new() } else { parts_that_use_files(kata)? };
+    let mut found = parts_that_use_files(kata);
     for (part, check) in Key::new(builder, kata).distributions_that_cannot_fail()? {
         found.push(Weakness {
             place: format!("the check `{}` of `{}`", check.id, part.id),
@@ -31,16 +30,16 @@ pub(super) fn problems(builder: &Builder, kata: &Kata) -> Result<Vec<Weakness>> 
 }
 
 /// The parts whose reference uses a file. It can open none while it is checked, so any code that fails alike passes.
-fn parts_that_use_files(kata: &Kata) -> Result<Vec<Weakness>> {
-    let mut sources = kata.required_reference()?;
+fn parts_that_use_files(kata: &Kata) -> Vec<Weakness> {
+    let mut sources = kata.reference.clone().unwrap_or_default();
     if let Some(given) = kata.trusted(GIVEN) {
         sources.insert(GIVEN.to_owned(), given.to_owned());
     }
     let program = DefinitionIndex::without_tests(&sources);
     let mut found = Vec::new();
     for part in kata.function_parts() {
-        let Some(function) = program.function(kata.file_of(part), &part.id) else { continue };
-        for code in program.reached(function, &part.uses) {
+        let Some(function) = program.function(&part.file, &part.id) else { continue };
+        for code in program.reached(function, &part.helper_names()) {
             let text = &sources[&code.file];
             let words = words_for_files(text);
             let Some(token) =
@@ -59,7 +58,7 @@ fn parts_that_use_files(kata: &Kata) -> Result<Vec<Weakness>> {
             break;
         }
     }
-    Ok(found)
+    found
 }
 
 /// The words that stand for a use of files in this source: [`FILE_WORDS`], and what is imported from `std::fs`.

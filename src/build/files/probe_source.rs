@@ -112,7 +112,7 @@ fn stem(file: &str) -> &str {
 }
 
 fn module_of(kata: &Kata, file: &str) -> String {
-    if file == kata.root_file || kata.is_package() {
+    if file == kata.root_file || !kata.has_module(file) {
         "crate".to_owned()
     } else {
         format!("crate::{}", stem(file))
@@ -151,7 +151,7 @@ fn add_glue(code: &mut Generated, kata: &Kata, file: &File, callables: &mut [Cal
         if function.file != file.name {
             continue;
         }
-        let is_used = kata.parts.iter().any(|part| part.uses.contains(&function.name));
+        let is_used = kata.parts.iter().any(|part| part.uses(&function.name));
         let switch = is_used.then_some(number);
         match syntax::function(&file.tree, &function.name) {
             Some(definition) => {

@@ -9,9 +9,9 @@ use crate::build::recovery::Recovery;
 use crate::build::variants::Variants;
 use crate::build::{folder, test_list};
 use crate::compiler::{BuildDir, Builder, Goal, Outcome, STUDENT_CPU};
-use crate::course::package::{LIBRARY, PROGRAM, Package, PackageCheck};
+use crate::course::package::{LIBRARY, PROGRAM, Package};
 use crate::course::test_crates::TestCrate;
-use crate::course::{self, Kata};
+use crate::course::{Action, Kata};
 use crate::error::{AtPath, Error, Result};
 use crate::read::Submission;
 use crate::repair::draft::Draft;
@@ -31,7 +31,7 @@ pub(crate) struct Listing {
 
 /// Builds all of the kata's tests against this code, whether a check names them or not.
 pub(crate) fn list_tests(builder: &Builder, kata: &Kata, sources: &Sources) -> Result<Listing> {
-    let package = &course::package_of(kata)?.ok_or_else(Error::bug)?;
+    let package = kata.package().ok_or_else(Error::bug)?;
     let submission = &Submission::of(sources.clone());
     let build = PackageBuild { builder, kata, package, submission, variants: &Variants::default() };
     let built = build.run(repairs::repair(kata, submission), Checks::AllTests)?;
@@ -62,7 +62,7 @@ pub(in crate::build) fn build_checks(
 ) -> Result<Built> {
     let build = PackageBuild { builder, kata, package, submission, variants };
     let mut built = build.run(draft.clone(), Checks::Public)?;
-    if kata.parts.iter().flat_map(|part| &part.checks).any(|check| check.hidden) {
+    if kata.checks().any(|check| check.hidden) {
         built.apart = Some(Box::new(build.run(draft, Checks::Hidden)?));
     }
     Ok(built)
@@ -72,12 +72,12 @@ pub(in crate::build) fn build_checks(
 pub(crate) fn compile_again(
     builder: &Builder,
     kata: &Kata,
+    package: &Package,
     submission: &Submission,
     files: &Sources,
     executables: &[PathBuf],
     folder: &Path,
 ) -> Result<Outcome> {
-    let package = &course::package_of(kata)?.ok_or_else(Error::bug)?;
     let code = KataCode::of(kata, package, Checks::Public);
     for (name, bytes) in &code.fixtures {
         crate::compiler::write_input(folder, name, bytes)?;
@@ -128,6 +128,7 @@ impl PackageBuild<'_> {
         let functions = kata.functions.iter().map(|driver| driver.name.clone()).collect();
         let drivers = ProbeBinary { functions, ..self.binary(&Target::drivers(), folder.path()) };
         let package = BuiltPackage {
+            settings: package.clone(),
             submission,
             sources: source::generate(kata, &draft, &code.crates, &inclusions).texts(),
             kata_files: code.sources.into_keys().collect(),
@@ -180,10 +181,11 @@ impl PackageBuild<'_> {
     /// Tests and drivers never run `src/main.rs` as a program. Every other check may.
     fn needs_program(&self) -> bool {
         // The kata may give `src/main.rs`, and leave only the library to the student.
-        if self.package.all_checks().any(|check| matches!(check, PackageCheck::Program(_))) {
+        if self.kata.checks().any(|check| matches!(check.action, Action::Program(_))) {
             return true;
         }
-        let is_wanted = self.package.all_checks().any(|check| !matches!(check, PackageCheck::Test));
+        let is_wanted =
+            self.kata.checks().any(|check| !matches!(check.action, Action::Test | Action::Calls(_)));
         is_wanted && self.kata.student_files.iter().any(|file| file == PROGRAM)
     }
 

@@ -51,15 +51,15 @@ impl KataCode {
     pub fn of(kata: &Kata, package: &Package, checks: Checks) -> KataCode {
         let is_public = checks == Checks::Public;
         let (files, drivers) = if is_public {
-            let split = package.split(kata);
+            let split = kata.split.clone();
             (split.public_files, split.public_drivers)
         } else {
-            (kata.package_files(), kata.trusted(DRIVERS).map(str::to_owned))
+            (kata.skeleton_files(), kata.trusted(DRIVERS).map(str::to_owned))
         };
         let skeleton = package::rust_files(&files);
         let mut code = KataCode { fixtures: package::fixtures(files), ..KataCode::default() };
 
-        let tests = package.tests(kata);
+        let tests = kata.tests().collect::<Vec<_>>();
         let is_wanted = |prefix: &str| {
             checks == Checks::AllTests
                 || tests.iter().any(|test| test.hidden != is_public && test.id.starts_with(prefix))

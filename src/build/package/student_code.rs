@@ -111,7 +111,7 @@ fn objection(token: &SyntaxToken, before: &[SyntaxToken]) -> Option<String> {
 /// Tests compare with it, so a wrong one can pass them. It may be honest too, so it costs nothing.
 pub(super) fn notes_on_equality(kata: &Kata, sources: &Sources) -> Vec<String> {
     let mut derived = BTreeSet::new();
-    for text in kata.skeleton().values() {
+    for text in kata.skeleton.clone().values() {
         for item in syntax::parse(text).descendants().filter(|node| ast::Adt::can_cast(node.kind())) {
             if syntax::attributes(&item).any(|(_, it)| it.starts_with("#[derive") && it.contains("PartialEq"))
             {

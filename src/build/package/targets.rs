@@ -3,10 +3,10 @@
 use super::source;
 use crate::compiler::generated::Generated;
 use crate::compiler::{self, Builder, CrateSettings, Crates, Goal, Job, Outcome, Warning};
+use crate::course::Kata;
 use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER};
 use crate::course::test_crates::TestCrate;
-use crate::course::{self, Kata};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::repair::draft::Draft;
 use crate::sandbox::platform::User;
 use crate::syntax::Sources;
@@ -80,7 +80,7 @@ impl<'a> PackageCompiler<'a> {
         folder: &'a Path,
         user: Option<User>,
     ) -> Result<PackageCompiler<'a>> {
-        let crates = builder.crates(&kata.package_files())?;
+        let crates = builder.crates(&kata.skeleton_files())?;
         Ok(PackageCompiler { builder, package, crates, folder, user, last_library: RefCell::default() })
     }
 
@@ -156,22 +156,21 @@ impl<'a> PackageCompiler<'a> {
 /// The reference solution of a package, with the kata's drivers.
 pub(in crate::build) struct Reference<'a> {
     kata: &'a Kata,
-    package: Package,
+    package: &'a Package,
     pub code: Generated,
 }
 
 impl<'a> Reference<'a> {
-    pub fn of(kata: &'a Kata, mut sources: Sources) -> Result<Reference<'a>> {
-        let package = course::package_of(kata)?.ok_or_else(Error::bug)?;
+    pub fn of(kata: &'a Kata, package: &'a Package, mut sources: Sources) -> Reference<'a> {
         sources.insert(DRIVERS.to_owned(), kata.trusted(DRIVERS).unwrap_or_default().to_owned());
-        Ok(Reference { kata, package, code: source::generate(kata, &Draft::of(sources), &[], &[]) })
+        Reference { kata, package, code: source::generate(kata, &Draft::of(sources), &[], &[]) }
     }
 
     /// Builds the probe of the drivers in `folder`.
     pub fn compile(&self, builder: &Builder, folder: &Path) -> Result<Outcome> {
-        crate::files::write_all(folder, &self.kata.package_files())?;
-        let targets = [Target::library(&self.package), Target::drivers()];
-        let compiler = PackageCompiler::new(builder, self.kata, &self.package, folder, None)?;
+        crate::files::write_all(folder, &self.kata.skeleton_files())?;
+        let targets = [Target::library(self.package), Target::drivers()];
+        let compiler = PackageCompiler::new(builder, self.kata, self.package, folder, None)?;
         compiler.compile(&targets, &self.code, compiler::TRUSTED_CPU)
     }
 }

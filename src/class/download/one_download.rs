@@ -33,7 +33,8 @@ impl Download {
         let code: Vec<&Item> = items.iter().filter(|item| item.may_hold_code()).collect();
         let is_katas_file = |item: &&Item| kata.has_student_file_named(&item.name) || item.name == GIVEN;
         let has = |name: &str| items.iter().any(|item| item.name == name);
-        let is_one_package = kata.is_package() && has("src") && (has(CARGO_TOML) || code.len() == 1);
+        let is_one_package =
+            has(kata.code_folder.trim_end_matches('/')) && (has(CARGO_TOML) || code.len() == 1);
         if is_one_package || (!code.is_empty() && code.iter().all(is_katas_file)) {
             return Err(Error::Usage(format!(
                 "{shown} is one submission, not a class; grade it with `kata check`"

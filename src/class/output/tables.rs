@@ -137,7 +137,7 @@ pub(super) fn marks(kata: &Kata, rows: &[&Row], has_sections: bool, marks: &Mark
             cells.push(section(row));
         }
         for part in &manual_parts {
-            if let Some(file) = write_up(row, kata.file_of(part)) {
+            if let Some(file) = write_up(row, &part.file) {
                 cells.push(format!("students/{id}/{file}"));
             } else {
                 cells.push(guarded(&row.write_up_problems().join(" ")));

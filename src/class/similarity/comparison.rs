@@ -167,7 +167,7 @@ mod tests {
 
     /// Each group's likeness, with its numbers of students and of earlier students.
     fn groups_in(work: &[Vec<(String, Sources)>]) -> Vec<(Likeness, usize, usize)> {
-        let skeleton = Course::shipped().kata("lotto").unwrap().skeleton();
+        let skeleton = Course::shipped().kata("lotto").unwrap().skeleton;
         let work = work.concat();
         let class = class_of(&work);
         let groups = compare(&class, &skeleton).unwrap().groups;

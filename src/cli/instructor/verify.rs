@@ -103,14 +103,14 @@ fn report(kata: &Kata, proofs: &[Proof]) -> bool {
         output::say(&format!("XX {id}: {}", counted(problems, "problem")));
         return false;
     }
-    if kata.reference().is_none() {
+    if kata.reference.is_none() {
         output::say(&format!(
             "ok {id}: the skeleton does not pass. There is no reference in {}, so it is not known whether correct code passes",
             kata.path("solutions", SOURCE_FOLDER)
         ));
         return true;
     }
-    let constants = if kata.is_package() { "" } else { " constants," };
+    let constants = if kata.function_parts().next().is_some() { " constants," } else { "" };
     let count = |folder: &str| proofs.iter().filter(|proof| proof.subject.starts_with(folder)).count();
     output::say(&format!(
         "ok {id}: the reference, the skeleton,{constants} {} right and {} are graded as expected",

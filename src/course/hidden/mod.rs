@@ -11,9 +11,9 @@ mod links;
 mod mentions;
 mod usage;
 
-use super::package::{self, DRIVERS, Package, PackageCheck, SOURCE_FOLDER, TESTS_FOLDER};
+use super::package::{self, DRIVERS, Package, SOURCE_FOLDER, TESTS_FOLDER};
 use super::test_crates::{TestCrate, test_crates};
-use super::{CHECKS, Check, Kata, backups};
+use super::{Action, CHECKS, Kata, backups};
 use crate::files::Files;
 use crate::syntax::{self, Sources};
 use data_files::Strings;
@@ -22,7 +22,7 @@ use std::collections::BTreeSet;
 use usage::{EntryPoints, Usage};
 
 /// A package in two halves.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Split {
     /// The skeleton's files as a student may see them.
     pub public_files: Files,
@@ -32,19 +32,14 @@ pub(crate) struct Split {
 }
 
 impl Package {
-    /// The skeleton's files as a student may see them.
-    pub fn public_files(&self, kata: &Kata) -> Files {
-        self.split(kata).public_files
-    }
-
-    pub fn split(&self, kata: &Kata) -> Split {
-        let mut files = kata.package_files();
+    pub(super) fn split(&self, kata: &Kata) -> Split {
+        let mut files = kata.skeleton_files();
         let mut public_drivers = kata.trusted(DRIVERS).map(str::to_owned);
-        if self.hidden_files.is_empty() && !checks(kata).any(|check| check.hidden) {
+        if self.hidden_files.is_empty() && !kata.checks().any(|check| check.hidden) {
             return Split { public_files: files, public_drivers, hidden_items: Vec::new() };
         }
-        let code = self.test_code(kata, &files);
-        let usage = Usage::of(&code, &self.entry_points(kata));
+        let code = test_code(kata, &files);
+        let usage = Usage::of(&code, &entry_points(kata));
 
         let mut hidden_files = usage.hidden_modules(&code);
         hidden_files.extend(self.hidden_data(kata, &files, &code, &usage));
@@ -61,72 +56,12 @@ impl Package {
         Split { public_files: files, public_drivers, hidden_items }
     }
 
-    /// The first hidden test that can't be taken out of the files, such as one that a macro makes.
-    pub(super) fn test_that_cannot_hide<'a>(&self, kata: &'a Kata) -> Option<&'a str> {
-        let hidden = self.test_ids(kata, true);
-        if hidden.is_empty() {
-            return None;
-        }
-        let code = self.test_code(kata, &kata.package_files());
-        hidden.into_iter().find(|id| {
-            let is_in_hidden_crate = code.hidden_crates.iter().any(|it| id.starts_with(&it.prefix));
-            !is_in_hidden_crate && !code.items.iter().any(|item| item.is_function_with_id(id))
-        })
-    }
-
-    fn test_ids<'a>(&self, kata: &'a Kata, hidden: bool) -> Vec<&'a str> {
-        let tests = self.tests(kata).into_iter().filter(|check| check.hidden == hidden);
-        tests.map(|check| check.id.as_str()).collect()
-    }
-
-    /// Drivers and `checks.rs` count as crates of tests, since they may have helpers and name files too.
-    fn test_code(&self, kata: &Kata, files: &Files) -> TestCode {
-        let mut sources = package::rust_files(files);
-        let mut crates = test_crates(&sources);
-        let hidden_crates = self.hidden_crates(kata, &crates);
-        for name in [DRIVERS, CHECKS] {
-            if let Some(text) = kata.text("checks", name) {
-                sources.insert(name.to_owned(), text.to_owned());
-                crates.push(TestCrate { root: name.to_owned(), prefix: format!("{name}::") });
-            }
-        }
-        TestCode::of(sources, &crates, hidden_crates)
-    }
-
-    /// The crates in `tests/` whose checks are all hidden. Such a crate goes whole, with its helpers.
-    fn hidden_crates(&self, kata: &Kata, crates: &[TestCrate]) -> Vec<TestCrate> {
-        let (hidden, public) = (self.test_ids(kata, true), self.test_ids(kata, false));
-        let has_one_of = |it: &TestCrate, ids: &[&str]| ids.iter().any(|id| id.starts_with(&it.prefix));
-        let mut crates = crates.to_vec();
-        crates.retain(|it| !it.is_inside() && has_one_of(it, &hidden) && !has_one_of(it, &public));
-        crates
-    }
-
-    fn entry_points(&self, kata: &Kata) -> EntryPoints {
-        let mut hidden = BTreeSet::new();
-        let mut public = BTreeSet::new();
-        for part in &kata.parts {
-            for check in &part.checks {
-                let side = if check.hidden { &mut hidden } else { &mut public };
-                match self.check(part, check) {
-                    Some(PackageCheck::Test) => side.extend([check.id.clone()]),
-                    Some(_) => {}
-                    None => side.extend([format!("{DRIVERS}::{}", part.id)]),
-                }
-                side.extend(check.cases.generator.iter().map(|name| format!("{CHECKS}::{name}")));
-            }
-        }
-        // The glue of every build has these types.
-        public.extend(kata.types.iter().map(|ty| format!("{DRIVERS}::{}", ty.name)));
-        EntryPoints { hidden: &hidden - &public, public }
-    }
-
     /// The files that are no module of any crate, and that students don't get.
     fn hidden_data(&self, kata: &Kata, files: &Files, code: &TestCode, usage: &Usage) -> Vec<String> {
         let mut data = files.clone();
         data.retain(|name, _| !code.module_files.contains(name));
-        let mut hidden = self.strings_of_checks(kata, true);
-        let mut public = self.strings_of_checks(kata, false);
+        let mut hidden = strings_of_checks(kata, true);
+        let mut public = strings_of_checks(kata, false);
         for (number, item) in code.items.iter().enumerate() {
             if usage.by_hidden.contains(&number) {
                 hidden.add_code(&item.file, item.own_tokens());
@@ -167,29 +102,85 @@ impl Package {
         };
         data.keys().filter(|name| secrets.contains(*name) || is_hidden_copy(name)).cloned().collect()
     }
+}
 
-    /// The strings that `kata.toml` gives to drivers and to the program.
-    fn strings_of_checks(&self, kata: &Kata, hidden: bool) -> Strings {
-        let mut strings = Strings::default();
-        for part in &kata.parts {
-            for check in part.checks.iter().filter(|check| check.hidden == hidden) {
-                for case in &check.cases.written {
-                    strings.add_code("", syntax::tokens(&syntax::parse(&format!("{:?}", case.args))));
-                }
-                let Some(PackageCheck::Program(runs)) = self.check(part, check) else { continue };
-                for run in runs {
-                    for text in run.args.iter().chain([&run.input]).chain(run.files.values()) {
-                        strings.add_text(text);
-                    }
+/// The first hidden test that can't be taken out of the files, such as one that a macro makes.
+pub(super) fn test_that_cannot_hide(kata: &Kata) -> Option<&str> {
+    let hidden = test_ids(kata, true);
+    if hidden.is_empty() {
+        return None;
+    }
+    let code = test_code(kata, &kata.skeleton_files());
+    hidden.into_iter().find(|id| {
+        let is_in_hidden_crate = code.hidden_crates.iter().any(|it| id.starts_with(&it.prefix));
+        !is_in_hidden_crate && !code.items.iter().any(|item| item.is_function_with_id(id))
+    })
+}
+
+fn test_ids(kata: &Kata, hidden: bool) -> Vec<&str> {
+    let tests = kata.tests().filter(|check| check.hidden == hidden);
+    tests.map(|check| check.id.as_str()).collect()
+}
+
+/// Drivers and `checks.rs` count as crates of tests, since they may have helpers and name files too.
+fn test_code(kata: &Kata, files: &Files) -> TestCode {
+    let mut sources = package::rust_files(files);
+    let mut crates = test_crates(&sources);
+    let hidden_crates = hidden_crates(kata, &crates);
+    for name in [DRIVERS, CHECKS] {
+        if let Some(text) = kata.text("checks", name) {
+            sources.insert(name.to_owned(), text.to_owned());
+            crates.push(TestCrate { root: name.to_owned(), prefix: format!("{name}::") });
+        }
+    }
+    TestCode::of(sources, &crates, hidden_crates)
+}
+
+/// The crates in `tests/` whose checks are all hidden. Such a crate goes whole, with its helpers.
+fn hidden_crates(kata: &Kata, crates: &[TestCrate]) -> Vec<TestCrate> {
+    let (hidden, public) = (test_ids(kata, true), test_ids(kata, false));
+    let has_one_of = |it: &TestCrate, ids: &[&str]| ids.iter().any(|id| id.starts_with(&it.prefix));
+    let mut crates = crates.to_vec();
+    crates.retain(|it| !it.is_inside() && has_one_of(it, &hidden) && !has_one_of(it, &public));
+    crates
+}
+
+fn entry_points(kata: &Kata) -> EntryPoints {
+    let mut hidden = BTreeSet::new();
+    let mut public = BTreeSet::new();
+    for part in &kata.parts {
+        for check in &part.checks {
+            let side = if check.hidden { &mut hidden } else { &mut public };
+            if let Action::Test = check.action {
+                side.insert(check.id.clone());
+            } else if let Some(calls) = check.calls() {
+                side.insert(format!("{DRIVERS}::{}", part.id));
+                side.extend(calls.generator.iter().map(|hook| format!("{CHECKS}::{}", hook.name())));
+            }
+        }
+    }
+    // The glue of every build has these types.
+    public.extend(kata.types.iter().map(|ty| format!("{DRIVERS}::{}", ty.name)));
+    EntryPoints { hidden: &hidden - &public, public }
+}
+
+/// The strings that `kata.toml` gives to drivers and to the program.
+fn strings_of_checks(kata: &Kata, hidden: bool) -> Strings {
+    let mut strings = Strings::default();
+    for part in &kata.parts {
+        for check in part.checks.iter().filter(|check| check.hidden == hidden) {
+            for case in check.calls().iter().flat_map(|calls| &calls.examples) {
+                strings.add_code("", syntax::tokens(&syntax::parse(&format!("{:?}", case.args))));
+            }
+            let Action::Program(runs) = &check.action else { continue };
+            for run in runs {
+                for text in run.args.iter().chain([&run.input]).chain(run.files.values()) {
+                    strings.add_text(text);
                 }
             }
         }
-        strings
     }
-}
-
-fn checks(kata: &Kata) -> impl Iterator<Item = &Check> {
-    kata.parts.iter().flat_map(|part| &part.checks)
+    strings
 }
 
 /// The files of `src/`, as the skeleton and the reference have them. A public test runs that code too.

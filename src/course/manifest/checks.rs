@@ -1,28 +1,22 @@
 //! Validates one `[[part.check]]`.
 //!
-//! A new kind of check gets an arm in [`kind`]. A key that only it reads goes in [`refuse_keys_of_other_kinds`].
+//! A new kind of check gets an arm in [`action`]. A key that only it reads goes in [`refuse_keys_of_other_kinds`].
 
 use super::entries::{CheckEntry, CheckKindName, Example};
-use super::error::{Checked, ManifestError};
-use super::{examples, names, package};
-use crate::course::{Cases, Check, CheckKind, Kata, Part, Subject, Tests};
-use std::collections::BTreeMap;
+use super::lints::{self, CargoLints};
+use super::parse::{Checked, ManifestError};
+use super::{examples, names, package, program};
+use crate::course::{Action, Calls, Check, Comparison, Kata, Linter, Part, StandIn, Subject};
 
 /// The check that an entry describes. `part` has the checks that come before it.
-pub(super) fn check(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<Check> {
-    if entry.kind.needs_package() {
-        package::require_package(&entry.id, kata)?;
-        refuse_cases(entry)?;
-    } else {
-        require_something_to_run(entry, part)?;
-    }
+pub(super) fn check(
+    entry: &CheckEntry,
+    part: &Part,
+    kata: &Kata,
+    lint_levels: &CargoLints,
+) -> Checked<Check> {
+    require_something_to_run(entry, part)?;
     refuse_keys_of_other_kinds(entry)?;
-    let kind = kind(entry, kata)?;
-    let weight = weight(entry)?;
-    if !(0.0..f64::INFINITY).contains(&entry.tolerance) {
-        return Err(ManifestError::at(&entry.id, "`tolerance` must be a finite number, 0 or more"));
-    }
-    refuse_hidden_needs(entry, part)?;
     let id = if entry.kind == CheckKindName::Test {
         package::new_test_id(&entry.id, &part.checks, kata)?
     } else {
@@ -31,73 +25,52 @@ pub(super) fn check(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<Che
     Ok(Check {
         id,
         title: entry.title.clone(),
-        weight,
+        weight: weight(entry)?,
         hidden: entry.hidden,
         needs: needs(entry, part)?,
-        kind,
-        cases: cases(entry, part, kata)?,
-        stand_ins: stand_ins(entry, part, kata)?,
-        holds: names::optional_hook(entry.holds.as_ref(), kata)?,
-        tolerance: entry.tolerance,
-        silent: entry.silent,
+        action: action(entry, part, kata, lint_levels)?,
     })
 }
 
-/// A check runs either the student's tests or some cases, as its part's subject says.
+/// A check runs the student's tests if its part is about them, and has cases if its kind calls a function.
 fn require_something_to_run(entry: &CheckEntry, part: &Part) -> Checked<()> {
     let runs_tests = entry.kind == CheckKindName::Tests;
-    if runs_tests != matches!(part.subject, Subject::Tests { .. }) {
-        let message =
-            "a part with `tests_of` must have checks of the kind \"tests\", and no other part may have them";
-        return Err(ManifestError::at(&entry.id, message));
-    }
-    if !runs_tests && entry.cases.is_none() && entry.examples.is_empty() {
-        return Err(ManifestError::at(&entry.id, "add `examples` or `cases`"));
-    }
-    Ok(())
-}
-
-fn refuse_cases(entry: &CheckEntry) -> Checked<()> {
-    if entry.cases.is_some() || entry.holds.is_some() || !entry.examples.is_empty() {
-        let message = "this kind of check calls no function; remove its `examples`, `cases` and `holds`";
-        return Err(ManifestError::at(&entry.id, message));
-    }
-    Ok(())
+    let has_cases = entry.cases.is_some() || !entry.examples.is_empty();
+    let message = if runs_tests != matches!(part.subject, Subject::Tests { .. }) {
+        "a part with `tests_of` must have checks of the kind \"tests\", and no other part may have them"
+    } else if entry.kind.has_cases() && !has_cases {
+        "add `examples` or `cases`"
+    } else if !entry.kind.has_cases() && (has_cases || entry.holds.is_some()) {
+        "this kind of check calls no function; remove its `examples`, `cases` and `holds`"
+    } else {
+        return Ok(());
+    };
+    Err(ManifestError::at(&entry.id, message))
 }
 
 fn refuse_keys_of_other_kinds(entry: &CheckEntry) -> Checked<()> {
-    let only_for = |kind: CheckKindName, key: &str| {
-        if entry.kind == kind {
-            return Ok(());
+    let keys = [
+        ("tally", entry.tally.is_some(), CheckKindName::Distribution),
+        ("picture", entry.picture, CheckKindName::Distribution),
+        ("allow", !entry.allow.is_empty(), CheckKindName::Clippy),
+        ("deny", !entry.deny.is_empty(), CheckKindName::Clippy),
+        ("snapshot", entry.snapshot.is_some(), CheckKindName::Dialogue),
+        ("run", !entry.run.is_empty(), CheckKindName::Program),
+        ("catches", !entry.catches.is_empty(), CheckKindName::Tests),
+    ];
+    for (key, is_there, kind) in keys {
+        if is_there && entry.kind != kind {
+            return Err(ManifestError::at(
+                &entry.id,
+                format!("`{key}` does nothing in this kind of check; remove it"),
+            ));
         }
-        Err(ManifestError::at(&entry.id, format!("`{key}` does nothing in this kind of check; remove it")))
-    };
-    if entry.tally.is_some() {
-        only_for(CheckKindName::Distribution, "tally")?;
-    }
-    if !entry.allow.is_empty() {
-        only_for(CheckKindName::Clippy, "allow")?;
-    }
-    if !entry.deny.is_empty() {
-        only_for(CheckKindName::Clippy, "deny")?;
-    }
-    if entry.picture {
-        only_for(CheckKindName::Distribution, "picture")?;
-    }
-    if entry.snapshot.is_some() {
-        only_for(CheckKindName::Dialogue, "snapshot")?;
-    }
-    if !entry.run.is_empty() {
-        only_for(CheckKindName::Program, "run")?;
-    }
-    if !entry.catches.is_empty() {
-        only_for(CheckKindName::Tests, "catches")?;
     }
     Ok(())
 }
 
-/// The check's kind, with the keys that this kind needs.
-fn kind(entry: &CheckEntry, kata: &Kata) -> Checked<CheckKind> {
+/// What the check does, with the keys that its kind needs.
+fn action(entry: &CheckEntry, part: &Part, kata: &Kata, lint_levels: &CargoLints) -> Checked<Action> {
     let missing = |key: &str| ManifestError::at(&entry.id, format!("a check of this kind needs `{key}`"));
     match entry.kind {
         CheckKindName::Examples => {
@@ -105,40 +78,61 @@ fn kind(entry: &CheckEntry, kata: &Kata) -> Checked<CheckKind> {
             if let Some(bare) = entry.examples.iter().find(|example| expects_nothing(example.get_ref())) {
                 return Err(ManifestError::at(bare, "give the example its `returns`, or `panics = true`"));
             }
-            Ok(CheckKind::Stated)
+            calls(entry, part, kata, Comparison::Stated)
         }
-        CheckKindName::Property => {
-            if entry.holds.is_none() {
-                return Err(missing("holds"));
-            }
-            Ok(CheckKind::Stated)
-        }
-        // `CheckKind` is released, so what these do is in `PackageCheck`.
-        CheckKindName::Test
-        | CheckKindName::Compiles
-        | CheckKindName::Program
-        | CheckKindName::Clippy
-        | CheckKindName::Rustfmt => Ok(CheckKind::Stated),
-        CheckKindName::Reference => Ok(CheckKind::Reference),
+        CheckKindName::Property if entry.holds.is_none() => Err(missing("holds")),
+        CheckKindName::Property => calls(entry, part, kata, Comparison::Stated),
+        CheckKindName::Reference => calls(entry, part, kata, Comparison::Reference),
         CheckKindName::Distribution => {
             let Some(tally) = &entry.tally else { return Err(missing("tally")) };
-            Ok(CheckKind::Distribution { tally: names::hook(tally, kata)?, picture: entry.picture })
+            let tally = Box::new(names::hook(tally, kata)?);
+            calls(entry, part, kata, Comparison::Distribution { tally, is_drawn_when_passing: entry.picture })
         }
         CheckKindName::Dialogue => {
             if entry.examples.len() != 1 || entry.cases.is_some() {
                 return Err(ManifestError::at(&entry.id, "a dialogue must have exactly one example"));
             }
             let Some(snapshot) = &entry.snapshot else { return Err(missing("snapshot")) };
-            Ok(CheckKind::Dialogue { snapshot: names::plain_id(snapshot)? })
+            calls(entry, part, kata, Comparison::Dialogue { snapshot: names::plain_id(snapshot)? })
         }
+        CheckKindName::Tests if entry.catches.is_empty() => Err(missing("catches")),
         CheckKindName::Tests => {
-            if entry.catches.is_empty() {
-                return Err(missing("catches"));
-            }
-            let catches = entry.catches.iter().map(|name| names::hook(name, kata)).collect::<Checked<_>>()?;
-            Ok(CheckKind::Tests(Tests { catches }))
+            let mut wrong =
+                entry.catches.iter().map(|name| names::hook(name, kata)).collect::<Checked<Vec<_>>>()?;
+            wrong.sort_by_key(|hook| hook.number);
+            // The function of `tests_of` is the part's first helper.
+            Ok(Action::StudentTests { of: Box::new(part.helpers[0].function.clone()), wrong })
         }
+        CheckKindName::Test => Ok(Action::Test),
+        CheckKindName::Compiles => Ok(Action::Compiles),
+        CheckKindName::Program => Ok(Action::Program(program::runs(entry, kata)?)),
+        CheckKindName::Clippy => Ok(Action::Lint(lints::clippy(lint_levels, &entry.deny, &entry.allow)?)),
+        CheckKindName::Rustfmt => Ok(Action::Lint(Linter::Rustfmt)),
     }
+}
+
+fn calls(entry: &CheckEntry, part: &Part, kata: &Kata, comparison: Comparison) -> Checked<Action> {
+    if !(0.0..f64::INFINITY).contains(&entry.tolerance) {
+        return Err(ManifestError::at(&entry.id, "`tolerance` must be a finite number, 0 or more"));
+    }
+    let function = names::added_function(kata, &part.id).expect("a part with cases has added its function");
+    let mut stand_ins = Vec::new();
+    for (helper, hook) in &entry.stand_ins {
+        stand_ins
+            .push(StandIn { helper: names::used_function(helper, part)?, hook: names::hook(hook, kata)? });
+    }
+    let examples = entry.examples.iter().map(|example| examples::case(example, part, &function.signature));
+    Ok(Action::Calls(Box::new(Calls {
+        examples: examples.collect::<Checked<_>>()?,
+        function,
+        generator: names::optional_hook(entry.cases.as_ref(), kata)?,
+        property: names::optional_hook(entry.holds.as_ref(), kata)?,
+        stand_ins,
+        comparison,
+        tolerance: entry.tolerance,
+        silent: entry.silent,
+        names: kata.names.clone(),
+    })))
 }
 
 fn weight(entry: &CheckEntry) -> Checked<f64> {
@@ -150,43 +144,19 @@ fn weight(entry: &CheckEntry) -> Checked<f64> {
     Ok(weight)
 }
 
-/// A student's copy has no hidden checks, so a public one must work without them.
-fn refuse_hidden_needs(entry: &CheckEntry, part: &Part) -> Checked<()> {
-    if entry.hidden {
-        return Ok(());
-    }
-    for needed in &entry.needs {
-        if part.checks.iter().any(|check| check.hidden && check.id == *needed.get_ref()) {
-            return Err(ManifestError::at(
-                needed,
-                "a public check can't need a hidden one; hide both, or neither",
-            ));
-        }
-    }
-    Ok(())
-}
-
 fn needs(entry: &CheckEntry, part: &Part) -> Checked<Vec<String>> {
     let mut needs = Vec::new();
     for id in &entry.needs {
         let earlier = part.checks.iter().map(|check| &check.id);
-        needs.push(names::one_of(id, "an earlier check of this part", earlier)?);
+        let needed = &part.checks[names::position(id, "an earlier check of this part", earlier)?];
+        // A student's copy has no hidden checks, so a public one must work without them.
+        if needed.hidden && !entry.hidden {
+            return Err(ManifestError::at(
+                id,
+                "a public check can't need a hidden one; hide both, or neither",
+            ));
+        }
+        needs.push(needed.id.clone());
     }
     Ok(needs)
-}
-
-fn cases(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<Cases> {
-    let mut written = Vec::new();
-    for example in &entry.examples {
-        written.push(examples::case(example, part, kata)?);
-    }
-    Ok(Cases { written, generator: names::optional_hook(entry.cases.as_ref(), kata)? })
-}
-
-fn stand_ins(entry: &CheckEntry, part: &Part, kata: &Kata) -> Checked<BTreeMap<String, String>> {
-    let mut stand_ins = BTreeMap::new();
-    for (function, hook) in &entry.stand_ins {
-        stand_ins.insert(names::used_function(function, part)?, names::hook(hook, kata)?);
-    }
-    Ok(stand_ins)
 }

@@ -1,7 +1,7 @@
 //! `kata.toml` as it is written. `docs/kata-toml.md` describes each key.
 
-use crate::course::MethodGroup;
 use crate::course::program::ProgramRun;
+use crate::course::{MethodGroup, PlantedBug};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;
@@ -29,7 +29,7 @@ pub struct Manifest {
     pub repairs: Option<Repairs>,
     pub lints: Option<Spanned<LintsEntry>>,
     #[serde(default)]
-    pub rule: Vec<Spanned<RuleEntry>>,
+    pub rule: Vec<RuleEntry>,
     pub part: Vec<PartEntry>,
 }
 
@@ -154,21 +154,9 @@ pub struct PartEntry {
     #[serde(default)]
     pub hints: Vec<String>,
     #[serde(default)]
-    pub fault: Vec<FaultEntry>,
+    pub fault: Vec<PlantedBug>,
     #[serde(default)]
     pub check: Vec<CheckEntry>,
-}
-
-/// One `[[part.fault]]`.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct FaultEntry {
-    pub code: String,
-    /// The right code in its place.
-    pub fix: Option<Name>,
-    #[serde(default)]
-    pub inside_loop: bool,
-    pub hints: Vec<String>,
 }
 
 /// One `[[part.check]]`.
@@ -225,16 +213,10 @@ pub enum CheckKindName {
 }
 
 impl CheckKindName {
-    /// Whether only a package can have a check of this kind. Such a check calls no function.
-    pub fn needs_package(self) -> bool {
-        matches!(
-            self,
-            CheckKindName::Test
-                | CheckKindName::Compiles
-                | CheckKindName::Program
-                | CheckKindName::Clippy
-                | CheckKindName::Rustfmt
-        )
+    /// Whether a check of this kind calls a function with cases.
+    pub fn has_cases(self) -> bool {
+        use CheckKindName::{Dialogue, Distribution, Examples, Property, Reference};
+        matches!(self, Examples | Reference | Property | Distribution | Dialogue)
     }
 }
 

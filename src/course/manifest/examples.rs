@@ -1,22 +1,22 @@
 //! Turns one of a check's `examples` into a case.
 
 use super::entries::{Example, Name};
-use super::error::{Checked, ManifestError};
 use super::names;
-use crate::course::{Kata, Part};
-use crate::syntax::literal;
+use super::parse::{Checked, ManifestError};
+use crate::course::Part;
+use crate::syntax::{Signature, literal};
 use crate::text::counted;
 use crate::wire::{Case, Value};
 use toml::Spanned;
 
 /// The case that an example describes.
-pub(super) fn case(spanned: &Spanned<Example>, part: &Part, kata: &Kata) -> Checked<Case> {
+pub(super) fn case(spanned: &Spanned<Example>, part: &Part, function: &Signature) -> Checked<Case> {
     let example = spanned.get_ref();
-    let args = arguments(spanned, part, kata)?;
+    let args = arguments(spanned, function)?;
     let returns = expected_result(spanned)?;
     let mut scripts = Vec::new();
-    for (function, answers) in &example.script {
-        scripts.push((names::used_function(function, part)?, values(answers)?));
+    for (helper, answers) in &example.script {
+        scripts.push((names::used_function(helper, part)?.signature.name, values(answers)?));
     }
     let case = Case {
         args,
@@ -47,16 +47,15 @@ fn expected_panic(example: &Example) -> Checked<Option<&str>> {
     }
 }
 
-fn arguments(example: &Spanned<Example>, part: &Part, kata: &Kata) -> Checked<Vec<Value>> {
+fn arguments(example: &Spanned<Example>, function: &Signature) -> Checked<Vec<Value>> {
     let args = match &example.get_ref().args {
         Some(text) => values(text)?,
         None => Vec::new(),
     };
-    // A part of tests has no function of its own, and so takes nothing.
-    let wanted = kata.function(&part.id).map_or(0, |function| function.inputs().count());
+    let wanted = function.inputs().count();
     if args.len() != wanted {
         let message =
-            format!("`{}` takes {}, not counting a generator", part.id, counted(wanted, "argument"));
+            format!("`{}` takes {}, not counting a generator", function.name, counted(wanted, "argument"));
         return Err(ManifestError::at(example, message));
     }
     Ok(args)

@@ -1,8 +1,8 @@
 //! Validates the settings of clippy and rustfmt.
 
 use super::entries::{LintsEntry, Name};
-use super::error::{Checked, ManifestError};
-use crate::course::lints::{LintPrice, Linter};
+use super::parse::{Checked, ManifestError};
+use crate::course::{LintPrice, Linter};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;

@@ -1,23 +1,23 @@
 //! Checks that a name in `kata.toml` stands for something, or that an id is new.
 
 use super::entries::Name;
-use super::error::{Checked, ManifestError};
-use crate::course::{CHECKS, Kata, Part};
+use super::parse::{Checked, ManifestError};
+use crate::course::{CHECKS, Function, Hook, Kata, Part};
 use crate::syntax::Signature;
 use crate::text::suggestion;
 
-/// The name, if it is among the known ones. `what` says what those are.
-pub(super) fn one_of<'a>(
+/// The name's place among the known ones. `what` says what those are.
+pub(super) fn position<'a>(
     name: &Name,
     what: &str,
     known: impl IntoIterator<Item = &'a String>,
-) -> Checked<String> {
+) -> Checked<usize> {
     let known: Vec<&str> = known.into_iter().map(String::as_str).collect();
     let text = name.get_ref();
-    if !known.contains(&text.as_str()) {
-        return Err(ManifestError::at(name, format!("`{text}` is not {what}; {}", suggestion(text, known))));
+    match known.iter().position(|it| it == text) {
+        Some(at) => Ok(at),
+        None => Err(ManifestError::at(name, format!("`{text}` is not {what}; {}", suggestion(text, known)))),
     }
-    Ok(text.clone())
 }
 
 /// The id, if it has only the characters that an id may have.
@@ -38,23 +38,33 @@ pub(super) fn new_id<'a>(id: &Name, mut taken: impl Iterator<Item = &'a String>)
     Ok(text)
 }
 
-/// The name of one of the functions that the reference defines.
-pub(super) fn reference_function(name: &Name, defined: &[Signature]) -> Checked<String> {
-    one_of(name, "a function of the reference", defined.iter().map(|function| &function.name))
+/// One of the functions that the reference defines.
+pub(super) fn reference_function<'a>(name: &Name, defined: &'a [Signature]) -> Checked<&'a Signature> {
+    Ok(&defined
+        [position(name, "a function of the reference", defined.iter().map(|function| &function.name))?])
 }
 
-/// The name of a function that the part uses.
-pub(super) fn used_function(name: &Name, part: &Part) -> Checked<String> {
-    one_of(name, "in this part's `uses`", &part.uses)
+/// A function that the kata has added to its own.
+pub(super) fn added_function(kata: &Kata, name: &str) -> Option<Function> {
+    let number = kata.functions.iter().position(|function| function.name == name)?;
+    Some(Function { number, signature: kata.functions[number].clone() })
 }
 
-/// The name of a public function of `checks.rs`.
-pub(super) fn hook(name: &Name, kata: &Kata) -> Checked<String> {
+/// A function that the part uses.
+pub(super) fn used_function(name: &Name, part: &Part) -> Checked<Function> {
+    let helpers = part.helper_names();
+    let at = position(name, "in this part's `uses`", &helpers)?;
+    Ok(part.helpers[at].function.clone())
+}
+
+/// A public function of `checks.rs`.
+pub(super) fn hook(name: &Name, kata: &Kata) -> Checked<Hook> {
     let what = format!("a `pub fn` in {}", kata.path("checks", CHECKS));
-    one_of(name, &what, kata.hooks.iter().map(|hook| &hook.name))
+    let number = position(name, &what, kata.hooks.iter().map(|hook| &hook.name))?;
+    Ok(Hook { number, signature: kata.hooks[number].clone() })
 }
 
 /// A [`hook`] under a key that may be left out.
-pub(super) fn optional_hook(name: Option<&Name>, kata: &Kata) -> Checked<Option<String>> {
+pub(super) fn optional_hook(name: Option<&Name>, kata: &Kata) -> Checked<Option<Hook>> {
     name.map(|name| hook(name, kata)).transpose()
 }

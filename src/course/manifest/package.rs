@@ -1,17 +1,14 @@
-//! Validates what only a package has: its `Cargo.toml`, its tests, and the checks that call no function.
+//! Validates what only a package has: its `Cargo.toml`, `[package]`, and the ids of its tests.
 
-use super::entries::{CheckEntry, CheckKindName, Manifest, Name, PartEntry};
-use super::error::{Checked, ManifestError};
-use super::lints::{self, CargoLints};
-use super::program;
-use crate::course::lints::Linter;
-use crate::course::package::{CARGO_TOML, Package, PackageCheck};
-use crate::course::{Cases, Check, CheckKind, Kata};
+use super::entries::{Manifest, Name, PartEntry};
+use super::lints::CargoLints;
+use super::parse::{Checked, ManifestError};
+use crate::course::package::{CARGO_TOML, Package};
+use crate::course::{Action, Check, Kata, hidden};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub(super) const NEEDS_PACKAGE: &str = "this needs a kata that is a Cargo package; `kata import` makes one";
 const EDITIONS: [&str; 3] = ["2018", "2021", "2024"];
 
 /// The keys of `Cargo.toml` that decide how the code is compiled.
@@ -37,23 +34,11 @@ struct CargoLibrary {
     name: Option<String>,
 }
 
-/// The package's settings. The kata has its parts already.
-pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<Package> {
+/// The package's settings, and the levels of lints that its `Cargo.toml` sets.
+pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<(Package, CargoLints)> {
     let cargo = cargo_manifest(manifest, kata)?;
-    let mut checks = BTreeMap::new();
-    for part in &manifest.part {
-        let key = |check: &Name| (part.id.get_ref().clone(), check.get_ref().clone());
-        for test in part.tests.iter().chain(&part.hidden_tests) {
-            checks.insert(key(test), PackageCheck::Test);
-        }
-        for entry in &part.check {
-            if let Some(check) = package_check(entry, &cargo, kata)? {
-                checks.insert(key(&entry.id), check);
-            }
-        }
-    }
     let settings = manifest.package.clone().unwrap_or_default();
-    Ok(Package {
+    let package = Package {
         crate_name: cargo.lib.name.unwrap_or(cargo.package.name).replace('-', "_"),
         edition: cargo.package.edition,
         features: default_features(&cargo.features),
@@ -61,9 +46,8 @@ pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<Package> {
         allows_unsafe: settings.r#unsafe,
         hidden_files: skeleton_paths(&settings.hidden_files, kata)?,
         given_files: skeleton_paths(&settings.public_files, kata)?,
-        lint_price: manifest.lints.as_ref().map(|entry| lints::price(entry, &cargo.lints)).transpose()?,
-        checks,
-    })
+    };
+    Ok((package, cargo.lints))
 }
 
 /// The paths, if the skeleton has each. A file that is misspelled in `hidden_files` would be handed out.
@@ -78,20 +62,6 @@ fn skeleton_paths(paths: &[Name], kata: &Kata) -> Checked<Vec<String>> {
         }
     }
     Ok(paths.iter().map(|path| path.get_ref().clone()).collect())
-}
-
-/// What the check does, with the keys that its kind needs. `None` for one that calls a function.
-fn package_check(entry: &CheckEntry, cargo: &CargoManifest, kata: &Kata) -> Checked<Option<PackageCheck>> {
-    match entry.kind {
-        CheckKindName::Test => Ok(Some(PackageCheck::Test)),
-        CheckKindName::Compiles => Ok(Some(PackageCheck::Compiles)),
-        CheckKindName::Clippy => {
-            Ok(Some(PackageCheck::Lint(lints::clippy(&cargo.lints, &entry.deny, &entry.allow)?)))
-        }
-        CheckKindName::Rustfmt => Ok(Some(PackageCheck::Lint(Linter::Rustfmt))),
-        CheckKindName::Program => Ok(Some(PackageCheck::Program(program::runs(entry, kata)?))),
-        _ => Ok(None),
-    }
 }
 
 fn cargo_manifest(manifest: &Manifest, kata: &Kata) -> Checked<CargoManifest> {
@@ -127,7 +97,6 @@ pub(super) fn test_checks(entry: &PartEntry, kata: &Kata) -> Checked<Vec<Check>>
     let hidden = entry.hidden_tests.iter().map(|id| (id, true));
     let mut checks: Vec<Check> = Vec::new();
     for (id, hidden) in public.chain(hidden) {
-        require_package(id, kata)?;
         let id = new_test_id(id, &checks, kata)?;
         checks.push(Check {
             title: id.rsplit("::").next().unwrap_or(&id).replace('_', " "),
@@ -135,12 +104,7 @@ pub(super) fn test_checks(entry: &PartEntry, kata: &Kata) -> Checked<Vec<Check>>
             weight: 1.0,
             hidden,
             needs: Vec::new(),
-            kind: CheckKind::Stated,
-            cases: Cases::default(),
-            stand_ins: BTreeMap::new(),
-            holds: None,
-            tolerance: 0.0,
-            silent: false,
+            action: Action::Test,
         });
     }
     Ok(checks)
@@ -148,27 +112,16 @@ pub(super) fn test_checks(entry: &PartEntry, kata: &Kata) -> Checked<Vec<Check>>
 
 /// The test's path, if no other check runs that test. `earlier` are the checks of its own part.
 pub(super) fn new_test_id(id: &Name, earlier: &[Check], kata: &Kata) -> Checked<String> {
-    let mut taken = kata.parts.iter().flat_map(|part| &part.checks).chain(earlier);
+    let mut taken = kata.checks().chain(earlier);
     if taken.any(|check| check.id == *id.get_ref()) {
         return Err(ManifestError::at(id, format!("`{}` is listed twice; remove one", id.get_ref())));
     }
     Ok(id.get_ref().clone())
 }
 
-pub(super) fn require_package(at: &Name, kata: &Kata) -> Checked<()> {
-    if kata.is_package() {
-        return Ok(());
-    }
-    Err(ManifestError::at(at, NEEDS_PACKAGE))
-}
-
 /// A student's copy must hold no hidden test, so each one must be found in the files.
-pub(super) fn require_hidden_tests_can_hide(
-    manifest: &Manifest,
-    package: &Package,
-    kata: &Kata,
-) -> Checked<()> {
-    let Some(id) = package.test_that_cannot_hide(kata) else { return Ok(()) };
+pub(super) fn require_hidden_tests_can_hide(manifest: &Manifest, kata: &Kata) -> Checked<()> {
+    let Some(id) = hidden::test_that_cannot_hide(kata) else { return Ok(()) };
     let message = format!(
         "`{id}` can't be hidden, because no `fn` has that path; check its name. If a macro makes it, move it to \
          a file in tests/ whose tests are all hidden"

@@ -1,31 +1,41 @@
-//! Reads the text of `kata.toml`, and words the parser's errors for an author.
+//! Reads the text of `kata.toml`, and words its errors for an author, each with its line.
 
 use super::entries::{FORMAT, Manifest};
-use super::error::{Checked, ManifestError};
+use crate::error::Error;
+use crate::syntax;
 use crate::text::suggestion;
-use std::sync::{Arc, Mutex, PoisonError};
+use serde::Deserialize;
 use toml::Spanned;
+use toml::de::{DeTable, Deserializer};
+
+/// What is wrong in the manifest, and where.
+pub(super) struct ManifestError {
+    /// The byte of the file at which the wrong value starts.
+    pub(super) offset: usize,
+    pub(super) message: String,
+}
+
+/// A value from the manifest, or what is wrong with it.
+pub(super) type Checked<T> = Result<T, ManifestError>;
+
+impl ManifestError {
+    /// An error about this value.
+    pub(super) fn at<T>(value: &Spanned<T>, message: impl Into<String>) -> ManifestError {
+        ManifestError { offset: value.span().start, message: message.into() }
+    }
+
+    /// The error as a user sees it: with the path, the line's number and the line.
+    pub(super) fn in_file(self, path: &str, text: &str) -> Error {
+        let line = syntax::line_of(text, self.offset);
+        let code = text.lines().nth(line - 1).unwrap_or_default();
+        Error::Fault(format!("{path}:{line}: {}\n{line:>5} | {code}", self.message))
+    }
+}
 
 /// The one key that every format has.
 #[derive(serde::Deserialize)]
 struct Versioned {
     format: Spanned<u32>,
-}
-
-/// The latest manifest, with its text. A check asks for the same one several times, and a class for each student.
-static LATEST: Mutex<Option<(String, Arc<Manifest>)>> = Mutex::new(None);
-
-/// The manifest, if it has the right keys and a format that this grader reads.
-pub(super) fn manifest(text: &str) -> Checked<Arc<Manifest>> {
-    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((latest_text, manifest)) = &*latest
-        && latest_text == text
-    {
-        return Ok(manifest.clone());
-    }
-    let manifest = Arc::new(parse(text)?);
-    *latest = Some((text.to_owned(), manifest.clone()));
-    Ok(manifest)
 }
 
 /// The kata's place in the course. It is a key at the top, so the rest of the text is not read or checked.
@@ -34,21 +44,22 @@ pub(crate) fn order_in(text: &str) -> Option<u32> {
     top.parse::<toml::Table>().ok()?.get("order")?.as_integer()?.try_into().ok()
 }
 
-fn parse(text: &str) -> Checked<Manifest> {
-    match toml::from_str::<Manifest>(text) {
-        Ok(manifest) => {
-            require_known_format(&manifest.format)?;
-            Ok(manifest)
-        }
-        Err(error) => {
-            // Another format has other keys, so its number is the better thing to report.
-            if let Ok(file) = toml::from_str::<Versioned>(text) {
-                require_known_format(&file.format)?;
-            }
-            let offset = error.span().unwrap_or_default().start;
-            Err(ManifestError { offset, message: reworded(error.message()) })
+/// The manifest, if it has the right keys and a format that this grader reads, and the table that it was read from.
+pub(super) fn manifest(text: &str) -> Checked<(Manifest, DeTable<'_>)> {
+    let worded = |error: toml::de::Error| ManifestError {
+        offset: error.span().unwrap_or_default().start,
+        message: reworded(error.message()),
+    };
+    let table = DeTable::parse(text).map_err(worded)?;
+    let manifest = Manifest::deserialize(Deserializer::from(table.clone()));
+    match &manifest {
+        Ok(manifest) => require_known_format(&manifest.format)?,
+        // Another format has other keys, so its number is the better thing to report.
+        Err(_) => {
+            toml::from_str(text).map_or(Ok(()), |file: Versioned| require_known_format(&file.format))?
         }
     }
+    Ok((manifest.map_err(worded)?, table.into_inner()))
 }
 
 fn require_known_format(format: &Spanned<u32>) -> Checked<()> {

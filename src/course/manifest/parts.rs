@@ -1,129 +1,138 @@
 //! Validates each `[[part]]`.
 
 use super::entries::{Name, PartEntry};
-use super::error::{Checked, ManifestError};
-use super::{checks, names, near_miss, package};
+use super::lints::CargoLints;
+use super::parse::{Checked, ManifestError};
+use super::{checks, names, package};
 use crate::course::package::{DRIVERS, LIBRARY};
-use crate::course::{GIVEN, Kata, Part, Subject};
+use crate::course::{Form, Function, GIVEN, Helper, Kata, Part, Subject};
 use crate::syntax::Signature;
 
 /// Adds the parts to the kata, with the functions that they name. `defined` is every function of the reference.
-pub(super) fn add_all(entries: &[PartEntry], kata: &mut Kata, defined: &[Signature]) -> Checked<()> {
+pub(super) fn add_all(
+    entries: &[PartEntry],
+    kata: &mut Kata,
+    defined: &[Signature],
+    lints: &CargoLints,
+) -> Checked<()> {
     for entry in entries {
-        let part = part(entry, kata, defined)?;
-        kata.parts.push(part);
-    }
-    add_indirect_uses(&mut kata.parts);
-    for (entry, part) in entries.iter().zip(&kata.parts) {
-        if part.uses.contains(&part.id) {
+        let mut part = without_checks(entry, kata, defined)?;
+        part.checks = package::test_checks(entry, kata)?;
+        let has_checks = !entry.check.is_empty() || !part.checks.is_empty() || part.withheld_weight > 0.0;
+        if part.is_manual() == has_checks {
             return Err(ManifestError::at(
                 &entry.id,
-                "this part uses itself, through other parts; remove one `uses` from the cycle",
+                "a part must have either `manual` or at least one [[part.check]]",
             ));
+        }
+        for check_entry in &entry.check {
+            let check = checks::check(check_entry, &part, kata, lints)?;
+            part.checks.push(check);
+        }
+        kata.parts.push(part);
+    }
+    let direct = kata.parts.clone();
+    for (entry, part) in entries.iter().zip(&mut kata.parts) {
+        add_indirect_helpers(&mut part.helpers, &direct);
+        if part.uses(&part.id) {
+            let message = "this part uses itself, through other parts; remove one `uses` from the cycle";
+            return Err(ManifestError::at(&entry.id, message));
         }
     }
     Ok(())
 }
 
-fn part(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Part> {
+fn without_checks(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Part> {
     let id = names::new_id(&entry.id, kata.parts.iter().map(|part| &part.id))?;
     if !(0.0..1e6).contains(entry.points.get_ref()) {
         return Err(ManifestError::at(&entry.points, "`points` must be a number, 0 or more"));
     }
-    let subject = subject(entry, kata, defined)?;
-    let mut uses = Vec::new();
-    for name in entry.tests_of.iter().chain(&entry.uses) {
-        uses.push(add_function(name, kata, defined)?);
+    let lacks_fix = entry.fault.iter().find(|bug| bug.fix.is_none() && !bug.inside_loop);
+    if let (Some(bug), Some(_)) = (lacks_fix, kata.near_miss) {
+        let message = format!("with `near_miss`, the planted bug `{}` needs a `fix`", bug.code);
+        return Err(ManifestError::at(&entry.id, message));
     }
-    let mut part = Part {
+    let (subject, file) = subject_and_file(entry, kata, defined)?;
+    let mut helpers = Vec::new();
+    for name in entry.tests_of.iter().chain(&entry.uses) {
+        let function = add_function(name, kata, defined)?;
+        helpers.push(Helper { is_given: function.signature.file == GIVEN, function, accepts: None });
+    }
+    Ok(Part {
         id,
         points: *entry.points.get_ref(),
         extra: entry.extra,
         withheld_weight: entry.withheld_weight.max(0.0),
         subject,
-        uses,
+        file,
+        helpers,
         accepts: names::optional_hook(entry.accepts.as_ref(), kata)?,
         hints: entry.hints.clone(),
-        faults: entry.fault.iter().map(near_miss::planted_bug).collect(),
-        checks: package::test_checks(entry, kata)?,
-    };
-    let has_checks = !entry.check.is_empty() || !part.checks.is_empty() || part.withheld_weight > 0.0;
-    if part.is_manual() == has_checks {
-        return Err(ManifestError::at(
-            &entry.id,
-            "a part must have either `manual` or at least one [[part.check]]",
-        ));
-    }
-    for check_entry in &entry.check {
-        let check = checks::check(check_entry, &part, kata)?;
-        part.checks.push(check);
-    }
-    Ok(part)
+        bugs: entry.fault.clone(),
+        checks: Vec::new(),
+        rules: Vec::new(),
+    })
 }
 
-fn subject(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Subject> {
+fn subject_and_file(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<(Subject, String)> {
     if let Some(file) = &entry.manual {
-        return Ok(Subject::Manual { file: file.clone() });
+        return Ok((Subject::Manual, file.clone()));
     }
-    if kata.is_package() {
-        return package_subject(entry, kata, defined);
+    if let Form::Package(_) = kata.form {
+        add_driver(entry, kata, defined)?;
+        return Ok((Subject::AllCode, kata.root_file.clone()));
     }
-    if let Some(tested) = &entry.tests_of {
-        return Ok(Subject::Tests { of: add_function(tested, kata, defined)? });
+    let Signature { name, file, .. } =
+        add_function(entry.tests_of.as_ref().unwrap_or(&entry.id), kata, defined)?.signature;
+    if entry.tests_of.is_some() {
+        return Ok((Subject::Tests { of: name }, file));
     }
-    let id = add_function(&entry.id, kata, defined)?;
-    if kata.function(&id).is_some_and(|function| function.file == GIVEN) {
+    if file == GIVEN {
         let message = format!(
-            "`{id}` is in {GIVEN}, which students do not edit; make a part of a function that they write"
+            "`{name}` is in {GIVEN}, which students do not edit; make a part of a function that they write"
         );
         return Err(ManifestError::at(&entry.id, message));
     }
-    Ok(Subject::Function)
+    Ok((Subject::Function, file))
 }
 
-/// A part of a package has any id. If one of its checks calls a function, that is the driver of this name.
-fn package_subject(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Subject> {
-    if let Some(name) = entry.tests_of.iter().chain(&entry.uses).next() {
-        return Err(ManifestError::at(name, "a package has no stand-ins, so remove `uses` and `tests_of`"));
+/// A part of a package has any id. If one of its checks has cases, they are for the driver of this name.
+fn add_driver(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<()> {
+    if !entry.check.iter().any(|check| check.kind.has_cases()) {
+        return Ok(());
     }
-    if entry.check.iter().any(|check| !check.kind.needs_package()) {
-        if kata.root_file != LIBRARY {
-            return Err(ManifestError::at(
-                &entry.id,
-                format!("a driver calls a library; add {LIBRARY} to the kata"),
-            ));
-        }
-        let what = format!("a function in {}", kata.path("checks", DRIVERS));
-        names::one_of(&entry.id, &what, defined.iter().map(|function| &function.name))?;
-        add_function(&entry.id, kata, defined)?;
+    if kata.root_file != LIBRARY {
+        return Err(ManifestError::at(
+            &entry.id,
+            format!("a driver calls a library; add {LIBRARY} to the kata"),
+        ));
     }
-    Ok(Subject::Function)
+    let what = format!("a function in {}", kata.path("checks", DRIVERS));
+    names::position(&entry.id, &what, defined.iter().map(|function| &function.name))?;
+    add_function(&entry.id, kata, defined)?;
+    Ok(())
 }
 
-/// Adds a function of the reference to the kata's functions, once, and returns its name.
-fn add_function(name: &Name, kata: &mut Kata, defined: &[Signature]) -> Checked<String> {
-    let name = names::reference_function(name, defined)?;
-    if kata.function(&name).is_none()
-        && let Some(function) = defined.iter().find(|function| function.name == name)
-    {
-        kata.functions.push(function.clone());
+/// Adds a function of the reference to the kata's functions, once.
+fn add_function(name: &Name, kata: &mut Kata, defined: &[Signature]) -> Checked<Function> {
+    let signature = names::reference_function(name, defined)?.clone();
+    if let Some(known) = names::added_function(kata, &signature.name) {
+        return Ok(known);
     }
-    Ok(name)
+    kata.functions.push(signature.clone());
+    Ok(Function { number: kata.functions.len() - 1, signature })
 }
 
-/// Adds to each part's `uses` the functions that those use in turn.
-fn add_indirect_uses(parts: &mut [Part]) {
-    let direct: std::collections::BTreeMap<String, Vec<String>> =
-        parts.iter().map(|part| (part.id.clone(), part.uses.clone())).collect();
-    for part in parts {
-        let mut next = 0;
-        while let Some(used) = part.uses.get(next) {
-            next += 1;
-            let Some(further) = direct.get(used) else { continue };
-            for name in further {
-                if !part.uses.contains(name) {
-                    part.uses.push(name.clone());
-                }
+/// Adds the helpers that these use in turn, and gives each the `accepts` of its own part.
+fn add_indirect_helpers(helpers: &mut Vec<Helper>, parts: &[Part]) {
+    let mut next = 0;
+    while let Some(helper) = helpers.get_mut(next) {
+        next += 1;
+        let Some(own_part) = parts.iter().find(|part| part.id == helper.function.name()) else { continue };
+        helper.accepts = own_part.accepts.clone();
+        for further in &own_part.helpers {
+            if helpers.iter().all(|known| known.function.number != further.function.number) {
+                helpers.push(further.clone());
             }
         }
     }

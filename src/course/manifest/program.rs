@@ -1,7 +1,7 @@
 //! Validates the runs of a check of the kind "program".
 
 use super::entries::CheckEntry;
-use super::error::{Checked, ManifestError};
+use super::parse::{Checked, ManifestError};
 use crate::course::Kata;
 use crate::course::package::PROGRAM;
 use crate::course::program::ProgramRun;

@@ -1,27 +1,37 @@
-//! Validates one `[[rule]]`. A new kind of rule gets an arm in [`kind`].
+//! Validates each `[[rule]]`. A new kind of rule gets an arm in [`kind`].
 
 use super::entries::{RuleEntry, RuleKindName};
-use super::error::{Checked, ManifestError};
 use super::names;
-use crate::course::{Kata, Rule, RuleKind};
+use super::parse::{Checked, ManifestError};
+use crate::course::{Kata, Part, Rule, RuleKind};
 use crate::syntax::{self, Signature};
 
-/// The rule that an entry describes. `defined` is every function of the reference.
-pub(super) fn rule(entry: &RuleEntry, kata: &Kata, defined: &[Signature]) -> Checked<Rule> {
-    if !(0.0..1.0).contains(&entry.keeps) {
-        return Err(ManifestError::at(&entry.id, "`keeps` must be a share: 0 or more, and below 1"));
+/// Gives each rule to its parts. `defined` is every function of the reference.
+pub(super) fn add_all(entries: &[RuleEntry], kata: &mut Kata, defined: &[Signature]) -> Checked<()> {
+    for (at, entry) in entries.iter().enumerate() {
+        if !(0.0..1.0).contains(&entry.keeps) {
+            return Err(ManifestError::at(&entry.id, "`keeps` must be a share: 0 or more, and below 1"));
+        }
+        for id in &entry.parts {
+            names::position(id, "a graded function", kata.function_parts().map(|part| &part.id))?;
+        }
+        let has_rule = |part: &Part| entry.parts.iter().any(|id| *id.get_ref() == part.id);
+        // A report lists a rule among the checks.
+        let checks = kata.parts.iter().filter(|part| has_rule(part)).flat_map(|part| &part.checks);
+        let taken =
+            entries[..at].iter().map(|earlier| earlier.id.get_ref()).chain(checks.map(|check| &check.id));
+        let id = names::new_id(&entry.id, taken)?;
+        let rule =
+            Rule { id, keeps: entry.keeps, kind: kind(entry, kata, defined)?, help: entry.help.clone() };
+        for part in kata.parts.iter_mut().filter(|part| has_rule(part)) {
+            part.rules.push(rule.clone());
+        }
     }
-    let mut parts = Vec::new();
-    for id in &entry.parts {
-        parts.push(names::one_of(id, "a graded function", kata.function_parts().map(|part| &part.id))?);
-    }
-    let demand = kind(entry, kata, defined)?.as_demand();
-    let id = names::new_id(&entry.id, taken_ids(kata, &parts))?;
-    Ok(Rule { id, parts, keeps: entry.keeps, demand })
+    Ok(())
 }
 
 /// What the rule asks for, with the keys that its kind needs.
-pub(super) fn kind(entry: &RuleEntry, kata: &Kata, defined: &[Signature]) -> Checked<RuleKind> {
+fn kind(entry: &RuleEntry, kata: &Kata, defined: &[Signature]) -> Checked<RuleKind> {
     let original = original_code(entry, kata)?;
     match entry.kind {
         RuleKindName::NoWords => {
@@ -52,7 +62,7 @@ fn missing(entry: &RuleEntry, key: &str) -> ManifestError {
 
 fn functions(entry: &RuleEntry, defined: &[Signature]) -> Checked<Vec<String>> {
     let Some(listed) = &entry.functions else { return Err(missing(entry, "functions")) };
-    listed.iter().map(|name| names::reference_function(name, defined)).collect()
+    listed.iter().map(|name| Ok(names::reference_function(name, defined)?.name.clone())).collect()
 }
 
 /// The text of the file that `original` names, if the rule has that key.
@@ -75,10 +85,4 @@ fn require_each_part_in(original: &str, entry: &RuleEntry) -> Checked<()> {
         }
     }
     Ok(())
-}
-
-/// The ids of the earlier rules, and of the checks of these parts. A report lists a rule among the checks.
-fn taken_ids<'a>(kata: &'a Kata, parts: &'a [String]) -> impl Iterator<Item = &'a String> {
-    let checks = kata.parts.iter().filter(|part| parts.contains(&part.id)).flat_map(|part| &part.checks);
-    kata.rules.iter().map(|rule| &rule.id).chain(checks.map(|check| &check.id))
 }

@@ -35,7 +35,7 @@ struct Declared<'a> {
 
 fn declared_types(kata: &Kata) -> Vec<Declared<'_>> {
     let mut declared = Vec::new();
-    for file in kata.source_files() {
+    for file in &kata.callable_files {
         let Some(text) = kata.trusted(file) else { continue };
         for item in syntax::parse(text).children() {
             if matches!(item.kind(), SyntaxKind::STRUCT | SyntaxKind::ENUM | SyntaxKind::TYPE_ALIAS) {

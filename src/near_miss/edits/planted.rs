@@ -1,6 +1,6 @@
 //! Undoes the bugs that were planted in a function.
 
-use crate::course::plan::BugPlan;
+use crate::course::PlantedBug;
 use crate::rules;
 use crate::syntax::{self, Edits, span};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
@@ -9,9 +9,10 @@ use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
 const LEAST_LIKENESS: f64 = 0.5;
 
 /// The text of a file, with these bugs of its function undone. `None` if the kata gives no fix for one of them.
-pub(crate) fn without_bugs(file: &str, function: &str, bugs: &[&BugPlan]) -> Option<String> {
+pub(crate) fn without_bugs(file: &str, function: &str, bugs: &[&PlantedBug]) -> Option<String> {
     let mut text = file.to_owned();
-    for BugPlan { bug, fix } in bugs {
+    for bug in bugs {
+        let fix = &bug.fix;
         let found = rules::find_bug(bug, &syntax::function(&syntax::parse(&text), function)?)?;
         let mut edits = Edits::default();
         match fix {
@@ -34,12 +35,12 @@ pub(crate) struct ChangedLine {
 
 impl ChangedLine {
     /// The function's line that is most like the skeleton's. `None` if that has the kata's fix, or if none is like it.
-    pub fn of(file: &str, function: &str, skeleton: &str, plan: &BugPlan) -> Option<ChangedLine> {
-        plan.fix.as_ref()?;
-        let planted = rules::find_bug(plan.bug, &syntax::function(&syntax::parse(skeleton), function)?)?;
+    pub fn of(file: &str, function: &str, skeleton: &str, bug: &PlantedBug) -> Option<ChangedLine> {
+        bug.fix.as_ref()?;
+        let planted = rules::find_bug(bug, &syntax::function(&syntax::parse(skeleton), function)?)?;
         let in_skeleton = syntax::line_of(skeleton, planted.range.start) - 1;
         let buggy = squeezed(skeleton.lines().nth(in_skeleton)?);
-        let fixed = without_bugs(skeleton, function, &[plan])?.lines().nth(in_skeleton)?.to_owned();
+        let fixed = without_bugs(skeleton, function, &[bug])?.lines().nth(in_skeleton)?.to_owned();
 
         let body = span(syntax::function(&syntax::parse(file), function)?.body()?.syntax().text_range());
         let lines = file.lines().enumerate().take(syntax::line_of(file, body.end));

@@ -2,14 +2,14 @@
 
 use super::skeleton::Words;
 use super::{attributes, layout};
+use crate::build::BuiltPackage;
 use crate::build::built::{Built, Linted, Style};
 use crate::build::folder;
 use crate::build::package::targets::{PackageCompiler, Target};
 use crate::compiler::generated::Generated;
 use crate::compiler::{self, Builder, Clipped, Formatted, Goal, Job, Outcome, STUDENT_CPU, Tool};
-use crate::course::lints::Linter;
 use crate::course::package::{self, LIBRARY, PROGRAM, Package};
-use crate::course::{Kata, MANIFEST};
+use crate::course::{Kata, Linter, MANIFEST};
 use crate::error::{Error, Result};
 use crate::explain::explainer::Explainer;
 use crate::read::Submission;
@@ -29,8 +29,8 @@ pub(crate) fn add_lints(
     submission: &Submission,
     built: &mut Built,
 ) -> Result<()> {
-    let Some(package) = &crate::course::package_of(kata)? else { return Ok(()) };
-    require_tools(builder, package)?;
+    let Some(BuiltPackage { settings: package, .. }) = &built.package else { return Ok(()) };
+    require_tools(builder, kata)?;
     let compiles = built.draft.rejected.iter().all(|it| !submission.sources.contains_key(&it.unit.file));
     let linted = lint(builder, kata, package, submission, compiles)?;
     let apart = built.apart.as_mut().and_then(|apart| apart.package.as_mut());
@@ -41,8 +41,8 @@ pub(crate) fn add_lints(
 }
 
 /// Fails if a tool is missing, whatever the submission is like.
-fn require_tools(builder: &Builder, package: &Package) -> Result<()> {
-    for linter in package.linters() {
+fn require_tools(builder: &Builder, kata: &Kata) -> Result<()> {
+    for linter in kata.linters() {
         builder.tool(match linter {
             Linter::Clippy { .. } => Tool::Clippy,
             Linter::Rustfmt => Tool::Rustfmt,
@@ -59,13 +59,13 @@ fn lint(
     submission: &Submission,
     compiles: bool,
 ) -> Result<Vec<Linted>> {
-    if package.linters().is_empty() {
+    if kata.linters().is_empty() {
         return Ok(Vec::new());
     }
     let folder = folder::build_dir(builder, kata, None)?;
     let run = LintRun::new(builder, kata, package, submission, folder.path());
     let mut all: Vec<Linted> = Vec::new();
-    for linter in package.linters() {
+    for linter in kata.linters() {
         if all.iter().any(|done| done.linter == *linter) {
             continue;
         }
@@ -88,7 +88,7 @@ pub(crate) fn clippy_advice(
     submission: &Submission,
 ) -> Result<Style> {
     let mut flags = Vec::new();
-    for linter in package.linters() {
+    for linter in kata.linters() {
         if let Linter::Clippy { flags: own } = linter {
             flags.clone_from(own);
         }
@@ -124,7 +124,7 @@ impl<'a> LintRun<'a> {
         folder: &'a Path,
     ) -> LintRun<'a> {
         let written = Words::of(&submission.sources);
-        let given = Words::of(&kata.skeleton());
+        let given = Words::of(&kata.skeleton);
         LintRun { builder, kata, package, submission, folder, written, given }
     }
 
@@ -137,7 +137,7 @@ impl<'a> LintRun<'a> {
             files.insert(file.clone(), prepared.text);
             emptied.insert(file, prepared.changed);
         }
-        for (name, bytes) in package::fixtures(self.package.public_files(self.kata)) {
+        for (name, bytes) in package::fixtures(self.kata.split.public_files.clone()) {
             compiler::write_input(self.folder, &name, &bytes)?;
         }
 
@@ -198,7 +198,7 @@ impl<'a> LintRun<'a> {
 
     /// One warning for each file, at the first place that rustfmt would change.
     fn rustfmt(&self, config: &str) -> Result<Style> {
-        let skeleton = self.kata.skeleton();
+        let skeleton = self.kata.skeleton.clone();
         let mut remarks = Vec::new();
         for (file, text) in &self.submission.sources {
             let text = attributes::for_rustfmt(text, &attributes::added(file, &self.written, &self.given));

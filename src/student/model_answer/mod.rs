@@ -8,7 +8,7 @@ mod solution;
 mod tests;
 
 use crate::course::variations::variations;
-use crate::course::{Demand, Kata, Part, Subject, package_of};
+use crate::course::{Kata, Part, RuleKind, Subject};
 use crate::error::Result;
 use crate::syntax::{Definition, mentions_name};
 use crate::text::joined;
@@ -34,22 +34,21 @@ pub(crate) struct OtherWay {
 /// The model answer of a finished part, for a student who has yet to finish the `unfinished` ones.
 pub(crate) fn model_answer(kata: &Kata, part: &Part, unfinished: &[&Part]) -> Result<ModelAnswer> {
     let same_task: Vec<&Part> =
-        unfinished.iter().copied().filter(|other| also_answers(kata, part, other)).collect();
+        unfinished.iter().copied().filter(|other| also_answers(part, other)).collect();
     if !same_task.is_empty() {
         return Ok(ModelAnswer { code: String::new(), waits_for: ids(&same_task), other_ways: Vec::new() });
     }
 
-    let package = package_of(kata)?;
     let sources = kata.required_reference()?;
-    let skeleton = Solution::new(kata, package.as_ref(), kata.skeleton());
-    let reference = Solution::new(kata, package.as_ref(), sources.clone());
+    let skeleton = Solution::new(kata, kata.skeleton.clone());
+    let reference = Solution::new(kata, sources.clone());
     let mut model = visible_code(&reference, part, unfinished, &skeleton);
     // The student has the skeleton's code already.
     model.code.retain(|item| item.name == part.id || !skeleton.has(item));
 
     let mut other_ways = Vec::new();
     for (name, variation) in variations(kata).into_iter().filter(|(name, _)| name.starts_with("right/")) {
-        let other = Solution::new(kata, package.as_ref(), variation.applied_to(&sources, kata));
+        let other = Solution::new(kata, variation.applied_to(sources, kata));
         let mut code = visible_code(&other, part, unfinished, &skeleton).code;
         let gives_away = |later: &&Part| {
             changes(&other, &reference, later) || (calls(&model.code, later) && !calls(&code, later))
@@ -69,12 +68,12 @@ pub(crate) fn model_answer(kata: &Kata, part: &Part, unfinished: &[&Part]) -> Re
 }
 
 /// Whether the part's answer would tell the `other` part's: it tests that function, or is another way to write it.
-fn also_answers(kata: &Kata, part: &Part, other: &Part) -> bool {
+fn also_answers(part: &Part, other: &Part) -> bool {
     if let Subject::Tests { of } = &part.subject {
         return *of == other.id;
     }
-    kata.rules_of(part).any(|rule| match &rule.demand {
-        Demand::AnotherWay { functions, .. } => functions.contains(&other.id),
+    part.rules.iter().any(|rule| match &rule.kind {
+        RuleKind::AnotherWay { functions, .. } => functions.contains(&other.id),
         _ => false,
     })
 }

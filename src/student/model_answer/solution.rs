@@ -1,26 +1,25 @@
 //! Tells which items of a solution answer which part. It goes by names, and in doubt takes too many.
 
-use crate::course::package::{self, DRIVERS, PROGRAM, Package, PackageCheck, TESTS_FOLDER};
-use crate::course::{Check, Kata, Part, Subject};
+use crate::course::package::{self, DRIVERS, PROGRAM, TESTS_FOLDER};
+use crate::course::{Action, Check, Kata, Part, Subject};
 use crate::syntax::{self, Definition, DefinitionIndex, Sources, mentions_name};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
 
 /// The files of one solution, as items that lead to each other.
 pub(super) struct Solution<'a> {
     kata: &'a Kata,
-    package: Option<&'a Package>,
     pub sources: Sources,
     /// For a package, it has the kata's tests and drivers too.
     index: DefinitionIndex,
 }
 
 impl<'a> Solution<'a> {
-    pub fn new(kata: &'a Kata, package: Option<&'a Package>, sources: Sources) -> Solution<'a> {
+    pub fn new(kata: &'a Kata, sources: Sources) -> Solution<'a> {
         let mut all = sources.clone();
-        if package.is_some() {
+        if kata.parts.iter().any(|part| part.subject == Subject::AllCode) {
             all.extend(code_of_checks(kata));
         }
-        Solution { kata, package, sources, index: index_of(&all) }
+        Solution { kata, sources, index: index_of(&all) }
     }
 
     pub fn items(&self) -> &[Definition] {
@@ -35,12 +34,14 @@ impl<'a> Solution<'a> {
 
     /// The items that answer the part, with their helpers.
     pub fn code_of(&self, part: &Part) -> Vec<&Definition> {
-        let Some(package) = self.package else { return self.code_of_function_part(part) };
+        if part.subject != Subject::AllCode {
+            return self.code_of_function_part(part);
+        }
         // Operators and `{}` call a trait's methods without naming them, so any check may reach those.
         let mut starts: Vec<&Definition> =
             self.items().iter().filter(|item| item.node.kind() == SyntaxKind::IMPL).collect();
         for check in &part.checks {
-            starts.extend(self.entries(package, part, check));
+            starts.extend(self.entries(part, check));
         }
         let mut code = self.reached(&starts);
         code.retain(|item| self.sources.contains_key(&item.file) && !syntax::in_test_code(&item.node));
@@ -64,19 +65,19 @@ impl<'a> Solution<'a> {
     }
 
     /// Where a check of a package starts. If that can't be told, as for a doc test or a lint, it is everywhere.
-    fn entries(&self, package: &Package, part: &Part, check: &Check) -> Vec<&Definition> {
+    fn entries(&self, part: &Part, check: &Check) -> Vec<&Definition> {
         let mut entries = Vec::new();
-        match package.check(part, check) {
-            None => {
+        match &check.action {
+            Action::Calls(_) => {
                 entries = self.functions_named(&part.id);
                 entries.retain(|function| function.file == DRIVERS);
             }
-            Some(PackageCheck::Test) => {
+            Action::Test => {
                 entries = self.functions_named(check.id.rsplit("::").next().unwrap_or_default());
                 entries.retain(|function| syntax::is_test_code(&function.node));
             }
-            Some(PackageCheck::Program(_)) => entries.extend(self.index.function(PROGRAM, "main")),
-            Some(PackageCheck::Compiles | PackageCheck::Lint(_)) => {}
+            Action::Program(_) => entries.extend(self.index.function(PROGRAM, "main")),
+            Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } => {}
         }
         if entries.is_empty() {
             return self.items().iter().collect();
@@ -105,7 +106,7 @@ impl<'a> Solution<'a> {
 /// A package's tests and drivers. The tests inside `src/` are those of the skeleton, under a path of their own.
 fn code_of_checks(kata: &Kata) -> Sources {
     let mut sources = Sources::new();
-    for (file, text) in package::rust_files(&kata.package_files()) {
+    for (file, text) in package::rust_files(&kata.skeleton_files()) {
         if file.starts_with(TESTS_FOLDER) {
             sources.insert(file, text);
             continue;

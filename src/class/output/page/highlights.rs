@@ -87,7 +87,7 @@ fn whole_function(kata: &Kata, graded: &Graded, grade: &PartGrade) -> Option<Hig
     if part.subject != Subject::Function {
         return None;
     }
-    let file = kata.file_of(part);
+    let file = part.file.as_str();
     let text = graded.sources.get(file)?;
     let function = syntax::function(&syntax::parse(text), &part.id)?;
     // From its name, since the comments above it are part of its node.
@@ -138,11 +138,7 @@ fn file_with<'a>(kata: &'a Kata, graded: &'a Graded, part: &PartGrade, place: &P
 }
 
 fn named_file<'a>(kata: &'a Kata, graded: &'a Graded, part: &PartGrade, place: &Place) -> Option<&'a str> {
-    if kata.is_package() {
-        return graded.sources.keys().map(String::as_str).find(|module| place.file.ends_with(module));
-    }
-    if place.file != part.file {
-        return None;
-    }
-    Some(kata.file_of(kata.part(&part.id)?))
+    let own_file = kata.part(&part.id).map(|part| part.file.as_str()).filter(|_| place.file == part.file);
+    let mut modules = graded.sources.keys().map(String::as_str).filter(|file| kata.is_in_code_folder(file));
+    modules.find(|module| place.file.ends_with(module)).or(own_file)
 }

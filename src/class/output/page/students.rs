@@ -134,7 +134,7 @@ fn comment(comment: &LineComment) -> Value {
 fn write_ups(page: &ClassPage, row: &Row) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
     for part in page.book.parts.iter().filter(|part| part.is_manual()) {
-        if let Some(file) = write_up(row, page.kata.file_of(part)) {
+        if let Some(file) = write_up(row, &part.file) {
             files.insert(part.id.clone(), file);
         }
     }

@@ -41,7 +41,7 @@ pub(super) struct Works<'a> {
 
 impl<'a> Works<'a> {
     pub(super) fn new(kata: &'a Kata) -> Works<'a> {
-        Works { kata, skeleton: kata.skeleton(), numbers: HashMap::new() }
+        Works { kata, skeleton: kata.skeleton.clone(), numbers: HashMap::new() }
     }
 
     /// Adds a student's code and report, and returns their number.
@@ -76,8 +76,8 @@ impl<'a> Works<'a> {
     fn listings(&self, sources: &Sources, highlights: &[Highlight]) -> Vec<Listing> {
         let mut files: Vec<Listing> =
             sources.iter().map(|(name, text)| self.listing(name, text, highlights)).collect();
-        // A package keeps the order of its tree.
-        if !self.kata.is_package() {
+        // Files in a folder keep the order of their tree.
+        if self.kata.code_folder.is_empty() {
             files.sort_by_key(|file| (file.is_untouched, Reverse(file.lines.len())));
         }
         files

@@ -13,8 +13,8 @@ use super::verdict::{Behaviour, CheckResult, Judged, Verdict};
 use super::wording::Wording;
 use super::{distribution, replay};
 use crate::build::{Built, TestFunction};
-use crate::course::plan::{Calls, CheckPlan, Comparison, Entry, PartPlan};
-use crate::course::{Check, Kata};
+use crate::course::Subject;
+use crate::course::{Action, Calls, Check, Comparison, Kata, Part};
 use crate::error::{Error, Result};
 use crate::sandbox::{Permissions, ProbeBinary, Stop};
 use std::collections::{BTreeMap, BTreeSet};
@@ -43,11 +43,11 @@ pub(crate) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     /// `sound` names the student's functions that may stand in for themselves. `tests` are the student's own.
-    pub fn part(&self, plan: &PartPlan, sound: &BTreeSet<String>, tests: &[TestFunction]) -> Result<Judged> {
-        let mut runner = CaseRunner::new(self.programs, self.program, self.seed, plan, sound);
+    pub fn part(&self, part: &Part, sound: &BTreeSet<String>, tests: &[TestFunction]) -> Result<Judged> {
+        let mut runner = CaseRunner::new(self.programs, self.program, self.seed, part, sound);
         let hidden_permissions = self.permissions.for_hidden_checks();
         let mut apart = self.for_hidden_checks(&hidden_permissions).map(|judge| {
-            let mut runner = CaseRunner::new(self.programs, judge.program, self.seed, plan, sound);
+            let mut runner = CaseRunner::new(self.programs, judge.program, self.seed, part, sound);
             runner.permit(hidden_permissions.clone(), self.seed);
             (judge, runner)
         });
@@ -55,29 +55,27 @@ impl<'a> Judge<'a> {
         let mut test_process = None;
         let mut verdicts: BTreeMap<&str, Verdict> = BTreeMap::new();
         let mut failed_cases = BTreeMap::new();
-        for CheckPlan { check, entry } in public_first(&plan.checks) {
+        for check in public_first(&part.checks) {
             let (judge, runner) = match &mut apart {
                 Some((judge, runner)) if check.hidden => (&*judge, runner),
                 _ => (self, &mut runner),
             };
             let reason =
-                test_judge.reason_to_skip().or_else(|| self.reason_to_skip(check, &verdicts, runner));
-            let CheckResult { verdict, failed_case } = match (reason, entry) {
+                test_judge.reason_to_skip().or_else(|| self.reason_to_skip(part, check, &verdicts, runner));
+            let CheckResult { verdict, failed_case } = match (reason, &check.action) {
                 (Some(why), _) => Verdict::Skipped { why }.into(),
-                (None, Entry::Calls(calls)) => {
-                    judge.calls(runner, check, calls, self.answers.cases(plan.part, check)?)?
+                (None, Action::Calls(calls)) => {
+                    judge.calls(runner, calls, self.answers.cases(part, check)?)?
                 }
-                (None, Entry::Package(kind)) => {
-                    judge.package()?.check(check, kind, &mut test_process)?.into()
-                }
-                (None, Entry::StudentTests { of, wrong }) => test_judge.check(runner, *of, wrong)?.into(),
+                (None, Action::StudentTests { of, wrong }) => test_judge.check(runner, of, wrong)?.into(),
+                (None, _) => judge.package()?.check(check, &mut test_process)?.into(),
             };
             failed_cases.extend(failed_case.map(|case| (check.id.clone(), case)));
             let stop = verdict.finding().and_then(|finding| finding.stop.as_ref());
             runner.broken_bodies.extend(stop.and_then(stops::broken_body));
             verdicts.insert(&check.id, verdict);
         }
-        let in_order = plan.checks.iter().filter_map(|plan| verdicts.remove(plan.check.id.as_str()));
+        let in_order = part.checks.iter().filter_map(|check| verdicts.remove(check.id.as_str()));
         let mut behaviour = Behaviour { verdicts: in_order.collect(), can_stand_in: false };
         behaviour.can_stand_in = behaviour.passes() && !runner.heard_stray_output;
         Ok(Judged { behaviour, notes: test_judge.notes, broken_bodies: runner.broken_bodies, failed_cases })
@@ -111,12 +109,13 @@ impl<'a> Judge<'a> {
 
     fn reason_to_skip(
         &self,
+        part: &Part,
         check: &Check,
         earlier: &BTreeMap<&str, Verdict>,
         runner: &CaseRunner,
     ) -> Option<String> {
         let stops = earlier.values().filter_map(|verdict| verdict.finding()?.stop.as_ref());
-        if self.is_too_slow(stops.filter(|stop| Stop::is_slow(stop)).count(), runner) {
+        if self.is_too_slow(part, stops.filter(|stop| Stop::is_slow(stop)).count(), runner) {
             return Some("Not run, because an earlier call had to be stopped.".to_owned());
         }
         let has_passed = |id: &String| earlier.get(id.as_str()).is_some_and(Verdict::is_pass);
@@ -125,8 +124,8 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether a part gets no more chances, after this many of its checks had to be stopped.
-    fn is_too_slow(&self, slow_stops: usize, runner: &CaseRunner) -> bool {
-        if self.kata.is_package() {
+    fn is_too_slow(&self, part: &Part, slow_stops: usize, runner: &CaseRunner) -> bool {
+        if part.subject == Subject::AllCode {
             // A part's tests may be about different code, so one that hangs says nothing of the next.
             return slow_stops >= MOST_SLOW_TESTS;
         }
@@ -137,7 +136,6 @@ impl<'a> Judge<'a> {
     pub(super) fn calls(
         &self,
         runner: &mut CaseRunner,
-        check: &Check,
         calls: &Calls,
         planned: &[Planned],
     ) -> Result<CheckResult> {
@@ -146,10 +144,9 @@ impl<'a> Judge<'a> {
             kata: self.kata,
             code: self.code,
             seed: self.seed,
-            check,
             calls,
             wording: self.wording,
-            closeness: Closeness::of(self.kata, calls.function.signature, check),
+            closeness: Closeness::of(self.kata, &calls.function.signature, calls.tolerance),
         };
         let examiner = &mut runner.stand_ins.examiner;
         let result = case_judge.judge(examiner, planned, &played)?;
@@ -158,10 +155,10 @@ impl<'a> Judge<'a> {
         }
         let mut verdict = result.verdict;
         let sample = replay::sample(calls, planned, &played);
-        if let Comparison::Distribution { tally, is_drawn_when_passing } = calls.comparison {
+        if let Comparison::Distribution { tally, is_drawn_when_passing } = &calls.comparison {
             let unmoved = UnmovedGenerator::find(calls, planned, &played);
             let counts = distribution::count(examiner, tally, planned, played)?;
-            verdict = distribution::judge(self.kata, calls, planned, counts, is_drawn_when_passing);
+            verdict = distribution::judge(self.kata, calls, planned, counts, *is_drawn_when_passing);
             unmoved.advise(runner, calls, &mut verdict)?;
         }
         if verdict.is_pass()
@@ -182,8 +179,8 @@ fn case_shown(verdict: &Verdict, calls: &Calls, planned: &[Planned]) -> Option<u
 
 /// A `static` then can't carry a hidden input into a public report, and the public verdicts are those of a
 /// student's copy.
-fn public_first<'a, 'k>(checks: &'a [CheckPlan<'k>]) -> Vec<&'a CheckPlan<'k>> {
-    let mut order: Vec<&CheckPlan> = checks.iter().collect();
-    order.sort_by_key(|plan| plan.check.hidden);
+fn public_first(checks: &[Check]) -> Vec<&Check> {
+    let mut order: Vec<&Check> = checks.iter().collect();
+    order.sort_by_key(|check| check.hidden);
     order
 }

@@ -1,47 +1,20 @@
-//! Validates the keys that change what a student is shown, and no grade: `names` and `show_solutions`.
+//! Validates the `names` of each part.
 
 use super::entries::{Manifest, Name, PartEntry};
-use super::error::{Checked, ManifestError};
-use super::parse;
+use super::parse::{Checked, ManifestError};
 use crate::course::value_names::{RESULT, ValueName, ValueNames};
-use crate::course::{GIVEN, Kata, MANIFEST};
-use crate::error::Result;
-use crate::syntax::{self, literal};
+use crate::course::{GIVEN, Kata};
+use crate::syntax::{self, Signature, literal};
 use crate::text::suggestion;
 use crate::wire::Value;
 use ra_ap_syntax::{AstNode, ast};
 use std::collections::BTreeMap;
 
-/// The names that the kata gives to values.
-pub(crate) fn value_names(kata: &Kata) -> Result<ValueNames> {
-    let text = kata.text("checks", MANIFEST).unwrap_or_default();
-    let names = parse::manifest(text).and_then(|manifest| names_of(&manifest, kata));
-    names.map_err(|error| error.in_file(&kata.path("checks", MANIFEST), text))
-}
-
-/// Whether the kata lets `kata solution` show its model answers.
-pub(crate) fn shows_solutions(kata: &Kata) -> Result<bool> {
-    let text = kata.text("checks", MANIFEST).unwrap_or_default();
-    let manifest =
-        parse::manifest(text).map_err(|error| error.in_file(&kata.path("checks", MANIFEST), text))?;
-    Ok(manifest.show_solutions.unwrap_or(true))
-}
-
-pub(super) fn require_valid(manifest: &Manifest, kata: &Kata) -> Checked<()> {
-    let has_names = manifest.part.iter().any(|part| !part.names.is_empty());
-    if *manifest.format.get_ref() == 1 && (has_names || manifest.show_solutions.is_some()) {
-        let key = if has_names { "names" } else { "show_solutions" };
-        return Err(ManifestError::at(&manifest.format, format!("`{key}` needs `format = 2`")));
-    }
-    names_of(manifest, kata)?;
-    Ok(())
-}
-
-pub(super) fn names_of(manifest: &Manifest, kata: &Kata) -> Checked<ValueNames> {
+pub(super) fn of(manifest: &Manifest, kata: &Kata, defined: &[Signature]) -> Checked<ValueNames> {
     let mut names = Vec::new();
     for part in &manifest.part {
         for (place, constants) in &part.names {
-            require_place(part, place, kata)?;
+            require_place(part, place, defined)?;
             names.extend(names_of_place(part, place, constants, kata)?);
         }
     }
@@ -49,8 +22,8 @@ pub(super) fn names_of(manifest: &Manifest, kata: &Kata) -> Checked<ValueNames> 
 }
 
 /// A key of `names` must be a parameter of the part's function, or its result.
-fn require_place(part: &PartEntry, place: &Name, kata: &Kata) -> Checked<()> {
-    let Some(function) = kata.function(part.id.get_ref()) else {
+fn require_place(part: &PartEntry, place: &Name, defined: &[Signature]) -> Checked<()> {
+    let Some(function) = defined.iter().find(|function| function.name == *part.id.get_ref()) else {
         return Err(ManifestError::at(place, "only a part that is a function can have `names`"));
     };
     let places: Vec<&str> = function.inputs().map(|param| param.name.as_str()).chain([RESULT]).collect();
