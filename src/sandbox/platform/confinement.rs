@@ -13,6 +13,7 @@ pub enum Role {
 }
 
 /// All that a process may touch, beside the system's libraries.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has a sandbox"))]
 pub struct Confinement {
     pub role: Role,
     pub readable: Vec<PathBuf>,
