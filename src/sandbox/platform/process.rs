@@ -104,6 +104,7 @@ pub enum Death {
     /// It exited or crashed by itself.
     Natural,
     /// The sandbox ended it for a system call.
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only a signal tells of it"))]
     Forbidden,
     /// Another process, or the kernel, ended it.
     Killed,
