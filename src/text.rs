@@ -25,15 +25,18 @@ pub fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -
 /// What to try in place of an unknown name.
 pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
-    let unknown = unknown.to_lowercase();
-    let distance = |name: &str| strsim::damerau_levenshtein(&unknown, name);
-    let Some(nearest) = known.iter().min_by_key(|name| distance(name)) else {
-        return "there are none".to_owned();
-    };
-    if distance(nearest) <= 2 {
-        return format!("did you mean `{nearest}`?");
+    match near_name(unknown, known.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if known.is_empty() => "there are none".to_owned(),
+        None => format!("choose from {}", known.join(", ")),
     }
-    format!("choose from {}", known.join(", "))
+}
+
+/// The known name that the unknown one may be a typing error for.
+pub(crate) fn near_name<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let unknown = unknown.to_lowercase();
+    let distance = |name: &&str| strsim::damerau_levenshtein(&unknown, name);
+    known.min_by_key(distance).filter(|nearest| distance(nearest) <= 2)
 }
 
 /// The text, cut after this many characters and then ended with `…`.

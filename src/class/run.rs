@@ -6,7 +6,6 @@ use super::download::several_downloads;
 use super::gradebook::Gradebook;
 use super::grading::{ClassGrader, Shard};
 use super::output::contents::{ClassFiles, uploads};
-use super::output::page::ClassPage;
 use super::people::late::{Deadline, LatePolicy};
 use super::people::person::{Ignored, People, Person};
 use super::people::roster::Roster;
@@ -139,19 +138,20 @@ pub(crate) fn run<'a>(
     let code = code_to_compare(&book, earlier);
     let mut comparison = compare(&code, &kata.skeleton)?;
     let leads = add_leads(&mut book, &mut comparison.groups);
-    let page = ClassPage { kata, book: &book, comparison: &comparison, saves_taken: &marks.saves_taken };
+
     let files = ClassFiles {
         kata,
         book: &book,
 
-        handins: &handins,
+        marks,
+        comparison: &comparison,
         ignored: &ignored,
         worksheet: worksheet.as_ref(),
         canvas_column,
         split_marks: request.split_marks,
         reveal: request.reveal,
     };
-    let contents = files.contents(marks, page.html()?, &out.summary.files)?;
+    let contents = files.contents(&handins, &out.summary.files)?;
     let uploads = uploads(&contents);
 
     let options = run_options(request);

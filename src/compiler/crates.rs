@@ -95,7 +95,8 @@ impl Builder {
         let entry = self.cache.entry(&key, |entry| self.build_crates(&project, entry))?;
 
         let list = entry.join(EXTERNS);
-        let externs: Vec<Extern> = serde_json::from_slice(&fs::read(&list).reading(&list)?).reading(&list)?;
+        let externs: Vec<Extern> =
+            serde_json::from_slice(&fs::read(&list).reading_back(&list)?).reading_back(&list)?;
         let mut crates = Crates { folder: Some(entry.clone()), ..Crates::default() };
         for Extern { known_as, file, only_for_tests } in externs {
             let arguments = if only_for_tests { &mut crates.for_tests } else { &mut crates.normal };
@@ -111,7 +112,7 @@ impl Builder {
         files::write_all(scratch.path(), &project)?;
         self.fetch(scratch.path())?;
         let lock = scratch.path().join(LOCK);
-        Ok(Some(fs::read(&lock).reading(&lock)?))
+        Ok(Some(fs::read(&lock).reading_back(&lock)?))
     }
 
     /// The JSON in which cargo describes a manifest and its workspace, or why it can't. It writes no file.
@@ -133,7 +134,7 @@ impl Builder {
                  again, or fix the crate's name and version in the exercise's Cargo.toml"
             ))
         })?;
-        let Metadata { resolve } = serde_json::from_str(&json).reading(Path::new("cargo's metadata"))?;
+        let Metadata { resolve } = serde_json::from_str(&json).reading_back(Path::new("cargo's metadata"))?;
         let root = resolve.nodes.into_iter().find(|node| node.id == resolve.root);
         Ok(root.map(|node| node.deps).unwrap_or_default())
     }

@@ -15,15 +15,8 @@ const DEEPEST_ARCHIVE: usize = 2;
 /// Archives that can't be opened here, and may hold the work.
 const OTHER_ARCHIVES: [&str; 6] = [".rar", ".7z", ".xz", ".bz2", ".zst", ".gz"];
 
-/// The outcome of a search.
-pub(super) struct Searched {
-    pub work: Work,
-    /// The upload's files, and those of the archives in it that were opened.
-    pub entries: Vec<Entry>,
-}
-
-/// Finds the kata's code in the upload.
-pub(super) fn search(upload: &Upload, kata: &Kata) -> ReadResult<Searched> {
+/// Finds the kata's code. Also gives the upload's files, with those of the archives in it that were opened.
+pub(super) fn search(upload: &Upload, kata: &Kata) -> ReadResult<(Work, Vec<Entry>)> {
     let mut unread = Vec::new();
     let entries = unpacked(upload, &mut unread)?;
     let mut work = if kata.package().is_some() {
@@ -36,7 +29,7 @@ pub(super) fn search(upload: &Upload, kata: &Kata) -> ReadResult<Searched> {
         work.notes.push(format!("{why}."));
         first.rivals.push(path);
     }
-    Ok(Searched { work, entries })
+    Ok((work, entries))
 }
 
 /// The upload's files, with each archive replaced by what it holds. The rest go to `unread`.
@@ -78,7 +71,7 @@ fn unpacked(upload: &Upload, unread: &mut Vec<Unread>) -> ReadResult<Vec<Entry>>
 
 /// Whether the upload holds a package that has this kata's name.
 pub(crate) fn is_named_after(upload: &Upload, kata: &Kata) -> bool {
-    search(upload, kata).is_ok_and(|searched| searched.work.fit == Some(Fit::ExactName))
+    search(upload, kata).is_ok_and(|(work, _)| work.fit == Some(Fit::ExactName))
 }
 
 /// Finds the one kata that the upload holds work for. Fails if there is none, or more than one.
@@ -87,8 +80,8 @@ pub fn infer<'a>(upload: &Upload, katas: &'a [Kata]) -> Result<&'a Kata> {
     let mut katas_by_fit = BTreeMap::<Fit, Vec<&Kata>>::new();
     for kata in katas {
         match search(upload, kata) {
-            Ok(searched) => {
-                if let Some(fit) = searched.work.fit {
+            Ok((work, _)) => {
+                if let Some(fit) = work.fit {
                     katas_by_fit.entry(fit).or_default().push(kata);
                 }
             }

@@ -3,7 +3,7 @@
 use super::candidates::Source;
 use super::documents;
 use super::refusal::{ReadError, ReadResult, require_within_limits};
-use super::search::{Searched, search};
+use super::search::search;
 use super::upload::{Entry, Upload};
 use crate::course::Kata;
 use crate::error::Result;
@@ -103,7 +103,7 @@ pub fn read(upload: &Upload, kata: &Kata) -> Result<Submission> {
 pub(crate) fn submission_in(upload: &Upload, kata: &Kata) -> ReadResult<Submission> {
     let mut submission =
         Submission { notes: upload.notes.clone(), home: upload.home.clone(), ..Submission::default() };
-    let Searched { work, entries } = search(upload, kata)?;
+    let (work, entries) = search(upload, kata)?;
     submission.notes.extend(work.notes);
     if work.sources.is_empty() {
         return Err(nothing_to_grade(upload, &entries, kata));

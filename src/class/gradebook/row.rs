@@ -94,7 +94,7 @@ impl Row {
             overridden: marks.points(id, &Field::Override),
             is_excused_by_override: marks.get(id, &Field::Override) == Some(EXCUSED),
             comment: marks.get(id, &Field::Comment).map(str::to_owned),
-            line_comments: marks.comments.get(id).map(|comments| comments.shown()).unwrap_or_default(),
+            line_comments: marks.comments.get(id).map(|comments| comments.in_order()).unwrap_or_default(),
             concerns: [concerns_of(finding.as_ref(), id, marks), person.concerns.clone()].concat(),
             accepted: Vec::new(),
             leads: Vec::new(),

@@ -237,7 +237,7 @@ impl<'a> Changes<'a> {
                 comment.text, other.comment.text, other.place
             )));
         }
-        if let Some(old) = stored.map(|stored| stored.text())
+        if let Some(old) = stored.map(|stored| &stored.text)
             && !old.is_empty()
         {
             self.found.notes.push(format!("{place}: {subject} was `{old}`, and is now `{}`", comment.text));

@@ -5,20 +5,6 @@ use crate::text::{joined, printable};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// A comment on a line, as it is shown with the current hand-in.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct LineComment {
-    /// A key of `Graded::sources`.
-    pub(crate) file: String,
-    /// Counted from 1. Where the code is now, or where it was if it has changed.
-    pub(crate) line: usize,
-    /// The whole line, as the marker saw it.
-    pub(crate) code: String,
-    pub(crate) text: String,
-    /// Whether the hand-in no longer has that line.
-    pub(crate) has_changed: bool,
-}
-
 /// A comment as the page saves it. An empty text removes the line's comment.
 #[derive(Clone, Deserialize)]
 pub(super) struct EnteredComment {
@@ -30,15 +16,19 @@ pub(super) struct EnteredComment {
     pub(super) text: String,
 }
 
-/// A comment as `class.json` keeps it.
-#[derive(Serialize, Deserialize)]
-pub(super) struct StoredComment {
-    file: String,
-    line: usize,
-    code: String,
+/// A comment on a line, as `class.json` keeps it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct LineComment {
+    /// A key of `Graded::sources`.
+    pub(crate) file: String,
+    /// Counted from 1. Where the code is now, or where it was if it has changed.
+    pub(crate) line: usize,
+    /// The whole line, as the marker saw it.
+    pub(crate) code: String,
     /// Empty once the comment is removed.
-    text: String,
-    has_changed: bool,
+    pub(crate) text: String,
+    /// Whether the hand-in no longer has that line.
+    pub(crate) has_changed: bool,
     /// Its line in each hand-in, by which a file that was saved for an earlier one still finds it.
     lines: BTreeMap<String, usize>,
     /// `None` until the hand-in that it was written for has been read.
@@ -48,7 +38,7 @@ pub(super) struct StoredComment {
 }
 
 /// What tells a line from others with the same code, such as `}`.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Surroundings {
     before: String,
     after: String,
@@ -87,11 +77,7 @@ impl Code {
     }
 }
 
-impl StoredComment {
-    pub(super) fn text(&self) -> &str {
-        &self.text
-    }
-
+impl LineComment {
     pub(super) fn is_same_as(&self, entered: &EnteredComment) -> bool {
         let is_same_code = plain_code(&self.code) == plain_code(&entered.code);
         self.text == entered.text && (is_same_code || self.text.is_empty())
@@ -137,11 +123,11 @@ impl StoredComment {
 
 /// The comments on one student's code.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct StoredComments(Vec<StoredComment>);
+pub(crate) struct StoredComments(Vec<LineComment>);
 
 impl StoredComments {
     /// The comment on the same line, and its place among these.
-    pub(super) fn on_line_of(&self, entered: &EnteredComment) -> Option<(usize, &StoredComment)> {
+    pub(super) fn on_line_of(&self, entered: &EnteredComment) -> Option<(usize, &LineComment)> {
         let on_line = self.0.iter().enumerate().filter(|(_, comment)| {
             comment.file == entered.file && comment.lines.get(&entered.submission) == Some(&entered.line)
         });
@@ -157,7 +143,7 @@ impl StoredComments {
         if let Some(at) = place {
             lines = self.0.remove(at).lines;
         }
-        self.0.push(StoredComment {
+        self.0.push(LineComment {
             file,
             line,
             code,
@@ -187,28 +173,17 @@ impl StoredComments {
     }
 
     /// Those that were not removed, in the order of their files and lines.
-    fn in_order(&self) -> Vec<&StoredComment> {
+    pub(crate) fn in_order(&self) -> Vec<LineComment> {
         let mut comments = Vec::from_iter(self.0.iter().filter(|comment| !comment.text.is_empty()));
         comments.sort_by_key(|comment| (&comment.file, comment.line));
-        comments
-    }
-
-    pub(crate) fn shown(&self) -> Vec<LineComment> {
-        let shown = |comment: &StoredComment| LineComment {
-            file: comment.file.clone(),
-            line: comment.line,
-            code: comment.code.clone(),
-            text: comment.text.clone(),
-            has_changed: comment.has_changed,
-        };
-        self.in_order().into_iter().map(shown).collect()
+        comments.into_iter().cloned().collect()
     }
 
     /// An item for `attention` for each comment whose code has changed, until a person has accepted that.
     pub(crate) fn to_recheck(&self, version: &str) -> Vec<String> {
         let mut items = Vec::new();
-        for StoredComment { file, line, has_changed, accepted_for, .. } in self.in_order() {
-            if *has_changed && accepted_for.as_deref() != Some(version) {
+        for LineComment { file, line, has_changed, accepted_for, .. } in self.in_order() {
+            if has_changed && accepted_for.as_deref() != Some(version) {
                 items.push(format!("the code under a comment has changed: {file}, line {line}"));
             }
         }

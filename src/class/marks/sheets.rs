@@ -7,7 +7,7 @@ use crate::class::download::handin::NO_WORK;
 use crate::class::people::person::{People, Person};
 use crate::class::sheet::{self, Line, Sheet, is_total_label};
 use crate::error::{Error, Result};
-use crate::text::{digest, joined, printable, suggestion};
+use crate::text::{digest, joined, near_name, printable, suggestion};
 use std::path::Path;
 
 /// A column that people fill in. A sheet may have a field twice.
@@ -298,11 +298,10 @@ pub(super) fn student_of(sheet: &Sheet, line: &Line, class: &People) -> Result<S
             Ok(class.all[at].id.clone())
         }
         [] => {
-            let mut advice = suggestion(cell, class.all.iter().map(|person| &*person.id));
-            let names_a_near_id = advice.ends_with('?');
-            if !names_a_near_id {
-                advice = "fix the id, or add them with --roster".to_owned();
-            }
+            let advice = match near_name(cell, class.all.iter().map(|person| &*person.id)) {
+                Some(id) => format!("did you mean `{id}`?"),
+                None => "fix the id, or add them with --roster".to_owned(),
+            };
             Err(sheet.error(line, &format!("there is no student `{cell}`; {advice}")))
         }
         _ => {

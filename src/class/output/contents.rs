@@ -7,6 +7,7 @@ use crate::class::gradebook::row::Row;
 use crate::class::marks::stored::Marks;
 use crate::class::people::person::{Ignored, Person};
 use crate::class::people::worksheet::Worksheet;
+use crate::class::similarity::comparison::Comparison;
 use crate::class::store::own_files::{
     CANVAS, Content, Contents, Digests, FEEDBACK, GRADES, IGNORED, MARKS_SHEET, MOODLE, MOODLE_FEEDBACK,
     PAGE, RESULT, SECTION_PREFIX, SECTIONS, STUDENTS,
@@ -22,7 +23,9 @@ use std::path::Path;
 pub(crate) struct ClassFiles<'a> {
     pub(crate) kata: &'a Kata,
     pub(crate) book: &'a Gradebook<'a>,
-    pub(crate) handins: &'a [Handin],
+    pub(crate) marks: &'a Marks,
+    pub(crate) comparison: &'a Comparison<'a>,
+
     pub(crate) ignored: &'a [Ignored],
     pub(crate) worksheet: Option<&'a Worksheet>,
     /// Heads the scores in Canvas's file.
@@ -49,13 +52,13 @@ fn students_file(row: &Row, name: &str) -> String {
     format!("{STUDENTS}/{}/{name}", row.person.id)
 }
 
-impl<'a> ClassFiles<'a> {
+impl ClassFiles<'_> {
     /// `last` has the files of the last run.
-    pub(crate) fn contents(&self, marks: &Marks, page: String, last: &Digests) -> Result<Contents<'a>> {
-        let mut made = self.marks_sheets(marks);
+    pub(crate) fn contents<'h>(&self, handins: &'h [Handin], last: &Digests) -> Result<Contents<'h>> {
+        let mut made = self.marks_sheets();
         made.insert(GRADES.to_owned(), tables::grades(self.book));
         made.insert(IGNORED.to_owned(), tables::ignored(self.ignored));
-        made.insert(PAGE.to_owned(), page.into_bytes());
+        made.insert(PAGE.to_owned(), self.page()?.into_bytes());
         if let Some(upload) = tables::canvas(self.book, self.canvas_column) {
             made.insert(CANVAS.to_owned(), upload);
         }
@@ -63,13 +66,13 @@ impl<'a> ClassFiles<'a> {
             made.insert(MOODLE.to_owned(), worksheet.filled(self.book));
         }
         made.extend(self.feedback()?);
-        let mut contents = self.write_ups(last);
+        let mut contents = self.write_ups(handins, last);
         contents.extend(made.into_iter().map(|(path, bytes)| (path, Content::Bytes(bytes))));
         Ok(contents)
     }
 
-    fn marks_sheets(&self, marks: &Marks) -> Files {
-        let sheet = |rows: &[&Row]| tables::marks(self.kata, rows, self.book.has_sections(), marks);
+    fn marks_sheets(&self) -> Files {
+        let sheet = |rows: &[&Row]| tables::marks(self.kata, rows, self.book.has_sections(), self.marks);
         let mut sheets =
             Files::from([(MARKS_SHEET.to_owned(), sheet(&Vec::from_iter(self.book.rows.values())))]);
         if self.split_marks {
@@ -108,14 +111,17 @@ impl<'a> ClassFiles<'a> {
         Ok(all)
     }
 
-    fn write_ups(&self, last: &Digests) -> Contents<'a> {
-        let handins: BTreeMap<&String, &Handin> = self.handins.iter().map(|it| (&it.person.id, it)).collect();
+    fn write_ups<'h>(&self, handins: &'h [Handin], last: &Digests) -> Contents<'h> {
+        let handins: BTreeMap<&String, &Handin> = handins.iter().map(|it| (&it.person.id, it)).collect();
         let mut copies = Contents::new();
         for row in self.book.rows.values() {
             match (&row.finding, handins.get(&row.person.id)) {
                 (Some(HandinResult::Graded(graded)), Some(handin)) => {
                     for (name, digest) in &graded.write_ups {
-                        copies.insert(students_file(row, name), Content::WriteUp { handin, name, digest });
+                        copies.insert(
+                            students_file(row, name),
+                            Content::WriteUp { handin, name: name.clone(), digest: digest.clone() },
+                        );
                     }
                 }
                 // Nothing new is known of this hand-in, so its write-ups stay.

@@ -1,5 +1,5 @@
 //! Makes what goes out: the tables, the uploads, the feedback and the overview page. It writes no file.
 
 pub(crate) mod contents;
-pub(crate) mod page;
+mod page;
 mod tables;

@@ -72,7 +72,7 @@ fn graders_report(row: &Row, mut grade: Grade) -> String {
 
 /// A marker's comment, under the line that it is about.
 fn line_comment(comment: &LineComment) -> String {
-    let LineComment { file, line, code, text, has_changed } = comment;
+    let LineComment { file, line, code, text, has_changed, .. } = comment;
     let version = if *has_changed { ", in an earlier version of your code" } else { "" };
     format!(
         "Comment on {}, line {line}{version}:\n  {line} | {}\n{}\n\n",

@@ -191,7 +191,7 @@ impl<'a> ResultsFolder<'a> {
             Content::Bytes(bytes) => files::write(&path, bytes),
             Content::WriteUp { handin, name, digest } => {
                 let submission = handin.read(self.kata)?;
-                match submission.documents.get(*name) {
+                match submission.documents.get(name) {
                     Some(document) if document.digest == *digest => {
                         files::write(&path, document.entry.bytes(LARGEST_DOCUMENT)?)
                     }

@@ -38,8 +38,8 @@ pub(crate) enum Content<'a> {
     /// A copy of a student's write-up. It is read from the hand-in only if the folder lacks it.
     WriteUp {
         handin: &'a Handin,
-        name: &'a str,
-        digest: &'a str,
+        name: String,
+        digest: String,
     },
     /// What the folder has now.
     Unchanged {
@@ -54,8 +54,7 @@ impl Content<'_> {
     fn digest(&self) -> String {
         match self {
             Content::Bytes(bytes) => file_digest(bytes),
-            Content::WriteUp { digest, .. } => (*digest).to_owned(),
-            Content::Unchanged { digest } => digest.clone(),
+            Content::WriteUp { digest, .. } | Content::Unchanged { digest } => digest.clone(),
         }
     }
 }

@@ -10,15 +10,12 @@ mod similar;
 mod students;
 mod work;
 
-use crate::class::gradebook::Gradebook;
-use crate::class::similarity::comparison::Comparison;
-use crate::course::Kata;
+use super::contents::ClassFiles;
 use crate::error::Result;
 use crate::report;
 use crate::text::{digest, rounded};
 use serde::Serialize;
 use serde_json::json;
-use std::collections::BTreeMap;
 use work::Works;
 
 /// The files of `templates/report/` with these names, as one text.
@@ -54,17 +51,8 @@ const SCRIPT: &str = templates!(
     "main.js"
 );
 
-/// What the page shows of a class.
-pub(crate) struct ClassPage<'a> {
-    pub(crate) kata: &'a Kata,
-    pub(crate) book: &'a Gradebook<'a>,
-    pub(crate) comparison: &'a Comparison<'a>,
-    /// The number of the last save that was taken in, for each history of the page's.
-    pub(crate) saves_taken: &'a BTreeMap<String, u64>,
-}
-
-impl ClassPage<'_> {
-    pub(crate) fn html(&self) -> Result<String> {
+impl ClassFiles<'_> {
+    pub(super) fn page(&self) -> Result<String> {
         let rows = Vec::from_iter(self.book.rows.values());
         let mut works = Works::new(self.kata);
         let mut students = Vec::new();
@@ -92,7 +80,7 @@ impl ClassPage<'_> {
             "max": self.book.max,
             "most": rounded(self.kata.parts.iter().map(|part| part.points).sum()),
             "parts": students::parts(self.book),
-            "savesTaken": self.saves_taken,
+            "savesTaken": self.marks.saves_taken,
             "students": students,
             "findings": findings,
             "pairs": similar::pairs(self, &rows, &mut works),

@@ -1,9 +1,9 @@
 //! The groups and the pairs whose code is alike, as the page lists and shows them.
 
-use super::ClassPage;
 use super::highlights::{Highlight, Kind};
 use super::work::Works;
 use crate::class::gradebook::row::Row;
+use crate::class::output::contents::ClassFiles;
 use crate::class::similarity::blocks::Block;
 use crate::class::similarity::pairs::StudentCode;
 use crate::text::{counted, printable};
@@ -35,7 +35,7 @@ struct Side {
 }
 
 /// `rows` are sorted by id.
-pub(super) fn groups(page: &ClassPage, rows: &[&Row], works: &mut Works) -> Vec<ShownGroup> {
+pub(super) fn groups(page: &ClassFiles, rows: &[&Row], works: &mut Works) -> Vec<ShownGroup> {
     let mut shown = Vec::new();
     for (group, number) in page.comparison.groups.iter().zip(1..) {
         let mut who = counted(group.students.len(), "student");
@@ -69,7 +69,7 @@ fn place_of(id: &str, rows: &[&Row]) -> Option<usize> {
     rows.binary_search_by_key(&id, |row| &row.person.id).ok()
 }
 
-pub(super) fn pairs(page: &ClassPage, rows: &[&Row], works: &mut Works) -> Vec<ShownPair> {
+pub(super) fn pairs(page: &ClassFiles, rows: &[&Row], works: &mut Works) -> Vec<ShownPair> {
     let mut shown = Vec::new();
     for pair in &page.comparison.pairs {
         let sides = sides(pair.sides, &pair.blocks, rows, works);

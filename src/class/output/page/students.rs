@@ -1,12 +1,11 @@
 //! What the page's table and its fields for marks need to know of each student.
 
-use super::ClassPage;
 use crate::class::gradebook::Gradebook;
 use crate::class::gradebook::leads::Lead;
 use crate::class::gradebook::row::Row;
 use crate::class::marks::field::Field;
 use crate::class::marks::line_comments::LineComment;
-use crate::class::output::contents::write_up;
+use crate::class::output::contents::{ClassFiles, write_up};
 use crate::class::people::concern::Heading;
 use crate::result::PartStatus;
 use crate::text::{counted, printable};
@@ -41,7 +40,7 @@ pub(super) struct Student {
 }
 
 impl Student {
-    pub(super) fn new(page: &ClassPage, row: &Row, work: usize) -> Student {
+    pub(super) fn new(page: &ClassFiles, row: &Row, work: usize) -> Student {
         Student {
             id: row.person.id.clone(),
             name: printable(&row.person.name),
@@ -127,11 +126,11 @@ fn stored_marks(row: &Row) -> BTreeMap<String, String> {
 }
 
 fn comment(comment: &LineComment) -> Value {
-    let LineComment { file, line, code, text, has_changed } = comment;
+    let LineComment { file, line, code, text, has_changed, .. } = comment;
     json!({"file": file, "line": line, "code": code, "text": text, "isChanged": has_changed})
 }
 
-fn write_ups(page: &ClassPage, row: &Row) -> BTreeMap<String, String> {
+fn write_ups(page: &ClassFiles, row: &Row) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
     for part in page.book.parts.iter().filter(|part| part.is_manual()) {
         if let Some(file) = write_up(row, &part.file) {
