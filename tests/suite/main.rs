@@ -27,6 +27,7 @@ mod export;
 mod export_update;
 mod fairness;
 mod finishing;
+mod forms;
 mod guide;
 mod import;
 mod instructor_tests;
