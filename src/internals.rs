@@ -79,5 +79,5 @@ pub fn executable(built: &Built) -> &std::path::Path {
 
 /// The grade by the checks alone. One build can be judged with many seeds.
 pub fn judge(grader: &Grader, submission: &Submission, built: &Built, options: &Options) -> Result<Grade> {
-    Ok(grader.examine(submission, built, options)?.0)
+    grader.judge_build(submission, built, options)
 }

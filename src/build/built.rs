@@ -24,7 +24,7 @@ pub struct Built {
     /// It is removed, or let go of, when this is dropped.
     pub(super) _folder: BuildDir,
     /// A second build: for a package's hidden checks, or for a student's tests that would change the graded code.
-    pub(crate) apart: Option<Box<Built>>,
+    pub(crate) second: Option<Box<Built>>,
     pub(crate) package: Option<BuiltPackage>,
 }
 
@@ -94,11 +94,11 @@ pub(crate) struct BuiltTest {
 impl Built {
     /// The probe that has the student's tests.
     pub(crate) fn test_program(&self) -> &ProbeBinary {
-        self.apart.as_ref().map_or(&self.program, |apart| &apart.program)
+        self.second.as_ref().map_or(&self.program, |second| &second.program)
     }
 
     /// The build that a package's hidden checks run on.
     pub(crate) fn for_hidden_checks(&self) -> Option<&Built> {
-        self.apart.as_deref().filter(|apart| apart.package.is_some())
+        self.second.as_deref().filter(|second| second.package.is_some())
     }
 }

@@ -38,14 +38,14 @@ pub fn build(
         return build_for(Goal::ProbeWithTests, draft);
     }
     let mut built = build_for(Goal::Probe, draft)?;
-    let apart = build_for(Goal::ProbeWithTests, built.draft.clone())?;
+    let second = build_for(Goal::ProbeWithTests, built.draft.clone())?;
     // Whatever fails only in the second build is the tests' fault.
-    for rejected in &apart.draft.rejected[built.draft.rejected.len()..] {
+    for rejected in &second.draft.rejected[built.draft.rejected.len()..] {
         let unit = Unit { is_test: true, ..rejected.unit.clone() };
         built.draft.rejected.push(Rejected { unit, errors: rejected.errors.clone() });
     }
-    built.tests = apart.tests.clone();
-    built.apart = Some(Box::new(apart));
+    built.tests = second.tests.clone();
+    built.second = Some(Box::new(second));
     Ok(built)
 }
 
@@ -100,7 +100,7 @@ fn build_for(
     if goal == Goal::ProbeWithTests {
         tests = test_list::of_student(test_list::list(&mut program)?, &draft.working);
     }
-    Ok(Built { program, tests, draft, warnings, _folder: folder, apart: None, package: None })
+    Ok(Built { program, tests, draft, warnings, _folder: folder, second: None, package: None })
 }
 
 fn may_act_before_main(draft: &Draft) -> bool {

@@ -16,7 +16,7 @@ use crate::repair::draft::Draft;
 use crate::syntax::{self, Body, Edits, span};
 use ra_ap_syntax::ast::{self, HasLoopBody};
 use ra_ap_syntax::{AstNode, SyntaxNode};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 const MODULE: &str = "__kata_variants";
@@ -44,6 +44,7 @@ pub(crate) struct Variants<'a> {
     counted: Vec<&'a Body>,
     /// The variants that do not compile.
     dropped: RefCell<BTreeSet<usize>>,
+    has_met_a_limit: Cell<bool>,
 }
 
 impl<'a> Variants<'a> {
@@ -54,13 +55,18 @@ impl<'a> Variants<'a> {
                 counted.push(body);
             }
         }
-        Variants { all, counted, dropped: RefCell::default() }
+        Variants { all, counted, ..Variants::default() }
     }
 
     /// The numbers of the variants that compile.
     pub fn kept(&self) -> Vec<usize> {
         let dropped = self.dropped.borrow();
         (0..self.all.len()).filter(|number| !dropped.contains(number)).collect()
+    }
+
+    /// Whether the variants were too much for the compiler. None is then kept, though some may be right.
+    pub fn has_met_a_limit(&self) -> bool {
+        self.has_met_a_limit.get()
     }
 
     /// Compiles the generated code with the variants in it, and drops those that the compiler rejects.
@@ -78,13 +84,15 @@ impl<'a> Variants<'a> {
                 self.add_to(&mut code, draft, crate_roots);
             }
             let outcome = compile(&code)?;
+            let has_broken = matches!(outcome, Outcome::Broke { .. }) && !self.kept().is_empty();
             let has_dropped =
                 matches!(&outcome, Outcome::Rejected(errors) if self.drop_blamed(&code, errors));
-            if !has_dropped {
+            if !has_dropped && !has_broken {
                 return Ok(Attempt { code, outcome });
             }
             round += 1;
-            if round > MOST_ROUNDS {
+            if has_broken || round > MOST_ROUNDS {
+                self.has_met_a_limit.set(true);
                 self.dropped.borrow_mut().extend(0..self.all.len());
             }
         }

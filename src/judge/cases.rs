@@ -3,13 +3,15 @@
 use super::answers::Planned;
 use super::closeness::Closeness;
 use super::examiner::{Examiner, Objection};
-use super::runner::Played;
+use super::parts::Judge;
+use super::randomness::{self, UnmovedGenerator};
+use super::runner::{Callee, CaseRunner, Played};
 use super::signs::{self, Conduct, Sign};
 use super::stops::{self, StudentCode};
-use super::verdict::{CheckResult, Verdict};
+use super::verdict::{Finding, Verdict};
 use super::wording::Wording;
-use super::{describe, panics};
-use crate::course::{Calls, Hook, Kata};
+use super::{describe, distribution, panics};
+use crate::course::{Calls, Comparison, Hook, Kata};
 use crate::error::Result;
 use crate::result::{Dialogues, Failure};
 use crate::sandbox::Stop;
@@ -23,42 +25,73 @@ struct Mismatch {
     sign: Sign,
 }
 
+impl Judge<'_> {
+    /// Judges a check that calls a function: each case alone, and then what the answers show together.
+    pub(super) fn calls(
+        &self,
+        runner: &mut CaseRunner,
+        calls: &Calls,
+        planned: &[Planned],
+    ) -> Result<Verdict> {
+        let played = runner.play(Callee::of(calls), planned)?;
+        let Judge { kata, seed, wording, .. } = *self;
+        let closeness = Closeness::of(kata, &calls.function.signature, calls.tolerance);
+        let cases = CaseJudge { kata, code: self.code(), seed, calls, wording, closeness };
+        let examiner = &mut runner.stand_ins.examiner;
+        if let Some(finding) = cases.smallest_failure(examiner, planned, &played)? {
+            return Ok(finding.into());
+        }
+        let sample = randomness::sample(calls, planned, &played);
+        let mut verdict = Verdict::PASSED;
+        if let Comparison::Distribution { tally, is_drawn_when_passing } = &calls.comparison {
+            let unmoved = UnmovedGenerator::find(calls, planned, &played);
+            let counts = distribution::count(examiner, tally, planned, played)?;
+            verdict = distribution::judge(kata, calls, planned, counts, *is_drawn_when_passing);
+            unmoved.advise(runner, calls, &mut verdict)?;
+        }
+        match sample.filter(|_| verdict.is_pass()) {
+            Some(sample) => Ok(randomness::judge(runner, calls, &sample)?.unwrap_or(verdict)),
+            None => Ok(verdict),
+        }
+    }
+}
+
 /// Judges the cases of one check.
-pub(super) struct CaseJudge<'a> {
-    pub kata: &'a Kata,
-    pub code: StudentCode<'a>,
-    pub seed: u64,
-    pub calls: &'a Calls,
-    pub wording: Option<&'a Wording>,
-    pub closeness: Closeness,
+struct CaseJudge<'a> {
+    kata: &'a Kata,
+    code: StudentCode<'a>,
+    seed: u64,
+    calls: &'a Calls,
+    wording: Option<&'a Wording>,
+    closeness: Closeness,
 }
 
 impl CaseJudge<'_> {
-    pub fn judge(
+    fn smallest_failure(
         &self,
         examiner: &mut Examiner,
         planned: &[Planned],
         played: &[Played],
-    ) -> Result<CheckResult> {
+    ) -> Result<Option<Finding>> {
         let mut mismatches: Vec<Option<Mismatch>> =
             planned.iter().zip(played).map(|(planned, played)| self.mismatch(planned, played)).collect();
         if let Some(property) = &self.calls.property {
             self.ask_property(examiner, property, planned, played, &mut mismatches)?;
         }
-        let failing: Vec<(usize, Mismatch)> =
+        let mut failing: Vec<(usize, Mismatch)> =
             mismatches.into_iter().enumerate().filter_map(|(case, found)| Some((case, found?))).collect();
         let symptom = signs::symptom_of_cases(failing.iter().map(|(case, found)| (*case, &found.sign)));
-        let described = failing.into_iter().map(|(case, mut found)| {
-            describe::add_case(&mut found.failure, self.kata, self.calls, &planned[case], &played[case]);
-            (case, found.failure)
-        });
-        let Some((case, smallest)) =
-            described.min_by_key(|(case, failure)| describe::size(failure, &planned[*case]))
-        else {
-            return Ok(Verdict::PASSED.into());
-        };
-        let verdict = Verdict::failed(smallest, symptom, played.last().and_then(|last| last.stop.clone()));
-        Ok(CheckResult { verdict, failed_case: Some(case) })
+        for (case, found) in &mut failing {
+            describe::add_case(&mut found.failure, self.kata, self.calls, &planned[*case], &played[*case]);
+        }
+        let size = |(case, found): &(usize, Mismatch)| describe::size(&found.failure, &planned[*case]);
+        let Some((case, smallest)) = failing.into_iter().min_by_key(size) else { return Ok(None) };
+        Ok(Some(Finding {
+            stop: played.last().and_then(|last| last.stop.clone()),
+            case: Some(case),
+            answer: if let Sign::WrongAnswer(answer) = smallest.sign { Some(answer) } else { None },
+            ..Finding::new(smallest.failure, symptom)
+        }))
     }
 
     /// The first thing that the grader itself can see to be wrong with a case.

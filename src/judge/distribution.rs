@@ -3,7 +3,6 @@
 use super::answers::Planned;
 use super::examiner::Examiner;
 use super::runner::Played;
-use super::signs::Sign;
 use super::verdict::{Finding, Verdict};
 use super::{describe, stops};
 use crate::course::{Calls, Hook, Kata, Symptom};
@@ -116,8 +115,7 @@ pub(super) fn judge(
     is_drawn: bool,
 ) -> Verdict {
     let Some(counts) = counts else {
-        let sign = Sign::Stopped { stop: Stop::Garbled, transcript: String::new() };
-        return Verdict::failed(stops::failure(&Stop::Garbled, kata, None), sign.symptom(), None);
+        return Finding::stopped(stops::failure(&Stop::Garbled, kata, None), Stop::Garbled).into();
     };
     let Some(worst) = clearest_outlier(&counts) else {
         let titled = counts.iter().find(|count| is_drawn && !count.tally.title.is_empty());
@@ -128,12 +126,13 @@ pub(super) fn judge(
     let mut failure = failure(worst);
     failure.call = Some(calls.named_call(&planned[worst.case].case.args));
     let case = if is_drawn { None } else { Some(worst.case) };
-    Verdict::Failed(Box::new(Finding {
-        failure,
+    let symptom = Symptom::Counts(counts.iter().map(|count| (count.bar.seen, count.bar.trials)).collect());
+    Verdict::from(Finding {
         chart: chart(&counts, &worst.tally.title, case),
-        symptom: Symptom::Counts(counts.iter().map(|count| (count.bar.seen, count.bar.trials)).collect()),
-        stop: None,
-    }))
+        case: Some(worst.case),
+        answer: worst.tally.example.clone().filter(|_| worst.tally.title.is_empty()),
+        ..Finding::new(failure, symptom)
+    })
 }
 
 /// Of the counts outside their bands: what must never happen, then the earliest case, then what never happened.

@@ -1,64 +1,144 @@
-//! Judges the checks of a package that call no driver.
+//! Judges a package's checks of the instructor's `#[test]` functions, of compiling, and of style.
 
-use super::lints;
-use super::program::ProgramJudge;
+use super::parts::Judge;
 use super::signs::Sign;
-use super::stops::{self, StudentCode};
-use super::verdict::Verdict;
-use super::wording::Wording;
-use crate::build::BuiltPackage;
+use super::stops;
+use super::verdict::{Finding, Verdict};
+use crate::build::{BuiltPackage, BuiltTest, Style};
+use crate::course::Linter;
 use crate::course::package::PROGRAM;
-use crate::course::{Action, Check, Kata};
 use crate::error::{Error, Result};
 use crate::result::Failure;
-use crate::sandbox::{Permissions, Probe, ProbeBinary};
+use crate::sandbox::{Console, Probe, ProbeBinary, Stop};
 use crate::syntax;
+use crate::text::{counted, shortened};
+use crate::wire::{Halt, ToValue};
+use std::hash::{BuildHasher, RandomState};
 
-pub(super) struct PackageJudge<'a> {
-    pub kata: &'a Kata,
-    pub built: &'a BuiltPackage,
-    pub code: StudentCode<'a>,
-    /// The probe of the drivers. That of a test differs from it only in its executable.
-    pub binary: &'a ProbeBinary,
-    pub permissions: &'a Permissions,
-    pub wording: Option<&'a Wording>,
-    pub seed: u64,
-}
+const LONGEST_VALUE: usize = 1000;
+const MOST_WARNINGS_SHOWN: usize = 20;
 
-impl PackageJudge<'_> {
-    /// `test_process` is kept from one of a part's checks to the next.
-    pub fn check(&self, check: &Check, test_process: &mut Option<Probe>) -> Result<Verdict> {
-        let PackageJudge { kata, built, code, permissions, .. } = *self;
-        match &check.action {
-            Action::Test => self.test(&check.id, test_process),
-            Action::Lint(linter) => Ok(lints::verdict(built.linted(linter).ok_or_else(Error::bug)?)),
-            Action::Calls(_) | Action::StudentTests { .. } => Err(Error::bug()),
-            Action::Compiles => Ok(self.compiles()),
-            Action::Program(runs) => match &built.program {
-                Some(program) if self.has_main() => {
-                    ProgramJudge { kata, code, program, permissions, wording: self.wording }.judge(runs)
-                }
-                _ => Ok(self.compiles()),
-            },
-        }
+impl Judge<'_> {
+    pub(super) fn package(&self) -> Result<&BuiltPackage> {
+        self.built.package.as_ref().ok_or_else(Error::bug)
     }
 
-    fn compiles(&self) -> Verdict {
-        let draft = self.code.draft;
+    pub(super) fn compiles(&self) -> Result<Verdict> {
+        let package = self.package()?;
+        let draft = &self.built.draft;
         let own: Vec<_> =
-            draft.rejected.iter().filter(|it| !self.built.kata_files.contains(&it.unit.file)).collect();
+            draft.rejected.iter().filter(|it| !package.kata_files.contains(&it.unit.file)).collect();
         let failure = if !own.is_empty() {
             stops::does_not_compile(draft, own)
-        } else if self.built.program.is_some() && !self.has_main() {
+        } else if package.program.is_some() && !self.has_main() {
             Failure::new(format!("{PROGRAM} has no function `main`."))
         } else {
-            return Verdict::PASSED;
+            return Ok(Verdict::PASSED);
         };
-        Verdict::failed(failure, Sign::DoesNotCompile.symptom(), None)
+        Ok(Finding::new(failure, Sign::DoesNotCompile.symptom()).into())
     }
 
-    fn has_main(&self) -> bool {
-        let text = self.code.draft.working.get(PROGRAM).map_or("", String::as_str);
+    pub(super) fn has_main(&self) -> bool {
+        let text = self.built.draft.working.get(PROGRAM).map_or("", String::as_str);
         syntax::tokens(&syntax::parse(text)).any(|token| token.text() == "main")
+    }
+
+    /// Goes by what clippy or rustfmt said in the build.
+    pub(super) fn lint(&self, linter: &Linter) -> Result<Verdict> {
+        let linted = self.package()?.linted(linter).ok_or_else(Error::bug)?;
+        let mut failure = match (&linted.style, linter) {
+            (Style::Warnings(warnings), _) if warnings.is_empty() => return Ok(Verdict::PASSED),
+            (Style::Warnings(warnings), Linter::Clippy { .. }) => {
+                Failure::new(format!("Clippy has {} about your code.", counted(warnings.len(), "warning")))
+                    .helped("Change the code. An `#[allow(..)]` that you add does not count.")
+            }
+            (Style::Warnings(warnings), Linter::Rustfmt) => {
+                Failure::new(format!("rustfmt would change {}.", counted(warnings.len(), "file")))
+            }
+            _ => Failure::new(linted.why_not_checked().unwrap_or_default()),
+        };
+        if let Style::Warnings(warnings) = &linted.style {
+            failure.remarks = warnings.iter().take(MOST_WARNINGS_SHOWN).cloned().collect();
+        }
+        Ok(Finding::new(failure, Sign::Style.symptom()).into())
+    }
+
+    /// `passed_in` is the process in which the test before this one passed. Starting a process takes longer than most
+    /// tests, so it is used again, as cargo does. But a test fails only in a fresh one, so that none can spoil another.
+    pub(super) fn test(&self, id: &str, passed_in: &mut Option<Probe>) -> Result<Verdict> {
+        let Some(test) = self.package()?.tests.iter().find(|test| test.id == id) else {
+            return Ok(self.missing_test(id).into());
+        };
+        if let Some(probe) = passed_in
+            && probe.program().executable == test.executable
+            && self.run_test(test, probe, &mut Console::default())?.is_none()
+        {
+            return Ok(Verdict::PASSED);
+        }
+        *passed_in = None;
+        let binary = ProbeBinary { executable: test.executable.clone(), ..self.program.clone() };
+        let mut probe = Probe::new(binary, self.seed, self.permissions.clone());
+        let mut console = Console::new(&[], LONGEST_VALUE);
+        if let Some(stop) = self.run_test(test, &mut probe, &mut console)? {
+            return Ok(self.failed_test(stop, &console)?.into());
+        }
+        // A thread may outlive its test.
+        if !self.permissions.threads {
+            *passed_in = Some(probe);
+        }
+        Ok(Verdict::PASSED)
+    }
+
+    /// Why the test did not pass. `None` if it did.
+    fn run_test(&self, test: &BuiltTest, probe: &mut Probe, console: &mut Console) -> Result<Option<Stop>> {
+        // The runtime answers with this number once the test has passed. Code that prints an answer can't know it.
+        let secret = RandomState::new().hash_one(&test.id).to_value();
+        Ok(match probe.call(test.number, vec![secret.clone()], self.seed, console)? {
+            Ok(answer) if answer == secret => None,
+            Ok(_) => Some(Stop::Garbled),
+            Err(stop) => Some(stop),
+        })
+    }
+
+    fn failed_test(&self, stop: Stop, console: &Console) -> Result<Finding> {
+        let mut failure = stops::failure(&stop, self.kata, Some(self.code()));
+        if let Stop::Halted(Halt::Panicked { message, file, .. }) = &stop
+            && self.package()?.kata_files.contains(file)
+            && stops::broken_body(&stop).is_none()
+        {
+            describe_assertion(&mut failure, message);
+        }
+        // What threads print, and how far a slow test got, differs from run to run.
+        if !stop.is_slow() && !self.permissions.threads && console.activity() > 0 {
+            failure.printed = Some(shortened(&console.printed(), LONGEST_VALUE));
+        }
+        Ok(Finding::stopped(failure, stop))
+    }
+
+    /// A test that was taken out whole, as happens to all those that one macro call makes.
+    fn missing_test(&self, id: &str) -> Finding {
+        let draft = &self.built.draft;
+        let items: Vec<_> = draft.rejected.iter().filter(|rejected| !rejected.unit.is_body()).collect();
+        let failure = if items.is_empty() {
+            Failure::new(format!("The test `{id}` was not found.")).helped(
+                "If it is inside a module of the skeleton, keep that module. Otherwise, tell your instructor.",
+            )
+        } else {
+            stops::does_not_compile(draft, items)
+        };
+        Finding::new(failure, Sign::DoesNotCompile.symptom())
+    }
+}
+
+/// Rewords a panic in the test's own code. The two values of an `assert_eq!` each get a line.
+fn describe_assertion(failure: &mut Failure, message: &str) {
+    failure.reason = "The test fails.".to_owned();
+    failure.help.clear();
+    let Some((headline, values)) = message.split_once("\n  left: ") else { return };
+    let Some((left, right)) = values.split_once("\n right: ") else { return };
+    if let Some(remark) = failure.remarks.first_mut() {
+        remark.message = shortened(headline, LONGEST_VALUE);
+        remark.label =
+            format!("left:  {}\nright: {}", shortened(left, LONGEST_VALUE), shortened(right, LONGEST_VALUE));
     }
 }

@@ -1,7 +1,8 @@
-//! Cases that expect a panic: which panics count, and the words for one that is missing.
+//! Panics: those that a case expects, and those that a plain program has written to standard error.
 
 use super::stops;
 use crate::sandbox::Stop;
+use crate::sandbox::platform::source_name;
 use crate::wire::{Case, Halt};
 
 /// The message of a panic that the code means. `None` if the code is unfinished, or does not compile.
@@ -28,4 +29,37 @@ pub(super) fn shown(words: &str) -> String {
         return "a panic".to_owned();
     }
     format!("a panic whose message contains {words:?}")
+}
+
+/// Stands between the thread's name and the place, in the first line that `std` prints for a panic.
+const PANICKED_AT: &str = " panicked at ";
+const BACKTRACE_NOTE: &str = "note: run with `RUST_BACKTRACE";
+
+/// The panics, in their order. Each starts with a line `thread 'NAME' (ID) panicked at FILE:LINE:COLUMN:`.
+pub(super) fn printed(errors: &str) -> Vec<Halt> {
+    errors.split("\nthread '").skip(1).filter_map(parse).collect()
+}
+
+fn parse(text: &str) -> Option<Halt> {
+    let (heading, rest) = text.split_once('\n')?;
+    let (_thread, place) = heading.split_once(PANICKED_AT)?;
+    let (place, _column) = place.strip_suffix(':')?.rsplit_once(':')?;
+    let (file, line) = place.rsplit_once(':')?;
+    let message = rest.split(BACKTRACE_NOTE).next()?.trim_end();
+    Some(Halt::Panicked { message: message.to_owned(), file: source_name(file), line: line.parse().ok()? })
+}
+
+/// The text without the threads' ids, which differ from run to run.
+pub(super) fn without_thread_ids(errors: &str) -> String {
+    let mut text = String::new();
+    for line in errors.split_inclusive('\n') {
+        if let Some((thread, place)) = line.split_once(PANICKED_AT)
+            && let Some((name, _id)) = thread.rsplit_once("' (")
+        {
+            text += &format!("{name}'{PANICKED_AT}{place}");
+        } else {
+            text += line;
+        }
+    }
+    text
 }

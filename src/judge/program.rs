@@ -1,11 +1,11 @@
 //! Judges a check of the kind "program": runs the student's whole program, and compares what it did.
 
-use super::printed_panics;
+use super::panics;
+use super::parts::Judge;
 use super::signs::Sign;
-use super::stops::{self, StudentCode};
-use super::verdict::Verdict;
+use super::stops;
+use super::verdict::{Finding, Verdict};
 use super::wording::Wording;
-use crate::course::Kata;
 use crate::course::package::SOURCE_FOLDER;
 use crate::course::program::{Difference, ProgramRun};
 use crate::error::Result;
@@ -19,14 +19,6 @@ const LONGEST_SHOWN: usize = 1000;
 /// How much more than the expected text a report keeps of a wrong one, in characters.
 const MOST_EXTRA: usize = 2000;
 
-pub(super) struct ProgramJudge<'a> {
-    pub kata: &'a Kata,
-    pub code: StudentCode<'a>,
-    pub program: &'a ProbeBinary,
-    pub permissions: &'a Permissions,
-    pub wording: Option<&'a Wording>,
-}
-
 /// One text that a program made, and what is asked of it.
 struct Text<'a> {
     /// How a sentence about it starts.
@@ -36,35 +28,37 @@ struct Text<'a> {
     pieces: &'a [String],
 }
 
-impl ProgramJudge<'_> {
+impl Judge<'_> {
     /// The check fails at its first run that goes wrong.
-    pub fn judge(&self, runs: &[ProgramRun]) -> Result<Verdict> {
-        for run in runs {
-            let outcome = self.run(run)?;
-            if let Some(stop) = abnormal_end(run, &outcome) {
-                let mut failure = stops::failure(&stop, self.kata, Some(self.code));
-                if stops::broken_body(&stop).is_none() {
-                    add_input(&mut failure, run);
-                }
-                let sign = Sign::Stopped { stop: stop.clone(), transcript: String::new() };
-                return Ok(Verdict::failed(failure, sign.symptom(), Some(stop)));
+    pub(super) fn whole_program(&self, runs: &[ProgramRun]) -> Result<Verdict> {
+        let Some(program) = self.package()?.program.as_ref().filter(|_| self.has_main()) else {
+            return self.compiles();
+        };
+        for (case, run) in runs.iter().enumerate() {
+            let mut outcome = run_once(program, &self.permissions, run)?;
+            if let Some(wording) = self.wording {
+                forgive(wording, run, run.output.as_deref(), &mut outcome.output);
+                forgive(wording, run, run.errors.as_deref(), &mut outcome.errors.text);
             }
-            if let Some(mut failure) = mismatch(run, &outcome) {
-                add_input(&mut failure, run);
-                let sign = Sign::WrongDialogue(failure.summary());
-                return Ok(Verdict::failed(failure, sign.symptom(), None));
+            if let Some(finding) = self.finding_in(run, &outcome) {
+                return Ok(Finding { case: Some(case), ..finding }.into());
             }
         }
         Ok(Verdict::PASSED)
     }
 
-    fn run(&self, run: &ProgramRun) -> Result<ProgramOutcome> {
-        let mut outcome = run_once(self.program, self.permissions, run)?;
-        if let Some(wording) = self.wording {
-            forgive(wording, run, run.output.as_deref(), &mut outcome.output);
-            forgive(wording, run, run.errors.as_deref(), &mut outcome.errors.text);
+    fn finding_in(&self, run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Finding> {
+        if let Some(stop) = abnormal_end(run, outcome) {
+            let mut failure = stops::failure(&stop, self.kata, Some(self.code()));
+            if stops::broken_body(&stop).is_none() {
+                add_input(&mut failure, run);
+            }
+            return Some(Finding::stopped(failure, stop));
         }
-        Ok(outcome)
+        let mut failure = mismatch(run, outcome)?;
+        add_input(&mut failure, run);
+        let sign = Sign::WrongDialogue(failure.summary());
+        Some(Finding::new(failure, sign.symptom()))
     }
 }
 
@@ -81,15 +75,8 @@ pub(crate) fn run_once(
     let wanted_files = run.writes.keys().map(String::as_str).collect();
     let given = ProgramInput { args: &run.args, input: &run.input, wanted_files };
     let mut outcome = program.run_whole(&given, &permissions)?;
-    outcome.errors.text = printed_panics::without_thread_ids(&outcome.errors.text);
+    outcome.errors.text = panics::without_thread_ids(&outcome.errors.text);
     Ok(outcome)
-}
-
-/// Whether this is the run that the failure tells of.
-pub(crate) fn is_shown_by(run: &ProgramRun, failure: &Failure) -> bool {
-    let mut own = Failure::default();
-    add_input(&mut own, run);
-    own.call == failure.call && own.given == failure.given
 }
 
 /// Takes the expected text for the one that was printed, if they differ only in their wording.
@@ -109,7 +96,7 @@ fn expected_exit(run: &ProgramRun) -> i32 {
 
 /// What kept the program from coming to its end, if anything did. A run may expect a panic, by its exit code.
 fn abnormal_end(run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Stop> {
-    let panics = printed_panics::all(&outcome.errors.text);
+    let panics = panics::printed(&outcome.errors.text);
     let first_saying = |words: &str| {
         panics
             .iter()

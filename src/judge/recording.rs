@@ -1,11 +1,12 @@
 //! Makes a kata's cases, and asks the reference what it does in them.
 
 use super::answers::{Answers, Planned};
-use super::runner::{CaseRunner, Played, Target};
+use super::runner::{Callee, CaseRunner, Played};
 use super::stand_ins::KataPrograms;
 use super::{distribution, panics, stops};
 use crate::course::{Calls, Check, Comparison, Kata, Part};
 use crate::error::{Error, Result};
+use crate::sandbox::Probe;
 use crate::syntax::literal;
 use crate::text::digest;
 use crate::wire::Case;
@@ -130,12 +131,12 @@ impl<'a> Recorder<'a> {
             return Err(self.fault(it, "there is no reference solution"));
         };
         let all_helpers: BTreeSet<String> = it.part.helper_names().iter().cloned().collect();
-        let mut runner = CaseRunner::new(self.programs, program, self.seed, it.part, &all_helpers);
-        if it.check.hidden {
-            runner.permit(self.programs.permissions.for_hidden_checks(), self.seed);
-        }
+        let permissions = &self.programs.permissions;
+        let permissions = if it.check.hidden { permissions.for_hidden_checks() } else { permissions.clone() };
+        let probe = Probe::new(program.clone(), self.seed, permissions);
+        let mut runner = CaseRunner::new(self.programs, probe, self.seed, it.part, &all_helpers);
         runner.keeps_all_output = true;
-        let played = runner.play(Target::of(it.calls), planned)?;
+        let played = runner.play(Callee::of(it.calls), planned)?;
         for (planned, played) in planned.iter().zip(&played) {
             if let Some(why) = self.objection_to_reference(it, &planned.case, played) {
                 return Err(self.fault(it, &why));

@@ -106,11 +106,11 @@ fn stop_tag(stop: &Stop) -> String {
         Stop::Halted(Halt::Panicked { message, .. }) => return panic_tag(message),
         Stop::Halted(Halt::Exited { code }) => return format!("exited:{code}"),
         Stop::Halted(Halt::TooManyCalls { function }) => return format!("too-many-calls:{function}"),
-        // These exact words are in the digests that courses have recorded.
-        Stop::BadCall { function, why, .. } if why == crate::judge::stand_ins::REFERENCE_FAILS => {
-            return format!("bad-call:{function}:Even a right one can't answer that.");
+        Stop::BadCall { function, objection, .. } => {
+            // These exact words are in the digests that courses have recorded.
+            let why = objection.as_deref().unwrap_or("Even a right one can't answer that.");
+            return format!("bad-call:{function}:{why}");
         }
-        Stop::BadCall { function, why, .. } => return format!("bad-call:{function}:{why}"),
         Stop::NoStandIn { .. } => "no-stand-in",
         Stop::Halted(Halt::Slept) => "slept",
         Stop::Halted(Halt::WrongType { .. }) => "wrong-type",

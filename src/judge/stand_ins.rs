@@ -7,10 +7,6 @@ use crate::sandbox::{Answerer, Ask, Console, NoStandIns, Permissions, Probe, Pro
 use crate::wire::{Answer, Halt, ToValue, Trial, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Why a call is not valid, when the reference solution gives no answer to it.
-pub(super) const REFERENCE_FAILS: &str =
-    "Even a correct version of that function fails with these arguments.";
-
 /// Larger arguments, in bytes, are not copied for calls that may never be made.
 const LARGEST_REPEATED_ARGS: usize = 1024;
 
@@ -32,8 +28,8 @@ pub(crate) struct StandIns<'a> {
     /// Another process of it, so that answers which nobody needs do not use up the first one's time.
     reference_ahead: Option<Probe>,
     seed: u64,
-    /// The bytes of each call whose arguments have been examined.
-    examined: BTreeSet<Vec<u8>>,
+    /// The bytes of each call whose arguments have been validated.
+    validated: BTreeSet<Vec<u8>>,
     /// What is wrong with those that are not valid.
     objections: BTreeMap<Vec<u8>, String>,
 }
@@ -108,18 +104,18 @@ impl<'a> StandIns<'a> {
             reference: reference(),
             reference_ahead: reference(),
             seed,
-            examined: BTreeSet::new(),
+            validated: BTreeSet::new(),
             objections: BTreeMap::new(),
         }
     }
 
     /// Has the helper's `accepts` look at those of these arguments that it has not yet seen.
-    pub fn examine<'c>(&mut self, helper: &Helper, calls: impl Iterator<Item = &'c [Value]>) -> Result<()> {
+    pub fn validate<'c>(&mut self, helper: &Helper, calls: impl Iterator<Item = &'c [Value]>) -> Result<()> {
         let Some(accepts) = &helper.accepts else { return Ok(()) };
         let mut unseen = BTreeMap::new();
         for args in calls {
             let bytes = call_bytes(helper.function.name(), args);
-            if !self.examined.contains(&bytes) {
+            if !self.validated.contains(&bytes) {
                 unseen.insert(bytes, args);
             }
         }
@@ -133,19 +129,19 @@ impl<'a> StandIns<'a> {
             if let Some(objection) = objection {
                 self.objections.insert(bytes.clone(), objection);
             }
-            self.examined.insert(bytes);
+            self.validated.insert(bytes);
         }
         Ok(())
     }
 
-    /// The stop for a call that has been examined and is not valid.
+    /// The stop for a call that has been validated and is not valid.
     pub fn objection(&self, function: &str, args: &[Value]) -> Option<Stop> {
         // Nearly all code has none, and so is spared making the bytes of each call.
         if self.objections.is_empty() {
             return None;
         }
-        let why = self.objections.get(&call_bytes(function, args))?.clone();
-        Some(Stop::BadCall { function: function.to_owned(), args: args.to_vec(), why })
+        let objection = self.objections.get(&call_bytes(function, args))?.clone();
+        Some(Stop::BadCall { function: function.to_owned(), args: args.to_vec(), objection: Some(objection) })
     }
 
     pub fn for_case<'s>(&'s mut self, chosen: &'s [StandIn]) -> CaseStandIns<'s, 'a> {
@@ -159,7 +155,7 @@ impl<'a> StandIns<'a> {
         };
         let mut hook = None;
         if !ask.nested {
-            self.examine(helper, std::iter::once(&ask.args[..]))?;
+            self.validate(helper, std::iter::once(&ask.args[..]))?;
             if let Some(stop) = self.objection(helper.function.name(), &ask.args) {
                 return Ok(Err(stop));
             }
@@ -192,10 +188,7 @@ impl<'a> StandIns<'a> {
             Err(Stop::Halted(Halt::Panicked { message, .. })) if self.passes_on_panics => {
                 Err(Stop::Halted(Halt::Panicked { message, file: String::new(), line: 0 }))
             }
-            Err(_) => {
-                let why = REFERENCE_FAILS.to_owned();
-                Err(Stop::BadCall { function, args: ask.args, why })
-            }
+            Err(_) => Err(Stop::BadCall { function, args: ask.args, objection: None }),
         })
     }
 }

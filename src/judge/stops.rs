@@ -1,6 +1,5 @@
 //! Words for each way in which code gives no answer. None holds a count that could differ between runs.
 
-use crate::build::Built;
 use crate::course::Kata;
 use crate::explain::error_help;
 use crate::read::Submission;
@@ -23,12 +22,9 @@ pub(crate) struct StudentCode<'a> {
     pub draft: &'a Draft,
 }
 
-impl<'a> StudentCode<'a> {
-    /// A package's failures may point into the kata's tests too.
-    pub fn of(submission: &'a Submission, built: &'a Built) -> StudentCode<'a> {
-        let submission = built.package.as_ref().map_or(submission, |package| &package.submission);
-        StudentCode { submission, draft: &built.draft }
-    }
+/// Why the arguments of a call are not valid.
+pub(super) fn why_invalid(objection: &Option<String>) -> &str {
+    objection.as_deref().unwrap_or("Even a correct version of that function fails with these arguments.")
 }
 
 /// Which of the draft's rejected bodies the call reached, if that is why it stopped.
@@ -120,9 +116,9 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
         Stop::NoStandIn { function } => Failure::new(format!("Your code calls `{function}`, so that function must pass first.")).helped(
             "This copy of the course has no solutions to use in its place. Your instructor can grade this part even if that function fails.",
         ),
-        Stop::BadCall { function, args, why } => Failure {
+        Stop::BadCall { function, args, objection } => Failure {
             got: kata.function(function).map(|function| shortened(&kata.names.call(function, args), LONGEST_MESSAGE)),
-            ..Failure::new(format!("Your code calls `{function}` with arguments that are not valid. {why}"))
+            ..Failure::new(format!("Your code calls `{function}` with arguments that are not valid. {}", why_invalid(objection)))
         },
     }
 }

@@ -1,10 +1,11 @@
 //! Judges a student's own tests: they must pass on a right function, and earn points by failing on wrong ones.
 
 use super::answers::Planned;
-use super::runner::{CaseRunner, Target};
+use super::parts::Judge;
+use super::runner::{Callee, CaseRunner};
 use super::signs::Sign;
-use super::stops::{self, StudentCode};
-use super::verdict::Verdict;
+use super::stops;
+use super::verdict::{Finding, Verdict};
 use crate::build::TestFunction;
 use crate::course::{Function, Hook, Kata, StandIn};
 use crate::error::{Error, Result};
@@ -48,9 +49,6 @@ enum OnRightCode {
 
 /// Judges the checks of a part that is made of the student's tests.
 pub(super) struct TestJudge<'a> {
-    kata: &'a Kata,
-    code: StudentCode<'a>,
-    seed: u64,
     tests: &'a [TestFunction],
     on_right_code: OnRightCode,
     /// One for each test that tries an input outside those stated. From that call on, it does not count.
@@ -64,8 +62,8 @@ struct FailedTest<'a> {
 }
 
 impl<'a> TestJudge<'a> {
-    pub fn new(kata: &'a Kata, code: StudentCode<'a>, seed: u64, tests: &'a [TestFunction]) -> TestJudge<'a> {
-        TestJudge { kata, code, seed, tests, on_right_code: OnRightCode::NotRun, notes: Vec::new() }
+    pub fn new(tests: &'a [TestFunction]) -> TestJudge<'a> {
+        TestJudge { tests, on_right_code: OnRightCode::NotRun, notes: Vec::new() }
     }
 
     pub fn reason_to_skip(&self) -> Option<String> {
@@ -74,17 +72,23 @@ impl<'a> TestJudge<'a> {
     }
 
     /// Passes if some test fails on each of the wrong functions.
-    pub fn check(&mut self, runner: &mut CaseRunner, of: &Function, wrong: &[Hook]) -> Result<Verdict> {
+    pub fn check(
+        &mut self,
+        judge: &Judge,
+        runner: &mut CaseRunner,
+        of: &Function,
+        wrong: &[Hook],
+    ) -> Result<Verdict> {
         if matches!(self.on_right_code, OnRightCode::NotRun) {
-            if let Some(failed) = self.run(runner, &[])? {
+            if let Some(failed) = self.run(judge, runner, &[])? {
                 self.on_right_code = OnRightCode::Fail { function: of.name().to_owned() };
-                return Ok(self.fails_on_right_code(failed, of));
+                return Ok(fails_on_right_code(judge, failed, of).into());
             }
             self.on_right_code = OnRightCode::Pass;
         }
         let mut uncaught = Vec::new();
         for hook in wrong {
-            if self.run(runner, &[StandIn { helper: of.clone(), hook: hook.clone() }])?.is_none() {
+            if self.run(judge, runner, &[StandIn { helper: of.clone(), hook: hook.clone() }])?.is_none() {
                 uncaught.push(hook);
             }
         }
@@ -93,20 +97,25 @@ impl<'a> TestJudge<'a> {
             format!("All your tests pass with a `{}` that has a bug. {}", of.name(), example.signature.doc);
         let failure = Failure::new(reason.trim_end()).helped("Add a test that finds this bug.");
         let sign = Sign::Uncaught(uncaught.iter().map(|hook| hook.name().to_owned()).collect());
-        Ok(Verdict::failed(failure, sign.symptom(), None))
+        Ok(Finding::new(failure, sign.symptom()).into())
     }
 
-    fn run(&mut self, runner: &mut CaseRunner, stand_ins: &[StandIn]) -> Result<Option<FailedTest<'a>>> {
+    fn run(
+        &mut self,
+        judge: &Judge,
+        runner: &mut CaseRunner,
+        stand_ins: &[StandIn],
+    ) -> Result<Option<FailedTest<'a>>> {
         // A new process, or a test could pass the first time and fail ever after.
         runner.restart()?;
         for test in self.tests {
-            let number = runner.program().number_of(&test.path).ok_or_else(Error::bug)?;
-            let target = Target { number, may_exit: false, stand_ins, is_examined: false };
-            let plan = Planned { case: Case::new(()), seed: self.seed, transcript: None };
-            match runner.play(target, &[plan])?.pop().and_then(|played| played.stop) {
-                Some(Stop::BadCall { function, args, why }) if stand_ins.is_empty() => {
+            let number = runner.probe.program().number_of(&test.path).ok_or_else(Error::bug)?;
+            let callee = Callee { number, may_exit: false, stand_ins, has_property: false };
+            let plan = Planned { case: Case::new(()), seed: judge.seed, transcript: None };
+            match runner.play_one(callee, &plan)?.stop {
+                Some(Stop::BadCall { function, args, objection }) if stand_ins.is_empty() => {
                     let args = crate::text::joined(args.iter().map(syntax::literal::shown), ", ");
-                    let name = short_name(test);
+                    let (name, why) = (short_name(test), stops::why_invalid(&objection));
                     self.notes.push(format!(
                         "Your test `{name}` calls `{function}({args})`, which is not valid, so the rest of that test does not count. {why}"
                     ));
@@ -117,15 +126,14 @@ impl<'a> TestJudge<'a> {
         }
         Ok(None)
     }
+}
 
-    fn fails_on_right_code(&self, FailedTest { test, stop }: FailedTest, of: &Function) -> Verdict {
-        let mut failure = stops::failure(&stop, self.kata, Some(self.code));
-        if !matches!(stop, Stop::NoStandIn { .. }) {
-            let name = short_name(test);
-            failure.reason =
-                format!("Your test `{name}` fails with a correct `{}`. {}", of.name(), failure.reason);
-        }
-        let sign = Sign::Stopped { stop: stop.clone(), transcript: String::new() };
-        Verdict::failed(failure, sign.symptom(), Some(stop))
+fn fails_on_right_code(judge: &Judge, FailedTest { test, stop }: FailedTest, of: &Function) -> Finding {
+    let mut failure = stops::failure(&stop, judge.kata, Some(judge.code()));
+    if !matches!(stop, Stop::NoStandIn { .. }) {
+        let name = short_name(test);
+        failure.reason =
+            format!("Your test `{name}` fails with a correct `{}`. {}", of.name(), failure.reason);
     }
+    Finding::stopped(failure, stop)
 }

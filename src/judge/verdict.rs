@@ -1,61 +1,57 @@
 //! What judging finds out about a check, and about a part.
 
+use super::signs::Sign;
 use super::stops;
-use crate::course::Symptom;
-use crate::result::{Chart, Failure};
+use crate::course::{Check, Part, Symptom};
+use crate::result::{Chart, Failure, Remark};
 use crate::sandbox::Stop;
-use crate::wire::Halt;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::wire::{Halt, Value};
+use std::collections::BTreeSet;
 
 /// The outcome of one check.
-#[derive(Clone)]
-pub enum Verdict {
+pub(crate) enum Verdict {
     Passed { picture: Option<Chart> },
     Failed(Box<Finding>),
     Skipped { why: String },
 }
 
 /// How a check failed.
-#[derive(Clone)]
-pub struct Finding {
+pub(crate) struct Finding {
     pub failure: Failure,
-    pub chart: Option<Chart>,
     pub symptom: Symptom,
+    pub chart: Option<Chart>,
     /// Why the check's last call gave no answer, if it gave none.
     pub stop: Option<Stop>,
+    /// The number of the case, or of the program's run, that the failure shows.
+    pub case: Option<usize>,
+    /// The answer that it shows. A repeated case has many.
+    pub answer: Option<Value>,
+    /// The compiler's warnings about the code that failed.
+    pub warnings: Vec<Remark>,
 }
 
-/// How a part behaves, whatever the rules say of it.
-#[derive(Clone)]
-pub struct Behaviour {
-    /// One for each of the part's checks.
-    pub verdicts: Vec<Verdict>,
+/// A part whose checks were run, whatever the rules say of it.
+pub(crate) struct Judged<'a> {
+    pub part: &'a Part,
+    /// The student's own helpers that it was run with. The others had stand-ins.
+    pub passing_helpers: BTreeSet<String>,
+    /// In the order of the kata.
+    pub verdicts: Vec<(&'a Check, Verdict)>,
     /// It passed, and printed nothing unasked, so its callers can be judged with it.
     pub can_stand_in: bool,
-}
-
-/// A part's behaviour, and what else came to light while it ran.
-pub(crate) struct Judged {
-    pub behaviour: Behaviour,
     pub notes: Vec<String>,
-    /// The replaced bodies that it reached, by their positions among the draft's rejected code.
+    /// The replaced bodies that it reached, by their numbers among the draft's rejected code.
     pub broken_bodies: BTreeSet<usize>,
-    /// The number of the planned case that a failure shows, by the id of its check.
-    pub failed_cases: BTreeMap<String, usize>,
 }
 
 impl Verdict {
     pub(super) const PASSED: Verdict = Verdict::Passed { picture: None };
 
-    pub(super) fn failed(failure: Failure, symptom: Symptom, stop: Option<Stop>) -> Verdict {
-        Verdict::Failed(Box::new(Finding { failure, chart: None, symptom, stop }))
-    }
-
-    pub(crate) fn is_pass(&self) -> bool {
+    pub fn is_pass(&self) -> bool {
         matches!(self, Verdict::Passed { .. })
     }
 
-    pub(crate) fn finding(&self) -> Option<&Finding> {
+    pub fn finding(&self) -> Option<&Finding> {
         match self {
             Verdict::Failed(finding) => Some(finding),
             _ => None,
@@ -63,35 +59,44 @@ impl Verdict {
     }
 }
 
+impl From<Finding> for Verdict {
+    fn from(finding: Finding) -> Verdict {
+        Verdict::Failed(Box::new(finding))
+    }
+}
+
 impl Finding {
-    pub(crate) fn reached_todo(&self) -> bool {
+    pub(super) fn new(failure: Failure, symptom: Symptom) -> Finding {
+        Finding { failure, symptom, chart: None, stop: None, case: None, answer: None, warnings: Vec::new() }
+    }
+
+    /// For code that gave no answer.
+    pub(super) fn stopped(failure: Failure, stop: Stop) -> Finding {
+        let sign = Sign::Stopped { stop: stop.clone(), transcript: String::new() };
+        Finding { stop: Some(stop), ..Finding::new(failure, sign.symptom()) }
+    }
+
+    /// Whether the code had to be stopped by the clock.
+    pub fn is_slow(&self) -> bool {
+        self.stop.as_ref().is_some_and(Stop::is_slow)
+    }
+
+    pub fn reached_todo(&self) -> bool {
         matches!(&self.stop, Some(Stop::Halted(Halt::Panicked { message, .. })) if stops::is_todo(message))
     }
 
-    pub(crate) fn reached_broken_body(&self) -> bool {
+    pub fn reached_broken_body(&self) -> bool {
         self.stop.as_ref().and_then(stops::broken_body).is_some()
     }
 }
 
-impl Behaviour {
-    /// One for each check: `None` where it did not fail.
-    pub fn findings(&self) -> impl Iterator<Item = Option<&Finding>> {
-        self.verdicts.iter().map(Verdict::finding)
+impl<'a> Judged<'a> {
+    /// The checks that fail.
+    pub fn findings(&self) -> impl Iterator<Item = (&'a Check, &Finding)> + Clone {
+        self.verdicts.iter().filter_map(|(check, verdict)| Some((*check, verdict.finding()?)))
     }
 
     pub fn passes(&self) -> bool {
-        self.verdicts.iter().all(Verdict::is_pass)
-    }
-}
-
-/// The verdict of a check, and the number of the planned case that its failure shows.
-pub(super) struct CheckResult {
-    pub verdict: Verdict,
-    pub failed_case: Option<usize>,
-}
-
-impl From<Verdict> for CheckResult {
-    fn from(verdict: Verdict) -> CheckResult {
-        CheckResult { verdict, failed_case: None }
+        self.verdicts.iter().all(|(_, verdict)| verdict.is_pass())
     }
 }

@@ -1,9 +1,12 @@
 //! Whether output is right but for letter case, spacing, punctuation or a typo.
 
+use super::answers::Answers;
 use super::verdict::Finding;
+use crate::course::{Action, Part};
 use crate::sandbox::Stop;
 use crate::wire::Halt;
 use similar::{Algorithm, DiffTag};
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 /// In a shorter word, one wrong letter is no typo: `A` is not `B`.
@@ -13,15 +16,22 @@ const LONGEST_ANSWER: usize = 2000;
 const SYMBOLS: &str = "«»<>+*/\\|#^~&@_";
 
 /// Forgives small differences in one part's output, and remembers the first.
+#[derive(Default)]
 pub(crate) struct Wording {
     /// Every line that the part is expected to print, in any case.
-    known_lines: Vec<String>,
+    known_lines: BTreeSet<String>,
     first_difference: OnceLock<String>,
 }
 
 impl Wording {
-    pub(super) fn with_lines(known_lines: Vec<String>) -> Wording {
-        Wording { known_lines, first_difference: OnceLock::new() }
+    /// `None` if no check of the part compares what it prints.
+    pub fn of(part: &Part, answers: &Answers) -> Option<Wording> {
+        let cases = part.calls().flat_map(|(check, _)| answers.cases(part, check).unwrap_or_default());
+        let transcripts = cases.filter_map(|planned| planned.transcript.as_ref());
+        let known_lines: BTreeSet<String> =
+            transcripts.flat_map(|it| it.lines()).map(str::to_owned).collect();
+        let runs_program = part.checks.iter().any(|check| matches!(check.action, Action::Program(_)));
+        (runs_program || !known_lines.is_empty()).then(|| Wording { known_lines, ..Wording::default() })
     }
 
     /// The first line that was forgiven, as it was printed. For a line that is missing, the one after it.
@@ -223,7 +233,7 @@ mod tests {
 
     #[test]
     fn a_corrected_line_keeps_its_numbers() {
-        let wording = Wording::with_lines(vec!["Prize: $500".to_owned()]);
+        let wording = Wording { known_lines: ["Prize: $500".to_owned()].into(), ..Wording::default() };
         assert_eq!(wording.corrected("prize 50\nOther 1\n", ""), "Prize: $50\nOther 1\n");
     }
 }

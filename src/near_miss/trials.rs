@@ -1,72 +1,118 @@
 //! Builds variants of a student's functions, and tries them on the checks that the code has failed.
+//!
+//! A build that meets one of the compiler's limits is halved until it does not, so one bad variant costs no other.
+//! The halves are the same on every machine. With cores to spare, the first two are built side by side from the start.
 
 use crate::build::{self, Built, Variant, Variants};
-use crate::course::Part;
-use crate::error::Result;
-use crate::judge::examination::Examination;
-use crate::judge::{Judge, Judged, Retry, StudentCode, Verdict};
+use crate::course::Check;
+use crate::error::{Error, Result};
+use crate::judge::{Finding, Judge, Judged, Verdict, threads};
 use crate::read::Submission;
 use crate::sandbox::{ChosenVariant, Permissions};
 use crate::syntax::Body;
 use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 /// How many passes of loops one call may make: in the first, small case, and in every other.
 const MOST_STEPS_AT_FIRST: usize = 15_000;
 const MOST_STEPS: usize = 300_000;
+/// Fewer variants than this are not worth a second core.
+const FEWEST_FOR_TWO_BUILDS: usize = 13;
+/// That is enough to single out one bad variant among 256.
+const MOST_BUILDS_FOR_A_HALF: usize = 17;
 
-/// A part that has been run, with all that is needed to run it again.
-pub(super) struct RanPart<'a> {
-    pub plan: &'a Part,
-    pub judged: &'a Judged,
-    /// The helpers that stood in for themselves.
-    pub sound: BTreeSet<String>,
-}
-
-impl<'a> RanPart<'a> {
-    pub fn of(plan: &'a Part, all: &'a BTreeMap<&str, Judged>) -> Option<RanPart<'a>> {
-        let is_sound =
-            |id: &&String| all.get(id.as_str()).is_some_and(|helper| helper.behaviour.can_stand_in);
-        let sound = plan.helper_names().iter().filter(is_sound).cloned().collect();
-        Some(RanPart { plan, judged: all.get(plan.id.as_str())?, sound })
-    }
-
-    pub fn id(&self) -> &'a str {
-        &self.plan.id
-    }
-
-    /// The case that each failed check shows.
-    pub fn failed_cases(&self) -> impl Iterator<Item = Retry<'a>> + use<'a> {
-        let judged = self.judged;
-        let checks = self.plan.checks.iter().zip(judged.behaviour.findings());
-        checks.filter(|(_, finding)| finding.is_some()).map(move |(plan, _)| Retry::failed_case(plan, judged))
-    }
-}
-
-/// One build that has variants.
+/// The builds of some variants, which are known by their numbers in that list.
 pub(super) struct Trials<'a> {
-    examination: Examination<'a>,
-    built: Built,
-    /// The numbers of the variants that compile.
-    pub kept: Vec<usize>,
+    judge: &'a Judge<'a>,
+    builds: Builds,
     last_one_hung: Cell<bool>,
 }
 
-impl<'a> Trials<'a> {
-    /// `counted` are the functions whose loops are limited. Each `worker` builds in a folder of its own.
-    pub fn build<'b>(
-        examination: Examination<'a>,
-        worker: usize,
-        variants: &'b [Variant<'b>],
-        counted: impl IntoIterator<Item = &'b Body>,
-    ) -> Result<Trials<'a>> {
-        let Examination { key, submission, built, .. } = examination;
-        // The home names the folder that the compiler keeps its work in, and the first build is still in that one.
-        let home = submission.home.as_ref().map(|home| home.join(format!("variants-{worker}")));
+#[derive(Default)]
+struct Builds {
+    all: Vec<Build>,
+    is_cut_short: bool,
+}
+
+struct Build {
+    built: Built,
+    /// The number of its first variant.
+    first: usize,
+    /// The numbers of its variants that compile.
+    kept: Vec<usize>,
+    has_met_a_limit: bool,
+}
+
+/// What is to be built.
+struct Order<'a> {
+    judge: &'a Judge<'a>,
+    variants: &'a [Variant<'a>],
+    /// The functions whose loops are limited.
+    counted: &'a [&'a Body],
+}
+
+impl Order<'_> {
+    fn build_all(&self) -> Result<Builds> {
+        let count = self.variants.len();
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        if self.judge.workers.min(cores) < 2 || count < FEWEST_FOR_TWO_BUILDS {
+            let whole = self.build(0..count, Some("variants-0"))?;
+            if !whole.has_met_a_limit || count == 1 {
+                return Ok(Builds { all: vec![whole], is_cut_short: false });
+            }
+        }
+        let (mut builds, second) = threads::both(
+            || self.build_half(0..count / 2, "variants-0"),
+            || self.build_half(count / 2..count, "variants-1"),
+        )?;
+        builds.all.extend(second.all);
+        builds.is_cut_short |= second.is_cut_short;
+        Ok(builds)
+    }
+
+    fn build_half(&self, half: Range<usize>, folder: &str) -> Result<Builds> {
+        let mut all = Vec::new();
+        let mut waiting = vec![half];
+        while all.len() < MOST_BUILDS_FOR_A_HALF
+            && let Some(numbers) = waiting.pop()
+        {
+            let build = self.build(numbers.clone(), all.is_empty().then_some(folder))?;
+            if build.has_met_a_limit && numbers.len() > 1 {
+                let middle = numbers.start.midpoint(numbers.end);
+                waiting.extend([middle..numbers.end, numbers.start..middle]);
+            }
+            all.push(build);
+        }
+        Ok(Builds { all, is_cut_short: !waiting.is_empty() })
+    }
+
+    /// With a `folder`, the compiler keeps its work there for the student's next check.
+    fn build(&self, numbers: Range<usize>, folder: Option<&str>) -> Result<Build> {
+        let Judge { key, kata, submission, built, .. } = *self.judge;
+        let home = submission.home.as_ref().zip(folder).map(|(home, folder)| home.join(folder));
         let submission = &Submission { home, ..submission.clone() };
-        let variants = Variants::new(variants, counted);
-        let built = build::build_variants(key.builder, key.kata, submission, built, &variants)?;
-        Ok(Trials { examination, built, kept: variants.kept(), last_one_hung: Cell::new(false) })
+        let first = numbers.start;
+        let variants = Variants::new(&self.variants[numbers], self.counted.iter().copied());
+        let built = build::build_variants(key.builder, kata, submission, built, &variants)?;
+        let kept = variants.kept().iter().map(|number| first + number).collect();
+        Ok(Build { built, first, kept, has_met_a_limit: variants.has_met_a_limit() })
+    }
+}
+
+impl<'a> Trials<'a> {
+    /// `counted` are the functions whose loops are limited.
+    pub fn build(judge: &'a Judge<'a>, variants: &[Variant], counted: &[&Body]) -> Result<Trials<'a>> {
+        let builds = Order { judge, variants, counted }.build_all()?;
+        Ok(Trials { judge, builds, last_one_hung: Cell::new(false) })
+    }
+
+    /// Whether so many builds met a limit that some variants were never built.
+    pub fn is_cut_short(&self) -> bool {
+        self.builds.is_cut_short
+    }
+
+    pub fn compiles(&self, variant: usize) -> bool {
+        self.builds.all.iter().any(|build| build.kept.contains(&variant))
     }
 
     /// Whether the last run had to be stopped by the clock.
@@ -74,38 +120,62 @@ impl<'a> Trials<'a> {
         self.last_one_hung.get()
     }
 
-    /// The verdict of a variant on one small case.
-    pub fn try_case(&self, variant: usize, part: &RanPart, case: Retry) -> Result<Verdict> {
-        self.verdict(ChosenVariant { number: variant, most_steps: MOST_STEPS_AT_FIRST }, part, case)
+    /// The verdict on the one case that a failure shows. With no `variant`, the code runs as it is.
+    pub fn try_case(
+        &self,
+        variant: Option<usize>,
+        judged: &Judged,
+        (check, finding): (&Check, &Finding),
+    ) -> Result<Verdict> {
+        self.verdict(variant, MOST_STEPS_AT_FIRST, |judge| judge.rerun(judged, check, finding.case))
     }
 
-    pub fn try_check(&self, variant: usize, part: &RanPart, check: Retry) -> Result<Verdict> {
-        self.verdict(ChosenVariant { number: variant, most_steps: MOST_STEPS }, part, check)
+    pub fn try_check(&self, variant: usize, judged: &Judged, check: &Check) -> Result<Verdict> {
+        self.verdict(Some(variant), MOST_STEPS, |judge| judge.rerun(judged, check, None))
+    }
+
+    /// Tries the failed case that makes the fewest calls, which rules most variants out.
+    pub fn passes_cheapest_case(&self, variant: usize, judged: &Judged) -> Result<bool> {
+        let calls = |(check, finding): &(&Check, &Finding)| {
+            let cases = self.judge.answers.cases(judged.part, check).ok()?;
+            Some(cases[finding.case?].case.times)
+        };
+        match judged.findings().min_by_key(|failed| calls(failed).unwrap_or(1)) {
+            Some(failed) => Ok(self.try_case(Some(variant), judged, failed)?.is_pass()),
+            None => Ok(false),
+        }
     }
 
     /// Whether a variant passes every check of the part.
-    pub fn passes(&self, variant: usize, part: &RanPart) -> Result<bool> {
-        if !self.kept.contains(&variant) {
-            return Ok(false);
-        }
-        for check in Retry::all(part.plan, part.judged) {
-            if !self.try_check(variant, part, check)?.is_pass() {
+    pub fn passes(&self, variant: usize, judged: &Judged) -> Result<bool> {
+        for check in checks_to_pass(judged) {
+            if !self.try_check(variant, judged, check)?.is_pass() {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    fn verdict(&self, variant: ChosenVariant, part: &RanPart, retry: Retry) -> Result<Verdict> {
-        let verdict = self.examination.with_judge(|judge| {
-            let permissions = &Permissions { variant: Some(variant), ..judge.permissions.clone() };
-            let built = &self.built;
-            let code = StudentCode::of(self.examination.submission, built);
-            let judge = Judge { code, program: &built.program, built: Some(built), permissions, ..judge };
-            judge.retry(part.plan, &part.sound, retry)
-        })?;
-        let stop = verdict.finding().and_then(|finding| finding.stop.as_ref());
-        self.last_one_hung.set(stop.is_some_and(|stop| stop.is_slow()));
+    fn verdict(
+        &self,
+        variant: Option<usize>,
+        most_steps: usize,
+        run: impl FnOnce(&Judge) -> Result<Verdict>,
+    ) -> Result<Verdict> {
+        let has_it = |build: &&Build| variant.is_none_or(|number| build.kept.contains(&number));
+        let build = self.builds.all.iter().find(has_it).ok_or_else(Error::bug)?;
+        let number = variant.map_or(usize::MAX, |number| number - build.first);
+        let variant = Some(ChosenVariant { number, most_steps });
+        let permissions = Permissions { variant, ..self.judge.permissions.clone() };
+        let verdict = run(&self.judge.with_build(&build.built, permissions))?;
+        self.last_one_hung.set(verdict.finding().is_some_and(Finding::is_slow));
         Ok(verdict)
     }
+}
+
+/// The checks of a part that run its code, with those that failed first.
+pub(super) fn checks_to_pass<'a>(judged: &Judged<'a>) -> Vec<&'a Check> {
+    let mut checks: Vec<_> = judged.verdicts.iter().filter(|(check, _)| check.linter().is_none()).collect();
+    checks.sort_by_key(|(_, verdict)| verdict.finding().is_none());
+    checks.into_iter().map(|(check, _)| *check).collect()
 }

@@ -1,19 +1,18 @@
-//! Takes one submission through the stages.
+//! Takes a submission that has been read through the other stages, in their order.
 
-use super::{old_mistakes, toolchain_sample};
+use super::{failures, toolchain_sample};
 use crate::build::{self, Built};
 use crate::compiler::Builder;
-use crate::course::{Kata, KnownMistake, Part, Subject};
+use crate::course::{Kata, RuleKind, Subject};
 use crate::error::Result;
-use crate::judge::examination::Examination;
 use crate::judge::key::Key;
-use crate::judge::options::Options;
-use crate::judge::{Symptoms, threads};
-use crate::near_miss::distance;
+use crate::judge::{Judge, Judgement, Options, PartRun, threads};
+use crate::near_miss;
 use crate::read::Submission;
 use crate::repair::repairs;
 use crate::result::Grade;
-use crate::rules::lints;
+use crate::rules::{Inspector, lints};
+use crate::score::{self, Evidence, NearMisses, PartEvidence, Symptoms};
 use std::collections::BTreeMap;
 
 /// Grades submissions of one kata. Keep it for a whole class, and share it between threads.
@@ -21,8 +20,11 @@ pub struct Grader<'a> {
     pub(crate) key: Key<'a>,
 }
 
-/// A grade, and how each part fails at the default seed.
-type Examined = (Grade, BTreeMap<String, Symptoms>);
+/// A grade, and how each part fails, by the part's id.
+pub(crate) struct Graded {
+    pub grade: Grade,
+    pub symptoms: BTreeMap<String, Symptoms>,
+}
 
 impl<'a> Grader<'a> {
     /// Nothing is built until the first submission is graded.
@@ -32,61 +34,89 @@ impl<'a> Grader<'a> {
 
     /// Wrong code gives a low grade. An error means that there is no grade.
     pub fn grade(&self, submission: &Submission, options: &Options) -> Result<Grade> {
-        self.grade_in_steps(submission, options, &|_| ())
+        Ok(self.run(submission, options, None)?.grade)
     }
 
-    /// `before_search` is given the grade by the checks alone, if a search for near misses follows.
-    pub(crate) fn grade_in_steps(
+    /// Every score comes from here. The search for near misses takes a while, so `preview` is shown the failures first.
+    pub(crate) fn run(
         &self,
         submission: &Submission,
         options: &Options,
-        before_search: &dyn Fn(&Grade),
-    ) -> Result<Grade> {
+        preview: Option<&dyn Fn(Grade)>,
+    ) -> Result<Graded> {
         let built = self.build(submission, options)?;
-        let examination = Examination { key: &self.key, submission, built: &built, options };
-        let mut examined = examination.run(|part| self.known_mistakes(part))?;
-        examination.add_prints(&mut examined)?;
-        distance::grade(examination, examined, before_search)
+        let judge = Judge::new(&self.key, submission, &built, options)?;
+        let mut evidence = checks_and_rules(&judge, options)?;
+        self.recognise_mistakes(&judge, &mut evidence)?;
+        failures::explain(&judge, &mut evidence)?;
+        if let Some(preview) = preview
+            && near_miss::has_work(&judge, &evidence)
+        {
+            preview(score::grade(&judge, &evidence, &NearMisses::default()));
+        }
+        let near_misses = near_miss::search(&judge, &evidence)?;
+        Ok(Graded { grade: score::grade(&judge, &evidence, &near_misses), symptoms: symptoms(&evidence) })
     }
 
-    /// The first half of [`grade`](Self::grade). The answer key is prepared while the compiler runs.
-    pub(crate) fn build(&self, submission: &Submission, options: &Options) -> Result<Built> {
-        toolchain_sample::require_working_toolchain(self.key.builder)?;
-        let kata = self.key.kata;
-        let with_tests =
-            kata.select(&options.only)?.iter().any(|part| matches!(part.subject, Subject::Tests { .. }));
-        std::thread::scope(|scope| {
-            let preparing = threads::spawn(scope, || self.key.prepare(options.seed, options.workers))?;
-            let draft = repairs::repair(kata, submission);
-            let built = build::build(self.key.builder, kata, submission, draft, with_tests);
-            preparing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            let mut built = built?;
-            lints::add_lints(self.key.builder, kata, submission, &mut built)?;
-            Ok(built)
-        })
+    /// For those who ask only what passes. A part that fails may lack the points that [`run`](Self::run) gives it.
+    pub(crate) fn run_checks(&self, submission: &Submission, options: &Options) -> Result<Graded> {
+        let built = self.build(submission, options)?;
+        by_checks_alone(&Judge::new(&self.key, submission, &built, options)?, options)
     }
 
-    /// The second half, by the checks alone: it looks for no near miss. One build can be examined with many seeds.
-    pub(crate) fn examine(
+    /// The same for one build, which can be judged with many seeds. It also names the known mistakes.
+    pub(crate) fn judge_build(
         &self,
         submission: &Submission,
         built: &Built,
         options: &Options,
-    ) -> Result<Examined> {
-        let examination = Examination { key: &self.key, submission, built, options };
-        let examined = examination.run(|part| self.known_mistakes(part))?;
-        Ok((examined.grade, examined.symptoms))
+    ) -> Result<Grade> {
+        let judge = Judge::new(&self.key, submission, built, options)?;
+        let mut evidence = checks_and_rules(&judge, options)?;
+        self.recognise_mistakes(&judge, &mut evidence)?;
+        Ok(score::grade(&judge, &evidence, &NearMisses::default()))
     }
 
-    /// The part's known mistakes, with symptoms that can be compared with a student's.
-    pub(crate) fn known_mistakes(&self, part: &Part) -> Result<Vec<KnownMistake>> {
-        old_mistakes::known_mistakes(&self.key, &part.id, |sources| {
-            let submission = &Submission::of(sources);
-            let options = &Options { only: vec![part.id.clone()], workers: 1, ..Options::default() };
-            let built = &self.build(submission, options)?;
-            let examination = Examination { key: &self.key, submission, built, options };
-            let mut examined = examination.run(|_| Ok(Vec::new()))?;
-            Ok(examined.symptoms.remove(&part.id).unwrap_or_default())
-        })
+    /// Repairs the code and compiles it. The answer key is prepared while the compiler runs.
+    pub(crate) fn build(&self, submission: &Submission, options: &Options) -> Result<Built> {
+        let Key { builder, kata, .. } = self.key;
+        toolchain_sample::require_working_toolchain(builder)?;
+        let with_tests =
+            kata.select(&options.only)?.iter().any(|part| matches!(part.subject, Subject::Tests { .. }));
+        let ((), mut built) = threads::both(
+            || self.key.prepare(options.seed, options.workers),
+            || build::build(builder, kata, submission, repairs::repair(kata, submission), with_tests),
+        )?;
+        lints::add_lints(builder, kata, submission, &mut built)?;
+        Ok(built)
     }
+}
+
+/// Judges the parts, and holds those that ran against their rules.
+pub(super) fn checks_and_rules<'a>(judge: &Judge<'a>, options: &Options) -> Result<Evidence<'a>> {
+    let Judge { kata, submission, built, .. } = *judge;
+    let Judgement { parts: runs, notes } = judge.parts(&kata.select(&options.only)?)?;
+
+    let mut inspector = Inspector::new(kata, submission, &built.draft.repaired);
+    let mut rules = kata.parts.iter().flat_map(|part| &part.rules);
+    if rules.any(|rule| matches!(rule.kind, RuleKind::Methods { .. })) {
+        inspector.allow_own_methods(build::calls_to_own_methods(judge.key.builder, kata, &built.draft)?);
+    }
+    let mut parts = Vec::new();
+    for (part, run) in runs {
+        let has_run = matches!(run, PartRun::Ran(_)) && !part.is_withheld();
+        let breaches = if has_run { inspector.inspect(part) } else { Vec::new() };
+        parts.push(PartEvidence { part, run, breaches, mistake: None });
+    }
+    Ok(Evidence { parts, notes })
+}
+
+pub(super) fn by_checks_alone(judge: &Judge, options: &Options) -> Result<Graded> {
+    let evidence = checks_and_rules(judge, options)?;
+    let grade = score::grade(judge, &evidence, &NearMisses::default());
+    Ok(Graded { grade, symptoms: symptoms(&evidence) })
+}
+
+fn symptoms(evidence: &Evidence) -> BTreeMap<String, Symptoms> {
+    evidence.parts.iter().map(|it| (it.part.id.clone(), it.symptoms(None))).collect()
 }

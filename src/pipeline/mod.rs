@@ -1,14 +1,14 @@
-//! The one pipeline that every command calls: build a submission, judge it, apply the rules, and score it.
+//! The one pipeline that every command calls. `grader.rs` has its stages in order.
 
+mod failures;
 mod grader;
-mod old_mistakes;
-mod scoring;
+mod mistakes;
 mod tips;
 mod toolchain_sample;
 mod tracing;
-mod warnings;
 
-pub use crate::judge::options::Options;
+pub use crate::judge::Options;
+pub(crate) use grader::Graded;
 pub use grader::Grader;
 pub(crate) use tips::Advice;
 pub(crate) use toolchain_sample::require_working_toolchain;

@@ -1,16 +1,15 @@
 //! Chooses clippy's advice for the parts that pass.
 
-use super::grader::Grader;
+use super::grader::{Graded, Grader, by_checks_alone};
 use crate::build::Built;
 use crate::compiler::Tool;
-use crate::course::{Kata, Part};
+use crate::course::Part;
 use crate::error::Result;
-use crate::judge::options::Options;
 use crate::judge::tested_code::{CodeFinder, TestedCode};
+use crate::judge::{Judge, Options};
 use crate::read::Submission;
 use crate::result::{PartStatus, Place, Remark};
 use crate::rules::{Inspector, Tip, tips};
-use crate::syntax::Sources;
 
 /// What clippy has for a student.
 pub(crate) enum Advice {
@@ -35,15 +34,16 @@ impl Grader<'_> {
         builder.tool(Tool::Clippy)?;
         let options = Options::default();
         let built = self.build(submission, &options)?;
-        let (grade, _) = self.examine(submission, &built, &options)?;
+        let Graded { grade, .. } =
+            by_checks_alone(&Judge::new(&self.key, submission, &built, &options)?, &options)?;
 
         let mut wanted: Vec<&Part> = Vec::new();
         let mut failing: Vec<&Part> = Vec::new();
         for part in &grade.parts {
-            let Some(plan) = kata.part(&part.id) else { continue };
+            let Some(planned) = kata.part(&part.id) else { continue };
             match part.status {
-                PartStatus::Pass if asked_about.is_none_or(|id| id == part.id) => wanted.push(plan),
-                PartStatus::Fail => failing.push(plan),
+                PartStatus::Pass if asked_about.is_none_or(|id| id == part.id) => wanted.push(planned),
+                PartStatus::Fail => failing.push(planned),
                 PartStatus::Pass | PartStatus::Manual => {}
             }
         }
@@ -69,7 +69,7 @@ impl Grader<'_> {
                 remarks.push(tip.remark);
             }
         }
-        let parts = wanted.iter().map(|plan| plan.id.clone()).collect();
+        let parts = wanted.iter().map(|planned| planned.id.clone()).collect();
         let has_lost_an_item = built.draft.rejected.iter().any(|it| !it.unit.is_body() && !it.unit.is_test);
         Ok(Advice::Tips { parts, remarks, is_partial: has_lost_an_item || !built.draft.repairs.is_empty() })
     }
@@ -77,22 +77,21 @@ impl Grader<'_> {
     /// Whether the code would break more of the kata's rules if the student followed the tip.
     fn breaks_a_rule(&self, tip: &Tip, submission: &Submission, built: &Built) -> Result<bool> {
         let Some(followed) = &tip.followed else { return Ok(false) };
-        let count = |sources| count_breaches(self.key.kata, submission, sources);
+        let kata = self.key.kata;
+        let count = |sources| {
+            let inspector = Inspector::new(kata, submission, sources);
+            kata.parts.iter().flat_map(|part| inspector.inspect(part)).count()
+        };
         Ok(count(followed) > count(&built.draft.working))
     }
-}
-
-fn count_breaches(kata: &Kata, submission: &Submission, sources: &Sources) -> usize {
-    let inspector = Inspector::new(kata, submission, sources);
-    kata.parts.iter().flat_map(|part| inspector.inspect(part)).flatten().count()
 }
 
 /// The code that the parts' public checks run.
 fn code_of(parts: &[&Part], finder: &CodeFinder) -> Vec<TestedCode> {
     let mut code = Vec::new();
-    for plan in parts {
-        let public = plan.checks.iter().filter(|check| !check.hidden);
-        code.extend(public.map(|check| finder.tested_by(check, plan)));
+    for planned in parts {
+        let public = planned.checks.iter().filter(|check| !check.hidden);
+        code.extend(public.map(|check| finder.tested_by(check, planned)));
     }
     code
 }

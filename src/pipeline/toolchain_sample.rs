@@ -1,13 +1,13 @@
 //! Tries each toolchain once on a tiny kata, since the grader uses a few things that a newer Rust may change.
 
+use super::grader::by_checks_alone;
 use crate::build;
 use crate::compiler::Builder;
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::files::Files;
-use crate::judge::examination::Examination;
 use crate::judge::key::Key;
-use crate::judge::options::Options;
+use crate::judge::{Judge, Options};
 use crate::read::Submission;
 use crate::repair::repairs;
 use crate::result::PartStatus;
@@ -61,7 +61,7 @@ fn passed_parts(key: &Key, code: &str) -> Result<Vec<String>> {
     let submission = &Submission::of(Sources::from([("sample.rs".to_owned(), code.to_owned())]));
     let draft = repairs::repair(key.kata, submission);
     let built = &build::build(key.builder, key.kata, submission, draft, true)?;
-    let examination = Examination { key, submission, built, options: &Options::default() };
-    let parts = examination.run(|_| Ok(Vec::new()))?.grade.parts;
+    let options = &Options::default();
+    let parts = by_checks_alone(&Judge::new(key, submission, built, options)?, options)?.grade.parts;
     Ok(parts.into_iter().filter(|part| part.status == PartStatus::Pass).map(|part| part.id).collect())
 }

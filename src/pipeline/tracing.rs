@@ -1,18 +1,17 @@
 //! Traces the failing call that a report shows.
 
-use super::grader::Grader;
+use super::grader::{Grader, checks_and_rules};
 use crate::build::Built;
 use crate::course::Part;
 use crate::course::Subject;
 use crate::error::Result;
-use crate::judge::examination::{Examination, Examined};
-use crate::judge::options::Options;
-use crate::judge::{Finding, Judge};
+use crate::judge::{Finding, Judge, Options};
 use crate::read::Submission;
 use crate::result::{CheckGrade, Grade, PartGrade, Standing};
 use crate::sandbox::Stop;
+use crate::score::{self, NearMisses};
 use crate::syntax::DefinitionIndex;
-use crate::trace::{Detail, Rows, TracedCall};
+use crate::trace::{Detail, Rerun, Rows, Traced, TracedCall};
 use crate::wire::Halt;
 
 const NO_CALL: &str = "its failure does not come from a call of your code. The report says what to fix.";
@@ -27,14 +26,9 @@ impl Grader<'_> {
     /// Traces the part that the report would name next, of those in `options`. A hidden check is never traced.
     pub(crate) fn trace(&self, submission: &Submission, options: &Options) -> Result<Trace> {
         let built = self.build(submission, options)?;
-        let examination = Examination { key: &self.key, submission, built: &built, options };
-        let examined = examination.run(|_| Ok(Vec::new()))?;
-        examination.with_judge(|judge| self.trace_examined(examination, &examined, judge))
-    }
-
-    fn trace_examined(&self, examination: Examination, examined: &Examined, judge: Judge) -> Result<Trace> {
-        let Examination { submission, built, options, .. } = examination;
-        let mut grade = examined.grade.clone().redacted();
+        let judge = Judge::new(&self.key, submission, &built, options)?;
+        let evidence = checks_and_rules(&judge, options)?;
+        let mut grade = score::grade(&judge, &evidence, &NearMisses::default()).redacted();
         // A report shows a broken rule first, but the code may fail a call too.
         for part in grade.parts.iter_mut().filter(|part| part.standing == Standing::Fails) {
             part.checks.retain(|check| !check.rule);
@@ -45,12 +39,13 @@ impl Grader<'_> {
         };
         let nothing = |why: &str| Ok(Trace::Nothing(format!("There is no trace of `{}`: {why}", part.id)));
 
-        let planned = self.key.kata.part(&part.id).ok_or_else(crate::error::Error::bug)?;
-        let Some(rerun) = examination.rerun(planned, &check.id, &examined.judged, judge)? else {
+        let judged = evidence.judged().find(|judged| judged.part.id == part.id);
+        let Some(rerun) = judged.and_then(|judged| Rerun::of(&judge, judged, &check.id)) else {
             return nothing(NO_CALL);
         };
         let detail = if never_ends(rerun.finding) { Detail::FirstSteps } else { Detail::Steps };
-        let Some(traced) = examination.build_again(&[&rerun], detail, self.untraced(planned, built))? else {
+        let untraced = untraced(rerun.part, &built);
+        let Some(traced) = Traced::build(&judge, std::slice::from_ref(&rerun), detail, untraced)? else {
             return nothing(
                 "this code can't be traced. Use `dbg!` to see a value; the report shows what it prints.",
             );
@@ -72,18 +67,18 @@ impl Grader<'_> {
             submission: submission.clone(),
         })))
     }
+}
 
-    /// The functions to leave out of a part's trace: those that are graded by themselves, and all that only they use.
-    fn untraced(&self, part: &Part, built: &Built) -> Vec<String> {
-        let index = DefinitionIndex::without_tests(&built.draft.repaired);
-        let function = index.function(&part.file, &part.id).filter(|_| part.subject != Subject::AllCode);
-        let Some(function) = function else { return Vec::new() };
-        let reached = index.reached(function, &part.helper_names());
-        // An operator may call a method without naming it.
-        let functions = index.definitions.iter().filter(|definition| !definition.is_method());
-        let others = functions.filter(|other| reached.iter().all(|used| used.name != other.name));
-        others.map(|other| other.name.clone()).collect()
-    }
+/// The functions to leave out of a part's trace: those that are graded by themselves, and all that only they use.
+fn untraced(part: &Part, built: &Built) -> Vec<String> {
+    let index = DefinitionIndex::without_tests(&built.draft.repaired);
+    let function = index.function(&part.file, &part.id).filter(|_| part.subject != Subject::AllCode);
+    let Some(function) = function else { return Vec::new() };
+    let reached = index.reached(function, &part.helper_names());
+    // An operator may call a method without naming it.
+    let functions = index.definitions.iter().filter(|definition| !definition.is_method());
+    let others = functions.filter(|other| reached.iter().all(|used| used.name != other.name));
+    others.map(|other| other.name.clone()).collect()
 }
 
 /// The failure that a report of this grade shows, or why it shows none that could be traced.

@@ -235,11 +235,11 @@ impl Urgency {
 
 impl PartGrade {
     /// The checks and rules that fail.
-    pub fn failed(&self) -> impl Iterator<Item = &CheckGrade> {
+    pub fn failed(&self) -> impl Iterator<Item = &CheckGrade> + Clone {
         self.checks.iter().filter(|check| check.status == CheckStatus::Fail)
     }
 
-    pub(crate) fn redact(&mut self) {
+    fn redact(&mut self) {
         if self.failed().all(|check| check.hidden) {
             self.mistake = None;
         }
@@ -258,24 +258,30 @@ impl PartGrade {
 
     /// The first failure, or a later one with a smaller input.
     pub fn next_check(&self) -> Option<&CheckGrade> {
-        let first = self.failed().min_by_key(|check| check.failure.is_none())?;
-        if first.input_size().is_none() {
-            return Some(first);
-        }
-        self.failed().filter(|check| check.input_size().is_some()).min_by_key(|check| check.input_size())
+        let detailed = self.failed().filter_map(|check| Some((check, check.failure.as_ref()?)));
+        let shown = first_to_show(detailed, |(check, failure)| (failure, &check.chart));
+        shown.map(|(check, _)| check).or(self.failed().next())
     }
 }
 
-impl CheckGrade {
-    /// The length of the input that failed. `None` unless the failure is one call with an expected answer.
-    fn input_size(&self) -> Option<usize> {
-        let failure = self.failure.as_ref()?;
-        if failure.expected.is_none() || self.chart.is_some() {
-            return None;
-        }
-        Some(failure.call.as_ref()?.len() + failure.given.concat().len())
+/// The first of these, or a later one with a smaller input. Only a call with an expected answer has an input's size.
+pub(crate) fn first_to_show<'a, T>(
+    failures: impl Iterator<Item = T> + Clone,
+    details: impl Fn(&T) -> (&'a Failure, &'a Option<Chart>),
+) -> Option<T> {
+    let input_size = |item: &T| {
+        let (failure, chart) = details(item);
+        let call = failure.call.as_ref().filter(|_| failure.expected.is_some() && chart.is_none())?;
+        Some(call.len() + failure.given.concat().len())
+    };
+    let first = failures.clone().next()?;
+    if input_size(&first).is_none() {
+        return Some(first);
     }
+    failures.filter(|item| input_size(item).is_some()).min_by_key(input_size)
+}
 
+impl CheckGrade {
     /// Removes all but the status. `number` tells the check from the part's other hidden ones.
     fn redact(&mut self, number: usize) {
         self.id = format!("hidden-{number}");

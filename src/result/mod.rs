@@ -11,4 +11,4 @@ pub use failure::{Dialogues, Failure, Place, Remark};
 pub use grade::{CheckGrade, CheckStatus, Deduction, Grade, Mistake, PartGrade, PartStatus, Standing};
 
 pub(crate) use failure::RemarkKind;
-pub(crate) use grade::GRADER_VERSION;
+pub(crate) use grade::{GRADER_VERSION, first_to_show};

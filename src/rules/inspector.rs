@@ -13,7 +13,8 @@ use crate::syntax::{self, Definition, DefinitionIndex, Sources};
 const MOST_PLACES: usize = 3;
 
 /// A rule that a part breaks.
-pub struct Breach {
+pub struct Breach<'a> {
+    pub rule: &'a Rule,
     pub failure: Failure,
     /// What was done, without where: the same for all who break the rule in this way.
     pub nature: String,
@@ -39,10 +40,10 @@ impl<'a> Inspector<'a> {
         self.own_calls = calls;
     }
 
-    /// For each rule, how the part breaks it, with the kata's own advice.
+    /// The rules that the part breaks, with the kata's own advice.
     ///
     /// A function may be defined twice under `#[cfg]`, and then both must keep the rule.
-    pub(crate) fn inspect(&self, part: &Part) -> Vec<Option<Breach>> {
+    pub(crate) fn inspect<'p>(&self, part: &'p Part) -> Vec<Breach<'p>> {
         let rules = &part.rules;
         if rules.is_empty() {
             return Vec::new();
@@ -52,7 +53,7 @@ impl<'a> Inspector<'a> {
             found.file == file && found.name == part.id && syntax::is_free_function(&found.node)
         });
         let codes: Vec<PartCode> = functions.map(|function| self.code_of(function, part)).collect();
-        rules.iter().map(|rule| codes.iter().find_map(|code| self.breach_by(code, rule))).collect()
+        rules.iter().filter_map(|rule| codes.iter().find_map(|code| self.breach_by(code, rule))).collect()
     }
 
     fn code_of<'s>(&'s self, function: &'s Definition, part: &Part) -> PartCode<'s> {
@@ -68,14 +69,14 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    fn breach_by(&self, code: &PartCode, rule: &Rule) -> Option<Breach> {
+    fn breach_by<'p>(&self, code: &PartCode, rule: &'p Rule) -> Option<Breach<'p>> {
         let offences = kinds::offences(&rule.kind, code);
         let nature = offences.first()?.tag.clone();
         let mut failure =
             Failure::new(format!("Your code breaks the rule \"{}\".", kinds::title(&rule.kind)));
         failure.help.extend(self.help(rule));
         failure.remarks = self.remarks(&offences);
-        Some(Breach { failure, nature })
+        Some(Breach { rule, failure, nature })
     }
 
     /// The advice for the kind of rule, and then the kata's own.

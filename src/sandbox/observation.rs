@@ -32,7 +32,8 @@ pub enum Stop {
     BadCall {
         function: String,
         args: Vec<Value>,
-        why: String,
+        /// What its `accepts` says. `None` if the reference gives no answer to the call.
+        objection: Option<String>,
     },
     /// It called a function that this copy of the kata has no stand-in for.
     NoStandIn {

@@ -1,15 +1,62 @@
-//! The **score** stage: turns verdicts, breaches and repairs into points. Nothing else adds or takes any.
+//! The **score** stage: makes the grade from the evidence, once. Nothing else adds or takes points.
 
 mod deductions;
 mod distance;
 mod evidence;
-mod hints;
-mod lints;
-pub(crate) mod part;
-pub(crate) mod total;
+mod part;
 
-pub(crate) use distance::{Bugs, Distance, apply as apply_distance};
-pub(crate) use evidence::{Evidence, Ran};
-pub(crate) use lints::lint_deductions;
-pub(crate) use part::part;
-pub(crate) use total::{note_on_withheld_checks, total};
+pub(crate) use distance::{Bugs, Distance, NearMisses};
+pub(crate) use evidence::{Evidence, PartEvidence, Symptoms};
+
+use crate::judge::Judge;
+use crate::result::{GRADER_VERSION, Grade, PartGrade};
+use crate::text::{counted, rounded};
+
+const SEARCH_CUT_SHORT: &str = "The grader could not try every small change to this code, because the compiler \
+    reached its limits. A part that fails may deserve more points.";
+
+pub(crate) fn grade(judge: &Judge, evidence: &Evidence, near_misses: &NearMisses) -> Grade {
+    let Judge { kata, submission, built, .. } = *judge;
+    let mut parts: Vec<PartGrade> = Vec::new();
+    for part in &evidence.parts {
+        parts.push(part::grade(judge, part, near_misses.distances.get(part.part.id.as_str())));
+    }
+    let ran: Vec<_> = evidence.judged().map(|judged| judged.part).collect();
+    let mut deductions = deductions::for_repairs(kata, submission, &built.draft, &ran);
+    if let (Some(price), Some(package)) = (&kata.lint_price, &built.package) {
+        deductions.extend(deductions::for_lints(price, package));
+    }
+    let earned: f64 = parts.iter().map(|part| part.score).sum();
+    let deducted: f64 = deductions.iter().map(|deduction| deduction.points).sum();
+
+    let mut doubts = built.draft.doubts.clone();
+    if near_misses.is_cut_short {
+        doubts.push(SEARCH_CUT_SHORT.to_owned());
+    }
+    let mut notes = [&submission.notes[..], &built.draft.notes, &doubts, &evidence.notes].concat();
+    notes.extend(note_on_withheld_checks(evidence));
+    Grade {
+        format: Grade::FORMAT,
+        kata: kata.id.clone(),
+        seed: judge.seed,
+        score: rounded((earned - deducted).max(0.0)),
+        max: rounded(parts.iter().filter(|part| !part.extra).map(|part| part.max).sum()),
+        submission: submission.hash.clone(),
+        revision: judge.key.revision.clone(),
+        grader: GRADER_VERSION.to_owned(),
+        parts,
+        deductions,
+        notes,
+        doubts,
+    }
+}
+
+/// For a student's copy of a kata that has hidden checks.
+fn note_on_withheld_checks(evidence: &Evidence) -> Option<String> {
+    let parts = evidence.parts.iter().map(|it| it.part);
+    if parts.clone().all(|part| part.withheld_weight == 0.0) {
+        return None;
+    }
+    let withheld = counted(rounded(parts.map(|part| part.points - part.public_points()).sum()), "point");
+    Some(format!("This copy does not have the hidden checks, which are worth {withheld} more."))
+}

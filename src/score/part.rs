@@ -1,54 +1,54 @@
-//! Turns what is known of a part into its points, its standing and a line for each check.
+//! Turns what is known of a part into its points, a line for each rule and check, and its hints.
 
-use super::evidence::{Evidence, Ran};
-use super::hints;
-use crate::course::Subject;
-use crate::course::{Kata, KnownMistake, Part};
-use crate::judge::{Behaviour, Blocker, Finding, Judged, Verdict};
-use crate::read::Submission;
-use crate::result::{CheckGrade, CheckStatus, Failure, Mistake, PartGrade, PartStatus, Standing};
-use crate::rules::{self, Breach};
-use crate::sandbox::Stop;
+use super::distance::{Bugs, Distance};
+use super::evidence::PartEvidence;
+use crate::course::{Check, KnownMistake, Part, Rule};
+use crate::judge::{Blocker, Judge, Judged, PartRun, Verdict};
+use crate::result::{
+    CheckGrade, CheckStatus, Failure, Mistake, PartGrade, PartStatus, Place, Remark, RemarkKind, Standing,
+};
+use crate::rules;
 use crate::text::{counted, rounded};
 
-pub(crate) fn part(
-    kata: &Kata,
-    part: &Part,
-    submission: &Submission,
-    evidence: Evidence,
-    mistake: Option<&KnownMistake>,
-) -> PartGrade {
-    let file = part.file.as_str();
-    let mut grade = PartGrade {
+const COMPILE_HINTS: [&str; 2] = [
+    "Read the first error, and the code that it marks. What is the compiler missing there? Later errors often follow from the first.",
+    "Run `cargo check` in the kata's folder for the compiler's whole message. The cause may be a line above the one that it marks.",
+];
+
+/// All that a part's grade is made from.
+struct Scorer<'a> {
+    judge: &'a Judge<'a>,
+    part: &'a Part,
+    evidence: &'a PartEvidence<'a>,
+    distance: Option<&'a Distance<'a>>,
+    suspected_helper: Option<&'a str>,
+}
+
+pub(super) fn grade(judge: &Judge, evidence: &PartEvidence, distance: Option<&Distance>) -> PartGrade {
+    let part = evidence.part;
+    let suspected_helper = evidence.suspected_helper(judge.kata);
+    let scorer = Scorer { judge, part, evidence, distance, suspected_helper };
+    let standing = evidence.standing(judge);
+    let (earned, checks) = match &evidence.run {
+        PartRun::Manual => (0.0, Vec::new()),
+        PartRun::Blocked(blocker) => (0.0, blocked_lines(part, blocker)),
+        PartRun::Ran(judged) => (scorer.earned(judged), scorer.lines(judged)),
+    };
+    let share_kept = evidence.breaches.iter().map(|breach| breach.rule.keeps).fold(1.0, f64::min);
+    let mistake = evidence.mistake.as_ref().filter(|_| suspected_helper.is_none());
+    PartGrade {
         id: part.id.clone(),
-        status: PartStatus::Fail,
-        standing: Standing::Fails,
-        score: 0.0,
+        status: status(standing),
+        standing,
+        score: rounded(earned * share_kept),
         max: part.public_points(),
         extra: part.extra,
-        file: submission.name_of(file).to_owned(),
-        would_earn: None,
+        file: judge.submission.name_of(&part.file).to_owned(),
+        would_earn: (!evidence.breaches.is_empty()).then_some(rounded(earned)),
         mistake: mistake.map(|known| Mistake { id: known.id.clone(), message: known.mistake.clone() }),
-        checks: blank_lines(part),
-        hints: Vec::new(),
-    };
-    let mut planted = Vec::new();
-    match evidence {
-        Evidence::Manual if !submission.documents.contains_key(file) => {
-            grade.standing = Standing::NotHandedIn
-        }
-        Evidence::Manual | Evidence::Withheld => grade.standing = Standing::HandedIn,
-        Evidence::Blocked(blocker) => block(&mut grade, part, blocker),
-        Evidence::Ran(ran) => {
-            if !ran.judged.behaviour.passes() {
-                planted = rules::remaining_faults(part, ran.source);
-            }
-            mark(&mut grade, kata, part, ran);
-        }
+        hints: scorer.hints(standing, &checks),
+        checks,
     }
-    grade.status = status(grade.standing);
-    grade.hints = hints::hints(&grade, part, mistake, &planted);
-    grade
 }
 
 fn status(standing: Standing) -> PartStatus {
@@ -59,16 +59,140 @@ fn status(standing: Standing) -> PartStatus {
     }
 }
 
-/// The rules and then the checks, none of them run yet. Their number is the same in every result.
-fn blank_lines(part: &Part) -> Vec<CheckGrade> {
-    let mut lines = Vec::new();
-    for rule in &part.rules {
-        lines.push(CheckGrade { rule: true, ..blank_line(&rule.id, rules::title(&rule.kind)) });
+fn points_by_checks(judged: &Judged) -> f64 {
+    let passed = judged.verdicts.iter().filter(|(_, verdict)| verdict.is_pass());
+    rounded(judged.part.points_for(passed.map(|(check, _)| check.weight).sum()))
+}
+
+impl Scorer<'_> {
+    /// The points, before the broken rules take their share.
+    fn earned(&self, judged: &Judged) -> f64 {
+        let by_checks = points_by_checks(judged);
+        match (self.distance, self.judge.kata.near_miss) {
+            (Some(distance), Some(share)) => distance.points(self.part, by_checks, share),
+            _ => by_checks,
+        }
     }
-    for check in &part.checks {
-        lines.push(CheckGrade { hidden: check.hidden, ..blank_line(&check.id, check.title.clone()) });
+
+    /// The rules and then the checks.
+    fn lines(&self, judged: &Judged) -> Vec<CheckGrade> {
+        let rules = self.part.rules.iter().map(|rule| self.line_of_rule(rule, judged));
+        let checks = judged.verdicts.iter().map(|(check, verdict)| self.line_of_check(check, verdict));
+        rules.chain(checks).collect()
+    }
+
+    fn line_of_rule(&self, rule: &Rule, judged: &Judged) -> CheckGrade {
+        let mut line = blank_rule_line(rule);
+        let Some(breach) = self.evidence.breaches.iter().find(|breach| breach.rule.id == rule.id) else {
+            return line;
+        };
+        let mut failure = breach.failure.clone();
+        if judged.passes() {
+            let points = counted(points_by_checks(judged), "point");
+            failure.reason += &format!(" Your code works, and would earn {points} if it followed the rules.");
+        } else {
+            failure.reason += " It also fails some checks.";
+        }
+        fail(&mut line, failure);
+        line
+    }
+
+    fn line_of_check(&self, check: &Check, verdict: &Verdict) -> CheckGrade {
+        let line = blank_check_line(check);
+        let finding = match verdict {
+            Verdict::Passed { picture } => return CheckGrade { chart: picture.clone(), ..line },
+            Verdict::Skipped { why } => return skipped(line, why.clone()),
+            Verdict::Failed(finding) => finding,
+        };
+        let mut failure = finding.failure.clone();
+        let mut message = failure.summary();
+        failure.remarks.extend(finding.warnings.clone());
+        if let Some(helper) = self.suspected_helper {
+            let help = format!("The bug may be in `{helper}`, which only the instructor's checks can grade.");
+            failure.help.insert(0, help);
+        }
+        if let Some(distance) = self.distance {
+            failure.help.extend(distance.help(self.part));
+            // A student reads the message, so it is made before the line is added.
+            message = failure.summary();
+            if let Some(place) = distance.place() {
+                let remark = Remark::at(Some(place.clone()), "one small change on this line is needed");
+                failure.remarks.push(Remark { kind: RemarkKind::NearMiss, ..remark });
+            }
+        }
+        let chart = finding.chart.clone();
+        CheckGrade { status: CheckStatus::Fail, message, failure: Some(failure), chart, ..line }
+    }
+
+    /// From the one that gives least away.
+    fn hints(&self, standing: Standing, lines: &[CheckGrade]) -> Vec<String> {
+        if standing == Standing::DoesNotCompile {
+            return COMPILE_HINTS.map(str::to_owned).to_vec();
+        }
+        let mut hints = self.general_hints(lines);
+        // A hint about a failure that only hidden checks show would give those checks away.
+        let fails_in_public = lines.iter().any(|it| it.status == CheckStatus::Fail && !it.hidden && !it.rule);
+        let Some(distance) = self.distance.filter(|_| fails_in_public) else { return hints };
+        if let Distance::Bugs(Bugs { behind_failure: Some(bug), .. }) = distance {
+            return if self.evidence.breaches.is_empty() { bug.hints.clone() } else { hints };
+        }
+        if let Some(Place { file, line, .. }) = distance.place() {
+            hints.push(format!("The small change that you need is on line {line} of {file}."));
+        }
+        hints
+    }
+
+    /// The hints that need no search.
+    fn general_hints(&self, lines: &[CheckGrade]) -> Vec<String> {
+        let mut hints = Vec::new();
+        if let Some(mistake) = self.evidence.mistake.as_ref().filter(|it| shows_in_public(it, self.part)) {
+            hints.push(mistake.hint.clone());
+        }
+        if !self.evidence.breaches.is_empty() {
+            let broken = lines.iter().filter(|line| line.rule && line.status == CheckStatus::Fail);
+            hints.extend(broken.map(|rule| rule.message.clone()));
+            return hints;
+        }
+        if self.evidence.judged().is_some_and(|judged| !judged.passes())
+            && let Some(source) = self.judge.built.draft.repaired.get(&self.part.file)
+            && let Some(bug) = rules::remaining_faults(self.part, source).first()
+        {
+            return bug.hints.clone();
+        }
+        // A mistake's hint takes the place of the part's first.
+        let replaced = hints.len();
+        hints.extend(self.part.hints.iter().skip(replaced).cloned());
+        hints
+    }
+}
+
+/// A hint about a mistake that only hidden checks show would give those checks away.
+fn shows_in_public(mistake: &KnownMistake, part: &Part) -> bool {
+    let is_hidden = |id: &String| part.checks.iter().any(|check| check.id == *id && check.hidden);
+    !mistake.symptoms.keys().all(is_hidden)
+}
+
+/// The first public check carries the failure, and the rest are not run.
+fn blocked_lines(part: &Part, blocker: &Blocker) -> Vec<CheckGrade> {
+    let mut blank: Vec<CheckGrade> = part.rules.iter().map(blank_rule_line).collect();
+    blank.extend(part.checks.iter().map(blank_check_line));
+    if part.is_withheld() {
+        blank.push(blank_line("compiles", "is written and compiles".to_owned()));
+    }
+    let why = format!("Not run: {}.", blocker.standing.words());
+    let mut lines: Vec<CheckGrade> = blank.into_iter().map(|line| skipped(line, why.clone())).collect();
+    if let Some(line) = lines.iter_mut().min_by_key(|line| (line.hidden, line.rule)) {
+        fail(line, blocker.failure.clone());
     }
     lines
+}
+
+fn blank_rule_line(rule: &Rule) -> CheckGrade {
+    CheckGrade { rule: true, ..blank_line(&rule.id, rules::title(&rule.kind)) }
+}
+
+fn blank_check_line(check: &Check) -> CheckGrade {
+    CheckGrade { hidden: check.hidden, ..blank_line(&check.id, check.title.clone()) }
 }
 
 fn blank_line(id: &str, title: String) -> CheckGrade {
@@ -90,113 +214,6 @@ fn fail(line: &mut CheckGrade, failure: Failure) {
     line.failure = Some(failure);
 }
 
-fn skip(line: &mut CheckGrade, why: &str) {
-    line.status = CheckStatus::Skip;
-    line.message = why.to_owned();
-}
-
-fn failures(grade: &mut PartGrade) -> impl Iterator<Item = &mut Failure> {
-    grade.checks.iter_mut().filter_map(|line| line.failure.as_mut())
-}
-
-/// The first public check carries the failure, and the rest are not run.
-fn block(grade: &mut PartGrade, part: &Part, Blocker { standing, failure }: Blocker) {
-    grade.standing = standing;
-    if part.is_withheld() {
-        grade.checks.push(blank_line("compiles", "is written and compiles".to_owned()));
-    }
-    for line in &mut grade.checks {
-        skip(line, &format!("Not run: {}.", standing.words()));
-    }
-    if let Some(line) = grade.checks.iter_mut().min_by_key(|line| (line.hidden, line.rule)) {
-        fail(line, failure);
-    }
-}
-
-fn mark(grade: &mut PartGrade, kata: &Kata, part: &Part, ran: Ran) {
-    let (rule_lines, check_lines) = grade.checks.split_at_mut(ran.breaches.len());
-    let earned = mark_checks(check_lines, part, &ran.judged.behaviour.verdicts);
-    let works = if ran.judged.behaviour.passes() {
-        format!("Your code works, and would earn {} if it followed the rules.", counted(earned, "point"))
-    } else {
-        "It also fails some checks.".to_owned()
-    };
-    let mut share_kept: f64 = 1.0;
-    for ((line, rule), breach) in rule_lines.iter_mut().zip(part.rules.iter()).zip(ran.breaches) {
-        let Some(Breach { mut failure, .. }) = breach else { continue };
-        failure.reason += &format!(" {works}");
-        fail(line, failure);
-        share_kept = share_kept.min(rule.keeps);
-        grade.would_earn = Some(earned);
-    }
-    grade.score = rounded(earned * share_kept);
-    grade.standing = if part.subject == Subject::AllCode {
-        standing_in_package(&ran.judged.behaviour)
-    } else {
-        standing(ran.judged, grade.would_earn.is_some())
-    };
-    doubt_unchecked_helpers(grade, kata, part);
-}
-
-/// Fills in the checks' lines, and returns the points that they earn.
-fn mark_checks(lines: &mut [CheckGrade], part: &Part, verdicts: &[Verdict]) -> f64 {
-    let mut weight = 0.0;
-    for ((line, check), verdict) in lines.iter_mut().zip(&part.checks).zip(verdicts) {
-        match verdict {
-            Verdict::Passed { picture } => {
-                weight += check.weight;
-                line.chart = picture.clone();
-            }
-            Verdict::Skipped { why } => skip(line, why),
-            Verdict::Failed(finding) => {
-                fail(line, finding.failure.clone());
-                line.chart = finding.chart.clone();
-            }
-        }
-    }
-    rounded(part.points_for(weight))
-}
-
-fn standing(judged: &Judged, breaks_rule: bool) -> Standing {
-    if judged.behaviour.passes() {
-        return if breaks_rule { Standing::WorksButBreaksRule } else { Standing::Passes };
-    }
-    if !judged.broken_bodies.is_empty() {
-        return Standing::DoesNotCompile;
-    }
-    let mut findings = judged.behaviour.findings().flatten();
-    let only_waits = findings.all(|finding| matches!(finding.stop, Some(Stop::NoStandIn { .. })));
-    if only_waits && !breaks_rule { Standing::Waits } else { Standing::Fails }
-}
-
-/// The tests of one part may be about different code, so only what is true of all of them is said of the part.
-fn standing_in_package(behaviour: &Behaviour) -> Standing {
-    let all = |holds: fn(&Finding) -> bool| behaviour.findings().all(|finding| finding.is_some_and(holds));
-    if behaviour.passes() {
-        Standing::Passes
-    } else if all(Finding::reached_todo) {
-        Standing::NotStarted
-    } else if all(Finding::reached_broken_body) {
-        Standing::DoesNotCompile
-    } else {
-        Standing::Fails
-    }
-}
-
-/// A part that fails is not blamed while it calls a function that this copy of the kata can't check.
-fn doubt_unchecked_helpers(grade: &mut PartGrade, kata: &Kata, part: &Part) {
-    let unchecked =
-        part.helper_names().into_iter().find(|used| kata.part(used).is_some_and(Part::is_withheld));
-    let Some(helper) = unchecked else { return };
-    if grade.standing != Standing::Fails || grade.would_earn.is_some() {
-        return;
-    }
-    grade.standing = Standing::Waits;
-    grade.mistake = None;
-    for failure in failures(grade) {
-        failure.help.insert(
-            0,
-            format!("The bug may be in `{helper}`, which only the instructor's checks can grade."),
-        );
-    }
+fn skipped(line: CheckGrade, why: String) -> CheckGrade {
+    CheckGrade { status: CheckStatus::Skip, message: why, ..line }
 }

@@ -3,21 +3,22 @@
 //! `instrumented` adds code that makes notes, `notes` reads them, and `rows` turns them into the rows of a trace.
 
 mod additions;
-mod call;
 mod instrumented;
 mod notes;
 mod prints;
 pub(crate) mod report;
-pub(crate) mod rerun;
+mod rerun;
 mod rows;
-mod second_run;
 mod steps;
 mod table;
-pub(crate) mod traced;
+mod traced;
+mod unseen_prints;
 mod variables;
 
-pub(crate) use call::TracedCall;
-pub(crate) use instrumented::{Detail, Instrumented, OwnFile};
-pub(crate) use notes::Notes;
-pub(crate) use prints::{PrintKind, print_kinds};
-pub(crate) use rows::{Row, Rows, Site, Variable};
+pub(crate) use instrumented::Detail;
+use notes::Notes;
+pub(crate) use report::TracedCall;
+pub(crate) use rerun::Rerun;
+pub(crate) use rows::Rows;
+pub(crate) use traced::Traced;
+pub(crate) use unseen_prints::{UnseenPrints, unseen_prints};

@@ -1,7 +1,8 @@
 //! The trace of a failing call: the call, a table of the lines that ran, and what is wrong with the result.
 
-use super::TracedCall;
+use super::rows::Rows;
 use super::table::Table;
+use crate::read::Submission;
 use crate::report::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page};
 use crate::report::terminal::{View, trace_command};
 use crate::result::{Failure, Remark};
@@ -12,6 +13,19 @@ const MOST_LINES: usize = 60;
 const MOST_LINES_IF_VERBOSE: usize = 2000;
 /// A table gets this many lines even on a screen that has no room for them.
 const FEWEST_LINES: usize = 10;
+
+/// The trace of one failing call, with all that a report needs.
+pub(crate) struct TracedCall {
+    pub part: String,
+    /// The title of the check.
+    pub check: String,
+    pub failure: Failure,
+    /// The panic that ended the call, if one did.
+    pub panic: Option<Remark>,
+    pub rows: Rows,
+    /// The code that the rows point into.
+    pub submission: Submission,
+}
 
 /// The trace, with colour codes.
 pub(crate) fn coloured(trace: &TracedCall, view: &View) -> String {

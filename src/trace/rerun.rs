@@ -3,16 +3,13 @@
 use super::traced::Traced;
 use super::{Detail, Notes};
 use crate::course::program::ProgramRun;
-use crate::course::{Action, Calls, Check, Part};
+use crate::course::{Action, Calls, Check, Part, Subject};
 use crate::error::{Error, Result};
 use crate::judge::answers::Planned;
-use crate::judge::part::Judge;
-use crate::judge::program;
-use crate::judge::runner::{CaseRunner, Target};
-use crate::judge::verdict::Finding;
+use crate::judge::runner::{Callee, CaseRunner};
+use crate::judge::{Finding, Judge, Judged, program};
 use crate::sandbox::{Console, Probe, ProbeBinary, Stop};
 use crate::wire::{Halt, Value};
-use std::collections::BTreeSet;
 use std::sync::mpsc::channel;
 
 /// Making notes is slow, so a call gets this many times its usual time.
@@ -20,10 +17,10 @@ const SLOWDOWN: u32 = 5;
 
 /// A failing case of a public check, ready to be run again.
 pub(crate) struct Rerun<'a> {
-    judge: Judge<'a>,
-    part: &'a Part,
-    /// The helpers that stand in for themselves.
-    sound: BTreeSet<String>,
+    judge: &'a Judge<'a>,
+    judged: &'a Judged<'a>,
+    pub part: &'a Part,
+    pub check: &'a Check,
     pub finding: &'a Finding,
     /// The program of the first build that failed.
     pub program: ProbeBinary,
@@ -43,37 +40,31 @@ enum FailedCase<'a> {
 }
 
 impl<'a> Rerun<'a> {
-    /// `None` for a hidden check, and for one that ran no case. `case` is the number of the one that failed.
-    pub fn of(
-        judge: Judge<'a>,
-        part: &'a Part,
-        sound: BTreeSet<String>,
-        plan: &'a Check,
-        finding: &'a Finding,
-        case: Option<usize>,
-    ) -> Option<Rerun<'a>> {
-        if plan.hidden || finding.reached_broken_body() {
+    /// `None` for a hidden check, and for one that shows no failed case.
+    pub fn of(judge: &'a Judge<'a>, judged: &'a Judged<'a>, check_id: &str) -> Option<Rerun<'a>> {
+        let (check, finding) = judged.findings().find(|(check, _)| check.id == check_id)?;
+        if check.hidden || finding.reached_broken_body() {
             return None;
         }
-        let package = judge.built.and_then(|built| built.package.as_ref());
+        let package = judge.built.package.as_ref();
         let mut program = judge.program.clone();
-        let case = match &plan.action {
+        let case = match &check.action {
             Action::Calls(calls) => {
-                let planned = judge.answers.cases(part, plan).ok()?.get(case?)?;
+                let planned = judge.answers.cases(judged.part, check).ok()?.get(finding.case?)?;
                 FailedCase::Call { calls, planned }
             }
             Action::Test => {
-                let test = package?.tests.iter().find(|test| test.id == plan.id)?;
+                let test = package?.tests.iter().find(|test| test.id == check.id)?;
                 program.executable = test.executable.clone();
                 FailedCase::Test { number: test.number }
             }
             Action::Program(runs) => {
                 program = package?.program.clone()?;
-                FailedCase::Program(runs.iter().find(|run| program::is_shown_by(run, &finding.failure))?)
+                FailedCase::Program(runs.get(finding.case?)?)
             }
             _ => return None,
         };
-        Some(Rerun { judge, part, sound, finding, program, case })
+        Some(Rerun { judge, judged, part: judged.part, check, finding, program, case })
     }
 
     /// Whether the check compares what the code prints, so that its failure shows that already.
@@ -87,12 +78,12 @@ impl<'a> Rerun<'a> {
 
     /// Whether the first run told all that the standard output got from the failing call, and no more.
     pub fn has_kept_output(&self) -> bool {
-        if self.finding.stop.as_ref().is_some_and(|stop| stop.is_slow()) {
+        if self.finding.is_slow() {
             return false;
         }
         match self.case {
             FailedCase::Call { planned, .. } => planned.case.times == 1,
-            FailedCase::Test { .. } => !self.judge.programs.permissions.threads,
+            FailedCase::Test { .. } => !self.judge.permissions.threads,
             FailedCase::Program(_) => self.finding.failure.printed.is_some(),
         }
     }
@@ -124,16 +115,16 @@ impl<'a> Rerun<'a> {
 
     /// The call's error output, and why it gave no answer.
     fn run_on(&self, program: ProbeBinary) -> Result<(String, Option<Stop>)> {
-        let permissions = &self.judge.programs.permissions;
+        let permissions = &self.judge.permissions;
         // A probe sends its error output when it has ended, which it does when it is dropped.
         let (sender, error_output) = channel();
         let stop = match self.case {
             FailedCase::Call { calls, planned } => {
                 let mut planned = planned.clone();
                 planned.case.times = self.calls_up_to_failure(calls, &planned)?;
-                let mut runner = self.runner(&program);
-                runner.send_error_output_to(sender);
-                runner.play(Target::of(calls), &[planned])?.pop().and_then(|played| played.stop)
+                let mut runner = self.runner(program);
+                runner.probe.send_error_output_to(sender);
+                runner.play_one(Callee::of(calls), &planned)?.stop
             }
             FailedCase::Test { number } => {
                 let mut probe = Probe::new(program, self.judge.seed, permissions.clone());
@@ -148,34 +139,23 @@ impl<'a> Rerun<'a> {
         Ok((error_output.recv().map_err(|_| Error::bug())?, stop))
     }
 
-    fn runner(&self, program: &ProbeBinary) -> CaseRunner<'_> {
-        CaseRunner::new(self.judge.programs, program, self.judge.seed, self.part, &self.sound)
+    fn runner(&self, program: ProbeBinary) -> CaseRunner<'a> {
+        Judge { program, ..self.judge.clone() }.runner(self.part, &self.judged.passing_helpers)
     }
 
     /// How often to make a repeated call, so that the last one is the one that the failure shows.
     /// That is once if it shows no single call, and for a driver, whose calls the notes can't tell apart.
     fn calls_up_to_failure(&self, calls: &Calls, planned: &Planned) -> Result<u32> {
-        let stop = self.finding.stop.as_ref();
-        if planned.case.times == 1
-            || !self.judge.kata.has_module(&calls.function.signature.file)
-            || stop.is_some_and(|stop| stop.is_slow())
-        {
+        if planned.case.times == 1 || self.part.subject == Subject::AllCode || self.finding.is_slow() {
             return Ok(1);
         }
-        let mut runner = self.runner(&self.program);
-        let played =
-            runner.play(Target::of(calls), std::slice::from_ref(planned))?.pop().ok_or_else(Error::bug)?;
+        let played = self.runner(self.program.clone()).play_one(Callee::of(calls), planned)?;
         let answers = &played.summary.answers;
-        let is_shown = |answer: &Value| {
-            let words = [
-                crate::judge::describe::value(answer),
-                crate::judge::describe::value(&calls.named_result(answer)),
-            ];
-            self.finding.failure.got.as_ref().is_some_and(|got| words.contains(got))
-        };
+        // As bytes, since NaN does not equal itself.
+        let shown = self.finding.answer.as_ref().map(Value::to_bytes);
         let before = match played.stop {
             Some(_) => answers.len(),
-            None => answers.iter().position(is_shown).unwrap_or(0),
+            None => answers.iter().position(|answer| Some(answer.to_bytes()) == shown).unwrap_or(0),
         };
         Ok(planned.case.times.min(before as u32 + 1))
     }

@@ -2,8 +2,8 @@
 //!
 //! A variable with no column is written under its row, whenever its value is new.
 
-use super::rows::Event;
-use super::{Row, TracedCall, Variable};
+use super::TracedCall;
+use super::rows::{Event, Row, Variable};
 use crate::report::page::{BOLD, DIM, NOTICE, PLAIN, Page, styled};
 use crate::text::{joined, printable};
 use std::collections::BTreeMap;

@@ -1,6 +1,8 @@
 //! A second build of a submission, which keeps its prints and makes notes while it runs. No grade depends on it.
 
-use super::{Detail, Instrumented, OwnFile, Site};
+use super::instrumented::{Detail, Instrumented, OwnFile};
+use super::rerun::Rerun;
+use super::rows::Site;
 use crate::build::built::Built;
 use crate::build::files::probe_source::ProbeSource;
 use crate::build::folder::build_dir;
@@ -9,6 +11,7 @@ use crate::compiler::{BuildDir, Builder, Goal, Job, Outcome, STUDENT_CPU};
 use crate::course::Kata;
 use crate::course::package::{LIBRARY, PROGRAM};
 use crate::error::Result;
+use crate::judge::Judge;
 use crate::read::Submission;
 use crate::repair::draft::Draft;
 use crate::repair::repairs;
@@ -22,17 +25,16 @@ use std::path::{Path, PathBuf};
 const MOST_ROUNDS: usize = 10;
 
 /// What to build again.
-pub(crate) struct TracedBuild<'a> {
-    pub builder: &'a Builder,
-    pub kata: &'a Kata,
-    pub submission: &'a Submission,
+struct TracedBuild<'a> {
+    builder: &'a Builder,
+    kata: &'a Kata,
+    submission: &'a Submission,
     /// The first build. That of a package has no hidden check.
-    pub built: &'a Built,
+    built: &'a Built,
     /// Those of its programs that will be run.
-    pub executables: Vec<PathBuf>,
-    pub detail: Detail,
-    /// The functions whose steps are not wanted.
-    pub untraced: Vec<String>,
+    executables: Vec<PathBuf>,
+    detail: Detail,
+    untraced: Vec<String>,
 }
 
 /// The programs of a second build.
@@ -43,6 +45,22 @@ pub(crate) struct Traced {
 }
 
 impl Traced {
+    /// `untraced` are the functions whose steps are not wanted. `None` if there is nothing to run, or if the compiler
+    /// refuses the build.
+    pub fn build(
+        judge: &Judge,
+        reruns: &[Rerun],
+        detail: Detail,
+        untraced: Vec<String>,
+    ) -> Result<Option<Traced>> {
+        if reruns.is_empty() {
+            return Ok(None);
+        }
+        let Judge { key, kata, submission, built, .. } = *judge;
+        let executables = reruns.iter().map(|rerun| rerun.program.executable.clone()).collect();
+        TracedBuild { builder: key.builder, kata, submission, built, executables, detail, untraced }.run()
+    }
+
     /// The program that takes the place of one of the first build.
     pub fn in_place_of(&self, first: &ProbeBinary) -> ProbeBinary {
         let executable = self.folder.path().join(first.executable.file_name().unwrap_or_default());
@@ -51,8 +69,7 @@ impl Traced {
 }
 
 impl TracedBuild<'_> {
-    /// `None` if the compiler refuses it.
-    pub fn run(&self) -> Result<Option<Traced>> {
+    fn run(&self) -> Result<Option<Traced>> {
         if let Some(draft) = self.draft_with_prints()?
             && let Some(traced) = self.build(&draft)?
         {

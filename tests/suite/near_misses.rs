@@ -135,6 +135,48 @@ fn in_a_package_a_method_can_be_near_and_a_constant_answer_or_the_skeleton_is_no
 }
 
 #[test]
+fn in_a_package_a_string_is_near_whatever_fails_before_it() {
+    let code = |number: &str, text: &str| {
+        format!("pub fn number() -> u32 {{ {number} }}\npub fn greeting() -> String {{ {text} }}\n")
+    };
+    let parts =
+        ["first", "second"].map(|id| format!("[[part]]\nid = '{id}'\npoints = 1\ntests = ['all::{id}']\n"));
+    let package = Small::new(
+        "src/lib.rs",
+        &code("todo!()", "todo!()"),
+        &format!("near_miss = 0.6\n{}", parts.concat()),
+    );
+    package.add(
+        "tests/all.rs",
+        "#[test] fn first() { assert_eq!(small::number(), 77); }\n\
+         #[test] fn second() { assert_eq!(small::greeting(), \"Good morning!\"); }\n",
+    );
+    package.hand_in("src/lib.rs", &code("5", "\"Good Morning!\".to_owned()"));
+    assert_eq!(scores(&graded(&mut package.check())), [0.0, 0.6]);
+}
+
+#[test]
+fn verify_sees_the_points_that_a_near_miss_gives_for_no_work() {
+    let course = Tiny::new("fn next(n: u32) -> u32 { n % 2 + 1 }", "next", &[("1", "2"), ("5", "2")]);
+    replace_in(course.path("checks/tiny/kata.toml"), "format = 1", "format = 2\nnear_miss = 0.6");
+    // One of the constants that it tries is 1.
+    let said = stdout(&mut course.run(&["verify"]), 1);
+    assert!(said.contains("it earns 0.6 of 1 in `next`"), "{said}");
+}
+
+#[test]
+fn a_panic_is_not_taken_for_one_of_the_graders_own_remarks() {
+    let course = sums("");
+    for words in ["one small change on this line is needed", "warning: too large"] {
+        let grade = course.grade(&format!("fn sum(n: u32) -> u32 {{ panic!({words:?}) }}"));
+        let failure = grade.parts[0].next_check().unwrap().failure.as_ref().unwrap();
+        assert_eq!(failure.remarks[0].message, words);
+        let report = stdout(&mut course.run(&["check", "handed-in", "--kata", "tiny"]), 1);
+        assert!(report.find(words).unwrap() < report.find("call ").unwrap(), "{report}");
+    }
+}
+
+#[test]
 fn a_programs_output_can_be_near() {
     let manifest = "near_miss = 0.6\n[[part]]\nid = 'greets'\npoints = 1\n[[part.check]]\nid = 'runs'\ntitle = 'runs'\n\
                     kind = 'program'\n[[part.check.run]]\noutput = \"Good morning, all!\\n\"\n";

@@ -27,6 +27,12 @@ esac
 if [ -f tiny.rs ]; then
     grep -q 'wait to be killed' tiny.rs && exec sleep 100
     grep -q 'kill the linker' tiny.rs && echo 'linking with `cc` failed: signal: 9 (SIGKILL)' >&2 && exit 1
+    grep -q 'no second build' tiny.rs && grep -q __trace_ tiny.rs && echo 'linking failed: (SIGKILL)' >&2 && exit 1
+    most=$(sed -n 's/.*room for \([0-9]*\) edits.*/\1/p' tiny.rs | head -1)
+    if [ -n "$most" ]; then
+        [ "$(grep -c 'fn __kata_variant_' tiny.rs)" -gt "$most" ] && exit 101
+        exec 'REAL' "$@"
+    fi
     grep -q __kata_variants tiny.rs && exit 101
 fi
 exec 'REAL' "$@"
@@ -139,6 +145,45 @@ fn a_compiler_that_is_killed_is_no_compile_error() {
 fn a_linker_that_is_killed_is_no_compile_error() {
     let (_course, mut check) = check_tiny("fn next(n: u32) -> u32 { /* kill the linker */ n + 1 }");
     assert_error(check.env("PATH", newer_rust()), 3, &["killed from outside"]);
+}
+
+#[test]
+fn a_fault_in_the_build_for_prints_costs_only_the_prints() {
+    let (_course, mut check) =
+        check_tiny("/* no second build, room for 99 edits */ fn next(n: u32) -> u32 { dbg!(n); n + 2 }");
+    let grade = graded(check.env("PATH", newer_rust()));
+    assert_eq!(grade.score, 0.5);
+    assert!(grade.notes[0].contains("could not collect all that your code prints"), "{:?}", grade.notes);
+}
+
+/// The grades of a near miss with many edits: by `check`, which uses several cores, and by `grade`, which uses one.
+fn grades_with_room_for(edits: usize) -> [kata::result::Grade; 2] {
+    let body = "let a = n * 1; let b = a - 0; let c = b / 1; c + 2";
+    let (course, mut check) =
+        check_tiny(&format!("// room for {edits} edits\nfn next(n: u32) -> u32 {{ {body} }}"));
+    write(course.path("class/s1/tiny.rs"), read(course.path("handed-in/tiny.rs")));
+    course
+        .run(&["grade", "class", "--kata", "tiny", "--out", "out"])
+        .env("PATH", newer_rust())
+        .output()
+        .unwrap();
+    let in_class = serde_json::from_str(&read(course.path("out/students/s1/result.json"))).unwrap();
+    [graded(check.env("PATH", newer_rust())), in_class]
+}
+
+#[test]
+fn edits_that_are_too_much_for_one_build_are_tried_in_smaller_ones() {
+    let [alone, in_class] = grades_with_room_for(8);
+    assert_eq!((alone.score, alone.notes.len()), (0.5, 0));
+    assert_eq!(alone.parts, in_class.parts);
+}
+
+#[test]
+fn a_search_that_the_compilers_limits_cut_short_says_so() {
+    for grade in grades_with_room_for(0) {
+        assert_eq!(grade.score, 0.0);
+        assert!(grade.notes[0].contains("could not try every small change"), "{:?}", grade.notes);
+    }
 }
 
 #[test]

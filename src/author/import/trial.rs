@@ -10,7 +10,7 @@ use crate::course::{Course, Kata, MANIFEST, Symptom};
 use crate::error::Result;
 use crate::files::{Files, under};
 use crate::judge::Options;
-use crate::pipeline::Grader;
+use crate::pipeline::{Graded, Grader};
 use crate::read::Submission;
 use crate::result::{CheckGrade, CheckStatus};
 use crate::syntax::Sources;
@@ -79,10 +79,8 @@ impl Trial<'_> {
         let settings = Settings { grouping: Grouping::EachAlone, ..settings.clone() };
         let kata = self.kata(&settings)?;
         let submission = Submission::of(sources(&kata, code));
-        let grader = Grader::new(self.builder, &kata);
-        let options = Options::default();
-        let built = grader.build(&submission, &options)?;
-        let (grade, symptoms) = grader.examine(&submission, &built, &options)?;
+        let Graded { grade, symptoms } =
+            Grader::new(self.builder, &kata).run_checks(&submission, &Options::default())?;
         let mut failures = Failures::new();
         for part in &grade.parts {
             for check in part.checks.iter().filter(|check| check.status != CheckStatus::Pass) {

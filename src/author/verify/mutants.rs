@@ -153,7 +153,7 @@ pub fn try_mutants(
     let options = Options { workers: 1, ..Options::default() };
     let fates = judge::on_every_core(mutants, |mutant| {
         let submission = Submission::of(mutant.sources.clone());
-        let (mut grade, _) = grader.examine(&submission, &grader.build(&submission, &options)?, &options)?;
+        let mut grade = grader.run_checks(&submission, &options)?.grade;
         forgive_style(&mut grade, kata);
         tick();
         Ok(fate(mutant, &grade, &explanations))

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::files::Files;
 use crate::judge::key::{Key, require_instructors_copy};
 use crate::judge::{self, Options};
-use crate::pipeline::Grader;
+use crate::pipeline::{Graded, Grader};
 use crate::read::Submission;
 use crate::result::Grade;
 
@@ -35,8 +35,7 @@ pub(super) fn grade_all(
 fn grade_one(grader: &Grader, sample: &Sample) -> Result<GradedSample> {
     let submission = Submission::of(sample.sources.clone());
     let options = Options { workers: 1, ..Options::default() };
-    let built = grader.build(&submission, &options)?;
-    let (grade, mut symptoms_by_part) = grader.examine(&submission, &built, &options)?;
+    let Graded { grade, symptoms: mut symptoms_by_part } = grader.run(&submission, &options, None)?;
     let Expectation::Loses { id, part, mistake, hint } = sample.expectation.clone() else {
         return Ok(GradedSample { grade, mistake: None });
     };

@@ -63,7 +63,7 @@ pub(in crate::build) fn build_checks(
     let build = PackageBuild { builder, kata, package, submission, variants };
     let mut built = build.run(draft.clone(), Checks::Public)?;
     if kata.checks().any(|check| check.hidden) {
-        built.apart = Some(Box::new(build.run(draft, Checks::Hidden)?));
+        built.second = Some(Box::new(build.run(draft, Checks::Hidden)?));
     }
     Ok(built)
 }
@@ -142,7 +142,7 @@ impl PackageBuild<'_> {
             draft,
             warnings,
             _folder: folder,
-            apart: None,
+            second: None,
             package: Some(package),
         })
     }

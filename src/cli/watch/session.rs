@@ -78,8 +78,9 @@ impl Session<'_> {
         let grader = Grader::new(builder, kata);
         // A failure is shown at once, and its score may rise when the search for near misses ends.
         let (first_grades, first_grade) = std::sync::mpsc::channel();
-        let show_early = |grade: &Grade| drop(first_grades.send(grade.clone()));
-        let check = || grader.grade_in_steps(&own_work::read(work, kata)?, &Options::default(), &show_early);
+        let show_early = |grade| drop(first_grades.send(grade));
+        let check =
+            || Ok(grader.run(&own_work::read(work, kata)?, &Options::default(), Some(&show_early))?.grade);
         let mut folder = WatchedFolder::new(work.folder(kata));
         std::thread::scope(|scope| {
             let mut background = Background::new(scope, builder);

@@ -33,8 +33,8 @@ pub(crate) fn add_lints(
     require_tools(builder, kata)?;
     let compiles = built.draft.rejected.iter().all(|it| !submission.sources.contains_key(&it.unit.file));
     let linted = lint(builder, kata, package, submission, compiles)?;
-    let apart = built.apart.as_mut().and_then(|apart| apart.package.as_mut());
-    for one in built.package.iter_mut().chain(apart) {
+    let second = built.second.as_mut().and_then(|second| second.package.as_mut());
+    for one in built.package.iter_mut().chain(second) {
         one.lints = linted.clone();
     }
     Ok(())
