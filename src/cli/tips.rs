@@ -31,7 +31,7 @@ pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
         }
         Advice::Tips { parts, remarks, is_partial } => {
             let width = output::view(check.clone(), 0).width;
-            output::print(&report::tips::coloured(&parts, &remarks, width));
+            output::print(&report::tips(&parts, &remarks, width));
             if is_partial {
                 output::say(&format!("\nClippy skips code that has errors. `{check}` shows them."));
             }

@@ -64,7 +64,7 @@ impl<'a> Grader<'a> {
         by_checks_alone(&Judge::new(&self.key, submission, &built, options)?, options)
     }
 
-    /// The same for one build, which can be judged with many seeds. It also names the known mistakes.
+    /// The grade by the checks alone of one build, which can be judged with many seeds. It also names the known mistakes.
     pub(crate) fn judge_build(
         &self,
         submission: &Submission,

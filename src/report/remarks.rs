@@ -1,13 +1,35 @@
-//! What a report says about places in the student's code: errors, warnings, and the lines that they point at.
+//! What a report says about places in the student's code: errors, warnings, tips, and the lines that they point at.
 
 use super::page::{BAD, BOLD, DIM, NOTICE, PLAIN, Page, styled};
 use crate::result::{Place, Remark};
-use crate::text::{counted, printable, shortened};
+use crate::text::{counted, joined, printable, shortened};
 use unicode_width::UnicodeWidthStr;
 
 /// A remark that has taken this many lines of a short report gets no second piece of advice.
 const FULL_REMARK_LINES: usize = 9;
 const MOST_BRIEF_WARNINGS: usize = 3;
+const MOST_TIPS: usize = 10;
+
+/// Clippy's tips for these parts, with colour codes.
+pub(crate) fn tips(parts: &[String], tips: &[Remark], width: usize) -> String {
+    let mut page = Page { width, verbose: true, lines: Vec::new() };
+    let parts = joined(parts, ", ");
+    if tips.is_empty() {
+        page.paragraph(0, BOLD, &format!("Clippy has no tips for {parts}."));
+    } else {
+        page.paragraph(0, BOLD, &format!("Clippy has {} for {parts}.", counted(tips.len(), "tip")));
+        page.paragraph(0, PLAIN, "Tips are optional. Check again after you change your code.");
+    }
+    for tip in tips.iter().take(MOST_TIPS) {
+        page.gap();
+        write_whole(&mut page, tip);
+    }
+    if tips.len() > MOST_TIPS {
+        page.gap();
+        page.paragraph(2, DIM, &format!("and {} more, after you follow these", tips.len() - MOST_TIPS));
+    }
+    page.lines.iter().map(|line| format!("{line}\n")).collect()
+}
 
 /// Writes the first remark whole. A verbose page has the later ones too, without their notes.
 pub(super) fn write_errors(page: &mut Page, errors: &[&Remark]) {
@@ -39,7 +61,7 @@ pub(super) fn write_warnings(page: &mut Page, warnings: &[&Remark]) {
 }
 
 /// Writes a remark with its code, its notes and its advice.
-pub(super) fn write_whole(page: &mut Page, remark: &Remark) {
+fn write_whole(page: &mut Page, remark: &Remark) {
     let start = page.lines.len();
     write_headline_and_code(page, remark);
     for note in &remark.notes {

@@ -1,7 +1,6 @@
 //! The grade of a submission, of its parts and of their checks.
 
-use super::chart::Chart;
-use super::failure::{Failure, Place, RemarkKind};
+use super::failure::{Chart, Failure, Place, RemarkKind};
 use crate::text::rounded;
 use serde::{Deserialize, Serialize};
 

@@ -2,12 +2,10 @@
 //!
 //! It holds no time and no absolute path, so two runs compare equal.
 
-mod chart;
 mod failure;
 mod grade;
 
-pub use chart::{Bar, Chart};
-pub use failure::{Dialogues, Failure, Place, Remark};
+pub use failure::{Bar, Chart, Dialogues, Failure, Place, Remark};
 pub use grade::{CheckGrade, CheckStatus, Deduction, Grade, Mistake, PartGrade, PartStatus, Standing};
 
 pub(crate) use failure::RemarkKind;
