@@ -5,12 +5,10 @@
 
 pub(crate) mod built;
 pub(crate) mod files;
-pub(crate) mod folder;
 mod isolate;
 pub(crate) mod package;
 mod programs;
 mod recovery;
-mod rejection;
 pub(crate) mod student;
 mod test_list;
 mod variants;

@@ -1,9 +1,9 @@
-//! The loop that builds as much of a draft as will compile: build, deal with the errors, and build again.
+//! The loop that builds as much of a draft as will compile. It charges each error to a piece of the code, and takes that out.
 
 use super::isolate::{self, Attempt};
-use super::{rejection, warnings};
-use crate::compiler::generated::Generated;
-use crate::compiler::{Breakdown, BuildDir, Diagnostic, Outcome, STUDENT_CPU};
+use super::warnings;
+use crate::compiler::generated::{Generated, Origin, Owner};
+use crate::compiler::{Breakdown, BuildDir, Diagnostic, Location, Outcome, STUDENT_CPU};
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::explain::explainer::Explainer;
@@ -11,7 +11,10 @@ use crate::explain::foreign_text;
 use crate::read::Submission;
 use crate::repair::compiler_repairs::Mend;
 use crate::repair::draft::Draft;
+use crate::repair::unit::Unit;
 use crate::result::Remark;
+use crate::syntax;
+use ra_ap_syntax::AstNode;
 use std::path::Path;
 use std::time::Duration;
 
@@ -76,11 +79,109 @@ impl Recovery<'_> {
         if draft.mend(self.kata, self.submission, mends) {
             return true;
         }
-        rejection::reject(draft, self.kata, self.submission, code, errors)
+        reject(draft, self.kata, self.submission, code, errors)
     }
 
     /// False if there was none.
     fn discard_incremental_cache(&self) -> bool {
         std::fs::remove_dir_all(self.folder.join(BuildDir::INCREMENTAL)).is_ok()
+    }
+}
+
+/// Errors of one rank can cause those of a later one, so only the first rank that occurs is believed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Syntax,
+    /// A function or a type is not as the kata declares it.
+    Signature,
+    Item,
+    Body,
+}
+
+struct Charge {
+    rank: Rank,
+    unit: Unit,
+    remark: Remark,
+}
+
+/// All that is needed to find what an error is about.
+struct Blame<'a> {
+    kata: &'a Kata,
+    submission: &'a Submission,
+    draft: &'a Draft,
+    code: &'a Generated,
+}
+
+/// False if no error could be charged to anything.
+pub(super) fn reject(
+    draft: &mut Draft,
+    kata: &Kata,
+    submission: &Submission,
+    code: &Generated,
+    errors: &[Diagnostic],
+) -> bool {
+    let blame = Blame { kata, submission, draft, code };
+    let mut charges: Vec<Charge> = errors.iter().filter_map(|error| blame.charge(error)).collect();
+    let Some(first) = charges.iter().map(|charge| charge.rank).min() else { return false };
+    charges.retain(|charge| charge.rank == first);
+    let before = (draft.working.clone(), draft.rejected.len());
+    for charge in charges {
+        draft.reject(charge.unit, charge.remark);
+    }
+    draft.working != before.0 || draft.rejected.len() != before.1
+}
+
+impl Blame<'_> {
+    fn charge(&self, error: &Diagnostic) -> Option<Charge> {
+        match self.code.origin(&error.blamed) {
+            Origin::Written(location) => self.charge_written(error, &location),
+            Origin::Glue(Some(Owner::Function(name))) => self.charge_signature(&name),
+            Origin::Glue(Some(Owner::Type(name))) => self.charge_type(&name),
+            Origin::Glue(_) => None,
+        }
+    }
+
+    /// A function loses its body first, and goes whole only if the error stays.
+    fn charge_written(&self, error: &Diagnostic, location: &Location) -> Option<Charge> {
+        let root = syntax::parse(self.draft.working.get(&location.file)?);
+        let whole = Unit::at(&location.file, &root, location.range.start)?;
+        let unit = match whole.body(&root) {
+            Some(body) if !self.draft.has_replaced(&body) => body,
+            _ => whole,
+        };
+        let rank = if error.code.is_none() {
+            Rank::Syntax
+        } else if unit.is_body() {
+            Rank::Body
+        } else {
+            Rank::Item
+        };
+        let Blame { kata, submission, draft, code } = *self;
+        Some(Charge { rank, unit, remark: Explainer { kata, submission, draft, code }.error(error) })
+    }
+
+    fn charge_signature(&self, name: &str) -> Option<Charge> {
+        let function = self.kata.function(name)?;
+        let root = syntax::parse(self.draft.working.get(&function.file)?);
+        let start = syntax::start_of(syntax::function(&root, name)?.syntax());
+        let message = format!("`{name}` must keep the signature that the skeleton gave it");
+        let mut charge = self.charge_declaration(&function.file, start, name, &message)?;
+        charge.remark.help.push(format!("it is `{function}`"));
+        Some(charge)
+    }
+
+    fn charge_type(&self, name: &str) -> Option<Charge> {
+        let file = &self.kata.types.iter().find(|definition| definition.name == name)?.file;
+        let root = syntax::parse(self.draft.working.get(file)?);
+        let item = root.children().find(|item| syntax::name_of(item).as_deref() == Some(name))?;
+        let message = format!("`{name}` is not as the skeleton gave it, so the kata's own is used");
+        self.charge_declaration(file, syntax::start_of(&item), name, &message)
+    }
+
+    fn charge_declaration(&self, file: &str, start: usize, name: &str, message: &str) -> Option<Charge> {
+        let text = self.draft.working.get(file)?;
+        let unit = Unit::at(file, &syntax::parse(text), start)?;
+        let remark = Remark::at(self.submission.place_at(file, text, start, name.len()), message);
+        Some(Charge { rank: Rank::Signature, unit, remark })
     }
 }

@@ -1,20 +1,21 @@
-//! Builds the probe of a student's draft.
+//! Builds the probe of a student's draft, in a folder of its own.
 
 use super::built::Built;
 use super::files::probe_source::ProbeSource;
-use super::folder::build_dir;
 use super::isolate::Attempt;
 use super::recovery::Recovery;
 use super::variants::Variants;
 use super::{package, test_list};
-use crate::compiler::{Breakdown, Builder, Goal, Job, Outcome};
+use crate::compiler::{Breakdown, BuildDir, Builder, Goal, Job, Outcome};
 use crate::course::Kata;
-use crate::error::Result;
+use crate::error::{AtPath, Result};
 use crate::read::Submission;
 use crate::repair::draft::{Draft, Rejected};
 use crate::repair::unit::Unit;
-use crate::sandbox::{Permissions, Probe};
+use crate::sandbox::{Permissions, Probe, platform};
 use crate::syntax;
+use crate::text::digest;
+use std::path::Path;
 use std::time::Duration;
 
 /// Only code with one of these words can keep a program from starting. For any other, the machine is at fault.
@@ -105,4 +106,14 @@ fn build_for(
 
 fn may_act_before_main(draft: &Draft) -> bool {
     draft.working.values().any(|text| syntax::has_word(text, &MAY_ACT_BEFORE_MAIN))
+}
+
+/// Work that is being edited at `home` gets the same folder each time, so that the compiler can reuse what it did there.
+pub(crate) fn build_dir(builder: &Builder, kata: &Kata, home: Option<&Path>) -> Result<BuildDir> {
+    let name = home.map(|home| digest([format!("{home:?} {}", kata.id), builder.identity()]));
+    let folder = builder.cache.build_dir(name.as_deref())?;
+    if let Some(user) = builder.user {
+        platform::give(folder.path(), user).writing(folder.path())?;
+    }
+    Ok(folder)
 }

@@ -1,7 +1,7 @@
 //! Parses the command line, and runs the command that it names.
 
 use super::context::Context;
-use super::which::Which;
+use super::own_work::Which;
 use super::{
     Outcome, check, completions, hint, init, instructor, list, output, pack, reset, solution, start, tips,
     trace, watch,

@@ -1,4 +1,4 @@
-//! The welcome on the first run, and the ending when a kata is finished.
+//! What is said around a report: the welcome on the first run, notices in `kata watch`, and the ending of a kata.
 
 use super::context::Context;
 use super::{output, own_work, solution};
@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::result::{Grade, Standing};
 use crate::student::{Progress, Work};
 use crate::text::joined;
+use std::time::{Duration, Instant};
 
 /// Two lines on a terminal, so that the first report still fits under them.
 const WELCOME: &str = "Welcome! A kata is a small Rust exercise. You fix or write one part at a time.\n\
@@ -114,4 +115,56 @@ fn has_withheld_checks(kata: &Kata) -> bool {
 fn lacks_a_document(work: &Work, kata: &Kata) -> bool {
     let Ok(submission) = own_work::read(work, kata) else { return true };
     kata.documents().any(|file| !submission.documents.contains_key(file))
+}
+
+const LOOK_EVERY: Duration = Duration::from_millis(300);
+
+/// A message that stays on the screen for one check.
+pub(super) struct Notice {
+    text: String,
+    /// Whether no check has started since the text came.
+    is_new: bool,
+    last_look: Instant,
+}
+
+impl Notice {
+    pub(super) fn at_start(context: &Context) -> Notice {
+        let mut lines = Vec::from_iter(welcome(context).map(str::to_owned));
+        lines.extend(context.take_skeleton_messages());
+        Notice { text: lines.join("\n"), is_new: true, last_look: Instant::now() }
+    }
+
+    /// Copies new edits from `skeleton/`. Returns whether the text has changed.
+    pub(super) fn look_for_edits(&mut self, context: &Context) -> bool {
+        if self.last_look.elapsed() < LOOK_EVERY {
+            return false;
+        }
+        self.last_look = Instant::now();
+        let text = match context.copy_skeleton_edits() {
+            Ok(messages) => messages.join("\n"),
+            Err(error) => error.to_string(),
+        };
+        if text.is_empty() {
+            return false;
+        }
+        self.is_new = true;
+        let has_changed = text != self.text;
+        self.text = text;
+        has_changed
+    }
+
+    pub(super) fn check_starts(&mut self) {
+        if !self.is_new {
+            self.text.clear();
+        }
+        self.is_new = false;
+    }
+
+    /// The lines to show, with an empty one after them. Nothing, if there is no message.
+    pub(super) fn lines(&self) -> String {
+        if self.text.is_empty() {
+            return String::new();
+        }
+        output::fitted(&self.text) + "\n\n"
+    }
 }

@@ -1,8 +1,8 @@
 //! `kata hint`.
 
 use super::context::Context;
-use super::which::{Choice, Which};
-use super::{Outcome, output, own_work};
+use super::own_work::{self, Choice, Which};
+use super::{Outcome, output};
 use crate::error::Result;
 use crate::student::next_hint;
 

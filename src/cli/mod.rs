@@ -11,8 +11,6 @@ mod init;
 #[cfg_attr(not(feature = "instructor"), path = "no_instructor.rs")]
 mod instructor;
 mod list;
-mod notice;
-mod outcome;
 mod output;
 mod own_work;
 mod own_zip;
@@ -25,7 +23,18 @@ mod target;
 mod tips;
 mod trace;
 mod watch;
-mod which;
 
 pub use arguments::run_command_line;
-pub(crate) use outcome::Outcome;
+
+/// The result of a command. Its number is the exit code.
+#[derive(Clone, Copy)]
+pub(crate) enum Outcome {
+    Good = 0,
+    NotYet = 1,
+}
+
+impl Outcome {
+    pub(crate) fn of(is_good: bool) -> Outcome {
+        if is_good { Outcome::Good } else { Outcome::NotYet }
+    }
+}

@@ -1,5 +1,6 @@
-//! Reads and grades a kata of the student's own work folder.
+//! Chooses, reads and grades a kata of the student's own work folder.
 
+use super::context::Context;
 use super::output;
 use crate::compiler::Builder;
 use crate::course::Kata;
@@ -10,6 +11,7 @@ use crate::pipeline::Grader;
 use crate::read::{Submission, Upload};
 use crate::result::{Grade, PartGrade};
 use crate::student::{Attempt, Progress, Work};
+use clap::Args;
 use std::path::Path;
 
 /// What is in the kata's folder now.
@@ -75,4 +77,49 @@ pub(super) fn where_to_fix(grade: &Grade, folder: &Path) -> Option<String> {
         return Some("Fix the small errors above".to_owned());
     };
     Some(format!("Fix line {} of {}", place.line, output::shown(&folder.join(&place.file))))
+}
+
+#[derive(Args)]
+pub(crate) struct Which {
+    /// A kata; for `hint`, `tips` and `solution` also a part, and for `reset` a file [default: the current kata]
+    name: Option<String>,
+    /// The kata
+    #[arg(long, value_name = "ID")]
+    kata: Option<String>,
+}
+
+/// A kata, and perhaps something in it.
+pub(super) struct Choice<'a> {
+    pub(super) kata: Kata,
+    /// The name of a part or of a file. It has not been looked up yet.
+    pub(super) item: Option<&'a str>,
+}
+
+impl Which {
+    /// The choice, for a command whose name may be a kata's or that of something in a kata.
+    pub(super) fn kata_and_item(&self, context: &Context) -> Result<Choice<'_>> {
+        let name = self.name.as_deref();
+        let names_a_kata = name.is_some_and(|name| context.course.ids().contains(&name));
+        if names_a_kata && self.kata.is_none() {
+            return Ok(Choice { kata: context.kata(name)?, item: None });
+        }
+        Ok(Choice { kata: context.kata(self.kata.as_deref())?, item: name })
+    }
+
+    /// The choice, for a command whose name may be a kata's or a part's. An unknown part is an error.
+    pub(super) fn kata_and_part(&self, context: &Context) -> Result<Choice<'_>> {
+        let mut choice = self.kata_and_item(context)?;
+        let Some(part) = choice.item else { return Ok(choice) };
+        let parts = [part.to_owned()];
+        if self.kata.is_none() {
+            choice.kata = context.kata_with_parts(&parts)?;
+        }
+        choice.kata.select(&parts)?;
+        Ok(choice)
+    }
+
+    /// The kata, for a command whose name can only be a kata's.
+    pub(super) fn kata_alone(&self, context: &Context) -> Result<Kata> {
+        context.kata(self.kata.as_deref().or(self.name.as_deref()))
+    }
 }

@@ -1,8 +1,8 @@
 //! `kata pack`.
 
 use super::context::Context;
-use super::which::Which;
-use super::{Outcome, output, own_work, own_zip};
+use super::own_work::{self, Which};
+use super::{Outcome, output, own_zip};
 use crate::course::Kata;
 use crate::course::package::CARGO_TOML;
 use crate::error::{Error, Result};

@@ -1,7 +1,7 @@
 //! `kata reset`.
 
 use super::context::Context;
-use super::which::{Choice, Which};
+use super::own_work::{Choice, Which};
 use super::{Outcome, clone, output};
 use crate::course::Kata;
 use crate::error::{Error, Result};

@@ -1,8 +1,8 @@
 //! `kata solution`.
 
 use super::context::Context;
-use super::which::{Choice, Which};
-use super::{Outcome, output, own_work};
+use super::own_work::{self, Choice, Which};
+use super::{Outcome, output};
 use crate::course::{Kata, Part};
 use crate::error::Result;
 use crate::result::{Grade, PartStatus};

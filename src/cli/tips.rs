@@ -1,8 +1,8 @@
 //! `kata tips`.
 
 use super::context::Context;
-use super::which::{Choice, Which};
-use super::{Outcome, output, own_work};
+use super::own_work::{self, Choice, Which};
+use super::{Outcome, output};
 use crate::course::Kata;
 use crate::error::Result;
 use crate::pipeline::{Advice, Grader};

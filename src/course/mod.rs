@@ -2,7 +2,7 @@
 
 pub(crate) mod backups;
 mod catalog;
-mod check;
+pub(crate) mod check;
 pub(crate) mod handout;
 pub(crate) mod hidden;
 mod kata;
@@ -10,12 +10,8 @@ mod manifest;
 mod mistakes;
 pub(crate) mod package;
 mod part;
-pub(crate) mod program;
 pub(crate) mod samples;
-mod saved_text;
-pub(crate) mod test_crates;
 mod value_names;
-pub(crate) mod variations;
 
 pub use catalog::Course;
 pub use kata::Kata;

@@ -2,8 +2,7 @@
 
 use super::kinds;
 use super::method_calls::OwnCalls;
-use super::part_code::{Offence, PartCode};
-use super::tokens::tokens_of;
+use super::part_code::{Offence, PartCode, tokens_of};
 use crate::course::{Kata, Part, Rule};
 use crate::read::Submission;
 use crate::result::{Failure, Remark};

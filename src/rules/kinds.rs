@@ -1,9 +1,8 @@
 //! The kinds of rule. Each has a title, perhaps some help, and one function that finds its offences.
 
-use super::approach::Approach;
-use super::part_code::{Offence, PartCode};
-use super::tokens::{FileToken, is_loop};
-use super::{method_calls, method_groups, shape};
+use super::method_calls;
+use super::part_code::{FileToken, Offence, PartCode, is_loop};
+use super::shape::{self, Approach};
 use crate::course::{MethodGroup, RuleKind};
 use crate::syntax::{DefinitionIndex, Sources};
 use crate::text::joined;
@@ -72,7 +71,7 @@ fn methods<'a>(code: &PartCode<'a>, allow: &[String], groups: &[MethodGroup]) ->
     for call in method_calls::find(code.index, code.own_calls, &code.tokens) {
         let is_named = allow.iter().any(|allowed| allowed == call.name());
         let is_in_group =
-            groups.iter().any(|group| method_groups::contains(*group, call.name(), call.compares_two));
+            groups.iter().any(|group| method_calls::contains(*group, call.name(), call.compares_two));
         if !is_named && !is_in_group {
             let remark = format!("`{}` has not been taught yet", call.at.token);
             offences.push(Offence { at: call.at, remark, tag: String::new() });

@@ -3,17 +3,14 @@
 //! It reads the syntax tree, so a word in a comment or a string is no use of it.
 //! `kinds.rs` has one function for each kind of rule: start there.
 
-mod approach;
 mod inspector;
 mod kinds;
 pub(crate) mod lints;
 mod method_calls;
-mod method_groups;
 mod part_code;
 mod planted;
 mod shape;
 pub(crate) mod tips;
-mod tokens;
 
 pub use inspector::{Breach, Inspector};
 pub(crate) use kinds::title;

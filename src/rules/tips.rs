@@ -3,7 +3,7 @@
 use super::lints;
 use crate::build::built::{Built, Style};
 use crate::build::files::probe_source::ProbeSource;
-use crate::build::folder;
+use crate::build::student;
 use crate::build::warnings::WrittenFunction;
 use crate::compiler::{Builder, Goal, Job, Location, Outcome, STUDENT_CPU, Warning};
 use crate::course::Kata;
@@ -51,7 +51,7 @@ fn tips_on_functions(
 ) -> Result<Option<Vec<Tip>>> {
     let goal = Goal::ErrorsOnly;
     let source = ProbeSource::of_draft(kata, &built.draft, goal);
-    let folder = folder::build_dir(builder, kata, None)?;
+    let folder = student::build_dir(builder, kata, None)?;
     let files = &source.code.texts();
     let job =
         Job { files, root: &source.root, goal, folder: folder.path(), user: builder.user, cpu: STUDENT_CPU };

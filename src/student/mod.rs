@@ -1,10 +1,8 @@
 //! A student's work folder: an ordinary Cargo workspace with a package for each kata, and a `.kata` folder.
 
 mod cargo;
-mod current;
 mod examples;
 mod folder;
-mod hints;
 pub(crate) mod model_answer;
 mod progress;
 mod project;
@@ -12,7 +10,6 @@ mod reset;
 pub(crate) mod skeleton_edits;
 
 pub use folder::{DEFAULT_FOLDER, SETTINGS, Work};
-pub use hints::next_hint;
-pub use progress::{Attempt, Progress};
+pub use progress::{Attempt, Progress, next_hint};
 pub(crate) use project::{joining_files, workspace_with};
 pub use project::{kata_files, project_files, set_up};

@@ -1,7 +1,6 @@
 //! What the tokens alone can tell: how deep code nests, and which item has lost a bracket.
 
-use super::brackets::{Bracket, bracket_step, is_pair};
-use super::tree::EDITION;
+use super::tree::{Bracket, EDITION, bracket_step, is_pair};
 use ra_ap_parser::LexedStr;
 use ra_ap_syntax::{SyntaxKind, T};
 use std::cmp::Ordering;
@@ -141,7 +140,7 @@ fn is_preamble(line: &str) -> bool {
 
 /// The name of the function that the line starts.
 fn function_named(line: &str) -> Option<&str> {
-    let mut words = super::split_into_words(line);
+    let mut words = crate::syntax::definitions::split_into_words(line);
     let keyword = words.find(|word| !matches!(*word, "pub" | "crate"))?;
     if keyword != "fn" || !line.trim_start().starts_with(['p', 'f']) {
         return None;
@@ -291,7 +290,8 @@ impl Indents {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::{blank, line_of};
+    use crate::syntax::blank;
+    use crate::syntax::tree::line_of;
     use proptest::prelude::*;
 
     const FILE: &str = "use a::b;\n\nfn one() {\n    if x {\n        y(\"s\");\n    }\n    z[0]\n}\n\n/// Doc\nfn two() {\n    2\n}\n";

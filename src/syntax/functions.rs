@@ -1,9 +1,10 @@
-//! Finds the functions of a file.
+//! Finds the functions and the other top-level items of a file.
 
 use super::signature::Signature;
-use super::tree::{is_test_code, name_of, words};
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
+use super::tree::{bracket_step, is_test_code, name_of, span, tokens, words};
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, T, ast};
 use std::collections::VecDeque;
+use std::ops::Range;
 
 /// The file's functions, but for test code. One in an inline module counts if no outer one has its name.
 pub fn functions(root: &SyntaxNode) -> impl Iterator<Item = ast::Fn> + use<> {
@@ -68,4 +69,36 @@ pub(crate) fn is_unfinished(function: &ast::Fn) -> bool {
 fn is_todo(statement: &SyntaxNode) -> bool {
     let [name, bang, ..] = &words(statement)[..] else { return false };
     bang == "!" && (name == "todo" || name == "unimplemented")
+}
+
+/// A top-level item. After a syntax error the parser may end an item early, so the range
+/// runs on to where the item's brackets close, or to its `;`.
+pub struct Item {
+    pub node: SyntaxNode,
+    pub range: Range<usize>,
+}
+
+/// The file's items, in order.
+pub fn items(root: &SyntaxNode) -> Vec<Item> {
+    let mut items: Vec<Item> = Vec::new();
+    let mut depth = 0;
+    let mut last_is_unfinished = false;
+    for node in root.children() {
+        let range = span(node.text_range());
+        let opened: isize = tokens(&node).map(|token| bracket_step(token.kind())).sum();
+        depth = (depth + opened).max(0);
+        let is_unfinished = depth > 0 || !ends_as_item(&node);
+        if last_is_unfinished && let Some(last) = items.last_mut() {
+            last.range.end = range.end;
+        } else {
+            items.push(Item { node, range });
+        }
+        last_is_unfinished = is_unfinished;
+    }
+    items
+}
+
+fn ends_as_item(node: &SyntaxNode) -> bool {
+    node.kind() == SyntaxKind::ATTR
+        || node.last_token().is_none_or(|last| matches!(last.kind(), T![;] | T!['}']))
 }

@@ -1,8 +1,9 @@
-//! Finds the characters that look like Rust's and are not. They come with code from a web page or a document.
+//! Finds text that is not Rust: characters that only look like Rust's, and the lines of a merge conflict.
 
-use super::tree::EDITION;
+use super::tree::{EDITION, line_of};
 use ra_ap_parser::LexedStr;
 use ra_ap_syntax::SyntaxKind;
+use std::ops::RangeInclusive;
 
 /// A character that Rust does not accept where it stands.
 pub(crate) struct OddCharacter {
@@ -64,6 +65,38 @@ pub(crate) fn describe(character: char) -> Description {
     }
 }
 
+const OPENING: &str = "<<<<<<<";
+const CLOSING: &str = ">>>>>>>";
+const MARKERS: [&str; 4] = [OPENING, "|||||||", "=======", CLOSING];
+
+/// The lines of each conflict, from its first marker to its last. Some of its markers may have been deleted.
+pub(crate) fn conflicts(text: &str) -> Vec<RangeInclusive<usize>> {
+    let lexed = LexedStr::new(EDITION, text);
+    let mut conflicts: Vec<RangeInclusive<usize>> = Vec::new();
+    let mut is_open = false;
+    // A marker in a string or a comment is at no token's start.
+    for start in (0..lexed.len()).map(|index| lexed.text_start(index)) {
+        let Some(marker) = marker_at(text, start) else { continue };
+        let line = line_of(text, start);
+        match conflicts.last_mut() {
+            Some(last) if is_open && marker != OPENING => *last = *last.start()..=line,
+            _ => conflicts.push(line..=line),
+        }
+        is_open = marker != CLOSING;
+    }
+    conflicts
+}
+
+/// The marker at this offset, if one is the first word of its line.
+fn marker_at(text: &str, offset: usize) -> Option<&'static str> {
+    let (before, rest) = text.split_at(offset);
+    let marker = MARKERS.into_iter().find(|marker| rest.starts_with(marker))?;
+    let before = before.trim_end_matches([' ', '\t']);
+    let starts_line = before.is_empty() || before.ends_with('\n');
+    let is_whole_word = rest[marker.len()..].chars().next().is_none_or(char::is_whitespace);
+    (starts_line && is_whole_word).then_some(marker)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -73,5 +106,11 @@ mod tests {
         let text = "let\u{a0}ä = \"\u{a0}–\" – '’'\u{200b}; // …";
         let names: Vec<_> = odd_characters(text).iter().map(|odd| describe(odd.character).name).collect();
         assert_eq!(names, ["a no-break space", "a typographic dash", "an invisible zero-width space"]);
+    }
+
+    #[test]
+    fn markers_count_only_in_code() {
+        assert_eq!(conflicts("a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> main\nd\n  >>>>>>> x"), [2..=6, 8..=8]);
+        assert_eq!(conflicts("\"\n=======\n\" /*\n<<<<<<< a\n*/\n==========\n"), []);
     }
 }

@@ -3,8 +3,7 @@
 //! The compiler reports these at the next item, which is sound, and reads no further.
 
 use super::balance::Unparsable;
-use super::brackets::bracket_step;
-use super::tree::{EDITION, parses};
+use super::tree::{EDITION, bracket_step, parses};
 use ra_ap_parser::LexedStr;
 use ra_ap_syntax::SyntaxKind;
 use std::ops::Range;

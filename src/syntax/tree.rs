@@ -1,10 +1,10 @@
-//! Parses source, and reads the tokens, names and attributes of its nodes.
+//! Parses source, and reads the tokens, names, attributes and lines of its tree.
 
 use ra_ap_syntax::ast::{self, HasName};
-use ra_ap_syntax::{AstNode, Edition, Parse, SourceFile, SyntaxKind, SyntaxNode, SyntaxToken, TextRange};
+use ra_ap_syntax::{AstNode, Edition, Parse, SourceFile, SyntaxKind, SyntaxNode, SyntaxToken, T, TextRange};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// The text of each file, by the name that the kata gives it.
 pub type Sources = BTreeMap<String, String>;
@@ -115,4 +115,55 @@ pub fn outermost(
 ) -> impl Iterator<Item = SyntaxNode> + use<> {
     let fits = |node: &SyntaxNode| kinds.contains(&node.kind());
     root.descendants().filter(move |node| fits(node) && !node.ancestors().skip(1).any(|outer| fits(&outer)))
+}
+
+/// The lines that a node of this text is on.
+pub(crate) fn lines_of(text: &str, node: &SyntaxNode) -> RangeInclusive<usize> {
+    let range = span(node.text_range());
+    line_of(text, range.start)..=line_of(text, range.end)
+}
+
+/// The line that a byte offset is on, counted from 1.
+pub fn line_of(text: &str, offset: usize) -> usize {
+    text.as_bytes()[..offset.min(text.len())].iter().filter(|byte| **byte == b'\n').count() + 1
+}
+
+/// The byte offset of a line and a column, both counted from 1, the column in characters.
+pub fn offset_of(text: &str, line: usize, column: usize) -> Option<usize> {
+    let mut lines = text.split_inclusive('\n');
+    let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
+    let line = lines.next()?;
+    let (within, _) = line.char_indices().take(column.max(1)).last()?;
+    Some(start + within)
+}
+
+/// One side of a pair of `{}`, `()` or `[]`.
+#[derive(Clone, Copy)]
+pub(super) enum Bracket {
+    Opening,
+    Closing,
+}
+
+impl Bracket {
+    pub(super) fn of(kind: SyntaxKind) -> Option<Bracket> {
+        match kind {
+            T!['{'] | T!['('] | T!['['] => Some(Bracket::Opening),
+            T!['}'] | T![')'] | T![']'] => Some(Bracket::Closing),
+            _ => None,
+        }
+    }
+}
+
+/// What a token adds to the number of open brackets.
+pub fn bracket_step(kind: SyntaxKind) -> isize {
+    match Bracket::of(kind) {
+        Some(Bracket::Opening) => 1,
+        Some(Bracket::Closing) => -1,
+        None => 0,
+    }
+}
+
+/// Whether the two brackets are a pair.
+pub(super) fn is_pair(opening: SyntaxKind, closing: SyntaxKind) -> bool {
+    matches!((opening, closing), (T!['{'], T!['}']) | (T!['('], T![')']) | (T!['['], T![']']))
 }

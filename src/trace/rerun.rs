@@ -2,7 +2,7 @@
 
 use super::traced::Traced;
 use super::{Detail, Notes};
-use crate::course::program::ProgramRun;
+use crate::course::check::ProgramRun;
 use crate::course::{Action, Calls, Check, Part, Subject};
 use crate::error::{Error, Result};
 use crate::judge::answers::Planned;

@@ -121,7 +121,10 @@ fn verify_grades_samples_that_replace_a_method_or_a_file_and_records_their_mista
 fn verify_without_a_reference_says_so_and_still_finds_the_authors_errors() {
     let bank = Bank::new().without_reference();
     bank.run(&["verify"]).assert().success().stdout(contains("There is no reference"));
-    bank.run(&["verify", "--mutants"]).assert().code(2).stderr(contains("put a reference solution in solutions/bank/src/"));
+    bank.run(&["verify", "--mutants"])
+        .assert()
+        .code(2)
+        .stderr(contains("put a reference solution in solutions/bank/src/"));
 
     let manifest = bank.path("course/checks/bank/kata.toml");
     replace_in(&manifest, "jar::adds_up", "jar::adds_upp");

@@ -18,7 +18,7 @@ const ALL: [usize; 6] = [0, 1, 2, 3, 4, 5];
 
 /// The grade of `lotto_prize` with these bugs, and then these changes.
 fn grade(grader: &Grader, kata: &Kata, present: &[usize], changes: &[(&str, &str)]) -> PartGrade {
-    let mut sources = kata::internals::reference(&kata).unwrap();
+    let mut sources = kata::internals::reference(kata).unwrap();
     sources.retain(|file, _| file == "lotto.rs");
     let text = sources.get_mut("lotto.rs").unwrap();
     for bug in present {

@@ -30,7 +30,7 @@ fn the_work_folder_is_a_cargo_project_whose_examples_pass_once_it_is_solved() {
     assert!(stdout(&mut cargo(&["test", "-p", "lotto"]), 101).contains("examples::lotto_prize_1 ... FAILED"));
     let course = kata::course::Course::shipped();
     for kata in course.katas().unwrap().iter().filter(|kata| root.join(&kata.id).is_dir()) {
-        kata::internals::reference(&kata)
+        kata::internals::reference(kata)
             .unwrap()
             .iter()
             .for_each(|(file, text)| write(root.join(&kata.id).join(file), text));

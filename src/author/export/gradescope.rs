@@ -1,9 +1,8 @@
 //! The autograder to upload to Gradescope: one whole kata, the grader's source and two scripts.
 
-use super::components;
-use super::grader_source::{self, RUST_VERSION};
+use super::grader_source::{self, RUST_VERSION, ReadyBinary};
 use super::public::require_solutions;
-use super::ready_binary::ReadyBinary;
+use crate::author::export;
 use crate::course::Kata;
 use crate::error::Result;
 use crate::files::{Files, under};
@@ -30,7 +29,7 @@ pub fn gradescope_autograder(kata: &Kata, only: &[String], seed: u64) -> Result<
     let facts = json!({
         "version": GRADER_VERSION, "rust": RUST_VERSION, "arguments": arguments,
         "trial": quoted(trial.trim_end_matches('/')), "has_reference": has_reference,
-        "components": components::needed_by(&[kata]),
+        "components": export::needed_by(&[kata]),
     });
 
     let mut files = under(GRADER, grader_source::files());

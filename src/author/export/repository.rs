@@ -1,10 +1,11 @@
-//! The repository that an instructor hands out: a work folder with the public katas and the grader's source.
+//! The repository that an instructor hands out: a work folder with the public course, the grader and a workflow.
+//!
+//! An update keeps all else that the workflow has, since it may be from an older grader, or edited by the instructor.
 
-use super::folders::{COURSE, GRADER};
-use super::grader_source::{self, RUST_VERSION};
-use super::own_files::{self, OWN_FILES};
-use super::ready_binary::ReadyBinary;
-use super::{components, public, secrets};
+use super::changes::{self, OWN_FILES};
+use super::grader_source::{self, RUST_VERSION, ReadyBinary};
+use super::{COURSE, GRADER, public, secrets};
+use crate::author::export;
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::Result;
@@ -39,7 +40,7 @@ pub(crate) fn student_repository(
     secrets::require_none(katas, &files)?;
     files.extend(under(GRADER, grader_source::files()));
     files.extend(binary.into_iter().flat_map(ready_files_for_repository));
-    files.insert(OWN_FILES.to_owned(), own_files::text(files.keys())?);
+    files.insert(OWN_FILES.to_owned(), changes::text(files.keys())?);
     Ok(files)
 }
 
@@ -55,7 +56,7 @@ pub(super) fn public_copies(builder: &Builder, katas: &[&Kata]) -> Result<Vec<Ka
 /// The files that are about the whole repository. `katas` are the students' copies.
 pub(super) fn top_files(katas: &[&Kata]) -> Result<Files> {
     let ids: Vec<&String> = katas.iter().map(|kata| &kata.id).collect();
-    let components = components::needed_by(katas);
+    let components = export::needed_by(katas);
     let facts =
         json!({"components": components, "version": GRADER_VERSION, "rust": RUST_VERSION, "katas": ids});
     let workflow = render("check", include_str!("../../../templates/student-workflow.yml"), &facts)?;
@@ -67,4 +68,48 @@ pub(super) fn top_files(katas: &[&Kata]) -> Result<Files> {
     files.insert(".gitattributes".to_owned(), GIT_ATTRIBUTES.into());
     files.entry("README.md".to_owned()).or_default().extend(how_to_install.bytes());
     Ok(files)
+}
+
+const CHECK: &str = "- run: kata check --kata ";
+const COMPONENT: &str = "- run: rustup component add ";
+
+/// The workflow with a step for each kata and each component that it lacks. They go before its first check.
+/// `None` if it has no step that checks a kata.
+pub(super) fn with_steps(workflow: &str, katas: &[&str], components: &[&str]) -> Option<String> {
+    let mut lines: Vec<String> = workflow.lines().map(str::to_owned).collect();
+    let first_check = lines.iter().position(|line| line.trim_start().starts_with(CHECK))?;
+    let indent = " ".repeat(lines[first_check].find('-')?);
+    let has_step = |command: &str, name: &str| {
+        let mut arguments = workflow.lines().filter_map(|line| line.trim_start().strip_prefix(command));
+        arguments.any(|words| words.split_whitespace().next() == Some(name))
+    };
+    let mut steps = Vec::new();
+    for component in components.iter().filter(|component| !has_step(COMPONENT, component)) {
+        steps.push(format!("{indent}{COMPONENT}{component}"));
+    }
+    for kata in katas.iter().filter(|kata| !has_step(CHECK, kata)) {
+        steps.push(format!("{indent}{CHECK}{kata} --format github"));
+        steps.push(indent.clone() + "  if: ${{ !cancelled() }}");
+    }
+    if steps.is_empty() {
+        return Some(workflow.to_owned());
+    }
+    lines.splice(first_check..first_check, steps);
+    Some(lines.join("\n") + "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_missing_steps_are_added() {
+        let old = "steps:\n  - uses: mine\n  - run: kata check --kata ab --format github\n";
+        let new = "steps:\n  - uses: mine\n  - run: rustup component add clippy\n  \
+                   - run: kata check --kata a --format github\n    if: ${{ !cancelled() }}\n  \
+                   - run: kata check --kata ab --format github\n";
+        assert_eq!(with_steps(old, &["a", "ab"], &["clippy"]).unwrap(), new);
+        assert_eq!(with_steps(new, &["a", "ab"], &["clippy"]).unwrap(), new);
+        assert_eq!(with_steps("steps: []\n", &["a"], &[]), None);
+    }
 }

@@ -2,9 +2,8 @@
 //!
 //! Texts are compared without their spaces and commas. So a copy is found in any layout, and in a comment or a README too.
 
-use super::folders::path_in_kata;
-use crate::course::package::rust_files;
-use crate::course::test_crates::test_crates;
+use super::path_in_kata;
+use crate::course::package::{rust_files, test_crates};
 use crate::course::{GIVEN, Kata, MANIFEST, Subject, handout};
 use crate::error::{Error, Result};
 use crate::files::Files;

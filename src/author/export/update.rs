@@ -3,12 +3,11 @@
 //! The copy of the course in the repository tells what was handed out last time. A file that still equals that has
 //! not been edited, and only such a file is replaced.
 
-use super::changes::{self, Change, files_below, read_if_there};
-use super::folders::{COURSE, GRADER, folders_of_kata};
-use super::own_files::{self, OWN_FILES};
-use super::ready_binary::{READY, ReadyBinary};
-use super::repository::{WORKFLOW, public_copies, ready_files_for_repository, top_files};
-use super::{components, grader_source, secrets, workflow};
+use super::changes::{self, Change, OWN_FILES, files_below, read_if_there};
+use super::grader_source::{self, READY, ReadyBinary};
+use super::repository::{self, WORKFLOW, public_copies, ready_files_for_repository, top_files};
+use super::{COURSE, GRADER, folders_of_kata, secrets};
+use crate::author::export;
 use crate::compiler::Builder;
 use crate::course::package::CARGO_TOML;
 use crate::course::{Course, FOLDERS, Kata};
@@ -77,7 +76,7 @@ pub(crate) fn update_repository(
 
     let mut plan = Plan {
         root: root.to_owned(),
-        own_files: own_files::read(root)?,
+        own_files: changes::read(root)?,
         changes: Vec::new(),
         update: Update::default(),
     };
@@ -145,11 +144,11 @@ impl Plan {
             old.insert(CARGO_TOML.to_owned(), present);
         }
         let ids: Vec<&str> = added.iter().map(|kata| kata.id.as_str()).collect();
-        let components = Vec::from_iter(components::needed_by(new_katas));
+        let components = Vec::from_iter(export::needed_by(new_katas));
         if let Some(present) = read_if_there(&self.root.join(WORKFLOW))?
             && !is_same(Some(&present), old.get(WORKFLOW))
             && let Ok(text) = str::from_utf8(&present)
-            && let Some(extended) = workflow::with_steps(text, &ids, &components)
+            && let Some(extended) = repository::with_steps(text, &ids, &components)
         {
             new.insert(WORKFLOW.to_owned(), extended.into());
             old.insert(WORKFLOW.to_owned(), present);
@@ -253,7 +252,7 @@ impl Plan {
 
     fn renew_list_of_own_files(&mut self) -> Result<()> {
         let before = read_if_there(&self.root.join(OWN_FILES))?;
-        let after = Some(own_files::text(&self.own_files)?);
+        let after = Some(changes::text(&self.own_files)?);
         if !is_same(before.as_ref(), after.as_ref()) {
             self.changes.push(Change { path: OWN_FILES.to_owned(), before, after });
         }

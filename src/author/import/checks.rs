@@ -3,11 +3,9 @@
 use super::exercise::Exercise;
 use super::kata_toml::{Grouping, OtherCheck, Settings, Test};
 use super::layout::is_student_file;
-use super::request::Notes;
 use super::trial::{Code, Failed, Failures, Trial};
-use super::{folder, limits};
-use crate::course::package::{PROGRAM, rust_files};
-use crate::course::test_crates::{DOC_PREFIX, test_crates};
+use super::{Notes, folder, limits};
+use crate::course::package::{DOC_PREFIX, PROGRAM, rust_files, test_crates};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::text::{counted, joined};

@@ -3,8 +3,7 @@
 use super::folder::{self, CrateFiles};
 use super::layout::{self, Layout, is_student_file};
 use super::metadata::{CargoPackage, Dependency};
-use super::request::{Notes, Request, plain_id};
-use super::{cargo_toml, dependencies, exercism, solution};
+use super::{Notes, Request, cargo_toml, plain_id, solution};
 use crate::compiler::Builder;
 use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM};
 use crate::course::{FOLDERS, default_features};
@@ -46,19 +45,19 @@ impl Exercise {
         let mut skeleton = layout.files;
         let solution = match &solution_path {
             Some(solution_path) => solution::read(builder, solution_path, &skeleton)?,
-            None => exercism::solution(builder, &path)?.unwrap_or_default(),
+            None => solution::solution(builder, &path)?.unwrap_or_default(),
         };
 
         if let Some(solved) = &solution.package {
-            dependencies::add_those_of_solution(&mut package, solved, notes);
+            cargo_toml::add_those_of_solution(&mut package, solved, notes);
         }
         if path.is_file() {
-            dependencies::keep_those_named(&mut package, [&skeleton, &solution.files]);
+            cargo_toml::keep_those_named(&mut package, [&skeleton, &solution.files]);
         }
         drop_unsupported_keys(&mut package, notes);
         notes.left_out.extend(solution::tests_that_differ(&skeleton, &solution.files));
         let hidden_files = solution::add_missing_tests(&mut skeleton, &solution.files);
-        dependencies::drop_those_of_unused_files(&mut package, &layout.unused, &skeleton);
+        cargo_toml::drop_those_of_unused_files(&mut package, &layout.unused, &skeleton);
         skeleton.extend(cargo_toml::path_crates(builder, &package)?);
         if let Some(handout) = handout(&path, &skeleton)? {
             skeleton.insert(README.to_owned(), handout);
@@ -69,7 +68,7 @@ impl Exercise {
                 .push(format!("The exercise has no {README}. Add one to the skeleton, as the handout."));
         }
         let cargo_toml = cargo_toml::of_exercise(&package);
-        dependencies::pin_versions(builder, &package, &cargo_toml, &mut skeleton)?;
+        cargo_toml::pin_versions(builder, &package, &cargo_toml, &mut skeleton)?;
 
         let on = default_features(&package.features);
         let mut solved = solution.files;
@@ -78,7 +77,7 @@ impl Exercise {
             has_doc_tests: package.library().is_none_or(|library| library.doctest),
             optional_features: package.features.keys().filter(|it| !on.contains(it)).cloned().collect(),
             name: package.name,
-            student_files: student_files(&skeleton, &exercism::edited_files(&path)?),
+            student_files: student_files(&skeleton, &solution::edited_files(&path)?),
             cargo_toml,
             skeleton,
             solution: solved,
@@ -194,5 +193,5 @@ fn handout(exercise: &Path, skeleton: &Files) -> Result<Option<Vec<u8>>> {
     if exercise.is_file() && beside.is_file() {
         return Ok(Some(fs::read(&beside).reading(&beside)?));
     }
-    exercism::handout(exercise)
+    solution::handout(exercise)
 }

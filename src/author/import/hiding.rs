@@ -1,11 +1,10 @@
 //! Keeps from students the files that only the solution had, and proves that the public tests can do without them.
 
+use super::Notes;
 use super::kata_toml::Settings;
-use super::request::Notes;
 use super::trial::{Code, Trial};
 use crate::course::handout;
-use crate::course::package::rust_files;
-use crate::course::test_crates::test_crates;
+use crate::course::package::{rust_files, test_crates};
 use crate::error::{Error, Result};
 
 pub(super) fn hide_files(trial: &Trial, settings: &mut Settings, notes: &mut Notes) -> Result<()> {

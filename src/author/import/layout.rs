@@ -3,8 +3,7 @@
 use super::folder::{self, CrateFiles};
 use super::metadata::{CargoPackage, Target};
 use crate::course::backups::has_backup_name;
-use crate::course::package::{LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
-use crate::course::test_crates::test_crates;
+use crate::course::package::{LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files, test_crates};
 use crate::error::{Error, Result};
 use crate::files::{Files, slashed};
 use crate::text::joined;

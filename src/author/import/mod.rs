@@ -5,16 +5,13 @@
 
 mod cargo_toml;
 mod checks;
-mod dependencies;
 mod exercise;
-mod exercism;
 mod folder;
 mod hiding;
 mod kata_toml;
 mod layout;
 mod limits;
 mod metadata;
-mod request;
 mod solution;
 mod trial;
 
@@ -24,8 +21,7 @@ use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use exercise::Exercise;
-use request::plain_id;
-pub(crate) use request::{Notes, Request};
+use std::path::Path;
 use trial::Trial;
 
 pub(crate) struct Imported {
@@ -56,4 +52,27 @@ pub(crate) fn import(builder: &Builder, request: &Request) -> Result<Imported> {
         notes.left_out.push(format!("{name}: it looks like a backup"));
     }
     Ok(Imported { kata, files, notes })
+}
+
+/// What to import, and where it will go.
+pub(crate) struct Request<'a> {
+    /// A package's folder, or one Rust file.
+    pub exercise: &'a Path,
+    pub solution: Option<&'a Path>,
+    pub id: Option<&'a str>,
+    pub course: &'a Path,
+}
+
+/// What the instructor should know about the new kata.
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// Each thing that the kata lacks, and why.
+    pub left_out: Vec<String>,
+    pub remarks: Vec<String>,
+}
+
+/// The name in the form that a kata's id must have.
+pub(super) fn plain_id(name: &str) -> String {
+    let id = name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+    if id.starts_with(|c: char| c.is_ascii_lowercase()) { id } else { format!("exercise-{id}") }
 }

@@ -1,4 +1,4 @@
-//! Reads the solved copy of an exercise, which may be a package, a folder or one file.
+//! Reads the solved copy of an exercise: a package, a folder, a file, or the example of an exercise from Exercism.
 
 use super::folder::{self, CrateFiles};
 use super::layout::{self, is_student_file};
@@ -6,10 +6,12 @@ use super::metadata::CargoPackage;
 use crate::compiler::Builder;
 use crate::course::backups::has_backup_name;
 use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM, SOURCE_FOLDER, TESTS_FOLDER, rust_files};
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::files::{Files, slashed, under};
 use crate::syntax;
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};
+use serde::Deserialize;
+use std::fs;
 use std::path::Path;
 
 /// A solved copy of an exercise.
@@ -89,4 +91,68 @@ pub(super) fn tests_that_differ(skeleton: &Files, solution: &Files) -> Vec<Strin
 fn test_names(text: &str) -> Vec<String> {
     let is_test = |node: &SyntaxNode| node.kind() == SyntaxKind::FN && syntax::is_test_code(node);
     syntax::parse(text).descendants().filter(is_test).filter_map(|test| syntax::name_of(&test)).collect()
+}
+
+/// The parts of the handout, in the order in which the site shows them.
+const DOCUMENTS: [&str; 4] =
+    ["introduction.md", "introduction.append.md", "instructions.md", "instructions.append.md"];
+
+/// `.meta/config.json`.
+#[derive(Deserialize)]
+struct Config {
+    files: Roles,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Roles {
+    /// The files that a student edits.
+    solution: Vec<String>,
+    /// The reference of a practice exercise.
+    example: Vec<String>,
+    /// The reference of a concept exercise.
+    exemplar: Vec<String>,
+}
+
+/// No file has a role if the folder is not from Exercism.
+fn roles(folder: &Path) -> Result<Roles> {
+    let path = folder.join(".meta/config.json");
+    if !path.is_file() {
+        return Ok(Roles::default());
+    }
+    let config: Config = serde_json::from_slice(&fs::read(&path).reading(&path)?).reading(&path)?;
+    Ok(config.files)
+}
+
+/// The files that a student edits. Empty if the folder is not from Exercism.
+pub(super) fn edited_files(folder: &Path) -> Result<Vec<String>> {
+    Ok(roles(folder)?.solution)
+}
+
+/// `None` if the folder is not from Exercism, or has no reference.
+pub(super) fn solution(builder: &Builder, folder: &Path) -> Result<Option<Solution>> {
+    let roles = roles(folder)?;
+    let is_rust = |name: &&String| name.ends_with(".rs");
+    let solved = roles.example.iter().chain(&roles.exemplar).filter(is_rust);
+    let mut solution = Solution::default();
+    for (place, name) in roles.solution.iter().filter(is_rust).zip(solved) {
+        let file = folder.join(name);
+        solution.files.insert(place.clone(), fs::read(&file).reading(&file)?);
+    }
+    let manifest = folder.join(".meta/Cargo-example.toml");
+    if manifest.is_file() {
+        solution.package = Some(CargoPackage::read_alone(builder, folder, &manifest)?);
+    }
+    Ok(if solution.files.is_empty() { None } else { Some(solution) })
+}
+
+/// `None` if the folder is not from Exercism.
+pub(super) fn handout(folder: &Path) -> Result<Option<Vec<u8>>> {
+    let mut parts = Vec::new();
+    for path in DOCUMENTS.map(|name| folder.join(".docs").join(name)) {
+        if path.is_file() {
+            parts.push(fs::read(&path).reading(&path)?);
+        }
+    }
+    Ok(if parts.is_empty() { None } else { Some(parts.join(&b'\n')) })
 }

@@ -1,16 +1,15 @@
 //! Takes a draft of a package through recovery, and lists the tests that were built.
 
 use super::kata_code::{Checks, KataCode};
+use super::student_code;
 use super::targets::{PackageCompiler, Target};
-use super::{source, student_code};
 use crate::build::built::{Built, BuiltPackage, BuiltTest};
 use crate::build::isolate::Attempt;
 use crate::build::recovery::Recovery;
 use crate::build::variants::Variants;
-use crate::build::{folder, test_list};
+use crate::build::{student, test_list};
 use crate::compiler::{BuildDir, Builder, Goal, Outcome, STUDENT_CPU};
-use crate::course::package::{LIBRARY, PROGRAM, Package};
-use crate::course::test_crates::TestCrate;
+use crate::course::package::{LIBRARY, PROGRAM, Package, TestCrate};
 use crate::course::{Action, Kata};
 use crate::error::{AtPath, Error, Result};
 use crate::read::Submission;
@@ -114,7 +113,7 @@ impl PackageBuild<'_> {
         let attempt = |draft: &Draft, cpu: Duration| -> Result<Attempt> {
             let roots: Vec<&str> =
                 [LIBRARY, PROGRAM].into_iter().filter(|root| draft.working.contains_key(*root)).collect();
-            let generate = || source::generate(kata, draft, &code.crates, &inclusions);
+            let generate = || student_code::generate(kata, draft, &code.crates, &inclusions);
             self.variants.attempt(draft, &roots, generate, |code| compiler.compile(&targets, code, cpu))
         };
         let warnings = Recovery { kata, submission: &submission, folder: folder.path(), attempt: &attempt }
@@ -130,7 +129,7 @@ impl PackageBuild<'_> {
         let package = BuiltPackage {
             settings: package.clone(),
             submission,
-            sources: source::generate(kata, &draft, &code.crates, &inclusions).texts(),
+            sources: student_code::generate(kata, &draft, &code.crates, &inclusions).texts(),
             kata_files: code.sources.into_keys().collect(),
             tests,
             program,
@@ -150,7 +149,7 @@ impl PackageBuild<'_> {
     /// A folder with the fixtures, and with no source from an earlier check.
     fn folder(&self, checks: Checks, code: &KataCode) -> Result<BuildDir> {
         let home = if checks == Checks::Public { self.submission.home.as_deref() } else { None };
-        let folder = folder::build_dir(self.builder, self.kata, home)?;
+        let folder = student::build_dir(self.builder, self.kata, home)?;
         for entry in folder.path().read_dir().reading_back(folder.path())?.flatten() {
             if entry.path().is_dir() && entry.file_name() != BuildDir::INCREMENTAL {
                 std::fs::remove_dir_all(entry.path()).writing(folder.path())?;

@@ -2,8 +2,9 @@
 
 use super::doc_tests::DocTests;
 use crate::course::Kata;
-use crate::course::package::{self, DRIVERS, LIBRARY, ORIGINAL, Package, SOURCE_FOLDER};
-use crate::course::test_crates::{DOC_PREFIX, TestCrate, test_crates};
+use crate::course::package::{
+    self, DOC_PREFIX, DRIVERS, LIBRARY, ORIGINAL, Package, SOURCE_FOLDER, TestCrate, test_crates,
+};
 use crate::files::Files;
 use crate::read::Submission;
 use crate::syntax::{self, Module, Sources, span};

@@ -6,7 +6,6 @@
 mod assemble;
 mod doc_tests;
 mod kata_code;
-mod source;
 mod student_code;
 pub(crate) mod targets;
 

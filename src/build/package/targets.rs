@@ -1,11 +1,10 @@
 //! The crates of one build of a package, and the `rustc` call for each.
 
-use super::source;
+use super::student_code;
 use crate::compiler::generated::Generated;
 use crate::compiler::{self, Builder, CrateSettings, Crates, Goal, Job, Outcome, Warning};
 use crate::course::Kata;
-use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER};
-use crate::course::test_crates::TestCrate;
+use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER, TestCrate};
 use crate::error::Result;
 use crate::repair::draft::Draft;
 use crate::sandbox::platform::User;
@@ -163,7 +162,7 @@ pub(in crate::build) struct Reference<'a> {
 impl<'a> Reference<'a> {
     pub fn of(kata: &'a Kata, package: &'a Package, mut sources: Sources) -> Reference<'a> {
         sources.insert(DRIVERS.to_owned(), kata.trusted(DRIVERS).unwrap_or_default().to_owned());
-        Reference { kata, package, code: source::generate(kata, &Draft::of(sources), &[], &[]) }
+        Reference { kata, package, code: student_code::generate(kata, &Draft::of(sources), &[], &[]) }
     }
 
     /// Builds the probe of the drivers in `folder`.

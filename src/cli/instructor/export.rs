@@ -1,9 +1,8 @@
 //! `kata export`.
 
-use super::writing;
 use crate::author::export::{self, BinaryChange, ReadyBinary};
 use crate::cli::check::Scope;
-use crate::cli::{Outcome, context, init, output, own_zip};
+use crate::cli::{Outcome, context, init, instructor, output, own_zip};
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::text::{joined, rounded};
@@ -83,7 +82,7 @@ fn write_repository(course: &Course, ids: &[String], binary: Option<ReadyBinary>
     if let Some(binary) = &binary {
         binary.require_no_secret_of(course)?;
     }
-    let folder = writing::lock(out)?;
+    let folder = instructor::lock(out)?;
     let is_update = export::is_student_repository(out)?;
     if !is_update && !folder.is_empty()? {
         return Err(Error::Usage(format!(

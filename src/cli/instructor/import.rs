@@ -1,8 +1,7 @@
 //! `kata import`.
 
-use super::writing;
 use crate::author::import::{self, Imported, Request};
-use crate::cli::{Outcome, output};
+use crate::cli::{Outcome, instructor, output};
 use crate::error::{Error, Result};
 use crate::text::counted;
 use clap::Args;
@@ -40,9 +39,9 @@ impl Import {
             course,
         };
         // This removes what a killed import has left.
-        drop(writing::lock(course)?);
+        drop(instructor::lock(course)?);
         let imported = import::import(&output::open_builder()?, &request)?;
-        writing::add_kata(course, &imported.kata.id, &imported.files)?;
+        instructor::add_kata(course, &imported.kata.id, &imported.files)?;
         output::say(&summary(course, &imported));
         Ok(Outcome::Good)
     }

@@ -1,8 +1,7 @@
 //! `kata new`.
 
-use super::writing;
 use crate::author::starter;
-use crate::cli::{Outcome, output};
+use crate::cli::{Outcome, instructor, output};
 use crate::course::{Course, Kata};
 use crate::error::Result;
 use clap::Args;
@@ -32,7 +31,7 @@ impl New {
             None => starter::starter()?,
         };
         let files = starter::copy(&model, id)?;
-        writing::add_kata(folder, id, &files)?;
+        instructor::add_kata(folder, id, &files)?;
         let course = output::quoted(folder);
         output::say(&format!(
             "Wrote {id} in {course}:\n  skeleton/{id}/   what a student gets\n  solutions/{id}/  the reference, and right and wrong solutions\n  \

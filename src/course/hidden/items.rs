@@ -1,6 +1,6 @@
 //! Lists the items of a package's test code, each with the names that lead to it.
 
-use crate::course::test_crates::TestCrate;
+use crate::course::package::TestCrate;
 use crate::syntax::{self, Module, Sources};
 use ra_ap_syntax::ast::{self, HasVisibility};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken};

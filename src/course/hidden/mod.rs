@@ -11,8 +11,7 @@ mod links;
 mod mentions;
 mod usage;
 
-use super::package::{self, DRIVERS, Package, SOURCE_FOLDER, TESTS_FOLDER};
-use super::test_crates::{TestCrate, test_crates};
+use super::package::{self, DRIVERS, Package, SOURCE_FOLDER, TESTS_FOLDER, TestCrate, test_crates};
 use super::{Action, CHECKS, Kata, backups};
 use crate::files::Files;
 use crate::syntax::{self, Sources};

@@ -1,6 +1,6 @@
 //! `kata.toml` as it is written. `docs/kata-toml.md` describes each key.
 
-use crate::course::program::ProgramRun;
+use crate::course::check::ProgramRun;
 use crate::course::{MethodGroup, PlantedBug};
 use serde::Deserialize;
 use std::collections::BTreeMap;

@@ -4,14 +4,11 @@
 
 mod checks;
 pub(crate) mod entries;
-mod examples;
 mod keys;
-mod lints;
 mod names;
 mod package;
 mod parse;
 mod parts;
-mod program;
 mod rules;
 mod types;
 mod value_names;
@@ -45,7 +42,7 @@ fn from_manifest(id: &str, text: &str, files: Files) -> Checked<Kata> {
         lay_out_package(&manifest, &mut kata)?
     } else {
         lay_out_files(&manifest, &mut kata)?;
-        lints::CargoLints::default()
+        package::CargoLints::default()
     };
     keys::require_supported(&table, &kata.form, *manifest.format.get_ref())?;
     let defined: Vec<Signature> =
@@ -55,7 +52,7 @@ fn from_manifest(id: &str, text: &str, files: Files) -> Checked<Kata> {
     }
     kata.hooks = signatures(CHECKS, kata.text("checks", CHECKS));
     kata.hooks.retain(|hook| hook.public);
-    kata.lint_price = manifest.lints.as_ref().map(|entry| lints::price(entry, &lint_levels)).transpose()?;
+    kata.lint_price = manifest.lints.as_ref().map(|entry| package::price(entry, &lint_levels)).transpose()?;
     kata.names = value_names::of(&manifest, &kata, &defined)?;
     parts::add_all(&manifest.part, &mut kata, &defined, &lint_levels)?;
     rules::add_all(&manifest.rule, &mut kata, &defined)?;
@@ -122,7 +119,7 @@ fn lay_out_files(manifest: &Manifest, kata: &mut Kata) -> Checked<()> {
 }
 
 /// Returns the levels of lints that the package's `Cargo.toml` sets.
-fn lay_out_package(manifest: &Manifest, kata: &mut Kata) -> Checked<lints::CargoLints> {
+fn lay_out_package(manifest: &Manifest, kata: &mut Kata) -> Checked<package::CargoLints> {
     if *manifest.format.get_ref() == 1 {
         return Err(ManifestError::at(&manifest.format, "a kata with files in src/ needs `format = 2`"));
     }

@@ -1,13 +1,14 @@
-//! Validates what only a package has: its `Cargo.toml`, `[package]`, and the ids of its tests.
+//! Validates what only a package has: its `Cargo.toml`, `[package]`, its tests, the runs of its program, and lints.
 
-use super::entries::{Manifest, Name, PartEntry};
-use super::lints::CargoLints;
+use super::entries::{CheckEntry, LintsEntry, Manifest, Name, PartEntry};
 use super::parse::{Checked, ManifestError};
-use crate::course::package::{CARGO_TOML, Package};
-use crate::course::{Action, Check, Kata, hidden};
+use crate::course::check::ProgramRun;
+use crate::course::package::{CARGO_TOML, PROGRAM, Package};
+use crate::course::{Action, Check, Kata, LintPrice, Linter, hidden};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
+use toml::Spanned;
 
 const EDITIONS: [&str; 3] = ["2018", "2021", "2024"];
 
@@ -132,4 +133,141 @@ pub(super) fn require_hidden_tests_can_hide(manifest: &Manifest, kata: &Kata) ->
         Some(name) => Err(ManifestError::at(name, message)),
         None => Err(ManifestError::at(&manifest.files, message)),
     }
+}
+
+pub(super) fn runs(entry: &CheckEntry, kata: &Kata) -> Checked<Vec<ProgramRun>> {
+    if kata.text("skeleton", PROGRAM).is_none() {
+        let message = format!("this check runs a program; create {}", kata.path("skeleton", PROGRAM));
+        return Err(ManifestError::at(&entry.id, message));
+    }
+    if entry.run.is_empty() {
+        return Err(ManifestError::at(&entry.id, "add a `[[part.check.run]]` to this check"));
+    }
+    let mut runs = Vec::new();
+    for run in &entry.run {
+        validate(run.get_ref(), kata).map_err(|message| ManifestError::at(run, message))?;
+        runs.push(run.get_ref().clone());
+    }
+    Ok(runs)
+}
+
+fn validate(run: &ProgramRun, kata: &Kata) -> Result<(), String> {
+    if !run.checks_something() {
+        return Err(
+            "this run checks nothing; add `output`, `output_contains`, `errors`, `errors_contains`, \
+                    `exit` or `writes`"
+                .to_owned(),
+        );
+    }
+    if run.output_contains.iter().chain(&run.errors_contains).any(|piece| run.comparable(piece).is_empty()) {
+        return Err("every output contains an empty text; remove it from the list".to_owned());
+    }
+    if run.args.iter().any(|arg| arg.contains('\0')) {
+        return Err("an argument can't contain the character \\0".to_owned());
+    }
+    if let Some(name) = run.files.keys().chain(run.writes.keys()).find(|name| !stays_in_the_folder(name)) {
+        return Err(format!(
+            "{name:?} is not a file in the program's folder; write a path such as \"in.txt\" or \"data/in.txt\""
+        ));
+    }
+    let skeleton = kata.folder("skeleton").map(|(name, _)| name);
+    for other in skeleton.chain(run.files.keys().map(String::as_str)) {
+        if let Some(name) = run.files.keys().find(|name| is_inside(name, other) || is_inside(other, name)) {
+            return Err(format!(
+                "{name:?} and {other:?} use one name for a file and for a folder; rename one"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a path is relative, and leads only down, on every system.
+fn stays_in_the_folder(path: &str) -> bool {
+    let is_plain = |name: &str| !matches!(name, "" | "." | "..") && !name.contains(['\\', ':', '\0']);
+    path.split('/').all(is_plain)
+}
+
+fn is_inside(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// The `[lints]` table of a `Cargo.toml`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct CargoLints {
+    rust: BTreeMap<String, CargoLevel>,
+    clippy: BTreeMap<String, CargoLevel>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum CargoLevel {
+    Plain(String),
+    Ranked {
+        level: String,
+        #[serde(default)]
+        priority: i8,
+    },
+}
+
+impl CargoLints {
+    /// The flags that cargo would give to clippy, the lowest priority first.
+    fn flags(&self) -> Vec<String> {
+        let mut by_priority: BTreeMap<i8, Vec<String>> = BTreeMap::new();
+        for (prefix, lints) in [("", &self.rust), ("clippy::", &self.clippy)] {
+            for (name, setting) in lints {
+                let (level, priority) = match setting {
+                    CargoLevel::Plain(level) => (level, 0),
+                    CargoLevel::Ranked { level, priority } => (level, *priority),
+                };
+                let flag = if level == "allow" { "-A" } else { "-W" };
+                by_priority.entry(priority).or_default().push(format!("{flag}{prefix}{name}"));
+            }
+        }
+        by_priority.into_values().flatten().collect()
+    }
+}
+
+/// Clippy with the package's own levels, and then these. `allow` comes last, so it can make exceptions to a group.
+pub(super) fn clippy(cargo: &CargoLints, deny: &[Name], allow: &[Name]) -> Checked<Linter> {
+    let mut flags = cargo.flags();
+    for (flag, names) in [("-W", deny), ("-A", allow)] {
+        for name in names {
+            flags.push(format!("{flag}{}", lint_name(name)?));
+        }
+    }
+    Ok(Linter::Clippy { flags })
+}
+
+fn lint_name(name: &Name) -> Checked<&str> {
+    let text = name.get_ref();
+    let own_name = text.strip_prefix("clippy::").unwrap_or(text);
+    if own_name.is_empty() || !own_name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
+        return Err(ManifestError::at(
+            name,
+            "name one lint, such as \"clippy::needless_return\" or \"dead_code\"",
+        ));
+    }
+    Ok(text)
+}
+
+pub(super) fn price(spanned: &Spanned<LintsEntry>, cargo: &CargoLints) -> Checked<LintPrice> {
+    let entry = spanned.get_ref();
+    let refuse = |message: &str| Err(ManifestError::at(spanned, message));
+    if ![entry.points, entry.most].iter().all(|points| (0.0..1e6).contains(points)) {
+        return refuse("`points` and `most` must be numbers, 0 or more");
+    }
+    let mut linters = Vec::new();
+    if entry.clippy != Some(false) {
+        linters.push(clippy(cargo, &entry.deny, &entry.allow)?);
+    } else if !entry.allow.is_empty() || !entry.deny.is_empty() {
+        return refuse("`allow` and `deny` do nothing with `clippy = false`; remove them");
+    }
+    if entry.rustfmt != Some(false) {
+        linters.push(Linter::Rustfmt);
+    }
+    if linters.is_empty() {
+        return refuse("both tools are off; turn one on, or remove [lints]");
+    }
+    Ok(LintPrice { linters, points: entry.points, most: entry.most })
 }

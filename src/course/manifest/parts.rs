@@ -1,9 +1,9 @@
 //! Validates each `[[part]]`.
 
 use super::entries::{Name, PartEntry};
-use super::lints::CargoLints;
+use super::package::{self, CargoLints};
 use super::parse::{Checked, ManifestError};
-use super::{checks, names, package};
+use super::{checks, names};
 use crate::course::package::{DRIVERS, LIBRARY};
 use crate::course::{Form, Function, GIVEN, Helper, Kata, Part, Subject};
 use crate::syntax::Signature;

@@ -2,10 +2,9 @@
 
 use super::skeleton::Words;
 use super::{attributes, layout};
-use crate::build::BuiltPackage;
 use crate::build::built::{Built, Linted, Style};
-use crate::build::folder;
 use crate::build::package::targets::{PackageCompiler, Target};
+use crate::build::{BuiltPackage, student};
 use crate::compiler::generated::Generated;
 use crate::compiler::{self, Builder, Clipped, Formatted, Goal, Job, Outcome, STUDENT_CPU, Tool};
 use crate::course::package::{self, LIBRARY, PROGRAM, Package};
@@ -62,7 +61,7 @@ fn lint(
     if kata.linters().is_empty() {
         return Ok(Vec::new());
     }
-    let folder = folder::build_dir(builder, kata, None)?;
+    let folder = student::build_dir(builder, kata, None)?;
     let run = LintRun::new(builder, kata, package, submission, folder.path());
     let mut all: Vec<Linted> = Vec::new();
     for linter in kata.linters() {
@@ -93,7 +92,7 @@ pub(crate) fn clippy_advice(
             flags.clone_from(own);
         }
     }
-    let folder = folder::build_dir(builder, kata, None)?;
+    let folder = student::build_dir(builder, kata, None)?;
     let config = config(kata, &Linter::Clippy { flags: Vec::new() });
     LintRun::new(builder, kata, package, submission, folder.path()).clippy(&flags, config)
 }

@@ -6,7 +6,7 @@ use crate::syntax::{self, Definition, DefinitionIndex, Sources, mentions_name};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
 
 /// The files of one solution, as items that lead to each other.
-pub(super) struct Solution<'a> {
+pub(crate) struct Solution<'a> {
     kata: &'a Kata,
     pub sources: Sources,
     /// For a package, it has the kata's tests and drivers too.
