@@ -3,17 +3,19 @@
 use super::built::Built;
 use super::files::probe_source::ProbeSource;
 use super::isolate::Attempt;
+use super::package::PackageBuild;
 use super::recovery::Recovery;
 use super::variants::Variants;
 use super::{package, test_list};
-use crate::compiler::{Breakdown, BuildDir, Builder, Goal, Job, Outcome};
+use crate::compiler::generated::Generated;
+use crate::compiler::{Breakdown, BuildDir, Builder, Goal, Job, Outcome, STUDENT_CPU};
 use crate::course::Kata;
 use crate::error::{AtPath, Result};
 use crate::read::Submission;
 use crate::repair::draft::{Draft, Rejected};
 use crate::repair::unit::Unit;
 use crate::sandbox::{Permissions, Probe, platform};
-use crate::syntax;
+use crate::syntax::{self, Sources};
 use crate::text::digest;
 use std::path::Path;
 use std::time::Duration;
@@ -21,17 +23,36 @@ use std::time::Duration;
 /// Only code with one of these words can keep a program from starting. For any other, the machine is at fault.
 const MAY_ACT_BEFORE_MAIN: [&str; 5] = ["static", "unsafe", "extern", "global_asm", "include"];
 
-pub fn build(
-    builder: &Builder,
-    kata: &Kata,
-    submission: &Submission,
-    draft: Draft,
-    with_tests: bool,
-) -> Result<Built> {
-    if let Some(package) = kata.package() {
-        return package::build(builder, kata, package, submission, draft);
+/// What every build of one submission starts from.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a> {
+    pub builder: &'a Builder,
+    pub kata: &'a Kata,
+    pub submission: &'a Submission,
+}
+
+impl Inputs<'_> {
+    /// Work that is being edited at `home` gets the same folder each time, so that the compiler can reuse what it did there.
+    pub fn folder(&self, home: Option<&Path>) -> Result<BuildDir> {
+        let name = home.map(|home| digest([format!("{home:?} {}", self.kata.id), self.builder.identity()]));
+        let folder = self.builder.cache.build_dir(name.as_deref())?;
+        if let Some(user) = self.builder.user {
+            platform::give(folder.path(), user).writing(folder.path())?;
+        }
+        Ok(folder)
     }
-    let build_for = |goal, draft| build_for(goal, builder, kata, submission, draft, &Variants::default());
+
+    /// A call of the compiler under the limits for a student's code.
+    pub fn job<'a>(&self, files: &'a Sources, root: &'a str, goal: Goal, folder: &'a Path) -> Job<'a> {
+        Job { files, root, goal, folder, user: self.builder.user, cpu: STUDENT_CPU }
+    }
+}
+
+pub(crate) fn build(inputs: Inputs, draft: Draft, with_tests: bool) -> Result<Built> {
+    if let Some(package) = inputs.kata.package() {
+        return package::build(inputs, package, draft);
+    }
+    let build_for = |goal, draft| build_for(goal, inputs, draft, &Variants::default());
     if !with_tests {
         return build_for(Goal::Probe, draft);
     }
@@ -51,39 +72,24 @@ pub fn build(
 }
 
 /// Builds the code of an earlier build again, with variants of its functions.
-pub(crate) fn build_variants(
-    builder: &Builder,
-    kata: &Kata,
-    submission: &Submission,
-    built: &Built,
-    variants: &Variants,
-) -> Result<Built> {
+pub(crate) fn build_variants(inputs: Inputs, built: &Built, variants: &Variants) -> Result<Built> {
     let mut draft = built.draft.clone();
-    let Some(package) = &built.package else {
-        return build_for(Goal::Probe, builder, kata, submission, draft, variants);
-    };
-    draft.working.retain(|file, _| submission.sources.contains_key(file));
-    draft.rejected.retain(|rejected| submission.sources.contains_key(&rejected.unit.file));
-    package::build_checks(builder, kata, &package.settings, submission, draft, variants)
+    let Some(package) = &built.package else { return build_for(Goal::Probe, inputs, draft, variants) };
+    let sources = &inputs.submission.sources;
+    draft.working.retain(|file, _| sources.contains_key(file));
+    draft.rejected.retain(|rejected| sources.contains_key(&rejected.unit.file));
+    PackageBuild { inputs, package: &package.settings, variants }.for_all_checks(draft)
 }
 
-fn build_for(
-    goal: Goal,
-    builder: &Builder,
-    kata: &Kata,
-    submission: &Submission,
-    mut draft: Draft,
-    variants: &Variants,
-) -> Result<Built> {
-    let folder = build_dir(builder, kata, submission.home.as_deref())?;
+fn build_for(goal: Goal, inputs: Inputs, mut draft: Draft, variants: &Variants) -> Result<Built> {
+    let Inputs { builder, kata, submission } = inputs;
+    let folder = inputs.folder(submission.home.as_deref())?;
     let attempt = |draft: &Draft, cpu: Duration| -> Result<Attempt> {
         let generate = || ProbeSource::of_draft(kata, draft, goal).code;
-        let Attempt { code, mut outcome } =
-            variants.attempt(draft, &[&kata.root_file], generate, |code| {
-                let (files, root) = (&code.texts(), &kata.root_file);
-                let job = Job { files, root, goal, folder: folder.path(), user: builder.user, cpu };
-                builder.compile(&job)
-            })?;
+        let compile = |code: &Generated| {
+            builder.compile(&Job { cpu, ..inputs.job(&code.texts(), &kata.root_file, goal, folder.path()) })
+        };
+        let Attempt { code, mut outcome } = variants.attempt(draft, &[&kata.root_file], generate, compile)?;
         if matches!(outcome, Outcome::Built(_)) && may_act_before_main(draft) {
             let program = builder.program(kata, Vec::new(), folder.path(), builder.user);
             if !Probe::new(program, 0, Permissions::default()).starts()? {
@@ -106,14 +112,4 @@ fn build_for(
 
 fn may_act_before_main(draft: &Draft) -> bool {
     draft.working.values().any(|text| syntax::has_word(text, &MAY_ACT_BEFORE_MAIN))
-}
-
-/// Work that is being edited at `home` gets the same folder each time, so that the compiler can reuse what it did there.
-pub(crate) fn build_dir(builder: &Builder, kata: &Kata, home: Option<&Path>) -> Result<BuildDir> {
-    let name = home.map(|home| digest([format!("{home:?} {}", kata.id), builder.identity()]));
-    let folder = builder.cache.build_dir(name.as_deref())?;
-    if let Some(user) = builder.user {
-        platform::give(folder.path(), user).writing(folder.path())?;
-    }
-    Ok(folder)
 }

@@ -4,9 +4,11 @@ use super::answers::{ANSWERS_FILE, Answers};
 use super::examiner::ExaminerPool;
 use super::recording::Recorder;
 use super::stand_ins::KataPrograms;
+use crate::build::Inputs;
 use crate::compiler::Builder;
 use crate::course::{CHECKS, Check, DEFAULT_SEED, Kata, Part, package};
 use crate::error::{AtPath, Error, Result};
+use crate::read::Submission;
 use crate::sandbox::Permissions;
 use crate::text::digest;
 use std::collections::BTreeMap;
@@ -26,6 +28,10 @@ pub struct Key<'a> {
 impl<'a> Key<'a> {
     pub fn new(builder: &'a Builder, kata: &'a Kata) -> Key<'a> {
         Key { builder, kata, revision: kata.revision(), programs: OnceLock::new(), answers: Mutex::default() }
+    }
+
+    pub fn inputs<'b>(&'b self, submission: &'b Submission) -> Inputs<'b> {
+        Inputs { builder: self.builder, kata: self.kata, submission }
     }
 
     /// Builds, records and starts what `workers` judges will need with this seed.

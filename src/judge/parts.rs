@@ -10,6 +10,7 @@ use super::stops::{self, StudentCode};
 use super::student_tests::{self, TestJudge};
 use super::verdict::{Judged, Verdict};
 use super::wording::Wording;
+use crate::build::Inputs;
 use crate::build::{Built, TestFunction};
 use crate::course::{Action, Check, DEFAULT_SEED, Kata, Part, Subject};
 use crate::error::{Error, Result};
@@ -74,6 +75,10 @@ pub(crate) struct Judgement<'a> {
 }
 
 impl<'a> Judge<'a> {
+    pub fn inputs(&self) -> Inputs<'a> {
+        self.key.inputs(self.submission)
+    }
+
     pub fn new(
         key: &'a Key<'a>,
         submission: &'a Submission,

@@ -88,12 +88,12 @@ impl Order<'_> {
 
     /// With a `folder`, the compiler keeps its work there for the student's next check.
     fn build(&self, numbers: Range<usize>, folder: Option<&str>) -> Result<Build> {
-        let Judge { key, kata, submission, built, .. } = *self.judge;
+        let Judge { key, submission, built, .. } = *self.judge;
         let home = submission.home.as_ref().zip(folder).map(|(home, folder)| home.join(folder));
         let submission = &Submission { home, ..submission.clone() };
         let first = numbers.start;
         let variants = Variants::new(&self.variants[numbers], self.counted.iter().copied());
-        let built = build::build_variants(key.builder, kata, submission, built, &variants)?;
+        let built = build::build_variants(key.inputs(submission), built, &variants)?;
         let kept = variants.kept().iter().map(|number| first + number).collect();
         Ok(Build { built, first, kept, has_met_a_limit: variants.has_met_a_limit() })
     }

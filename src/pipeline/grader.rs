@@ -85,9 +85,9 @@ impl<'a> Grader<'a> {
             kata.select(&options.only)?.iter().any(|part| matches!(part.subject, Subject::Tests { .. }));
         let ((), mut built) = threads::both(
             || self.key.prepare(options.seed, options.workers),
-            || build::build(builder, kata, submission, repairs::repair(kata, submission), with_tests),
+            || build::build(self.key.inputs(submission), repairs::repair(kata, submission), with_tests),
         )?;
-        lints::add_lints(builder, kata, submission, &mut built)?;
+        lints::add_lints(self.key.inputs(submission), &mut built)?;
         Ok(built)
     }
 }
@@ -100,7 +100,7 @@ pub(super) fn checks_and_rules<'a>(judge: &Judge<'a>, options: &Options) -> Resu
     let mut inspector = Inspector::new(kata, submission, &built.draft.repaired);
     let mut rules = kata.parts.iter().flat_map(|part| &part.rules);
     if rules.any(|rule| matches!(rule.kind, RuleKind::Methods { .. })) {
-        inspector.allow_own_methods(build::calls_to_own_methods(judge.key.builder, kata, &built.draft)?);
+        inspector.allow_own_methods(build::calls_to_own_methods(judge.inputs(), &built.draft)?);
     }
     let mut parts = Vec::new();
     for (part, run) in runs {

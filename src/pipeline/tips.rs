@@ -50,7 +50,7 @@ impl Grader<'_> {
         if wanted.is_empty() {
             return Ok(Advice::TooEarly);
         }
-        let Some(tips) = tips(builder, kata, submission, &built)? else {
+        let Some(tips) = tips(self.key.inputs(submission), &built)? else {
             return Ok(Advice::Unreadable);
         };
 

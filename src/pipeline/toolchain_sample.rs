@@ -60,7 +60,7 @@ fn sample_kata() -> Result<Kata> {
 fn passed_parts(key: &Key, code: &str) -> Result<Vec<String>> {
     let submission = &Submission::of(Sources::from([("sample.rs".to_owned(), code.to_owned())]));
     let draft = repairs::repair(key.kata, submission);
-    let built = &build::build(key.builder, key.kata, submission, draft, true)?;
+    let built = &build::build(key.inputs(submission), draft, true)?;
     let options = &Options::default();
     let parts = by_checks_alone(&Judge::new(key, submission, built, options)?, options)?.grade.parts;
     Ok(parts.into_iter().filter(|part| part.status == PartStatus::Pass).map(|part| part.id).collect())

@@ -1,16 +1,15 @@
 //! Asks clippy for advice on a student's code. No grade depends on it.
 
 use super::lints;
+use crate::build::Inputs;
 use crate::build::built::{Built, Style};
 use crate::build::files::probe_source::ProbeSource;
-use crate::build::student;
 use crate::build::warnings::WrittenFunction;
-use crate::compiler::{Builder, Goal, Job, Location, Outcome, STUDENT_CPU, Warning};
+use crate::compiler::{Goal, Location, Outcome, Warning};
 use crate::course::Kata;
 use crate::error::Result;
 use crate::explain::corrections;
 use crate::explain::explainer::Explainer;
-use crate::read::Submission;
 use crate::result::Remark;
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::AstNode;
@@ -26,35 +25,19 @@ pub(crate) struct Tip {
 }
 
 /// The advice, in the order of the files. `None` if clippy can't read the code.
-pub(crate) fn tips(
-    builder: &Builder,
-    kata: &Kata,
-    submission: &Submission,
-    built: &Built,
-) -> Result<Option<Vec<Tip>>> {
-    let Some(package) = &built.package else {
-        return tips_on_functions(builder, kata, submission, built);
-    };
-    let Style::Warnings(remarks) = lints::clippy_advice(builder, kata, &package.settings, submission)? else {
-        return Ok(None);
-    };
+pub(crate) fn tips(inputs: Inputs, built: &Built) -> Result<Option<Vec<Tip>>> {
+    let Some(package) = &built.package else { return tips_on_functions(inputs, built) };
+    let Style::Warnings(remarks) = lints::clippy_advice(inputs, &package.settings)? else { return Ok(None) };
     Ok(Some(remarks.into_iter().map(|remark| Tip { remark, followed: None }).collect()))
 }
 
 /// Clippy gets the probe, so that a function which does not compile keeps no advice from the others.
 /// It counts only in the functions that are still the student's own text.
-fn tips_on_functions(
-    builder: &Builder,
-    kata: &Kata,
-    submission: &Submission,
-    built: &Built,
-) -> Result<Option<Vec<Tip>>> {
-    let goal = Goal::ErrorsOnly;
-    let source = ProbeSource::of_draft(kata, &built.draft, goal);
-    let folder = student::build_dir(builder, kata, None)?;
-    let files = &source.code.texts();
-    let job =
-        Job { files, root: &source.root, goal, folder: folder.path(), user: builder.user, cpu: STUDENT_CPU };
+fn tips_on_functions(inputs: Inputs, built: &Built) -> Result<Option<Vec<Tip>>> {
+    let Inputs { builder, kata, submission } = inputs;
+    let source = ProbeSource::of_draft(kata, &built.draft, Goal::ErrorsOnly);
+    let (folder, files) = (inputs.folder(None)?, source.code.texts());
+    let job = inputs.job(&files, &source.root, Goal::ErrorsOnly, folder.path());
     let Outcome::Built(mut warnings) = builder.clippy_on_probe(&job)? else { return Ok(None) };
     warnings.sort_by_key(|it| (it.diagnostic.shown.file.clone(), it.diagnostic.shown.range.start));
     let explainer = Explainer { kata, submission, draft: &built.draft, code: &source.code };

@@ -5,14 +5,12 @@ use super::rerun::Rerun;
 use super::rows::Site;
 use crate::build::built::Built;
 use crate::build::files::probe_source::ProbeSource;
-use crate::build::package;
-use crate::build::student::{self, build_dir};
-use crate::compiler::{BuildDir, Builder, Goal, Job, Outcome, STUDENT_CPU};
-use crate::course::Kata;
+use crate::build::package::PackageBuild;
+use crate::build::{Inputs, Variants, student};
+use crate::compiler::{BuildDir, Goal, Outcome};
 use crate::course::package::{LIBRARY, PROGRAM};
 use crate::error::Result;
 use crate::judge::Judge;
-use crate::read::Submission;
 use crate::repair::draft::Draft;
 use crate::repair::repairs;
 use crate::repair::stray_io::{self, Prints};
@@ -26,9 +24,7 @@ const MOST_ROUNDS: usize = 10;
 
 /// What to build again.
 struct TracedBuild<'a> {
-    builder: &'a Builder,
-    kata: &'a Kata,
-    submission: &'a Submission,
+    inputs: Inputs<'a>,
     /// The first build. That of a package has no hidden check.
     built: &'a Built,
     /// Those of its programs that will be run.
@@ -56,9 +52,8 @@ impl Traced {
         if reruns.is_empty() {
             return Ok(None);
         }
-        let Judge { key, kata, submission, built, .. } = *judge;
         let executables = reruns.iter().map(|rerun| rerun.program.executable.clone()).collect();
-        TracedBuild { builder: key.builder, kata, submission, built, executables, detail, untraced }.run()
+        TracedBuild { inputs: judge.inputs(), built: judge.built, executables, detail, untraced }.run()
     }
 
     /// The program that takes the place of one of the first build.
@@ -80,7 +75,7 @@ impl TracedBuild<'_> {
 
     /// `None` if no print was removed, or if the code does not compile with them.
     fn draft_with_prints(&self) -> Result<Option<Draft>> {
-        let TracedBuild { builder, kata, submission, built, .. } = *self;
+        let TracedBuild { inputs: Inputs { kata, submission, .. }, built, .. } = *self;
         let graded = repairs::repair(kata, submission);
         let draft = repairs::first_draft(kata, submission, Prints::Kept);
         if draft.working == graded.working {
@@ -90,14 +85,14 @@ impl TracedBuild<'_> {
         if compiled_as_it_was {
             return Ok(Some(draft));
         }
-        let recovered = student::build(builder, kata, submission, draft, false)?.draft;
+        let recovered = student::build(self.inputs, draft, false)?.draft;
         Ok((recovered.rejected.len() <= built.draft.rejected.len()).then_some(recovered))
     }
 
     fn build(&self, draft: &Draft) -> Result<Option<Traced>> {
-        let TracedBuild { builder, kata, submission, detail, .. } = *self;
+        let TracedBuild { inputs: Inputs { kata, submission, .. }, detail, .. } = *self;
         let home = submission.home.as_ref().map(|home| home.join("traced"));
-        let folder = build_dir(builder, kata, home.as_deref())?;
+        let folder = self.inputs.folder(home.as_deref())?;
         let own_files = self.own_files(draft);
         let mut code = match &self.built.package {
             Some(package) => {
@@ -131,7 +126,7 @@ impl TracedBuild<'_> {
             let is_katas =
                 self.built.package.as_ref().is_some_and(|package| package.kata_files.contains(name));
             if !is_katas {
-                let silenced = stray_io::silenced(self.kata, name);
+                let silenced = stray_io::silenced(self.inputs.kata, name);
                 files.push(OwnFile {
                     name: name.clone(),
                     lines: text.split('\n').count(),
@@ -144,19 +139,11 @@ impl TracedBuild<'_> {
     }
 
     fn compile(&self, files: &Sources, folder: &Path) -> Result<Outcome> {
-        let TracedBuild { builder, kata, submission, .. } = *self;
+        let inputs = self.inputs;
         if let Some(built) = &self.built.package {
-            return package::compile_again(
-                builder,
-                kata,
-                &built.settings,
-                submission,
-                files,
-                &self.executables,
-                folder,
-            );
+            let build = PackageBuild { inputs, package: &built.settings, variants: &Variants::default() };
+            return build.compile_again(files, &self.executables, folder);
         }
-        let root = &kata.root_file;
-        builder.compile(&Job { files, root, goal: Goal::Probe, folder, user: builder.user, cpu: STUDENT_CPU })
+        inputs.builder.compile(&inputs.job(files, &inputs.kata.root_file, Goal::Probe, folder))
     }
 }

@@ -4,11 +4,10 @@
 //! are marked as deprecated in a copy of the code, and the compiler then reports each call of one.
 
 use super::probe_source::ProbeSource;
-use crate::compiler::{Builder, Goal, Job, Outcome, STUDENT_CPU};
-use crate::course::Kata;
-use crate::error::{AtPath, Result};
+use crate::build::Inputs;
+use crate::compiler::{Goal, Outcome};
+use crate::error::Result;
 use crate::repair::draft::Draft;
-use crate::sandbox::platform;
 use crate::syntax;
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,36 +17,23 @@ const REPORT_CALLS: &str = "#![deny(deprecated)]";
 
 /// By file, the offset at which the method's name ends in each call.
 pub(crate) fn calls_to_own_methods(
-    builder: &Builder,
-    kata: &Kata,
+    inputs: Inputs,
     draft: &Draft,
 ) -> Result<BTreeMap<String, BTreeSet<usize>>> {
     let mut calls = BTreeMap::<String, BTreeSet<usize>>::new();
     if draft.working.values().all(|text| starts_of_methods(text).is_empty()) {
         return Ok(calls);
     }
-    let mut source = ProbeSource::of_draft(kata, draft, Goal::ErrorsOnly);
+    let mut source = ProbeSource::of_draft(inputs.kata, draft, Goal::ErrorsOnly);
     source.code.insert(&source.root, 0, REPORT_CALLS);
     for (file, text) in &draft.working {
         for start in starts_of_methods(text) {
             source.code.insert(file, start, &format!("#[deprecated = {NOTE:?}] "));
         }
     }
-    let scratch = builder.cache.scratch()?;
-    let folder = scratch.path();
-    if let Some(user) = builder.user {
-        platform::give(folder, user).writing(folder)?;
-    }
-    let files = source.code.texts();
-    let job = Job {
-        files: &files,
-        root: &source.root,
-        goal: Goal::ErrorsOnly,
-        folder,
-        user: builder.user,
-        cpu: STUDENT_CPU,
-    };
-    let Outcome::Rejected(errors) = builder.compile(&job)? else { return Ok(calls) };
+    let (folder, files) = (inputs.folder(None)?, source.code.texts());
+    let job = inputs.job(&files, &source.root, Goal::ErrorsOnly, folder.path());
+    let Outcome::Rejected(errors) = inputs.builder.compile(&job)? else { return Ok(calls) };
     for error in errors.iter().filter(|error| error.message.ends_with(NOTE)) {
         if let Some(call) = source.code.written(&error.shown) {
             calls.entry(call.file).or_default().insert(call.range.end);

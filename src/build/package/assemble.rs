@@ -7,7 +7,7 @@ use crate::build::built::{Built, BuiltPackage, BuiltTest};
 use crate::build::isolate::Attempt;
 use crate::build::recovery::Recovery;
 use crate::build::variants::Variants;
-use crate::build::{student, test_list};
+use crate::build::{Inputs, test_list};
 use crate::compiler::{BuildDir, Builder, Goal, Outcome, STUDENT_CPU};
 use crate::course::package::{LIBRARY, PROGRAM, Package, TestCrate};
 use crate::course::{Action, Kata};
@@ -32,80 +32,63 @@ pub(crate) struct Listing {
 pub(crate) fn list_tests(builder: &Builder, kata: &Kata, sources: &Sources) -> Result<Listing> {
     let package = kata.package().ok_or_else(Error::bug)?;
     let submission = &Submission::of(sources.clone());
-    let build = PackageBuild { builder, kata, package, submission, variants: &Variants::default() };
+    let build = PackageBuild {
+        inputs: Inputs { builder, kata, submission },
+        package,
+        variants: &Variants::default(),
+    };
     let built = build.run(repairs::repair(kata, submission), Checks::AllTests)?;
     let tests = built.package.iter().flat_map(|package| &package.tests).map(|test| test.id.clone()).collect();
     Ok(Listing { tests, left_out: KataCode::of(kata, package, Checks::AllTests).left_out })
 }
 
-pub(in crate::build) fn build(
-    builder: &Builder,
-    kata: &Kata,
-    package: &Package,
-    submission: &Submission,
-    draft: Draft,
-) -> Result<Built> {
-    let mut built = build_checks(builder, kata, package, submission, draft, &Variants::default())?;
-    built.draft.doubts.extend(student_code::notes_on_equality(kata, &submission.sources));
+pub(in crate::build) fn build(inputs: Inputs, package: &Package, draft: Draft) -> Result<Built> {
+    let mut built = PackageBuild { inputs, package, variants: &Variants::default() }.for_all_checks(draft)?;
+    built.draft.doubts.extend(student_code::notes_on_equality(inputs.kata, &inputs.submission.sources));
     Ok(built)
 }
 
-/// Hidden checks get a build of their own, since code can read the files of its crate while it is compiled.
-pub(in crate::build) fn build_checks(
-    builder: &Builder,
-    kata: &Kata,
-    package: &Package,
-    submission: &Submission,
-    draft: Draft,
-    variants: &Variants,
-) -> Result<Built> {
-    let build = PackageBuild { builder, kata, package, submission, variants };
-    let mut built = build.run(draft.clone(), Checks::Public)?;
-    if kata.checks().any(|check| check.hidden) {
-        built.second = Some(Box::new(build.run(draft, Checks::Hidden)?));
-    }
-    Ok(built)
-}
-
-/// Compiles other `files` in place of those of the public build, as far as these of its `executables` need it.
-pub(crate) fn compile_again(
-    builder: &Builder,
-    kata: &Kata,
-    package: &Package,
-    submission: &Submission,
-    files: &Sources,
-    executables: &[PathBuf],
-    folder: &Path,
-) -> Result<Outcome> {
-    let code = KataCode::of(kata, package, Checks::Public);
-    for (name, bytes) in &code.fixtures {
-        crate::compiler::write_input(folder, name, bytes)?;
-    }
-    let mut targets =
-        PackageBuild { builder, kata, package, submission, variants: &Variants::default() }.targets(&code);
-    targets.retain(|target| {
-        target.goal == Goal::Library || executables.iter().any(|it| it.ends_with(&target.output))
-    });
-    let compiler = PackageCompiler::new(builder, kata, package, folder, builder.user)?;
-    compiler.compile_files(&targets, files, STUDENT_CPU)
-}
-
-struct PackageBuild<'a> {
-    builder: &'a Builder,
-    kata: &'a Kata,
-    package: &'a Package,
-    submission: &'a Submission,
-    variants: &'a Variants<'a>,
+pub(crate) struct PackageBuild<'a> {
+    pub inputs: Inputs<'a>,
+    pub package: &'a Package,
+    pub variants: &'a Variants<'a>,
 }
 
 impl PackageBuild<'_> {
+    /// Hidden checks get a build of their own, since code can read the files of its crate while it is compiled.
+    pub(in crate::build) fn for_all_checks(&self, draft: Draft) -> Result<Built> {
+        let mut built = self.run(draft.clone(), Checks::Public)?;
+        if self.inputs.kata.checks().any(|check| check.hidden) {
+            built.second = Some(Box::new(self.run(draft, Checks::Hidden)?));
+        }
+        Ok(built)
+    }
+
+    /// Compiles other `files` in place of those of the public build, as far as these of its `executables` need it.
+    pub fn compile_again(&self, files: &Sources, executables: &[PathBuf], folder: &Path) -> Result<Outcome> {
+        let Inputs { builder, kata, .. } = self.inputs;
+        let code = KataCode::of(kata, self.package, Checks::Public);
+        for (name, bytes) in &code.fixtures {
+            crate::compiler::write_input(folder, name, bytes)?;
+        }
+        let mut targets = self.targets(&code);
+        targets.retain(|target| {
+            target.goal == Goal::Library || executables.iter().any(|it| it.ends_with(&target.output))
+        });
+        PackageCompiler::new(builder, kata, self.package, folder, builder.user)?.compile(
+            &targets,
+            files,
+            STUDENT_CPU,
+        )
+    }
+
     fn run(&self, mut draft: Draft, checks: Checks) -> Result<Built> {
-        let PackageBuild { builder, kata, package, .. } = *self;
+        let PackageBuild { inputs: Inputs { builder, kata, .. }, package, .. } = *self;
         let mut code = KataCode::of(kata, package, checks);
         let inclusions = student_code::replace_tests(&mut draft, &mut code);
-        student_code::reject_reserved_names(&mut draft, self.submission);
+        student_code::reject_reserved_names(&mut draft, self.inputs.submission);
         draft.working.extend(code.sources.clone());
-        let submission = code.joined_with(self.submission);
+        let submission = code.joined_with(self.inputs.submission);
 
         let folder = self.folder(checks, &code)?;
         let compiler = PackageCompiler::new(builder, kata, package, folder.path(), builder.user)?;
@@ -114,7 +97,8 @@ impl PackageBuild<'_> {
             let roots: Vec<&str> =
                 [LIBRARY, PROGRAM].into_iter().filter(|root| draft.working.contains_key(*root)).collect();
             let generate = || student_code::generate(kata, draft, &code.crates, &inclusions);
-            self.variants.attempt(draft, &roots, generate, |code| compiler.compile(&targets, code, cpu))
+            self.variants
+                .attempt(draft, &roots, generate, |code| compiler.compile(&targets, &code.texts(), cpu))
         };
         let warnings = Recovery { kata, submission: &submission, folder: folder.path(), attempt: &attempt }
             .run(&mut draft)?;
@@ -148,8 +132,8 @@ impl PackageBuild<'_> {
 
     /// A folder with the fixtures, and with no source from an earlier check.
     fn folder(&self, checks: Checks, code: &KataCode) -> Result<BuildDir> {
-        let home = if checks == Checks::Public { self.submission.home.as_deref() } else { None };
-        let folder = student::build_dir(self.builder, self.kata, home)?;
+        let home = if checks == Checks::Public { self.inputs.submission.home.as_deref() } else { None };
+        let folder = self.inputs.folder(home)?;
         for entry in folder.path().read_dir().reading_back(folder.path())?.flatten() {
             if entry.path().is_dir() && entry.file_name() != BuildDir::INCREMENTAL {
                 std::fs::remove_dir_all(entry.path()).writing(folder.path())?;
@@ -166,7 +150,7 @@ impl PackageBuild<'_> {
         if self.needs_program() {
             targets.push(Target::program());
         }
-        if !self.kata.functions.is_empty() {
+        if !self.inputs.kata.functions.is_empty() {
             targets.push(Target::drivers());
         }
         targets.extend(code.crates.iter().map(Target::tests));
@@ -180,16 +164,17 @@ impl PackageBuild<'_> {
     /// Tests and drivers never run `src/main.rs` as a program. Every other check may.
     fn needs_program(&self) -> bool {
         // The kata may give `src/main.rs`, and leave only the library to the student.
-        if self.kata.checks().any(|check| matches!(check.action, Action::Program(_))) {
+        if self.inputs.kata.checks().any(|check| matches!(check.action, Action::Program(_))) {
             return true;
         }
         let is_wanted =
-            self.kata.checks().any(|check| !matches!(check.action, Action::Test | Action::Calls(_)));
-        is_wanted && self.kata.student_files.iter().any(|file| file == PROGRAM)
+            self.inputs.kata.checks().any(|check| !matches!(check.action, Action::Test | Action::Calls(_)));
+        is_wanted && self.inputs.kata.student_files.iter().any(|file| file == PROGRAM)
     }
 
     fn binary(&self, target: &Target, folder: &Path) -> ProbeBinary {
-        let binary = self.builder.program(self.kata, Vec::new(), folder, self.builder.user);
+        let binary =
+            self.inputs.builder.program(self.inputs.kata, Vec::new(), folder, self.inputs.builder.user);
         ProbeBinary { executable: folder.join(&target.output), ..binary }
     }
 
@@ -198,7 +183,7 @@ impl PackageBuild<'_> {
         let mut binary = self.binary(&Target::tests(test_crate), folder);
         let mut listed = test_list::list(&mut binary)?;
         listed.retain(|test| {
-            !self.submission.sources.contains_key(&test.file) || code.sources.contains_key(&test.file)
+            !self.inputs.submission.sources.contains_key(&test.file) || code.sources.contains_key(&test.file)
         });
         listed.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
         let mut tests = Vec::new();

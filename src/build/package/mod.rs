@@ -9,6 +9,6 @@ mod kata_code;
 mod student_code;
 pub(crate) mod targets;
 
-pub(crate) use assemble::{Listing, compile_again, list_tests};
-pub(super) use assemble::{build, build_checks};
+pub(super) use assemble::build;
+pub(crate) use assemble::{Listing, PackageBuild, list_tests};
 pub(super) use targets::Reference;

@@ -84,11 +84,7 @@ impl<'a> PackageCompiler<'a> {
     }
 
     /// Builds the targets in order. It gathers the errors of all of them, unless the library has one.
-    pub fn compile(&self, targets: &[Target], code: &Generated, cpu: Duration) -> Result<Outcome> {
-        self.compile_files(targets, &code.texts(), cpu)
-    }
-
-    pub fn compile_files(&self, targets: &[Target], files: &Sources, cpu: Duration) -> Result<Outcome> {
+    pub fn compile(&self, targets: &[Target], files: &Sources, cpu: Duration) -> Result<Outcome> {
         let mut errors = Vec::new();
         let mut warnings = Vec::new();
         for target in targets {
@@ -170,6 +166,6 @@ impl<'a> Reference<'a> {
         crate::files::write_all(folder, &self.kata.skeleton_files())?;
         let targets = [Target::library(self.package), Target::drivers()];
         let compiler = PackageCompiler::new(builder, self.kata, self.package, folder, None)?;
-        compiler.compile(&targets, &self.code, compiler::TRUSTED_CPU)
+        compiler.compile(&targets, &self.code.texts(), compiler::TRUSTED_CPU)
     }
 }

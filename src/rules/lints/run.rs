@@ -2,147 +2,105 @@
 
 use super::skeleton::Words;
 use super::{attributes, layout};
+use crate::build::Inputs;
 use crate::build::built::{Built, Linted, Style};
 use crate::build::package::targets::{PackageCompiler, Target};
-use crate::build::{BuiltPackage, student};
+use crate::compiler::BuildDir;
 use crate::compiler::generated::Generated;
-use crate::compiler::{self, Builder, Clipped, Formatted, Goal, Job, Outcome, STUDENT_CPU, Tool};
+use crate::compiler::{self, Clipped, Formatted, Goal, Outcome, Tool};
 use crate::course::package::{self, LIBRARY, PROGRAM, Package};
 use crate::course::{Kata, Linter, MANIFEST};
 use crate::error::{Error, Result};
 use crate::explain::explainer::Explainer;
-use crate::read::Submission;
 use crate::repair::draft::Draft;
 use crate::result::Remark;
 use crate::syntax::Sources;
 use crate::text::shortened;
 use std::collections::BTreeMap;
-use std::path::Path;
 
 const LONGEST_MESSAGE: usize = 300;
 
 /// Adds what each of the kata's linters says to a build.
-pub(crate) fn add_lints(
-    builder: &Builder,
-    kata: &Kata,
-    submission: &Submission,
-    built: &mut Built,
-) -> Result<()> {
-    let Some(BuiltPackage { settings: package, .. }) = &built.package else { return Ok(()) };
-    require_tools(builder, kata)?;
-    let compiles = built.draft.rejected.iter().all(|it| !submission.sources.contains_key(&it.unit.file));
-    let linted = lint(builder, kata, package, submission, compiles)?;
+pub(crate) fn add_lints(inputs: Inputs, built: &mut Built) -> Result<()> {
+    let linters = inputs.kata.linters();
+    let Some(package) = built.package.as_ref().filter(|_| !linters.is_empty()) else { return Ok(()) };
+    let compiles =
+        built.draft.rejected.iter().all(|it| !inputs.submission.sources.contains_key(&it.unit.file));
+    let run = LintRun::new(inputs, &package.settings)?;
+    let mut all: Vec<Linted> = Vec::new();
+    for linter in linters {
+        if all.iter().all(|done| done.linter != *linter) {
+            all.push(Linted { linter: linter.clone(), style: run.style(linter, compiles)? });
+        }
+    }
     let second = built.second.as_mut().and_then(|second| second.package.as_mut());
     for one in built.package.iter_mut().chain(second) {
-        one.lints = linted.clone();
+        one.lints = all.clone();
     }
     Ok(())
-}
-
-/// Fails if a tool is missing, whatever the submission is like.
-fn require_tools(builder: &Builder, kata: &Kata) -> Result<()> {
-    for linter in kata.linters() {
-        builder.tool(match linter {
-            Linter::Clippy { .. } => Tool::Clippy,
-            Linter::Rustfmt => Tool::Rustfmt,
-        })?;
-    }
-    Ok(())
-}
-
-/// What each linter says. `compiles` is whether the build took all of the student's code.
-fn lint(
-    builder: &Builder,
-    kata: &Kata,
-    package: &Package,
-    submission: &Submission,
-    compiles: bool,
-) -> Result<Vec<Linted>> {
-    if kata.linters().is_empty() {
-        return Ok(Vec::new());
-    }
-    let folder = student::build_dir(builder, kata, None)?;
-    let run = LintRun::new(builder, kata, package, submission, folder.path());
-    let mut all: Vec<Linted> = Vec::new();
-    for linter in kata.linters() {
-        if all.iter().any(|done| done.linter == *linter) {
-            continue;
-        }
-        let style = match linter {
-            _ if !run.written.is_begun_from(&run.given) => Style::NotStarted,
-            _ if !compiles => Style::DoesNotCompile,
-            Linter::Clippy { flags } => run.clippy(flags, config(kata, linter))?,
-            Linter::Rustfmt => run.rustfmt(config(kata, linter))?,
-        };
-        all.push(Linted { linter: linter.clone(), style });
-    }
-    Ok(all)
 }
 
 /// What clippy says, whether the kata grades that or not. It has the kata's lints, or else its usual ones.
-pub(crate) fn clippy_advice(
-    builder: &Builder,
-    kata: &Kata,
-    package: &Package,
-    submission: &Submission,
-) -> Result<Style> {
+pub(crate) fn clippy_advice(inputs: Inputs, package: &Package) -> Result<Style> {
     let mut flags = Vec::new();
-    for linter in kata.linters() {
+    for linter in inputs.kata.linters() {
         if let Linter::Clippy { flags: own } = linter {
             flags.clone_from(own);
         }
     }
-    let folder = student::build_dir(builder, kata, None)?;
-    let config = config(kata, &Linter::Clippy { flags: Vec::new() });
-    LintRun::new(builder, kata, package, submission, folder.path()).clippy(&flags, config)
+    LintRun::new(inputs, package)?.clippy(&flags, config(inputs.kata, "clippy"))
 }
 
 /// The text of the skeleton's file of settings for the tool. It is empty if there is none.
-fn config<'a>(kata: &'a Kata, linter: &Linter) -> &'a str {
-    let file = format!("{}.toml", linter.name());
+fn config<'a>(kata: &'a Kata, tool: &str) -> &'a str {
+    let file = format!("{tool}.toml");
     let found = kata.text("skeleton", &file).or_else(|| kata.text("skeleton", &format!(".{file}")));
     found.unwrap_or_default()
 }
 
 struct LintRun<'a> {
-    builder: &'a Builder,
-    kata: &'a Kata,
+    inputs: Inputs<'a>,
     package: &'a Package,
-    submission: &'a Submission,
-    folder: &'a Path,
+    folder: BuildDir,
     written: Words,
     given: Words,
 }
 
 impl<'a> LintRun<'a> {
-    fn new(
-        builder: &'a Builder,
-        kata: &'a Kata,
-        package: &'a Package,
-        submission: &'a Submission,
-        folder: &'a Path,
-    ) -> LintRun<'a> {
-        let written = Words::of(&submission.sources);
-        let given = Words::of(&kata.skeleton);
-        LintRun { builder, kata, package, submission, folder, written, given }
+    fn new(inputs: Inputs<'a>, package: &'a Package) -> Result<LintRun<'a>> {
+        let (written, given) = (Words::of(&inputs.submission.sources), Words::of(&inputs.kata.skeleton));
+        Ok(LintRun { inputs, package, folder: inputs.folder(None)?, written, given })
+    }
+
+    /// `compiles` is whether the build took all of the student's code. A missing tool is an error for any code.
+    fn style(&self, linter: &Linter, compiles: bool) -> Result<Style> {
+        self.inputs.builder.tool(if *linter == Linter::Rustfmt { Tool::Rustfmt } else { Tool::Clippy })?;
+        let config = config(self.inputs.kata, linter.name());
+        match linter {
+            _ if !self.written.is_begun_from(&self.given) => Ok(Style::NotStarted),
+            _ if !compiles => Ok(Style::DoesNotCompile),
+            Linter::Clippy { flags } => self.clippy(flags, config),
+            Linter::Rustfmt => self.rustfmt(config),
+        }
     }
 
     /// Checks the library and the program without their tests, as `cargo clippy` does.
     fn clippy(&self, flags: &[String], config: &str) -> Result<Style> {
+        let Inputs { kata, submission, .. } = self.inputs;
         let mut files = Sources::new();
         let mut emptied = BTreeMap::new();
-        for (file, text) in &self.submission.sources {
+        for (file, text) in &submission.sources {
             let prepared = attributes::for_clippy(text, &attributes::added(file, &self.written, &self.given));
             files.insert(file.clone(), prepared.text);
             emptied.insert(file, prepared.changed);
         }
-        for (name, bytes) in package::fixtures(self.kata.split.public_files.clone()) {
-            compiler::write_input(self.folder, &name, &bytes)?;
+        for (name, bytes) in package::fixtures(kata.split.public_files.clone()) {
+            compiler::write_input(self.folder.path(), &name, &bytes)?;
         }
 
-        let draft = &Draft::of(self.submission.sources.clone());
-        let code = &Generated::of(&self.submission.sources);
-        let explainer = Explainer { kata: self.kata, submission: self.submission, draft, code };
+        let draft = &Draft::of(submission.sources.clone());
+        let code = &Generated::of(&submission.sources);
+        let explainer = Explainer { kata, submission, draft, code };
         let mut remarks = BTreeMap::new();
         for target in [Target::checked_library(self.package), Target::program()] {
             if !files.contains_key(&target.root) {
@@ -169,14 +127,11 @@ impl<'a> LintRun<'a> {
     }
 
     fn run_clippy(&self, target: Target, files: &Sources, flags: &[String], config: &str) -> Result<Clipped> {
-        let LintRun { builder, kata, package, folder, .. } = *self;
-        let settings = PackageCompiler::new(builder, kata, package, folder, builder.user)?.settings(
-            &target,
-            files,
-            &Target::checked_library(package),
-        );
-        let clipped =
-            builder.clippy(&self.job(files, &target.root, target.goal), &settings, flags, config)?;
+        let (Inputs { builder, kata, .. }, folder) = (self.inputs, self.folder.path());
+        let compiler = PackageCompiler::new(builder, kata, self.package, folder, builder.user)?;
+        let settings = compiler.settings(&target, files, &Target::checked_library(self.package));
+        let job = self.inputs.job(files, &target.root, target.goal, folder);
+        let clipped = builder.clippy(&job, &settings, flags, config)?;
         if let Some(complaint) = &clipped.unknown_lint {
             let path = kata.path("checks", MANIFEST);
             return Err(Error::Fault(format!(
@@ -197,9 +152,9 @@ impl<'a> LintRun<'a> {
 
     /// One warning for each file, at the first place that rustfmt would change.
     fn rustfmt(&self, config: &str) -> Result<Style> {
-        let skeleton = self.kata.skeleton.clone();
+        let skeleton = &self.inputs.kata.skeleton;
         let mut remarks = Vec::new();
-        for (file, text) in &self.submission.sources {
+        for (file, text) in &self.inputs.submission.sources {
             let text = attributes::for_rustfmt(text, &attributes::added(file, &self.written, &self.given));
             let Formatted::Text(formatted) = self.run_rustfmt(&text, config)? else {
                 return self.require_rustfmt_works(config).map(|()| Style::Unreadable);
@@ -207,7 +162,7 @@ impl<'a> LintRun<'a> {
             let given = skeleton.get(file).map_or("", String::as_str);
             let Some(change) = layout::first_change(given, &text, &formatted) else { continue };
             let mut remark = Remark::at(
-                self.submission.place(file, change.line, 1, None),
+                self.inputs.submission.place(file, change.line, 1, None),
                 "this file is not formatted; run `cargo fmt`",
             );
             if let Some(wanted) = change.wanted.filter(|wanted| !wanted.is_empty()) {
@@ -220,7 +175,8 @@ impl<'a> LintRun<'a> {
 
     fn run_rustfmt(&self, text: &str, config: &str) -> Result<Formatted> {
         let files = Sources::from([(PROGRAM.to_owned(), text.to_owned())]);
-        self.builder.rustfmt(&self.job(&files, PROGRAM, Goal::ErrorsOnly), &self.package.edition, config)
+        let job = self.inputs.job(&files, PROGRAM, Goal::ErrorsOnly, self.folder.path());
+        self.inputs.builder.rustfmt(&job, &self.package.edition, config)
     }
 
     fn require_rustfmt_works(&self, config: &str) -> Result<()> {
@@ -230,12 +186,8 @@ impl<'a> LintRun<'a> {
         }
     }
 
-    fn job<'b>(&'b self, files: &'b Sources, root: &'b str, goal: Goal) -> Job<'b> {
-        Job { files, root, goal, folder: self.folder, user: self.builder.user, cpu: STUDENT_CPU }
-    }
-
     fn broken_tool(&self, tool: &str, why: &str) -> Error {
-        let settings = self.kata.path("skeleton", &format!("{tool}.toml"));
+        let settings = self.inputs.kata.path("skeleton", &format!("{tool}.toml"));
         Error::Fault(format!(
             "{tool} does not work ({}); fix {settings} if there is one, or else run `rustup update`",
             shortened(why, LONGEST_MESSAGE)
