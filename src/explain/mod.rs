@@ -4,5 +4,4 @@ pub(crate) mod corrections;
 pub(crate) mod error_help;
 pub(crate) mod explainer;
 pub(crate) mod foreign_text;
-mod old_rand;
 pub(crate) mod panic_help;

@@ -1,10 +1,10 @@
 //! Judges each case of a check, and reports the smallest that fails.
 
-use super::answers::Planned;
 use super::closeness::Closeness;
 use super::examiner::{Examiner, Objection};
 use super::parts::Judge;
 use super::randomness::{self, UnmovedGenerator};
+use super::recording::Planned;
 use super::runner::{Callee, CaseRunner, Played};
 use super::signs::{self, Conduct, Sign};
 use super::stops::{self, StudentCode};

@@ -1,6 +1,6 @@
 //! Tells a student how to bring a failure about: the call, the input, and what the stand-ins answered.
 
-use super::answers::Planned;
+use super::recording::Planned;
 use super::runner::Played;
 use crate::course::package::DRIVERS;
 use crate::course::{Calls, GIVEN, Kata, StandIn};

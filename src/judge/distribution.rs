@@ -1,7 +1,7 @@
 //! Judges counts of random outcomes by exact binomial tails.
 
-use super::answers::Planned;
 use super::examiner::Examiner;
+use super::recording::Planned;
 use super::runner::Played;
 use super::verdict::{Finding, Verdict};
 use super::{describe, stops};

@@ -1,8 +1,7 @@
 //! A kata's answer key: its own programs and its recorded answers, each made once and then kept.
 
-use super::answers::{ANSWERS_FILE, Answers};
 use super::examiner::ExaminerPool;
-use super::recording::Recorder;
+use super::recording::{ANSWERS_FILE, Answers, Recorder};
 use super::stand_ins::KataPrograms;
 use crate::build::Inputs;
 use crate::compiler::Builder;

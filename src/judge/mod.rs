@@ -2,7 +2,6 @@
 //!
 //! All of it runs in the grader or in the kata's own programs, never beside student code. Start at `parts.rs`.
 
-pub(crate) mod answers;
 mod blockers;
 mod cases;
 mod closeness;
@@ -15,7 +14,7 @@ mod panics;
 mod parts;
 pub(crate) mod program;
 mod randomness;
-mod recording;
+pub(crate) mod recording;
 pub(crate) mod runner;
 mod schedule;
 mod signs;
@@ -27,10 +26,10 @@ pub(crate) mod threads;
 mod verdict;
 mod wording;
 
-pub(crate) use answers::ANSWERS_FILE;
 pub(crate) use blockers::Blocker;
 pub use parts::Options;
 pub(crate) use parts::{Judge, Judgement, PartRun};
+pub(crate) use recording::ANSWERS_FILE;
 pub(crate) use signs::symptom_of_stop;
 pub(crate) use threads::STACK_BYTES;
 #[cfg(feature = "instructor")]

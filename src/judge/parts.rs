@@ -1,8 +1,8 @@
 //! Judges the parts of a built submission, check by check.
 
-use super::answers::Answers;
 use super::blockers::{self, Blocker};
 use super::key::Key;
+use super::recording::Answers;
 use super::runner::CaseRunner;
 use super::schedule::{self, Task};
 use super::stand_ins::KataPrograms;
@@ -10,8 +10,7 @@ use super::stops::{self, StudentCode};
 use super::student_tests::{self, TestJudge};
 use super::verdict::{Judged, Verdict};
 use super::wording::Wording;
-use crate::build::Inputs;
-use crate::build::{Built, TestFunction};
+use crate::build::{Built, Inputs, TestFunction};
 use crate::course::{Action, Check, DEFAULT_SEED, Kata, Part, Subject};
 use crate::error::{Error, Result};
 use crate::read::Submission;

@@ -3,7 +3,7 @@
 //! Its answers may have the right distribution. A generator that has not moved is no bug in itself, since a call that
 //! leaves nothing to chance need not draw. So calls are made again, and only what they prove is said.
 
-use super::answers::Planned;
+use super::recording::Planned;
 use super::runner::{Callee, CaseRunner, Played};
 use super::signs::Sign;
 use super::verdict::{Finding, Verdict};

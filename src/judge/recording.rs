@@ -1,6 +1,5 @@
-//! Makes a kata's cases, and asks the reference what it does in them.
+//! Makes a kata's cases, and records what the reference does in them. A student's copy has that record in its place.
 
-use super::answers::{Answers, Planned};
 use super::runner::{Callee, CaseRunner, Played};
 use super::stand_ins::KataPrograms;
 use super::{distribution, panics, stops};
@@ -9,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::sandbox::Probe;
 use crate::syntax::literal;
 use crate::text::digest;
-use crate::wire::Case;
+use crate::wire::{Case, FromValue, ToValue, Value, record};
 use std::collections::{BTreeMap, BTreeSet};
 
 const HOW_TO_EXPECT_A_PANIC: &str =
@@ -175,5 +174,60 @@ impl<'a> Recorder<'a> {
     fn fault(&self, it: CallCheck, why: &str) -> Error {
         let path = self.kata.path("checks", "kata.toml");
         Error::Fault(format!("{path}: the check `{}` of `{}`: {why}", it.check.id, it.part.id))
+    }
+}
+
+pub const ANSWERS_FILE: &str = "answers.bin";
+const FORMAT: u32 = 1;
+
+/// A case, with all that is expected of it.
+#[derive(Clone)]
+pub(crate) struct Planned {
+    pub case: Case,
+    pub seed: u64,
+    pub transcript: Option<String>,
+}
+record!(Planned { case, seed, transcript });
+
+/// The cases of each check, by the ids of its part and of itself.
+#[derive(Clone, Default)]
+pub(crate) struct Answers(BTreeMap<(String, String), Vec<Planned>>);
+
+fn key(part: &Part, check: &Check) -> (String, String) {
+    (part.id.clone(), check.id.clone())
+}
+
+impl Answers {
+    pub(super) fn insert(&mut self, part: &Part, check: &Check, cases: Vec<Planned>) {
+        self.0.insert(key(part, check), cases);
+    }
+
+    pub(crate) fn cases(&self, part: &Part, check: &Check) -> Result<&[Planned]> {
+        match self.0.get(&key(part, check)) {
+            Some(cases) => Ok(cases),
+            None => Err(Error::Fault(format!(
+                "{ANSWERS_FILE} lacks the check `{}`; get a fresh copy of the course",
+                check.id
+            ))),
+        }
+    }
+
+    pub fn without_hidden(&self, kata: &Kata) -> Answers {
+        let mut public = self.clone();
+        for part in &kata.parts {
+            for check in part.checks.iter().filter(|check| check.hidden) {
+                public.0.remove(&key(part, check));
+            }
+        }
+        public
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        (FORMAT, &self.0).to_value().to_bytes()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Answers> {
+        let (FORMAT, cases) = FromValue::from_value(Value::from_bytes(bytes)?)? else { return None };
+        Some(Answers(cases))
     }
 }

@@ -1,6 +1,6 @@
 //! Runs cases on a probe, with right or scripted stand-ins for the part's helpers.
 
-use super::answers::Planned;
+use super::recording::Planned;
 use super::stand_ins::{KataPrograms, StandIns};
 use super::{panics, stops};
 use crate::course::{Calls, Helper, Part, StandIn};

@@ -1,7 +1,7 @@
 //! Judges a student's own tests: they must pass on a right function, and earn points by failing on wrong ones.
 
-use super::answers::Planned;
 use super::parts::Judge;
+use super::recording::Planned;
 use super::runner::{Callee, CaseRunner};
 use super::signs::Sign;
 use super::stops;

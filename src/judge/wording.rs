@@ -1,6 +1,6 @@
 //! Whether output is right but for letter case, spacing, punctuation or a typo.
 
-use super::answers::Answers;
+use super::recording::Answers;
 use super::verdict::Finding;
 use crate::course::{Action, Part};
 use crate::sandbox::Stop;

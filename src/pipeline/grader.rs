@@ -11,7 +11,7 @@ use crate::near_miss;
 use crate::read::Submission;
 use crate::repair::repairs;
 use crate::result::Grade;
-use crate::rules::{Inspector, lints};
+use crate::rules::{self, Inspector};
 use crate::score::{self, Evidence, NearMisses, PartEvidence, Symptoms};
 use std::collections::BTreeMap;
 
@@ -87,7 +87,7 @@ impl<'a> Grader<'a> {
             || self.key.prepare(options.seed, options.workers),
             || build::build(self.key.inputs(submission), repairs::repair(kata, submission), with_tests),
         )?;
-        lints::add_lints(self.key.inputs(submission), &mut built)?;
+        rules::add_lints(self.key.inputs(submission), &mut built)?;
         Ok(built)
     }
 }

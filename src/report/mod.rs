@@ -9,10 +9,9 @@ pub mod gradescope;
 pub mod junit;
 pub(crate) mod page;
 mod parts;
-mod remarks;
 pub mod terminal;
 
-pub(crate) use remarks::tips;
+pub(crate) use failure::tips;
 
 use crate::error::{Error, Result};
 use crate::result::Grade;

@@ -1,7 +1,7 @@
 //! The kinds of rule. Each has a title, perhaps some help, and one function that finds its offences.
 
+use super::inspector::{FileToken, Offence, PartCode, is_loop};
 use super::method_calls;
-use super::part_code::{FileToken, Offence, PartCode, is_loop};
 use super::shape::{self, Approach};
 use crate::course::{MethodGroup, RuleKind};
 use crate::syntax::{DefinitionIndex, Sources};

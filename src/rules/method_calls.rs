@@ -2,7 +2,7 @@
 //!
 //! It works on tokens, since a macro's arguments have no tree.
 
-use super::part_code::FileToken;
+use super::inspector::FileToken;
 use crate::course::MethodGroup;
 use crate::syntax::{self, Definition, DefinitionIndex};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxToken, T, ast};

@@ -7,13 +7,13 @@ mod inspector;
 mod kinds;
 pub(crate) mod lints;
 mod method_calls;
-mod part_code;
 mod planted;
 mod shape;
 pub(crate) mod tips;
 
 pub use inspector::{Breach, Inspector};
 pub(crate) use kinds::title;
+pub(crate) use lints::add_lints;
 pub use planted::remaining_faults;
 pub(crate) use planted::{find_bug, is_loop};
 pub(crate) use tips::{Tip, tips};

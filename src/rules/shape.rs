@@ -2,8 +2,8 @@
 //!
 //! A repair has the original's kinds of statement, in their order.
 
+use super::inspector::{FileToken, is_loop, name_token, tokens_of};
 use super::method_calls::{self, OwnCalls};
-use super::part_code::{FileToken, is_loop, name_token, tokens_of};
 use crate::syntax::{self, Definition, DefinitionIndex};
 use ra_ap_syntax::ast::{self, Expr, HasLoopBody};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T};

@@ -3,8 +3,6 @@
 //! It observes and does not judge: no expected value comes near it.
 
 mod connection;
-mod console;
-mod frames;
 mod observation;
 pub(crate) mod platform;
 mod probe;
@@ -14,7 +12,7 @@ mod scratch;
 mod watchdog;
 mod whole_program;
 
-pub(crate) use console::Console;
+pub(crate) use observation::Console;
 pub(crate) use observation::{Ask, Observation, Reply, Stop};
 pub(crate) use probe::{Answerer, NoStandIns, Probe};
 pub(crate) use probe_binary::{ChosenVariant, Permissions, ProbeBinary};

@@ -1,9 +1,7 @@
 //! Asks a probe for calls, and observes what each one does.
 
-use super::connection::{Connection, Received};
-use super::console::Console;
-use super::frames::Frame;
-use super::observation::{Ask, Observation, Reply, Stop};
+use super::connection::{Connection, Frame, Received};
+use super::observation::{Ask, Console, Observation, Reply, Stop};
 use super::platform::source_name;
 use super::probe_binary::{Permissions, ProbeBinary};
 use crate::error::{Error, Result};

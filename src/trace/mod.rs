@@ -12,7 +12,7 @@ mod rows;
 mod steps;
 mod table;
 mod traced;
-mod unseen_prints;
+pub(crate) mod unseen_prints;
 mod variables;
 
 pub(crate) use instrumented::Detail;

@@ -5,7 +5,7 @@ use super::{Detail, Notes};
 use crate::course::check::ProgramRun;
 use crate::course::{Action, Calls, Check, Part, Subject};
 use crate::error::{Error, Result};
-use crate::judge::answers::Planned;
+use crate::judge::recording::Planned;
 use crate::judge::runner::{Callee, CaseRunner};
 use crate::judge::{Finding, Judge, Judged, program};
 use crate::sandbox::{Console, Probe, ProbeBinary, Stop};

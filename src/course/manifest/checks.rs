@@ -3,9 +3,8 @@
 //! A new kind of check gets an arm in [`action`]. A key that only it reads goes in [`refuse_keys_of_other_kinds`].
 
 use super::entries::{CheckEntry, CheckKindName, Example, Name};
-use super::names;
 use super::package::{self, CargoLints};
-use super::parse::{Checked, ManifestError};
+use super::parse::{self, Checked, ManifestError};
 use crate::course::{Action, Calls, Check, Comparison, Kata, Linter, Part, StandIn, Subject};
 use crate::syntax::{Signature, literal};
 use crate::text::counted;
@@ -24,7 +23,7 @@ pub(super) fn check(
     let id = if entry.kind == CheckKindName::Test {
         package::new_test_id(&entry.id, &part.checks, kata)?
     } else {
-        names::new_id(&entry.id, part.checks.iter().map(|check| &check.id))?
+        parse::new_id(&entry.id, part.checks.iter().map(|check| &check.id))?
     };
     Ok(Check {
         id,
@@ -89,7 +88,7 @@ fn action(entry: &CheckEntry, part: &Part, kata: &Kata, lint_levels: &CargoLints
         CheckKindName::Reference => calls(entry, part, kata, Comparison::Reference),
         CheckKindName::Distribution => {
             let Some(tally) = &entry.tally else { return Err(missing("tally")) };
-            let tally = Box::new(names::hook(tally, kata)?);
+            let tally = Box::new(parse::hook(tally, kata)?);
             calls(entry, part, kata, Comparison::Distribution { tally, is_drawn_when_passing: entry.picture })
         }
         CheckKindName::Dialogue => {
@@ -97,12 +96,12 @@ fn action(entry: &CheckEntry, part: &Part, kata: &Kata, lint_levels: &CargoLints
                 return Err(ManifestError::at(&entry.id, "a dialogue must have exactly one example"));
             }
             let Some(snapshot) = &entry.snapshot else { return Err(missing("snapshot")) };
-            calls(entry, part, kata, Comparison::Dialogue { snapshot: names::plain_id(snapshot)? })
+            calls(entry, part, kata, Comparison::Dialogue { snapshot: parse::plain_id(snapshot)? })
         }
         CheckKindName::Tests if entry.catches.is_empty() => Err(missing("catches")),
         CheckKindName::Tests => {
             let mut wrong =
-                entry.catches.iter().map(|name| names::hook(name, kata)).collect::<Checked<Vec<_>>>()?;
+                entry.catches.iter().map(|name| parse::hook(name, kata)).collect::<Checked<Vec<_>>>()?;
             wrong.sort_by_key(|hook| hook.number);
             // The function of `tests_of` is the part's first helper.
             Ok(Action::StudentTests { of: Box::new(part.helpers[0].function.clone()), wrong })
@@ -119,18 +118,18 @@ fn calls(entry: &CheckEntry, part: &Part, kata: &Kata, comparison: Comparison) -
     if !(0.0..f64::INFINITY).contains(&entry.tolerance) {
         return Err(ManifestError::at(&entry.id, "`tolerance` must be a finite number, 0 or more"));
     }
-    let function = names::added_function(kata, &part.id).expect("a part with cases has added its function");
+    let function = parse::added_function(kata, &part.id).expect("a part with cases has added its function");
     let mut stand_ins = Vec::new();
     for (helper, hook) in &entry.stand_ins {
         stand_ins
-            .push(StandIn { helper: names::used_function(helper, part)?, hook: names::hook(hook, kata)? });
+            .push(StandIn { helper: parse::used_function(helper, part)?, hook: parse::hook(hook, kata)? });
     }
     let examples = entry.examples.iter().map(|example| case(example, part, &function.signature));
     Ok(Action::Calls(Box::new(Calls {
         examples: examples.collect::<Checked<_>>()?,
         function,
-        generator: names::optional_hook(entry.cases.as_ref(), kata)?,
-        property: names::optional_hook(entry.holds.as_ref(), kata)?,
+        generator: parse::optional_hook(entry.cases.as_ref(), kata)?,
+        property: parse::optional_hook(entry.holds.as_ref(), kata)?,
         stand_ins,
         comparison,
         tolerance: entry.tolerance,
@@ -152,7 +151,7 @@ fn needs(entry: &CheckEntry, part: &Part) -> Checked<Vec<String>> {
     let mut needs = Vec::new();
     for id in &entry.needs {
         let earlier = part.checks.iter().map(|check| &check.id);
-        let needed = &part.checks[names::position(id, "an earlier check of this part", earlier)?];
+        let needed = &part.checks[parse::position(id, "an earlier check of this part", earlier)?];
         // A student's copy has no hidden checks, so a public one must work without them.
         if needed.hidden && !entry.hidden {
             return Err(ManifestError::at(
@@ -172,7 +171,7 @@ pub(super) fn case(spanned: &Spanned<Example>, part: &Part, function: &Signature
     let returns = expected_result(spanned)?;
     let mut scripts = Vec::new();
     for (helper, answers) in &example.script {
-        scripts.push((names::used_function(helper, part)?.signature.name, values(answers)?));
+        scripts.push((parse::used_function(helper, part)?.signature.name, values(answers)?));
     }
     let case = Case {
         args,

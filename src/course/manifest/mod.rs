@@ -5,7 +5,6 @@
 mod checks;
 pub(crate) mod entries;
 mod keys;
-mod names;
 mod package;
 mod parse;
 mod parts;

@@ -1,9 +1,9 @@
 //! Validates each `[[part]]`.
 
+use super::checks;
 use super::entries::{Name, PartEntry};
 use super::package::{self, CargoLints};
-use super::parse::{Checked, ManifestError};
-use super::{checks, names};
+use super::parse::{self, Checked, ManifestError};
 use crate::course::package::{DRIVERS, LIBRARY};
 use crate::course::{Form, Function, GIVEN, Helper, Kata, Part, Subject};
 use crate::syntax::Signature;
@@ -43,7 +43,7 @@ pub(super) fn add_all(
 }
 
 fn without_checks(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<Part> {
-    let id = names::new_id(&entry.id, kata.parts.iter().map(|part| &part.id))?;
+    let id = parse::new_id(&entry.id, kata.parts.iter().map(|part| &part.id))?;
     if !(0.0..1e6).contains(entry.points.get_ref()) {
         return Err(ManifestError::at(&entry.points, "`points` must be a number, 0 or more"));
     }
@@ -66,7 +66,7 @@ fn without_checks(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> 
         subject,
         file,
         helpers,
-        accepts: names::optional_hook(entry.accepts.as_ref(), kata)?,
+        accepts: parse::optional_hook(entry.accepts.as_ref(), kata)?,
         hints: entry.hints.clone(),
         bugs: entry.fault.clone(),
         checks: Vec::new(),
@@ -108,15 +108,15 @@ fn add_driver(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Chec
         ));
     }
     let what = format!("a function in {}", kata.path("checks", DRIVERS));
-    names::position(&entry.id, &what, defined.iter().map(|function| &function.name))?;
+    parse::position(&entry.id, &what, defined.iter().map(|function| &function.name))?;
     add_function(&entry.id, kata, defined)?;
     Ok(())
 }
 
 /// Adds a function of the reference to the kata's functions, once.
 fn add_function(name: &Name, kata: &mut Kata, defined: &[Signature]) -> Checked<Function> {
-    let signature = names::reference_function(name, defined)?.clone();
-    if let Some(known) = names::added_function(kata, &signature.name) {
+    let signature = parse::reference_function(name, defined)?.clone();
+    if let Some(known) = parse::added_function(kata, &signature.name) {
         return Ok(known);
     }
     kata.functions.push(signature.clone());

@@ -1,8 +1,7 @@
 //! Validates each `[[rule]]`. A new kind of rule gets an arm in [`kind`].
 
 use super::entries::{RuleEntry, RuleKindName};
-use super::names;
-use super::parse::{Checked, ManifestError};
+use super::parse::{self, Checked, ManifestError};
 use crate::course::{Kata, Part, Rule, RuleKind};
 use crate::syntax::{self, Signature};
 
@@ -13,14 +12,14 @@ pub(super) fn add_all(entries: &[RuleEntry], kata: &mut Kata, defined: &[Signatu
             return Err(ManifestError::at(&entry.id, "`keeps` must be a share: 0 or more, and below 1"));
         }
         for id in &entry.parts {
-            names::position(id, "a graded function", kata.function_parts().map(|part| &part.id))?;
+            parse::position(id, "a graded function", kata.function_parts().map(|part| &part.id))?;
         }
         let has_rule = |part: &Part| entry.parts.iter().any(|id| *id.get_ref() == part.id);
         // A report lists a rule among the checks.
         let checks = kata.parts.iter().filter(|part| has_rule(part)).flat_map(|part| &part.checks);
         let taken =
             entries[..at].iter().map(|earlier| earlier.id.get_ref()).chain(checks.map(|check| &check.id));
-        let id = names::new_id(&entry.id, taken)?;
+        let id = parse::new_id(&entry.id, taken)?;
         let rule =
             Rule { id, keeps: entry.keeps, kind: kind(entry, kata, defined)?, help: entry.help.clone() };
         for part in kata.parts.iter_mut().filter(|part| has_rule(part)) {
@@ -62,7 +61,7 @@ fn missing(entry: &RuleEntry, key: &str) -> ManifestError {
 
 fn functions(entry: &RuleEntry, defined: &[Signature]) -> Checked<Vec<String>> {
     let Some(listed) = &entry.functions else { return Err(missing(entry, "functions")) };
-    listed.iter().map(|name| Ok(names::reference_function(name, defined)?.name.clone())).collect()
+    listed.iter().map(|name| Ok(parse::reference_function(name, defined)?.name.clone())).collect()
 }
 
 /// The text of the file that `original` names, if the rule has that key.

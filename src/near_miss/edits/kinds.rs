@@ -1,11 +1,11 @@
-//! Guesses what kind of value an expression has, from its syntax alone.
+//! Guesses what kind of value an expression has, and what fits in its place, from the syntax alone.
 //!
 //! The compiler has the last word. The guess only spares it the edits that can't be right, since each one takes time.
 
-use super::scope;
+use super::names;
 use crate::syntax;
 use ra_ap_syntax::ast::{self, BinaryOp, Expr, HasArgList, LiteralKind};
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T};
 
 /// How many variables a guess follows back.
 const DEEPEST: usize = 6;
@@ -53,7 +53,7 @@ impl Kind {
 
 /// The kind of a constant that the file declares.
 pub(super) fn of_constant(name: &str, place: &SyntaxNode) -> Kind {
-    scope::item(name, place).map_or(Kind::Unknown, |constant| written_type(&constant))
+    names::item(name, place).map_or(Kind::Unknown, |constant| written_type(&constant))
 }
 
 pub(super) fn of_expression(expression: &Expr) -> Kind {
@@ -93,7 +93,7 @@ fn guess(expression: Option<Expr>, depth: usize) -> Kind {
         Expr::RefExpr(reference) => guess(reference.expr(), depth),
         Expr::MethodCallExpr(call) => guess_method(&call, depth),
         Expr::CallExpr(call) => guess_call(&call),
-        Expr::PathExpr(path) if depth > 0 => match scope::declaration(path.syntax()) {
+        Expr::PathExpr(path) if depth > 0 => match names::declaration(path.syntax()) {
             Some(variable) => guess_variable(&variable, depth - 1),
             None => of_constant(&last_name(path.syntax()), path.syntax()),
         },
@@ -121,7 +121,7 @@ fn guess_call(call: &ast::CallExpr) -> Kind {
     let Some(callee) = call.expr() else { return Kind::Unknown };
     let words = syntax::words(callee.syntax());
     let is_of_a_type = words[0].starts_with(char::is_uppercase);
-    let declared = scope::item(&last_name(callee.syntax()), call.syntax()).filter(|_| !is_of_a_type);
+    let declared = names::item(&last_name(callee.syntax()), call.syntax()).filter(|_| !is_of_a_type);
     match declared.and_then(ast::Fn::cast) {
         Some(function) => of_result(&function),
         None if words.last().is_some_and(|name| name == "new" || name == "Some") => of_type_name(&words[0]),
@@ -135,7 +135,7 @@ fn last_name(path: &SyntaxNode) -> String {
 
 /// The `u32` of a variable that is declared as an `Option<u32>`.
 fn inside_option(variable: Option<Expr>) -> Kind {
-    let declaration = variable.and_then(|name| scope::declaration(name.syntax())?.syntax().parent());
+    let declaration = variable.and_then(|name| names::declaration(name.syntax())?.syntax().parent());
     let written = declaration.and_then(|it| it.children().find_map(ast::Type::cast));
     of_type(written.and_then(|it| it.syntax().descendants().skip(1).find_map(ast::Type::cast)))
 }
@@ -183,5 +183,71 @@ fn of_type_name(name: &str) -> Kind {
         "Option" | "Some" => Kind::Optional,
         "Pcg64" => Kind::Generator,
         _ => Kind::Other,
+    }
+}
+
+const OPEN_METHODS: [&str; 6] = ["parse", "random", "collect", "into", "sum", "product"];
+
+/// False for the `=` of an assignment to what is no number, since no other operator fits there.
+pub(super) fn fits_its_operands(token: &SyntaxToken) -> bool {
+    let Some(binary) = token.parent().and_then(ast::BinExpr::cast) else { return true };
+    let is_number = |side: Expr| {
+        let kind = of_expression(&side);
+        (kind.may_be(Kind::INTEGER) || kind == Kind::Float) && !has_open_type(side.syntax())
+    };
+    token.kind() != T![=] || binary.lhs().into_iter().chain(binary.rhs()).all(is_number)
+}
+
+/// Whether the value takes its type from where it goes, as that of `parse()` does. No operator can then be put between.
+pub(super) fn has_open_type(expression: &SyntaxNode) -> bool {
+    let words = syntax::words(expression);
+    words.windows(2).any(|pair| OPEN_METHODS.contains(&pair[0].as_str()) && pair[1] == "(")
+}
+
+/// Whether the expression stands where a number that is one off is a usual error.
+pub(super) fn takes_a_number(expression: &Expr) -> bool {
+    let node = expression.syntax();
+    let Some(parent) = node.parent() else { return false };
+    let is_last = parent.last_child().as_ref() == Some(node);
+    let is_sure = of_expression(expression).is_integer();
+    match parent.kind() {
+        SyntaxKind::RANGE_EXPR => true,
+        SyntaxKind::INDEX_EXPR => is_last,
+        SyntaxKind::BIN_EXPR => {
+            let operator = ast::BinExpr::cast(parent).and_then(|binary| binary.op_token());
+            let sign = operator.as_ref().map_or("", SyntaxToken::text);
+            ["*", "/", "%"].contains(&sign) || (is_last && !["+", "-", "&&", "||"].contains(&sign))
+        }
+        SyntaxKind::ARG_LIST
+        | SyntaxKind::TUPLE_EXPR
+        | SyntaxKind::ARRAY_EXPR
+        | SyntaxKind::RECORD_EXPR_FIELD => {
+            is_sure || matches!(expression, Expr::PathExpr(_) | Expr::BinExpr(_) | Expr::FieldExpr(_))
+        }
+        SyntaxKind::LET_STMT => parent.children().any(|pattern| pattern.kind() == SyntaxKind::IDENT_PAT),
+        _ => is_answer(node) && returns(node).may_be(Kind::INTEGER),
+    }
+}
+
+/// Whether the expression is returned, or is the value of a block, a closure or an arm.
+pub(super) fn is_answer(node: &SyntaxNode) -> bool {
+    use SyntaxKind::{CLOSURE_EXPR, MATCH_ARM, RETURN_EXPR, STMT_LIST};
+    node.parent()
+        .is_some_and(|parent| matches!(parent.kind(), RETURN_EXPR | STMT_LIST | CLOSURE_EXPR | MATCH_ARM))
+}
+
+pub(super) fn is_stored(node: &SyntaxNode) -> bool {
+    node.parent().is_some_and(|parent| matches!(parent.kind(), SyntaxKind::LET_STMT | SyntaxKind::ARG_LIST))
+}
+
+/// What an answer at this place must be, if it is the function's own.
+pub(super) fn returns(node: &SyntaxNode) -> Kind {
+    use SyntaxKind::{ARG_LIST, BIN_EXPR, CLOSURE_EXPR, FN, LET_STMT};
+    let mut outer = node.ancestors().skip(1);
+    let owner =
+        outer.find(|outer| matches!(outer.kind(), FN | CLOSURE_EXPR | LET_STMT | BIN_EXPR | ARG_LIST));
+    match owner.and_then(ast::Fn::cast) {
+        Some(function) => of_result(&function),
+        None => Kind::Unknown,
     }
 }

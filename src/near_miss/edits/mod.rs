@@ -3,9 +3,7 @@
 mod kinds;
 pub(crate) mod mutations;
 mod names;
-mod places;
 mod planted;
-mod scope;
 mod small;
 mod texts;
 

@@ -1,7 +1,8 @@
 //! The small edits of a function: what a teacher would call one small error, undone.
 
-use super::kinds::{self, Kind};
-use super::places::{fits_its_operands, has_open_type, is_answer, is_stored, returns, takes_a_number};
+use super::kinds::{
+    self, Kind, fits_its_operands, has_open_type, is_answer, is_stored, returns, takes_a_number,
+};
 use super::{mutations, names};
 use crate::syntax::body::Body;
 use crate::syntax::{self, span};

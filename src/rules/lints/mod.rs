@@ -1,8 +1,197 @@
 //! Has clippy and rustfmt look at a student's own text, and keeps the warnings that are the student's doing.
 
+use crate::build::Inputs;
+use crate::build::built::{Built, Linted, Style};
+use crate::build::package::targets::{PackageCompiler, Target};
+use crate::compiler::generated::Generated;
+use crate::compiler::{self, BuildDir, Clipped, Formatted, Goal, Outcome, Tool};
+use crate::course::package::{self, LIBRARY, PROGRAM, Package};
+use crate::course::{Kata, Linter, MANIFEST};
+use crate::error::{Error, Result};
+use crate::explain::explainer::Explainer;
+use crate::repair::draft::Draft;
+use crate::result::Remark;
+use crate::syntax::Sources;
+use crate::text::shortened;
+use skeleton::Words;
+use std::collections::BTreeMap;
+
 mod attributes;
-mod layout;
-mod run;
 mod skeleton;
 
-pub(crate) use run::{add_lints, clippy_advice};
+const LONGEST_MESSAGE: usize = 300;
+
+/// Adds what each of the kata's linters says to a build.
+pub(crate) fn add_lints(inputs: Inputs, built: &mut Built) -> Result<()> {
+    let linters = inputs.kata.linters();
+    let Some(package) = built.package.as_ref().filter(|_| !linters.is_empty()) else { return Ok(()) };
+    let compiles =
+        built.draft.rejected.iter().all(|it| !inputs.submission.sources.contains_key(&it.unit.file));
+    let run = LintRun::new(inputs, &package.settings)?;
+    let mut all: Vec<Linted> = Vec::new();
+    for linter in linters {
+        if all.iter().all(|done| done.linter != *linter) {
+            all.push(Linted { linter: linter.clone(), style: run.style(linter, compiles)? });
+        }
+    }
+    let second = built.second.as_mut().and_then(|second| second.package.as_mut());
+    for one in built.package.iter_mut().chain(second) {
+        one.lints = all.clone();
+    }
+    Ok(())
+}
+
+/// What clippy says, whether the kata grades that or not. It has the kata's lints, or else its usual ones.
+pub(crate) fn clippy_advice(inputs: Inputs, package: &Package) -> Result<Style> {
+    let mut flags = Vec::new();
+    for linter in inputs.kata.linters() {
+        if let Linter::Clippy { flags: own } = linter {
+            flags.clone_from(own);
+        }
+    }
+    LintRun::new(inputs, package)?.clippy(&flags, config(inputs.kata, "clippy"))
+}
+
+/// The text of the skeleton's file of settings for the tool. It is empty if there is none.
+fn config<'a>(kata: &'a Kata, tool: &str) -> &'a str {
+    let file = format!("{tool}.toml");
+    let found = kata.text("skeleton", &file).or_else(|| kata.text("skeleton", &format!(".{file}")));
+    found.unwrap_or_default()
+}
+
+struct LintRun<'a> {
+    inputs: Inputs<'a>,
+    package: &'a Package,
+    folder: BuildDir,
+    written: Words,
+    given: Words,
+}
+
+impl<'a> LintRun<'a> {
+    fn new(inputs: Inputs<'a>, package: &'a Package) -> Result<LintRun<'a>> {
+        let (written, given) = (Words::of(&inputs.submission.sources), Words::of(&inputs.kata.skeleton));
+        Ok(LintRun { inputs, package, folder: inputs.folder(None)?, written, given })
+    }
+
+    /// `compiles` is whether the build took all of the student's code. A missing tool is an error for any code.
+    fn style(&self, linter: &Linter, compiles: bool) -> Result<Style> {
+        self.inputs.builder.tool(if *linter == Linter::Rustfmt { Tool::Rustfmt } else { Tool::Clippy })?;
+        let config = config(self.inputs.kata, linter.name());
+        match linter {
+            _ if !self.written.is_begun_from(&self.given) => Ok(Style::NotStarted),
+            _ if !compiles => Ok(Style::DoesNotCompile),
+            Linter::Clippy { flags } => self.clippy(flags, config),
+            Linter::Rustfmt => self.rustfmt(config),
+        }
+    }
+
+    /// Checks the library and the program without their tests, as `cargo clippy` does.
+    fn clippy(&self, flags: &[String], config: &str) -> Result<Style> {
+        let Inputs { kata, submission, .. } = self.inputs;
+        let mut files = Sources::new();
+        let mut emptied = BTreeMap::new();
+        for (file, text) in &submission.sources {
+            let prepared = attributes::for_clippy(text, &attributes::added(file, &self.written, &self.given));
+            files.insert(file.clone(), prepared.text);
+            emptied.insert(file, prepared.changed);
+        }
+        for (name, bytes) in package::fixtures(kata.split.public_files.clone()) {
+            compiler::write_input(self.folder.path(), &name, &bytes)?;
+        }
+
+        let draft = &Draft::of(submission.sources.clone());
+        let code = &Generated::of(&submission.sources);
+        let explainer = Explainer { kata, submission, draft, code };
+        let mut remarks = BTreeMap::new();
+        for target in [Target::checked_library(self.package), Target::program()] {
+            if !files.contains_key(&target.root) {
+                continue;
+            }
+            let clipped = self.run_clippy(target, &files, flags, config)?;
+            let warnings = match clipped.outcome {
+                Outcome::Built(warnings) => warnings,
+                Outcome::Rejected(_) => return Ok(Style::DoesNotCompile),
+                Outcome::Broke { .. } => {
+                    return self.require_clippy_works(flags, config).map(|()| Style::Unreadable);
+                }
+            };
+            for warning in warnings {
+                let at = &warning.diagnostic.shown;
+                let is_about_emptied = emptied[&at.file].iter().any(|range| range.contains(&at.range.start));
+                if !is_about_emptied && !self.given.has(&at.file, self.written.at(&at.file, &at.range)) {
+                    let remark = explainer.lint(&warning);
+                    remarks.insert((at.file.clone(), at.range.start, warning.lint), remark);
+                }
+            }
+        }
+        Ok(Style::Warnings(remarks.into_values().collect()))
+    }
+
+    fn run_clippy(&self, target: Target, files: &Sources, flags: &[String], config: &str) -> Result<Clipped> {
+        let (Inputs { builder, kata, .. }, folder) = (self.inputs, self.folder.path());
+        let compiler = PackageCompiler::new(builder, kata, self.package, folder, builder.user)?;
+        let settings = compiler.settings(&target, files, &Target::checked_library(self.package));
+        let job = self.inputs.job(files, &target.root, target.goal, folder);
+        let clipped = builder.clippy(&job, &settings, flags, config)?;
+        if let Some(complaint) = &clipped.unknown_lint {
+            let path = kata.path("checks", MANIFEST);
+            return Err(Error::Fault(format!(
+                "clippy says {complaint}; fix the name in {path}, or in the kata's Cargo.toml"
+            )));
+        }
+        Ok(clipped)
+    }
+
+    /// If clippy fails on an empty library too, the student is not at fault.
+    fn require_clippy_works(&self, flags: &[String], config: &str) -> Result<()> {
+        let empty = Sources::from([(LIBRARY.to_owned(), String::new())]);
+        match self.run_clippy(Target::checked_library(self.package), &empty, flags, config)?.outcome {
+            Outcome::Broke { details, .. } => Err(self.broken_tool("clippy", &details)),
+            _ => Ok(()),
+        }
+    }
+
+    /// One warning for each file, at the first place that rustfmt would change.
+    fn rustfmt(&self, config: &str) -> Result<Style> {
+        let skeleton = &self.inputs.kata.skeleton;
+        let mut remarks = Vec::new();
+        for (file, text) in &self.inputs.submission.sources {
+            let text = attributes::for_rustfmt(text, &attributes::added(file, &self.written, &self.given));
+            let Formatted::Text(formatted) = self.run_rustfmt(&text, config)? else {
+                return self.require_rustfmt_works(config).map(|()| Style::Unreadable);
+            };
+            let given = skeleton.get(file).map_or("", String::as_str);
+            let Some(change) = skeleton::first_change(given, &text, &formatted) else { continue };
+            let mut remark = Remark::at(
+                self.inputs.submission.place(file, change.line, 1, None),
+                "this file is not formatted; run `cargo fmt`",
+            );
+            if let Some(wanted) = change.wanted.filter(|wanted| !wanted.is_empty()) {
+                remark.help.push(format!("rustfmt writes `{}`", shortened(&wanted, LONGEST_MESSAGE)));
+            }
+            remarks.push(remark);
+        }
+        Ok(Style::Warnings(remarks))
+    }
+
+    fn run_rustfmt(&self, text: &str, config: &str) -> Result<Formatted> {
+        let files = Sources::from([(PROGRAM.to_owned(), text.to_owned())]);
+        let job = self.inputs.job(&files, PROGRAM, Goal::ErrorsOnly, self.folder.path());
+        self.inputs.builder.rustfmt(&job, &self.package.edition, config)
+    }
+
+    fn require_rustfmt_works(&self, config: &str) -> Result<()> {
+        match self.run_rustfmt("fn main() {}\n", config)? {
+            Formatted::Text(_) => Ok(()),
+            Formatted::Refused { why } => Err(self.broken_tool("rustfmt", &why)),
+        }
+    }
+
+    fn broken_tool(&self, tool: &str, why: &str) -> Error {
+        let settings = self.inputs.kata.path("skeleton", &format!("{tool}.toml"));
+        Error::Fault(format!(
+            "{tool} does not work ({}); fix {settings} if there is one, or else run `rustup update`",
+            shortened(why, LONGEST_MESSAGE)
+        ))
+    }
+}
