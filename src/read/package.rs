@@ -27,7 +27,7 @@ enum Naming {
 }
 
 /// The modules in one folder, as a possible answer.
-struct Candidate {
+struct CandidateFolder {
     tree: Tree,
     rank: Rank,
 }
@@ -69,7 +69,7 @@ pub(super) fn work(
             Err(fault) => return Err(fault),
         }
     }
-    if !candidates.iter().any(Candidate::is_work) {
+    if !candidates.iter().any(CandidateFolder::is_work) {
         if let Some((_, first)) = refused.first() {
             return Err(ReadError::Refused(first.why.clone()));
         }
@@ -83,13 +83,13 @@ pub(super) fn work(
     best_of(candidates)
 }
 
-impl Candidate {
+impl CandidateFolder {
     fn is_work(&self) -> bool {
         !self.rank.is_other_package && !self.rank.is_untouched
     }
 }
 
-fn candidate(upload: &Upload, skeleton: &Skeleton, tree: Tree, naming: Naming) -> Candidate {
+fn candidate(upload: &Upload, skeleton: &Skeleton, tree: Tree, naming: Naming) -> CandidateFolder {
     let defined: BTreeSet<String> = tree.handed_in().flat_map(|it| defined_names(&it.decoded.text)).collect();
     let has_the_katas_items = has_half(&defined, &skeleton.student_names());
     let rank = Rank {
@@ -101,11 +101,11 @@ fn candidate(upload: &Upload, skeleton: &Skeleton, tree: Tree, naming: Naming) -
         files_not_handed_in: tree.from_skeleton.len(),
         depth: package_folder(&tree.folder).matches('/').count(),
     };
-    Candidate { tree, rank }
+    CandidateFolder { tree, rank }
 }
 
 /// The work of the best candidate. It is an error if another that differs is just as good.
-fn best_of(mut others: Vec<Candidate>) -> ReadResult<Work> {
+fn best_of(mut others: Vec<CandidateFolder>) -> ReadResult<Work> {
     if others.is_empty() {
         return Ok(Work::default());
     }
@@ -212,7 +212,11 @@ fn package_name(manifest: &str) -> Option<String> {
 }
 
 /// The files of any name that define the items of the kata's root file, each with the modules beside it.
-fn roots_by_contents(entries: &[Entry], skeleton: &Skeleton, known: &[Candidate]) -> ReadResult<Vec<Tree>> {
+fn roots_by_contents(
+    entries: &[Entry],
+    skeleton: &Skeleton,
+    known: &[CandidateFolder],
+) -> ReadResult<Vec<Tree>> {
     let wanted = skeleton.names_in(&skeleton.kata.root_file);
     let is_only_file = entries.len() == 1;
     let is_free = |entry: &&Entry| {

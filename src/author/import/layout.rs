@@ -1,7 +1,7 @@
 //! Puts a package's files where a kata expects them: `src/lib.rs`, `src/main.rs` and `tests/`.
 
 use super::folder::{self, CrateFiles};
-use super::metadata::{CargoPackage, Target};
+use super::metadata::{CargoPackage, MetadataTarget};
 use crate::course::backups::has_backup_name;
 use crate::course::package::{LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files, test_crates};
 use crate::error::{Error, Result};
@@ -69,8 +69,8 @@ pub(super) fn of_file(root: &Path) -> Result<Layout> {
 }
 
 /// The one program that the kata keeps: the only one, the default one, or `src/main.rs`.
-pub(super) fn program(package: &CargoPackage) -> Result<Option<&Target>> {
-    let programs: Vec<&Target> = package.targets_of("bin").collect();
+pub(super) fn program(package: &CargoPackage) -> Result<Option<&MetadataTarget>> {
+    let programs: Vec<&MetadataTarget> = package.targets_of("bin").collect();
     let default = programs.iter().find(|program| package.default_run.as_ref() == Some(&program.name));
     let usual = programs.iter().find(|program| program.src_path == package.folder.join(PROGRAM));
     match (default.or(usual), &programs[..]) {
@@ -131,7 +131,7 @@ impl Layout {
     }
 
     /// Takes out the root file of a target, and those of its modules that can't stay where they are.
-    fn take_crate(&mut self, package: &CargoPackage, target: &Target) -> Result<CrateFiles> {
+    fn take_crate(&mut self, package: &CargoPackage, target: &MetadataTarget) -> Result<CrateFiles> {
         let own = CrateFiles::read(&target.src_path)?;
         for name in own.files.keys() {
             let Some(old) = inside(package, &target.src_path.with_file_name(name)) else { continue };
@@ -145,7 +145,7 @@ impl Layout {
 
     /// Leaves in `tests/` just the crates that cargo builds. Returns the files of those that need a new place.
     fn take_tests_out_of_place(&mut self, package: &CargoPackage) -> Result<Files> {
-        let tests: Vec<&Target> =
+        let tests: Vec<&MetadataTarget> =
             package.targets_of("test").filter(|test| !package.has_own_harness(test)).collect();
         let mut usual_roots = test_crates(&rust_files(&self.files));
         usual_roots.retain(|it| !it.is_inside());

@@ -27,7 +27,7 @@ pub(super) struct CargoPackage {
     pub links: Option<String>,
     pub dependencies: Vec<Dependency>,
     pub features: BTreeMap<String, Vec<String>>,
-    pub targets: Vec<Target>,
+    pub targets: Vec<MetadataTarget>,
     pub manifest_path: PathBuf,
     #[serde(skip)]
     pub folder: PathBuf,
@@ -57,7 +57,7 @@ pub(super) struct Dependency {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Target {
+pub(super) struct MetadataTarget {
     pub name: String,
     kind: Vec<String>,
     pub src_path: PathBuf,
@@ -81,7 +81,7 @@ impl Dependency {
     }
 }
 
-impl Target {
+impl MetadataTarget {
     pub fn is(&self, kind: &str) -> bool {
         self.kind.iter().any(|own| own == kind)
     }
@@ -124,17 +124,17 @@ impl CargoPackage {
         read_table(&folder.join(CARGO_TOML)).is_ok_and(|manifest| !manifest.contains_key("package"))
     }
 
-    pub fn library(&self) -> Option<&Target> {
+    pub fn library(&self) -> Option<&MetadataTarget> {
         let kinds = ["lib", "rlib", "dylib", "cdylib", "staticlib", "proc-macro"];
         self.targets.iter().find(|target| kinds.iter().any(|kind| target.is(kind)))
     }
 
-    pub fn targets_of(&self, kind: &'static str) -> impl Iterator<Item = &Target> {
+    pub fn targets_of(&self, kind: &'static str) -> impl Iterator<Item = &MetadataTarget> {
         self.targets.iter().filter(move |target| target.is(kind))
     }
 
     /// Whether the manifest says `harness = false` of this test, which is then a program with no `#[test]`.
-    pub fn has_own_harness(&self, test: &Target) -> bool {
+    pub fn has_own_harness(&self, test: &MetadataTarget) -> bool {
         let entries = self.written.get("test").and_then(Value::as_array);
         entries.into_iter().flatten().any(|entry| {
             entry.get("name").and_then(Value::as_str) == Some(&test.name)

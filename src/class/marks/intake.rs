@@ -88,7 +88,7 @@ pub(crate) enum Source {
 }
 
 /// One value that a file gives. An empty one removes the mark.
-pub(super) struct Entry {
+pub(super) struct MarkEntry {
     pub(super) student: String,
     pub(super) field: Field,
     pub(super) value: String,
@@ -130,7 +130,7 @@ impl CommentChange {
 #[derive(Default)]
 pub(super) struct Found {
     /// By student and field.
-    marks: BTreeMap<(String, Field), Entry>,
+    marks: BTreeMap<(String, Field), MarkEntry>,
     /// By student.
     comments: BTreeMap<String, Vec<CommentChange>>,
     pub(super) confirmations: Vec<Confirmation>,
@@ -153,7 +153,7 @@ impl Found {
         for confirmation in confirmations {
             stored.confirm(confirmation);
         }
-        for Entry { student, field, value, submission, place, seen } in marks.into_values() {
+        for MarkEntry { student, field, value, submission, place, seen } in marks.into_values() {
             if let Some(old) = stored.get(&student, &field) {
                 let column = field.column();
                 notes.push(format!("{place}: {student}'s {column} was `{old}`, and is now `{value}`"));
@@ -182,8 +182,8 @@ impl<'a> Changes<'a> {
         Changes { stored, kata, class, found: Found::default() }
     }
 
-    pub(super) fn add_mark(&mut self, entry: Entry, source: Source) -> Result<()> {
-        let Entry { student, field, value, submission, place, seen } = &entry;
+    pub(super) fn add_mark(&mut self, entry: MarkEntry, source: Source) -> Result<()> {
+        let MarkEntry { student, field, value, submission, place, seen } = &entry;
         let stored = self.stored.get(student, field);
         if stored.unwrap_or_default() == value {
             return Ok(());

@@ -4,7 +4,7 @@
 //! has not yet seen in the grader's data. So only a history's latest file counts, and only its changes that are new.
 
 use super::field::{Field, RECHECK, comment_text};
-use super::intake::{Changes, Entry, Seen, Source};
+use super::intake::{Changes, MarkEntry, Seen, Source};
 use super::line_comments::EnteredComment;
 use super::stored::{Confirmation, OkFrom};
 use crate::class::people::person::People;
@@ -151,7 +151,7 @@ impl Changes<'_> {
         Ok(())
     }
 
-    fn entry_of(&self, mark: EnteredMark, place: String) -> Result<Entry> {
+    fn entry_of(&self, mark: EnteredMark, place: String) -> Result<MarkEntry> {
         let student = student_with_id(&mark.student, self.class).map_err(|why| error(&place, &why))?;
         let fields = Field::all(self.kata);
         let Some(field) = fields.iter().find(|field| field.column() == mark.field) else {
@@ -164,7 +164,7 @@ impl Changes<'_> {
                 .value_of(text, self.kata)
                 .map_err(|why| error(&place, &format!("{student}'s {}: {why}", mark.field)))?,
         };
-        Ok(Entry {
+        Ok(MarkEntry {
             student,
             field: field.clone(),
             value,

@@ -1,7 +1,7 @@
 //! Reads filled-in marks sheets.
 
 use super::field::{Field, RECHECK, STUDENT, VERSION, WHO};
-use super::intake::{Changes, Entry, Source};
+use super::intake::{Changes, MarkEntry, Source};
 use super::stored::{Confirmation, OkFrom};
 use crate::class::download::handin::NO_WORK;
 use crate::class::people::person::{People, Person};
@@ -142,8 +142,14 @@ impl Changes<'_> {
                 .map_err(|why| Error::Usage(format!("{place}: {}: {}", field.column(), printable(&why))))?;
         }
         let submission = version_of(sheet, line);
-        let entry =
-            Entry { student: student.to_owned(), field: field.clone(), value, submission, place, seen: None };
+        let entry = MarkEntry {
+            student: student.to_owned(),
+            field: field.clone(),
+            value,
+            submission,
+            place,
+            seen: None,
+        };
         // A sheet that was made from grades.csv has no such column, and has the score of every part.
         let may_be_copied = source == Source::HandedBack && sheet.column(&[VERSION]).is_none();
         if may_be_copied && self.is_copied_score(&entry)? {
@@ -153,8 +159,8 @@ impl Changes<'_> {
     }
 
     /// Whether the entry only repeats the grader's score, and must not remove a stored one. It is an error if that is not clear.
-    fn is_copied_score(&mut self, entry: &Entry) -> Result<bool> {
-        let Entry { student, field, value, place, .. } = entry;
+    fn is_copied_score(&mut self, entry: &MarkEntry) -> Result<bool> {
+        let MarkEntry { student, field, value, place, .. } = entry;
         let column = field.column();
         let stored = self.stored.get(student, field);
         if stored == Some(value) {

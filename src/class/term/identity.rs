@@ -2,7 +2,7 @@
 //!
 //! A name alone never joins two rows. Nor does Moodle's number, which is another in each assignment.
 
-use super::results::{Entry, Results};
+use super::results::{Results, TermEntry};
 use crate::class::people::person::{name_keys, plain_key};
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 /// One student, with their row in each folder that has one, by the folder's place.
 #[derive(Default)]
 pub(super) struct Student<'a> {
-    pub(super) entries: BTreeMap<usize, &'a Entry>,
+    pub(super) entries: BTreeMap<usize, &'a TermEntry>,
 }
 
 /// Something that two rows of one student may share. The surest kinds come first.
@@ -32,12 +32,12 @@ fn folded(text: &str) -> String {
     text.to_lowercase().nfc().collect()
 }
 
-fn addresses(entry: &Entry) -> BTreeSet<String> {
+fn addresses(entry: &TermEntry) -> BTreeSet<String> {
     let keys = entry.student.keys.iter().chain([&entry.id]);
     keys.filter(|key| key.contains('@')).map(|key| folded(key)).collect()
 }
 
-fn signs(entry: &Entry) -> Vec<Sign> {
+fn signs(entry: &TermEntry) -> Vec<Sign> {
     let id = folded(&entry.id);
     let mut signs = Vec::from_iter(entry.student.canvas.clone().map(Sign::Canvas));
     // In `alex~2`, the number says only that another `alex` came first in that run.
@@ -65,7 +65,7 @@ fn disagree(one: &BTreeSet<String>, other: &BTreeSet<String>) -> bool {
 }
 
 impl Student<'_> {
-    fn collect<T: IntoIterator<Item = String>>(&self, of: impl Fn(&Entry) -> T) -> BTreeSet<String> {
+    fn collect<T: IntoIterator<Item = String>>(&self, of: impl Fn(&TermEntry) -> T) -> BTreeSet<String> {
         self.entries.values().flat_map(|entry| of(entry)).collect()
     }
 

@@ -24,7 +24,7 @@ pub(crate) struct Results {
     pub(super) max: Option<f64>,
     pub(super) canvas_column: Option<String>,
     pub(super) points_possible: PointsPossible,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<TermEntry>,
     /// What the instructor should know of the folder.
     pub(crate) warnings: Vec<String>,
 }
@@ -62,7 +62,7 @@ impl Results {
         let mut entries = Vec::new();
         for (id, &score) in &summary.scores {
             let student = summary.students.get(id).cloned().unwrap_or(StudentSummary::new(ScoreState::Waits));
-            entries.push(Entry { id: id.clone(), score, student, held: None });
+            entries.push(TermEntry { id: id.clone(), score, student, held: None });
         }
         let mut warnings = summary.changed_marks_files();
         if summary.students.is_empty() {
@@ -134,7 +134,7 @@ fn rename_shared_columns(all: &mut [Results], new_name: impl Fn(usize, &[Results
 }
 
 /// One row of a results folder.
-pub(super) struct Entry {
+pub(super) struct TermEntry {
     pub(super) id: String,
     pub(super) score: Option<f64>,
     pub(super) student: StudentSummary,

@@ -2,7 +2,7 @@
 //!
 //! A spreadsheet may have saved them, so no score is taken from them. They can only hold a score back.
 
-use super::results::Entry;
+use super::results::TermEntry;
 use crate::class::marks::field::{NAME, RECHECK, SECTION, STUDENT, VERSION};
 use crate::class::marks::stored::Marks;
 use crate::class::people::person::plain_key;
@@ -70,7 +70,7 @@ fn as_number(cell: &str) -> Option<f64> {
 }
 
 /// For a folder whose `class.json` has only the scores: takes each student's state and name from `grades.csv`.
-pub(super) fn read_states(folder: &Path, entries: &mut [Entry]) -> Result<()> {
+pub(super) fn read_states(folder: &Path, entries: &mut [TermEntry]) -> Result<()> {
     let sheet = open(&folder.join(GRADES), &[STUDENT, SCORE, STATUS])?;
     let lines = Lines::of(&sheet);
     let canvas_ids = canvas_ids(folder)?;
@@ -119,7 +119,7 @@ fn canvas_ids(folder: &Path) -> Result<BTreeSet<String>> {
 }
 
 /// A warning, if someone has changed scores in `grades.csv`. The file is not needed, so it may be unreadable.
-pub(super) fn edits_of_grades(folder: &Path, entries: &[Entry]) -> Option<String> {
+pub(super) fn edits_of_grades(folder: &Path, entries: &[TermEntry]) -> Option<String> {
     let sheet = open(&folder.join(GRADES), &[STUDENT, SCORE]).ok()?;
     let lines = Lines::of(&sheet);
     let mut edited = Vec::new();
@@ -142,7 +142,7 @@ pub(super) fn edits_of_grades(folder: &Path, entries: &[Entry]) -> Option<String
 }
 
 /// Holds the score of each student who has something in a marks sheet that no run has taken in.
-pub(super) fn hold_new_marks(folder: &Path, summary: &Summary, entries: &mut [Entry]) -> Result<()> {
+pub(super) fn hold_new_marks(folder: &Path, summary: &Summary, entries: &mut [TermEntry]) -> Result<()> {
     let marks = &summary.marks;
     for path in edited_sheets_in(folder, summary)? {
         let sheet = open(&path, &[STUDENT])?;

@@ -1,7 +1,7 @@
 //! The cells and totals of the joined table. A score that is not known is never a zero.
 
 use super::identity::{self, Student};
-use super::results::{Entry, Results};
+use super::results::{Results, TermEntry};
 use super::total::{Score, Worth, highest_total, total};
 use crate::class::people::person::Person;
 use crate::class::store::summary::ScoreState;
@@ -126,7 +126,7 @@ impl Cell {
         }
     }
 
-    fn of(entry: &Entry) -> Cell {
+    fn of(entry: &TermEntry) -> Cell {
         if let Some(why) = &entry.held {
             return Cell::Open(why.clone());
         }
@@ -246,7 +246,7 @@ mod tests {
     use crate::class::store::summary::StudentSummary;
 
     /// A final row, from `id|name|key|Canvas id|score`.
-    fn entry(text: &str) -> Entry {
+    fn entry(text: &str) -> TermEntry {
         let cells: Vec<&str> = text.split('|').collect();
         let given = |at: usize| Some(cells[at].to_owned()).filter(|cell| !cell.is_empty());
         let student = StudentSummary {
@@ -255,7 +255,7 @@ mod tests {
             canvas: given(3),
             ..StudentSummary::new(ScoreState::Final)
         };
-        Entry { id: cells[0].to_owned(), score: cells[4].parse().ok(), student, held: None }
+        TermEntry { id: cells[0].to_owned(), score: cells[4].parse().ok(), student, held: None }
     }
 
     /// Each student's total, where missing work counts as 0.
@@ -307,7 +307,7 @@ mod tests {
         use ScoreState::*;
         let policy = Policy { weights: &[], drop_lowest: 0, missing_as_zero: true };
         let points = |state| {
-            let entry = Entry { student: StudentSummary::new(state), ..entry("s1||||5") };
+            let entry = TermEntry { student: StudentSummary::new(state), ..entry("s1||||5") };
             Cell::of(&entry).score(&policy).points()
         };
         assert_eq!([Waits, GraderFailed, NothingToGrade, MayHaveHandedIn].map(points), [None; 4]);
