@@ -21,6 +21,11 @@ pub fn slashed(path: &Path) -> String {
     joined(path.iter().map(|name| name.to_string_lossy()), "/")
 }
 
+/// The bytes of a file that the user named, or may have edited.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).reading(path)
+}
+
 /// Writes a file in one step, and makes its folder. A file that already holds these bytes is left as it is,
 /// and one that is replaced keeps its permissions.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -124,6 +129,32 @@ pub fn zipped(files: &Files) -> Result<Vec<u8>> {
         zip.write_all(bytes).writing(name)?;
     }
     Ok(zip.finish().writing(name)?.into_inner())
+}
+
+/// Writes a zip file, but never over a file that kata did not write.
+/// An earlier zip of the same kind is replaced. It has one of the `usual_files`.
+pub(crate) fn write_zip(path: &Path, files: &Files, usual_files: &[String]) -> Result<()> {
+    if path.symlink_metadata().is_ok() && !is_our_zip(path, usual_files) {
+        return Err(Error::Usage(format!(
+            "{} is there already, and this command did not write it; move it away, or give --out another name",
+            path.display()
+        )));
+    }
+    write(path, zipped(files)?)
+}
+
+/// Our zips give every file the same made-up date and plain permissions. Other programs store the real ones.
+fn is_our_zip(path: &Path, usual_files: &[String]) -> bool {
+    let Ok(Ok(mut zip)) = std::fs::File::open(path).map(zip::ZipArchive::new) else { return false };
+    let is_of_the_kind = usual_files.iter().any(|name| zip.index_for_name(name).is_some());
+    is_of_the_kind
+        && (0..zip.len()).all(|index| {
+            zip.by_index_raw(index).is_ok_and(|entry| {
+                let has_our_mode =
+                    entry.unix_mode().is_some_and(|mode| matches!(mode & 0o777, 0o644 | 0o755));
+                has_our_mode && entry.last_modified() == Some(zip::DateTime::default())
+            })
+        })
 }
 
 #[cfg(test)]

@@ -1,11 +1,10 @@
 //! `kata check`.
 
 use super::context::Context;
+use super::flags::{SandboxFlag, Scope};
 use super::greetings::{self, NextKata};
-use super::sandbox::SandboxFlag;
 use super::target::Target;
 use super::{Outcome, output, own_work};
-use crate::course::DEFAULT_SEED;
 use crate::error::{AtPath, Error, Result};
 use crate::judge::Options;
 use crate::pipeline::Grader;
@@ -49,17 +48,6 @@ pub(crate) struct Check {
     sandbox: SandboxFlag,
 }
 
-// The flags that say what is graded. `grade` and `export` take them too.
-#[derive(Args, Default)]
-pub(crate) struct Scope {
-    /// Grade just these parts
-    #[arg(long, value_delimiter = ',', value_name = "PART,..")]
-    only: Vec<String>,
-    /// The seed of the generated cases
-    #[arg(long, default_value_t = DEFAULT_SEED, value_name = "N")]
-    seed: u64,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Text,
@@ -70,19 +58,6 @@ enum Format {
     Classroom50,
 }
 
-impl Scope {
-    /// The options that the flags stand for.
-    pub(crate) fn options(&self) -> Options {
-        let only = self.only.iter().map(|part| part.trim().to_owned()).filter(|part| !part.is_empty());
-        Options { only: only.collect(), seed: self.seed, ..Options::default() }
-    }
-
-    /// The `--seed` that repeats this run, with a space before it. It is empty for the default seed.
-    pub(crate) fn seed_flag(&self) -> String {
-        if self.seed == DEFAULT_SEED { String::new() } else { format!(" --seed {}", self.seed) }
-    }
-}
-
 impl Check {
     pub(crate) fn run(&self, flag: Option<&Path>) -> Result<Outcome> {
         let context = &match self.path.as_deref() {
@@ -91,19 +66,9 @@ impl Check {
         };
         let options = self.scope.options();
         let work = self.own_work(context);
-        let target = match self.target(context, work, &options) {
-            Ok(target) => target,
-            Err(error) => {
-                self.tell_gradescope(&error, context);
-                return Err(error);
-            }
-        };
-        // This refuses an unknown part before anything is built.
-        target.kata.select(&options.only)?;
-        let builder = output::open_builder()?;
-        if !target.is_own_work {
-            self.sandbox.require_sandbox(&builder)?;
-        }
+        let target =
+            self.target(context, work, &options).inspect_err(|why| self.tell_gradescope(why, context))?;
+        let builder = target.open_builder(&options.only, self.sandbox)?;
         let grade = Grader::new(&builder, &target.kata).grade(&target.submission, &options)?;
         if let Some(work) = work {
             own_work::remember(work, &grade, &options);
@@ -197,11 +162,7 @@ fn is_top_of_clone(context: &Context) -> bool {
 
 /// The path in an environment variable, unless that is unset or empty.
 fn path_in_variable(name: &str) -> Option<PathBuf> {
-    let value = std::env::var_os(name)?;
-    if value.is_empty() {
-        return None;
-    }
-    Some(value.into())
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
 /// Adds the grade to the summary page of a GitHub job, if this runs in one.

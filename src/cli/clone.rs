@@ -45,8 +45,9 @@ pub(super) fn copy_edits(repository: &Repository, work: &Work) -> Result<Vec<Str
 /// The edit that `cargo run` has built into the grader as this kata's skeleton, if there is one.
 pub(super) fn built_in_edit(repository: &Repository, kata: &Kata) -> Option<SkeletonEdit> {
     let is_built_in = |edit: &SkeletonEdit| {
-        let skeleton = kata.skeleton.clone();
-        skeleton.iter().any(|(file, text)| edit.path == format!("{}/{file}", kata.id) && edit.text == *text)
+        kata.skeleton
+            .iter()
+            .any(|(file, text)| edit.path == format!("{}/{file}", kata.id) && edit.text == *text)
     };
     repository.edits().into_iter().find(is_built_in)
 }

@@ -7,7 +7,7 @@ use crate::read::{self, Upload};
 use crate::student::skeleton_edits::Repository;
 use crate::student::{DEFAULT_FOLDER, Work};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
 /// The course and the work folder of a student's command.
 pub(crate) struct Context {
@@ -16,7 +16,7 @@ pub(crate) struct Context {
     /// The clone of this repository whose `skeleton/` the student may have edited.
     pub repository: Option<Repository>,
     /// What the student was told of those edits when the command started.
-    skeleton_messages: Mutex<Vec<String>>,
+    pub skeleton_messages: Vec<String>,
     /// `--course`, if it was given.
     flag: Option<PathBuf>,
     loaded: OnceLock<Loaded>,
@@ -88,11 +88,10 @@ impl Context {
             crate::student::set_up(&default_work_folder(), &Vec::from_iter(&katas), None)?;
             context = Context::open(flag)?;
         }
-        let messages = context.copy_skeleton_edits()?;
-        for message in &messages {
+        context.skeleton_messages = context.copy_skeleton_edits()?;
+        for message in &context.skeleton_messages {
             output::warn(message);
         }
-        context.skeleton_messages = Mutex::new(messages);
         Ok(context)
     }
 
@@ -122,7 +121,7 @@ impl Context {
             course,
             work,
             repository,
-            skeleton_messages: Mutex::default(),
+            skeleton_messages: Vec::new(),
             flag: flag.map(Path::to_owned),
             loaded: OnceLock::new(),
         })
@@ -134,11 +133,6 @@ impl Context {
             (Some(repository), Some(work)) => clone::copy_edits(repository, work),
             _ => Ok(Vec::new()),
         }
-    }
-
-    /// The messages of the first copying, once, for a command that clears the screen.
-    pub(super) fn take_skeleton_messages(&self) -> Vec<String> {
-        self.skeleton_messages.lock().map(|mut messages| std::mem::take(&mut *messages)).unwrap_or_default()
     }
 
     /// Loads every kata once, and warns of each that is broken while others are not.
@@ -155,21 +149,20 @@ impl Context {
     }
 
     /// The katas that load. It is an error only if none does.
-    pub(crate) fn katas(&self) -> Result<Vec<Kata>> {
+    pub(crate) fn katas(&self) -> Result<&[Kata]> {
         let loaded = self.loaded();
         if loaded.katas.is_empty()
             && let Some(error) = loaded.errors.first()
         {
             return Err(error.clone());
         }
-        Ok(loaded.katas.clone())
+        Ok(&loaded.katas)
     }
 
     /// The kata that an upload is for. While a kata is broken, the work could be for that one,
     /// so another is chosen only if its own file or package is there by name.
     pub(crate) fn kata_of(&self, upload: &Upload) -> Result<Kata> {
-        let katas = self.katas()?;
-        let inferred = read::infer(upload, &katas).cloned();
+        let inferred = read::infer(upload, self.katas()?).cloned();
         let Some(error) = self.loaded().errors.first() else { return inferred };
         let has_its_file = |kata: &Kata| {
             if kata.package().is_some() {
@@ -200,7 +193,7 @@ impl Context {
         }
         let message =
             format!("{} has no kata's folder; run `{} init` on it", work.root.display(), output::program());
-        work.current(&self.katas()?).cloned().ok_or(Error::Usage(message))
+        work.current(self.katas()?).cloned().ok_or(Error::Usage(message))
     }
 
     /// The current kata, unless it lacks one of these parts and another kata has them all.
@@ -210,7 +203,7 @@ impl Context {
             return Ok(current);
         }
         let all = self.katas()?;
-        let other = self.work()?.katas(&all).into_iter().find(|other| other.select(parts).is_ok());
+        let other = self.work()?.katas(all).into_iter().find(|other| other.select(parts).is_ok());
         Ok(other.cloned().unwrap_or(current))
     }
 

@@ -38,7 +38,7 @@ pub(super) fn ending(
     }
     let work = context.work()?;
     let mut lines = vec![what_is_finished(kata, grade)];
-    if solution::why_there_is_none(kata)?.is_none() {
+    if solution::why_there_is_none(kata).is_none() {
         lines.push(format!("`{}` shows the model answers.", context.command_for("solution", kata)));
     }
     lines.push(format!("`{}` makes the zip to hand in.", context.command_for("pack", kata)));
@@ -76,8 +76,7 @@ fn what_comes_next(context: &Context, work: &Work, current: &Kata, how: NextKata
             NextKata::ByKey => "Press n for the next kata.".to_owned(),
         }));
     }
-    let all = context.katas()?;
-    let katas = work.katas(&all);
+    let katas = work.katas(context.katas()?);
     if katas.len() == 1 || katas.iter().any(|kata| is_unchecked(kata)) {
         return Ok(None);
     }
@@ -128,9 +127,9 @@ pub(super) struct Notice {
 }
 
 impl Notice {
-    pub(super) fn at_start(context: &Context) -> Notice {
+    pub(super) fn at_start(context: &Context, messages: Vec<String>) -> Notice {
         let mut lines = Vec::from_iter(welcome(context).map(str::to_owned));
-        lines.extend(context.take_skeleton_messages());
+        lines.extend(messages);
         Notice { text: lines.join("\n"), is_new: true, last_look: Instant::now() }
     }
 

@@ -16,7 +16,7 @@ const BAR_WIDTH: usize = 10;
 pub(super) fn run(context: &Context) -> Result<Outcome> {
     let list = match context.work {
         Some(_) => progress_list(context, &output::open_builder()?)?,
-        None => title_list(&context.katas()?),
+        None => title_list(context.katas()?),
     };
     output::say(&list);
     Ok(Outcome::Good)
@@ -36,7 +36,7 @@ pub(super) fn progress_list(context: &Context, builder: &Builder) -> Result<Stri
     Progress::update(work, |progress| progress.current = current.id.clone());
     let width = all.iter().map(|kata| kata.id.len()).max().unwrap_or(0);
     let mut lines = Vec::new();
-    for kata in &all {
+    for kata in all {
         let marker = if kata.id == current.id { ">" } else { " " };
         let state = if work.folder(kata).is_dir() {
             state(context, builder, kata)?
@@ -56,8 +56,7 @@ fn state(context: &Context, builder: &Builder, kata: &Kata) -> Result<String> {
         Err(Error::Usage(why)) => return Ok(why),
         Err(error) => return Err(error),
     };
-    let skeleton = kata.skeleton.clone();
-    let is_skeleton = submission.sources.iter().all(|(file, text)| skeleton.get(file) == Some(text));
+    let is_skeleton = submission.sources.iter().all(|(file, text)| kata.skeleton.get(file) == Some(text));
     let built_in_edit = context.repository.as_ref().and_then(|clone| clone::built_in_edit(clone, kata));
     if is_skeleton && built_in_edit.is_none() {
         return Ok("not started".to_owned());
@@ -75,8 +74,7 @@ fn state(context: &Context, builder: &Builder, kata: &Kata) -> Result<String> {
 /// The stored result, if it is of this code and this kata. Otherwise the code is graded now.
 fn latest_attempt(builder: &Builder, work: &Work, kata: &Kata, submission: &Submission) -> Result<Attempt> {
     if let Some(stored) = Progress::load(work).attempts.get(&kata.id)
-        && stored.submission == submission.hash
-        && stored.revision == kata.revision()
+        && stored.is_of(submission, kata)
     {
         return Ok(stored.clone());
     }

@@ -1,7 +1,7 @@
 //! Writing to the terminal. A closed pipe is no error, and colour goes only where it is wanted.
 
 use crate::compiler::Builder;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::report::terminal::View;
 use crate::text::{for_log, printable};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -31,14 +31,20 @@ pub(crate) fn say(text: &str) {
     print(&(fitted(text) + "\n"));
 }
 
+/// Prints a whole list under its title, or nothing if it is empty.
+#[cfg(feature = "instructor")]
+pub(crate) fn say_list(title: &str, lines: &[String]) {
+    if !lines.is_empty() {
+        say(&format!("\n{title} ({}):", lines.len()));
+    }
+    for line in lines {
+        say(&format!("  - {line}"));
+    }
+}
+
 /// Prints a message to the error output.
 pub(crate) fn warn(text: &str) {
     let _ = writeln!(anstream::stderr(), "kata: {}", for_log(text));
-}
-
-/// Prints an error.
-pub(crate) fn complain(error: &Error) {
-    warn(&error.to_string());
 }
 
 /// The size of a terminal, in characters.

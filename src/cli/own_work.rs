@@ -50,8 +50,7 @@ pub(super) fn grade(builder: &Builder, work: &Work, kata: &Kata) -> Result<Grade
 /// Whether the kata's last check was complete, and neither its files nor its checks have changed since.
 pub(super) fn is_done(work: &Work, kata: &Kata) -> bool {
     let Some(attempt) = Progress::load(work).attempts.remove(&kata.id) else { return false };
-    let is_current = |now: Submission| now.hash == attempt.submission && attempt.revision == kata.revision();
-    attempt.complete && read(work, kata).is_ok_and(is_current)
+    attempt.complete && read(work, kata).is_ok_and(|now| attempt.is_of(&now, kata))
 }
 
 /// What to read and what to edit for a part that fails, as a sentence without its end. `folder` is the kata's.

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::own_work::{self, Which};
-use super::{Outcome, output, own_zip};
+use super::{Outcome, output};
 use crate::course::Kata;
 use crate::course::package::CARGO_TOML;
 use crate::error::{Error, Result};
@@ -33,7 +33,7 @@ impl Pack {
         let kata = self.which.kata_alone(context)?;
         let path = self.zip_path(work, &kata)?;
         let files = files_to_hand_in(own_work::read(work, &kata)?, &kata)?;
-        own_zip::write(&path, &files, &kata.student_files)?;
+        crate::files::write_zip(&path, &files, &kata.student_files)?;
 
         let grade = grade_zip(&path, &kata)?;
         let view = output::view(context.command_for("check", &kata), 5);

@@ -12,7 +12,7 @@ use crate::text::{counted, for_log, joined};
 pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
     let work = context.work()?;
     let Choice { kata, item: asked_for } = which.kata_and_part(context)?;
-    if let Some(reason) = why_there_is_none(&kata)? {
+    if let Some(reason) = why_there_is_none(&kata) {
         output::say(&reason);
         return Ok(Outcome::NotYet);
     }
@@ -53,17 +53,17 @@ pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
 }
 
 /// Why no model answer of this kata can be shown, whatever the student has finished.
-pub(super) fn why_there_is_none(kata: &Kata) -> Result<Option<String>> {
+pub(super) fn why_there_is_none(kata: &Kata) -> Option<String> {
     if !kata.shows_solutions {
-        return Ok(Some(format!("Your instructor has turned off the model answers of {}.", kata.id)));
+        return Some(format!("Your instructor has turned off the model answers of {}.", kata.id));
     }
     if kata.reference.is_none() {
-        return Ok(Some(format!(
+        return Some(format!(
             "This copy of the course has no solutions for {}, so there is no model answer to show.",
             kata.id
-        )));
+        ));
     }
-    Ok(None)
+    None
 }
 
 fn passes(grade: &Grade, part: &Part) -> bool {

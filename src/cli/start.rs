@@ -46,7 +46,7 @@ fn kata_to_work_on(context: &Context) -> Result<Kata> {
         return Ok(current);
     }
     let all = context.katas()?;
-    let unfinished = work.katas(&all).into_iter().find(|kata| !own_work::is_done(work, kata));
+    let unfinished = work.katas(all).into_iter().find(|kata| !own_work::is_done(work, kata));
     Ok(unfinished.cloned().unwrap_or(current))
 }
 

@@ -1,7 +1,9 @@
 //! Finds what `kata check` is to grade: a kata of the work folder, or a path.
 
 use super::context::Context;
+use super::flags::SandboxFlag;
 use super::{output, own_work};
+use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::course::package::SOURCE_FOLDER;
 use crate::error::Result;
@@ -16,7 +18,7 @@ pub(super) struct Target {
     /// The command that checks it again.
     pub(super) command: String,
     /// Whether it is the kata's code in the work folder that the command was started in.
-    pub(super) is_own_work: bool,
+    is_own_work: bool,
 }
 
 impl Target {
@@ -60,6 +62,16 @@ impl Target {
         let is_own_work = context.work.as_ref().is_some_and(|own| is_katas_code(path, own, &kata));
         Ok(Target { kata, submission, command, is_own_work })
     }
+
+    /// Gets ready to build it. An unknown part is refused first, and other people's code needs a sandbox.
+    pub(super) fn open_builder(&self, only: &[String], sandbox: SandboxFlag) -> Result<Builder> {
+        self.kata.select(only)?;
+        let builder = output::open_builder()?;
+        if !self.is_own_work {
+            sandbox.require_sandbox(&builder)?;
+        }
+        Ok(builder)
+    }
 }
 
 /// Whether the path is the work folder, or the kata's folder or source there. A download may lie beside those.
@@ -73,18 +85,15 @@ fn is_katas_code(path: &Path, work: &Work, kata: &Kata) -> bool {
 
 /// The work folder whose top is this path. Damaged settings do not stop its code from being graded.
 fn work_folder_at(path: &Path) -> Option<Work> {
-    let Ok(Some(work)) = Work::around(path) else { return None };
-    if dunce::canonicalize(path).ok()? != work.root {
-        return None;
-    }
-    Some(work)
+    let root = dunce::canonicalize(path).ok().filter(|root| Work::is_at(root))?;
+    Work::open(&root).ok()
 }
 
 /// The current kata of a whole work folder, or else the kata that the upload's files are for.
 fn likely_kata(context: &Context, upload: &Upload, work: Option<&Work>) -> Result<Kata> {
     let katas = context.katas()?;
     if let Some(work) = work
-        && let Some(current) = work.current(&katas)
+        && let Some(current) = work.current(katas)
     {
         return Ok(current.clone());
     }

@@ -23,11 +23,11 @@ pub(super) fn run(context: &Context, which: &Which) -> Result<Outcome> {
             let state =
                 part.map_or("No part passes yet".to_owned(), |id| format!("`{id}` does not pass yet"));
             output::say(&format!("{state}. Tips are for code that works. `{check}` shows what to fix."));
-            Ok(Outcome::of(false))
+            Ok(Outcome::NotYet)
         }
         Advice::Unreadable => {
             output::say(&format!("Clippy can't check your code until all of it compiles. Run `{check}`."));
-            Ok(Outcome::of(false))
+            Ok(Outcome::NotYet)
         }
         Advice::Tips { parts, remarks, is_partial } => {
             let width = output::view(check.clone(), 0).width;

@@ -1,8 +1,7 @@
 //! `kata trace`.
 
-use super::check::Scope;
 use super::context::Context;
-use super::sandbox::SandboxFlag;
+use super::flags::{SandboxFlag, Scope};
 use super::target::Target;
 use super::{Outcome, output};
 use crate::error::Result;
@@ -53,12 +52,7 @@ impl TraceCommand {
             (None, Some(work)) => Target::in_work_folder(context, work, named.kata, &options.only)?,
             (path, _) => Target::at_path(context, path.unwrap_or(Path::new(".")), named.kata)?,
         };
-        // This refuses an unknown part before anything is built.
-        target.kata.select(&options.only)?;
-        let builder = output::open_builder()?;
-        if !target.is_own_work {
-            self.sandbox.require_sandbox(&builder)?;
-        }
+        let builder = target.open_builder(&options.only, self.sandbox)?;
         let trace = Grader::new(&builder, &target.kata).trace(&target.submission, &options)?;
         let command = target.command + &self.scope.seed_flag() + self.sandbox.repeated();
         let view = View { verbose: self.verbose, ..output::view(command, 2) };

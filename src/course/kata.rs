@@ -132,7 +132,16 @@ impl Kata {
 
     /// Whether the file is one of the student's or `given.rs`, and not a crate of its own as the drivers are.
     pub(crate) fn has_module(&self, file: &str) -> bool {
-        file == GIVEN || self.student_files.iter().any(|own| own == file)
+        file == GIVEN || self.is_student_file(file)
+    }
+
+    pub(crate) fn is_student_file(&self, file: &str) -> bool {
+        self.student_files.iter().any(|own| own == file)
+    }
+
+    /// Whether a student writes this file: as code, or for a person to mark.
+    pub(crate) fn is_students_work(&self, file: &str) -> bool {
+        self.is_student_file(file) || self.documents().any(|own| own == file)
     }
 
     /// Whether one of the student's files has this name, in whatever folder.
@@ -144,6 +153,11 @@ impl Kata {
     pub(crate) fn skeleton_files(&self) -> Files {
         let files = self.folder("skeleton").filter(|(name, _)| !self.is_backup(name));
         files.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect()
+    }
+
+    /// The paths of the skeleton's files that students don't get.
+    pub(crate) fn withheld_files(&self) -> Vec<String> {
+        self.skeleton_files().into_keys().filter(|name| !self.split.public_files.contains_key(name)).collect()
     }
 
     /// The reference, or an error that says where to get one.

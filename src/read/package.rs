@@ -5,11 +5,12 @@
 use super::candidates::{
     Fit, MOST_INSPECTED, MOST_RIVALS, Unread, Work, fit_by_name, is_editors_backup, may_be_code, text_of,
 };
-use super::package_tree::{Skeleton, Tree, defined_names, file_name, has_half};
+use super::package_tree::{Skeleton, Tree, defined_names, has_half};
 use super::refusal::{ReadError, ReadResult};
 use super::upload::{Entry, Upload};
 use crate::course::Kata;
 use crate::course::package::{CARGO_TOML, SOURCE_FOLDER};
+use crate::syntax::file_name;
 use crate::syntax::folder_of;
 use crate::text::joined;
 use std::collections::BTreeSet;

@@ -8,7 +8,7 @@ use super::refusal::{ReadError, ReadResult, require_package_within_limits, requi
 use super::upload::Entry;
 use crate::course::package::{LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
 use crate::course::{Kata, handout};
-use crate::syntax::{self, Sources, folder_of};
+use crate::syntax::{self, Sources, file_name, folder_of};
 use std::collections::BTreeSet;
 
 /// The words that come before the name of an item.
@@ -31,7 +31,7 @@ impl Skeleton<'_> {
 
     /// Whether the file is the kata's and not the student's, so that the kata's copy always counts.
     fn is_given(&self, file: &str) -> bool {
-        self.files.contains_key(file) && !self.kata.student_files.iter().any(|own| own == file)
+        self.files.contains_key(file) && !self.kata.is_student_file(file)
     }
 
     /// The names of the items in one file. Tests in `src/` are left out, since a student may remove them.
@@ -75,11 +75,6 @@ pub(super) fn defined_names(text: &str) -> BTreeSet<String> {
 /// Whether at least half of the wanted names are defined.
 pub(super) fn has_half(defined: &BTreeSet<String>, wanted: &BTreeSet<String>) -> bool {
     !wanted.is_empty() && 2 * wanted.intersection(defined).count() >= wanted.len()
-}
-
-/// The last name of a path.
-pub(super) fn file_name(path: &str) -> &str {
-    &path[folder_of(path).len()..]
 }
 
 /// The student's modules, as one folder has them.

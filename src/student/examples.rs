@@ -1,7 +1,6 @@
 //! Writes a kata's worked examples as tests, for `cargo test`. They never go in a file that is graded.
 
-use crate::course::Calls;
-use crate::course::{Kata, Part};
+use crate::course::{Calls, Kata, Part};
 use crate::syntax::{Signature, literal};
 use crate::wire::Case;
 

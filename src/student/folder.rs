@@ -3,7 +3,7 @@
 use super::progress::{self, Progress};
 use crate::course::Kata;
 use crate::error::{AtPath, Error, Result};
-use crate::files::slashed;
+use crate::files::{self, slashed};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -51,8 +51,7 @@ impl Work {
     /// The work folder whose top is `root`.
     pub fn open(root: &Path) -> Result<Work> {
         let path = root.join(SETTINGS);
-        let bytes = std::fs::read(&path).reading(&path)?;
-        let settings: Settings = toml::from_slice(&bytes).map_err(|why| {
+        let settings: Settings = toml::from_slice(&files::read(&path)?).map_err(|why| {
             Error::Usage(format!(
                 "{} is damaged ({}); delete it and run `kata init {}`",
                 path.display(),
@@ -78,9 +77,7 @@ impl Work {
     pub fn katas<'a>(&self, all: &'a [Kata]) -> Vec<&'a Kata> {
         all.iter().filter(|kata| self.folder(kata).is_dir()).collect()
     }
-}
 
-impl Work {
     /// The kata last checked, unless another has been edited since. At the start, it is the first kata.
     pub fn current<'a>(&self, all: &'a [Kata]) -> Option<&'a Kata> {
         let katas = self.katas(all);
@@ -97,11 +94,10 @@ impl Work {
     /// The latest time at which a file that differs from the skeleton was saved.
     fn last_edit(&self, kata: &Kata) -> Option<SystemTime> {
         let mut latest = None;
-        let skeleton = kata.skeleton.clone();
         for name in self.code_files(kata) {
             let path = self.folder(kata).join(&name);
             let Ok(bytes) = std::fs::read(&path) else { continue };
-            if skeleton.get(&name) != Some(&crate::read::decode(&bytes).text) {
+            if kata.skeleton.get(&name) != Some(&crate::read::decode(&bytes).text) {
                 latest = latest.max(modified(&path));
             }
         }

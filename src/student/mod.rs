@@ -1,6 +1,5 @@
 //! A student's work folder: an ordinary Cargo workspace with a package for each kata, and a `.kata` folder.
 
-mod cargo;
 mod examples;
 mod folder;
 pub(crate) mod model_answer;
@@ -11,5 +10,5 @@ pub(crate) mod skeleton_edits;
 
 pub use folder::{DEFAULT_FOLDER, SETTINGS, Work};
 pub use progress::{Attempt, Progress, next_hint};
-pub(crate) use project::{joining_files, workspace_with};
+pub(crate) use project::{joining_files, with_members};
 pub use project::{kata_files, project_files, set_up};

@@ -3,6 +3,8 @@
 //! All of it can be found out again. A new mistake starts again from its own first hint.
 
 use super::folder::Work;
+use crate::course::Kata;
+use crate::read::Submission;
 use crate::result::{Grade, PartGrade, PartStatus, Standing};
 use crate::text::{digest, joined};
 use serde::{Deserialize, Serialize};
@@ -41,18 +43,19 @@ pub struct Attempt {
 impl Attempt {
     /// What is kept of a grade.
     pub fn of(grade: &Grade) -> Attempt {
-        let next_part = match grade.next_part() {
-            Some(part) if !part.extra => Some(part.id.clone()),
-            _ => None,
-        };
         Attempt {
             submission: grade.submission.clone(),
             revision: grade.revision.clone(),
             score: crate::text::rounded((grade.score - grade.extra_score()).max(0.0)),
             max: grade.required_max(),
             complete: grade.is_complete(),
-            next_part,
+            next_part: grade.next_part().filter(|part| !part.extra).map(|part| part.id.clone()),
         }
+    }
+
+    /// Whether it is of this code, and the kata's checks have not changed since.
+    pub fn is_of(&self, submission: &Submission, kata: &Kata) -> bool {
+        self.submission == submission.hash && self.revision == kata.revision()
     }
 }
 

@@ -4,7 +4,7 @@ use super::folder::Work;
 use super::project::{kata_files, moved_module};
 use crate::course::Kata;
 use crate::error::{AtPath, Result};
-use crate::files::{Files, write_all};
+use crate::files::{self, Files, write_all};
 use std::path::{Path, PathBuf};
 
 impl Work {
@@ -20,8 +20,7 @@ impl Work {
         let mut changed = changed_files(&folder, &fresh)?;
         let moved: Vec<String> = fresh.keys().filter_map(|name| moved_module(&folder, name)).collect();
         for name in &moved {
-            let path = folder.join(name);
-            changed.insert(name.clone(), std::fs::read(&path).reading(&path)?);
+            changed.insert(name.clone(), files::read(&folder.join(name))?);
         }
         let backup = self.back_up(kata, &changed)?;
         for name in moved {
@@ -57,7 +56,7 @@ fn changed_files(folder: &Path, fresh: &Files) -> Result<Files> {
         if !path.exists() {
             continue;
         }
-        let own = std::fs::read(&path).reading(&path)?;
+        let own = files::read(&path)?;
         if own != *bytes {
             changed.insert(name.clone(), own);
         }

@@ -140,7 +140,7 @@ fn is_preamble(line: &str) -> bool {
 
 /// The name of the function that the line starts.
 fn function_named(line: &str) -> Option<&str> {
-    let mut words = crate::syntax::definitions::split_into_words(line);
+    let mut words = super::split_into_words(line);
     let keyword = words.find(|word| !matches!(*word, "pub" | "crate"))?;
     if keyword != "fn" || !line.trim_start().starts_with(['p', 'f']) {
         return None;

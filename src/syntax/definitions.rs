@@ -28,7 +28,8 @@ pub struct DefinitionIndex {
 }
 
 impl DefinitionIndex {
-    pub fn with_tests(sources: &Sources) -> DefinitionIndex {
+    /// The nodes for which `defined_name` gives a name, in the order of the files.
+    pub fn of(sources: &Sources, defined_name: impl Fn(&SyntaxNode) -> Option<String>) -> DefinitionIndex {
         let mut definitions = Vec::new();
         for (file, text) in sources {
             for node in parse(text).descendants() {
@@ -38,6 +39,10 @@ impl DefinitionIndex {
             }
         }
         DefinitionIndex { definitions }
+    }
+
+    pub fn with_tests(sources: &Sources) -> DefinitionIndex {
+        DefinitionIndex::of(sources, defined_name)
     }
 
     pub fn without_tests(sources: &Sources) -> DefinitionIndex {
@@ -108,7 +113,7 @@ pub(crate) fn split_into_words(text: &str) -> impl Iterator<Item = &str> {
 
 /// How a name is written.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Usage {
+enum Usage {
     /// `name`
     Plain,
     /// `path::name`
@@ -118,7 +123,7 @@ pub enum Usage {
 }
 
 /// The names that the code uses, in macro calls too, but for its own variables and fields.
-pub fn mentions(node: &SyntaxNode) -> BTreeSet<(String, Usage)> {
+fn mentions(node: &SyntaxNode) -> BTreeSet<(String, Usage)> {
     let patterns = node.descendants().filter(|node| node.kind() == SyntaxKind::IDENT_PAT);
     let variables: BTreeSet<String> = patterns.filter_map(|pattern| name_of(&pattern)).collect();
     let tokens: Vec<SyntaxToken> = tokens(node).collect();

@@ -24,6 +24,8 @@ pub use tree::{
 pub(crate) use body::Body;
 pub(crate) use definitions::{Definition, DefinitionIndex, mentions_name, split_into_words};
 pub(crate) use functions::{is_free_function, is_unfinished, modules_around};
-pub(crate) use modules::{Module, folder_of, module_places, module_places_by_words, modules, resolved};
+pub(crate) use modules::{
+    Module, file_name, folder_of, module_places, module_places_by_words, modules, resolved,
+};
 pub(crate) use odd_characters::conflicts;
-pub(crate) use tree::{has_word, lines_of};
+pub(crate) use tree::{has_word, import_leaves, lines_of};

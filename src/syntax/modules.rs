@@ -40,6 +40,11 @@ pub(crate) fn folder_of(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
+/// The last name of a path.
+pub(crate) fn file_name(path: &str) -> &str {
+    &path[folder_of(path).len()..]
+}
+
 /// The path without the `.` and `..` inside it.
 pub(crate) fn resolved(path: &str) -> String {
     let mut names = Vec::new();
@@ -66,13 +71,8 @@ fn child(parent: &Module, declaration: &ast::Module, sources: &Sources) -> Optio
     let path = [&parent.path[..], &[name]].concat();
     let is_test = parent.is_test || is_test_code(declaration.syntax());
     if let Some(list) = declaration.item_list() {
-        return Some(Module {
-            path,
-            file: parent.file.clone(),
-            folder,
-            items: list.syntax().clone(),
-            is_test,
-        });
+        let (file, items) = (parent.file.clone(), list.syntax().clone());
+        return Some(Module { path, file, folder, items, is_test });
     }
     let file =
         places(parent, declaration).iter().map(|it| resolved(it)).find(|file| sources.contains_key(file))?;
@@ -108,8 +108,7 @@ pub(crate) fn module_places(sources: &Sources, root: &str) -> Vec<Vec<String>> {
 
 /// The same for one file, from its words alone. This finds the `mod` lines that a macro or a syntax error hides.
 pub(crate) fn module_places_by_words(file: &str, text: &str) -> Vec<Vec<String>> {
-    let name = &file[folder_of(file).len()..];
-    let folder = match name {
+    let folder = match file_name(file) {
         "lib.rs" | "main.rs" | "mod.rs" => folder_of(file).to_owned(),
         _ => format!("{}/", file.trim_end_matches(".rs")),
     };

@@ -156,22 +156,21 @@ fn starts_new_item(piece: &Piece) -> bool {
 /// Says what is wrong with a group that is no whole item.
 fn describe(text: &str, pieces: &[Piece]) -> Option<StrayText> {
     let range = pieces.first()?.range.start..pieces.last()?.range.end;
-    let stray = |at: usize, name: Option<&Piece>, message: &str| StrayText {
-        item: Unparsable {
-            range: range.clone(),
-            name: name.map(|name| name.start.to_owned()),
-            likely_offset: text.floor_char_boundary(at),
-            message: message.to_owned(),
-        },
-        lacks_semicolon: None,
+    let stray = |at: usize, name: Option<&Piece>, message: &str| Unparsable {
+        range: range.clone(),
+        name: name.map(|name| name.start.to_owned()),
+        likely_offset: text.floor_char_boundary(at),
+        message: message.to_owned(),
     };
     let body = without_preamble(pieces);
     let Some(first) = body.first() else {
-        return Some(stray(range.start, None, "no item follows this; an ordinary comment starts with `//`"));
+        let item = stray(range.start, None, "no item follows this; an ordinary comment starts with `//`");
+        return Some(StrayText { item, lacks_semicolon: None });
     };
     let start = first.range.start;
-    let lacks_semicolon = lacks_only_semicolon(first, &text[range.clone()]);
-    let mut found = if first.start == ";" {
+    // A function needs a body, though it parses without one.
+    let lacks_semicolon = first.start != "fn" && parses(&format!("{};", &text[range.clone()]));
+    let item = if first.start == ";" {
         stray(start, None, "this `;` ends nothing")
     } else if lacks_semicolon {
         let name = if first.start == "use" { None } else { body.get(1) };
@@ -183,15 +182,7 @@ fn describe(text: &str, pieces: &[Piece]) -> Option<StrayText> {
     } else {
         stray(start, None, "this can't stand outside a function; a comment starts with `//`")
     };
-    if lacks_semicolon {
-        found.lacks_semicolon = Some(range.end);
-    }
-    Some(found)
-}
-
-/// Whether a `;` would make the text whole. A function needs a body, though it parses without one.
-fn lacks_only_semicolon(first: &Piece, text: &str) -> bool {
-    first.start != "fn" && parses(&format!("{text};"))
+    Some(StrayText { item, lacks_semicolon: lacks_semicolon.then_some(range.end) })
 }
 
 /// The name in what looks like a function: `name(..) .. { .. }`.

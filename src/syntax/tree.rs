@@ -92,7 +92,7 @@ pub fn attributes(node: &SyntaxNode) -> impl Iterator<Item = (SyntaxNode, String
 }
 
 /// Whether an attribute, written without spaces, makes its item test code.
-pub fn marks_test_code(attribute: &str) -> bool {
+fn marks_test_code(attribute: &str) -> bool {
     matches!(attribute, "#[cfg(test)]" | "#[test]")
         || attribute.starts_with("#[cfg(all(test,")
         || attribute.ends_with("::test]")
@@ -115,6 +115,11 @@ pub fn outermost(
 ) -> impl Iterator<Item = SyntaxNode> + use<> {
     let fits = |node: &SyntaxNode| kinds.contains(&node.kind());
     root.descendants().filter(move |node| fits(node) && !node.ancestors().skip(1).any(|outer| fits(&outer)))
+}
+
+/// The `b` and the `c::d` of `use a::{b, c::d};`.
+pub(crate) fn import_leaves(import: &SyntaxNode) -> impl Iterator<Item = ast::UseTree> + use<> {
+    import.descendants().filter_map(ast::UseTree::cast).filter(|tree| tree.use_tree_list().is_none())
 }
 
 /// The lines that a node of this text is on.

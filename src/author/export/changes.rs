@@ -26,7 +26,7 @@ pub(super) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
     if path.symlink_metadata().is_err() {
         return Ok(None);
     }
-    Ok(Some(std::fs::read(path).reading(path)?))
+    Ok(Some(files::read(path)?))
 }
 
 /// The files below `root/folder`, by their paths from `root`, without what cargo has built there.
@@ -36,16 +36,11 @@ pub(super) fn files_below(root: &Path, folder: &str) -> Result<Files> {
     if !top.is_dir() {
         return Ok(found);
     }
-    for entry in
-        walkdir::WalkDir::new(&top).into_iter().filter_entry(|entry| entry.path() != top.join("target"))
-    {
-        let entry = entry.reading(&top)?;
-        if entry.path().is_file() {
-            let path = entry.path();
-            found.insert(
-                files::slashed(path.strip_prefix(root).reading(path)?),
-                std::fs::read(path).reading(path)?,
-            );
+    let built = top.join("target");
+    for entry in walkdir::WalkDir::new(&top).into_iter().filter_entry(|entry| entry.path() != built) {
+        let path = entry.reading(&top)?.into_path();
+        if path.is_file() {
+            found.insert(files::slashed(path.strip_prefix(root).reading(&path)?), files::read(&path)?);
         }
     }
     Ok(found)
@@ -131,12 +126,10 @@ pub(super) fn text<'a>(paths: impl IntoIterator<Item = &'a String>) -> Result<Ve
 pub(super) fn read(root: &Path) -> Result<BTreeSet<String>> {
     let path = root.join(OWN_FILES);
     let Some(bytes) = read_if_there(&path)? else {
-        let mut files = crate::author::export::changes::files_below(root, GRADER)?;
-        files.extend(crate::author::export::changes::files_below(root, COURSE)?);
-        return Ok(files
-            .into_keys()
-            .filter(|path| !path.starts_with(&format!("{COURSE}/solutions/")))
-            .collect());
+        let mut files = files_below(root, GRADER)?;
+        files.extend(files_below(root, COURSE)?);
+        files.retain(|path, _| !path.starts_with(&format!("{COURSE}/solutions/")));
+        return Ok(files.into_keys().collect());
     };
     let list: List = serde_json::from_slice(&bytes).reading(&path)?;
     if list.format != FORMAT {

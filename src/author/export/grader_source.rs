@@ -98,8 +98,8 @@ impl ReadyBinary {
     pub(crate) fn require_no_secret_of(&self, course: &Course) -> Result<()> {
         let text = String::from_utf8_lossy(&self.bytes);
         for kata in course.katas()? {
-            let reference = kata.reference.clone().unwrap_or_default();
-            let mut secrets = reference.values().map(String::as_str).chain(kata.text("checks", MANIFEST));
+            let reference = kata.reference.iter().flat_map(|sources| sources.values());
+            let mut secrets = reference.map(String::as_str).chain(kata.text("checks", MANIFEST));
             if secrets.any(|secret| !secret.trim().is_empty() && text.contains(secret)) {
                 return Err(Error::Usage(format!(
                     "{} has the solution or the checks of {} built in; export without --binary, and then build one \
@@ -112,14 +112,14 @@ impl ReadyBinary {
         Ok(())
     }
 
-    /// Its files, by their paths in the grader's folder.
-    pub(super) fn files(&self) -> Files {
+    /// Its files, for the grader in this folder.
+    pub(super) fn files(&self, grader: &str) -> Files {
         let hash = hex(&Sha256::digest(&self.bytes));
         let mut files = Files::from([("sha256".to_owned(), format!("{hash}\n").into())]);
         match &self.url {
             Some(url) => files.insert("url".to_owned(), format!("{url}\n").into()),
             None => files.insert("kata".to_owned(), self.bytes.clone()),
         };
-        under(READY, files)
+        under(&format!("{grader}/{READY}"), files)
     }
 }

@@ -2,7 +2,6 @@
 
 use super::grader_source::{self, RUST_VERSION, ReadyBinary};
 use super::public::require_solutions;
-use crate::author::export;
 use crate::course::Kata;
 use crate::error::Result;
 use crate::files::{Files, under};
@@ -29,7 +28,7 @@ pub fn gradescope_autograder(kata: &Kata, only: &[String], seed: u64) -> Result<
     let facts = json!({
         "version": GRADER_VERSION, "rust": RUST_VERSION, "arguments": arguments,
         "trial": quoted(trial.trim_end_matches('/')), "has_reference": has_reference,
-        "components": export::needed_by(&[kata]),
+        "components": super::needed_by(&[kata]),
     });
 
     let mut files = under(GRADER, grader_source::files());
@@ -41,7 +40,7 @@ pub fn gradescope_autograder(kata: &Kata, only: &[String], seed: u64) -> Result<
 
 /// What a ready binary adds to the autograder.
 pub(crate) fn ready_files_for_autograder(binary: &ReadyBinary) -> Files {
-    under(GRADER, binary.files())
+    binary.files(GRADER)
 }
 
 /// An id or a path as one word of a shell script. Quoting fails only on a NUL, which no id has.

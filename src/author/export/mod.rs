@@ -20,7 +20,7 @@ pub(crate) use gradescope::ready_files_for_autograder;
 pub(crate) use repository::student_repository;
 pub(crate) use update::{BinaryChange, Update, is_student_repository, update_repository};
 
-/// Their names in rustup.
+/// The components of Rust that the katas' linters need, by their names in rustup.
 pub(super) fn needed_by(katas: &[&Kata]) -> BTreeSet<&'static str> {
     katas.iter().flat_map(|kata| kata.linters()).map(|linter| linter.name()).collect()
 }

@@ -141,12 +141,12 @@ fn mistakes(grader: &Grader, kata: &Kata) -> Result<Mistakes> {
 }
 
 /// The checks that are not hidden, of every part.
-pub(super) fn public_checks(kata: &Kata) -> impl Iterator<Item = &Check> {
+fn public_checks(kata: &Kata) -> impl Iterator<Item = &Check> {
     kata.checks().filter(|check| !check.hidden)
 }
 
 /// The public share of `code`. The cases are recorded, so each function that made them becomes an empty one.
-pub(super) fn checks_code(kata: &Kata, code: &str) -> String {
+fn checks_code(kata: &Kata, code: &str) -> String {
     let kept = needed_items(kata, code);
     let mut text = joined(&kept, "\n\n") + "\n";
     let generators: BTreeSet<&str> =

@@ -4,8 +4,7 @@
 
 use super::changes::{self, OWN_FILES};
 use super::grader_source::{self, RUST_VERSION, ReadyBinary};
-use super::{COURSE, GRADER, public, secrets};
-use crate::author::export;
+use super::{COURSE, GRADER, needed_by, public, secrets};
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::Result;
@@ -39,14 +38,9 @@ pub(crate) fn student_repository(
     }
     secrets::require_none(katas, &files)?;
     files.extend(under(GRADER, grader_source::files()));
-    files.extend(binary.into_iter().flat_map(ready_files_for_repository));
+    files.extend(binary.into_iter().flat_map(|binary| binary.files(GRADER)));
     files.insert(OWN_FILES.to_owned(), changes::text(files.keys())?);
     Ok(files)
-}
-
-/// What a ready binary adds to the repository.
-pub(super) fn ready_files_for_repository(binary: &ReadyBinary) -> Files {
-    under(GRADER, binary.files())
 }
 
 pub(super) fn public_copies(builder: &Builder, katas: &[&Kata]) -> Result<Vec<Kata>> {
@@ -56,7 +50,7 @@ pub(super) fn public_copies(builder: &Builder, katas: &[&Kata]) -> Result<Vec<Ka
 /// The files that are about the whole repository. `katas` are the students' copies.
 pub(super) fn top_files(katas: &[&Kata]) -> Result<Files> {
     let ids: Vec<&String> = katas.iter().map(|kata| &kata.id).collect();
-    let components = export::needed_by(katas);
+    let components = needed_by(katas);
     let facts =
         json!({"components": components, "version": GRADER_VERSION, "rust": RUST_VERSION, "katas": ids});
     let workflow = render("check", include_str!("../../../templates/student-workflow.yml"), &facts)?;

@@ -23,69 +23,54 @@ struct Secret {
     text: String,
 }
 
-/// The secrets of one of the instructor's katas.
-struct Secrets {
-    id: String,
-    texts: Vec<Secret>,
-    /// The data files that only hidden checks get, by their paths in the package.
-    hidden_files: Vec<String>,
+/// The texts that students of this kata must not get.
+fn secrets_of(kata: &Kata) -> Vec<Secret> {
+    let public = handout::skeleton_files(kata);
+    let given = given_code(kata, &public);
+    let mut texts = Vec::new();
+    for (file, text) in right_solutions(kata) {
+        // A file that no `mod` line leads to yet is given too, but it does not excuse a copy of another file.
+        let own_skeleton = public.get(&file).map(|bytes| String::from_utf8_lossy(bytes)).unwrap_or_default();
+        let given = given.clone() + &code_of(&syntax::parse(&own_skeleton));
+        for function in solved_functions(kata, &text) {
+            let name = syntax::name_of(&function).unwrap_or_default();
+            texts.extend(secrets_in(&function, &format!("the solution of `{name}`"), &given));
+        }
+    }
+    let given = given + &code_of(&syntax::parse(kata.split.public_drivers.as_deref().unwrap_or_default()));
+    for item in kata.split.hidden_items.iter().filter_map(|text| syntax::parse(text).first_child()) {
+        let Some(name) = syntax::name_of(&item) else { continue };
+        texts.extend(secrets_in(&item, &format!("`{name}`, which is for hidden tests only"), &given));
+    }
+    if kata.checks().any(|check| check.hidden) {
+        let text = squeezed(kata.text("checks", MANIFEST).unwrap_or_default());
+        texts.push(Secret { what: format!("the hidden checks of {MANIFEST}"), text });
+    }
+    texts
 }
 
-impl Secrets {
-    fn of(kata: &Kata) -> Result<Secrets> {
-        let public = handout::skeleton_files(kata);
-        let given = given_code(kata, &public);
-        let mut texts = Vec::new();
-        for (file, text) in right_solutions(kata) {
-            // A file that no `mod` line leads to yet is given too, but it does not excuse a copy of another file.
-            let own_skeleton =
-                public.get(&file).map(|bytes| String::from_utf8_lossy(bytes)).unwrap_or_default();
-            let given = given.clone() + &code_of(&syntax::parse(&own_skeleton));
-            for function in solved_functions(kata, &text) {
-                let name = syntax::name_of(&function).unwrap_or_default();
-                texts.extend(secrets_in(&function, &format!("the solution of `{name}`"), &given));
-            }
+/// A line for each file of this kata that holds a secret. `handout` has its files by their paths in it.
+fn leaks_in(handout: &Files, kata: &Kata) -> Vec<String> {
+    let secrets = secrets_of(kata);
+    let hidden_files = kata.withheld_files();
+    let mut leaks = Vec::new();
+    for (path, bytes) in handout {
+        let Some(name) = path_in_kata(path, &kata.id) else { continue };
+        if hidden_files.iter().any(|hidden| hidden == name) {
+            leaks.push(format!("{path} is for hidden tests only"));
+            continue;
         }
-        let given =
-            given + &code_of(&syntax::parse(kata.split.public_drivers.as_deref().unwrap_or_default()));
-        for item in kata.split.hidden_items.iter().filter_map(|text| syntax::parse(text).first_child()) {
-            let Some(name) = syntax::name_of(&item) else { continue };
-            texts.extend(secrets_in(&item, &format!("`{name}`, which is for hidden tests only"), &given));
-        }
-        let hidden_files =
-            kata.skeleton_files().into_keys().filter(|name| !public.contains_key(name)).collect();
-        if kata.checks().any(|check| check.hidden) {
-            let text = squeezed(kata.text("checks", MANIFEST).unwrap_or_default());
-            texts.push(Secret { what: format!("the hidden checks of {MANIFEST}"), text });
-        }
-        Ok(Secrets { id: kata.id.clone(), texts, hidden_files })
+        let text = String::from_utf8_lossy(bytes);
+        let readings = [squeezed(&text), without_comments(&text), without_comments(&uncommented(&text))];
+        let is_there = |secret: &&Secret| readings.iter().any(|it| it.contains(&secret.text));
+        leaks.extend(secrets.iter().find(is_there).map(|secret| format!("{path} has {}", secret.what)));
     }
-
-    /// A line for each file of this kata that holds a secret. `handout` has its files by their paths in it.
-    fn leaks_in(&self, handout: &Files) -> Vec<String> {
-        let mut leaks = Vec::new();
-        for (path, bytes) in handout {
-            let Some(name) = path_in_kata(path, &self.id) else { continue };
-            if self.hidden_files.iter().any(|hidden| hidden == name) {
-                leaks.push(format!("{path} is for hidden tests only"));
-                continue;
-            }
-            let text = String::from_utf8_lossy(bytes);
-            let readings = [squeezed(&text), without_comments(&text), without_comments(&uncommented(&text))];
-            let is_there = |secret: &&Secret| readings.iter().any(|it| it.contains(&secret.text));
-            leaks
-                .extend(self.texts.iter().find(is_there).map(|secret| format!("{path} has {}", secret.what)));
-        }
-        leaks
-    }
+    leaks
 }
 
 /// It is an error, which names each file, if the handout has a secret of one of these katas.
 pub(super) fn require_none(katas: &[&Kata], handout: &Files) -> Result<()> {
-    let mut leaks = Vec::new();
-    for kata in katas {
-        leaks.extend(Secrets::of(kata)?.leaks_in(handout));
-    }
+    let leaks: Vec<String> = katas.iter().flat_map(|kata| leaks_in(handout, kata)).collect();
     if leaks.is_empty() {
         return Ok(());
     }

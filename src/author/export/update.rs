@@ -5,9 +5,8 @@
 
 use super::changes::{self, Change, OWN_FILES, files_below, read_if_there};
 use super::grader_source::{self, READY, ReadyBinary};
-use super::repository::{self, WORKFLOW, public_copies, ready_files_for_repository, top_files};
-use super::{COURSE, GRADER, folders_of_kata, secrets};
-use crate::author::export;
+use super::repository::{self, WORKFLOW, public_copies, top_files};
+use super::{COURSE, GRADER, folders_of_kata, needed_by, secrets};
 use crate::compiler::Builder;
 use crate::course::package::CARGO_TOML;
 use crate::course::{Course, FOLDERS, Kata};
@@ -74,13 +73,10 @@ pub(crate) fn update_repository(
     let old = course.load(is_named).katas;
     let new = public_copies(builder, katas)?;
 
-    let mut plan = Plan {
-        root: root.to_owned(),
-        own_files: changes::read(root)?,
-        changes: Vec::new(),
-        update: Update::default(),
-    };
-    plan.update.unnamed_katas = unnamed.katas.iter().map(|kata| kata.id.clone()).collect();
+    let unnamed_katas = unnamed.katas.iter().map(|kata| kata.id.clone()).collect();
+    let update = Update { unnamed_katas, ..Update::default() };
+    let mut plan =
+        Plan { root: root.to_owned(), own_files: changes::read(root)?, changes: Vec::new(), update };
     plan.renew_top_files(&in_teaching_order(&unnamed.katas, &old), &in_teaching_order(&unnamed.katas, &new))?;
     plan.renew_grader(binary)?;
     for kata in &new {
@@ -110,9 +106,7 @@ fn handed_out_files(copy: &Kata) -> Files {
 /// Whether students write in this file of the kata's folder.
 fn is_students(kata: &Kata, path: &str) -> bool {
     let Some(file) = path.strip_prefix(&format!("{}/", kata.id)) else { return false };
-    kata.is_in_code_folder(file)
-        || kata.student_files.iter().any(|own| own == file)
-        || kata.documents().any(|own| own == file)
+    kata.is_in_code_folder(file) || kata.is_students_work(file)
 }
 
 /// Whether two files are the same, or both missing. Git may have changed their line ends.
@@ -140,11 +134,11 @@ impl Plan {
         // These two files gain the new katas, whatever else has been written in them.
         let manifest = self.root.join(CARGO_TOML);
         if let Some(present) = read_if_there(&manifest)? {
-            new.insert(CARGO_TOML.to_owned(), student::workspace_with(&manifest, &added)?.into());
+            new.insert(CARGO_TOML.to_owned(), student::with_members(&manifest, &added)?.text.into());
             old.insert(CARGO_TOML.to_owned(), present);
         }
         let ids: Vec<&str> = added.iter().map(|kata| kata.id.as_str()).collect();
-        let components = Vec::from_iter(export::needed_by(new_katas));
+        let components = Vec::from_iter(needed_by(new_katas));
         if let Some(present) = read_if_there(&self.root.join(WORKFLOW))?
             && !is_same(Some(&present), old.get(WORKFLOW))
             && let Ok(text) = str::from_utf8(&present)
@@ -168,7 +162,7 @@ impl Plan {
         let mut files = under(GRADER, grader_source::files());
         self.update.has_new_grader = files != old_source;
         let new_binary = match binary {
-            Some(binary) => ready_files_for_repository(binary),
+            Some(binary) => binary.files(GRADER),
             None if self.update.has_new_grader => Files::new(),
             None => old_binary.clone(),
         };

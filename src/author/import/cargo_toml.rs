@@ -6,8 +6,7 @@ use super::{Notes, folder, layout};
 use crate::compiler::Builder;
 use crate::course::package::{CARGO_TOML, PROGRAM, rust_files};
 use crate::error::{AtPath, Error, Result};
-use crate::files::{Files, slashed, under};
-use std::fs;
+use crate::files::{self, Files, slashed, under};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
 /// The folder of the skeleton that has a folder for each crate that is named by path.
@@ -67,7 +66,7 @@ pub(super) fn path_crates(builder: &Builder, package: &CargoPackage) -> Result<F
         let mut inner = CargoPackage::read(builder, &path)?;
         inner.dependencies.retain(|it| !it.is_for("dev"));
         let mut own = folder::read(&path, &["tests", "benches", "examples"].map(|top| path.join(top)))?.files;
-        own.remove("Cargo.lock");
+        own.remove(LOCK);
         own.insert(CARGO_TOML.to_owned(), of_path_crate(&inner).to_string().into_bytes());
         files.extend(under(&place, own));
         pending.extend(inner.dependencies);
@@ -215,7 +214,7 @@ pub(super) fn pin_versions(
     files.insert(CARGO_TOML.to_owned(), manifest.to_string().into_bytes());
     let old = package.workspace.join(LOCK);
     if old.is_absolute() && old.is_file() {
-        files.insert(LOCK.to_owned(), fs::read(&old).reading(&old)?);
+        files.insert(LOCK.to_owned(), files::read(&old)?);
     }
     if let Some(lock) = builder.lock_file(&files)? {
         skeleton.insert(LOCK.to_owned(), lock);

@@ -3,8 +3,8 @@
 use super::exercise::Exercise;
 use super::kata_toml::{Grouping, OtherCheck, Settings, Test};
 use super::layout::is_student_file;
-use super::trial::{Code, Failed, Failures, Trial};
-use super::{Notes, folder, limits};
+use super::trial::{Code, Failed, Failures, Trial, fit_limits, lowest_limits};
+use super::{Notes, folder};
 use crate::course::package::{DOC_PREFIX, PROGRAM, rust_files, test_crates};
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -65,7 +65,7 @@ fn first_settings(id: &str, exercise: &Exercise) -> Settings {
     Settings {
         title: id.to_owned(),
         files: exercise.student_files.clone(),
-        limits: limits::lowest(),
+        limits: lowest_limits(),
         allows_threads: either(&exercise.skeleton, &THREAD_WORDS),
         allows_unsafe: either(&student_code, &["unsafe"]),
         hidden_files: Vec::new(),
@@ -94,7 +94,7 @@ fn tests(exercise: &Exercise, mut ids: Vec<String>, feature: Option<&str>) -> Ve
 /// Gives the reference the limits and the threads that it needs. Takes out and returns the tests that it still fails.
 fn try_reference(trial: &Trial, settings: &mut Settings) -> Result<Failures> {
     settings.other_checks = vec![OtherCheck::Compiles];
-    let mut failures = limits::fit(trial, settings)?;
+    let mut failures = fit_limits(trial, settings)?;
     if let Some(Failed { reason: why, .. }) = failures.get(OtherCheck::Compiles.id()) {
         return Err(Error::Usage(format!(
             "the solution can't be built: {why}\nFix it, or import without it. It is built with the exercise's \
@@ -104,7 +104,7 @@ fn try_reference(trial: &Trial, settings: &mut Settings) -> Result<Failures> {
     if !failures.is_empty() && !settings.allows_threads {
         // A crate may start threads, with no word of it in the code.
         let mut with_threads = Settings { allows_threads: true, ..settings.clone() };
-        let fewer = limits::fit(trial, &mut with_threads)?;
+        let fewer = fit_limits(trial, &mut with_threads)?;
         if fewer.len() < failures.len() {
             *settings = with_threads;
             failures = fewer;
@@ -134,7 +134,7 @@ fn turn_on_if_passed(trial: &Trial, settings: &mut Settings, feature: &str) -> R
     }
     with_feature.tests.extend(tests(trial.exercise, added, Some(feature)));
     with_feature.other_checks = vec![OtherCheck::Compiles];
-    if !limits::fit(trial, &mut with_feature)?.is_empty() {
+    if !fit_limits(trial, &mut with_feature)?.is_empty() {
         return Ok(false);
     }
     with_feature.other_checks.clear();
@@ -187,4 +187,36 @@ fn is_about_lints(trial: &Trial, settings: &Settings) -> Result<bool> {
 fn reference_passes(trial: &Trial, settings: &Settings, check: OtherCheck) -> Result<bool> {
     Ok(!trial.exercise.solution.is_empty()
         && trial.failures(&settings.with_only(check), Code::Reference)?.is_empty())
+}
+
+/// Keeps from students the files that only the solution had, and proves that the public tests can do without them.
+pub(super) fn hide_files(trial: &Trial, settings: &mut Settings, notes: &mut Notes) -> Result<()> {
+    let exercise = trial.exercise;
+    if exercise.hidden_files.is_empty() {
+        return Ok(());
+    }
+    // `hidden_tests` decides about a file of tests.
+    let crates = test_crates(&rust_files(&exercise.skeleton));
+    settings.hidden_files = exercise.hidden_files.clone();
+    settings.hidden_files.retain(|name| crates.iter().all(|it| it.root != *name));
+
+    let mut failures = trial.failures_with_hiding(settings, Code::Reference)?;
+    if !failures.is_empty() {
+        // A test may find a file in a way that its code does not show. Students had the exercise's own files anyway.
+        settings.public_files = trial.kata(settings)?.withheld_files();
+        settings.public_files.retain(|name| !exercise.hidden_files.contains(name));
+        failures = trial.failures_with_hiding(settings, Code::Reference)?;
+    }
+    let withheld = trial.kata(settings)?.withheld_files().join(", ");
+    if let Some((test, failed)) = failures.first_key_value() {
+        return Err(Error::Usage(format!(
+            "the test `{test}` fails without the files that only the solution has ({withheld}): {}\n\
+             Copy the files that it needs into the exercise",
+            failed.reason
+        )));
+    }
+    if !withheld.is_empty() {
+        notes.remarks.push(format!("Students don't get these files: {withheld}."));
+    }
+    Ok(())
 }

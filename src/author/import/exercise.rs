@@ -8,8 +8,7 @@ use crate::compiler::Builder;
 use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM};
 use crate::course::{FOLDERS, default_features};
 use crate::error::{AtPath, Error, Result};
-use crate::files::Files;
-use std::fs;
+use crate::files::{self, Files};
 use std::path::{Path, PathBuf};
 use toml_edit::DocumentMut;
 
@@ -45,7 +44,7 @@ impl Exercise {
         let mut skeleton = layout.files;
         let solution = match &solution_path {
             Some(solution_path) => solution::read(builder, solution_path, &skeleton)?,
-            None => solution::solution(builder, &path)?.unwrap_or_default(),
+            None => solution::of_exercism(builder, &path)?,
         };
 
         if let Some(solved) = &solution.package {
@@ -59,14 +58,7 @@ impl Exercise {
         let hidden_files = solution::add_missing_tests(&mut skeleton, &solution.files);
         cargo_toml::drop_those_of_unused_files(&mut package, &layout.unused, &skeleton);
         skeleton.extend(cargo_toml::path_crates(builder, &package)?);
-        if let Some(handout) = handout(&path, &skeleton)? {
-            skeleton.insert(README.to_owned(), handout);
-        }
-        if !skeleton.contains_key(README) {
-            notes
-                .remarks
-                .push(format!("The exercise has no {README}. Add one to the skeleton, as the handout."));
-        }
+        add_handout(&path, &mut skeleton, notes)?;
         let cargo_toml = cargo_toml::of_exercise(&package);
         cargo_toml::pin_versions(builder, &package, &cargo_toml, &mut skeleton)?;
 
@@ -184,14 +176,18 @@ fn drop_unsupported_keys(package: &mut CargoPackage, notes: &mut Notes) {
     }
 }
 
-/// The text for `README.md`, if the skeleton has none by that name and there is one elsewhere.
-fn handout(exercise: &Path, skeleton: &Files) -> Result<Option<Vec<u8>>> {
+/// Gives a skeleton that has no `README.md` the handout from elsewhere, if there is one.
+fn add_handout(exercise: &Path, skeleton: &mut Files, notes: &mut Notes) -> Result<()> {
     if skeleton.contains_key(README) {
-        return Ok(None);
+        return Ok(());
     }
     let beside = exercise.with_file_name(README);
     if exercise.is_file() && beside.is_file() {
-        return Ok(Some(fs::read(&beside).reading(&beside)?));
+        skeleton.insert(README.to_owned(), files::read(&beside)?);
+    } else if let Some(handout) = solution::handout(exercise)? {
+        skeleton.insert(README.to_owned(), handout);
+    } else {
+        notes.remarks.push(format!("The exercise has no {README}. Add one to the skeleton, as the handout."));
     }
-    solution::handout(exercise)
+    Ok(())
 }

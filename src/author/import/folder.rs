@@ -48,7 +48,7 @@ pub(super) fn read(folder: &Path, skipped: &[PathBuf]) -> Result<Folder> {
                     folder.display()
                 )));
             }
-            found.files.insert(name, std::fs::read(path).reading(path)?);
+            found.files.insert(name, crate::files::read(path)?);
         }
     }
     Ok(found)
@@ -69,7 +69,7 @@ pub(super) struct CrateFiles {
 impl CrateFiles {
     pub fn read(root: &Path) -> Result<CrateFiles> {
         let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let bytes = std::fs::read(root).reading(root)?;
+        let bytes = crate::files::read(root)?;
         let tree = syntax::parse(&String::from_utf8_lossy(&bytes));
         let mut files = Files::new();
         if tree.descendants().filter_map(ast::Module::cast).any(|module| module.item_list().is_none()) {

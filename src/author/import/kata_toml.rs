@@ -108,12 +108,8 @@ impl Settings {
         if self.allows_unsafe {
             keys += "unsafe = true\n";
         }
-        for (key, files) in [("hidden_files", &self.hidden_files), ("public_files", &self.public_files)] {
-            let lines: String = files.iter().map(|file| format!("    {},\n", quoted(file))).collect();
-            if !lines.is_empty() {
-                keys += &format!("{key} = [\n{lines}]\n");
-            }
-        }
+        keys += &list("hidden_files", &self.hidden_files);
+        keys += &list("public_files", &self.public_files);
         if keys.is_empty() { keys } else { format!("\n[package]\n{keys}") }
     }
 
@@ -164,10 +160,7 @@ impl Part<'_> {
         }
         for (key, hidden) in [("tests", false), ("hidden_tests", true)] {
             let tests = self.tests.iter().filter(|test| test.hidden == hidden);
-            let lines: String = tests.map(|test| format!("    {},\n", quoted(&test.id))).collect();
-            if !lines.is_empty() {
-                text += &format!("{key} = [\n{lines}]\n");
-            }
+            text += &list(key, tests.map(|test| &test.id));
         }
         text
     }
@@ -190,4 +183,10 @@ fn plain(name: &str) -> String {
 /// The text as a TOML string.
 fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
+}
+
+/// A key with a line for each text, or nothing if there is no text.
+fn list<'a>(key: &str, texts: impl IntoIterator<Item = &'a String>) -> String {
+    let lines: String = texts.into_iter().map(|text| format!("    {},\n", quoted(text))).collect();
+    if lines.is_empty() { lines } else { format!("{key} = [\n{lines}]\n") }
 }

@@ -7,10 +7,8 @@ mod cargo_toml;
 mod checks;
 mod exercise;
 mod folder;
-mod hiding;
 mod kata_toml;
 mod layout;
-mod limits;
 mod metadata;
 mod solution;
 mod trial;
@@ -41,7 +39,7 @@ pub(crate) fn import(builder: &Builder, request: &Request) -> Result<Imported> {
 
     let trial = Trial { builder, id: &id, exercise: &exercise };
     let mut settings = checks::choose(&trial, &mut notes)?;
-    hiding::hide_files(&trial, &mut settings, &mut notes)?;
+    checks::hide_files(&trial, &mut settings, &mut notes)?;
     for feature in &settings.features {
         notes.remarks.push(format!("The feature `{feature}` is now on. Its tests give extra points."));
     }

@@ -7,11 +7,10 @@ use crate::compiler::Builder;
 use crate::course::backups::has_backup_name;
 use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM, SOURCE_FOLDER, TESTS_FOLDER, rust_files};
 use crate::error::{AtPath, Error, Result};
-use crate::files::{Files, slashed, under};
+use crate::files::{self, Files, slashed, under};
 use crate::syntax;
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};
 use serde::Deserialize;
-use std::fs;
 use std::path::Path;
 
 /// A solved copy of an exercise.
@@ -120,7 +119,7 @@ fn roles(folder: &Path) -> Result<Roles> {
     if !path.is_file() {
         return Ok(Roles::default());
     }
-    let config: Config = serde_json::from_slice(&fs::read(&path).reading(&path)?).reading(&path)?;
+    let config: Config = serde_json::from_slice(&files::read(&path)?).reading(&path)?;
     Ok(config.files)
 }
 
@@ -129,21 +128,20 @@ pub(super) fn edited_files(folder: &Path) -> Result<Vec<String>> {
     Ok(roles(folder)?.solution)
 }
 
-/// `None` if the folder is not from Exercism, or has no reference.
-pub(super) fn solution(builder: &Builder, folder: &Path) -> Result<Option<Solution>> {
+/// It has no files if the folder is not from Exercism, or has no reference.
+pub(super) fn of_exercism(builder: &Builder, folder: &Path) -> Result<Solution> {
     let roles = roles(folder)?;
     let is_rust = |name: &&String| name.ends_with(".rs");
     let solved = roles.example.iter().chain(&roles.exemplar).filter(is_rust);
     let mut solution = Solution::default();
     for (place, name) in roles.solution.iter().filter(is_rust).zip(solved) {
-        let file = folder.join(name);
-        solution.files.insert(place.clone(), fs::read(&file).reading(&file)?);
+        solution.files.insert(place.clone(), files::read(&folder.join(name))?);
     }
     let manifest = folder.join(".meta/Cargo-example.toml");
     if manifest.is_file() {
         solution.package = Some(CargoPackage::read_alone(builder, folder, &manifest)?);
     }
-    Ok(if solution.files.is_empty() { None } else { Some(solution) })
+    Ok(if solution.files.is_empty() { Solution::default() } else { solution })
 }
 
 /// `None` if the folder is not from Exercism.
@@ -151,7 +149,7 @@ pub(super) fn handout(folder: &Path) -> Result<Option<Vec<u8>>> {
     let mut parts = Vec::new();
     for path in DOCUMENTS.map(|name| folder.join(".docs").join(name)) {
         if path.is_file() {
-            parts.push(fs::read(&path).reading(&path)?);
+            parts.push(files::read(&path)?);
         }
     }
     Ok(if parts.is_empty() { None } else { Some(parts.join(&b'\n')) })

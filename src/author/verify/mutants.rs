@@ -119,7 +119,7 @@ fn is_graded_code(kata: &Kata, reference: &Sources, file: &str) -> bool {
     if kata.graded().any(|function| function.file == file) {
         return true;
     }
-    let is_given = kata.text("skeleton", file).is_some() && !kata.student_files.iter().any(|own| own == file);
+    let is_given = kata.text("skeleton", file).is_some() && !kata.is_student_file(file);
     let mut modules =
         [&kata.root_file, PROGRAM].into_iter().flat_map(|root| syntax::modules(reference, root));
     !is_given && modules.any(|module| module.file == file && !module.is_test)
@@ -158,16 +158,9 @@ pub fn try_mutants(
         tick();
         Ok(fate(mutant, &grade, &explanations))
     })?;
-    let mut needless = Vec::new();
-    for explanation in &explanations {
-        let is_needed = mutants
-            .iter()
-            .zip(&fates)
-            .any(|(mutant, fate)| *fate == Fate::Explained && explanation.covers(mutant));
-        if !is_needed {
-            needless.push(explanation.label());
-        }
-    }
+    let explained = || mutants.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Explained);
+    let is_needless = |explanation: &&Explanation| !explained().any(|(mutant, _)| explanation.covers(mutant));
+    let needless = explanations.iter().filter(is_needless).map(Explanation::label).collect();
     Ok((fates, needless))
 }
 

@@ -44,7 +44,7 @@ fn grade_one(grader: &Grader, sample: &Sample) -> Result<GradedSample> {
 }
 
 /// The snapshots, as the reference prints them now.
-pub fn snapshots(builder: &Builder, kata: &Kata) -> Result<Files> {
+pub(super) fn snapshots(builder: &Builder, kata: &Kata) -> Result<Files> {
     let source = kata.path("checks", MANIFEST);
     let mut files = Files::new();
     for (name, dialogue) in Key::new(builder, kata).dialogues()? {

@@ -1,8 +1,8 @@
 //! `kata export`.
 
 use crate::author::export::{self, BinaryChange, ReadyBinary};
-use crate::cli::check::Scope;
-use crate::cli::{Outcome, context, init, instructor, output, own_zip};
+use crate::cli::flags::Scope;
+use crate::cli::{Outcome, context, init, instructor, output};
 use crate::course::{Course, Kata};
 use crate::error::{Error, Result};
 use crate::text::{joined, rounded};
@@ -180,7 +180,7 @@ fn write_autograder(kata: &Kata, scope: &Scope, binary: Option<ReadyBinary>, out
     let options = scope.options();
     let mut files = export::gradescope_autograder(kata, &options.only, options.seed)?;
     files.extend(binary.iter().flat_map(export::ready_files_for_autograder));
-    own_zip::write(&path, &files, &["run_autograder".to_owned()])?;
+    crate::files::write_zip(&path, &files, &["run_autograder".to_owned()])?;
     let automatic = kata.select(&options.only)?.into_iter().filter(|part| !part.extra && !part.is_manual());
     let points = rounded(automatic.map(|part| part.points).sum());
     output::say(&format!(

@@ -4,8 +4,7 @@ use crate::class::{
     self, ClassReport, Deadline, Gradebook, HandinResult, HandinResults, Heading, Host, Ignored, Lock,
     MOODLE_FEEDBACK, Report, Request, ScoreChange, Shard,
 };
-use crate::cli::check::Scope;
-use crate::cli::sandbox::SandboxFlag;
+use crate::cli::flags::{SandboxFlag, Scope};
 use crate::cli::{Outcome, context, output};
 use crate::compiler::Builder;
 use crate::course::Kata;
@@ -17,6 +16,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const MOST_LISTED: usize = 10;
+const ATTENTION: &str = "the column `attention` of grades.csv";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -130,12 +130,8 @@ impl Host for Terminal {
 }
 
 impl Grade {
-    pub(crate) fn run(&self, course: Option<&Path>) -> Result<Outcome> {
-        self.run_with(course, None)
-    }
-
     /// `lock` is `None` unless the caller holds the results folder already.
-    pub(super) fn run_with(&self, course: Option<&Path>, lock: Option<Lock>) -> Result<Outcome> {
+    pub(super) fn run(&self, course: Option<&Path>, lock: Option<Lock>) -> Result<Outcome> {
         let katas = context::course(course)?;
         let kata = katas.kata(&self.kata)?;
         let mut terminal = Terminal { sandbox: self.sandbox, bar: ProgressBar::hidden() };
@@ -245,7 +241,7 @@ fn say_which_kata(kata: &Kata, course: Option<&Path>) {
 }
 
 /// Prints the first lines of a list under its title. `all_in` says where the whole list is.
-fn say_list(title: &str, lines: &[String], all_in: &str) {
+fn say_start_of_list(title: &str, lines: &[String], all_in: &str) {
     if lines.is_empty() {
         return;
     }
@@ -259,7 +255,6 @@ fn say_list(title: &str, lines: &[String], all_in: &str) {
 }
 
 fn say_concerns(book: &Gradebook, ignored: &[Ignored]) {
-    let attention = "the column `attention` of grades.csv";
     let mut by_heading = BTreeMap::<Heading, Vec<String>>::new();
     for (id, row) in &book.rows {
         for (heading, details) in row.concerns.iter().map(|concern| concern.shown()) {
@@ -268,43 +263,39 @@ fn say_concerns(book: &Gradebook, ignored: &[Ignored]) {
         }
     }
     for (heading, lines) in by_heading {
-        say_list(heading.words(), &lines, attention);
+        say_start_of_list(heading.words(), &lines, ATTENTION);
     }
     let excused = book.rows.values().filter(|row| row.is_excused());
     let lines: Vec<String> = excused.map(|row| format!("{}  {}", row.person.id, row.person.name)).collect();
-    say_list("excused", &lines, "the column `status` of grades.csv");
+    say_start_of_list("excused", &lines, "the column `status` of grades.csv");
     let mut write_ups = Vec::new();
     for row in book.rows.values() {
         write_ups.extend(row.write_up_problems().iter().map(|note| format!("{}  {note}", row.person.id)));
     }
-    say_list("problem with the write-up", &write_ups, attention);
+    say_start_of_list("problem with the write-up", &write_ups, ATTENTION);
     let lines: Vec<String> = ignored.iter().map(|it| format!("{}  {}", it.entry, it.reason)).collect();
-    say_list("ignored", &lines, "ignored.csv");
+    say_start_of_list("ignored", &lines, "ignored.csv");
 }
 
 fn say_leads(report: &ClassReport) {
-    say_list("groups with similar code, which does not prove copying", &report.leads.groups, "report.html");
-    let attention = "the column `attention` of grades.csv";
-    say_list(class::ONLY_PUBLIC_CHECKS, &report.leads.only_public_checks, attention);
+    say_start_of_list(
+        "groups with similar code, which does not prove copying",
+        &report.leads.groups,
+        "report.html",
+    );
+    say_start_of_list(class::ONLY_PUBLIC_CHECKS, &report.leads.only_public_checks, ATTENTION);
 }
 
 fn say_what_changed(report: &ClassReport) {
-    let ClassReport { changed_options: options, changed_scores: moves, book, .. } = report;
-    if !options.is_empty() {
-        output::say(&format!("\noptions that differ from the last run ({}):", options.len()));
-    }
-    for difference in options {
-        output::say(&format!("  - {difference}"));
-    }
-    if !moves.is_empty() {
-        output::say(&format!("\nscores that changed ({}):", moves.len()));
-    }
+    output::say_list("options that differ from the last run", &report.changed_options);
     let shown = |score: Option<f64>| score.map_or("no grade".to_owned(), |score| score.to_string());
-    for ScoreChange { student, old, new } in moves {
-        let is_excused = book.rows.get(student).is_some_and(|row| row.is_excused());
+    let mut lines = Vec::new();
+    for ScoreChange { student, old, new } in &report.changed_scores {
+        let is_excused = report.book.rows.get(student).is_some_and(|row| row.is_excused());
         let new = if is_excused { "excused".to_owned() } else { shown(*new) };
-        output::say(&format!("  - {student}  {} -> {new}", shown(*old)));
+        lines.push(format!("{student}  {} -> {new}", shown(*old)));
     }
+    output::say_list("scores that changed", &lines);
 }
 
 /// How the command ends: with an error if the grader failed on any hand-in.

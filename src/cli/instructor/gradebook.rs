@@ -132,22 +132,13 @@ impl Gradebook {
                 left_out.push(format!("{}  {why}", row.id));
             }
         }
-        say_whole_list("not final, so left empty", &open);
+        // No file has these lists, so they are never shortened.
+        output::say_list("not final, so left empty", &open);
         if self.missing_as_zero {
-            say_whole_list("missing, and counted as 0", &missing);
+            output::say_list("missing, and counted as 0", &missing);
         } else {
-            say_whole_list("missing, and left empty; --missing-as-zero counts these as 0", &missing);
+            output::say_list("missing, and left empty; --missing-as-zero counts these as 0", &missing);
         }
-        say_whole_list("left out of the file for Canvas", &left_out);
-    }
-}
-
-/// No file has these lists, so they are never shortened.
-fn say_whole_list(title: &str, lines: &[String]) {
-    if !lines.is_empty() {
-        output::say(&format!("\n{title} ({}):", lines.len()));
-    }
-    for line in lines {
-        output::say(&format!("  - {line}"));
+        output::say_list("left out of the file for Canvas", &left_out);
     }
 }

@@ -40,7 +40,7 @@ impl Command {
         let here = context::course_here();
         let course = flag.or(here.as_deref());
         match self {
-            Command::Grade(grade) => grade.run(course),
+            Command::Grade(grade) => grade.run(course, None),
             // A regrade keeps the course of the last run, wherever it is started.
             Command::Regrade(regrade) => regrade.run(flag),
             Command::Gradebook(gradebook) => gradebook.run(),

@@ -82,7 +82,7 @@ impl Regrade {
                 self.results.join("class.json").display()
             )));
         };
-        stored.grade.run_with(stored.course.as_deref(), Some(lock))
+        stored.grade.run(stored.course.as_deref(), Some(lock))
     }
 
     /// What follows `kata grade` in the command that does this regrade.

@@ -39,32 +39,19 @@ impl Verify {
             Some(id) => vec![id.as_str()],
             None => course.ids(),
         };
-        let mut katas = Vec::new();
-        for id in ids {
-            katas.push(course.kata(id)?);
-        }
-        let record_in = self.folder_to_record_in(flag)?;
-        let builder = output::open_builder()?;
-        let mut all_hold = true;
-        for kata in katas {
-            if !self.verify_one(&builder, kata, record_in)? {
-                all_hold = false;
-            }
-        }
-        Ok(Outcome::of(all_hold))
-    }
-
-    /// The course's folder, if `--record` was given.
-    fn folder_to_record_in<'a>(&self, flag: Option<&'a Path>) -> Result<Option<&'a Path>> {
-        if !self.record {
-            return Ok(None);
-        }
-        if flag.is_none() {
+        let katas = ids.into_iter().map(|id| course.kata(id)).collect::<Result<Vec<Kata>>>()?;
+        if self.record && flag.is_none() {
             return Err(Error::Usage(
                 "--record writes into a course; name its folder with --course".to_owned(),
             ));
         }
-        Ok(flag)
+        let record_in = flag.filter(|_| self.record);
+        let builder = output::open_builder()?;
+        let mut all_hold = true;
+        for kata in katas {
+            all_hold &= self.verify_one(&builder, kata, record_in)?;
+        }
+        Ok(Outcome::of(all_hold))
     }
 
     /// Verifies one kata, prints the result, and returns whether all holds.

@@ -32,10 +32,8 @@ impl Screen {
         for signal in signal_hook::consts::TERM_SIGNALS {
             let _ = signal_hook::flag::register(*signal, told_to_end.clone());
         }
-        let mut has_keys = false;
-        if std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
-            has_keys = crossterm::terminal::enable_raw_mode().is_ok();
-        }
+        let is_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
+        let has_keys = is_terminal && crossterm::terminal::enable_raw_mode().is_ok();
         Screen { has_keys, told_to_end }
     }
 

@@ -2,7 +2,7 @@
 
 use super::items::Item;
 use crate::syntax::{self, span};
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T, ast};
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T};
 use std::iter::successors;
 use std::ops::Range;
 
@@ -25,10 +25,8 @@ fn range_to_cut(node: &SyntaxNode, all: &[&SyntaxNode]) -> Range<usize> {
         return with_comments(node);
     }
     // A list in braces goes with its last name, and so does the whole line.
-    let is_emptied = |outer: &SyntaxNode| {
-        let trees = outer.descendants().filter_map(ast::UseTree::cast);
-        trees.filter(|tree| tree.use_tree_list().is_none()).all(|leaf| all.contains(&leaf.syntax()))
-    };
+    let is_emptied =
+        |outer: &SyntaxNode| syntax::import_leaves(outer).all(|leaf| all.contains(&leaf.syntax()));
     let around = node.ancestors().filter(|it| matches!(it.kind(), SyntaxKind::USE_TREE | SyntaxKind::USE));
     let widest = around.take_while(is_emptied).last().unwrap_or(node.clone());
     if widest.kind() == SyntaxKind::USE { with_comments(&widest) } else { with_comma(&widest) }

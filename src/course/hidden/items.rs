@@ -108,11 +108,8 @@ impl TestCode {
             numbers: HashMap::new(),
         };
         for test_crate in crates {
-            code.add_file(
-                &test_crate.root,
-                &Place { test_crate: test_crate.clone(), module: Vec::new() },
-                None,
-            );
+            let root = Place { test_crate: test_crate.clone(), module: Vec::new() };
+            code.add_file(&test_crate.root, &root, None);
         }
         code.name_the_unnamed();
         code
@@ -151,8 +148,7 @@ impl TestCode {
 
     fn add_with_parts(&mut self, file: &str, node: &SyntaxNode, parent: Option<usize>, place: &Place) {
         if node.kind() == SyntaxKind::USE {
-            let trees = node.descendants().filter_map(ast::UseTree::cast);
-            for leaf in trees.filter(|tree| tree.use_tree_list().is_none()) {
+            for leaf in syntax::import_leaves(node) {
                 self.add(file, leaf.syntax().clone(), parent, place);
             }
             return;
@@ -307,11 +303,8 @@ pub(super) fn path_of(import: &SyntaxNode) -> Vec<String> {
 /// The names that a `thread_local!` or a `lazy_static!` defines.
 fn statics_made_by(call: &Item) -> Vec<String> {
     let mut words = syntax::words(&call.node);
-    if !words
-        .iter()
-        .take_while(|word| *word != "!")
-        .any(|word| word == "thread_local" || word == "lazy_static")
-    {
+    let mut path = words.iter().take_while(|word| *word != "!");
+    if !path.any(|word| word == "thread_local" || word == "lazy_static") {
         return Vec::new();
     }
     words.retain(|word| word != "ref");

@@ -7,7 +7,6 @@
 mod cutting;
 mod data_files;
 mod items;
-mod links;
 mod mentions;
 mod usage;
 
@@ -194,9 +193,7 @@ fn students_code(kata: &Kata, sources: &Sources) -> Vec<(String, String)> {
 
 /// Whether the student or cargo needs the file, whoever names it.
 fn is_always_public(kata: &Kata, name: &str) -> bool {
-    ["Cargo.", "README", "crates/"].iter().any(|start| name.starts_with(start))
-        || kata.student_files.iter().any(|own| own == name)
-        || kata.documents().any(|own| own == name)
+    ["Cargo.", "README", "crates/"].iter().any(|start| name.starts_with(start)) || kata.is_students_work(name)
 }
 
 /// Whether the file, or a folder around it, is in the list.

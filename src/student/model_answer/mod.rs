@@ -127,7 +127,7 @@ fn ids(parts: &[&Part]) -> Vec<String> {
 }
 
 /// The items, which are in the order of their files, with the `use` lines that they need and `known` lacks.
-pub(super) fn text(items: &[&Definition], solution: &Solution, known: &Solution) -> String {
+fn text(items: &[&Definition], solution: &Solution, known: &Solution) -> String {
     let mut pieces = Vec::new();
     for of_file in items.chunk_by(|a, b| a.file == b.file) {
         let file = &of_file[0].file;
@@ -187,7 +187,5 @@ fn imports(solution: &Solution, file: &str) -> Vec<SyntaxNode> {
 
 /// The `b` and the `d` of `use a::{b, c::d};`.
 fn imported_names(import: &SyntaxNode) -> Vec<String> {
-    let trees = import.descendants().filter_map(ast::UseTree::cast);
-    let ends = trees.filter(|tree| tree.use_tree_list().is_none());
-    ends.filter_map(|tree| syntax::words(tree.syntax()).pop()).collect()
+    syntax::import_leaves(import).filter_map(|tree| syntax::words(tree.syntax()).pop()).collect()
 }

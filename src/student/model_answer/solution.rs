@@ -19,7 +19,7 @@ impl<'a> Solution<'a> {
         if kata.parts.iter().any(|part| part.subject == Subject::AllCode) {
             all.extend(code_of_checks(kata));
         }
-        Solution { kata, sources, index: index_of(&all) }
+        Solution { kata, sources, index: DefinitionIndex::of(&all, outer_item_name) }
     }
 
     pub fn items(&self) -> &[Definition] {
@@ -120,19 +120,9 @@ fn code_of_checks(kata: &Kata) -> Sources {
     sources
 }
 
-/// The items that can be shown one by one, in the order of the files. None of them is inside another.
-fn index_of(sources: &Sources) -> DefinitionIndex {
-    let mut definitions = Vec::new();
-    for (file, text) in sources {
-        for node in syntax::parse(text).descendants() {
-            if let Some(name) = item_name(&node)
-                && node.ancestors().skip(1).all(|outer| item_name(&outer).is_none())
-            {
-                definitions.push(Definition { name, file: file.clone(), node });
-            }
-        }
-    }
-    DefinitionIndex { definitions }
+/// The name of an item that can be shown by itself, which is one that is inside no other.
+fn outer_item_name(node: &SyntaxNode) -> Option<String> {
+    item_name(node).filter(|_| node.ancestors().skip(1).all(|outer| item_name(&outer).is_none()))
 }
 
 /// The name by which other code leads to the item. For the `impl` of a trait, it is the name of the type.

@@ -1,11 +1,38 @@
-//! Where there is no sandbox, other people's code runs only if the user says so.
+//! The flags that several commands share.
 
 use crate::compiler::Builder;
+use crate::course::DEFAULT_SEED;
 use crate::error::{Error, Result};
+use crate::judge::Options;
 use clap::Args;
 
 const VARIABLE: &str = "KATA_NO_SANDBOX";
 
+// The flags that say what is graded. `grade` and `export` take them too.
+#[derive(Args, Default)]
+pub(crate) struct Scope {
+    /// Grade just these parts
+    #[arg(long, value_delimiter = ',', value_name = "PART,..")]
+    only: Vec<String>,
+    /// The seed of the generated cases
+    #[arg(long, default_value_t = DEFAULT_SEED, value_name = "N")]
+    seed: u64,
+}
+
+impl Scope {
+    /// The options that the flags stand for.
+    pub(crate) fn options(&self) -> Options {
+        let only = self.only.iter().map(|part| part.trim().to_owned()).filter(|part| !part.is_empty());
+        Options { only: only.collect(), seed: self.seed, ..Options::default() }
+    }
+
+    /// The `--seed` that repeats this run, with a space before it. It is empty for the default seed.
+    pub(crate) fn seed_flag(&self) -> String {
+        if self.seed == DEFAULT_SEED { String::new() } else { format!(" --seed {}", self.seed) }
+    }
+}
+
+// Where there is no sandbox, other people's code runs only if the user says so.
 #[derive(Args, Clone, Copy)]
 pub(crate) struct SandboxFlag {
     /// Run other people's code even though this system can't contain it
