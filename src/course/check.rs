@@ -127,12 +127,26 @@ impl Check {
         if let Action::Lint(linter) = &self.action { Some(linter) } else { None }
     }
 
-    /// The functions of `checks.rs` that judging calls. The generator is not one, since its cases are recorded.
-    pub fn judging_hooks(&self) -> Vec<&Hook> {
-        if let Action::StudentTests { wrong, .. } = &self.action {
-            return wrong.iter().collect();
+    /// Whether it judges how the code is written, and not what it does. Near misses and mutants leave such a check out.
+    pub fn is_about_style(&self) -> bool {
+        match self.action {
+            Action::Lint(_) => true,
+            Action::Calls(_)
+            | Action::StudentTests { .. }
+            | Action::Test
+            | Action::Compiles
+            | Action::Program(_) => false,
         }
-        let Some(calls) = self.calls() else { return Vec::new() };
+    }
+
+    /// The functions of `checks.rs` that judging calls, which a student's copy keeps.
+    /// The generator is not one, since its cases are recorded.
+    pub fn judging_hooks(&self) -> Vec<&Hook> {
+        let calls = match &self.action {
+            Action::Calls(calls) => calls,
+            Action::StudentTests { wrong, .. } => return wrong.iter().collect(),
+            Action::Test | Action::Compiles | Action::Program(_) | Action::Lint(_) => return Vec::new(),
+        };
         let mut hooks: Vec<&Hook> = calls.stand_ins.iter().map(|stand_in| &stand_in.hook).collect();
         hooks.extend(&calls.property);
         if let Comparison::Distribution { tally, .. } = &calls.comparison {

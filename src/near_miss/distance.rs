@@ -54,7 +54,7 @@ fn may_be_near(judge: &Judge, evidence: &PartEvidence) -> bool {
     let has_distance = judge.kata.near_miss.is_some() || !judged.part.bugs.is_empty();
     let is_code = matches!(judged.part.subject, Subject::Function | Subject::AllCode);
     let is_out_of_reach = judged.findings().any(|(check, finding)| {
-        finding.reached_todo() || finding.reached_broken_body() || check.linter().is_some()
+        finding.reached_todo() || finding.reached_broken_body() || check.is_about_style()
     });
     has_distance && is_code && evidence.standing(judge) == Standing::Fails && !is_out_of_reach
 }

@@ -116,7 +116,7 @@ fn fixes(trials: &Trials, variant: usize, judged: &Judged, all: &[&Judged]) -> R
 fn is_fixed_or_unchanged(trials: &Trials, variant: usize, judged: &Judged) -> Result<bool> {
     for (check, verdict) in &judged.verdicts {
         let before = verdict.finding();
-        if check.linter().is_some() || before.is_some_and(|it| it.reached_broken_body()) {
+        if check.is_about_style() || before.is_some_and(|it| it.reached_broken_body()) {
             continue;
         }
         if let Some(after) = trials.try_check(variant, judged, check)?.finding()

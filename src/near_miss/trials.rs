@@ -175,7 +175,7 @@ impl<'a> Trials<'a> {
 
 /// The checks of a part that run its code, with those that failed first.
 pub(super) fn checks_to_pass<'a>(judged: &Judged<'a>) -> Vec<&'a Check> {
-    let mut checks: Vec<_> = judged.verdicts.iter().filter(|(check, _)| check.linter().is_none()).collect();
+    let mut checks: Vec<_> = judged.verdicts.iter().filter(|(check, _)| !check.is_about_style()).collect();
     checks.sort_by_key(|(_, verdict)| verdict.finding().is_none());
     checks.into_iter().map(|(check, _)| *check).collect()
 }

@@ -62,7 +62,7 @@ impl<'a> Rerun<'a> {
                 program = package?.program.clone()?;
                 FailedCase::Program(runs.get(finding.case?)?)
             }
-            _ => return None,
+            Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } => return None,
         };
         Some(Rerun { judge, judged, part: judged.part, check, finding, program, case })
     }

@@ -161,15 +161,15 @@ impl PackageBuild<'_> {
         targets
     }
 
-    /// Tests and drivers never run `src/main.rs` as a program. Every other check may.
+    /// Whether some check needs `src/main.rs` built as a program.
     fn needs_program(&self) -> bool {
-        // The kata may give `src/main.rs`, and leave only the library to the student.
-        if self.inputs.kata.checks().any(|check| matches!(check.action, Action::Program(_))) {
-            return true;
-        }
-        let is_wanted =
-            self.inputs.kata.checks().any(|check| !matches!(check.action, Action::Test | Action::Calls(_)));
-        is_wanted && self.inputs.kata.student_files.iter().any(|file| file == PROGRAM)
+        let is_students = self.inputs.kata.student_files.iter().any(|file| file == PROGRAM);
+        self.inputs.kata.checks().any(|check| match check.action {
+            // The kata may give `src/main.rs`, and leave only the library to the student.
+            Action::Program(_) => true,
+            Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } => is_students,
+            Action::Test | Action::Calls(_) => false,
+        })
     }
 
     fn binary(&self, target: &Target, folder: &Path) -> ProbeBinary {

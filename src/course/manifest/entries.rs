@@ -215,8 +215,10 @@ pub enum CheckKindName {
 impl CheckKindName {
     /// Whether a check of this kind calls a function with cases.
     pub fn has_cases(self) -> bool {
-        use CheckKindName::{Dialogue, Distribution, Examples, Property, Reference};
-        matches!(self, Examples | Reference | Property | Distribution | Dialogue)
+        match self {
+            Self::Examples | Self::Reference | Self::Property | Self::Distribution | Self::Dialogue => true,
+            Self::Tests | Self::Test | Self::Compiles | Self::Program | Self::Clippy | Self::Rustfmt => false,
+        }
     }
 }
 
