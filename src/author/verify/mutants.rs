@@ -164,12 +164,12 @@ pub fn try_mutants(
     Ok((fates, needless))
 }
 
-/// Passes each part in which only clippy or rustfmt objects. They too notice only a mutant's shape.
+/// Passes each part in which only checks of style object. They too notice only a mutant's shape.
 fn forgive_style(grade: &mut Grade, kata: &Kata) {
     for graded in grade.parts.iter_mut().filter(|graded| graded.status == PartStatus::Fail) {
         let Some(part) = kata.part(&graded.id) else { continue };
         let is_style =
-            |id: &String| part.checks.iter().any(|check| check.id == *id && check.linter().is_some());
+            |id: &String| part.checks.iter().any(|check| check.id == *id && check.is_about_style());
         if graded.failed().all(|check| is_style(&check.id)) {
             graded.status = PartStatus::Pass;
         }
