@@ -2,6 +2,7 @@
 
 use super::balance::{Unparsable, unparsable};
 use super::edit::blank;
+use super::tree::parses;
 use std::ops::Range;
 
 /// The lines at a function's own indentation that are still its header.
@@ -48,8 +49,9 @@ fn broken_function(text: &str, start: usize, header: &str) -> Option<BrokenFunct
     let end = start + length(&text[start..]);
     let error = unparsable(text, start..end)?;
     let opening = start + text[start..end].find('{')? + 1;
+    let is_own_brace = parses(&format!("{}}}", &text[start..opening]));
     // The closing brace takes the place of the function's last byte, whatever that was.
-    (opening < end).then(|| BrokenFunction {
+    (is_own_brace && opening < end).then(|| BrokenFunction {
         error,
         name_offset: start + before.len() + 3,
         body: opening..end - 1,
@@ -89,5 +91,6 @@ mod tests {
             assert_eq!(empty_broken_bodies(&mut text).len(), 1, "{old}");
             assert_eq!(words(&parse(&text)).concat(), "implA{fna(){}fnb(){2}}");
         }
+        assert!(empty_broken_bodies(&mut whole.replace("a() {", "a()")).is_empty());
     }
 }
