@@ -140,7 +140,8 @@ fn write_every_failure(page: &mut Page, grade: &Grade, view: &View, next: Option
 /// Writes a failure under its heading. The part's mistake and replay command go with its next check only.
 fn write_failure(page: &mut Page, view: &View, part: &PartGrade, check: &CheckGrade) {
     let mut heading = if view.verbose { part.id.clone() } else { format!("Next: {}", part.id) };
-    if parts::ran_and_failed(part) && !check.rule {
+    let is_one_of_many = view.verbose && part.failed().count() > 1;
+    if (parts::ran_and_failed(part) || is_one_of_many) && !check.rule {
         heading += &format!(", at the check \"{}\"", check.title);
     }
     page.gap();
