@@ -9,7 +9,7 @@ use crate::wire::{AsksAhead, Event, Halt, MOST_SEEDS_AHEAD, Request, Summary, Tr
 use std::sync::mpsc::Sender;
 
 /// Code that prints without end may meet the time limit first, and must get one message.
-const LOOKS_LIKE_A_FLOOD: usize = 4096;
+pub(super) const LOOKS_LIKE_A_FLOOD: usize = 4096;
 const LARGEST_GREETING: usize = 64;
 
 /// Answers a probe's calls to stand-ins.

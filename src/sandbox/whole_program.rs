@@ -1,6 +1,7 @@
 //! Runs a plain program once, from its start to its end, and records what it did.
 
 use super::observation::{self, Stop};
+use super::probe::LOOKS_LIKE_A_FLOOD;
 use super::probe_binary::{Permissions, ProbeBinary};
 use super::process::Watched;
 use crate::error::{Error, Result};
@@ -10,8 +11,6 @@ use std::io::{self, PipeReader, Read, Write};
 
 /// How much is kept of the end of a long error output, where a panic would be.
 const LAST_ERROR_BYTES: usize = 8 << 10;
-/// A program that prints without end may meet the time limit first, and must get one message.
-const LOOKS_LIKE_A_FLOOD: usize = 4096;
 
 /// What a program is started with.
 pub(crate) struct ProgramInput<'a> {

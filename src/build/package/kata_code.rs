@@ -60,10 +60,9 @@ impl KataCode {
         let skeleton = package::rust_files(&files);
         let mut code = KataCode { fixtures: package::fixtures(files), ..KataCode::default() };
 
-        let tests = kata.tests().collect::<Vec<_>>();
         let is_wanted = |prefix: &str| {
             checks == Checks::AllTests
-                || tests.iter().any(|test| test.hidden != is_public && test.id.starts_with(prefix))
+                || kata.tests().any(|test| test.hidden != is_public && test.id.starts_with(prefix))
         };
         for test_crate in test_crates(&skeleton).into_iter().filter(|it| is_wanted(&it.prefix)) {
             code.add_crate(test_crate, &skeleton);
