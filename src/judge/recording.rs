@@ -95,6 +95,9 @@ impl<'a> Recorder<'a> {
         if cases.iter().any(|case| case.times == 0) {
             return Err(self.fault(it, "a case has `times(0)`, so it can't fail; make it 1 or more"));
         }
+        if self.kata.package().is_some() && cases.iter().any(|case| !case.typed.is_empty()) {
+            return Err(self.fault(it, "a driver can't be given typed input; use a `program` check for that"));
+        }
         let is_counted = matches!(it.calls.comparison, Comparison::Distribution { .. });
         if is_counted && cases.iter().any(|case| case.expected_panic().is_some()) {
             return Err(self.fault(it, "a distribution can't count a panic; move that case to another check"));

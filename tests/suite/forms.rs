@@ -100,3 +100,19 @@ pub fn double(n: i32) -> i32 {
 ";
     assert_eq!(course.grade(code).score, 1.0);
 }
+
+#[test]
+fn what_only_a_call_can_have_is_refused_elsewhere() {
+    let program = "[[part.check]]\nid = 'a'\ntitle = 'a'\nkind = 'program'\nrun = [{ output = \"4\\n\" }]\n";
+    for key in ["silent = true", "tolerance = 0.5"] {
+        let course = package();
+        course.add_to_manifest(&format!("{DRIVEN}{program}{key}\n"));
+        course.run(&["verify"]).assert().code(3).stderr(contains("calls no function"));
+    }
+    let course = package();
+    let check = "[[part.check]]\nid = 'a'\ntitle = 'a'\nkind = 'reference'\ncases = 'typed'\n";
+    course.add_to_manifest(&format!("{DRIVEN}{check}"));
+    let hook = "use kata::wire::Case; pub fn typed() -> Vec<Case> { vec![Case::new((3,)).typing([\"1\"])] }";
+    write(course.path("checks/tiny/checks.rs"), hook);
+    course.run(&["verify"]).assert().code(3).stderr(contains("can't be given typed input"));
+}

@@ -39,12 +39,13 @@ pub(super) fn check(
 fn require_something_to_run(entry: &CheckEntry, part: &Part) -> Checked<()> {
     let runs_tests = entry.kind == CheckKindName::Tests;
     let has_cases = entry.cases.is_some() || !entry.examples.is_empty();
+    let judges_a_call = entry.holds.is_some() || entry.silent || entry.tolerance != 0.0;
     let message = if runs_tests != matches!(part.subject, Subject::Tests { .. }) {
         "a part with `tests_of` must have checks of the kind \"tests\", and no other part may have them"
     } else if entry.kind.has_cases() && !has_cases {
         "add `examples` or `cases`"
-    } else if !entry.kind.has_cases() && (has_cases || entry.holds.is_some()) {
-        "this kind of check calls no function; remove its `examples`, `cases` and `holds`"
+    } else if !entry.kind.has_cases() && (has_cases || judges_a_call) {
+        "this kind of check calls no function; remove its `examples`, `cases`, `holds`, `silent` and `tolerance`"
     } else {
         return Ok(());
     };
