@@ -51,10 +51,16 @@ pub(super) fn metadata(toolchain: &Toolchain, folder: &Path) -> Command {
     cargo
 }
 
-/// `cargo build` of the project, with its profile `kata`. It prints JSON messages.
-pub(super) fn build(toolchain: &Toolchain, project: &Path, target: &Path) -> Command {
+/// `cargo build` of the project, with one of its profiles. It prints JSON messages.
+pub(super) fn build(toolchain: &Toolchain, project: &Path, target: &Path, profile: &str) -> Command {
     let mut cargo = command(toolchain, project, "build");
-    cargo.args(["--profile=kata", "--target", &toolchain.host, "--message-format=json-render-diagnostics"]);
+    cargo.args([
+        "--profile",
+        profile,
+        "--target",
+        &toolchain.host,
+        "--message-format=json-render-diagnostics",
+    ]);
     cargo.env("CARGO_TARGET_DIR", target).env("CARGO_BUILD_BUILD_DIR", target);
     // macOS can refuse to load a procedural macro that was stripped.
     cargo.env("CARGO_PROFILE_KATA_BUILD_OVERRIDE_STRIP", "none");

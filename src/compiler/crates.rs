@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
-const MANIFEST: &str = "Cargo.toml";
+pub(super) const MANIFEST: &str = "Cargo.toml";
 const LOCK: &str = "Cargo.lock";
 /// The file in a cache entry that lists its [`Extern`]s.
 const EXTERNS: &str = "externs.json";
@@ -53,7 +53,23 @@ struct Extern {
 /// What `cargo metadata` says of the crates that each package names.
 #[derive(Deserialize)]
 struct Metadata {
+    packages: Vec<PackageFacts>,
     resolve: Resolve,
+}
+
+#[derive(Deserialize)]
+pub(super) struct PackageFacts {
+    id: String,
+    pub name: String,
+    pub version: String,
+    pub authors: Vec<String>,
+    pub description: Option<String>,
+    pub homepage: Option<String>,
+    pub repository: Option<String>,
+    pub license: Option<String>,
+    pub license_file: Option<String>,
+    pub readme: Option<String>,
+    pub rust_version: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -63,8 +79,10 @@ struct Resolve {
 }
 
 #[derive(Deserialize)]
-struct Node {
+pub(super) struct Node {
     id: String,
+    /// Those that are on.
+    pub features: Vec<String>,
     deps: Vec<Dependency>,
 }
 
@@ -85,7 +103,10 @@ struct DependencyKind {
 impl Builder {
     /// `files` are the package's own, with its `Cargo.toml` and `Cargo.lock`.
     pub(crate) fn crates(&self, files: &Files) -> Result<Crates> {
-        let Some(project) = project_without_code(files)? else { return Ok(Crates::default()) };
+        if !has_dependencies(&manifest_in(files)?) {
+            return Ok(Crates::default());
+        }
+        let project = project_without_code(files)?;
         let identity = self.identity();
         let mut facts: Vec<&[u8]> = vec![identity.as_bytes(), include_bytes!("crates.rs")];
         for (name, bytes) in &project {
@@ -107,9 +128,11 @@ impl Builder {
 
     /// The package's `Cargo.lock`, brought up to date with its `Cargo.toml`. `None` if it has no dependencies.
     pub(crate) fn lock_file(&self, files: &Files) -> Result<Option<Vec<u8>>> {
-        let Some(project) = project_without_code(files)? else { return Ok(None) };
+        if !has_dependencies(&manifest_in(files)?) {
+            return Ok(None);
+        }
         let scratch = self.cache.scratch()?;
-        files::write_all(scratch.path(), &project)?;
+        files::write_all(scratch.path(), &project_without_code(files)?)?;
         self.fetch(scratch.path())?;
         let lock = scratch.path().join(LOCK);
         Ok(Some(fs::read(&lock).reading_back(&lock)?))
@@ -121,8 +144,8 @@ impl Builder {
         cargo::run(metadata.args(["--no-deps", "--offline", "--manifest-path"]).arg(manifest))
     }
 
-    /// Downloads what this machine lacks, and returns the dependencies of the project itself.
-    fn fetch(&self, project: &Path) -> Result<Vec<Dependency>> {
+    /// Downloads what this machine lacks, and returns what cargo says of the project itself.
+    pub(super) fn fetch(&self, project: &Path) -> Result<(PackageFacts, Node)> {
         let metadata = || {
             let mut metadata = cargo::metadata(&self.toolchain, project);
             metadata.args(["--filter-platform", &self.toolchain.host]);
@@ -134,18 +157,20 @@ impl Builder {
                  again, or fix the crate's name and version in the exercise's Cargo.toml"
             ))
         })?;
-        let Metadata { resolve } = serde_json::from_str(&json).reading_back(Path::new("cargo's metadata"))?;
-        let root = resolve.nodes.into_iter().find(|node| node.id == resolve.root);
-        Ok(root.map(|node| node.deps).unwrap_or_default())
+        let Metadata { packages, resolve } =
+            serde_json::from_str(&json).reading_back(Path::new("cargo's metadata"))?;
+        let package = packages.into_iter().find(|package| package.id == resolve.root);
+        let node = resolve.nodes.into_iter().find(|node| node.id == resolve.root);
+        package.zip(node).ok_or_else(Error::bug)
     }
 
     fn build_crates(&self, project: &Files, entry: &Path) -> Result<()> {
         let scratch = self.cache.scratch()?;
         files::write_all(scratch.path(), project)?;
-        let dependencies = self.fetch(scratch.path())?;
+        let (_, root) = self.fetch(scratch.path())?;
 
         let target = scratch.path().join("target");
-        let mut build = cargo::build(&self.toolchain, scratch.path(), &target);
+        let mut build = cargo::build(&self.toolchain, scratch.path(), &target, "kata");
         let messages = cargo::run(build.arg("--tests")).map_err(|why| {
             Error::Fault(format!(
                 "cargo can't build the crates that this exercise uses ({why}); run `cargo build` in the \
@@ -154,7 +179,7 @@ impl Builder {
         })?;
         let built = cargo::linkable_files(&messages, &target.join(&self.toolchain.host));
         cargo::copy(&built, entry)?;
-        let list = serde_json::to_vec(&externs(&dependencies, &built)).writing(entry)?;
+        let list = serde_json::to_vec(&externs(&root.deps, &built)).writing(entry)?;
         fs::write(entry.join(EXTERNS), list).writing(entry)
     }
 }
@@ -177,18 +202,21 @@ fn externs(dependencies: &[Dependency], built: &[Linkable]) -> Vec<Extern> {
     externs
 }
 
-/// The package with an empty library in place of its code, which may not compile. `None` if it has no dependencies.
-fn project_without_code(files: &Files) -> Result<Option<Files>> {
-    let Some(bytes) = files.get(MANIFEST) else { return Ok(None) };
-    let mut manifest: Table = toml::from_slice(bytes).reading(Path::new(MANIFEST))?;
-    if !has_dependencies(&manifest) {
-        return Ok(None);
-    }
+fn manifest_in(files: &Files) -> Result<Table> {
+    toml::from_slice(files.get(MANIFEST).map_or(&[], Vec::as_slice)).reading(Path::new(MANIFEST))
+}
+
+/// The package with an empty library in place of its code, which may not compile.
+pub(super) fn project_without_code(files: &Files) -> Result<Files> {
+    let mut manifest = manifest_in(files)?;
     for key in ["lib", "bin", "test", "bench", "example", "profile", "lints"] {
         manifest.remove(key);
     }
     if let Some(Value::Table(package)) = manifest.get_mut("package") {
-        package.retain(|key, _| ["name", "version", "edition", "resolver"].contains(&key));
+        // These need the package's other files, and a table inherits from a workspace.
+        package.retain(|key, value| {
+            !["build", "links", "default-run", "workspace"].contains(&key) && !value.is_table()
+        });
     }
     manifest.entry("workspace").or_insert(Table::new().into());
 
@@ -202,7 +230,7 @@ fn project_without_code(files: &Files) -> Result<Option<Files>> {
             project.insert(name.clone(), bytes.clone());
         }
     }
-    Ok(Some(project))
+    Ok(project)
 }
 
 /// Whether a manifest names a crate, for all platforms or under `[target]` for some.

@@ -73,7 +73,7 @@ pub(super) fn extern_file(known_as: &str, file: &Path) -> [OsString; 2] {
 /// Builds the package in `project`, and copies its libraries and procedural macros into the entry.
 fn build_crates(toolchain: &Toolchain, project: &Path, entry: &Path) -> Result<()> {
     let target = project.join("target");
-    let messages = cargo::run_offline_first(|| cargo::build(toolchain, project, &target)).map_err(|why| {
+    let messages = cargo::run_offline_first(|| cargo::build(toolchain, project, &target, "kata")).map_err(|why| {
         Error::Fault(format!(
             "cargo can't build `rand` ({why}); the first check needs cargo, the network and some disk space"
         ))

@@ -9,6 +9,7 @@ pub(crate) mod generated;
 mod libraries;
 mod lints;
 mod outcome;
+mod plan;
 mod rustc;
 mod toolchain;
 
@@ -20,6 +21,7 @@ pub(crate) use diagnostics::{Diagnostic, Fix, Location, OtherPlace, Warning};
 pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub(crate) use lints::{Clipped, Formatted, Tool};
 pub(crate) use outcome::{Breakdown, Outcome, require_built};
+pub(crate) use plan::BuildPlan;
 pub(crate) use rustc::{
     CrateSettings, Goal, Job, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name, write_input,
 };

@@ -4,6 +4,7 @@ use super::builder::Builder;
 use super::cache::BuildDir;
 use super::libraries::{CRATES, as_extern};
 use super::outcome::{Ending, Exit, Outcome, outcome, read_messages};
+use super::plan::{BuildPlan, Profile};
 use crate::error::{AtPath, Error, Result};
 use crate::sandbox::platform::{self, Confinement, Pipes, Role, User};
 use crate::sandbox::{Budget, Overrun, Watched};
@@ -42,7 +43,7 @@ pub(crate) enum Goal {
     ErrorsOnly,
     /// A package's library.
     Library,
-    /// A package's program, as it was written, without the runtime.
+    /// A package's program, as it was written. The runtime only seeds it.
     Program,
 }
 
@@ -60,7 +61,7 @@ pub(crate) struct Job<'a> {
 pub(crate) struct CrateSettings {
     pub name: String,
     pub edition: String,
-    pub features: Vec<String>,
+    pub plan: BuildPlan,
     /// The `--extern` arguments.
     pub externs: Vec<OsString>,
     /// The folder of the package's built dependencies.
@@ -91,7 +92,7 @@ impl Builder {
         if job.goal == Goal::ErrorsOnly {
             rustc.arg("--emit=metadata");
         } else {
-            self.add_code_generation(&mut rustc, job, &executable_name());
+            self.add_code_generation(&mut rustc, job, &executable_name(), &Profile::usual());
             self.share_std(&mut rustc);
         }
         self.run(rustc, job, None)
@@ -101,7 +102,7 @@ impl Builder {
     pub(crate) fn compile_crate(&self, job: &Job, settings: &CrateSettings) -> Result<Outcome> {
         let mut rustc = self.command(job);
         self.add_crate_settings(&mut rustc, job, settings);
-        self.add_code_generation(&mut rustc, job, &settings.output);
+        self.add_code_generation(&mut rustc, job, &settings.output, &settings.plan.profile);
         if !settings.has_own_allocator {
             self.share_std(&mut rustc);
         }
@@ -135,7 +136,7 @@ impl Builder {
         rustc.args(["--crate-name", &settings.name, "--edition", &settings.edition]);
         // Crates of one name are told apart by this, in the incremental cache too.
         rustc.arg(format!("-Cmetadata={}", settings.output));
-        rustc.args(settings.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
+        rustc.args(settings.plan.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
         rustc.args(&settings.externs);
         for folder in settings.dependencies.iter().chain([&self.libraries]) {
             rustc.arg("-L").arg(between("dependency=", folder, ""));
@@ -145,8 +146,8 @@ impl Builder {
         // On Linux a test runs in a folder of its own, and may not read the one that it was built in.
         let manifest_folder =
             if cfg!(target_os = "linux") { Path::new("/proc/self/cwd") } else { job.folder };
-        rustc.env("CARGO_MANIFEST_DIR", manifest_folder).env("CARGO_PKG_NAME", &settings.name);
-        rustc.env("CARGO_CRATE_NAME", &settings.name).env("CARGO_PKG_VERSION", "0.1.0");
+        rustc.env("CARGO_MANIFEST_DIR", manifest_folder).env("CARGO_CRATE_NAME", &settings.name);
+        rustc.envs(&settings.plan.variables);
         if settings.forbids_unsafe {
             rustc.arg("-Funsafe_code");
         }
@@ -162,7 +163,10 @@ impl Builder {
                 rustc.args(as_extern(&self.libraries, "__kata", "kata"));
                 rustc.args(as_extern(&self.libraries, "rand_pcg", "rand_pcg"));
             }
-            Goal::Program | Goal::Examiner | Goal::ErrorsOnly => {}
+            Goal::Program => {
+                rustc.args(as_extern(&self.libraries, "__kata", "kata"));
+            }
+            Goal::Examiner | Goal::ErrorsOnly => {}
         }
     }
 
@@ -183,9 +187,10 @@ impl Builder {
         }
     }
 
-    fn add_code_generation(&self, rustc: &mut Command, job: &Job, output: &str) {
+    fn add_code_generation(&self, rustc: &mut Command, job: &Job, output: &str, profile: &Profile) {
         rustc.args(["-o", output]);
-        rustc.args(["-Cdebug-assertions=on", "-Coverflow-checks=on", "-Cstrip=debuginfo"]);
+        rustc.arg("-Cstrip=debuginfo").arg(format!("-Cdebug-assertions={}", profile.debug_assertions));
+        rustc.arg(format!("-Coverflow-checks={}", profile.overflow_checks));
         if job.folder.join(BuildDir::INCREMENTAL).is_dir() && self.user.is_none() {
             rustc.arg(format!("-Cincremental={}", BuildDir::INCREMENTAL));
             // With the usual 256, keeping and linking the many small files takes longer than they save.
@@ -194,9 +199,8 @@ impl Builder {
             rustc.arg("-Ccodegen-units=1");
         }
         rustc.args(platform::link_flags(&self.toolchain.host));
-        if job.goal == Goal::Examiner {
-            rustc.arg("-Copt-level=2");
-        }
+        let level = if job.goal == Goal::Examiner { "2" } else { &profile.opt_level };
+        rustc.arg(format!("-Copt-level={level}"));
     }
 
     /// Linking is much faster when `std` is loaded at run time.

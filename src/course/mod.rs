@@ -19,7 +19,6 @@ pub use kata::Kata;
 pub(crate) use catalog::{FOLDERS, Loaded};
 pub(crate) use check::{Action, Calls, Check, Comparison, Function, Hook, LintPrice, Linter, StandIn};
 pub(crate) use kata::{CHECKS, DEFAULT_SEED, Form, GIVEN, MANIFEST, TypeDefinition};
-pub(crate) use manifest::default_features;
 pub(crate) use manifest::entries::Limits;
 pub(crate) use mistakes::{KnownMistake, Mistakes, Symptom};
 pub(crate) use part::{Helper, MethodGroup, Part, PlantedBug, Rule, RuleKind, Subject};

@@ -20,8 +20,6 @@ pub(crate) struct Package {
     /// The name by which tests and drivers know the library.
     pub crate_name: String,
     pub edition: String,
-    /// The features that are on.
-    pub features: Vec<String>,
     pub allows_threads: bool,
     pub allows_unsafe: bool,
     /// The files and folders that are for hidden checks only, whether these name them or not.

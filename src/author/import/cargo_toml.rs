@@ -7,6 +7,7 @@ use crate::compiler::Builder;
 use crate::course::package::{CARGO_TOML, PROGRAM, rust_files};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files, slashed, under};
+use std::collections::BTreeMap;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
 /// The folder of the skeleton that has a folder for each crate that is named by path.
@@ -30,8 +31,9 @@ pub(super) fn of_exercise(package: &CargoPackage) -> DocumentMut {
         let entry = Table::from_iter([("name", program.name.as_str()), ("path", PROGRAM)]);
         manifest["bin"] = ArrayOfTables::from_iter([entry]).into();
     }
-    if let Some(lints) = package.lints() {
-        let text = toml::Table::from_iter([("lints".to_owned(), lints)]).to_string();
+    for (key, table) in [("lints", package.lints()), ("profile", package.profiles())] {
+        let Some(table) = table else { continue };
+        let text = toml::Table::from_iter([(key.to_owned(), table)]).to_string();
         manifest = format!("{manifest}\n{text}").parse().expect("two TOML files with no key in common");
     }
     manifest
@@ -102,6 +104,20 @@ fn common(package: &CargoPackage, crates: &str) -> DocumentMut {
     about["name"] = value(&package.name);
     about["version"] = value(&package.version);
     about["edition"] = value(&package.edition);
+    if !package.authors.is_empty() {
+        about["authors"] = value(Array::from_iter(&package.authors));
+    }
+    for (key, text) in [
+        ("description", &package.description),
+        ("homepage", &package.homepage),
+        ("repository", &package.repository),
+        ("license", &package.license),
+        ("rust-version", &package.rust_version),
+    ] {
+        if let Some(text) = text {
+            about[key] = value(text);
+        }
+    }
     for dependency in &package.dependencies {
         let mut owner = manifest.as_table_mut();
         if let Some(platforms) = &dependency.target {
@@ -220,4 +236,19 @@ pub(super) fn pin_versions(
         skeleton.insert(LOCK.to_owned(), lock);
     }
     Ok(())
+}
+
+/// The default features, and those that they turn on in turn.
+pub(super) fn default_features(all: &BTreeMap<String, Vec<String>>) -> Vec<String> {
+    let mut on = Vec::new();
+    let mut pending = vec!["default"];
+    while let Some(name) = pending.pop() {
+        if let Some(further) = all.get(name)
+            && !on.iter().any(|known| known == name)
+        {
+            on.push(name.to_owned());
+            pending.extend(further.iter().map(String::as_str));
+        }
+    }
+    on
 }

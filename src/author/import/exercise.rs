@@ -5,8 +5,8 @@ use super::layout::{self, Layout, is_student_file};
 use super::metadata::{CargoPackage, Dependency};
 use super::{Notes, Request, cargo_toml, plain_id, solution};
 use crate::compiler::Builder;
+use crate::course::FOLDERS;
 use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM};
-use crate::course::{FOLDERS, default_features};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files};
 use std::path::{Path, PathBuf};
@@ -58,11 +58,12 @@ impl Exercise {
         let hidden_files = solution::add_missing_tests(&mut skeleton, &solution.files);
         cargo_toml::drop_those_of_unused_files(&mut package, &layout.unused, &skeleton);
         skeleton.extend(cargo_toml::path_crates(builder, &package)?);
+        add_settings_of_linters(&path, &package.workspace, &mut skeleton)?;
         add_handout(&path, &mut skeleton, notes)?;
         let cargo_toml = cargo_toml::of_exercise(&package);
         cargo_toml::pin_versions(builder, &package, &cargo_toml, &mut skeleton)?;
 
-        let on = default_features(&package.features);
+        let on = cargo_toml::default_features(&package.features);
         let mut solved = solution.files;
         solved.retain(|name, _| is_student_file(name));
         Ok(Exercise {
@@ -174,6 +175,19 @@ fn drop_unsupported_keys(package: &mut CargoPackage, notes: &mut Notes) {
             .remarks
             .push("The edition was 2015. It is now 2018, the oldest that a kata can have.".to_owned());
     }
+}
+
+/// Rustfmt and clippy each take the nearest file of settings, hidden or not, in the package or above it.
+fn add_settings_of_linters(exercise: &Path, workspace: &Path, skeleton: &mut Files) -> Result<()> {
+    for name in ["rustfmt.toml", "clippy.toml"] {
+        let folders =
+            exercise.ancestors().take_while(|it| workspace.is_absolute() && it.starts_with(workspace));
+        let mut paths = folders.flat_map(|folder| [folder.join(format!(".{name}")), folder.join(name)]);
+        if let Some(path) = paths.find(|path| path.is_file()) {
+            skeleton.insert(name.to_owned(), files::read(&path)?);
+        }
+    }
+    Ok(())
 }
 
 /// Gives a skeleton that has no `README.md` the handout from elsewhere, if there is one.

@@ -23,6 +23,12 @@ pub(super) struct CargoPackage {
     pub name: String,
     pub version: String,
     pub edition: String,
+    pub authors: Vec<String>,
+    pub description: Option<String>,
+    pub homepage: Option<String>,
+    pub repository: Option<String>,
+    pub license: Option<String>,
+    pub rust_version: Option<String>,
     pub default_run: Option<String>,
     pub links: Option<String>,
     pub dependencies: Vec<Dependency>,
@@ -140,6 +146,12 @@ impl CargoPackage {
             entry.get("name").and_then(Value::as_str) == Some(&test.name)
                 && entry.get("harness").and_then(Value::as_bool) == Some(false)
         })
+    }
+
+    /// The `[profile]` that counts for it, which is that of its workspace.
+    pub fn profiles(&self) -> Option<Value> {
+        let manifest = Some(self.workspace.join(CARGO_TOML)).filter(|path| path.is_absolute())?;
+        read_table(&manifest).ok()?.remove("profile")
     }
 
     /// Its `[lints]`, or those of its workspace if it inherits them.

@@ -2,7 +2,7 @@
 
 use super::student_code;
 use crate::compiler::generated::Generated;
-use crate::compiler::{self, Builder, CrateSettings, Crates, Goal, Job, Outcome, Warning};
+use crate::compiler::{self, BuildPlan, Builder, CrateSettings, Crates, Goal, Job, Outcome, Warning};
 use crate::course::Kata;
 use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER, TestCrate};
 use crate::error::Result;
@@ -60,6 +60,7 @@ pub(crate) struct PackageCompiler<'a> {
     builder: &'a Builder,
     package: &'a Package,
     crates: Crates,
+    plan: BuildPlan,
     folder: &'a Path,
     user: Option<User>,
     last_library: RefCell<Option<BuiltLibrary>>,
@@ -79,8 +80,9 @@ impl<'a> PackageCompiler<'a> {
         folder: &'a Path,
         user: Option<User>,
     ) -> Result<PackageCompiler<'a>> {
-        let crates = builder.crates(&kata.skeleton_files())?;
-        Ok(PackageCompiler { builder, package, crates, folder, user, last_library: RefCell::default() })
+        let files = kata.skeleton_files();
+        let (crates, plan) = (builder.crates(&files)?, builder.build_plan(&files)?);
+        Ok(PackageCompiler { builder, package, crates, plan, folder, user, last_library: RefCell::default() })
     }
 
     /// Builds the targets in order. It gathers the errors of all of them, unless the library has one.
@@ -138,7 +140,7 @@ impl<'a> PackageCompiler<'a> {
         CrateSettings {
             name: if target.is_students() { package.crate_name.clone() } else { "checks".to_owned() },
             edition: package.edition.clone(),
-            features: package.features.clone(),
+            plan: self.plan.clone(),
             externs,
             dependencies: self.crates.folder.clone(),
             forbids_unsafe: target.is_students() && !package.allows_unsafe,

@@ -12,7 +12,6 @@ mod rules;
 mod types;
 mod value_names;
 
-pub(crate) use package::default_features;
 pub(crate) use parse::order_in;
 
 use super::hidden::Split;

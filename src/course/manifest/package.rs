@@ -19,8 +19,6 @@ struct CargoManifest {
     #[serde(default)]
     lib: CargoLibrary,
     #[serde(default)]
-    features: BTreeMap<String, Vec<String>>,
-    #[serde(default)]
     lints: CargoLints,
 }
 
@@ -42,7 +40,6 @@ pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<(Package, Car
     let package = Package {
         crate_name: cargo.lib.name.unwrap_or(cargo.package.name).replace('-', "_"),
         edition: cargo.package.edition,
-        features: default_features(&cargo.features),
         allows_threads: settings.threads,
         allows_unsafe: settings.r#unsafe,
         hidden_files: skeleton_paths(&settings.hidden_files, kata)?,
@@ -75,21 +72,6 @@ fn cargo_manifest(manifest: &Manifest, kata: &Kata) -> Checked<CargoManifest> {
         return Err(refuse(format!("set the edition in {path} to one of {}", EDITIONS.join(", "))));
     }
     Ok(cargo)
-}
-
-/// The default features, and those that they turn on in turn.
-pub(crate) fn default_features(all: &BTreeMap<String, Vec<String>>) -> Vec<String> {
-    let mut on = Vec::new();
-    let mut pending = vec!["default"];
-    while let Some(name) = pending.pop() {
-        if let Some(further) = all.get(name)
-            && !on.iter().any(|known| known == name)
-        {
-            on.push(name.to_owned());
-            pending.extend(further.iter().map(String::as_str));
-        }
-    }
-    on
 }
 
 /// One check for each of a part's `tests` and `hidden_tests`.
