@@ -51,6 +51,7 @@ pub(super) fn reject_culprits(draft: &mut Draft, submission: &Submission, build:
         };
         let place = submission.place_at(&unit.file, &draft.working[&unit.file], unit.name_offset, 1);
         draft.reject(unit, Remark::at(place, message));
+        draft.met_compiler_limit |= cause == Breakdown::Overwhelmed;
         culprits += 1;
         if culprits > MOST_CULPRITS {
             draft.reject_all(submission, "the compiler can't finish this file");

@@ -227,6 +227,7 @@ impl Builder {
             writable: Some(job.folder.to_owned()),
             threads: false,
             memory_bytes: MOST_MEMORY_BYTES + ROOM_FOR_STACKS,
+            stack_bytes: platform::MAIN_STACK_BYTES,
             cpu_seconds: job.cpu.as_secs() + 5,
             user: job.user,
         };

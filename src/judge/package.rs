@@ -9,7 +9,7 @@ use crate::course::Linter;
 use crate::course::package::PROGRAM;
 use crate::error::{Error, Result};
 use crate::result::Failure;
-use crate::sandbox::{Console, Probe, ProbeBinary, Stop};
+use crate::sandbox::{Console, Permissions, Probe, ProbeBinary, Stop};
 use crate::syntax;
 use crate::text::{counted, shortened};
 use crate::wire::{Halt, ToValue};
@@ -17,6 +17,9 @@ use std::hash::{BuildHasher, RandomState};
 
 const LONGEST_VALUE: usize = 1000;
 const MOST_WARNINGS_SHOWN: usize = 20;
+const RUNS_WITH_THREADS: usize = 8;
+/// Each run that has to be stopped takes seconds.
+const MOST_SLOW_RUNS: usize = 2;
 
 impl Judge<'_> {
     pub(super) fn package(&self) -> Result<&BuiltPackage> {
@@ -63,12 +66,20 @@ impl Judge<'_> {
         Ok(Finding::new(failure, Sign::Style.symptom()).into())
     }
 
+    /// Tests in two crates can have one id, and then both must pass.
+    pub(super) fn test(&self, id: &str, passed_in: &mut Option<Probe>) -> Result<Verdict> {
+        let mut verdict = None;
+        for test in self.package()?.tests.iter().filter(|test| test.id == id) {
+            if verdict.as_ref().is_none_or(Verdict::is_pass) {
+                verdict = Some(self.one_test(test, passed_in)?);
+            }
+        }
+        Ok(verdict.unwrap_or_else(|| self.missing_test(id).into()))
+    }
+
     /// `passed_in` is the process in which the test before this one passed. Starting a process takes longer than most
     /// tests, so it is used again, as cargo does. But a test fails only in a fresh one, so that none can spoil another.
-    pub(super) fn test(&self, id: &str, passed_in: &mut Option<Probe>) -> Result<Verdict> {
-        let Some(test) = self.package()?.tests.iter().find(|test| test.id == id) else {
-            return Ok(self.missing_test(id).into());
-        };
+    fn one_test(&self, test: &BuiltTest, passed_in: &mut Option<Probe>) -> Result<Verdict> {
         if let Some(probe) = passed_in
             && probe.program().executable == test.executable
             && self.run_test(test, probe, &mut Console::default())?.is_none()
@@ -76,17 +87,52 @@ impl Judge<'_> {
             return Ok(Verdict::PASSED);
         }
         *passed_in = None;
-        let binary = ProbeBinary { executable: test.executable.clone(), ..self.program.clone() };
-        let mut probe = Probe::new(binary, self.seed, self.permissions.clone());
+        // The first run has no threads, so the sandbox tells whether the test starts one.
+        let mut probe = self.probe_for(test, &self.permissions.for_test_without_threads());
         let mut console = Console::new(&[], LONGEST_VALUE);
-        if let Some(stop) = self.run_test(test, &mut probe, &mut console)? {
-            return Ok(self.failed_test(stop, &console)?.into());
+        let Some(stop) = self.run_test(test, &mut probe, &mut console)? else {
+            // Where there is no sandbox, a thread may outlive its test.
+            if !self.permissions.threads {
+                *passed_in = Some(probe);
+            }
+            return Ok(Verdict::PASSED);
+        };
+        if stop == Stop::Forbidden || (self.permissions.threads && !stop.is_slow()) {
+            return self.test_with_threads(test);
         }
-        // A thread may outlive its test.
-        if !self.permissions.threads {
-            *passed_in = Some(probe);
+        Ok(self.failed_test(stop, &console)?.into())
+    }
+
+    /// The system chooses the order of threads, so the test must pass in each of several fresh processes.
+    fn test_with_threads(&self, test: &BuiltTest) -> Result<Verdict> {
+        let permissions = Permissions { threads: true, ..self.permissions.for_test_without_threads() };
+        let mut stops: Vec<Stop> = Vec::new();
+        let mut has_passed = false;
+        for _ in 0..RUNS_WITH_THREADS {
+            match self.run_test(test, &mut self.probe_for(test, &permissions), &mut Console::default())? {
+                Some(stop) => stops.push(stop),
+                None => has_passed = true,
+            }
+            let is_race = has_passed && !stops.is_empty();
+            if is_race || stops.iter().filter(|stop| stop.is_slow()).count() == MOST_SLOW_RUNS {
+                break;
+            }
         }
-        Ok(Verdict::PASSED)
+        let Some(stop) = stops.into_iter().next() else { return Ok(Verdict::PASSED) };
+        // What threads print differs from run to run, so it is not shown.
+        let mut finding = self.failed_test(stop, &Console::default())?;
+        if has_passed {
+            finding.is_race = true;
+            finding.failure = finding.failure.helped(
+                "This test passes in some runs and fails in others. Does your result depend on which thread is first?",
+            );
+        }
+        Ok(finding.into())
+    }
+
+    fn probe_for(&self, test: &BuiltTest, permissions: &Permissions) -> Probe {
+        let binary = ProbeBinary { executable: test.executable.clone(), ..self.program.clone() };
+        Probe::new(binary, self.seed, permissions.clone())
     }
 
     /// Why the test did not pass. `None` if it did.
@@ -108,8 +154,8 @@ impl Judge<'_> {
         {
             describe_assertion(&mut failure, message);
         }
-        // What threads print, and how far a slow test got, differs from run to run.
-        if !stop.is_slow() && !self.permissions.threads && console.activity() > 0 {
+        // How far a slow test got differs from run to run.
+        if !stop.is_slow() && console.activity() > 0 {
             failure.printed = Some(shortened(&console.printed(), LONGEST_VALUE));
         }
         Ok(Finding::stopped(failure, stop))

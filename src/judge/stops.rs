@@ -105,7 +105,7 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
             .helped("The usual cause is a stack overflow: endless recursion, where a function keeps calling itself."),
         Stop::Forbidden if in_package => {
             Failure::new("Your code tries to start a thread or another program, or to use the network.").helped(
-                "No kata allows other programs or the network. Threads work only if the kata has `threads = true`.",
+                "No kata allows other programs or the network. Outside a test, threads work only if the kata has `threads = true`.",
             )
         }
         Stop::Forbidden => Failure::new("Your code tries to start a thread or another program, or to use the network.")

@@ -28,6 +28,8 @@ pub(crate) struct Finding {
     pub answer: Option<Value>,
     /// The compiler's warnings about the code that failed.
     pub warnings: Vec<Remark>,
+    /// The same check passed in another run.
+    pub is_race: bool,
 }
 
 /// A part whose checks were run, whatever the rules say of it.
@@ -67,7 +69,16 @@ impl From<Finding> for Verdict {
 
 impl Finding {
     pub(super) fn new(failure: Failure, symptom: Symptom) -> Finding {
-        Finding { failure, symptom, chart: None, stop: None, case: None, answer: None, warnings: Vec::new() }
+        Finding {
+            failure,
+            symptom,
+            chart: None,
+            stop: None,
+            case: None,
+            answer: None,
+            warnings: Vec::new(),
+            is_race: false,
+        }
     }
 
     /// For code that gave no answer.

@@ -24,6 +24,8 @@ pub struct Draft {
     pub notes: Vec<String>,
     /// Notes that the instructor should look into.
     pub doubts: Vec<String>,
+    /// Some code was rejected because the compiler ran out of time or memory on it.
+    pub met_compiler_limit: bool,
 }
 
 /// A small error that the grader has fixed.
@@ -48,6 +50,7 @@ impl Draft {
         let working = sources.clone();
         Draft {
             doubts: Vec::new(),
+            met_compiler_limit: false,
             repaired: sources,
             working,
             repairs: Vec::new(),

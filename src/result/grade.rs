@@ -35,6 +35,19 @@ pub struct Grade {
     /// Those of the notes that the instructor should look into.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) doubts: Vec<String>,
+    /// Why the score is not final until a person has looked at it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) holds: Vec<Hold>,
+}
+
+/// A reason why a score may be wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Hold {
+    /// A test passed in one run and failed in another.
+    Race,
+    /// Some code met a limit that only the grader sets for the compiler.
+    CompilerLimit,
 }
 
 /// The result of one part of a kata.
@@ -196,6 +209,7 @@ impl Grade {
     /// The grade with only the fields that `result.json` has. It is for output: it can't be redacted any more.
     pub(crate) fn with_documented_fields(mut self) -> Grade {
         self.doubts.clear();
+        self.holds.clear();
         let checks = self.parts.iter_mut().flat_map(|part| &mut part.checks);
         for remark in checks.flat_map(|check| &mut check.failure).flat_map(|failure| &mut failure.remarks) {
             remark.keep_documented_fields();

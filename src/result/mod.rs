@@ -9,4 +9,4 @@ pub use failure::{Bar, Chart, Dialogues, Failure, Place, Remark};
 pub use grade::{CheckGrade, CheckStatus, Deduction, Grade, Mistake, PartGrade, PartStatus, Standing};
 
 pub(crate) use failure::RemarkKind;
-pub(crate) use grade::{GRADER_VERSION, first_to_show};
+pub(crate) use grade::{GRADER_VERSION, Hold, first_to_show};

@@ -4,6 +4,7 @@ use super::connection::{Connection, Frame, Received};
 use super::observation::{Ask, Console, Observation, Reply, Stop};
 use super::platform::source_name;
 use super::probe_binary::{Permissions, ProbeBinary};
+use super::scratch;
 use crate::error::{Error, Result};
 use crate::wire::{AsksAhead, Event, Halt, MOST_SEEDS_AHEAD, Request, Summary, Trial, Value};
 use std::sync::mpsc::Sender;
@@ -127,6 +128,7 @@ impl Probe {
         };
         let mut observer = Observer {
             program: &self.program,
+            has_output_limit: !self.permissions.runs_tests,
             connection: &mut connection,
             allowance: &mut self.allowance,
             console,
@@ -138,6 +140,9 @@ impl Probe {
             has_finished: false,
         };
         let observation = observer.run()?;
+        if observation.stop.is_some() && self.permissions.files.is_some() {
+            scratch::require_room()?;
+        }
         // With threads, the system's own limit leaves room for stacks, and a poll misses memory that is soon freed.
         if self.permissions.threads && observer.has_held_too_much_memory() {
             return Ok(Observation::stopped(Stop::Memory));
@@ -174,6 +179,7 @@ impl Probe {
 /// Follows one trial. A step that returns a [`Stop`] ends it.
 struct Observer<'a> {
     program: &'a ProbeBinary,
+    has_output_limit: bool,
     connection: &'a mut Connection,
     allowance: &'a mut usize,
     console: &'a mut Console,
@@ -228,7 +234,8 @@ impl Observer<'_> {
 
     fn print(&mut self, bytes: &[u8]) -> Option<Stop> {
         self.printed_bytes += bytes.len();
-        if self.printed_bytes > self.program.limits.output_kilobytes as usize * 1024 {
+        if self.has_output_limit && self.printed_bytes > self.program.limits.output_kilobytes as usize * 1024
+        {
             return Some(Stop::Flood);
         }
         self.console.print(bytes);

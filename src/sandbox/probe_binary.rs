@@ -9,6 +9,7 @@ use crate::course::Limits;
 use crate::error::{AtPath, Error, Result};
 use crate::files::Files;
 use crate::wire::THREADS_VARIABLE;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
@@ -16,6 +17,8 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 const LONGEST_BLOCK: Duration = Duration::from_millis(1500);
+/// The 2 MiB that `cargo test` gives to each test, and room for the runtime.
+const TEST_STACK_BYTES: u64 = (2 << 20) + (64 << 10);
 
 /// A probe's executable, with all that is needed to start it.
 #[derive(Clone)]
@@ -67,6 +70,7 @@ impl ProbeBinary {
             command.env("KATA_VARIANT", variant.number.to_string());
             command.env("KATA_MOST_STEPS", variant.most_steps.to_string());
         }
+        command.envs(&permissions.variables);
         let budget = self.budget(permissions);
         let scratch = permissions.files.as_ref().map(|files| Scratch::new(files, self.user));
         let scratch = scratch.transpose().writing(&std::env::temp_dir())?;
@@ -79,6 +83,7 @@ impl ProbeBinary {
             writable: scratch.as_ref().map(|scratch| scratch.root().to_owned()),
             threads: permissions.threads,
             memory_bytes: budget.memory_bytes,
+            stack_bytes: if permissions.runs_tests { TEST_STACK_BYTES } else { platform::MAIN_STACK_BYTES },
             cpu_seconds: budget.total.as_secs() + 10,
             user: self.user,
         };
@@ -113,6 +118,10 @@ fn cannot_start(why: std::io::Error) -> Error {
 pub(crate) struct Permissions {
     /// Whether it may start threads.
     pub threads: bool,
+    /// Whether it runs `#[test]` functions. They have a smaller stack, and may print as much as they like.
+    pub runs_tests: bool,
+    /// The variables that cargo sets.
+    pub variables: BTreeMap<String, String>,
     /// The files of a fresh folder that each process runs in, and may read and write.
     pub files: Option<Arc<Files>>,
     /// The library that it needs to move those files between folders, on some kernels.
@@ -123,6 +132,10 @@ pub(crate) struct Permissions {
 }
 
 impl Permissions {
+    pub fn for_test_without_threads(&self) -> Permissions {
+        Permissions { threads: false, runs_tests: true, ..self.clone() }
+    }
+
     pub fn for_hidden_checks(&self) -> Permissions {
         Permissions { files: self.files_of_hidden_checks.clone(), ..self.clone() }
     }

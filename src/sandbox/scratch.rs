@@ -1,9 +1,10 @@
 //! The folders that one process of a package may write in.
 
 use super::platform::{self, User};
+use crate::error::{AtPath, Result};
 use crate::files::Files;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
@@ -13,6 +14,13 @@ use walkdir::WalkDir;
 const SMALLEST_ENTRY_BYTES: u64 = 16 << 10;
 /// Folders that are nested deeper could not be measured, so they count as past every limit.
 const DEEPEST: usize = 100;
+
+/// Fails if the temp folder is full, since right code can't write its files then. Call it before they are removed.
+pub(super) fn require_room() -> Result<()> {
+    let written =
+        tempfile::tempfile().and_then(|mut file| file.write_all(&[0; SMALLEST_ENTRY_BYTES as usize]));
+    written.writing(&std::env::temp_dir())
+}
 
 /// A working folder and a temp folder, side by side. Both are removed when this is dropped.
 pub struct Scratch {

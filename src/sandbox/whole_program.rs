@@ -92,6 +92,7 @@ fn follow(watched: Watched, pipe: PipeReader, given: &ProgramInput, most_bytes: 
         return Ok(Ended { stop: Stop::Flood, output, files });
     }
     let mut stop = observation::wait_for(&watched)?;
+    super::scratch::require_room()?;
     if stop == Stop::Endless && output.len() >= LOOKS_LIKE_A_FLOOD {
         stop = Stop::Flood;
     }

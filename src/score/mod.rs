@@ -8,8 +8,9 @@ mod part;
 pub(crate) use distance::{Bugs, Distance, NearMisses};
 pub(crate) use evidence::{Evidence, PartEvidence, Symptoms};
 
+use crate::build::Built;
 use crate::judge::Judge;
-use crate::result::{GRADER_VERSION, Grade, PartGrade};
+use crate::result::{GRADER_VERSION, Grade, Hold, PartGrade};
 use crate::text::{counted, rounded};
 
 const SEARCH_CUT_SHORT: &str = "The grader could not try every small change to this code, because the compiler \
@@ -48,7 +49,19 @@ pub(crate) fn grade(judge: &Judge, evidence: &Evidence, near_misses: &NearMisses
         deductions,
         notes,
         doubts,
+        holds: holds(built, evidence),
     }
+}
+
+fn holds(built: &Built, evidence: &Evidence) -> Vec<Hold> {
+    let mut holds = Vec::new();
+    if evidence.judged().flat_map(|judged| judged.findings()).any(|(_, finding)| finding.is_race) {
+        holds.push(Hold::Race);
+    }
+    if [built].into_iter().chain(built.second.as_deref()).any(|it| it.draft.met_compiler_limit) {
+        holds.push(Hold::CompilerLimit);
+    }
+    holds
 }
 
 /// For a student's copy of a kata that has hidden checks.

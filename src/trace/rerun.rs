@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::judge::recording::Planned;
 use crate::judge::runner::{Callee, CaseRunner};
 use crate::judge::{Finding, Judge, Judged, program};
-use crate::sandbox::{Console, Probe, ProbeBinary, Stop};
+use crate::sandbox::{Console, Permissions, Probe, ProbeBinary, Stop};
 use crate::wire::{Halt, Value};
 use std::sync::mpsc::channel;
 
@@ -127,7 +127,8 @@ impl<'a> Rerun<'a> {
                 runner.play_one(Callee::of(calls), &planned)?.stop
             }
             FailedCase::Test { number } => {
-                let mut probe = Probe::new(program, self.judge.seed, permissions.clone());
+                let with_threads = Permissions { threads: true, ..permissions.clone() };
+                let mut probe = Probe::new(program, self.judge.seed, with_threads);
                 probe.send_error_output_to(sender);
                 probe.call(number, vec![Value::UNIT], self.judge.seed, &mut Console::default())?.err()
             }

@@ -86,9 +86,9 @@ fn threads_open_no_way_to_processes_or_the_network() {
 }
 
 #[test]
-fn threads_need_the_setting() {
+fn a_test_may_start_a_thread_without_the_setting() {
     let small = package("", &[("spawns", "thread::spawn(|| ()).join().unwrap();")]);
-    assert_loses(&graded(&mut small.check()), "spawns", "threads = true");
+    assert_full(&graded(&mut small.check()));
 }
 
 #[test]

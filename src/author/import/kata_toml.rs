@@ -120,7 +120,6 @@ impl Settings {
         for (key, value, usual_value) in [
             ("part_seconds", own.part_seconds, usual.part_seconds),
             ("memory_megabytes", own.memory_megabytes, usual.memory_megabytes),
-            ("output_kilobytes", own.output_kilobytes, usual.output_kilobytes),
         ] {
             if value != usual_value {
                 table += &format!("{key} = {value}\n");

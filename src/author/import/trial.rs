@@ -116,16 +116,10 @@ const MARGIN: u32 = 4;
 /// The values that each limit may get.
 const MILLISECONDS: [u32; 4] = [2000, 10_000, 30_000, 120_000];
 const MEMORY_MEGABYTES: [u32; 3] = [256, 1024, 4096];
-const OUTPUT_KILOBYTES: [u32; 3] = [256, 4096, 65_536];
 
 /// The limits of an exercise whose reference needs little, or that has none.
 pub(super) fn lowest_limits() -> Limits {
-    Limits {
-        call_milliseconds: MILLISECONDS[0],
-        memory_megabytes: MEMORY_MEGABYTES[0],
-        output_kilobytes: OUTPUT_KILOBYTES[0],
-        ..Limits::default()
-    }
+    Limits { call_milliseconds: MILLISECONDS[0], memory_megabytes: MEMORY_MEGABYTES[0], ..Limits::default() }
 }
 
 /// Raises the limits as far as the reference needs. Returns the checks that it fails under any limits.
@@ -156,10 +150,9 @@ fn raised(limits: Limits, failures: &Failures) -> Option<Limits> {
     if let Some(memory_megabytes) = next(Stop::Memory, limits.memory_megabytes, &MEMORY_MEGABYTES) {
         return Some(Limits { memory_megabytes, ..limits });
     }
-    if let Some(output_kilobytes) = next(Stop::Flood, limits.output_kilobytes, &OUTPUT_KILOBYTES) {
-        return Some(Limits { output_kilobytes, ..limits });
-    }
-    let call_milliseconds = next(Stop::Endless, limits.call_milliseconds, &MILLISECONDS)?;
+    // A test that meets the time limit while it prints counts as a flood.
+    let more_time = |stop| next(stop, limits.call_milliseconds, &MILLISECONDS);
+    let call_milliseconds = more_time(Stop::Endless).or(more_time(Stop::Flood))?;
     let part_seconds = limits.part_seconds.max(call_milliseconds / 1000);
     Some(Limits { call_milliseconds, part_seconds, ..limits })
 }
@@ -169,7 +162,6 @@ fn with_margin(trial: &Trial, settings: &Settings, limits: Limits) -> Result<Fai
     let share = Limits {
         call_milliseconds: limits.call_milliseconds / MARGIN,
         memory_megabytes: limits.memory_megabytes / MARGIN,
-        output_kilobytes: limits.output_kilobytes / MARGIN,
         ..limits
     };
     trial.failures(&Settings { limits: share, ..settings.clone() }, Code::Reference)

@@ -63,6 +63,7 @@ fn concerns_of(result: Option<&HandinResult>, student: &str, marks: &Marks) -> V
         .extend(parts_with(Standing::DoesNotCompile, graded, student, marks).map(Concern::DoesNotCompile));
     concerns
         .extend(parts_with(Standing::WorksButBreaksRule, graded, student, marks).map(Concern::BreaksRule));
+    concerns.extend(graded.grade.holds.iter().map(|hold| Concern::Doubt(Doubt::UnsureScore(*hold))));
     if !graded.passed_over.is_empty() {
         concerns.push(Concern::Doubt(Doubt::OtherCopies(graded.passed_over.clone())));
     }

@@ -3,6 +3,7 @@
 //! A [`Doubt`] is a guess of the grader's. It holds the row until a person enters `ok` under `recheck`.
 
 use crate::read::PassedOver;
+use crate::result::Hold;
 use crate::text::joined;
 
 /// A reason for staff to look at a student's row. Its text is only ever shown.
@@ -33,6 +34,7 @@ pub enum Heading {
     NoGrade,
     SeveralCopies,
     Namesake,
+    UnsureScore,
     DoesNotCompile,
     BreaksRule,
     ChangedSinceMarked,
@@ -54,6 +56,7 @@ impl Heading {
             Heading::NoGrade => "nothing to grade",
             Heading::SeveralCopies => "more than one copy of the work",
             Heading::Namesake => "not clear whose work it is",
+            Heading::UnsureScore => "the score may be wrong",
             Heading::DoesNotCompile => "does not compile",
             Heading::BreaksRule => "works, but breaks a rule",
             Heading::ChangedSinceMarked => "changed since it was marked",
@@ -114,6 +117,7 @@ impl Concern {
 pub enum Doubt {
     OtherCopies(Vec<PassedOver>),
     OtherAttempts { files: Vec<String>, graded: String },
+    UnsureScore(Hold),
     SharedId,
     NotInGradescopesIndex,
     OtherNameInWorksheet(String),
@@ -143,6 +147,12 @@ impl Doubt {
             Doubt::OtherCopies(copies) => (Heading::SeveralCopies, joined(copies, ", ")),
             Doubt::OtherAttempts { files, graded } => {
                 (Heading::SeveralCopies, format!("{} (graded: the attempt of {graded})", files.join(", ")))
+            }
+            Doubt::UnsureScore(Hold::Race) => {
+                (Heading::UnsureScore, "a test passes in some runs only".to_owned())
+            }
+            Doubt::UnsureScore(Hold::CompilerLimit) => {
+                (Heading::UnsureScore, "the code met the grader's limits for the compiler".to_owned())
             }
             Doubt::SharedId => namesake("two submissions with one id"),
             Doubt::NotInGradescopesIndex => namesake("Gradescope's index has no student for it"),
@@ -185,6 +195,8 @@ impl Doubt {
             Doubt::OtherAttempts { files, graded } => {
                 format!("2 {} (graded: the attempt of {graded})", files.join(", "))
             }
+            Doubt::UnsureScore(Hold::Race) => "race".to_owned(),
+            Doubt::UnsureScore(Hold::CompilerLimit) => "compiler-limit".to_owned(),
             Doubt::SharedId => "3 two submissions with one id".to_owned(),
             Doubt::NotInGradescopesIndex => "3 Gradescope's index has no student for it".to_owned(),
             Doubt::OtherNameInWorksheet(name) => format!("3 the worksheet has {name} under this id"),

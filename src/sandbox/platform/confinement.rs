@@ -22,6 +22,8 @@ pub struct Confinement {
     /// Whether a program may start threads. The compiler always may.
     pub threads: bool,
     pub memory_bytes: u64,
+    /// The stack of its first thread.
+    pub stack_bytes: u64,
     /// A backstop, for when the grader's own watch is gone.
     pub cpu_seconds: u64,
     pub user: Option<User>,
@@ -48,11 +50,14 @@ impl Confinement {
             writable: None,
             threads: false,
             memory_bytes: 1 << 30,
+            stack_bytes: MAIN_STACK_BYTES,
             cpu_seconds: 10,
             user: None,
         }
     }
 }
 
+/// What Linux usually gives to a program's `main`.
+pub const MAIN_STACK_BYTES: u64 = 8 << 20;
 /// The most threads that a program may have at one time.
 pub const MOST_THREADS: u64 = 2000;

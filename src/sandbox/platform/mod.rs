@@ -15,7 +15,7 @@ mod users;
 #[cfg(target_os = "linux")]
 mod vfork;
 
-pub use confinement::{Confinement, MOST_THREADS, Role};
+pub use confinement::{Confinement, MAIN_STACK_BYTES, MOST_THREADS, Role};
 pub use process::{
     Child, Death, Pipes, death, exit_code, gaps, has_low_file_size_limit, kill, output, preload,
     refuses_renames_between_folders, spawn, wrote_too_large_a_file,
