@@ -9,14 +9,15 @@ use crate::read::Submission;
 use crate::result::Grade;
 use crate::text::digest;
 
-/// A digest of all that grading looks at: the code, its files' names, and which write-ups are there.
+/// A digest of all that grading looks at: the code, its files' names, what it includes, and which write-ups are there.
 pub(super) fn work_key(submission: &Submission) -> String {
     let mut pieces = Vec::new();
     for (file, text) in &submission.sources {
         pieces.extend([file, submission.name_of(file), text]);
     }
     pieces.extend(submission.documents.keys().map(String::as_str));
-    digest(pieces)
+    let included = submission.included.iter().flat_map(|(file, bytes)| [file.as_bytes(), bytes]);
+    digest(pieces.into_iter().map(str::as_bytes).chain(included))
 }
 
 /// The latest grade, and the key of the work that it is for.

@@ -60,7 +60,7 @@ impl Pack {
 }
 
 fn files_to_hand_in(submission: Submission, kata: &Kata) -> Result<Files> {
-    let mut files = Files::new();
+    let mut files = submission.included;
     // It is not graded, but it says which kata the zip is for.
     if let Some(manifest) = kata.text("skeleton", CARGO_TOML) {
         files.insert(CARGO_TOML.to_owned(), manifest.into());

@@ -6,6 +6,7 @@ mod archive;
 mod candidates;
 mod documents;
 mod encoding;
+mod included;
 mod package;
 mod package_tree;
 mod refusal;

@@ -19,6 +19,8 @@ const LONGEST_SHOWN_LINE: usize = 300;
 #[derive(Clone, Default)]
 pub struct Submission {
     pub(crate) sources: Sources,
+    /// The student's own files that the code includes, by their paths in the package.
+    pub(crate) included: crate::files::Files,
     /// The student's path for each of the kata's files that is there, documents included.
     pub(crate) names: BTreeMap<String, String>,
     pub(crate) documents: BTreeMap<String, Document>,
@@ -114,6 +116,10 @@ pub(crate) fn submission_in(upload: &Upload, kata: &Kata) -> ReadResult<Submissi
     let mut hashed = Vec::new();
     for (file, text) in &submission.sources {
         hashed.extend([file.clone(), text.clone()]);
+    }
+    submission.included = super::included::files(&submission, &entries, kata)?;
+    for (file, bytes) in &submission.included {
+        hashed.extend([file.clone(), digest([bytes])]);
     }
     for file in kata.documents() {
         if let Some(digest) = documents::add(&mut submission, &entries, kata, file)? {

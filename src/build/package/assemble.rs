@@ -68,9 +68,7 @@ impl PackageBuild<'_> {
     pub fn compile_again(&self, files: &Sources, executables: &[PathBuf], folder: &Path) -> Result<Outcome> {
         let Inputs { builder, kata, .. } = self.inputs;
         let code = KataCode::of(kata, self.package, Checks::Public);
-        for (name, bytes) in &code.fixtures {
-            crate::compiler::write_input(folder, name, bytes)?;
-        }
+        self.write_data(&code, folder)?;
         let mut targets = self.targets(&code);
         targets.retain(|target| {
             target.goal == Goal::Library || executables.iter().any(|it| it.ends_with(&target.output))
@@ -139,15 +137,24 @@ impl PackageBuild<'_> {
                 std::fs::remove_dir_all(entry.path()).writing(folder.path())?;
             }
         }
-        for (name, bytes) in &code.fixtures {
-            crate::compiler::write_input(folder.path(), name, bytes)?;
-        }
+        self.write_data(code, folder.path())?;
         Ok(folder)
+    }
+
+    /// Writes the kata's fixtures, and the files that the student's code includes.
+    fn write_data(&self, code: &KataCode, folder: &Path) -> Result<()> {
+        for (name, bytes) in code.fixtures.iter().chain(&self.inputs.submission.included) {
+            if !Path::new(name).starts_with(BuildDir::INCREMENTAL) {
+                crate::compiler::write_input(folder, name, bytes)?;
+            }
+        }
+        Ok(())
     }
 
     fn targets(&self, code: &KataCode) -> Vec<Target> {
         let mut targets = Vec::new();
-        if self.needs_program() {
+        let has_program = self.inputs.kata.is_student_file(PROGRAM);
+        if self.needs_program() || (has_program && code.differs_in_tests) {
             targets.push(Target::program());
         }
         if !self.inputs.kata.functions.is_empty() {
@@ -155,7 +162,7 @@ impl PackageBuild<'_> {
         }
         targets.extend(code.crates.iter().map(Target::tests));
         let has_only_own_tests = matches!(&targets[..], [only] if only.root == LIBRARY);
-        if !has_only_own_tests {
+        if !has_only_own_tests || code.differs_in_tests {
             targets.insert(0, Target::library(self.package));
         }
         targets

@@ -8,6 +8,7 @@ use crate::course::package::{
 use crate::files::Files;
 use crate::read::Submission;
 use crate::syntax::{self, Module, Sources, span};
+use ra_ap_syntax::{SyntaxKind, SyntaxNode};
 use std::collections::BTreeMap;
 
 /// The root of the crate that holds the doc tests.
@@ -31,6 +32,22 @@ pub(super) struct InsideTests {
     /// The skeleton's text, with spaces in place of all but these tests.
     pub text: String,
     pub skeleton_file: String,
+    pub position: Position,
+}
+
+/// Where test code goes in the student's module.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Position {
+    /// For macros, which only the modules that are declared after them can use.
+    Start,
+    End,
+}
+
+impl Position {
+    fn of(item: &SyntaxNode) -> Position {
+        let has_macros = syntax::attributes(item).any(|(_, text)| text == "#[macro_use]");
+        if has_macros || item.kind() == SyntaxKind::MACRO_RULES { Position::Start } else { Position::End }
+    }
 }
 
 #[derive(Default)]
@@ -46,6 +63,8 @@ pub(super) struct KataCode {
     pub fixtures: Files,
     /// A sentence for each test that can't be run.
     pub left_out: Vec<String>,
+    /// The student's code may be another one with `--test`, so it must be built without that too.
+    pub differs_in_tests: bool,
 }
 
 impl KataCode {
@@ -102,7 +121,9 @@ impl KataCode {
         for module in syntax::modules(skeleton, &test_crate.root) {
             let text = &skeleton[&module.file];
             if !module.is_test {
-                self.inside.extend(inside_tests(&test_crate.root, &module, text));
+                for position in [Position::Start, Position::End] {
+                    self.inside.extend(inside_tests(&test_crate.root, &module, text, position));
+                }
             } else if !module.is_inline() {
                 self.add_made_file(module.file.clone(), text.clone(), &module.file);
             }
@@ -133,10 +154,11 @@ impl KataCode {
     }
 }
 
-fn inside_tests(root: &str, module: &Module, whole: &str) -> Option<InsideTests> {
+fn inside_tests(root: &str, module: &Module, whole: &str, position: Position) -> Option<InsideTests> {
     let mut text = whole.to_owned();
     let mut done = 0;
-    for item in module.items.children().filter(syntax::is_test_code) {
+    for item in module.items.children().filter(|it| syntax::is_test_code(it) && Position::of(it) == position)
+    {
         let range = span(item.text_range());
         syntax::blank(&mut text, done..range.start);
         done = range.end;
@@ -150,5 +172,6 @@ fn inside_tests(root: &str, module: &Module, whole: &str) -> Option<InsideTests>
         module: module.path.clone(),
         text,
         skeleton_file: module.file.clone(),
+        position,
     })
 }

@@ -8,6 +8,7 @@ mod doc_tests;
 mod kata_code;
 mod student_code;
 pub(crate) mod targets;
+mod test_helpers;
 
 pub(super) use assemble::build;
 pub(crate) use assemble::{Listing, PackageBuild, list_tests};

@@ -1,11 +1,12 @@
 //! The files that the compiler is given for a package: the draft, with the kata's tests in place of the student's own,
 //! and the few lines that let tests and drivers run. What could change the meaning of those tests is taken out.
 
-use super::kata_code::KataCode;
+use super::kata_code::{KataCode, Position};
+use super::test_helpers;
 use crate::build::files::probe_source;
 use crate::compiler::generated::Generated;
 use crate::course::Kata;
-use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, TestCrate};
+use crate::course::package::{DRIVERS, PROGRAM, TestCrate};
 use crate::read::Submission;
 use crate::repair::draft::Draft;
 use crate::repair::unit::Unit;
@@ -34,17 +35,15 @@ pub(super) struct Inclusion {
     pub root: String,
     pub module: Vec<String>,
     pub file: String,
+    pub position: Position,
 }
 
 /// Takes the student's tests out of the draft, and makes a file for the kata's tests of each module.
 pub(super) fn replace_tests(draft: &mut Draft, code: &mut KataCode) -> Vec<Inclusion> {
-    for root in [LIBRARY, PROGRAM] {
-        for module in syntax::modules(&draft.working.clone(), root) {
-            for item in module.items.children().filter(syntax::is_test_code) {
-                blank(draft, &module.file, &item);
-            }
-        }
+    for item in test_helpers::to_leave_out(&draft.working, &code.inside) {
+        blank(draft, &item.file, &item.node);
     }
+    code.differs_in_tests = draft.working.values().any(|text| syntax::has_word(text, &["test"]));
     draft.rejected.retain(|rejected| !rejected.unit.is_test);
     let mut inclusions = Vec::new();
     for tests in std::mem::take(&mut code.inside) {
@@ -59,7 +58,7 @@ pub(super) fn replace_tests(draft: &mut Draft, code: &mut KataCode) -> Vec<Inclu
         // In the module's own folder, so that a `mod` line in it finds its file.
         let file = format!("{}__kata_tests_{}.rs", module.folder, inclusions.len());
         code.add_made_file(file.clone(), tests.text, &tests.skeleton_file);
-        inclusions.push(Inclusion { root: tests.root, module: tests.module, file });
+        inclusions.push(Inclusion { root: tests.root, module: tests.module, file, position: tests.position });
     }
     inclusions
 }
@@ -144,6 +143,8 @@ const TEST_ENTRY: &str =
 /// The program still links without a `main`. A `main` that a macro or a `use` brings in wins over this one.
 const SPARE_MAIN: &str = "#[cfg(not(test))] use __kata_main::*; \
     mod __kata_main { pub fn main() { ::core::panic!(\"the program has no `main` that compiles\") } }";
+/// Links the runtime into the program, which then gets its seeded random bytes.
+const SEEDED: &str = "#[used] static __KATA_RUNTIME: fn(i32) -> ! = ::__kata::probe::exit;";
 
 pub(super) fn generate(
     kata: &Kata,
@@ -166,6 +167,7 @@ pub(super) fn generate(
     if syntax::function(&syntax::parse(program), "main").is_none() {
         code.append(PROGRAM, SPARE_MAIN.to_owned(), None);
     }
+    code.append(PROGRAM, SEEDED.to_owned(), None);
     if !kata.functions.is_empty() {
         probe_source::add_drivers(&mut code, kata, draft.working.get(DRIVERS).map_or("", String::as_str));
     }
@@ -189,7 +191,10 @@ fn include(code: &mut Generated, draft: &Draft, inclusion: &Inclusion) {
     let Some(module) = find_module(&draft.working, &inclusion.root, &inclusion.module) else { return };
     let Some(path) = inclusion.file.strip_prefix(syntax::folder_of(&module.file)) else { return };
     let line = format!("#[cfg(test)] ::core::include!({path:?});");
-    if module.is_inline() {
+    let first_item = module.items.children().find(|item| item.kind() != SyntaxKind::ATTR);
+    if let Some(first) = first_item.filter(|_| inclusion.position == Position::Start) {
+        code.insert(&module.file, span(first.text_range()).start, &line);
+    } else if module.is_inline() {
         code.insert(&module.file, span(module.items.text_range()).end - 1, &line);
     } else {
         code.append(&module.file, line, None);

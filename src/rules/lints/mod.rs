@@ -95,8 +95,10 @@ impl<'a> LintRun<'a> {
             files.insert(file.clone(), prepared.text);
             emptied.insert(file, prepared.changed);
         }
-        for (name, bytes) in package::fixtures(kata.split.public_files.clone()) {
-            compiler::write_input(self.folder.path(), &name, &bytes)?;
+        for (name, bytes) in
+            package::fixtures(kata.split.public_files.clone()).iter().chain(&submission.included)
+        {
+            compiler::write_input(self.folder.path(), name, bytes)?;
         }
 
         let draft = &Draft::of(submission.sources.clone());

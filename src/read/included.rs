@@ -1,0 +1,86 @@
+//! Takes the files that a student's code in a package reads with `include_str!` or `include_bytes!`.
+
+use super::refusal::ReadResult;
+use super::submission::Submission;
+use super::upload::Entry;
+use crate::course::Kata;
+use crate::files::Files;
+use crate::syntax::{self, folder_of};
+use ra_ap_syntax::{AstToken, SyntaxToken, ast};
+use std::path::Path;
+
+const MOST_BYTES: u64 = 16 << 20;
+
+/// The included files, by their paths in the package. Where the kata has a file, that one counts.
+pub(super) fn files(submission: &Submission, entries: &[Entry], kata: &Kata) -> ReadResult<Files> {
+    let mut files = Files::new();
+    let mut allowance = MOST_BYTES;
+    for (file, text) in submission.sources.iter().filter(|(file, _)| kata.is_in_code_folder(file)) {
+        for path in included_paths(file, text) {
+            let Some(name) = resolved(file, &path) else { continue };
+            let uploaded = resolved(submission.name_of(file), &path);
+            let Some(entry) = entries.iter().find(|entry| Some(&entry.path) == uploaded.as_ref()) else {
+                continue;
+            };
+            let of_kata = kata.folder("skeleton").map(|(own, _)| own);
+            let mut taken = of_kata.chain(files.keys().chain(submission.sources.keys()).map(String::as_str));
+            let is_taken =
+                taken.any(|own| Path::new(own).starts_with(&name) || Path::new(&name).starts_with(own));
+            drop(taken);
+            if !is_taken && !name.ends_with(".rs") {
+                let bytes = entry.bytes(allowance)?;
+                allowance -= bytes.len() as u64;
+                files.insert(name, bytes);
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// Each path leads from the file's own folder. Macros are found by their words, so those inside others count too.
+fn included_paths(file: &str, text: &str) -> Vec<String> {
+    if !text.contains("include_") {
+        return Vec::new();
+    }
+    let tokens: Vec<SyntaxToken> = syntax::tokens(&syntax::parse(text)).collect();
+    let mut paths = Vec::new();
+    for (index, pair) in tokens.windows(2).enumerate() {
+        if matches!(pair[0].text(), "include_str" | "include_bytes") && pair[1].text() == "!" {
+            let path = strings_in_brackets(&tokens[index + 2..]);
+            paths.push(match path.strip_prefix("CARGO_MANIFEST_DIR") {
+                Some(from_top) => "../".repeat(file.matches('/').count()) + from_top,
+                None => path,
+            });
+        }
+    }
+    paths
+}
+
+/// The strings up to the end of the first pair of brackets, joined as `concat!` joins them.
+fn strings_in_brackets(tokens: &[SyntaxToken]) -> String {
+    let mut joined = String::new();
+    let mut depth = 0;
+    for token in tokens {
+        if let Some(string) = ast::String::cast(token.clone()) {
+            joined += &string.value().unwrap_or_default();
+        }
+        depth += syntax::bracket_step(token.kind());
+        if depth <= 0 {
+            break;
+        }
+    }
+    joined
+}
+
+/// Where a path leads from a file's folder. `None` if it leads above the top, or has a name that some system refuses.
+fn resolved(file: &str, path: &str) -> Option<String> {
+    let mut names = Vec::new();
+    for name in folder_of(file).split('/').chain(path.split('/')) {
+        match name {
+            "" | "." => {}
+            ".." => drop(names.pop()?),
+            _ => names.push(name.to_owned()),
+        }
+    }
+    (!path.starts_with('/') && !path.contains(['\\', ':'])).then(|| names.join("/"))
+}
