@@ -230,3 +230,14 @@ fn a_package_without_lints_gets_tips_on_the_students_own_code() {
         "{tips}"
     );
 }
+
+#[test]
+fn a_setting_of_clippys_in_the_code_hides_no_warning() {
+    let course = Sums::with(CLIPPY);
+    let clumsy = solved(
+        "let is_small = match all.len() { 0 | 1 => true, _ => false };\nall.iter().sum::<u32>() + u32::from(is_small)",
+    );
+    for attribute in ["#[clippy::msrv = \"1.40.0\"]", "#[cfg_attr(all(), clippy::msrv = \"1.40.0\")]"] {
+        assert_loses(&course.grade(&with_attribute(attribute, &clumsy)), "clippy", "matches!");
+    }
+}

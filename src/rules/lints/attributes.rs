@@ -9,6 +9,8 @@ use std::ops::Range;
 
 /// The attributes that set a lint's level. A student who asks for more warnings does not pay for them.
 const LEVELS: [&str; 5] = ["allow", "expect", "warn", "deny", "forbid"];
+/// An attribute that does nothing, and is no longer than the word `clippy`.
+const NO_EFFECT: &str = "warn()";
 
 /// A file as clippy gets it.
 pub(super) struct ForClippy {
@@ -43,6 +45,10 @@ pub(super) fn for_clippy(text: &str, added: &[&[Word]]) -> ForClippy {
                 syntax::blank(&mut file.text, attribute[index + 1].range.end..closing.range.start);
             }
         }
+        for hiding in settings_that_hide(attribute) {
+            syntax::blank(&mut file.text, hiding.clone());
+            file.text.replace_range(hiding.start..hiding.start + NO_EFFECT.len(), NO_EFFECT);
+        }
         for (index, word) in attribute.iter().enumerate() {
             // `#[cfg(not(clippy))]` would hide an item. Under another name, the condition is as the compiler sees it.
             let is_left = file.text.get(word.range.clone()) == Some("clippy");
@@ -55,6 +61,23 @@ pub(super) fn for_clippy(text: &str, added: &[&[Word]]) -> ForClippy {
         }
     }
     file
+}
+
+/// Where the attribute has `automatically_derived`, or one of clippy's own settings, such as `clippy::msrv = "1.40"`.
+fn settings_that_hide(attribute: &[Word]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    for (index, word) in attribute.iter().enumerate() {
+        if word.text == "automatically_derived" {
+            found.push(word.range.clone());
+        } else if word.text == "clippy" {
+            let rest =
+                attribute[index..].iter().take_while(|it| !matches!(it.text.as_str(), "," | ")" | "]"));
+            if let Some(last) = rest.clone().last().filter(|_| rest.clone().any(|it| it.text == "=")) {
+                found.push(word.range.start..last.range.end);
+            }
+        }
+    }
+    found
 }
 
 /// The text, with the tool's name spelled so that rustfmt does not know it.
