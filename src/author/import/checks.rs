@@ -14,9 +14,15 @@ use crate::text::{counted, joined};
 const THREAD_WORDS: [&str; 8] =
     ["thread", "mpsc", "Mutex", "RwLock", "Condvar", "rayon", "tokio", "crossbeam"];
 
+const UNSAFE_IS_ON: &str = "Students may use `unsafe`, because the skeleton or the solution has it. Such code can change \
+    the test that calls it, so a `#[test]` that passes is no proof. To forbid it, remove `unsafe = true` from kata.toml.";
+
 pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
     let exercise = trial.exercise;
     let mut settings = first_settings(trial.id, exercise);
+    if settings.allows_unsafe {
+        notes.remarks.push(UNSAFE_IS_ON.to_owned());
+    }
     let listing = trial.list(&settings)?;
     notes.left_out.extend(listing.left_out);
     settings.tests = tests(exercise, listing.tests, None);
