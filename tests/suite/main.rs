@@ -1,6 +1,7 @@
 //! The product's tests, through the real binary. They are one program, so that they link once.
 
 mod architecture;
+mod as_cargo;
 mod authoring;
 mod authors_errors;
 mod browser;

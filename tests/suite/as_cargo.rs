@@ -1,0 +1,168 @@
+//! A package is built and run as `cargo test` builds and runs it.
+
+use crate::support::*;
+use tempfile::TempDir;
+
+const LIB: &str = "src/lib.rs";
+const STUB: &str = "pub fn f(n: u32) -> u32 { todo!() }\n";
+const RIGHT: &str = "pub fn f(n: u32) -> u32 { n * 2 }\n";
+const TEST: &str = "#[test]\nfn two() { assert_eq!(ex::f(2), 4); }\n";
+
+/// The kata `ex`, which is imported from a package.
+struct Imported {
+    folder: TempDir,
+    said: String,
+}
+
+impl Imported {
+    /// `manifest` ends its `Cargo.toml`, and `files` are added to the usual ones or replace them.
+    fn new(manifest: &str, files: &[(&str, &str)]) -> Imported {
+        let folder = TempDir::new().unwrap();
+        let manifest =
+            format!("[package]\nname = 'ex'\nversion = '1.2.3-rc.1'\nedition = '2021'\n{manifest}");
+        for (name, text) in
+            [&[("Cargo.toml", &manifest[..]), (LIB, STUB), ("tests/t.rs", TEST)], files].concat()
+        {
+            write(folder.path().join("ex").join(name), text);
+        }
+        let said = stdout(kata(folder.path()).args(["import", "ex", "--course", "course"]), 0);
+        Imported { folder, said }
+    }
+
+    fn hand_in(&self, student: &str, files: &[(&str, &str)]) {
+        for (name, text) in files {
+            write(self.folder.path().join("class").join(student).join(name), text);
+        }
+    }
+
+    fn run(&self, words: &str) -> assert_cmd::Command {
+        let mut command = kata(self.folder.path());
+        command.args(words.split(' ')).args(["--course", "course", "--kata", "ex"]);
+        command
+    }
+
+    fn has_full_marks(&self, files: &[(&str, &str)]) -> bool {
+        self.hand_in("s1", files);
+        let grade = graded(&mut self.run("check class/s1"));
+        grade.score == grade.max
+    }
+
+    /// The lines of `grades.csv`, without its header.
+    fn rows(&self) -> Vec<String> {
+        self.run("grade class --out out").output().unwrap();
+        read(self.folder.path().join("out/grades.csv")).lines().skip(1).map(str::to_owned).collect()
+    }
+}
+
+#[test]
+fn variables_features_and_the_profile_are_those_of_cargo() {
+    let manifest = "description = 'Words'\nauthors = ['a1', 'a2']\n[features]\ndefault = ['more']\nmore = []\n\
+                    [profile.dev.package.ex]\noverflow-checks = false\n";
+    let test = r#"#[test] fn facts() {
+        assert_eq!([env!("CARGO_PKG_DESCRIPTION"), env!("CARGO_PKG_AUTHORS"), env!("CARGO_PKG_LICENSE")], ["Words", "a1:a2", ""]);
+        assert_eq!([env!("CARGO_PKG_VERSION_PATCH"), env!("CARGO_PKG_VERSION_PRE"), env!("CARGO_PKG_NAME")], ["3", "rc.1", "ex"]);
+        assert!(cfg!(feature = "more") && cfg!(debug_assertions));
+        assert_eq!(std::env::var("CARGO_PKG_VERSION_MINOR").unwrap(), "2");
+        assert_eq!(ex::f(1 << 31), 0);
+    }"#;
+    assert!(Imported::new(manifest, &[("tests/facts.rs", test)]).has_full_marks(&[(LIB, RIGHT)]));
+}
+
+#[test]
+fn a_students_data_file_counts_and_is_not_shared_with_the_same_code() {
+    let ex = Imported::new("", &[]);
+    for path in ["\"../data/n.txt\"", "concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/data/n.txt\")"] {
+        let code = format!("pub fn f(n: u32) -> u32 {{ n * include_str!({path}).parse::<u32>().unwrap() }}");
+        assert!(ex.has_full_marks(&[(LIB, &code), ("data/n.txt", "2")]), "{path}");
+        ex.hand_in("s2", &[(LIB, &code), ("data/n.txt", "3")]);
+    }
+    ex.rows();
+    let score = |id: &str| {
+        let result = read(ex.folder.path().join(format!("out/students/{id}/result.json")));
+        serde_json::from_str::<serde_json::Value>(&result).unwrap()["score"].as_f64().unwrap()
+    };
+    assert!(score("s1") == 1.0 && score("s2") < 1.0);
+}
+
+#[test]
+fn a_helper_for_tests_only_is_kept_but_cannot_replace_real_code() {
+    let inside = format!("{STUB}#[test]\nfn two() {{ assert_eq!(f(2), 4); }}\n");
+    let ex = Imported::new("", &[(LIB, &inside), ("tests/t.rs", "")]);
+    let helpers = "#[cfg(test)] use std::convert::identity;\n#[cfg(test)] fn twice(n: u32) -> u32 { identity(n * 2) }\n";
+    let with_body =
+        |body: &str| format!("{helpers}pub fn f(n: u32) -> u32 {{ #[cfg(test)] twice(n); {body} }}");
+    assert!(ex.has_full_marks(&[(LIB, &with_body("n * 2"))]));
+    assert!(!ex.has_full_marks(&[(LIB, &with_body("twice(n)"))]));
+}
+
+#[test]
+fn a_macro_for_tests_reaches_the_modules_below_it_and_two_tests_may_have_one_path() {
+    let top =
+        "#[cfg(test)]\nmacro_rules! same { ($a:expr, $b:expr) => { assert_eq!($a, $b) } }\npub mod t;\n";
+    let inside = format!("{STUB}#[test]\nfn two() {{ same!(f(0), 0); }}\n");
+    let ex = Imported::new(
+        "",
+        &[(LIB, top), ("src/t.rs", &inside), ("tests/t.rs", &TEST.replace("ex::", "ex::t::"))],
+    );
+    for (body, is_right) in [("n * 2", true), ("n + 2", false), ("n", false)] {
+        assert_eq!(
+            ex.has_full_marks(&[(LIB, top), ("src/t.rs", &RIGHT.replace("n * 2", body))]),
+            is_right,
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_test_may_print_much() {
+    let code = RIGHT.replace("n * 2", "for _ in 0..1000 { println!(\"{:1000}\", n); } n * 2");
+    assert!(Imported::new("", &[]).has_full_marks(&[(LIB, &code)]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_test_has_the_stack_that_cargo_gives_it() {
+    let ex = Imported::new("", &[]);
+    for (kilobytes, fits) in [(1800, true), (2300, false)] {
+        let body = format!("let big = [0u8; {kilobytes} << 10]; std::hint::black_box(&big); n * 2");
+        assert_eq!(ex.has_full_marks(&[(LIB, &RIGHT.replace("n * 2", &body))]), fits, "{kilobytes}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_test_with_threads_that_passes_only_sometimes_holds_the_row() {
+    // Each test has an even chance in each of its runs, so all six agree with themselves once in 2^42 times.
+    let tests: String = (0..6).map(|number| TEST.replace("two", &format!("t{number}"))).collect();
+    let ex = Imported::new("", &[("tests/t.rs", &tests)]);
+    let in_thread =
+        |body: &str| RIGHT.replace("n * 2", &format!("std::thread::spawn(move || {body}).join().unwrap()"));
+    ex.hand_in("s1", &[(LIB, &in_thread("n * 2"))]);
+    ex.hand_in(
+        "s2",
+        &[(LIB, &in_thread("n * 2 + std::time::UNIX_EPOCH.elapsed().unwrap().subsec_micros() % 2"))],
+    );
+    let rows = ex.rows();
+    assert!(rows[0].contains("final"), "{rows:?}");
+    assert!(!rows[1].contains("final") && rows[1].contains("some runs only"), "{rows:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_programs_hash_set_has_one_order() {
+    let code = "fn main() { println!(\"{:?}\", std::collections::HashSet::<u32>::from_iter(0..20)); }";
+    let check = "[[part]]\nid = 'a'\npoints = 1\n[[part.check]]\nid = 'a'\ntitle = 'a'\nkind = 'program'\nrun = [{ output = '' }]\n";
+    let small = crate::whole_programs::Small::new("src/main.rs", code, check);
+    let report = || in_full(&graded(&mut small.check()));
+    let first = report();
+    assert!(first.contains("19"), "{first}");
+    assert_eq!(first, report());
+}
+
+#[test]
+fn import_keeps_hidden_settings_of_the_linters_and_says_that_unsafe_is_on() {
+    let stub = format!("{STUB}pub unsafe fn raw() {{}}\n");
+    let ex = Imported::new("", &[(LIB, &stub), (".rustfmt.toml", "hard_tabs = true\n")]);
+    assert_eq!(read(ex.folder.path().join("course/skeleton/ex/rustfmt.toml")), "hard_tabs = true\n");
+    assert!(ex.said.contains("Students may use `unsafe`"), "{}", ex.said);
+}
