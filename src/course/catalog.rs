@@ -95,9 +95,11 @@ impl Course {
         Ok(())
     }
 
-    /// Adds one file, unless it is hidden or an editor's backup.
+    /// Adds one file, unless it is hidden or an editor's backup. A linter's settings may be hidden.
     fn add(&mut self, path: String, bytes: &[u8]) {
-        if path.split('/').any(|name| name.starts_with('.') || name.ends_with('~')) {
+        let is_hidden =
+            |name: &str| name.starts_with('.') && ![".rustfmt.toml", ".clippy.toml"].contains(&name);
+        if path.split('/').any(|name| is_hidden(name) || name.ends_with('~')) {
             return;
         }
         let bytes = as_written(&path, bytes);

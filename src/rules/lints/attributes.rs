@@ -32,7 +32,34 @@ pub(super) fn added<'a>(file: &str, student: &'a Words, skeleton: &Words) -> Vec
         }
         rest = &rest[length..];
     }
+    if student.has_own_macro() {
+        attributes
+            .extend(in_macro_calls(student.in_file(file)).into_iter().filter(|it| !skeleton.has(file, it)));
+    }
     attributes
+}
+
+/// The words in macro calls that a macro could make such an attribute of, as in `with!(allow(clippy::all), fn ..)`.
+fn in_macro_calls(words: &[Word]) -> Vec<&[Word]> {
+    let mut found = Vec::new();
+    let mut end_of_call = 0;
+    for (index, word) in words.iter().enumerate() {
+        if word.text == "!" && ["(", "[", "{"].iter().any(|opening| is_at(words, index + 1, opening)) {
+            end_of_call = end_of_call.max(closing_bracket(words, index + 1));
+        }
+        let is_setting = [&LEVELS[..], &["clippy", "automatically_derived"]].concat().contains(&&*word.text);
+        if index >= end_of_call || !is_setting || is_at(words, index - 1, ".") || is_at(words, index + 1, "!")
+        {
+            continue;
+        }
+        let is_last = |at: &usize| is_at(words, *at, ",") || is_at(words, *at, ")") || *at == end_of_call;
+        let last = match words[index + 1].text.as_str() {
+            "(" => closing_bracket(words, index + 1),
+            _ => (index + 1..).find(is_last).unwrap_or(end_of_call),
+        };
+        found.push(&words[index..=last]);
+    }
+    found
 }
 
 pub(super) fn for_clippy(text: &str, added: &[&[Word]]) -> ForClippy {
@@ -43,6 +70,8 @@ pub(super) fn for_clippy(text: &str, added: &[&[Word]]) -> ForClippy {
             if LEVELS.contains(&word.text.as_str()) && is_at(attribute, index + 1, "(") {
                 let closing = &attribute[closing_bracket(attribute, index + 1)];
                 syntax::blank(&mut file.text, attribute[index + 1].range.end..closing.range.start);
+            } else if index == 0 && ["allow", "expect"].contains(&word.text.as_str()) {
+                file.text.replace_range(word.range.clone(), &format!("{:1$}", "warn", word.text.len()));
             }
         }
         for hiding in settings_that_hide(attribute) {

@@ -42,6 +42,11 @@ impl Words {
         self.0.get(file).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether the code defines a macro that takes arguments.
+    pub fn has_own_macro(&self) -> bool {
+        self.0.values().flatten().any(|word| word.text == "$")
+    }
+
     /// Whether the file has these words in a row. For a file that is not here, any file may have them.
     pub fn has(&self, file: &str, wanted: &[Word]) -> bool {
         let is_same = |(a, b): (&Word, &Word)| a.text == b.text && a.owner == b.owner;
