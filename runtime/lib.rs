@@ -17,7 +17,10 @@ pub mod probe;
 #[cfg(all(clippy, target_os = "linux"))]
 mod rename;
 pub mod stand_in;
+#[cfg(target_os = "linux")]
+mod started_program;
 pub mod tests;
+mod threads;
 // The compiler would otherwise see `Value::Option`, and write `std::option::Option` in its messages to students.
 #[doc(hidden)]
 pub mod wire;

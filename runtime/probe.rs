@@ -82,6 +82,11 @@ pub fn serve(functions: &'static [Function], own_main: fn()) {
     }
 }
 
+/// A panic on this thread is then that of the call itself.
+pub(crate) fn make_calls_on_this_thread() {
+    SERVING.set(true);
+}
+
 /// Fills the table's place of a function that the program lacks.
 pub fn absent(_: &mut Invocation) {}
 

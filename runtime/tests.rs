@@ -1,7 +1,8 @@
 //! Lists and runs a probe's `#[test]` functions, one on each request.
 
 use crate::probe::{self, Invocation};
-use crate::wire::Halt;
+use crate::threads;
+use crate::wire::{FromValue, Halt};
 use std::sync::OnceLock;
 
 /// The glue's own test, which starts the probe.
@@ -33,7 +34,8 @@ pub fn start(all: Vec<Test>) {
 
 /// Number 0 answers with the list of tests. The tests themselves count from 1.
 ///
-/// A test that passes answers with the argument that the grader sent, which the code under test never sees.
+/// A test that passes answers with the first argument that the grader sent, which the code under test never sees.
+/// The second, if there is one, is the size of the stack of a thread to run the test on.
 pub(crate) fn call(number: usize, call: &mut Invocation) {
     let tests = TESTS.get().map_or(&[][..], Vec::as_slice);
     if number == 0 {
@@ -55,10 +57,27 @@ pub(crate) fn call(number: usize, call: &mut Invocation) {
     }
     let test = &tests[number - 1];
     let secret = call.take_value();
-    if let Err(why) = run(test) {
+    let outcome = match usize::from_value(call.take_value()) {
+        Some(stack_bytes) => run_on_new_thread(test, stack_bytes),
+        None => run(test),
+    };
+    if let Err(why) = outcome {
         probe::fail_at(why, test.file, test.line);
     }
     call.give(&secret);
+}
+
+/// As libtest does, so that no test sees what another has left in a `thread_local!`.
+fn run_on_new_thread(test: &'static Test, stack_bytes: usize) -> Result<(), String> {
+    let thread = std::thread::Builder::new().name(test.path.clone()).stack_size(stack_bytes);
+    let running = thread.spawn(|| {
+        probe::make_calls_on_this_thread();
+        threads::await_one();
+        run(test)
+    });
+    let ended = running.expect("failed to spawn thread").join();
+    threads::stop_waiting();
+    ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn run(test: &Test) -> Result<(), String> {

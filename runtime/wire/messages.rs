@@ -71,13 +71,16 @@ pub enum Event {
     Flushes,
     /// Wants a line of input.
     Reads,
+    /// A test has started a thread. Only its first is reported.
+    StartsThread,
 }
 choice!(Event {
     Returned { answers },
     Finished { summary },
     Asks { function, args, seed, nested },
     Flushes {},
-    Reads {}
+    Reads {},
+    StartsThread {}
 });
 
 #[derive(Clone, Debug)]

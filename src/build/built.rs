@@ -89,6 +89,32 @@ pub(crate) struct BuiltTest {
     pub executable: PathBuf,
     /// Its number in that probe.
     pub number: usize,
+    pub kind: TestKind,
+    /// The package's own program, if the test may start it.
+    pub program: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TestKind {
+    Function,
+    /// An example in the documentation. Under cargo, it is a program of its own.
+    Example,
+    /// An example that is marked `compile_fail`.
+    MustNotCompile {
+        compiles: bool,
+    },
+}
+
+impl BuiltTest {
+    /// What it has under `cargo test`: the stack of a thread, or that of a program's `main`.
+    pub fn stack_bytes(&self) -> usize {
+        if self.kind == TestKind::Function { 2 << 20 } else { 8 << 20 }
+    }
+
+    /// A program that a test has started may still run, and must not meet the next test.
+    pub fn shares_its_process(&self) -> bool {
+        self.kind == TestKind::Function && self.program.is_none()
+    }
 }
 
 impl Built {

@@ -3,7 +3,7 @@
 //! All of the code is taken out, and put back piece by piece until the compiler breaks again.
 
 use crate::compiler::generated::{Generated, Origin};
-use crate::compiler::{Breakdown, Diagnostic, Outcome, STUDENT_CPU, require_built};
+use crate::compiler::{Breakdown, CompileLimits, Diagnostic, Outcome, require_built};
 use crate::error::Result;
 use crate::read::Submission;
 use crate::repair::draft::Draft;
@@ -12,7 +12,6 @@ use crate::result::Remark;
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::SyntaxKind;
 use std::ops::Range;
-use std::time::Duration;
 
 const PIECES_AT_A_TIME: usize = 12;
 /// Each culprit takes seconds to find, so with more than this many all of the code is rejected.
@@ -24,20 +23,25 @@ pub(super) struct Attempt {
     pub outcome: Outcome,
 }
 
-type Build<'a> = &'a dyn Fn(&Draft, Duration) -> Result<Attempt>;
+type Build<'a> = &'a dyn Fn(&Draft, CompileLimits) -> Result<Attempt>;
 
 /// Fails if the machine can't build even an empty submission.
-pub(super) fn require_sound_machine(build: Build) -> Result<()> {
-    require_built(build(&Draft::of(Sources::new()), STUDENT_CPU)?.outcome)
+pub(super) fn require_sound_machine(build: Build, limits: CompileLimits) -> Result<()> {
+    require_built(build(&Draft::of(Sources::new()), limits)?.outcome)
 }
 
-pub(super) fn reject_culprits(draft: &mut Draft, submission: &Submission, build: Build) -> Result<()> {
-    require_sound_machine(build)?;
+pub(super) fn reject_culprits(
+    draft: &mut Draft,
+    submission: &Submission,
+    build: Build,
+    limits: CompileLimits,
+) -> Result<()> {
+    require_sound_machine(build, limits)?;
     let suspects = suspects(draft);
     let mut culprits = 0;
     let mut pending = pieces(0..suspects.len());
     while let Some(piece) = pending.pop() {
-        let Some(cause) = breakdown_without(draft, &suspects[piece.end..], build)? else { continue };
+        let Some(cause) = breakdown_without(draft, &suspects[piece.end..], build, limits)? else { continue };
         if piece.len() > 1 {
             pending.extend(pieces(piece));
             continue;
@@ -87,12 +91,17 @@ fn pieces(range: Range<usize>) -> Vec<Range<usize>> {
 }
 
 /// How the compiler breaks on the draft without these units, if it does.
-fn breakdown_without(draft: &Draft, units: &[Unit], build: Build) -> Result<Option<Breakdown>> {
+fn breakdown_without(
+    draft: &Draft,
+    units: &[Unit],
+    build: Build,
+    limits: CompileLimits,
+) -> Result<Option<Breakdown>> {
     let mut emptied = draft.clone();
     for unit in units {
         emptied.reject(unit.clone(), Remark::default());
     }
-    let Attempt { code, outcome } = build(&emptied, STUDENT_CPU / 2)?;
+    let Attempt { code, outcome } = build(&emptied, CompileLimits { cpu: limits.cpu / 2, ..limits })?;
     let has_no_owner = |error: &Diagnostic| matches!(code.origin(&error.blamed), Origin::Glue(None));
     Ok(match outcome {
         Outcome::Broke { cause, .. } => Some(cause),

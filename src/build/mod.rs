@@ -20,7 +20,7 @@ pub(crate) use student::build;
 pub(crate) use test_list::TestFunction;
 
 pub(crate) use built::Style;
-pub(crate) use built::{BuiltPackage, BuiltTest};
+pub(crate) use built::{BuiltPackage, BuiltTest, TestKind};
 pub(crate) use files::own_methods::calls_to_own_methods;
 pub(crate) use student::Inputs;
 pub(crate) use student::build_variants;

@@ -3,7 +3,7 @@
 use super::files::probe_source::ProbeSource;
 use super::package;
 use crate::compiler::generated::{self, Generated, Origin, Owner};
-use crate::compiler::{self, Builder, Diagnostic, Goal, Job, Outcome};
+use crate::compiler::{self, Builder, CompileLimits, Diagnostic, Goal, Job, Outcome};
 use crate::course::{CHECKS, Kata, Limits};
 use crate::error::{AtPath, Error, Result};
 use crate::sandbox::ProbeBinary;
@@ -56,7 +56,7 @@ impl Builder {
                 goal,
                 folder,
                 user: None,
-                cpu: compiler::TRUSTED_CPU,
+                limits: CompileLimits::TRUSTED,
             })
         })?;
         Ok(self.program(kata, source.functions.clone(), &entry, None))

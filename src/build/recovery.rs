@@ -3,7 +3,7 @@
 use super::isolate::{self, Attempt};
 use super::warnings;
 use crate::compiler::generated::{Generated, Origin, Owner};
-use crate::compiler::{Breakdown, BuildDir, Diagnostic, Location, Outcome, STUDENT_CPU};
+use crate::compiler::{Breakdown, BuildDir, CompileLimits, Diagnostic, Location, Outcome};
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::explain::explainer::Explainer;
@@ -16,7 +16,6 @@ use crate::result::Remark;
 use crate::syntax;
 use ra_ap_syntax::AstNode;
 use std::path::Path;
-use std::time::Duration;
 
 /// Each round repairs or takes out at least one thing. Real work needs a few, so after this many a file goes whole.
 const MOST_ROUNDS_FOR_A_FILE: usize = 30;
@@ -28,19 +27,20 @@ pub(super) struct Recovery<'a> {
     pub kata: &'a Kata,
     pub submission: &'a Submission,
     pub folder: &'a Path,
-    /// Builds a draft in `folder`, within that much CPU time.
-    pub attempt: &'a dyn Fn(&Draft, Duration) -> Result<Attempt>,
+    /// Builds a draft in `folder`, within those limits.
+    pub attempt: &'a dyn Fn(&Draft, CompileLimits) -> Result<Attempt>,
 }
 
 impl Recovery<'_> {
     /// Changes the draft until it builds. Returns the compiler's warnings about the student's functions.
     pub fn run(&self, draft: &mut Draft) -> Result<Vec<Remark>> {
+        let limits = CompileLimits::of(self.kata);
         for round in 0..=MOST_ROUNDS {
             if round == MOST_ROUNDS {
-                isolate::require_sound_machine(self.attempt)?;
+                isolate::require_sound_machine(self.attempt, limits)?;
                 draft.reject_all(self.submission, TOO_MANY_ERRORS);
             }
-            let Attempt { code, outcome } = (self.attempt)(draft, STUDENT_CPU)?;
+            let Attempt { code, outcome } = (self.attempt)(draft, limits)?;
             let is_dealt_with = match outcome {
                 Outcome::Built(found) => {
                     foreign_text::name_causes(draft, self.submission);
@@ -65,7 +65,7 @@ impl Recovery<'_> {
                 }
             };
             if !is_dealt_with {
-                isolate::reject_culprits(draft, self.submission, self.attempt)?;
+                isolate::reject_culprits(draft, self.submission, self.attempt, limits)?;
             }
         }
         Err(Error::Fault(

@@ -8,7 +8,7 @@ use super::recovery::Recovery;
 use super::variants::Variants;
 use super::{package, test_list};
 use crate::compiler::generated::Generated;
-use crate::compiler::{Breakdown, BuildDir, Builder, Goal, Job, Outcome, STUDENT_CPU};
+use crate::compiler::{Breakdown, BuildDir, Builder, CompileLimits, Goal, Job, Outcome};
 use crate::course::Kata;
 use crate::error::{AtPath, Result};
 use crate::read::Submission;
@@ -18,7 +18,6 @@ use crate::sandbox::{Permissions, Probe, platform};
 use crate::syntax::{self, Sources};
 use crate::text::digest;
 use std::path::Path;
-use std::time::Duration;
 
 /// Only code with one of these words can keep a program from starting. For any other, the machine is at fault.
 const MAY_ACT_BEFORE_MAIN: [&str; 5] = ["static", "unsafe", "extern", "global_asm", "include"];
@@ -44,7 +43,7 @@ impl Inputs<'_> {
 
     /// A call of the compiler under the limits for a student's code.
     pub fn job<'a>(&self, files: &'a Sources, root: &'a str, goal: Goal, folder: &'a Path) -> Job<'a> {
-        Job { files, root, goal, folder, user: self.builder.user, cpu: STUDENT_CPU }
+        Job { files, root, goal, folder, user: self.builder.user, limits: CompileLimits::of(self.kata) }
     }
 }
 
@@ -84,10 +83,11 @@ pub(crate) fn build_variants(inputs: Inputs, built: &Built, variants: &Variants)
 fn build_for(goal: Goal, inputs: Inputs, mut draft: Draft, variants: &Variants) -> Result<Built> {
     let Inputs { builder, kata, submission } = inputs;
     let folder = inputs.folder(submission.home.as_deref())?;
-    let attempt = |draft: &Draft, cpu: Duration| -> Result<Attempt> {
+    let attempt = |draft: &Draft, limits: CompileLimits| -> Result<Attempt> {
         let generate = || ProbeSource::of_draft(kata, draft, goal).code;
         let compile = |code: &Generated| {
-            builder.compile(&Job { cpu, ..inputs.job(&code.texts(), &kata.root_file, goal, folder.path()) })
+            builder
+                .compile(&Job { limits, ..inputs.job(&code.texts(), &kata.root_file, goal, folder.path()) })
         };
         let Attempt { code, mut outcome } = variants.attempt(draft, &[&kata.root_file], generate, compile)?;
         if matches!(outcome, Outcome::Built(_)) && may_act_before_main(draft) {

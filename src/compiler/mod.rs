@@ -22,6 +22,4 @@ pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub(crate) use lints::{Clipped, Formatted, Tool};
 pub(crate) use outcome::{Breakdown, Outcome, require_built};
 pub(crate) use plan::BuildPlan;
-pub(crate) use rustc::{
-    CrateSettings, Goal, Job, RECIPE, STUDENT_CPU, TRUSTED_CPU, executable_name, write_input,
-};
+pub(crate) use rustc::{CompileLimits, CrateSettings, Goal, Job, RECIPE, executable_name, write_input};

@@ -5,8 +5,9 @@ use super::cache::BuildDir;
 use super::libraries::{CRATES, as_extern};
 use super::outcome::{Ending, Exit, Outcome, outcome, read_messages};
 use super::plan::{BuildPlan, Profile};
+use crate::course::Kata;
 use crate::error::{AtPath, Error, Result};
-use crate::sandbox::platform::{self, Confinement, Pipes, Role, User};
+use crate::sandbox::platform::{self, Confinement, MayStart, Pipes, Role, User};
 use crate::sandbox::{Budget, Overrun, Watched};
 use crate::syntax::Sources;
 use std::ffi::OsString;
@@ -18,9 +19,6 @@ use std::time::Duration;
 /// This file's own text. A cached program is built again when it changes.
 pub(crate) const RECIPE: &str = include_str!("rustc.rs");
 const PROBE_CRATE: &str = "submission";
-pub(crate) const STUDENT_CPU: Duration = Duration::from_secs(6);
-pub(crate) const TRUSTED_CPU: Duration = Duration::from_secs(120);
-const MOST_MEMORY_BYTES: u64 = 512 << 20;
 /// The stacks of the compiler's and the linker's threads count as data, though they are never filled.
 const ROOM_FOR_STACKS: u64 = 3 << 30;
 /// How long the compiler may wait, which it does while the linker works.
@@ -47,6 +45,26 @@ pub(crate) enum Goal {
     Program,
 }
 
+/// What one run of the compiler may use.
+#[derive(Clone, Copy)]
+pub(crate) struct CompileLimits {
+    pub cpu: Duration,
+    pub memory_bytes: u64,
+}
+
+impl CompileLimits {
+    /// For a kata's own code.
+    pub const TRUSTED: CompileLimits = CompileLimits { cpu: Duration::from_secs(600), memory_bytes: 8 << 30 };
+
+    /// For a student's code.
+    pub fn of(kata: &Kata) -> CompileLimits {
+        CompileLimits {
+            cpu: Duration::from_secs(kata.limits.compile_seconds.into()),
+            memory_bytes: u64::from(kata.limits.compile_megabytes) << 20,
+        }
+    }
+}
+
 /// What to compile, where, and within which limits.
 pub(crate) struct Job<'a> {
     pub files: &'a Sources,
@@ -54,7 +72,7 @@ pub(crate) struct Job<'a> {
     pub goal: Goal,
     pub folder: &'a Path,
     pub user: Option<User>,
-    pub cpu: Duration,
+    pub limits: CompileLimits,
 }
 
 /// How one crate of a package is compiled. It gets the real `std`, and only the crates that the package names.
@@ -216,6 +234,7 @@ impl Builder {
         job: &Job,
         dependencies: Option<&Path>,
     ) -> io::Result<(Watched, Pipes)> {
+        let CompileLimits { cpu, memory_bytes } = job.limits;
         let mut readable = self.toolchain.own_files();
         readable.push(command.get_program().into());
         readable.push(self.libraries.clone());
@@ -225,17 +244,15 @@ impl Builder {
             role: Role::Compiler,
             readable,
             writable: Some(job.folder.to_owned()),
-            threads: false,
-            memory_bytes: MOST_MEMORY_BYTES + ROOM_FOR_STACKS,
-            stack_bytes: platform::MAIN_STACK_BYTES,
-            cpu_seconds: job.cpu.as_secs() + 5,
+            may_start: MayStart::Nothing,
+            memory_bytes: memory_bytes + ROOM_FOR_STACKS,
+            cpu_seconds: cpu.as_secs() + 5,
             user: job.user,
         };
         if let Some(library) = &self.rename_library {
             platform::preload(library, &mut command, &mut confinement);
         }
-        let budget =
-            Budget { step: job.cpu, total: job.cpu, blocked: BLOCKED, memory_bytes: MOST_MEMORY_BYTES };
+        let budget = Budget { step: cpu, total: cpu, blocked: BLOCKED, memory_bytes };
         Watched::spawn(command, &confinement, None, budget, &self.cancel)
     }
 

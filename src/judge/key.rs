@@ -72,12 +72,11 @@ impl<'a> Key<'a> {
         let Some(package) = self.kata.package() else { return Ok(Permissions::default()) };
         Ok(Permissions {
             threads: package.allows_threads,
-            runs_tests: false,
             variables: self.builder.build_plan(&self.kata.skeleton_files())?.variables,
             files: Some(Arc::new(package::fixtures(self.kata.split.public_files.clone()))),
             files_of_hidden_checks: Some(Arc::new(package::fixtures(self.kata.skeleton_files()))),
             rename_library: self.builder.rename_library.clone(),
-            variant: None,
+            ..Permissions::default()
         })
     }
 

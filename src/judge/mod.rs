@@ -10,6 +10,7 @@ mod distribution;
 mod examiner;
 pub(crate) mod key;
 mod package;
+mod package_tests;
 mod panics;
 mod parts;
 pub(crate) mod program;

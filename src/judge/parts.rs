@@ -2,6 +2,7 @@
 
 use super::blockers::{self, Blocker};
 use super::key::Key;
+use super::package_tests::TestSeries;
 use super::recording::Answers;
 use super::runner::CaseRunner;
 use super::schedule::{self, Task};
@@ -20,8 +21,8 @@ use std::sync::Arc;
 
 /// After this many calls had to be stopped, a part's other checks are not run. Each stop takes a second or more.
 const MOST_SLOW_STOPS: usize = 2;
-/// The same for a package. It bounds the time that one submission can take.
-const MOST_SLOW_TESTS: usize = 50;
+/// The same for a package's drivers and programs. Its tests go on, with less time.
+const MOST_SLOW_CHECKS: usize = 50;
 
 /// What to grade, and how.
 #[derive(Clone)]
@@ -135,7 +136,13 @@ impl<'a> Judge<'a> {
         let judge = for_hidden.as_ref().unwrap_or(self);
         let mut runner = judge.runner(judged.part, &judged.passing_helpers);
         let (Some(calls), Some(case)) = (check.calls(), only_case) else {
-            return judge.check(judged.part, check, &mut runner, &mut TestJudge::new(&[]), &mut None);
+            return judge.check(
+                judged.part,
+                check,
+                &mut runner,
+                &mut TestJudge::new(&[]),
+                &mut TestSeries::default(),
+            );
         };
         judge.calls(&mut runner, calls, &self.answers.cases(judged.part, check)?[case..=case])
     }
@@ -184,7 +191,7 @@ impl<'a> Judge<'a> {
         let mut hidden = hidden_judge.as_ref().map(|judge| (judge, judge.runner(part, passing_helpers)));
         let tests = self.students_tests(part);
         let mut test_judge = TestJudge::new(&tests);
-        let mut test_process = None;
+        let mut series = TestSeries::default();
 
         // Public checks go first. A `static` then can't carry a hidden input into a public report, and the public
         // verdicts are those of a student's copy.
@@ -199,7 +206,7 @@ impl<'a> Judge<'a> {
             let reason = test_judge.reason_to_skip().or(reason_to_skip(part, check, &verdicts, runner));
             let verdict = match reason {
                 Some(why) => Verdict::Skipped { why },
-                None => judge.check(part, check, runner, &mut test_judge, &mut test_process)?,
+                None => judge.check(part, check, runner, &mut test_judge, &mut series)?,
             };
             let stop = verdict.finding().and_then(|finding| finding.stop.as_ref());
             runner.broken_bodies.extend(stop.and_then(stops::broken_body));
@@ -224,12 +231,12 @@ impl<'a> Judge<'a> {
         check: &Check,
         runner: &mut CaseRunner,
         test_judge: &mut TestJudge,
-        test_process: &mut Option<Probe>,
+        series: &mut TestSeries,
     ) -> Result<Verdict> {
         match &check.action {
             Action::Calls(calls) => self.calls(runner, calls, self.answers.cases(part, check)?),
             Action::StudentTests { of, wrong } => test_judge.check(self, runner, of, wrong),
-            Action::Test => self.test(&check.id, test_process),
+            Action::Test => self.test(part, &check.id, series),
             Action::Compiles => self.compiles(),
             Action::Program(runs) => self.whole_program(runs),
             Action::Lint(linter) => self.lint(linter),
@@ -246,7 +253,7 @@ fn reason_to_skip(
     let slow_stops = earlier.values().filter_map(Verdict::finding).filter(|it| it.is_slow()).count();
     let is_too_slow = if part.subject == Subject::AllCode {
         // The part's tests may be about different code, so one that hangs says nothing of the next.
-        slow_stops >= MOST_SLOW_TESTS
+        slow_stops >= MOST_SLOW_CHECKS && !matches!(check.action, Action::Test)
     } else {
         // Code that has answered some call may be slow on one extreme input only, so it gets another chance.
         slow_stops >= MOST_SLOW_STOPS || (slow_stops > 0 && !runner.has_answered)

@@ -15,7 +15,7 @@ mod whole_program;
 pub(crate) use observation::Console;
 pub(crate) use observation::{Ask, Observation, Reply, Stop};
 pub(crate) use probe::{Answerer, NoStandIns, Probe};
-pub(crate) use probe_binary::{ChosenVariant, Permissions, ProbeBinary};
+pub(crate) use probe_binary::{ChosenVariant, Permissions, ProbeBinary, variable_of_program};
 pub(crate) use process::{Cancel, Watched};
 pub(crate) use watchdog::{Budget, Overrun};
 pub(crate) use whole_program::{ProgramInput, ProgramOutcome};

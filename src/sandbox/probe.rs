@@ -45,11 +45,21 @@ pub struct Probe {
     /// How many more bytes the answers to this request may take.
     allowance: usize,
     error_listener: Option<Sender<String>>,
+    has_started_threads: bool,
 }
 
 impl Probe {
     pub fn new(program: ProbeBinary, seed: u64, permissions: Permissions) -> Probe {
-        Probe { program, permissions, seed, running: None, spare: None, allowance: 0, error_listener: None }
+        Probe {
+            program,
+            permissions,
+            seed,
+            running: None,
+            spare: None,
+            allowance: 0,
+            error_listener: None,
+            has_started_threads: false,
+        }
     }
 
     /// Has each process from now on send the end of its error output, once it has ended.
@@ -67,6 +77,11 @@ impl Probe {
 
     pub fn is_running(&self) -> bool {
         self.running.is_some()
+    }
+
+    /// Whether any test so far has started a thread.
+    pub fn has_started_threads(&self) -> bool {
+        self.has_started_threads
     }
 
     /// Whether the watchdog has ended the process. It ends an idle one too when a check is cancelled.
@@ -138,6 +153,7 @@ impl Probe {
             stand_in_calls: 0,
             unflushed: None,
             has_finished: false,
+            has_started_threads: &mut self.has_started_threads,
         };
         let observation = observer.run()?;
         if observation.stop.is_some() && self.permissions.files.is_some() {
@@ -193,6 +209,7 @@ struct Observer<'a> {
     unflushed: Option<Vec<u8>>,
     /// Whether the probe itself reported the end of the trial.
     has_finished: bool,
+    has_started_threads: &'a mut bool,
 }
 
 impl Observer<'_> {
@@ -207,6 +224,10 @@ impl Observer<'_> {
                     }
                     Event::Flushes => {
                         self.unflushed = Some(Vec::new());
+                        None
+                    }
+                    Event::StartsThread => {
+                        *self.has_started_threads = true;
                         None
                     }
                     Event::Reads => self.type_line(),

@@ -1,7 +1,7 @@
 //! A built probe, what it may do, and how its process is started.
 
 use super::connection::Connection;
-use super::platform::{self, Confinement, Pipes, Role, User};
+use super::platform::{self, Confinement, MayStart, Pipes, Role, User};
 use super::process::{Cancel, Watched};
 use super::scratch::Scratch;
 use super::watchdog::Budget;
@@ -10,15 +10,13 @@ use crate::error::{AtPath, Error, Result};
 use crate::files::Files;
 use crate::wire::THREADS_VARIABLE;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 const LONGEST_BLOCK: Duration = Duration::from_millis(1500);
-/// The 2 MiB that `cargo test` gives to each test, and room for the runtime.
-const TEST_STACK_BYTES: u64 = (2 << 20) + (64 << 10);
 
 /// A probe's executable, with all that is needed to start it.
 #[derive(Clone)]
@@ -81,12 +79,17 @@ impl ProbeBinary {
             role: self.role,
             readable: vec![self.executable.clone(), self.target_libraries.clone()],
             writable: scratch.as_ref().map(|scratch| scratch.root().to_owned()),
-            threads: permissions.threads,
+            may_start: if permissions.threads { MayStart::Threads } else { MayStart::Nothing },
             memory_bytes: budget.memory_bytes,
-            stack_bytes: if permissions.runs_tests { TEST_STACK_BYTES } else { platform::MAIN_STACK_BYTES },
             cpu_seconds: budget.total.as_secs() + 10,
             user: self.user,
         };
+        if let (Some(program), Some(scratch)) = (&permissions.program, &scratch) {
+            command.env(variable_of_program(program), program);
+            scratch.link_in_target_folder(program).writing(scratch.root())?;
+            confinement.readable.push(program.clone());
+            confinement.may_start = MayStart::Programs;
+        }
         if let Some(library) = &permissions.rename_library {
             platform::preload(library, &mut command, &mut confinement);
         }
@@ -98,12 +101,17 @@ impl ProbeBinary {
         // Only a package has files, and its `sleep` takes real time.
         let blocked = if permissions.files.is_some() { LONGEST_BLOCK.max(step) } else { LONGEST_BLOCK };
         Budget {
-            step,
+            step: permissions.shorter_time.unwrap_or(step),
             total: Duration::from_secs(self.limits.part_seconds.into()),
-            blocked,
+            blocked: permissions.shorter_time.unwrap_or(blocked),
             memory_bytes: self.limits.memory_bytes(),
         }
     }
+}
+
+/// The variable in which cargo gives the path of a package's program to its tests.
+pub(crate) fn variable_of_program(program: &Path) -> String {
+    format!("CARGO_BIN_EXE_{}", program.file_stem().unwrap_or_default().display())
 }
 
 fn cannot_start(why: std::io::Error) -> Error {
@@ -118,8 +126,12 @@ fn cannot_start(why: std::io::Error) -> Error {
 pub(crate) struct Permissions {
     /// Whether it may start threads.
     pub threads: bool,
-    /// Whether it runs `#[test]` functions. They have a smaller stack, and may print as much as they like.
+    /// Whether it runs `#[test]` functions. They may print as much as they like.
     pub runs_tests: bool,
+    /// The package's own program, if the tests start it.
+    pub program: Option<PathBuf>,
+    /// How long a call may run or wait, if that is less than the kata's limit.
+    pub shorter_time: Option<Duration>,
     /// The variables that cargo sets.
     pub variables: BTreeMap<String, String>,
     /// The files of a fresh folder that each process runs in, and may read and write.
@@ -132,8 +144,8 @@ pub(crate) struct Permissions {
 }
 
 impl Permissions {
-    pub fn for_test_without_threads(&self) -> Permissions {
-        Permissions { threads: false, runs_tests: true, ..self.clone() }
+    pub fn for_tests(&self) -> Permissions {
+        Permissions { threads: true, runs_tests: true, ..self.clone() }
     }
 
     pub fn for_hidden_checks(&self) -> Permissions {

@@ -1,6 +1,6 @@
 //! A child process under a watchdog. Limits count CPU time, so a busy machine changes no result.
 
-use super::platform::{self, Child, Confinement, Pipes, Role};
+use super::platform::{self, Child, Confinement, MayStart, Pipes, Role};
 use super::scratch::Scratch;
 use super::watchdog::{self, Alarm, Budget, Overrun, POLL, Poll, Usage, Watchdog};
 use std::io;
@@ -106,8 +106,9 @@ impl Watched {
         let longest_delay = watchdog.step_limit() / 10;
         let delay = time_before_polls(confinement).min(longest_delay);
         let first_poll = Instant::now() + delay;
+        let may_start = confinement.may_start;
         std::thread::Builder::new().spawn(move || {
-            if let Some(alarm) = watch(&shared, watchdog, first_poll, &cancel, &ended) {
+            if let Some(alarm) = watch(&shared, watchdog, may_start, first_poll, &cancel, &ended) {
                 let _ = shared.alarm.set(alarm);
                 shared.kill();
             }
@@ -199,11 +200,12 @@ fn time_before_polls(confinement: &Confinement) -> Duration {
 fn watch(
     shared: &Shared,
     mut watchdog: Watchdog,
+    may_start: MayStart,
     first_poll: Instant,
     cancel: &Cancel,
     ended: &Receiver<()>,
 ) -> Option<Alarm> {
-    let pid = Pid::from_u32(shared.child().id());
+    let id = shared.child().id();
     let mut system: Option<System> = None;
     let mut last_waits = 0;
     while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
@@ -223,11 +225,13 @@ fn watch(
         if system.is_none() {
             system = System::new().ok();
         }
-        if platform::thread_count(pid.as_u32()).is_some_and(|count| count > platform::MOST_THREADS) {
+        let family = if may_start == MayStart::Programs { platform::family(id) } else { vec![id] };
+        let threads: u64 = family.iter().filter_map(|id| platform::thread_count(*id)).sum();
+        if threads > platform::MOST_THREADS || family.len() - 1 > platform::MOST_PROGRAMS {
             return Some(Alarm::Overrun(Overrun::Memory));
         }
         let written_bytes = shared.scratch().as_ref().map_or(0, Scratch::written_bytes);
-        let usage = system.as_mut().and_then(|system| usage(system, pid, written_bytes));
+        let usage = system.as_mut().and_then(|system| usage(system, &family, may_start, written_bytes));
         let wait = if is_waiting { Some(waits) } else { None };
         if let Some(alarm) = watchdog.note(Poll { steps, wait, usage }) {
             return Some(alarm);
@@ -236,16 +240,24 @@ fn watch(
     None
 }
 
-/// The files that the process has written count as memory. A temp folder is often kept there.
-fn usage(system: &mut System, pid: Pid, written_bytes: u64) -> Option<Usage> {
+/// What a process and its programs use together. They are blocked only if each one is.
+///
+/// The files that they have written count as memory. A temp folder is often kept there.
+fn usage(system: &mut System, family: &[u32], may_start: MayStart, written_bytes: u64) -> Option<Usage> {
+    let with_ended = may_start == MayStart::Programs;
+    // Before the others, so that a program which ends meanwhile does not count twice.
+    let cpu = if with_ended { platform::cpu_of_ended_children(family[0]) } else { Duration::ZERO };
+    let ids: Vec<Pid> = family.iter().copied().map(Pid::from_u32).collect();
     let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
-    let _ = system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
-    let process = system.process(pid)?;
-    Some(Usage {
-        cpu: Duration::from_millis(process.accumulated_cpu_time()),
-        memory_bytes: process.memory().saturating_add(written_bytes),
-        blocked_percent: platform::blockedness(platform::status(process)),
-    })
+    let _ = system.refresh_processes_specifics(ProcessesToUpdate::Some(&ids), true, wanted);
+    system.process(ids[0])?;
+    let mut usage = Usage { cpu, memory_bytes: written_bytes, blocked_percent: 100 };
+    for process in ids.iter().filter_map(|id| system.process(*id)) {
+        usage.cpu += Duration::from_millis(process.accumulated_cpu_time());
+        usage.memory_bytes = usage.memory_bytes.saturating_add(process.memory());
+        usage.blocked_percent = usage.blocked_percent.min(platform::blockedness(platform::status(process)));
+    }
+    Some(usage)
 }
 
 #[cfg(all(test, unix))]
@@ -254,7 +266,8 @@ mod tests {
 
     #[test]
     fn a_program_with_threads_or_files_is_polled_from_its_start() {
-        let with_threads = Confinement { threads: true, ..Confinement::for_test(Role::Program) };
+        let with_threads =
+            Confinement { may_start: MayStart::Threads, ..Confinement::for_test(Role::Program) };
         let with_files =
             Confinement { writable: Some("folder".into()), ..Confinement::for_test(Role::Program) };
         for confinement in [with_threads, with_files] {

@@ -74,6 +74,17 @@ impl Scratch {
         }
     }
 
+    /// Some tests start a program by its path in cargo's folder.
+    pub(super) fn link_in_target_folder(&self, program: &Path) -> io::Result<()> {
+        let folder = self.working_folder().join("target/debug");
+        std::fs::create_dir_all(&folder)?;
+        let place = folder.join(program.file_name().unwrap_or_default());
+        #[cfg(unix)]
+        return std::os::unix::fs::symlink(program, place);
+        #[cfg(not(unix))]
+        std::fs::copy(program, place).map(drop)
+    }
+
     /// The start of a plain file in the working folder. `None` if there is none, or if a link is on the way to it.
     ///
     /// The process must have ended, or it could put a link there after the look.

@@ -2,13 +2,14 @@
 
 use super::traced::Traced;
 use super::{Detail, Notes};
+use crate::build::TestKind;
 use crate::course::check::ProgramRun;
 use crate::course::{Action, Calls, Check, Part, Subject};
 use crate::error::{Error, Result};
 use crate::judge::recording::Planned;
 use crate::judge::runner::{Callee, CaseRunner};
 use crate::judge::{Finding, Judge, Judged, program};
-use crate::sandbox::{Console, Permissions, Probe, ProbeBinary, Stop};
+use crate::sandbox::{Console, Probe, ProbeBinary, Stop};
 use crate::wire::{Halt, Value};
 use std::sync::mpsc::channel;
 
@@ -55,6 +56,9 @@ impl<'a> Rerun<'a> {
             }
             Action::Test => {
                 let test = package?.tests.iter().find(|test| test.id == check.id)?;
+                if test.program.is_some() || matches!(test.kind, TestKind::MustNotCompile { .. }) {
+                    return None;
+                }
                 program.executable = test.executable.clone();
                 FailedCase::Test { number: test.number }
             }
@@ -127,8 +131,7 @@ impl<'a> Rerun<'a> {
                 runner.play_one(Callee::of(calls), &planned)?.stop
             }
             FailedCase::Test { number } => {
-                let with_threads = Permissions { threads: true, ..permissions.clone() };
-                let mut probe = Probe::new(program, self.judge.seed, with_threads);
+                let mut probe = Probe::new(program, self.judge.seed, permissions.for_tests());
                 probe.send_error_output_to(sender);
                 probe.call(number, vec![Value::UNIT], self.judge.seed, &mut Console::default())?.err()
             }

@@ -8,7 +8,7 @@ use crate::build::isolate::Attempt;
 use crate::build::recovery::Recovery;
 use crate::build::variants::Variants;
 use crate::build::{Inputs, test_list};
-use crate::compiler::{BuildDir, Builder, Goal, Outcome, STUDENT_CPU};
+use crate::compiler::{BuildDir, Builder, CompileLimits, Goal, Outcome};
 use crate::course::package::{LIBRARY, PROGRAM, Package, TestCrate};
 use crate::course::{Action, Kata};
 use crate::error::{AtPath, Error, Result};
@@ -18,7 +18,6 @@ use crate::repair::repairs;
 use crate::sandbox::ProbeBinary;
 use crate::syntax::Sources;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 /// The tests that a package has.
 pub(crate) struct Listing {
@@ -76,7 +75,7 @@ impl PackageBuild<'_> {
         PackageCompiler::new(builder, kata, self.package, folder, builder.user)?.compile(
             &targets,
             files,
-            STUDENT_CPU,
+            CompileLimits::of(kata),
         )
     }
 
@@ -91,12 +90,12 @@ impl PackageBuild<'_> {
         let folder = self.folder(checks, &code)?;
         let compiler = PackageCompiler::new(builder, kata, package, folder.path(), builder.user)?;
         let targets = self.targets(&code);
-        let attempt = |draft: &Draft, cpu: Duration| -> Result<Attempt> {
+        let attempt = |draft: &Draft, limits: CompileLimits| -> Result<Attempt> {
             let roots: Vec<&str> =
                 [LIBRARY, PROGRAM].into_iter().filter(|root| draft.working.contains_key(*root)).collect();
             let generate = || student_code::generate(kata, draft, &code.crates, &inclusions);
             self.variants
-                .attempt(draft, &roots, generate, |code| compiler.compile(&targets, &code.texts(), cpu))
+                .attempt(draft, &roots, generate, |code| compiler.compile(&targets, &code.texts(), limits))
         };
         let warnings = Recovery { kata, submission: &submission, folder: folder.path(), attempt: &attempt }
             .run(&mut draft)?;
@@ -197,7 +196,13 @@ impl PackageBuild<'_> {
         for test in listed {
             let number = binary.number_of(&test.path).ok_or_else(Error::bug)?;
             let id = format!("{}{}", test_crate.prefix, test.path.trim_start_matches("crate::"));
-            tests.push(BuiltTest { id, executable: binary.executable.clone(), number });
+            tests.push(BuiltTest {
+                id,
+                executable: binary.executable.clone(),
+                number,
+                kind: crate::build::TestKind::Function,
+                program: None,
+            });
         }
         Ok(tests)
     }

@@ -2,7 +2,9 @@
 
 use super::student_code;
 use crate::compiler::generated::Generated;
-use crate::compiler::{self, BuildPlan, Builder, CrateSettings, Crates, Goal, Job, Outcome, Warning};
+use crate::compiler::{
+    self, BuildPlan, Builder, CompileLimits, CrateSettings, Crates, Goal, Job, Outcome, Warning,
+};
 use crate::course::Kata;
 use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER, TestCrate};
 use crate::error::Result;
@@ -12,7 +14,6 @@ use crate::syntax::Sources;
 use std::cell::RefCell;
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
-use std::time::Duration;
 
 /// One crate to compile.
 pub(crate) struct Target {
@@ -86,15 +87,15 @@ impl<'a> PackageCompiler<'a> {
     }
 
     /// Builds the targets in order. It gathers the errors of all of them, unless the library has one.
-    pub fn compile(&self, targets: &[Target], files: &Sources, cpu: Duration) -> Result<Outcome> {
+    pub fn compile(&self, targets: &[Target], files: &Sources, limits: CompileLimits) -> Result<Outcome> {
         let mut errors = Vec::new();
         let mut warnings = Vec::new();
         for target in targets {
             let outcome = match target.goal {
                 // A package that is a program has a library only if the student has added one.
                 Goal::Library if !files.contains_key(LIBRARY) => continue,
-                Goal::Library => self.compile_library(target, files, cpu)?,
-                _ => self.compile_one(target, files, cpu)?,
+                Goal::Library => self.compile_library(target, files, limits)?,
+                _ => self.compile_one(target, files, limits)?,
             };
             match outcome {
                 Outcome::Built(found) => warnings.extend(found),
@@ -106,12 +107,12 @@ impl<'a> PackageCompiler<'a> {
     }
 
     /// Most rounds of recovery change only the tests, and then the library is as it was.
-    fn compile_library(&self, target: &Target, files: &Sources, cpu: Duration) -> Result<Outcome> {
+    fn compile_library(&self, target: &Target, files: &Sources, limits: CompileLimits) -> Result<Outcome> {
         let mut own = files.clone();
         own.retain(|name, _| name.starts_with(SOURCE_FOLDER));
         let outcome = match self.last_library.take() {
             Some(last) if last.sources == own => Outcome::Built(last.warnings),
-            _ => self.compile_one(target, files, cpu)?,
+            _ => self.compile_one(target, files, limits)?,
         };
         if let Outcome::Built(warnings) = &outcome {
             self.last_library.replace(Some(BuiltLibrary { sources: own, warnings: warnings.clone() }));
@@ -119,10 +120,10 @@ impl<'a> PackageCompiler<'a> {
         Ok(outcome)
     }
 
-    fn compile_one(&self, target: &Target, files: &Sources, cpu: Duration) -> Result<Outcome> {
+    fn compile_one(&self, target: &Target, files: &Sources, limits: CompileLimits) -> Result<Outcome> {
         let settings = self.settings(target, files, &Target::library(self.package));
         let Target { root, goal, .. } = target;
-        let job = Job { files, root, goal: *goal, folder: self.folder, user: self.user, cpu };
+        let job = Job { files, root, goal: *goal, folder: self.folder, user: self.user, limits };
         self.builder.compile_crate(&job, &settings)
     }
 
@@ -168,6 +169,6 @@ impl<'a> Reference<'a> {
         crate::files::write_all(folder, &self.kata.skeleton_files())?;
         let targets = [Target::library(self.package), Target::drivers()];
         let compiler = PackageCompiler::new(builder, self.kata, self.package, folder, None)?;
-        compiler.compile(&targets, &self.code.texts(), compiler::TRUSTED_CPU)
+        compiler.compile(&targets, &self.code.texts(), CompileLimits::TRUSTED)
     }
 }

@@ -53,6 +53,8 @@ pub struct Limits {
     pub output_kilobytes: u32,
     pub answer_kilobytes: u32,
     pub scripted_calls: u32,
+    pub compile_seconds: u32,
+    pub compile_megabytes: u32,
 }
 
 impl Limits {
@@ -70,6 +72,8 @@ impl Default for Limits {
             output_kilobytes: 256,
             answer_kilobytes: 512,
             scripted_calls: 25_000,
+            compile_seconds: 6,
+            compile_megabytes: 512,
         }
     }
 }

@@ -12,6 +12,15 @@ pub enum Role {
     Service,
 }
 
+/// What a program may start. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum MayStart {
+    Nothing,
+    Threads,
+    /// Those that it can read. They share its confinement and its limits.
+    Programs,
+}
+
 /// All that a process may touch, beside the system's libraries.
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has a sandbox"))]
 pub struct Confinement {
@@ -19,11 +28,9 @@ pub struct Confinement {
     pub readable: Vec<PathBuf>,
     /// The folder in which it may make, change and remove files.
     pub writable: Option<PathBuf>,
-    /// Whether a program may start threads. The compiler always may.
-    pub threads: bool,
+    /// It is about a program. The compiler may start threads, and the linker.
+    pub may_start: MayStart,
     pub memory_bytes: u64,
-    /// The stack of its first thread.
-    pub stack_bytes: u64,
     /// A backstop, for when the grader's own watch is gone.
     pub cpu_seconds: u64,
     pub user: Option<User>,
@@ -35,10 +42,14 @@ impl Confinement {
         self.role != Role::Compiler && self.writable.is_some()
     }
 
+    pub(super) fn has_threads(&self) -> bool {
+        self.may_start >= MayStart::Threads
+    }
+
     /// Whether the system itself keeps a program within its memory. Linux's limit does not count files, and leaves
     /// room for the stacks of threads.
     pub fn system_limits_memory(&self) -> bool {
-        cfg!(target_os = "linux") && !self.threads && !self.has_files()
+        cfg!(target_os = "linux") && !self.has_threads() && !self.has_files()
     }
 
     /// One with no files of its own, and with limits that no test meets.
@@ -48,16 +59,15 @@ impl Confinement {
             role,
             readable: Vec::new(),
             writable: None,
-            threads: false,
+            may_start: MayStart::Nothing,
             memory_bytes: 1 << 30,
-            stack_bytes: MAIN_STACK_BYTES,
             cpu_seconds: 10,
             user: None,
         }
     }
 }
 
-/// What Linux usually gives to a program's `main`.
-pub const MAIN_STACK_BYTES: u64 = 8 << 20;
 /// The most threads that a program may have at one time.
 pub const MOST_THREADS: u64 = 2000;
+/// The most programs that a test may have running at one time.
+pub const MOST_PROGRAMS: usize = 64;

@@ -21,6 +21,8 @@ const SYSTEM_LIBRARIES: [&str; 7] =
     ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/nix/store", "/gnu/store"];
 const SYSTEM_TOOLS: [&str; 3] = ["/bin", "/usr/bin", "/usr/libexec"];
 const LARGEST_BUILD_FILE: u64 = 256 << 20;
+/// What Linux usually gives to a program's `main`.
+const MAIN_STACK_BYTES: u64 = 8 << 20;
 /// A thread's stack counts as data, though little of it is filled. Rust gives each 2 MB, and a small one for signals.
 const ROOM_FOR_STACKS: u64 = MOST_THREADS * (2200 << 10);
 /// Bounds what a program can keep in pipes, and in files that it has removed.
@@ -197,16 +199,16 @@ fn limits(confinement: &Confinement) -> Vec<Limit> {
         _ if confinement.has_files() => confinement.memory_bytes,
         _ => 0,
     };
-    let room_for_stacks = if confinement.threads { ROOM_FOR_STACKS } else { 0 };
+    let room_for_stacks = if confinement.has_threads() { ROOM_FOR_STACKS } else { 0 };
     let mut limits = vec![
         // RLIMIT_AS would break the linker, which maps far more than it uses.
         Limit::new(Resource::Data, confinement.memory_bytes + room_for_stacks),
         Limit::new(Resource::Cpu, confinement.cpu_seconds),
         Limit::new(Resource::Fsize, largest_file),
-        Limit::new(Resource::Stack, confinement.stack_bytes),
+        Limit::new(Resource::Stack, MAIN_STACK_BYTES),
         Limit::new(Resource::Core, 0),
     ];
-    if confinement.has_files() || confinement.threads {
+    if confinement.has_files() || confinement.has_threads() {
         limits.push(Limit::new(Resource::Nofile, MOST_OPEN_FILES));
     }
     limits

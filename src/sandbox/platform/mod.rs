@@ -15,7 +15,7 @@ mod users;
 #[cfg(target_os = "linux")]
 mod vfork;
 
-pub use confinement::{Confinement, MAIN_STACK_BYTES, MOST_THREADS, Role};
+pub use confinement::{Confinement, MOST_PROGRAMS, MOST_THREADS, MayStart, Role};
 pub use process::{
     Child, Death, Pipes, death, exit_code, gaps, has_low_file_size_limit, kill, output, preload,
     refuses_renames_between_folders, spawn, wrote_too_large_a_file,
@@ -24,5 +24,5 @@ pub use spelling::{shell_word, source_name};
 pub use toolchain::{
     LINKER_CURE, Linker, RUST_CURE, link_flags, linker, program_environment, shared_libraries, shares_std,
 };
-pub use usage::{blockedness, peak_memory, status, thread_count};
+pub use usage::{blockedness, cpu_of_ended_children, family, peak_memory, status, thread_count};
 pub use users::{User, create_private_folder, give, sandbox_user, user_id};

@@ -1,7 +1,7 @@
 //! The system calls that a confined process may make on Linux.
 
-use super::confinement::{Confinement, Role};
-use super::system_calls::{ALLOWED, FATAL, FOR_FILES, FOR_THREADS, NOT_FOR_THE_COMPILER};
+use super::confinement::{Confinement, MayStart, Role};
+use super::system_calls::{ALLOWED, FATAL, FOR_FILES, FOR_PROGRAMS, FOR_THREADS, NOT_FOR_THE_COMPILER};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
     TargetArch,
@@ -17,6 +17,18 @@ type Calls = BTreeMap<i64, Vec<SeccompRule>>;
 /// The bits of a socket's type that are no flags.
 const SOCKET_KIND: i32 = 0xf;
 
+/// The flags of `clone` that make a new namespace, or a child of the grader itself.
+const LEAVES_ITS_PLACE: [i32; 8] = [
+    libc::CLONE_NEWNS,
+    libc::CLONE_NEWNET,
+    libc::CLONE_NEWIPC,
+    libc::CLONE_NEWUTS,
+    libc::CLONE_NEWCGROUP,
+    libc::CLONE_NEWUSER,
+    libc::CLONE_NEWPID,
+    libc::CLONE_PARENT,
+];
+
 /// Whether the kernel and the processor have seccomp.
 pub(super) fn is_available() -> bool {
     // SAFETY: PR_GET_SECCOMP takes no pointer. It fails only on a kernel without seccomp.
@@ -28,14 +40,14 @@ pub(super) fn is_available() -> bool {
 pub(super) fn filter_for(confinement: &Confinement) -> Option<&'static BpfProgram> {
     type Cached = OnceLock<Option<BpfProgram>>;
     static COMPILER: Cached = OnceLock::new();
-    static PROGRAMS: [[Cached; 2]; 2] = [const { [const { OnceLock::new() }; 2] }; 2];
+    static PROGRAMS: [[Cached; 2]; 3] = [const { [const { OnceLock::new() }; 2] }; 3];
     if !is_available() {
         return None;
     }
     if confinement.role == Role::Compiler {
         return COMPILER.get_or_init(compiler_filter).as_ref();
     }
-    let cached = &PROGRAMS[usize::from(confinement.threads)][usize::from(confinement.has_files())];
+    let cached = &PROGRAMS[confinement.may_start as usize][usize::from(confinement.has_files())];
     cached.get_or_init(|| program_filter(confinement)).as_ref()
 }
 
@@ -50,7 +62,7 @@ fn compiler_filter() -> Option<BpfProgram> {
 
 fn program_filter(confinement: &Confinement) -> Option<BpfProgram> {
     let mut filter = compile(allowed_calls(confinement)?, REFUSE, SeccompAction::Allow)?;
-    if confinement.threads {
+    if confinement.has_threads() {
         // A filter can't read the flags of `clone3`. With this answer, libc uses `clone`.
         filter = one_after_the_other(answers(libc::SYS_clone3, libc::ENOSYS)?, filter);
     }
@@ -69,26 +81,27 @@ fn answers(call: i64, error_number: i32) -> Option<BpfProgram> {
     compile(with_any_arguments(&[call]), SeccompAction::Allow, answer)
 }
 
-/// [`FATAL`], without what threads need. A call that is listed here, and matches none of its rules, is allowed.
+/// [`FATAL`], without what threads and programs need. A call that is listed here, and matches none of its rules, is allowed.
 fn fatal_calls(confinement: &Confinement) -> Option<Calls> {
     let mut fatal = with_any_arguments(FATAL);
-    if !confinement.threads {
+    if !confinement.has_threads() {
         return Some(fatal);
     }
     for call in [libc::SYS_clone3, libc::SYS_socketpair, libc::SYS_pipe2] {
         fatal.remove(&call);
     }
-    let mut is_no_plain_thread = vec![bits_are(0, libc::CLONE_THREAD, 0)?];
-    for namespace in
-        [libc::CLONE_NEWNS, libc::CLONE_NEWNET, libc::CLONE_NEWIPC, libc::CLONE_NEWUTS, libc::CLONE_NEWCGROUP]
-    {
-        is_no_plain_thread.push(bits_are(0, namespace, namespace)?);
+    let mut fatal_clones = Vec::new();
+    if confinement.may_start != MayStart::Programs {
+        fatal_clones.push(bits_are(0, libc::CLONE_THREAD, 0)?);
     }
-    fatal.insert(libc::SYS_clone, is_no_plain_thread);
+    for flag in LEAVES_ITS_PLACE {
+        fatal_clones.push(bits_are(0, flag, flag)?);
+    }
+    fatal.insert(libc::SYS_clone, fatal_clones);
     Some(fatal)
 }
 
-/// [`ALLOWED`], with the calls that are allowed only with some arguments, or with files or threads.
+/// [`ALLOWED`], with the calls that are allowed only with some arguments, or with files, threads or programs.
 fn allowed_calls(confinement: &Confinement) -> Option<Calls> {
     let mut allowed = with_any_arguments(ALLOWED);
     let mut commands = Vec::new();
@@ -106,10 +119,19 @@ fn allowed_calls(confinement: &Confinement) -> Option<Calls> {
         #[cfg(target_arch = "x86_64")]
         allowed.insert(libc::SYS_mkdir, vec![bits_are(1, 0o700, 0o700)?]);
     }
-    if confinement.threads {
+    if confinement.has_threads() {
         allowed.extend(with_any_arguments(FOR_THREADS));
         // The two ends of a stream can reach only each other. Tokio makes such a pair.
         allowed.insert(libc::SYS_socketpair, vec![bits_are(1, SOCKET_KIND, libc::SOCK_STREAM)?]);
+    }
+    if confinement.may_start == MayStart::Programs {
+        allowed.extend(with_any_arguments(FOR_PROGRAMS));
+        // `std` reads a program's two outputs without blocking.
+        allowed.insert(libc::SYS_ioctl, vec![argument_rule(1, SeccompCmpOp::Eq, libc::FIONBIO as i32)?]);
+        // With these, `runtime/started_program.rs` takes rights away.
+        let options = [libc::PR_SET_PDEATHSIG, libc::PR_SET_SECCOMP];
+        let rules = options.map(|option| argument_rule(0, SeccompCmpOp::Eq, option));
+        allowed.insert(libc::SYS_prctl, rules.into_iter().collect::<Option<_>>()?);
     }
     Some(allowed)
 }

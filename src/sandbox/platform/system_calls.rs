@@ -121,6 +121,16 @@ pub(super) const FOR_THREADS: &[i64] = &[
     libc::SYS_epoll_wait,
 ];
 
+/// What a test that starts programs may call too. None of these leaves the group that the grader ends.
+pub(super) const FOR_PROGRAMS: &[i64] = &[
+    libc::SYS_dup3,
+    libc::SYS_wait4,
+    libc::SYS_waitid,
+    libc::SYS_getpgid,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_dup2,
+];
+
 /// What the compiler may not call. It runs procedural macros, and must still start the linker.
 /// These calls reach the network, another process or the kernel's settings, or leave the group that the grader ends.
 pub(super) const NOT_FOR_THE_COMPILER: &[i64] = &[

@@ -1,6 +1,32 @@
 //! What the system tells about a running process, beyond what `sysinfo` does.
 
+use std::time::Duration;
 use sysinfo::ProcessStatus;
+
+/// The unit of the times in `/proc`.
+const TICK: Duration = Duration::from_millis(10);
+
+/// The process, and all that it and they have started. Only Linux tells of those.
+pub fn family(process_id: u32) -> Vec<u32> {
+    let mut all = vec![process_id];
+    let mut next = 0;
+    while let Some(member) = all.get(next) {
+        for thread in std::fs::read_dir(format!("/proc/{member}/task")).into_iter().flatten().flatten() {
+            let children = std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+            all.extend(children.split_whitespace().filter_map(|id| id.parse::<u32>().ok()));
+        }
+        next += 1;
+    }
+    all
+}
+
+/// The CPU time of the programs that the process has started and waited for. Only Linux tells.
+pub fn cpu_of_ended_children(process_id: u32) -> Duration {
+    let line = std::fs::read_to_string(format!("/proc/{process_id}/stat")).unwrap_or_default();
+    // They are the fields 16 and 17. The name, which may hold a space or a bracket, is field 2.
+    let after_name = line.rsplit_once(") ").map_or("", |(_, rest)| rest);
+    after_name.split(' ').skip(13).take(2).map(|ticks| TICK * ticks.parse().unwrap_or(0)).sum()
+}
 
 /// How many threads the process has. `None` once it is gone. Only Linux tells.
 pub fn thread_count(process_id: u32) -> Option<u64> {

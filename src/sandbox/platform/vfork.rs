@@ -2,7 +2,7 @@
 //!
 //! `std` must `fork` to run code before `exec`, and that costs more the more memory the grader holds.
 
-use rustix::process::{Pid, Signal, WaitOptions};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -26,20 +26,24 @@ impl Child {
         self.pid.as_raw_pid().unsigned_abs()
     }
 
-    fn reap(&mut self, options: WaitOptions) -> io::Result<Option<ExitStatus>> {
-        if self.status.is_none() {
-            let ended = rustix::io::retry_on_intr(|| rustix::process::waitpid(Some(self.pid), options))?;
+    /// Also ends what the process has started, while its id can't yet be another group's.
+    fn reap(&mut self, options: WaitIdOptions) -> io::Result<Option<ExitStatus>> {
+        let look = options | WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        let ending = || rustix::process::waitid(WaitId::Pid(self.pid), look);
+        if self.status.is_none() && rustix::io::retry_on_intr(ending)?.is_some() {
+            let _ = rustix::process::kill_process_group(self.pid, Signal::KILL);
+            let ended = rustix::process::waitpid(Some(self.pid), WaitOptions::empty())?;
             self.status = ended.map(|(_, status)| ExitStatus::from_raw(status.as_raw()));
         }
         Ok(self.status)
     }
 
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
-        self.reap(WaitOptions::NOHANG)
+        self.reap(WaitIdOptions::NOHANG)
     }
 
     pub fn wait(&mut self) -> io::Result<ExitStatus> {
-        self.reap(WaitOptions::empty()).map(Option::unwrap_or_default)
+        self.reap(WaitIdOptions::empty()).map(Option::unwrap_or_default)
     }
 
     pub fn kill(&mut self) -> io::Result<()> {
