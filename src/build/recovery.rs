@@ -16,12 +16,21 @@ use crate::result::Remark;
 use crate::syntax;
 use ra_ap_syntax::AstNode;
 use std::path::Path;
+use std::time::Duration;
 
 /// Each round repairs or takes out at least one thing. Real work needs a few, so after this many a file goes whole.
 const MOST_ROUNDS_FOR_A_FILE: usize = 30;
 const MOST_ROUNDS: usize = 40;
 const MOST_ERRORS_A_ROUND: usize = 100;
 const TOO_MANY_ERRORS: &str = "the file has too many errors to tell which functions are sound";
+
+/// What one run of the compiler may use for a student's code.
+pub(super) fn compile_limits(kata: &Kata) -> CompileLimits {
+    CompileLimits {
+        cpu: Duration::from_secs(kata.limits.compile_seconds.into()),
+        memory_bytes: u64::from(kata.limits.compile_megabytes) << 20,
+    }
+}
 
 pub(super) struct Recovery<'a> {
     pub kata: &'a Kata,
@@ -34,7 +43,7 @@ pub(super) struct Recovery<'a> {
 impl Recovery<'_> {
     /// Changes the draft until it builds. Returns the compiler's warnings about the student's functions.
     pub fn run(&self, draft: &mut Draft) -> Result<Vec<Remark>> {
-        let limits = CompileLimits::of(self.kata);
+        let limits = compile_limits(self.kata);
         for round in 0..=MOST_ROUNDS {
             if round == MOST_ROUNDS {
                 isolate::require_sound_machine(self.attempt, limits)?;

@@ -4,11 +4,11 @@ use super::built::Built;
 use super::files::probe_source::ProbeSource;
 use super::isolate::Attempt;
 use super::package::PackageBuild;
-use super::recovery::Recovery;
+use super::recovery::{Recovery, compile_limits};
 use super::variants::Variants;
 use super::{package, test_list};
 use crate::compiler::generated::Generated;
-use crate::compiler::{Breakdown, BuildDir, Builder, CompileLimits, Goal, Job, Outcome};
+use crate::compiler::{self, Breakdown, BuildDir, Builder, CompileLimits, Goal, Job, Outcome};
 use crate::course::Kata;
 use crate::error::{AtPath, Result};
 use crate::read::Submission;
@@ -31,6 +31,8 @@ pub(crate) struct Inputs<'a> {
 }
 
 impl Inputs<'_> {
+    /// A folder to build in, with the files that the student's code includes.
+    ///
     /// Work that is being edited at `home` gets the same folder each time, so that the compiler can reuse what it did there.
     pub fn folder(&self, home: Option<&Path>) -> Result<BuildDir> {
         let name = home.map(|home| digest([format!("{home:?} {}", self.kata.id), self.builder.identity()]));
@@ -38,12 +40,15 @@ impl Inputs<'_> {
         if let Some(user) = self.builder.user {
             platform::give(folder.path(), user).writing(folder.path())?;
         }
+        for (name, bytes) in &self.submission.included {
+            compiler::write_data(folder.path(), name, bytes)?;
+        }
         Ok(folder)
     }
 
     /// A call of the compiler under the limits for a student's code.
     pub fn job<'a>(&self, files: &'a Sources, root: &'a str, goal: Goal, folder: &'a Path) -> Job<'a> {
-        Job { files, root, goal, folder, user: self.builder.user, limits: CompileLimits::of(self.kata) }
+        Job { files, root, goal, folder, user: self.builder.user, limits: compile_limits(self.kata) }
     }
 }
 

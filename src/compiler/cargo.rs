@@ -3,7 +3,7 @@
 use super::toolchain::Toolchain;
 use crate::error::{AtPath, Result};
 use crate::sandbox::platform;
-use serde::Deserialize;
+use cargo_metadata::{Artifact, Message, PackageId};
 use std::env::consts::{DLL_EXTENSION, DLL_PREFIX};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -33,7 +33,7 @@ pub(super) fn run_offline_first(command: impl Fn() -> Command) -> Printed {
 }
 
 /// Cargo is used for its registry settings. All that could change the code is overridden.
-fn command(toolchain: &Toolchain, folder: &Path, name: &str) -> Command {
+pub(super) fn command(toolchain: &Toolchain, folder: &Path, name: &str) -> Command {
     let mut cargo = toolchain.cargo();
     cargo.current_dir(folder).args([name, "--color=never"]).env("RUSTC", &toolchain.rustc);
     // Where no lock file decides, a version that this toolchain can build is better than a newer one.
@@ -67,23 +67,23 @@ pub(super) fn build(toolchain: &Toolchain, project: &Path, target: &Path, profil
     cargo
 }
 
-/// A `compiler-artifact` line of `cargo build --message-format=json`. No other line has these fields.
-#[derive(Deserialize)]
-struct Artifact {
-    package_id: String,
-    target: CargoTarget,
-    filenames: Vec<PathBuf>,
+/// The lines of JSON that a cargo command has printed.
+pub(super) fn messages(printed: &str) -> impl Iterator<Item = Message> {
+    Message::parse_stream(printed.as_bytes()).flatten()
 }
 
-#[derive(Deserialize)]
-struct CargoTarget {
-    kind: Vec<String>,
+/// What those lines say was built.
+pub(super) fn artifacts(printed: &str) -> impl Iterator<Item = Artifact> {
+    messages(printed).filter_map(|message| match message {
+        Message::CompilerArtifact(artifact) => Some(artifact),
+        _ => None,
+    })
 }
 
 /// A file that `--extern` takes.
 pub(super) struct Linkable {
     /// Cargo's id of the package that it was built from.
-    pub package: String,
+    pub package: PackageId,
     pub file: PathBuf,
 }
 
@@ -108,10 +108,9 @@ pub(super) fn copy(files: &[Linkable], entry: &Path) -> Result<()> {
 /// Those that lie elsewhere serve only macros and build scripts.
 pub(super) fn linkable_files(messages: &str, for_target: &Path) -> Vec<Linkable> {
     let mut files = Vec::new();
-    for line in messages.lines() {
-        let Ok(artifact) = serde_json::from_str::<Artifact>(line) else { continue };
-        let is_macro = artifact.target.kind.iter().any(|kind| kind == "proc-macro");
-        for file in artifact.filenames {
+    for artifact in artifacts(messages) {
+        let is_macro = artifact.target.is_proc_macro();
+        for file in artifact.filenames.into_iter().map(PathBuf::from) {
             let is_shared_library = file.extension().is_some_and(|extension| extension == DLL_EXTENSION);
             let is_wanted = is_macro || (file.starts_with(for_target) && !is_shared_library);
             if is_wanted && crate_name(&file).is_some() {
@@ -140,8 +139,13 @@ mod tests {
     #[test]
     fn libraries_their_metadata_and_macros_are_taken_and_nothing_else() {
         let artifact = |kind: &str, files: &[&str]| {
-            serde_json::json!({"package_id": "id", "target": {"kind": [kind]}, "filenames": files})
-                .to_string()
+            let target = serde_json::json!({"name": "x", "kind": [kind], "src_path": ""});
+            let profile = serde_json::json!({"opt_level": "0", "debug_assertions": true, "overflow_checks": true, "test": false});
+            serde_json::json!({
+                "reason": "compiler-artifact", "package_id": "id", "target": target, "profile": profile,
+                "features": [], "filenames": files, "fresh": false,
+            })
+            .to_string()
         };
         let derive = format!("t/kata/deps/{DLL_PREFIX}my_derive-3.{DLL_EXTENSION}");
         let dice = ["t/host/kata/deps/libdice-1.rlib", "t/host/kata/deps/libdice-1.rmeta"];

@@ -67,7 +67,7 @@ impl Builder {
         let mut clippy = self.clippy_command(job, config)?;
         self.add_crate_settings(&mut clippy, job, settings);
         clippy.args(["-o", &settings.output]).args(flags);
-        self.run_clippy(clippy, job, settings.dependencies.as_deref())
+        self.run_clippy(clippy, job, Some(&settings.plan.folder))
     }
 
     /// Checks a probe that is made of single files, with clippy's usual lints.

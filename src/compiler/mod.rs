@@ -3,23 +3,22 @@
 mod builder;
 mod cache;
 mod cargo;
-mod crates;
 mod diagnostics;
 pub(crate) mod generated;
 mod libraries;
 mod lints;
 mod outcome;
 mod plan;
+mod project;
 mod rustc;
 mod toolchain;
 
 pub use builder::Builder;
 pub use cache::Cache;
 pub(crate) use cache::{BuildDir, with_retries};
-pub(crate) use crates::Crates;
 pub(crate) use diagnostics::{Diagnostic, Fix, Location, OtherPlace, Warning};
 pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub(crate) use lints::{Clipped, Formatted, Tool};
 pub(crate) use outcome::{Breakdown, Outcome, require_built};
 pub(crate) use plan::BuildPlan;
-pub(crate) use rustc::{CompileLimits, CrateSettings, Goal, Job, RECIPE, executable_name, write_input};
+pub(crate) use rustc::{CompileLimits, CrateSettings, Goal, Job, RECIPE, executable_name, write_data};

@@ -2,13 +2,12 @@
 
 use super::builder::Builder;
 use super::cache::BuildDir;
-use super::libraries::{CRATES, as_extern};
+use super::libraries::{CRATES, as_extern, extern_file};
 use super::outcome::{Ending, Exit, Outcome, outcome, read_messages};
-use super::plan::{BuildPlan, Profile};
-use crate::course::Kata;
+use super::plan::{BuildPlan, OUT_DIR, Profile};
 use crate::error::{AtPath, Error, Result};
 use crate::sandbox::platform::{self, Confinement, MayStart, Pipes, Role, User};
-use crate::sandbox::{Budget, Overrun, Watched};
+use crate::sandbox::{Budget, Overrun, Watched, variable_of_program};
 use crate::syntax::Sources;
 use std::ffi::OsString;
 use std::io;
@@ -43,6 +42,8 @@ pub(crate) enum Goal {
     Library,
     /// A package's program, as it was written. The runtime only seeds it.
     Program,
+    /// An example in a package's documentation, as a program of its own.
+    Example,
 }
 
 /// What one run of the compiler may use.
@@ -55,14 +56,6 @@ pub(crate) struct CompileLimits {
 impl CompileLimits {
     /// For a kata's own code.
     pub const TRUSTED: CompileLimits = CompileLimits { cpu: Duration::from_secs(600), memory_bytes: 8 << 30 };
-
-    /// For a student's code.
-    pub fn of(kata: &Kata) -> CompileLimits {
-        CompileLimits {
-            cpu: Duration::from_secs(kata.limits.compile_seconds.into()),
-            memory_bytes: u64::from(kata.limits.compile_megabytes) << 20,
-        }
-    }
 }
 
 /// What to compile, where, and within which limits.
@@ -80,13 +73,13 @@ pub(crate) struct CrateSettings {
     pub name: String,
     pub edition: String,
     pub plan: BuildPlan,
-    /// The `--extern` arguments.
-    pub externs: Vec<OsString>,
-    /// The folder of the package's built dependencies.
-    pub dependencies: Option<PathBuf>,
+    /// The file of the package's own library, if this crate uses it, and the name by which it does.
+    pub library: Option<(String, String)>,
+    /// The program that the crate's tests start.
+    pub program: Option<PathBuf>,
     pub forbids_unsafe: bool,
-    /// A `std` that is loaded at run time would not use it.
-    pub has_own_allocator: bool,
+    /// It can't use a `std` that is loaded at run time.
+    pub needs_own_std: bool,
     /// The name of the file to make.
     pub output: String,
 }
@@ -96,10 +89,18 @@ pub(crate) fn executable_name() -> String {
 }
 
 /// Writes a file for the compiler to read.
-pub(crate) fn write_input(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+pub(super) fn write_input(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
     let path = folder.join(name);
     std::fs::create_dir_all(path.parent().unwrap_or(folder)).writing(folder)?;
     std::fs::write(path, bytes).writing(folder)
+}
+
+/// Writes a file that code may include, unless it would lie in the compiler's own cache.
+pub(crate) fn write_data(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+    if Path::new(name).starts_with(BuildDir::INCREMENTAL) {
+        return Ok(());
+    }
+    write_input(folder, name, bytes)
 }
 
 impl Builder {
@@ -121,10 +122,10 @@ impl Builder {
         let mut rustc = self.command(job);
         self.add_crate_settings(&mut rustc, job, settings);
         self.add_code_generation(&mut rustc, job, &settings.output, &settings.plan.profile);
-        if !settings.has_own_allocator {
+        if !settings.needs_own_std {
             self.share_std(&mut rustc);
         }
-        self.run(rustc, job, settings.dependencies.as_deref())
+        self.run(rustc, job, Some(&settings.plan.folder))
     }
 
     fn run(&self, rustc: Command, job: &Job, dependencies: Option<&Path>) -> Result<Outcome> {
@@ -154,9 +155,17 @@ impl Builder {
         rustc.args(["--crate-name", &settings.name, "--edition", &settings.edition]);
         // Crates of one name are told apart by this, in the incremental cache too.
         rustc.arg(format!("-Cmetadata={}", settings.output));
-        rustc.args(settings.plan.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
-        rustc.args(&settings.externs);
-        for folder in settings.dependencies.iter().chain([&self.libraries]) {
+        rustc.args(&settings.plan.flags);
+        rustc.args(
+            settings.plan.externs(matches!(job.goal, Goal::Probe | Goal::ProbeWithTests | Goal::Example)),
+        );
+        if let Some((file, name)) = &settings.library {
+            rustc.args(extern_file(name, Path::new(file)));
+        } else {
+            // As under cargo, the other crates get the build script's libraries through the package's own.
+            rustc.args(&settings.plan.native_libraries);
+        }
+        for folder in [&settings.plan.folder, &self.libraries] {
             rustc.arg("-L").arg(between("dependency=", folder, ""));
         }
         // A panic in generic code of the library would otherwise name its file by a path of this machine.
@@ -166,6 +175,12 @@ impl Builder {
             if cfg!(target_os = "linux") { Path::new("/proc/self/cwd") } else { job.folder };
         rustc.env("CARGO_MANIFEST_DIR", manifest_folder).env("CARGO_CRATE_NAME", &settings.name);
         rustc.envs(&settings.plan.variables);
+        if settings.plan.has_build_script {
+            rustc.env("OUT_DIR", manifest_folder.join(OUT_DIR));
+        }
+        if let Some(program) = &settings.program {
+            rustc.env(variable_of_program(program), program);
+        }
         if settings.forbids_unsafe {
             rustc.arg("-Funsafe_code");
         }
@@ -184,7 +199,7 @@ impl Builder {
             Goal::Program => {
                 rustc.args(as_extern(&self.libraries, "__kata", "kata"));
             }
-            Goal::Examiner | Goal::ErrorsOnly => {}
+            Goal::Examiner | Goal::ErrorsOnly | Goal::Example => {}
         }
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod backups;
 mod catalog;
 pub(crate) mod check;
+pub(crate) mod doc_examples;
 pub(crate) mod handout;
 pub(crate) mod hidden;
 mod kata;

@@ -13,12 +13,17 @@ pub(crate) const TESTS_FOLDER: &str = "tests/";
 pub(crate) const ORIGINAL: &str = " (original)";
 pub(crate) const LIBRARY: &str = "src/lib.rs";
 pub(crate) const PROGRAM: &str = "src/main.rs";
+pub(crate) const BUILD_SCRIPT: &str = "build.rs";
+/// The folder of the skeleton that has a folder for each crate that comes with it.
+pub(crate) const CRATES_FOLDER: &str = "crates/";
 
 /// What a package's `Cargo.toml` and its `[package]` say.
 #[derive(Clone)]
 pub(crate) struct Package {
     /// The name by which tests and drivers know the library.
     pub crate_name: String,
+    /// The name of the file that cargo builds `src/main.rs` into.
+    pub program_name: String,
     pub edition: String,
     pub allows_threads: bool,
     pub allows_unsafe: bool,

@@ -70,11 +70,15 @@ impl<'a> Key<'a> {
     /// A package's code runs in a folder with the fixtures, as under cargo.
     fn permissions(&self) -> Result<Permissions> {
         let Some(package) = self.kata.package() else { return Ok(Permissions::default()) };
+        let plan = self.builder.build_plan(&self.kata.split.public_files)?;
+        let generated = plan.generated_files()?;
+        let folder_with =
+            |files| Some(Arc::new(package::fixtures(files).into_iter().chain(generated.clone()).collect()));
         Ok(Permissions {
             threads: package.allows_threads,
-            variables: self.builder.build_plan(&self.kata.skeleton_files())?.variables,
-            files: Some(Arc::new(package::fixtures(self.kata.split.public_files.clone()))),
-            files_of_hidden_checks: Some(Arc::new(package::fixtures(self.kata.skeleton_files()))),
+            variables: plan.variables,
+            files: folder_with(self.kata.split.public_files.clone()),
+            files_of_hidden_checks: folder_with(self.kata.skeleton_files()),
             rename_library: self.builder.rename_library.clone(),
             ..Permissions::default()
         })

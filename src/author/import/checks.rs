@@ -24,7 +24,6 @@ pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
         notes.remarks.push(UNSAFE_IS_ON.to_owned());
     }
     let listing = trial.list(&settings)?;
-    notes.left_out.extend(listing.left_out);
     settings.tests = tests(exercise, listing.tests, None);
 
     let mut failures = Failures::new();

@@ -45,6 +45,13 @@ impl ProbeSource {
             texts.iter().filter(|(name, _)| *name != kata.root_file).map(|(name, _)| stem(name)).collect();
 
         let mut code = Generated::default();
+        for (name, text) in sources.iter().filter(|(name, _)| !kata.has_module(name)) {
+            let mut text = text.clone();
+            if goal != Goal::ProbeWithTests {
+                blank_test_code(&syntax::parse(&text), &mut text);
+            }
+            code.add_file(name, text);
+        }
         let mut callables: Vec<Callable> = kata.functions.iter().map(Callable::absent).collect();
         let mut has_main = false;
         for (name, text) in texts {

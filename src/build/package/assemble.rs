@@ -1,15 +1,15 @@
 //! Takes a draft of a package through recovery, and lists the tests that were built.
 
-use super::kata_code::{Checks, KataCode};
-use super::student_code;
+use super::kata_code::{Checks, DOC_ROOT, KataCode};
+use super::student_code::{self, Inclusion};
 use super::targets::{PackageCompiler, Target};
-use crate::build::built::{Built, BuiltPackage, BuiltTest};
+use crate::build::built::{Built, BuiltPackage, BuiltTest, TestKind};
 use crate::build::isolate::Attempt;
-use crate::build::recovery::Recovery;
+use crate::build::recovery::{Recovery, compile_limits};
 use crate::build::variants::Variants;
 use crate::build::{Inputs, test_list};
-use crate::compiler::{BuildDir, Builder, CompileLimits, Goal, Outcome};
-use crate::course::package::{LIBRARY, PROGRAM, Package, TestCrate};
+use crate::compiler::{self, Breakdown, Builder, CompileLimits, Goal, Outcome};
+use crate::course::package::{LIBRARY, PROGRAM, Package, TESTS_FOLDER, TestCrate};
 use crate::course::{Action, Kata};
 use crate::error::{AtPath, Error, Result};
 use crate::read::Submission;
@@ -17,28 +17,50 @@ use crate::repair::draft::Draft;
 use crate::repair::repairs;
 use crate::sandbox::ProbeBinary;
 use crate::syntax::Sources;
+use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
-/// The tests that a package has.
+/// What a package's tests come to with some code.
 pub(crate) struct Listing {
     /// Their ids, in the order of the source.
     pub tests: Vec<String>,
-    /// A sentence for each test that can't be run.
-    pub left_out: Vec<String>,
+    /// The text of each test, helper and import of the kata's that does not compile.
+    pub rejected: Vec<String>,
 }
 
 /// Builds all of the kata's tests against this code, whether a check names them or not.
 pub(crate) fn list_tests(builder: &Builder, kata: &Kata, sources: &Sources) -> Result<Listing> {
-    let package = kata.package().ok_or_else(Error::bug)?;
-    let submission = &Submission::of(sources.clone());
+    let inputs = Inputs { builder, kata, submission: &Submission::of(sources.clone()) };
     let build = PackageBuild {
-        inputs: Inputs { builder, kata, submission },
-        package,
+        inputs,
+        package: kata.package().ok_or_else(Error::bug)?,
         variants: &Variants::default(),
     };
-    let built = build.run(repairs::repair(kata, submission), Checks::AllTests)?;
-    let tests = built.package.iter().flat_map(|package| &package.tests).map(|test| test.id.clone()).collect();
-    Ok(Listing { tests, left_out: KataCode::of(kata, package, Checks::AllTests).left_out })
+    let built = build.run(repairs::repair(kata, inputs.submission), Checks::AllTests)?;
+    let package = built.package.as_ref().ok_or_else(Error::bug)?;
+    let rejected = built.draft.rejected.iter().filter(|it| package.kata_files.contains(&it.unit.file));
+    Ok(Listing {
+        tests: package.tests.iter().map(|test| test.id.clone()).collect(),
+        rejected: rejected.map(|it| it.unit.text.clone()).collect(),
+    })
+}
+
+/// Whether the compiler meets one of the kata's limits on this code, with all of the tests.
+pub(crate) fn meets_compile_limit(builder: &Builder, kata: &Kata, sources: &Sources) -> Result<bool> {
+    let inputs = Inputs { builder, kata, submission: &Submission::of(sources.clone()) };
+    let build = PackageBuild {
+        inputs,
+        package: kata.package().ok_or_else(Error::bug)?,
+        variants: &Variants::default(),
+    };
+    let mut draft = Draft::of(sources.clone());
+    let (code, inclusions) = build.add_kata_code(&mut draft, Checks::AllTests);
+    let folder = inputs.folder(None)?;
+    let files = student_code::generate(kata, &draft, &code.crates, &inclusions).texts();
+    let outcome =
+        build.compiler(&code, folder.path())?.compile(&build.targets(&code), &files, compile_limits(kata))?;
+    Ok(matches!(outcome, Outcome::Broke { cause: Breakdown::Overwhelmed, .. }))
 }
 
 pub(in crate::build) fn build(inputs: Inputs, package: &Package, draft: Draft) -> Result<Built> {
@@ -65,30 +87,46 @@ impl PackageBuild<'_> {
 
     /// Compiles other `files` in place of those of the public build, as far as these of its `executables` need it.
     pub fn compile_again(&self, files: &Sources, executables: &[PathBuf], folder: &Path) -> Result<Outcome> {
-        let Inputs { builder, kata, .. } = self.inputs;
+        let kata = self.inputs.kata;
         let code = KataCode::of(kata, self.package, Checks::Public);
-        self.write_data(&code, folder)?;
         let mut targets = self.targets(&code);
         targets.retain(|target| {
             target.goal == Goal::Library || executables.iter().any(|it| it.ends_with(&target.output))
         });
-        PackageCompiler::new(builder, kata, self.package, folder, builder.user)?.compile(
-            &targets,
-            files,
-            CompileLimits::of(kata),
-        )
+        self.compiler(&code, folder)?.compile(&targets, files, compile_limits(kata))
+    }
+
+    /// Puts the kata's tests and drivers into the draft, in place of the student's own tests.
+    fn add_kata_code(&self, draft: &mut Draft, checks: Checks) -> (KataCode, Vec<Inclusion>) {
+        let mut code = KataCode::of(self.inputs.kata, self.package, checks);
+        let inclusions = student_code::replace_tests(draft, &mut code);
+        student_code::reject_reserved_names(draft, self.inputs.submission);
+        draft.working.extend(code.sources.clone());
+        (code, inclusions)
+    }
+
+    /// A compiler in this folder, which then has the kata's fixtures.
+    fn compiler<'a>(&'a self, code: &KataCode, folder: &'a Path) -> Result<PackageCompiler<'a>> {
+        let Inputs { builder, kata, .. } = self.inputs;
+        for (name, bytes) in &code.fixtures {
+            compiler::write_data(folder, name, bytes)?;
+        }
+        let mut compiler = PackageCompiler::new(builder, kata, self.package, folder, builder.user)?;
+        if code.starts_program {
+            // Beside the tests, where `assert_cmd` looks for it if no variable tells.
+            compiler.started_program =
+                Some(folder.join(format!("{}{EXE_SUFFIX}", self.package.program_name)));
+        }
+        Ok(compiler)
     }
 
     fn run(&self, mut draft: Draft, checks: Checks) -> Result<Built> {
-        let PackageBuild { inputs: Inputs { builder, kata, .. }, package, .. } = *self;
-        let mut code = KataCode::of(kata, package, checks);
-        let inclusions = student_code::replace_tests(&mut draft, &mut code);
-        student_code::reject_reserved_names(&mut draft, self.inputs.submission);
-        draft.working.extend(code.sources.clone());
+        let PackageBuild { inputs: Inputs { kata, .. }, package, .. } = *self;
+        let (code, inclusions) = self.add_kata_code(&mut draft, checks);
         let submission = code.joined_with(self.inputs.submission);
-
-        let folder = self.folder(checks, &code)?;
-        let compiler = PackageCompiler::new(builder, kata, package, folder.path(), builder.user)?;
+        let home = self.inputs.submission.home.as_deref().filter(|_| checks == Checks::Public);
+        let folder = self.inputs.folder(home)?;
+        let compiler = self.compiler(&code, folder.path())?;
         let targets = self.targets(&code);
         let attempt = |draft: &Draft, limits: CompileLimits| -> Result<Attempt> {
             let roots: Vec<&str> =
@@ -100,9 +138,20 @@ impl PackageBuild<'_> {
         let warnings = Recovery { kata, submission: &submission, folder: folder.path(), attempt: &attempt }
             .run(&mut draft)?;
 
+        let sources = student_code::generate(kata, &draft, &code.crates, &inclusions).texts();
         let mut tests = Vec::new();
         for test_crate in &code.crates {
-            tests.extend(self.tests_in(test_crate, &code, folder.path())?);
+            tests.extend(self.tests_in(test_crate, &code, &compiler, folder.path())?);
+        }
+        self.tell_namesakes_apart(&mut tests, checks);
+        for test in &mut tests {
+            if let Some(example) = code.must_not_compile.get(&test.id) {
+                test.kind =
+                    TestKind::MustNotCompile { compiles: self.compiles(example, &sources, &compiler)? };
+            }
+        }
+        if let Some(place) = &compiler.started_program {
+            name_program(&folder.path().join(Target::program().output), place)?;
         }
         let program = self.needs_program().then(|| self.binary(&Target::program(), folder.path()));
         let functions = kata.functions.iter().map(|driver| driver.name.clone()).collect();
@@ -110,7 +159,7 @@ impl PackageBuild<'_> {
         let package = BuiltPackage {
             settings: package.clone(),
             submission,
-            sources: student_code::generate(kata, &draft, &code.crates, &inclusions).texts(),
+            sources,
             kata_files: code.sources.into_keys().collect(),
             tests,
             program,
@@ -127,33 +176,34 @@ impl PackageBuild<'_> {
         })
     }
 
-    /// A folder with the fixtures, and with no source from an earlier check.
-    fn folder(&self, checks: Checks, code: &KataCode) -> Result<BuildDir> {
-        let home = if checks == Checks::Public { self.inputs.submission.home.as_deref() } else { None };
-        let folder = self.inputs.folder(home)?;
-        for entry in folder.path().read_dir().reading_back(folder.path())?.flatten() {
-            if entry.path().is_dir() && entry.file_name() != BuildDir::INCREMENTAL {
-                std::fs::remove_dir_all(entry.path()).writing(folder.path())?;
+    /// Tests in two crates can have one path. The second is then `PATH#2`, if a check has that id.
+    fn tell_namesakes_apart(&self, tests: &mut [BuiltTest], checks: Checks) {
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        for test in tests {
+            let count = counts.entry(test.id.clone()).or_default();
+            *count += 1;
+            let own_id = format!("{}#{count}", test.id);
+            if *count > 1
+                && (checks == Checks::AllTests || self.inputs.kata.tests().any(|it| it.id == own_id))
+            {
+                test.id = own_id;
             }
         }
-        self.write_data(code, folder.path())?;
-        Ok(folder)
     }
 
-    /// Writes the kata's fixtures, and the files that the student's code includes.
-    fn write_data(&self, code: &KataCode, folder: &Path) -> Result<()> {
-        for (name, bytes) in code.fixtures.iter().chain(&self.inputs.submission.included) {
-            if !Path::new(name).starts_with(BuildDir::INCREMENTAL) {
-                crate::compiler::write_input(folder, name, bytes)?;
-            }
-        }
-        Ok(())
+    /// Whether an example compiles with the library that has just been built from `sources`.
+    fn compiles(&self, example: &str, sources: &Sources, compiler: &PackageCompiler) -> Result<bool> {
+        let target = Target::example();
+        let mut files = sources.clone();
+        files.insert(target.root.clone(), example.to_owned());
+        let outcome = compiler.compile(&[target], &files, compile_limits(self.inputs.kata))?;
+        Ok(matches!(outcome, Outcome::Built(_)))
     }
 
     fn targets(&self, code: &KataCode) -> Vec<Target> {
         let mut targets = Vec::new();
         let has_program = self.inputs.kata.is_student_file(PROGRAM);
-        if self.needs_program() || (has_program && code.differs_in_tests) {
+        if self.needs_program() || code.starts_program || (has_program && code.differs_in_tests) {
             targets.push(Target::program());
         }
         if !self.inputs.kata.functions.is_empty() {
@@ -185,13 +235,21 @@ impl PackageBuild<'_> {
     }
 
     /// A test counts only if it is written in the kata's own files.
-    fn tests_in(&self, test_crate: &TestCrate, code: &KataCode, folder: &Path) -> Result<Vec<BuiltTest>> {
+    fn tests_in(
+        &self,
+        test_crate: &TestCrate,
+        code: &KataCode,
+        compiler: &PackageCompiler,
+        folder: &Path,
+    ) -> Result<Vec<BuiltTest>> {
         let mut binary = self.binary(&Target::tests(test_crate), folder);
         let mut listed = test_list::list(&mut binary)?;
         listed.retain(|test| {
             !self.inputs.submission.sources.contains_key(&test.file) || code.sources.contains_key(&test.file)
         });
         listed.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+        let kind = if test_crate.root == DOC_ROOT { TestKind::Example } else { TestKind::Function };
+        let program = compiler.started_program.clone().filter(|_| test_crate.root.starts_with(TESTS_FOLDER));
         let mut tests = Vec::new();
         for test in listed {
             let number = binary.number_of(&test.path).ok_or_else(Error::bug)?;
@@ -200,10 +258,19 @@ impl PackageBuild<'_> {
                 id,
                 executable: binary.executable.clone(),
                 number,
-                kind: crate::build::TestKind::Function,
-                program: None,
+                kind,
+                program: program.clone(),
             });
         }
         Ok(tests)
     }
+}
+
+/// Gives the built program the name that cargo gives it. A file that the student's code includes may be in the way.
+fn name_program(built: &Path, place: &Path) -> Result<()> {
+    if built == place {
+        return Ok(());
+    }
+    let _ = std::fs::remove_file(place).or_else(|_| std::fs::remove_dir_all(place));
+    std::fs::hard_link(built, place).writing(place)
 }

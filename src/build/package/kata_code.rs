@@ -1,9 +1,11 @@
 //! The kata's own code that is built with a submission: its tests and its drivers.
 
-use super::doc_tests::DocTests;
+use super::doc_tests;
 use crate::course::Kata;
+use crate::course::doc_examples::examples;
 use crate::course::package::{
-    self, DOC_PREFIX, DRIVERS, LIBRARY, ORIGINAL, Package, SOURCE_FOLDER, TestCrate, test_crates,
+    self, CRATES_FOLDER, DOC_PREFIX, DRIVERS, ORIGINAL, PROGRAM, Package, SOURCE_FOLDER, TestCrate,
+    test_crates,
 };
 use crate::files::Files;
 use crate::read::Submission;
@@ -12,7 +14,10 @@ use ra_ap_syntax::{SyntaxKind, SyntaxNode};
 use std::collections::BTreeMap;
 
 /// The root of the crate that holds the doc tests.
-const DOC_ROOT: &str = "__kata_doc_tests.rs";
+pub(super) const DOC_ROOT: &str = "__kata_doc_tests.rs";
+
+/// Tests with one of these in their text start the package's own program.
+const STARTS_PROGRAM: [&str; 4] = ["CARGO_BIN_EXE_", "cargo_bin", "target/debug/", "trycmd"];
 
 /// Which of the kata's checks a build is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,8 +66,10 @@ pub(super) struct KataCode {
     pub crates: Vec<TestCrate>,
     /// The files that tests may read.
     pub fixtures: Files,
-    /// A sentence for each test that can't be run.
-    pub left_out: Vec<String>,
+    /// The source of each example that must not compile, by its test's id.
+    pub must_not_compile: BTreeMap<String, String>,
+    /// The tests outside `src/` start the package's own program.
+    pub starts_program: bool,
     /// The student's code may be another one with `--test`, so it must be built without that too.
     pub differs_in_tests: bool,
 }
@@ -77,7 +84,7 @@ impl KataCode {
             (kata.skeleton_files(), kata.trusted(DRIVERS).map(str::to_owned))
         };
         let skeleton = package::rust_files(&files);
-        let mut code = KataCode { fixtures: package::fixtures(files), ..KataCode::default() };
+        let mut code = KataCode { fixtures: package::fixtures(files.clone()), ..KataCode::default() };
 
         let is_wanted = |prefix: &str| {
             checks == Checks::AllTests
@@ -87,8 +94,14 @@ impl KataCode {
             code.add_crate(test_crate, &skeleton);
         }
         if is_wanted(DOC_PREFIX) {
-            code.add_doc_tests(&skeleton, &package.crate_name);
+            code.add_doc_tests(kata, checks, &files, &package.crate_name);
         }
+        let starts_program = |text: &String| STARTS_PROGRAM.iter().any(|sign| text.contains(sign));
+        code.starts_program = skeleton.contains_key(PROGRAM)
+            && code
+                .sources
+                .iter()
+                .any(|(name, text)| !name.starts_with(SOURCE_FOLDER) && starts_program(text));
         if let Some(drivers) = drivers.filter(|_| !kata.functions.is_empty()) {
             code.sources.insert(DRIVERS.to_owned(), drivers);
         }
@@ -112,7 +125,9 @@ impl KataCode {
     fn add_crate(&mut self, test_crate: TestCrate, skeleton: &Sources) {
         if !test_crate.is_inside() {
             // A test may reach its helpers by `include!` or `#[path]`, so all of the folder is there.
-            let outside = skeleton.iter().filter(|(name, _)| !name.starts_with(SOURCE_FOLDER));
+            let outside = skeleton
+                .iter()
+                .filter(|(name, _)| !name.starts_with(SOURCE_FOLDER) && !name.starts_with(CRATES_FOLDER));
             self.sources.extend(outside.map(|(name, text)| (name.clone(), text.clone())));
             self.crates.push(test_crate);
             return;
@@ -133,24 +148,33 @@ impl KataCode {
         }
     }
 
-    fn add_doc_tests(&mut self, skeleton: &Sources, library: &str) {
-        let mut docs = DocTests::default();
-        let mut includes = String::new();
-        for module in syntax::modules(skeleton, LIBRARY).iter().filter(|it| !it.is_inline() && !it.is_test) {
-            let Some(tests) = docs.of_file(&skeleton[&module.file]) else { continue };
-            let name = format!("{}.__kata_doc.rs", module.file);
-            includes += &format!("include!({name:?});\n");
-            self.add_made_file(name, tests, &module.file);
+    fn add_doc_tests(&mut self, kata: &Kata, checks: Checks, files: &Files, library: &str) {
+        let mut tests_by_file = Sources::new();
+        for mut example in examples(files) {
+            let id = format!("{DOC_PREFIX}{}", example.name);
+            if checks != Checks::AllTests {
+                if kata.tests().all(|check| check.id != id) {
+                    continue;
+                }
+                // An example that a check names is run, whatever the features are.
+                example.conditions.clear();
+            }
+            if example.must_not_compile() {
+                self.must_not_compile.insert(id, doc_tests::program(&example, library));
+            }
+            doc_tests::add_test(tests_by_file.entry(example.file.clone()).or_default(), &example);
         }
-        for item in docs.left_out {
-            self.left_out
-                .push(format!("A doc test of `{item}` is marked `compile_fail`, and those are not run."));
+        if tests_by_file.is_empty() {
+            return;
         }
-        if !includes.is_empty() {
-            self.sources
-                .insert(DOC_ROOT.to_owned(), format!("#[macro_use] extern crate {library};\n{includes}"));
-            self.crates.push(TestCrate { root: DOC_ROOT.to_owned(), prefix: DOC_PREFIX.to_owned() });
+        let mut root = doc_tests::import_of_macros(library);
+        for (file, tests) in tests_by_file {
+            let name = format!("{file}.__kata_doc.rs");
+            root += &format!("include!({name:?});\n");
+            self.add_made_file(name, tests, &file);
         }
+        self.sources.insert(DOC_ROOT.to_owned(), root);
+        self.crates.push(TestCrate { root: DOC_ROOT.to_owned(), prefix: DOC_PREFIX.to_owned() });
     }
 }
 

@@ -4,12 +4,12 @@
 //! a test that does not compile gets a body that panics, just as a method does.
 
 mod assemble;
-mod doc_tests;
+pub(crate) mod doc_tests;
 mod kata_code;
 mod student_code;
 pub(crate) mod targets;
 mod test_helpers;
 
 pub(super) use assemble::build;
-pub(crate) use assemble::{Listing, PackageBuild, list_tests};
+pub(crate) use assemble::{Listing, PackageBuild, list_tests, meets_compile_limit};
 pub(super) use targets::Reference;

@@ -75,11 +75,13 @@ fn blank(draft: &mut Draft, file: &str, item: &ra_ap_syntax::SyntaxNode) {
 
 /// Rejects the items that name the grader's runtime, or that define a macro which tests rely on.
 pub(super) fn reject_reserved_names(draft: &mut Draft, submission: &Submission) {
+    let of_included = objection_to_included(draft, submission);
     for (file, text) in draft.working.clone() {
         let root = syntax::parse(&text);
         let tokens: Vec<SyntaxToken> = syntax::tokens(&root).collect();
         for (index, token) in tokens.iter().enumerate() {
-            let Some(message) = objection(token, &tokens[..index]) else { continue };
+            let of_included = of_included.clone().filter(|_| token.text() == "include");
+            let Some(message) = objection(token, &tokens[..index]).or(of_included) else { continue };
             let start = span(token.text_range()).start;
             if let Some(unit) = Unit::at(&file, &root, start) {
                 let place = submission.place_at(&file, &text, start, token.text().len());
@@ -87,6 +89,17 @@ pub(super) fn reject_reserved_names(draft: &mut Draft, submission: &Submission) 
             }
         }
     }
+}
+
+/// Any file of the student's that is included may be taken as code, by an `include!`.
+fn objection_to_included(draft: &Draft, submission: &Submission) -> Option<String> {
+    if !draft.working.values().any(|text| syntax::has_word(text, &["include"])) {
+        return None;
+    }
+    submission.included.values().find_map(|bytes| {
+        let tokens = Vec::from_iter(syntax::tokens(&syntax::parse(&String::from_utf8_lossy(bytes))));
+        (0..tokens.len()).find_map(|index| objection(&tokens[index], &tokens[..index]))
+    })
 }
 
 fn objection(token: &SyntaxToken, before: &[SyntaxToken]) -> Option<String> {

@@ -2,9 +2,7 @@
 
 use super::student_code;
 use crate::compiler::generated::Generated;
-use crate::compiler::{
-    self, BuildPlan, Builder, CompileLimits, CrateSettings, Crates, Goal, Job, Outcome, Warning,
-};
+use crate::compiler::{self, BuildPlan, Builder, CompileLimits, CrateSettings, Goal, Job, Outcome, Warning};
 use crate::course::Kata;
 use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER, TestCrate};
 use crate::error::Result;
@@ -13,7 +11,7 @@ use crate::sandbox::platform::User;
 use crate::syntax::Sources;
 use std::cell::RefCell;
 use std::env::consts::EXE_SUFFIX;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// One crate to compile.
 pub(crate) struct Target {
@@ -41,6 +39,14 @@ impl Target {
         Target { root: PROGRAM.to_owned(), goal: Goal::Program, output: format!("program{EXE_SUFFIX}") }
     }
 
+    pub fn example() -> Target {
+        Target {
+            root: "__kata_example.rs".to_owned(),
+            goal: Goal::Example,
+            output: format!("example{EXE_SUFFIX}"),
+        }
+    }
+
     pub fn drivers() -> Target {
         Target { root: DRIVERS.to_owned(), goal: Goal::Probe, output: compiler::executable_name() }
     }
@@ -60,10 +66,11 @@ impl Target {
 pub(crate) struct PackageCompiler<'a> {
     builder: &'a Builder,
     package: &'a Package,
-    crates: Crates,
     plan: BuildPlan,
     folder: &'a Path,
     user: Option<User>,
+    /// Where the program must be, if tests start it.
+    pub started_program: Option<PathBuf>,
     last_library: RefCell<Option<BuiltLibrary>>,
 }
 
@@ -81,9 +88,12 @@ impl<'a> PackageCompiler<'a> {
         folder: &'a Path,
         user: Option<User>,
     ) -> Result<PackageCompiler<'a>> {
-        let files = kata.skeleton_files();
-        let (crates, plan) = (builder.crates(&files)?, builder.build_plan(&files)?);
-        Ok(PackageCompiler { builder, package, crates, plan, folder, user, last_library: RefCell::default() })
+        let plan = builder.build_plan(&kata.split.public_files)?;
+        for (name, bytes) in plan.generated_files()? {
+            compiler::write_data(folder, &name, &bytes)?;
+        }
+        let last_library = RefCell::default();
+        Ok(PackageCompiler { builder, package, plan, folder, user, started_program: None, last_library })
     }
 
     /// Builds the targets in order. It gathers the errors of all of them, unless the library has one.
@@ -130,22 +140,17 @@ impl<'a> PackageCompiler<'a> {
     /// `library` is the one that the other crates use.
     pub fn settings(&self, target: &Target, files: &Sources, library: &Target) -> CrateSettings {
         let package = self.package;
-        let mut externs = self.crates.normal.clone();
-        if matches!(target.goal, Goal::Probe | Goal::ProbeWithTests) {
-            externs.extend(self.crates.for_tests.iter().cloned());
-        }
-        if target.root != LIBRARY && files.contains_key(LIBRARY) {
-            let library = format!("{}={}", package.crate_name, library.output);
-            externs.extend(["--extern".into(), library.into()]);
-        }
+        let uses_library = target.root != LIBRARY && files.contains_key(LIBRARY);
+        // A test may start the program with no variables, and it would then find no `std`.
+        let is_started = target.goal == Goal::Program && self.started_program.is_some();
         CrateSettings {
             name: if target.is_students() { package.crate_name.clone() } else { "checks".to_owned() },
             edition: package.edition.clone(),
             plan: self.plan.clone(),
-            externs,
-            dependencies: self.crates.folder.clone(),
+            library: uses_library.then(|| (library.output.clone(), package.crate_name.clone())),
+            program: self.started_program.clone().filter(|_| !target.is_students()),
             forbids_unsafe: target.is_students() && !package.allows_unsafe,
-            has_own_allocator: files.values().any(|text| text.contains("global_allocator")),
+            needs_own_std: is_started || files.values().any(|text| text.contains("global_allocator")),
             output: target.output.clone(),
         }
     }

@@ -1,14 +1,13 @@
 //! Takes items out of a file, with the comments around them.
 
-use super::items::Item;
 use crate::syntax::{self, span};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T};
 use std::iter::successors;
 use std::ops::Range;
 
 /// The text without these items of it.
-pub(super) fn without<'a>(text: &str, items: impl Iterator<Item = &'a Item>) -> String {
-    let nodes: Vec<&SyntaxNode> = items.map(|item| &item.node).collect();
+pub(crate) fn without<'a>(text: &str, items: impl Iterator<Item = &'a SyntaxNode>) -> String {
+    let nodes: Vec<&SyntaxNode> = items.collect();
     let mut ranges: Vec<Range<usize>> = nodes.iter().map(|node| range_to_cut(node, &nodes)).collect();
     ranges.sort_by_key(|range| range.start);
     let mut kept = String::new();

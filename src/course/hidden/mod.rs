@@ -4,13 +4,15 @@
 //! files. It all goes by names and strings. What a public check may need stays public, since a test that lacks a
 //! helper or a file would fail a right solution.
 
-mod cutting;
+pub(crate) mod cutting;
 mod data_files;
 mod items;
 mod mentions;
 mod usage;
 
-use super::package::{self, DRIVERS, Package, SOURCE_FOLDER, TESTS_FOLDER, TestCrate, test_crates};
+use super::package::{
+    self, BUILD_SCRIPT, CRATES_FOLDER, DRIVERS, Package, SOURCE_FOLDER, TESTS_FOLDER, TestCrate, test_crates,
+};
 use super::{Action, CHECKS, Kata, backups};
 use crate::files::Files;
 use crate::syntax::{self, Sources};
@@ -43,7 +45,8 @@ impl Package {
         hidden_files.extend(self.hidden_data(kata, &files, &code, &usage));
         files.retain(|name, _| !hidden_files.contains(name));
         for (name, text) in &code.sources {
-            let cut = || cutting::without(text, usage.hidden_items(&code).filter(|item| item.file == *name));
+            let items = || usage.hidden_items(&code).filter(|item| item.file == *name);
+            let cut = || cutting::without(text, items().map(|item| &item.node));
             if name == DRIVERS {
                 public_drivers = Some(cut());
             } else if let Some(bytes) = files.get_mut(name) {
@@ -181,19 +184,20 @@ fn strings_of_checks(kata: &Kata, hidden: bool) -> Strings {
     strings
 }
 
-/// The files of `src/`, as the skeleton and the reference have them. A public test runs that code too.
+/// The files of `src/`, as the skeleton and the reference have them, and the build script. A public test runs that code too.
 fn students_code(kata: &Kata, sources: &Sources) -> Vec<(String, String)> {
     let mut code = Vec::from_iter(sources.clone());
     for (name, bytes) in kata.folder("solutions").filter(|(name, _)| name.ends_with(".rs")) {
         code.push((name.to_owned(), String::from_utf8_lossy(bytes).into_owned()));
     }
-    code.retain(|(name, _)| name.starts_with(SOURCE_FOLDER));
+    code.retain(|(name, _)| name.starts_with(SOURCE_FOLDER) || name == BUILD_SCRIPT);
     code
 }
 
 /// Whether the student or cargo needs the file, whoever names it.
 fn is_always_public(kata: &Kata, name: &str) -> bool {
-    ["Cargo.", "README", "crates/"].iter().any(|start| name.starts_with(start)) || kata.is_students_work(name)
+    ["Cargo.", "README", CRATES_FOLDER, BUILD_SCRIPT].iter().any(|start| name.starts_with(start))
+        || kata.is_students_work(name)
 }
 
 /// Whether the file, or a folder around it, is in the list.

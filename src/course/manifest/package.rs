@@ -6,6 +6,7 @@ use crate::course::check::ProgramRun;
 use crate::course::package::{CARGO_TOML, PROGRAM, Package};
 use crate::course::{Action, Check, Kata, LintPrice, Linter, hidden};
 use serde::Deserialize;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 use toml::Spanned;
@@ -17,7 +18,9 @@ const EDITIONS: [&str; 3] = ["2018", "2021", "2024"];
 struct CargoManifest {
     package: CargoPackage,
     #[serde(default)]
-    lib: CargoLibrary,
+    lib: CargoTarget,
+    #[serde(default)]
+    bin: Vec<CargoTarget>,
     #[serde(default)]
     lints: CargoLints,
 }
@@ -29,15 +32,18 @@ struct CargoPackage {
 }
 
 #[derive(Default, Deserialize)]
-struct CargoLibrary {
+struct CargoTarget {
     name: Option<String>,
+    path: Option<String>,
 }
 
 /// The package's settings, and the levels of lints that its `Cargo.toml` sets.
 pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<(Package, CargoLints)> {
     let cargo = cargo_manifest(manifest, kata)?;
     let settings = manifest.package.clone().unwrap_or_default();
+    let program = cargo.bin.into_iter().find(|program| program.path.as_deref() == Some(PROGRAM));
     let package = Package {
+        program_name: program.and_then(|it| it.name).unwrap_or_else(|| cargo.package.name.clone()),
         crate_name: cargo.lib.name.unwrap_or(cargo.package.name).replace('-', "_"),
         edition: cargo.package.edition,
         allows_threads: settings.threads,
@@ -193,9 +199,9 @@ enum CargoLevel {
 }
 
 impl CargoLints {
-    /// The flags that cargo would give to clippy, the lowest priority first.
+    /// The flags that cargo would give to clippy, in its order: the lowest priority first, and then the last name.
     fn flags(&self) -> Vec<String> {
-        let mut by_priority: BTreeMap<i8, Vec<String>> = BTreeMap::new();
+        let mut ranked = Vec::new();
         for (prefix, lints) in [("", &self.rust), ("clippy::", &self.clippy)] {
             for (name, setting) in lints {
                 let (level, priority) = match setting {
@@ -203,10 +209,11 @@ impl CargoLints {
                     CargoLevel::Ranked { level, priority } => (level, *priority),
                 };
                 let flag = if level == "allow" { "-A" } else { "-W" };
-                by_priority.entry(priority).or_default().push(format!("{flag}{prefix}{name}"));
+                ranked.push((priority, Reverse(name), format!("{flag}{prefix}{name}")));
             }
         }
-        by_priority.into_values().flatten().collect()
+        ranked.sort();
+        ranked.into_iter().map(|(_, _, flag)| flag).collect()
     }
 }
 

@@ -55,7 +55,7 @@ pub(crate) fn clippy_advice(inputs: Inputs, package: &Package) -> Result<Style> 
 /// The text of the skeleton's file of settings for the tool. It is empty if there is none.
 fn config<'a>(kata: &'a Kata, tool: &str) -> &'a str {
     let file = format!("{tool}.toml");
-    let found = kata.text("skeleton", &file).or_else(|| kata.text("skeleton", &format!(".{file}")));
+    let found = kata.text("skeleton", &format!(".{file}")).or_else(|| kata.text("skeleton", &file));
     found.unwrap_or_default()
 }
 
@@ -95,10 +95,8 @@ impl<'a> LintRun<'a> {
             files.insert(file.clone(), prepared.text);
             emptied.insert(file, prepared.changed);
         }
-        for (name, bytes) in
-            package::fixtures(kata.split.public_files.clone()).iter().chain(&submission.included)
-        {
-            compiler::write_input(self.folder.path(), name, bytes)?;
+        for (name, bytes) in &package::fixtures(kata.split.public_files.clone()) {
+            compiler::write_data(self.folder.path(), name, bytes)?;
         }
 
         let draft = &Draft::of(submission.sources.clone());
