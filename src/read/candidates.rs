@@ -1,7 +1,7 @@
 //! What a file's name and text say of whether it is one of a kata's, and which of several such files is taken.
 
 use super::encoding::{Decoded, decode};
-use super::refusal::{LARGEST_SOURCE, ReadError, ReadResult};
+use super::refusal::{ReadError, ReadResult, SizeLimits};
 use super::upload::Entry;
 use crate::text::joined;
 
@@ -77,7 +77,11 @@ pub(super) struct Unread {
 }
 
 pub(super) fn text_of(entry: &Entry) -> ReadResult<Decoded> {
-    let decoded = decode(&entry.bytes(LARGEST_SOURCE)?);
+    text_within(entry, SizeLimits::USUAL)
+}
+
+pub(super) fn text_within(entry: &Entry, limits: SizeLimits) -> ReadResult<Decoded> {
+    let decoded = decode(&entry.bytes(limits.largest_source())?);
     let is_document = ["{\\rtf", "%PDF", "PK\u{3}\u{4}"].iter().any(|magic| decoded.text.starts_with(magic));
     if is_document || decoded.text.matches('\0').count() > 8 {
         return Err(ReadError::Refused(format!(

@@ -1,6 +1,6 @@
-//! Takes the files that a student's code in a package reads with `include_str!` or `include_bytes!`.
+//! Takes the files that a student's code reads with `include_str!` or `include_bytes!`, and in a package with `include!`.
 
-use super::refusal::ReadResult;
+use super::refusal::{ReadResult, require_shallow};
 use super::submission::Submission;
 use super::upload::Entry;
 use crate::course::Kata;
@@ -15,7 +15,12 @@ const MOST_BYTES: u64 = 16 << 20;
 pub(super) fn files(submission: &Submission, entries: &[Entry], kata: &Kata) -> ReadResult<Files> {
     let mut files = Files::new();
     let mut allowance = MOST_BYTES;
-    for (file, text) in submission.sources.iter().filter(|(file, _)| kata.is_in_code_folder(file)) {
+    let includes_code = submission.sources.values().any(|text| syntax::has_word(text, &["include"]));
+    // The rules of a kata of single files would not see the code in an included file.
+    if includes_code && kata.package().is_none() {
+        return Ok(files);
+    }
+    for (file, text) in &submission.sources {
         for path in included_paths(file, text) {
             let Some(name) = resolved(file, &path) else { continue };
             let uploaded = resolved(submission.name_of(file), &path);
@@ -23,12 +28,14 @@ pub(super) fn files(submission: &Submission, entries: &[Entry], kata: &Kata) -> 
                 continue;
             };
             let of_kata = kata.folder("skeleton").map(|(own, _)| own);
-            let mut taken = of_kata.chain(files.keys().chain(submission.sources.keys()).map(String::as_str));
-            let is_taken =
-                taken.any(|own| Path::new(own).starts_with(&name) || Path::new(&name).starts_with(own));
-            drop(taken);
-            if !is_taken && !name.ends_with(".rs") {
+            let is_taken = of_kata
+                .chain(files.keys().chain(submission.sources.keys()).map(String::as_str))
+                .any(|own| Path::new(own).starts_with(&name) || Path::new(&name).starts_with(own));
+            if !is_taken {
                 let bytes = entry.bytes(allowance)?;
+                if includes_code {
+                    require_shallow(&entry.path, &String::from_utf8_lossy(&bytes))?;
+                }
                 allowance -= bytes.len() as u64;
                 files.insert(name, bytes);
             }
@@ -39,13 +46,13 @@ pub(super) fn files(submission: &Submission, entries: &[Entry], kata: &Kata) -> 
 
 /// Each path leads from the file's own folder. Macros are found by their words, so those inside others count too.
 fn included_paths(file: &str, text: &str) -> Vec<String> {
-    if !text.contains("include_") {
+    if !text.contains("include") {
         return Vec::new();
     }
     let tokens: Vec<SyntaxToken> = syntax::tokens(&syntax::parse(text)).collect();
     let mut paths = Vec::new();
     for (index, pair) in tokens.windows(2).enumerate() {
-        if matches!(pair[0].text(), "include_str" | "include_bytes") && pair[1].text() == "!" {
+        if matches!(pair[0].text(), "include" | "include_str" | "include_bytes") && pair[1].text() == "!" {
             let path = strings_in_brackets(&tokens[index + 2..]);
             paths.push(match path.strip_prefix("CARGO_MANIFEST_DIR") {
                 Some(from_top) => "../".repeat(file.matches('/').count()) + from_top,

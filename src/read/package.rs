@@ -54,6 +54,7 @@ pub(super) fn work(
     unread: &mut Vec<Unread>,
 ) -> ReadResult<Work> {
     let skeleton = Skeleton::of(kata);
+    let entries = &without_the_katas_crates(entries, kata);
     let mut folders = Vec::new();
     for folder in source_folders(entries, &skeleton) {
         folders.push((naming(upload, entries, kata, &folder), folder));
@@ -82,6 +83,32 @@ pub(super) fn work(
     refused.retain(|(naming, _)| *naming != Naming::AfterSomethingElse);
     unread.extend(refused.into_iter().map(|(_, folder)| folder));
     best_of(candidates)
+}
+
+/// The crates that come with the kata are never the work: where the skeleton has them, or by their names elsewhere.
+fn without_the_katas_crates(entries: &[Entry], kata: &Kata) -> Vec<Entry> {
+    let own_name = kata.text("skeleton", CARGO_TOML).and_then(package_name);
+    let mut entries = entries.to_vec();
+    for (manifest, _) in kata.folder("skeleton").filter(|(name, _)| name.ends_with("/Cargo.toml")) {
+        let name =
+            kata.text("skeleton", manifest).and_then(package_name).filter(|it| Some(it) != own_name.as_ref());
+        let is_its_manifest = |entry: &&Entry| {
+            entry.name() == CARGO_TOML
+                && name.is_some()
+                && text_of(entry).is_ok_and(|it| package_name(&it.text) == name)
+        };
+        let copies: Vec<String> = entries
+            .iter()
+            .filter(is_its_manifest)
+            .map(|it| format!("{}{SOURCE_FOLDER}", it.folder()))
+            .collect();
+        let in_place = format!("/{}", folder_of(manifest));
+        entries.retain(|entry| {
+            !format!("/{}", entry.path).contains(&in_place)
+                && !copies.iter().any(|it| entry.path.starts_with(it))
+        });
+    }
+    entries
 }
 
 impl CandidateFolder {

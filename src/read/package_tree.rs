@@ -2,9 +2,11 @@
 //!
 //! A course platform may have put all the files side by side. Each is then placed by its name.
 
-use super::candidates::{self, Fit, MOST_INSPECTED, Source, fit_by_name, is_untouched, named_after, text_of};
+use super::candidates::{
+    self, Fit, MOST_INSPECTED, Source, fit_by_name, is_untouched, named_after, text_within,
+};
 use super::encoding::Decoded;
-use super::refusal::{ReadError, ReadResult, require_package_within_limits, require_within_limits};
+use super::refusal::{ReadError, ReadResult, SizeLimits};
 use super::upload::Entry;
 use crate::course::package::{LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
 use crate::course::{Kata, handout};
@@ -18,11 +20,12 @@ const ITEM_WORDS: [&str; 6] = ["fn", "struct", "enum", "trait", "type", "macro_r
 pub(super) struct Skeleton<'a> {
     pub kata: &'a Kata,
     files: Sources,
+    limits: SizeLimits,
 }
 
 impl Skeleton<'_> {
     pub fn of(kata: &Kata) -> Skeleton<'_> {
-        Skeleton { kata, files: rust_files(&handout::skeleton_files(kata)) }
+        Skeleton { kata, files: rust_files(&handout::skeleton_files(kata)), limits: SizeLimits::of(kata) }
     }
 
     fn text(&self, file: &str) -> Option<&str> {
@@ -101,7 +104,7 @@ impl Tree {
         collector.add(Source {
             file,
             path: root.path.clone(),
-            decoded: text_of(root)?,
+            decoded: text_within(root, skeleton.limits)?,
             rivals: Vec::new(),
         })?;
         collector.collect()
@@ -240,10 +243,10 @@ impl<'a> Collector<'a> {
     }
 
     fn add(&mut self, source: Source) -> ReadResult<()> {
-        require_within_limits(&source.path, &source.decoded.text)?;
+        self.skeleton.limits.require_of_file(&source.path, &source.decoded.text)?;
         self.texts.insert(source.file.clone(), source.decoded.text.clone());
         self.tree.sources.push(source);
-        require_package_within_limits(self.tree.first_path(), &self.texts)
+        self.skeleton.limits.require_of_modules(self.tree.first_path(), &self.texts)
     }
 
     /// Where a file of the package would be in the upload.
@@ -273,7 +276,7 @@ impl<'a> Collector<'a> {
                 if owner != Some(name) || self.is_taken(entry) {
                     continue;
                 }
-                let decoded = match text_of(entry) {
+                let decoded = match text_within(entry, self.skeleton.limits) {
                     Err(ReadError::Refused(_)) if entry.path != path && self.has(&path) => continue,
                     other => other?,
                 };

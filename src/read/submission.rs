@@ -1,8 +1,8 @@
 //! Makes a submission of an upload: a kata's files, as they were found in it.
 
-use super::candidates::Source;
+use super::candidates::{Source, text_of};
 use super::documents;
-use super::refusal::{ReadError, ReadResult, require_within_limits};
+use super::refusal::{ReadError, ReadResult, SizeLimits};
 use super::search::search;
 use super::upload::{Entry, Upload};
 use crate::course::Kata;
@@ -111,7 +111,10 @@ pub(crate) fn submission_in(upload: &Upload, kata: &Kata) -> ReadResult<Submissi
         return Err(nothing_to_grade(upload, &entries, kata));
     }
     for source in work.sources {
-        add_source(&mut submission, source)?;
+        add_source(&mut submission, source, kata)?;
+    }
+    if kata.package().is_none() {
+        add_own_modules(&mut submission, &entries, kata)?;
     }
     let mut hashed = Vec::new();
     for (file, text) in &submission.sources {
@@ -130,9 +133,9 @@ pub(crate) fn submission_in(upload: &Upload, kata: &Kata) -> ReadResult<Submissi
     Ok(submission)
 }
 
-fn add_source(submission: &mut Submission, source: Source) -> ReadResult<()> {
+fn add_source(submission: &mut Submission, source: Source, kata: &Kata) -> ReadResult<()> {
     let Source { file, path, decoded, rivals } = source;
-    require_within_limits(&path, &decoded.text)?;
+    SizeLimits::of(kata).require_of_file(&path, &decoded.text)?;
     if let Some(how) = decoded.saved_as {
         submission.notes.push(format!("{path} was saved {how}, and was read that way."));
     }
@@ -142,6 +145,26 @@ fn add_source(submission: &mut Submission, source: Source) -> ReadResult<()> {
     submission.sources.insert(file.clone(), decoded.text);
     submission.names.insert(file, path);
     Ok(())
+}
+
+/// Adds the files that the student's own `mod` lines lead to, in a kata of single files.
+fn add_own_modules(submission: &mut Submission, entries: &[Entry], kata: &Kata) -> ReadResult<()> {
+    let root = submission.name_of(&kata.root_file).to_owned();
+    loop {
+        let mut modules = syntax::module_places(&submission.sources, &kata.root_file);
+        modules.retain(|places| {
+            places.iter().all(|it| !kata.has_module(it) && !submission.sources.contains_key(it))
+        });
+        let stays_inside = |file: &&String| file.split('/').all(|name| !matches!(name, "" | "." | ".."));
+        let found = modules.iter().flatten().filter(stays_inside).find_map(|file| {
+            let path = format!("{}{file}", syntax::folder_of(&root));
+            Some((file.clone(), entries.iter().find(|entry| entry.path == path)?))
+        });
+        let Some((file, entry)) = found else { return Ok(()) };
+        let source = Source { file, path: entry.path.clone(), decoded: text_of(entry)?, rivals: Vec::new() };
+        add_source(submission, source, kata)?;
+        SizeLimits::USUAL.require_of_modules(&root, &submission.sources)?;
+    }
 }
 
 /// Says what the upload holds in place of the work.
