@@ -3,6 +3,8 @@
 mod builder;
 mod cache;
 mod cargo;
+#[cfg(feature = "instructor")]
+mod cargo_test;
 mod diagnostics;
 pub(crate) mod generated;
 mod libraries;
@@ -16,6 +18,8 @@ mod toolchain;
 pub use builder::Builder;
 pub use cache::Cache;
 pub(crate) use cache::{BuildDir, with_retries};
+#[cfg(feature = "instructor")]
+pub(crate) use cargo_test::{CargoTest, CargoTests, TestResult};
 pub(crate) use diagnostics::{Diagnostic, Fix, Location, OtherPlace, Warning};
 pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub(crate) use lints::{Clipped, Formatted, Tool};

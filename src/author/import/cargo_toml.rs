@@ -4,18 +4,17 @@
 use super::metadata::{CargoPackage, Dependency};
 use super::{Notes, folder, layout};
 use crate::compiler::Builder;
-use crate::course::package::{CARGO_TOML, PROGRAM, rust_files};
+use crate::course::package::{CARGO_TOML, CRATES_FOLDER, PROGRAM, rust_files};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files, slashed, under};
+use crate::syntax;
 use std::collections::BTreeMap;
+use std::path::Path;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
-
-/// The folder of the skeleton that has a folder for each crate that is named by path.
-const CRATES: &str = "crates";
 
 /// The manifest of the exercise itself, whose files are in their usual places.
 pub(super) fn of_exercise(package: &CargoPackage) -> DocumentMut {
-    let mut manifest = common(package, &format!("{CRATES}/"));
+    let mut manifest = common(package, CRATES_FOLDER);
     if let Some(library) = package.library() {
         if library.name != package.name.replace('-', "_") {
             section(&mut manifest, "lib")["name"] = value(&library.name);
@@ -53,7 +52,7 @@ pub(super) fn path_crates(builder: &Builder, package: &CargoPackage) -> Result<F
     let mut pending = package.dependencies.clone();
     while let Some(dependency) = pending.pop() {
         let Some(path) = &dependency.path else { continue };
-        let place = format!("{CRATES}/{}", dependency.name);
+        let place = format!("{CRATES_FOLDER}{}", dependency.name);
         if files.contains_key(&format!("{place}/{CARGO_TOML}")) {
             continue;
         }
@@ -76,20 +75,13 @@ pub(super) fn path_crates(builder: &Builder, package: &CargoPackage) -> Result<F
     Ok(files)
 }
 
-/// The manifest of a crate in [`CRATES`], whose files stay where they were.
+/// The manifest of a crate in [`CRATES_FOLDER`], whose files stay where they were.
 fn of_path_crate(package: &CargoPackage) -> DocumentMut {
     let mut manifest = common(package, "../");
-    let inside = |path: &std::path::Path| value(slashed(path.strip_prefix(&package.folder).unwrap_or(path)));
-    if let Some(script) = package.targets_of("custom-build").next() {
-        manifest["package"]["build"] = inside(&script.src_path);
-    }
-    if let Some(links) = &package.links {
-        manifest["package"]["links"] = value(links);
-    }
     if let Some(library) = package.library() {
         let lib = section(&mut manifest, "lib");
         lib["name"] = value(&library.name);
-        lib["path"] = inside(&library.src_path);
+        lib["path"] = inside(package, &library.src_path);
         if library.is("proc-macro") {
             lib["proc-macro"] = value(true);
         }
@@ -118,6 +110,12 @@ fn common(package: &CargoPackage, crates: &str) -> DocumentMut {
             about[key] = value(text);
         }
     }
+    if let Some(script) = package.targets_of("custom-build").next() {
+        about["build"] = inside(package, &script.src_path);
+    }
+    if let Some(links) = &package.links {
+        about["links"] = value(links);
+    }
     for dependency in &package.dependencies {
         let mut owner = manifest.as_table_mut();
         if let Some(platforms) = &dependency.target {
@@ -133,6 +131,11 @@ fn common(package: &CargoPackage, crates: &str) -> DocumentMut {
         section(&mut manifest, "features")[feature] = value(Array::from_iter(turns_on));
     }
     manifest
+}
+
+/// The path of one of the package's files, from its folder.
+fn inside(package: &CargoPackage, path: &Path) -> Item {
+    value(slashed(path.strip_prefix(&package.folder).unwrap_or(path)))
 }
 
 /// The table with this key, which is made if it is missing.
@@ -179,7 +182,12 @@ fn entry(dependency: &Dependency, crates: &str) -> Item {
 const LOCK: &str = "Cargo.lock";
 
 /// The reference is built with the skeleton's manifest, which therefore needs the reference's crates.
-pub(super) fn add_those_of_solution(package: &mut CargoPackage, solved: &CargoPackage, notes: &mut Notes) {
+pub(super) fn add_those_of_solution(
+    package: &mut CargoPackage,
+    solved: &CargoPackage,
+    skeleton: &Files,
+    notes: &mut Notes,
+) -> Result<()> {
     for needed in solved.dependencies.iter().filter(|it| !it.is_for("build")) {
         let own =
             package.dependencies.iter_mut().find(|own| own.key() == needed.key() && own.kind == needed.kind);
@@ -188,12 +196,32 @@ pub(super) fn add_those_of_solution(package: &mut CargoPackage, solved: &CargoPa
             own.features.sort();
             own.features.dedup();
         } else if needed.path.as_ref() != Some(&package.folder) {
+            let is_listed = package.dependencies.iter().any(|own| own.key() == needed.key());
+            if !is_listed && uses_crate(skeleton, &needed.key().replace('-', "_")) {
+                return Err(Error::Usage(format!(
+                    "the exercise's code uses the crate `{}`, which only the solution's Cargo.toml has. A kata can't \
+                     ask a student to add a crate, since it is built with its own Cargo.toml. If there is more to do \
+                     than that, add the crate to the exercise's Cargo.toml",
+                    needed.key()
+                )));
+            }
             notes
                 .remarks
                 .push(format!("The solution uses the crate `{}`, so students may use it too.", needed.name));
             package.dependencies.push(needed.clone());
         }
     }
+    Ok(())
+}
+
+/// Whether a path in the code starts with this name, and no module has it.
+fn uses_crate(files: &Files, name: &str) -> bool {
+    let words: Vec<String> =
+        rust_files(files).values().flat_map(|text| syntax::words(&syntax::parse(text))).collect();
+    let is_module = |three: &[String]| three[1] == name && matches!(three[0].as_str(), "mod" | "::");
+    let starts_path =
+        |three: &[String]| three[1] == name && (three[2] == "::" || ["use", "crate"].contains(&&*three[0]));
+    words.windows(3).any(starts_path) && !words.windows(3).any(is_module)
 }
 
 /// A package that holds many exercises has the crates of all of them.
@@ -229,7 +257,8 @@ pub(super) fn pin_versions(
     let mut files = skeleton.clone();
     files.insert(CARGO_TOML.to_owned(), manifest.to_string().into_bytes());
     let old = package.workspace.join(LOCK);
-    if old.is_absolute() && old.is_file() {
+    // Vendored crates have one version each, and the old lock file would send cargo to the registry for them.
+    if old.is_absolute() && old.is_file() && !manifest.contains_key("patch") {
         files.insert(LOCK.to_owned(), files::read(&old)?);
     }
     if let Some(lock) = builder.lock_file(&files)? {

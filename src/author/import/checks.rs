@@ -3,8 +3,8 @@
 use super::exercise::Exercise;
 use super::kata_toml::{Grouping, OtherCheck, Settings, Test};
 use super::layout::is_student_file;
-use super::trial::{Code, Failed, Failures, Trial, fit_limits, lowest_limits};
-use super::{Notes, folder};
+use super::trial::{Code, Failed, Failures, Trial, fit_compile_limits, fit_limits, lowest_limits};
+use super::{Notes, Skipped, as_cargo, folder};
 use crate::course::package::{DOC_PREFIX, PROGRAM, rust_files, test_crates};
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -17,14 +17,14 @@ const THREAD_WORDS: [&str; 8] =
 const UNSAFE_IS_ON: &str = "Students may use `unsafe`, because the skeleton or the solution has it. Such code can change \
     the test that calls it, so a `#[test]` that passes is no proof. To forbid it, remove `unsafe = true` from kata.toml.";
 
-pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
+pub(super) fn choose(trial: &Trial, skipped: &Skipped, notes: &mut Notes) -> Result<Settings> {
     let exercise = trial.exercise;
     let mut settings = first_settings(trial.id, exercise);
     if settings.allows_unsafe {
         notes.remarks.push(UNSAFE_IS_ON.to_owned());
     }
-    let listing = trial.list(&settings)?;
-    settings.tests = tests(exercise, listing.tests, None);
+    fit_compile_limits(trial, &mut settings)?;
+    settings.tests = tests(exercise, trial.list(&settings, Code::Reference)?.tests, skipped, None);
 
     let mut failures = Failures::new();
     if exercise.solution.is_empty() {
@@ -33,10 +33,11 @@ pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
         failures = try_reference(trial, &mut settings)?;
     }
     for feature in features_of_tests(exercise) {
-        if exercise.solution.is_empty() || !turn_on_if_passed(trial, &mut settings, feature)? {
+        if exercise.solution.is_empty() || !turn_on_if_passed(trial, &mut settings, skipped, feature)? {
             notes.left_out.push(format!("the tests of the feature `{feature}`: no solution passes them"));
         }
     }
+    as_cargo::require_same_results(trial, &mut settings, &failures, skipped, notes)?;
     for (test, Failed { reason: why, .. }) in &failures {
         notes.left_out.push(format!("the test `{test}`, which the solution fails here: {why}"));
     }
@@ -45,7 +46,7 @@ pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
     if let Some((test, Failed { reason: why, .. })) = failures.first_key_value().filter(|_| !skeleton_fails) {
         return Err(Error::Usage(format!(
             "the solution fails {}, and it passes no other check that the skeleton fails. The first is `{test}`: {why}\n\
-             Fix the solution or the tests. A kata runs the exercise's tests as they are, so a student can't be asked to finish the tests, and the tests can't start a program or use the network",
+             Fix the solution or the tests. A kata runs the exercise's tests as they are, so a student can't be asked to finish the tests, and the tests can't use the network",
             counted(failures.len(), "test")
         )));
     }
@@ -61,7 +62,7 @@ pub(super) fn choose(trial: &Trial, notes: &mut Notes) -> Result<Settings> {
     Ok(settings)
 }
 
-fn first_settings(id: &str, exercise: &Exercise) -> Settings {
+pub(super) fn first_settings(id: &str, exercise: &Exercise) -> Settings {
     let mut student_code = exercise.skeleton.clone();
     student_code.retain(|name, _| is_student_file(name));
     let either = |skeleton: &Files, words: &[&str]| {
@@ -82,42 +83,44 @@ fn first_settings(id: &str, exercise: &Exercise) -> Settings {
     }
 }
 
-fn tests(exercise: &Exercise, mut ids: Vec<String>, feature: Option<&str>) -> Vec<Test> {
+fn tests(exercise: &Exercise, mut ids: Vec<String>, skipped: &Skipped, feature: Option<&str>) -> Vec<Test> {
     let mut hidden_crates = test_crates(&rust_files(&exercise.skeleton));
     hidden_crates.retain(|it| exercise.hidden_files.contains(&it.root));
-    ids.retain(|id| exercise.has_doc_tests || !id.starts_with(DOC_PREFIX));
-    let mut tests: Vec<Test> = Vec::new();
-    for id in ids {
-        if !tests.iter().any(|test| test.id == id) {
-            let hidden = hidden_crates.iter().any(|it| id.starts_with(&it.prefix));
-            tests.push(Test { id, hidden, feature: feature.map(str::to_owned) });
-        }
-    }
-    tests
+    let mut hidden_starts: Vec<&String> = hidden_crates.iter().map(|it| &it.prefix).collect();
+    hidden_starts.extend(exercise.added.copies.iter().map(|copy| &copy.ids.new));
+    ids.retain(|id| (exercise.has_doc_tests || !id.starts_with(DOC_PREFIX)) && !skipped.has(id));
+    let test = |id: String| Test {
+        hidden: hidden_starts.iter().any(|start| id.starts_with(*start)),
+        id,
+        feature: feature.map(str::to_owned),
+    };
+    ids.into_iter().map(test).collect()
 }
 
-/// Gives the reference the limits and the threads that it needs. Takes out and returns the tests that it still fails.
+/// Gives the reference the limits that it needs. Takes out and returns the tests that it still fails.
 fn try_reference(trial: &Trial, settings: &mut Settings) -> Result<Failures> {
     settings.other_checks = vec![OtherCheck::Compiles];
     let mut failures = fit_limits(trial, settings)?;
     if let Some(Failed { reason: why, .. }) = failures.get(OtherCheck::Compiles.id()) {
         return Err(Error::Usage(format!(
             "the solution can't be built: {why}\nFix it, or import without it. It is built with the exercise's \
-             Cargo.toml and files, and with no build script"
+             Cargo.toml and files, and with no file of its own but those of its modules"
         )));
     }
-    if !failures.is_empty() && !settings.allows_threads {
-        // A crate may start threads, with no word of it in the code.
-        let mut with_threads = Settings { allows_threads: true, ..settings.clone() };
-        let fewer = fit_limits(trial, &mut with_threads)?;
-        if fewer.len() < failures.len() {
-            *settings = with_threads;
-            failures = fewer;
-        }
-    }
     settings.other_checks.clear();
-    settings.tests.retain(|test| !failures.contains_key(&test.id));
-    Ok(failures)
+    loop {
+        settings.tests.retain(|test| !failures.contains_key(&test.id));
+        // A test may pass alone, and fail after another.
+        let more = if settings.tests.len() > 1 {
+            trial.failures_in_parts(settings, Code::Reference)?
+        } else {
+            Failures::new()
+        };
+        if more.is_empty() {
+            return Ok(failures);
+        }
+        failures.extend(more);
+    }
 }
 
 /// The features that are off, and that the skeleton's code asks about.
@@ -128,16 +131,21 @@ fn features_of_tests(exercise: &Exercise) -> Vec<&str> {
 }
 
 /// Turns a feature on if that adds tests, and the reference then passes all. Returns false if tests stay left out.
-fn turn_on_if_passed(trial: &Trial, settings: &mut Settings, feature: &str) -> Result<bool> {
+fn turn_on_if_passed(
+    trial: &Trial,
+    settings: &mut Settings,
+    skipped: &Skipped,
+    feature: &str,
+) -> Result<bool> {
     let mut with_feature = settings.clone();
     with_feature.features.push(feature.to_owned());
-    let without = trial.list(settings)?.tests;
-    let mut added = trial.list(&with_feature)?.tests;
+    let without = trial.list(settings, Code::Reference)?.tests;
+    let mut added = trial.list(&with_feature, Code::Reference)?.tests;
     added.retain(|id| !without.contains(id));
     if added.is_empty() {
         return Ok(true);
     }
-    with_feature.tests.extend(tests(trial.exercise, added, Some(feature)));
+    with_feature.tests.extend(tests(trial.exercise, added, skipped, Some(feature)));
     with_feature.other_checks = vec![OtherCheck::Compiles];
     if !fit_limits(trial, &mut with_feature)?.is_empty() {
         return Ok(false);

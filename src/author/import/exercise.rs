@@ -1,9 +1,10 @@
 //! Reads an exercise and its solution, and makes of them the skeleton and the reference of a kata.
 
+use super::added_tests::Added;
 use super::folder::{self, CrateFiles};
 use super::layout::{self, Layout, is_student_file};
 use super::metadata::{CargoPackage, Dependency};
-use super::{Notes, Request, cargo_toml, plain_id, solution};
+use super::{Notes, Request, cargo_toml, plain_id, solution, vendor};
 use crate::compiler::Builder;
 use crate::course::FOLDERS;
 use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM};
@@ -15,9 +16,11 @@ use toml_edit::DocumentMut;
 const README: &str = "README.md";
 
 /// An exercise in the form of a kata, but for its `kata.toml`.
+#[derive(Clone)]
 pub(super) struct Exercise {
     /// The name of its package, or of its only file.
     pub name: String,
+    pub library_name: String,
     pub cargo_toml: DocumentMut,
     /// The features that it declares, and that are not on by default.
     pub optional_features: Vec<String>,
@@ -29,6 +32,10 @@ pub(super) struct Exercise {
     pub solution: Files,
     /// The tests and their files that only the solution had, and that students therefore never saw.
     pub hidden_files: Vec<String>,
+    pub all_of_solution: Files,
+    pub added: Added,
+    /// The tests that no kata can run, each by its id and with the reason.
+    pub cannot_run: Vec<(String, String)>,
 }
 
 impl Exercise {
@@ -36,7 +43,9 @@ impl Exercise {
         let path = package_or_file(request.exercise)?;
         let solution_path = request.solution.map(package_or_file).transpose()?;
         let (mut package, mut layout) = if path.is_dir() {
-            read_package(builder, &path, &not_of_the_exercise(request, solution_path.as_deref()))?
+            let mut skipped = not_of_the_exercise(request, solution_path.as_deref());
+            skipped.extend(vendor::folder_for(&path)?);
+            read_package(builder, &path, &skipped)?
         } else {
             read_file(builder, &path)?
         };
@@ -48,33 +57,39 @@ impl Exercise {
         };
 
         if let Some(solved) = &solution.package {
-            cargo_toml::add_those_of_solution(&mut package, solved, notes);
+            cargo_toml::add_those_of_solution(&mut package, solved, &skeleton, notes)?;
         }
         if path.is_file() {
             cargo_toml::keep_those_named(&mut package, [&skeleton, &solution.files]);
         }
         drop_unsupported_keys(&mut package, notes);
-        notes.left_out.extend(solution::tests_that_differ(&skeleton, &solution.files));
         let hidden_files = solution::add_missing_tests(&mut skeleton, &solution.files);
         cargo_toml::drop_those_of_unused_files(&mut package, &layout.unused, &skeleton);
         skeleton.extend(cargo_toml::path_crates(builder, &package)?);
         add_settings_of_linters(&path, &package.workspace, &mut skeleton)?;
         add_handout(&path, &mut skeleton, notes)?;
-        let cargo_toml = cargo_toml::of_exercise(&package);
+        let mut cargo_toml = cargo_toml::of_exercise(&package);
+        if let Some(vendor) = vendor::folder_for(&path)? {
+            skeleton.extend(vendor::take(&vendor, &package, &skeleton, &mut cargo_toml)?);
+        }
         cargo_toml::pin_versions(builder, &package, &cargo_toml, &mut skeleton)?;
 
         let on = cargo_toml::default_features(&package.features);
-        let mut solved = solution.files;
+        let mut solved = solution.files.clone();
         solved.retain(|name, _| is_student_file(name));
         Ok(Exercise {
             has_doc_tests: package.library().is_none_or(|library| library.doctest),
             optional_features: package.features.keys().filter(|it| !on.contains(it)).cloned().collect(),
+            library_name: package.library().map_or(package.name.replace('-', "_"), |it| it.name.clone()),
             name: package.name,
             student_files: student_files(&skeleton, &solution::edited_files(&path)?),
             cargo_toml,
             skeleton,
             solution: solved,
             hidden_files,
+            all_of_solution: solution.files,
+            added: Added::default(),
+            cannot_run: layout.cannot_run,
         })
     }
 }
@@ -156,6 +171,7 @@ fn read_file(builder: &Builder, file: &Path) -> Result<(CargoPackage, Layout)> {
             && folder::mentions(&layout.files, &[&library.name])
     });
     package.dependencies = around.dependencies.clone();
+    package.dependencies.retain(|dependency| !dependency.is_for("build"));
     if used_library.is_some() {
         package.dependencies.push(Dependency::by_path(&around));
     }
@@ -165,7 +181,6 @@ fn read_file(builder: &Builder, file: &Path) -> Result<(CargoPackage, Layout)> {
 }
 
 fn drop_unsupported_keys(package: &mut CargoPackage, notes: &mut Notes) {
-    package.dependencies.retain(|dependency| !dependency.is_for("build"));
     if package.written.contains_key("patch") {
         notes.left_out.push("[patch] in Cargo.toml: name the patched crate by its path instead".to_owned());
     }

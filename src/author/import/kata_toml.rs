@@ -120,6 +120,8 @@ impl Settings {
         for (key, value, usual_value) in [
             ("part_seconds", own.part_seconds, usual.part_seconds),
             ("memory_megabytes", own.memory_megabytes, usual.memory_megabytes),
+            ("compile_seconds", own.compile_seconds, usual.compile_seconds),
+            ("compile_megabytes", own.compile_megabytes, usual.compile_megabytes),
         ] {
             if value != usual_value {
                 table += &format!("{key} = {value}\n");

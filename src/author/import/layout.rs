@@ -26,6 +26,8 @@ pub(super) struct Layout {
     pub left_out: Vec<String>,
     /// The benchmarks, examples and other files that were not taken.
     pub unused: Files,
+    /// The tests among those, each by its name and with the reason.
+    pub cannot_run: Vec<(String, String)>,
 }
 
 /// `skipped` are paths that are no part of the package, though they may be inside its folder.
@@ -112,17 +114,20 @@ impl Layout {
         }
         let kept_program = program(package)?.map(|program| &program.src_path);
         for target in &package.targets {
-            let why = if target.is("custom-build") {
-                "a kata runs no build script"
-            } else if target.is("bin") && Some(&target.src_path) != kept_program {
+            let why = if target.is("bin") && Some(&target.src_path) != kept_program {
                 "a kata has one program"
             } else if target.is("test") && package.has_own_harness(target) {
-                "it has `harness = false`, and only a #[test] can be a check"
+                "only a #[test] can be a check, and no file with `harness = false`"
             } else {
                 continue;
             };
             let name = inside(package, &target.src_path).unwrap_or(target.name.clone());
-            self.files.remove(&name);
+            let text = String::from_utf8_lossy(&self.files.remove(&name).unwrap_or_default()).into_owned();
+            if target.is("test")
+                || crate::syntax::parse(&text).descendants().any(|it| crate::syntax::is_test_code(&it))
+            {
+                self.cannot_run.push((target.name.clone(), format!("it is in {name}, and {why}")));
+            }
             self.left_out.push(format!("{name}: {why}"));
         }
         // The program that is kept is read again from its own place.

@@ -164,7 +164,7 @@ impl CargoPackage {
     }
 }
 
-fn read_table(manifest: &Path) -> Result<Table> {
+pub(super) fn read_table(manifest: &Path) -> Result<Table> {
     toml::from_slice(&std::fs::read(manifest).reading(manifest)?)
         .map_err(|why| unreadable(manifest, why.message()))
 }

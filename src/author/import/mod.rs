@@ -1,8 +1,10 @@
 //! Turns an ordinary Cargo exercise into a kata. It makes the files, and writes none.
 //!
 //! `exercise` brings the package into the usual layout. Then `checks` tries it with the real grader, to see which
-//! tests can be checks, and what they need.
+//! tests can be checks, and what they need, and `as_cargo` compares the results with those of `cargo test`.
 
+mod added_tests;
+mod as_cargo;
 mod cargo_toml;
 mod checks;
 mod exercise;
@@ -10,8 +12,10 @@ mod folder;
 mod kata_toml;
 mod layout;
 mod metadata;
+mod own_names;
 mod solution;
 mod trial;
+mod vendor;
 
 use super::starter;
 use crate::compiler::Builder;
@@ -19,6 +23,8 @@ use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use exercise::Exercise;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 use trial::Trial;
 
@@ -31,14 +37,19 @@ pub(crate) struct Imported {
 
 pub(crate) fn import(builder: &Builder, request: &Request) -> Result<Imported> {
     let mut notes = Notes::default();
-    let exercise = Exercise::read(builder, request, &mut notes)?;
+    let mut exercise = Exercise::read(builder, request, &mut notes)?;
     let id = request.id.map_or_else(|| plain_id(&exercise.name), str::to_owned);
     let with_advice = |why: Error| Error::Usage(format!("{why} (--id sets the id)"));
     starter::require_package_name(&id).map_err(with_advice)?;
     starter::require_unused(request.course, &id).map_err(with_advice)?;
 
+    added_tests::add(builder, &id, &mut exercise, &mut notes)?;
     let trial = Trial { builder, id: &id, exercise: &exercise };
-    let mut settings = checks::choose(&trial, &mut notes)?;
+    let skipped = Skipped { names: request.skip, found: RefCell::default() };
+    let mut settings = checks::choose(&trial, &skipped, &mut notes)?;
+    skipped.tell(&mut notes)?;
+    added_tests::keep_only(&settings.tests, &mut exercise);
+    let trial = Trial { builder, id: &id, exercise: &exercise };
     checks::hide_files(&trial, &mut settings, &mut notes)?;
     for feature in &settings.features {
         notes.remarks.push(format!("The feature `{feature}` is now on. Its tests give extra points."));
@@ -59,6 +70,44 @@ pub(crate) struct Request<'a> {
     pub solution: Option<&'a Path>,
     pub id: Option<&'a str>,
     pub course: &'a Path,
+    pub skip: &'a [String],
+}
+
+/// The tests that the instructor leaves out, each by its id or by that of a module around it.
+struct Skipped<'a> {
+    names: &'a [String],
+    /// The ids that have been found to be among them.
+    found: RefCell<BTreeSet<String>>,
+}
+
+impl Skipped<'_> {
+    fn has(&self, id: &str) -> bool {
+        let is_skipped = self.names.iter().any(|name| is_or_holds(name, id));
+        if is_skipped {
+            self.found.borrow_mut().insert(id.to_owned());
+        }
+        is_skipped
+    }
+
+    fn ids(&self) -> BTreeSet<String> {
+        self.found.borrow().clone()
+    }
+
+    /// A name that fits no test is misspelled, and the test that was meant would count.
+    fn tell(&self, notes: &mut Notes) -> Result<()> {
+        let ids = self.ids();
+        if let Some(name) = self.names.iter().find(|name| !ids.iter().any(|id| is_or_holds(name, id))) {
+            return Err(Error::Usage(format!(
+                "--skip names `{name}`, and there is no such test; give its whole id, such as `file::module::test`"
+            )));
+        }
+        notes.left_out.extend(ids.iter().map(|id| format!("the test `{id}`, by --skip")));
+        Ok(())
+    }
+}
+
+fn is_or_holds(name: &str, id: &str) -> bool {
+    id.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
 }
 
 /// What the instructor should know about the new kata.

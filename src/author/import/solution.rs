@@ -8,8 +8,6 @@ use crate::course::backups::has_backup_name;
 use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM, SOURCE_FOLDER, TESTS_FOLDER, rust_files};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files, slashed, under};
-use crate::syntax;
-use ra_ap_syntax::{SyntaxKind, SyntaxNode};
 use serde::Deserialize;
 use std::path::Path;
 
@@ -67,29 +65,6 @@ pub(super) fn add_missing_tests(skeleton: &mut Files, solution: &Files) -> Vec<S
     let names = added.keys().cloned().collect();
     skeleton.extend(added);
     names
-}
-
-/// A note on each file of which the solution's copy has a test that the exercise's lacks.
-pub(super) fn tests_that_differ(skeleton: &Files, solution: &Files) -> Vec<String> {
-    let given = rust_files(skeleton);
-    let mut notes = Vec::new();
-    for (file, text) in rust_files(solution) {
-        if !given.contains_key(&file) && !is_student_file(&file) {
-            continue;
-        }
-        let known = test_names(given.get(&file).map_or("", String::as_str));
-        if let Some(test) = test_names(&text).into_iter().find(|test| !known.contains(test)) {
-            notes.push(format!(
-                "the tests that only the solution's {file} has, such as `{test}`: copy them into the exercise's"
-            ));
-        }
-    }
-    notes
-}
-
-fn test_names(text: &str) -> Vec<String> {
-    let is_test = |node: &SyntaxNode| node.kind() == SyntaxKind::FN && syntax::is_test_code(node);
-    syntax::parse(text).descendants().filter(is_test).filter_map(|test| syntax::name_of(&test)).collect()
 }
 
 /// The parts of the handout, in the order in which the site shows them.

@@ -60,10 +60,15 @@ impl Trial<'_> {
         Course::of(self.files(settings)).kata(self.id)
     }
 
+    /// A kata for when only the package counts, with these features, and not the checks.
+    pub fn kata_of_package(&self, settings: &Settings) -> Result<Kata> {
+        self.kata(&settings.with_only(OtherCheck::Compiles))
+    }
+
     /// All the tests that the package has with these features.
-    pub fn list(&self, settings: &Settings) -> Result<Listing> {
-        let kata = self.kata(&settings.with_only(OtherCheck::Compiles))?;
-        package::list_tests(self.builder, &kata, &sources(&kata, Code::Reference))
+    pub fn list(&self, settings: &Settings, code: Code) -> Result<Listing> {
+        let kata = self.kata_of_package(settings)?;
+        package::list_tests(self.builder, &kata, &sources(&kata, code))
     }
 
     pub fn failures(&self, settings: &Settings, code: Code) -> Result<Failures> {
@@ -78,8 +83,12 @@ impl Trial<'_> {
     /// The same, but a public test gets only what students get.
     pub fn failures_with_hiding(&self, settings: &Settings, code: Code) -> Result<Failures> {
         // A part in which one test does not compile has no symptoms for any.
-        let settings = Settings { grouping: Grouping::EachAlone, ..settings.clone() };
-        let kata = self.kata(&settings)?;
+        self.failures_in_parts(&Settings { grouping: Grouping::EachAlone, ..settings.clone() }, code)
+    }
+
+    /// The same, but a part's tests share a process, as they will in the kata.
+    pub fn failures_in_parts(&self, settings: &Settings, code: Code) -> Result<Failures> {
+        let kata = self.kata(settings)?;
         let submission = Submission::of(sources(&kata, code));
         let Graded { grade, symptoms } =
             Grader::new(self.builder, &kata).run_checks(&submission, &Options::default())?;
@@ -94,7 +103,7 @@ impl Trial<'_> {
     }
 }
 
-fn sources(kata: &Kata, code: Code) -> Sources {
+pub(super) fn sources(kata: &Kata, code: Code) -> Sources {
     match code {
         Code::Skeleton => kata.skeleton.clone(),
         Code::Reference => kata.reference.clone().unwrap_or_else(|| kata.skeleton.clone()),
@@ -116,10 +125,30 @@ const MARGIN: u32 = 4;
 /// The values that each limit may get.
 const MILLISECONDS: [u32; 4] = [2000, 10_000, 30_000, 120_000];
 const MEMORY_MEGABYTES: [u32; 3] = [256, 1024, 4096];
+/// The seconds and the megabytes that the compiler may get.
+const COMPILE_LIMITS: [(u32, u32); 4] = [(6, 512), (30, 2048), (120, 4096), (480, 8192)];
 
 /// The limits of an exercise whose reference needs little, or that has none.
 pub(super) fn lowest_limits() -> Limits {
     Limits { call_milliseconds: MILLISECONDS[0], memory_megabytes: MEMORY_MEGABYTES[0], ..Limits::default() }
+}
+
+/// Raises the compiler's limits until the reference needs only a share of them.
+pub(super) fn fit_compile_limits(trial: &Trial, settings: &mut Settings) -> Result<()> {
+    for (compile_seconds, compile_megabytes) in COMPILE_LIMITS {
+        settings.limits = Limits { compile_seconds, compile_megabytes, ..settings.limits };
+        // The compiler takes much of the memory for any code.
+        let limits = Limits {
+            compile_seconds: compile_seconds.div_ceil(MARGIN),
+            compile_megabytes: compile_megabytes / 2,
+            ..settings.limits
+        };
+        let kata = trial.kata_of_package(&Settings { limits, ..settings.clone() })?;
+        if !package::meets_compile_limit(trial.builder, &kata, &sources(&kata, Code::Reference))? {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Raises the limits as far as the reference needs. Returns the checks that it fails under any limits.
@@ -152,7 +181,8 @@ fn raised(limits: Limits, failures: &Failures) -> Option<Limits> {
     }
     // A test that meets the time limit while it prints counts as a flood.
     let more_time = |stop| next(stop, limits.call_milliseconds, &MILLISECONDS);
-    let call_milliseconds = more_time(Stop::Endless).or(more_time(Stop::Flood))?;
+    let call_milliseconds =
+        more_time(Stop::Endless).or(more_time(Stop::Flood)).or(more_time(Stop::Blocked))?;
     let part_seconds = limits.part_seconds.max(call_milliseconds / 1000);
     Some(Limits { call_milliseconds, part_seconds, ..limits })
 }

@@ -2,6 +2,7 @@
 //!
 //! [`verify`] has all that `kata verify` tries on one kata.
 
+mod as_cargo;
 mod expectation;
 mod faulty_checks;
 pub mod mutants;
@@ -67,6 +68,7 @@ pub fn verify(builder: &Builder, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Resul
     }
     proofs.push(Proof { subject: "the skeleton's signatures".to_owned(), problem: skeleton_problem(kata) });
     proofs.extend(weak_checks(builder, kata)?);
+    proofs.extend(as_cargo::same_results(builder, kata)?);
     Ok(proofs)
 }
 

@@ -23,6 +23,9 @@ pub(crate) struct Import {
     /// The new kata's id [default: the package's name]
     #[arg(long)]
     id: Option<String>,
+    /// Leave out this test, or all in this module. May be repeated
+    #[arg(long, value_name = "TEST")]
+    skip: Vec<String>,
 }
 
 impl Import {
@@ -37,6 +40,7 @@ impl Import {
             solution: self.solution.as_deref(),
             id: self.id.as_deref(),
             course,
+            skip: &self.skip,
         };
         // This removes what a killed import has left.
         drop(instructor::lock(course)?);

@@ -17,8 +17,8 @@ mod vfork;
 
 pub use confinement::{Confinement, MOST_PROGRAMS, MOST_THREADS, MayStart, Role};
 pub use process::{
-    Child, Death, Pipes, death, exit_code, gaps, has_low_file_size_limit, kill, output, preload,
-    refuses_renames_between_folders, spawn, wrote_too_large_a_file,
+    Child, Death, Pipes, death, exit_code, gaps, has_low_file_size_limit, kill, kill_group, output, preload,
+    refuses_renames_between_folders, spawn, start_in_own_group, wrote_too_large_a_file,
 };
 pub use spelling::{shell_word, source_name};
 pub use toolchain::{

@@ -91,11 +91,18 @@ pub fn preload(library: &Path, command: &mut Command, confinement: &mut Confinem
 
 /// Ends a process that has not been waited for, and what it started.
 pub fn kill(child: &mut Child) {
+    kill_group(child.id());
+    let _ = child.kill();
+}
+
+/// Ends the group that this process leads. It must not have been waited for.
+pub fn kill_group(leader: u32) {
     #[cfg(unix)]
-    if let Some(group) = rustix::process::Pid::from_raw(child.id().cast_signed()) {
+    if let Some(group) = rustix::process::Pid::from_raw(leader.cast_signed()) {
         let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
     }
-    let _ = child.kill();
+    #[cfg(not(unix))]
+    let _ = leader;
 }
 
 /// Who ended a process.
@@ -158,6 +165,14 @@ fn one_at_a_time<T>(start: impl FnOnce() -> T) -> T {
 pub fn output(command: &mut Command) -> io::Result<Output> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     one_at_a_time(|| command.spawn())?.wait_with_output()
+}
+
+/// Starts a trusted tool that prints into a file, so that [`kill_group`] can end all that it starts.
+pub fn start_in_own_group(command: &mut Command, output: std::fs::File) -> io::Result<std::process::Child> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command.stdin(Stdio::null()).stdout(output).stderr(Stdio::null());
+    one_at_a_time(|| command.spawn())
 }
 
 #[cfg(all(test, target_os = "linux"))]

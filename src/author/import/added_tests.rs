@@ -1,0 +1,344 @@
+//! Makes hidden tests of those that the solution adds to the exercise's own files, and to its documentation.
+//!
+//! Each file or module of them is copied under a new name, without the tests that the exercise has, and without those
+//! that need something which only this solution has.
+
+use super::exercise::Exercise;
+use super::kata_toml::Test;
+use super::own_names::own_names;
+use super::trial::{Code, Trial};
+use super::{Notes, checks};
+use crate::author::cargo_judge::ADDED_DOC_PREFIX;
+use crate::build::package::doc_tests;
+use crate::compiler::Builder;
+use crate::course::doc_examples::examples;
+use crate::course::hidden::cutting::without;
+use crate::course::package::{TESTS_FOLDER, TestCrate, rust_files, test_crates};
+use crate::error::Result;
+use crate::files::Files;
+use crate::syntax::{self, Module, Sources, span};
+use crate::text::{counted, joined};
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
+use std::collections::BTreeSet;
+
+const SUFFIX: &str = "_hidden";
+
+/// What became of the tests that only the solution has.
+#[derive(Clone, Default)]
+pub(super) struct Added {
+    pub copies: Vec<TestCopy>,
+    /// The skeleton without the copies.
+    given: Files,
+    /// The ids, or the starts of the ids, of the tests of the solution's own helpers.
+    pub of_own_code: Vec<String>,
+    /// The ids of those that can't be copied.
+    pub not_copied: Vec<String>,
+}
+
+/// One file or module of tests.
+#[derive(Clone)]
+pub(super) struct TestCopy {
+    pub ids: Renamed,
+    place: Place,
+    text: String,
+}
+
+/// How the ids of some tests start, in the solution and in the kata.
+#[derive(Clone)]
+pub(super) struct Renamed {
+    pub old: String,
+    pub new: String,
+}
+
+#[derive(Clone)]
+enum Place {
+    NewFile(String),
+    /// A new module, at this offset of one of the skeleton's files.
+    Inside {
+        file: String,
+        offset: usize,
+        name: String,
+    },
+}
+
+pub(super) fn add(builder: &Builder, id: &str, exercise: &mut Exercise, notes: &mut Notes) -> Result<()> {
+    let mut solved = exercise.skeleton.clone();
+    solved.extend(exercise.all_of_solution.clone());
+    let mut added = Added::default();
+    let mut copies = find(&rust_files(&exercise.skeleton), &rust_files(&solved), &mut added);
+    copies.extend(of_documentation(exercise, &solved).filter(|_| exercise.has_doc_tests));
+    if !copies.is_empty() {
+        let own = own_names(&exercise.skeleton, &exercise.solution);
+        for copy in &mut copies {
+            copy.remove_imports_of(&own);
+        }
+        let rejected_in = |skeleton: Files| {
+            let exercise = &Exercise { skeleton, ..exercise.clone() };
+            let trial = Trial { builder, id, exercise };
+            Ok(trial.list(&checks::first_settings(id, exercise), Code::Skeleton)?.rejected)
+                as Result<Vec<String>>
+        };
+        // The compiler can judge only if the skeleton has all that its own tests need.
+        let is_complete = rejected_in(exercise.skeleton.clone())?.is_empty();
+        let rejected =
+            if is_complete { rejected_in(with_copies(&exercise.skeleton, &copies))? } else { Vec::new() };
+        let needs_own_code = |item: &SyntaxNode| {
+            let is_rejected =
+                rejected.iter().any(|text| syntax::words(&syntax::parse(text)) == syntax::words(item));
+            is_rejected || (!is_complete && mentions(item, &own))
+        };
+        for copy in &mut copies {
+            added.of_own_code.extend(copy.remove(&needs_own_code));
+        }
+        copies.retain(TestCopy::has_tests);
+    }
+    if !added.of_own_code.is_empty() {
+        let names = joined(
+            added.of_own_code.iter().take(3).map(|id| format!("`{}`", id.trim_end_matches(':'))),
+            ", ",
+        );
+        let count = counted(added.of_own_code.len(), "test");
+        notes.left_out.push(format!("{count} of code that only the solution has, such as {names}"));
+    }
+    let given = exercise.skeleton.clone();
+    exercise.skeleton = with_copies(&given, &copies);
+    exercise.added = Added { copies, given, ..added };
+    Ok(())
+}
+
+/// Takes out the solution's tests that have not become checks. Nothing would keep those from students.
+pub(super) fn keep_only(checks: &[Test], exercise: &mut Exercise) {
+    let has_check = |start: &str| checks.iter().any(|check| check.id.starts_with(start));
+    let Added { copies, given, .. } = &mut exercise.added;
+    copies.retain(|copy| has_check(&copy.ids.new));
+    for copy in copies.iter_mut() {
+        let start = copy.ids.new.clone();
+        copy.remove(&|item| is_test(item) && !has_check(&format!("{start}{}", path_of(item))));
+    }
+    exercise.skeleton = with_copies(given, copies);
+    for test_crate in test_crates(&rust_files(given)) {
+        if exercise.hidden_files.contains(&test_crate.root) && !has_check(&test_crate.prefix) {
+            exercise.skeleton.remove(&test_crate.root);
+            exercise.hidden_files.retain(|name| *name != test_crate.root);
+        }
+    }
+}
+
+fn with_copies(skeleton: &Files, copies: &[TestCopy]) -> Files {
+    let mut files = skeleton.clone();
+    let mut inside = Vec::new();
+    for copy in copies {
+        match &copy.place {
+            Place::NewFile(file) => {
+                drop(files.insert(file.clone(), format!("{}\n", copy.text.trim()).into_bytes()))
+            }
+            Place::Inside { file, offset, name } => {
+                inside.push((
+                    file,
+                    *offset,
+                    format!("\n#[cfg(test)]\nmod {name} {{\n{}\n}}\n", copy.text.trim_matches('\n')),
+                ));
+            }
+        }
+    }
+    inside.sort();
+    for (file, offset, module) in inside.into_iter().rev() {
+        files.entry(file.clone()).or_default().splice(offset..offset, module.into_bytes());
+    }
+    files
+}
+
+fn find(given: &Sources, solved: &Sources, added: &mut Added) -> Vec<TestCopy> {
+    let mut copies = Vec::new();
+    for test_crate in test_crates(solved).iter().filter(|it| given.contains_key(&it.root)) {
+        let known = Known::of(given, test_crate);
+        for module in syntax::modules(solved, &test_crate.root) {
+            if test_crate.is_inside() {
+                copies.extend(inside(&module, solved, &known, added));
+                continue;
+            }
+            let is_root = module.path.is_empty() && syntax::folder_of(&module.file) == TESTS_FOLDER;
+            if is_root && given[&module.file] != solved[&module.file] {
+                let name = format!("{}{SUFFIX}", test_crate.prefix.trim_end_matches(':'));
+                copies.push(TestCopy {
+                    ids: Renamed { old: test_crate.prefix.clone(), new: format!("{name}::") },
+                    place: Place::NewFile(format!("{TESTS_FOLDER}{name}.rs")),
+                    text: known.removed_from(&solved[&module.file], &test_crate.prefix),
+                });
+            } else if module.file != test_crate.root || syntax::folder_of(&module.file) != TESTS_FOLDER {
+                let ids =
+                    module.items.children().filter(is_test).map(|test| id_in(&module, test_crate, &test));
+                added.not_copied.extend(ids.filter(|id| !known.ids.contains(id)));
+            }
+        }
+    }
+    copies.retain(TestCopy::has_tests);
+    copies
+}
+
+/// The copies of the tests in one module of the solution's `src/`: its modules of tests, and its loose tests.
+fn inside(module: &Module, solved: &Sources, known: &Known, added: &mut Added) -> Vec<TestCopy> {
+    if module.is_test {
+        return Vec::new();
+    }
+    let prefix = prefix_of(module, known.test_crate);
+    let mut texts = Vec::new();
+    for inner in syntax::modules(solved, &known.test_crate.root) {
+        if let Some((name, outer)) = inner.path.split_last().filter(|_| inner.is_test)
+            && outer == module.path
+        {
+            let text = inner.items.to_string();
+            let text = if inner.is_inline() { &text[1..text.len() - 1] } else { &text };
+            texts.push((format!("{prefix}{name}::"), format!("{name}{SUFFIX}"), text.to_owned()));
+        }
+    }
+    let loose = joined(module.items.children().filter(is_test), "\n\n");
+    texts.push((prefix.clone(), format!("loose_tests{SUFFIX}"), format!("use super::*;\n\n{loose}")));
+
+    let home = known.modules.iter().find(|given| given.path == module.path);
+    let mut copies = Vec::new();
+    for (old, name, text) in texts {
+        // Only a `fn` can be hidden in a file that students get.
+        let text = known.removed_from(&text, &old);
+        let text = without(
+            &text,
+            items(&text).filter(|it| it.kind() == SyntaxKind::MACRO_CALL).collect::<Vec<_>>().iter(),
+        );
+        let Some(home) = home else {
+            added.of_own_code.extend(items(&text).any(|item| is_test(&item)).then_some(old));
+            continue;
+        };
+        let offset = span(home.items.text_range()).end - usize::from(home.is_inline());
+        let ids = Renamed { old, new: format!("{prefix}{name}::") };
+        copies.push(TestCopy { ids, place: Place::Inside { file: home.file.clone(), offset, name }, text });
+    }
+    copies
+}
+
+/// The examples that only the solution's documentation has, as a file of tests.
+fn of_documentation(exercise: &Exercise, solved: &Files) -> Option<TestCopy> {
+    let given = examples(&exercise.skeleton);
+    let mut text = String::new();
+    for mut example in examples(solved) {
+        if !example.must_not_compile() && !given.iter().any(|known| known.is_same_as(&example)) {
+            example.line = 0;
+            doc_tests::add_test(&mut text, &example);
+            text += "\n\n";
+        }
+    }
+    let copy = TestCopy {
+        ids: Renamed { old: ADDED_DOC_PREFIX.to_owned(), new: ADDED_DOC_PREFIX.to_owned() },
+        place: Place::NewFile(format!("{TESTS_FOLDER}{}.rs", ADDED_DOC_PREFIX.trim_end_matches(':'))),
+        text: format!("{}\n{text}", doc_tests::import_of_macros(&exercise.library_name)),
+    };
+    copy.has_tests().then_some(copy)
+}
+
+/// The tests that the exercise's own copy of a crate has.
+struct Known<'a> {
+    test_crate: &'a TestCrate,
+    modules: Vec<Module>,
+    ids: BTreeSet<String>,
+    /// The words of each call of a macro, which may make tests.
+    macro_calls: Vec<Vec<String>>,
+}
+
+impl<'a> Known<'a> {
+    fn of(given: &Sources, test_crate: &'a TestCrate) -> Known<'a> {
+        let modules = syntax::modules(given, &test_crate.root);
+        let (mut ids, mut macro_calls) = (BTreeSet::new(), Vec::new());
+        for module in &modules {
+            for item in module.items.children() {
+                if is_test(&item) {
+                    ids.insert(id_in(module, test_crate, &item));
+                } else if item.kind() == SyntaxKind::MACRO_CALL {
+                    macro_calls.push(syntax::words(&item));
+                }
+            }
+        }
+        Known { test_crate, modules, ids, macro_calls }
+    }
+
+    /// `prefix` is how the ids of the text's tests start.
+    fn removed_from(&self, text: &str, prefix: &str) -> String {
+        let is_known = |item: &SyntaxNode| {
+            let is_known_test = is_test(item) && self.ids.contains(&format!("{prefix}{}", path_of(item)));
+            is_known_test || (may_make_tests(item) && self.macro_calls.contains(&syntax::words(item)))
+        };
+        without(text, items(text).filter(is_known).collect::<Vec<_>>().iter())
+    }
+}
+
+impl TestCopy {
+    fn has_tests(&self) -> bool {
+        items(&self.text).any(|item| is_test(&item) || may_make_tests(&item))
+    }
+
+    /// One name that is missing would take a whole `use` line out.
+    fn remove_imports_of(&mut self, names: &BTreeSet<String>) {
+        let imports = items(&self.text).filter(|item| item.kind() == SyntaxKind::USE);
+        let leaves =
+            imports.flat_map(|import| syntax::import_leaves(&import)).map(|leaf| leaf.syntax().clone());
+        self.text =
+            without(&self.text, leaves.filter(|leaf| mentions(leaf, names)).collect::<Vec<_>>().iter());
+    }
+
+    /// Removes the unwanted items, and those that need them. Returns the ids that the tests among them had.
+    fn remove(&mut self, is_unwanted: &dyn Fn(&SyntaxNode) -> bool) -> Vec<String> {
+        let (mut gone, mut kept): (Vec<SyntaxNode>, Vec<SyntaxNode>) =
+            items(&self.text).partition(is_unwanted);
+        loop {
+            let names: BTreeSet<String> =
+                gone.iter().filter(|it| !is_test(it)).filter_map(syntax::name_of).collect();
+            let more: Vec<SyntaxNode> = kept.extract_if(.., |item| mentions(item, &names)).collect();
+            if more.is_empty() {
+                break;
+            }
+            gone.extend(more);
+        }
+        self.text = without(&self.text, gone.iter());
+        gone.iter()
+            .filter(|it| is_test(it))
+            .map(|test| format!("{}{}", self.ids.old, path_of(test)))
+            .collect()
+    }
+}
+
+/// The items of a text, with those of each module in place of the module.
+fn items(text: &str) -> impl Iterator<Item = SyntaxNode> + use<> {
+    let is_list = |node: SyntaxNode| matches!(node.kind(), SyntaxKind::SOURCE_FILE | SyntaxKind::ITEM_LIST);
+    let is_item = move |node: &SyntaxNode| {
+        !matches!(node.kind(), SyntaxKind::MODULE | SyntaxKind::ATTR) && node.parent().is_some_and(is_list)
+    };
+    syntax::parse(text).descendants().filter(is_item)
+}
+
+/// Whether it has `#[test]`, or an attribute such as `#[rstest]`.
+fn is_test(item: &SyntaxNode) -> bool {
+    let makes_test = |attribute: &str| attribute.split('(').next().is_some_and(|it| it.contains("test"));
+    item.kind() == SyntaxKind::FN && syntax::attributes(item).any(|(_, it)| makes_test(&it))
+}
+
+fn may_make_tests(item: &SyntaxNode) -> bool {
+    let is_plain = |word: &String| ["include", "thread_local", "lazy_static"].contains(&word.as_str());
+    item.kind() == SyntaxKind::MACRO_CALL && !syntax::words(item).iter().take(4).any(is_plain)
+}
+
+fn mentions(item: &SyntaxNode, names: &BTreeSet<String>) -> bool {
+    syntax::tokens(item).any(|token| names.contains(token.text()))
+}
+
+/// Its path from the top of its text.
+fn path_of(item: &SyntaxNode) -> String {
+    let mut names: Vec<String> = item.ancestors().filter_map(|node| syntax::name_of(&node)).collect();
+    names.reverse();
+    names.join("::")
+}
+
+fn prefix_of(module: &Module, test_crate: &TestCrate) -> String {
+    module.path.iter().fold(test_crate.prefix.clone(), |prefix, name| format!("{prefix}{name}::"))
+}
+
+fn id_in(module: &Module, test_crate: &TestCrate, test: &SyntaxNode) -> String {
+    prefix_of(module, test_crate) + &syntax::name_of(test).unwrap_or_default()
+}
