@@ -110,11 +110,6 @@ impl BuiltTest {
     pub fn stack_bytes(&self) -> usize {
         if self.kind == TestKind::Function { 2 << 20 } else { 8 << 20 }
     }
-
-    /// A program that a test has started may still run, and must not meet the next test.
-    pub fn shares_its_process(&self) -> bool {
-        self.kind == TestKind::Function && self.program.is_none()
-    }
 }
 
 impl Built {

@@ -88,14 +88,15 @@ impl Judge<'_> {
         let shared = series.process.take_if(|process| process.program().executable == test.executable);
         let Some(shared) = shared else {
             let (finding, process) = self.alone(test, series.shorter_time)?;
-            if test.shares_its_process() {
+            if test.kind == TestKind::Function {
                 series.process = process;
             }
             return Ok(finding);
         };
         let after_others = self.run(test, shared)?;
-        // A thread that is left over could answer in the test's place, so then it must pass alone too.
-        if after_others.stop.is_none() && !after_others.process.has_started_threads() {
+        // A thread or a program that is left over could answer in the test's place, so then it must pass alone too.
+        let may_have_company = after_others.process.has_started_threads() || test.program.is_some();
+        if after_others.stop.is_none() && !may_have_company {
             series.process = Some(after_others.process);
             return Ok(None);
         }
