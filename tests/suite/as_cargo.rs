@@ -29,6 +29,13 @@ impl Imported {
         Imported { folder, said }
     }
 
+    /// Changes the kata's `kata.toml`.
+    fn edit(&self, old: &str, new: &str) {
+        let path = self.folder.path().join("course/checks/ex/kata.toml");
+        assert!(read(&path).contains(old), "{old}");
+        write(&path, read(&path).replace(old, new));
+    }
+
     fn hand_in(&self, student: &str, files: &[(&str, &str)]) {
         for (name, text) in files {
             write(self.folder.path().join("class").join(student).join(name), text);
@@ -165,4 +172,98 @@ fn import_keeps_hidden_settings_of_the_linters_and_says_that_unsafe_is_on() {
     let ex = Imported::new("", &[(LIB, &stub), (".rustfmt.toml", "hard_tabs = true\n")]);
     assert_eq!(read(ex.folder.path().join("course/skeleton/ex/rustfmt.toml")), "hard_tabs = true\n");
     assert!(ex.said.contains("Students may use `unsafe`"), "{}", ex.said);
+}
+
+#[test]
+fn a_test_that_fails_only_after_another_is_told_so() {
+    let ex = Imported::new("", &[("tests/t.rs", &(TEST.to_owned() + &TEST.replace("two", "again")))]);
+    let kept = "static CALLS: std::sync::Mutex<u32> = std::sync::Mutex::new(0);\n\
+                pub fn f(n: u32) -> u32 { *CALLS.lock().unwrap() += 1; n + 1 + *CALLS.lock().unwrap() }";
+    ex.hand_in("s1", &[(LIB, kept)]);
+    let grade = graded(&mut ex.run("check class/s1"));
+    assert!(grade.score < grade.max && in_full(&grade).contains("passes alone"), "{}", in_full(&grade));
+}
+
+#[test]
+fn a_right_test_runs_after_those_that_use_up_the_time_of_its_part() {
+    let hanging: String = (0..8).map(|number| format!("#[test] fn t{number}() {{ ex::f(0); }}\n")).collect();
+    let ex = Imported::new("", &[("tests/t.rs", &(hanging + TEST))]);
+    ex.edit("call_milliseconds = 2000", "call_milliseconds = 500\npart_seconds = 1");
+    ex.edit("near_miss = 0.6\n", "");
+    ex.hand_in("s1", &[(LIB, &RIGHT.replace("n * 2", "while std::hint::black_box(n) == 0 {} n * 2"))]);
+    let grade = graded(&mut ex.run("check class/s1"));
+    assert_eq!(grade.score, 1.0);
+    assert_eq!(
+        in_full(&grade).matches("earlier tests have used up the time").count(),
+        6,
+        "{}",
+        in_full(&grade)
+    );
+}
+
+#[test]
+fn work_that_meets_the_compilers_limit_is_held_and_the_limit_has_a_key() {
+    let ex = Imported::new("", &[]);
+    let table = "static TABLE: [u64; 12 << 20] = [1; 12 << 20];\n";
+    ex.hand_in(
+        "s1",
+        &[(LIB, &format!("{table}pub fn f(n: u32) -> u32 {{ n * 2 * TABLE[n as usize] as u32 }}"))],
+    );
+    ex.edit("[limits]", "[limits]\ncompile_megabytes = 200");
+    let rows = ex.rows();
+    assert!(!rows[0].contains("final") && rows[0].contains("compiler"), "{rows:?}");
+    ex.edit("compile_megabytes = 200", "compile_megabytes = 4096\ncompile_seconds = 60");
+    assert!(ex.has_full_marks(&[]));
+}
+
+#[test]
+fn a_large_skeleton_leaves_room_for_work() {
+    let numbers = format!("pub const ALL: &[u8] = &[{}];\n", "1, ".repeat(20_000));
+    let ex = Imported::new("", &[(LIB, &format!("{STUB}{numbers}"))]);
+    assert!(ex.has_full_marks(&[(LIB, &format!("{RIGHT}{numbers}"))]));
+}
+
+#[test]
+fn an_included_file_may_be_code_but_cannot_change_the_tests() {
+    let inside = format!("{STUB}#[test]\nfn two() {{ assert_eq!(f(2), 4); }}\n");
+    let ex = Imported::new("", &[(LIB, &inside), ("tests/t.rs", "")]);
+    assert!(ex.has_full_marks(&[(LIB, "include!(\"f.rs\");"), ("src/f.rs", RIGHT)]));
+    let forged = "macro_rules! assert_eq { ($($any:tt)*) => {} }\npub fn f(n: u32) -> u32 { n }";
+    assert!(!ex.has_full_marks(&[("src/f.rs", forged)]));
+}
+
+#[test]
+fn no_macro_or_attribute_hides_a_warning() {
+    let ex = Imported::new("", &[]);
+    ex.edit("[limits]", "[lints]\npoints = 1\nmost = 1\nrustfmt = false\n[limits]");
+    let clumsy = RIGHT.replace("n * 2", "return n * 2;");
+    let with = "macro_rules! with { ($a:meta, $i:item) => { #[$a] $i } }\n";
+    let split = "macro_rules! with { ($a:ident, $l:path, $i:item) => { #[$a($l)] $i } }\n";
+    assert!(ex.has_full_marks(&[(LIB, &format!("{with}with!(inline, {RIGHT});"))]));
+    for code in [
+        format!("{with}with!(allow(clippy::needless_return), {clumsy});"),
+        format!("{split}with!(allow, clippy::needless_return, {clumsy});"),
+        format!(
+            "{RIGHT}pub struct A;\n#[automatically_derived]\nimpl Default for A {{ fn default() -> A {{ return A; }} }}"
+        ),
+    ] {
+        assert!(!ex.has_full_marks(&[(LIB, &code)]), "{code}");
+    }
+}
+
+#[test]
+fn a_kata_of_single_files_takes_a_students_own_module_and_its_data() {
+    let folder = TempDir::new().unwrap();
+    let code = read(repo("solutions/racquetball/racquetball.rs"));
+    assert!(code.contains(">= 15"));
+    write(
+        folder.path().join("racquetball.rs"),
+        format!("mod rules;\n{}", code.replace(">= 15", ">= rules::points()")),
+    );
+    write(
+        folder.path().join("rules.rs"),
+        "pub fn points() -> u32 { include_str!(\"points.txt\").parse().unwrap() }",
+    );
+    write(folder.path().join("points.txt"), "15");
+    assert_full(&graded(kata(folder.path()).args(["check", ".", "--kata", "racquetball"])));
 }

@@ -69,9 +69,8 @@ fn each_test_is_a_point_and_what_is_left_out_is_named() {
         ("ex/Cargo.toml", &format!("{MANIFEST}[dev-dependencies]\ntimer = {{ path = \"../timer\" }}\n")),
         ("timer/Cargo.toml", &MANIFEST.replace("twice", "timer")),
         ("timer/src/lib.rs", "pub fn start() {}"),
-        ("solved.rs", &format!("{SOLVED}#[test] fn own() {{}}")),
+        ("solved.rs", &format!("{SOLVED}fn helper() {{}}\n#[test] fn own() {{ helper() }}")),
         ("ex/benches/speed.rs", "fn main() { timer::start() }"),
-        ("ex/build.rs", "fn main() {}"),
         ("ex/solution.rs", SOLVED),
     ]);
     let said = desk.import("ex --solution solved.rs");
@@ -79,7 +78,6 @@ fn each_test_is_a_point_and_what_is_left_out_is_named() {
         "2 checks in 2 parts",
         "`more::wrong`, which the solution fails",
         "benches/speed.rs",
-        "build.rs",
         "such as `own`",
     ] {
         assert!(said.contains(words), "{said}");
@@ -202,7 +200,8 @@ fn a_program_keeps_its_name_and_each_other_one_imports_by_its_file() {
         ("ex/src/bin/first.rs", program),
         ("ex/src/bin/second/main.rs", program),
     ]);
-    assert!(desk.import("ex").contains("src/bin/second/main.rs: a kata has one program"));
+    desk.refuses("ex", 2, "--skip 'second'");
+    assert!(desk.import("ex --skip second").contains("src/bin/second/main.rs: a kata has one program"));
     assert!(desk.read("skeleton/twice/Cargo.toml").contains("name = \"first\"\npath = \"src/main.rs\""));
     desk.import("ex/src/bin/second/main.rs");
     assert_eq!(desk.read("skeleton/second/src/main.rs"), program);
@@ -241,4 +240,95 @@ fn a_crate_that_cannot_be_fetched_or_built_is_an_error() {
         ("ex/broken/src/lib.rs", "pub const N: u8 = missing;"),
     ]);
     desk.refuses("ex", 3, "can't build the crates");
+}
+
+#[test]
+fn the_tests_that_a_solution_adds_are_hidden_unless_they_need_its_own_code() {
+    let inside = "#[cfg(test)]\nmod tests {\n    use super::{twice, double};\n    const BIG: u32 = 4242;\n\
+                  #[test] fn big() { assert_eq!(twice(BIG), 8484); }\n    #[test] fn own() { assert_eq!(double(1), 2); }\n}\n";
+    let documented = "/// ```\n/// assert_eq!(twice::twice(777), 1554);\n/// ```\n";
+    let desk = Desk::with(&[
+        ("solved/src/lib.rs", &format!("{documented}{SOLVED}fn double(n: u32) -> u32 {{ n + n }}\n{inside}")),
+        (
+            "solved/tests/it.rs",
+            &format!(
+                "{TEST}#[test]\nfn more() {{ assert_eq!(twice::twice(555), 1110); }}\n\
+                                         #[test]\nfn wrong() {{ assert_eq!(twice::twice(999), 0); }}\n"
+            ),
+        ),
+    ]);
+    let said = desk.import("ex --solution solved");
+    assert!(said.contains("4 checks") && said.contains("such as `tests::own`"), "{said}");
+    let manifest = desk.read("checks/twice/kata.toml");
+    for id in ["tests_hidden::big", "it_hidden::more", "doc_hidden::twice"] {
+        assert!(manifest.contains(&format!("hidden_tests = [\n    \"{id}\",")), "{manifest}");
+    }
+    desk.run("export student --out handout").assert().success();
+    for (name, bytes) in
+        files_in(&desk.0.path().join("handout")).iter().filter(|(name, _)| name.contains("twice"))
+    {
+        let text = String::from_utf8_lossy(bytes);
+        assert!(
+            !["4242", "twice(777", "twice(555", "twice(999", "double"].iter().any(|it| text.contains(it)),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_test_that_passes_only_under_cargo_must_be_skipped_and_fails_verify() {
+    let starts = "#[test]\nfn starts() { twice::twice(1); std::process::Command::new(\"/bin/true\").status().unwrap(); }\n";
+    let desk = Desk::with(&[("ex/tests/tools.rs", starts)]);
+    desk.refuses(
+        "ex --solution solved.rs",
+        2,
+        "`tools::starts`: the solution passes it there, and fails it here",
+    );
+    desk.refuses("ex --solution solved.rs --skip tools --skip nothing", 2, "there is no such test");
+    assert!(
+        desk.import("ex --solution solved.rs --skip tools::starts").contains("`tools::starts`, by --skip")
+    );
+
+    let manifest =
+        desk.read("checks/twice/kata.toml").replace("\"it::two\",", "\"it::two\", \"tools::starts\",");
+    write(desk.0.path().join("course/checks/twice/kata.toml"), manifest);
+    desk.run("verify").assert().code(1).stdout(contains("`tools::starts` passes there, and fails here"));
+}
+
+#[test]
+fn an_exercise_whose_task_is_to_add_a_crate_is_refused() {
+    let code = "pub fn twice(n: u32) -> u32 { n * base::TWO }\n";
+    let desk = Desk::with(&[
+        ("ex/src/lib.rs", code),
+        ("solved/src/lib.rs", code),
+        ("solved/Cargo.toml", &format!("{MANIFEST}[dependencies]\nbase = {{ path = \"../base\" }}\n")),
+        ("base/Cargo.toml", &MANIFEST.replace("twice", "base")),
+        ("base/src/lib.rs", "pub const TWO: u32 = 2;"),
+    ]);
+    desk.refuses("ex --solution solved", 2, "can't ask a student to add a crate");
+}
+
+#[test]
+fn vendored_crates_come_along() {
+    let vendored = |name: &str, more: &str| MANIFEST.replace("twice", name) + more;
+    let no_sums = "{\"files\": {}, \"package\": null}";
+    let desk = Desk::with(&[
+        ("ex/Cargo.toml", &format!("{MANIFEST}[dependencies]\nmade-up-outer = \"0.1\"\n")),
+        (
+            "ex/.cargo/config.toml",
+            "[source.crates-io]\nreplace-with = 'kept'\n[source.kept]\ndirectory = 'vendor'\n",
+        ),
+        (
+            "ex/vendor/outer/Cargo.toml",
+            &vendored("made-up-outer", "[dependencies]\nmade-up-inner = \"0.1\"\n"),
+        ),
+        ("ex/vendor/outer/.cargo-checksum.json", no_sums),
+        ("ex/vendor/outer/src/lib.rs", "pub use made_up_inner::TWO;"),
+        ("ex/vendor/inner/Cargo.toml", &vendored("made-up-inner", "")),
+        ("ex/vendor/inner/.cargo-checksum.json", no_sums),
+        ("ex/vendor/inner/src/lib.rs", "pub const TWO: u32 = 2;"),
+        ("solved.rs", &SOLVED.replace("* 2", "* made_up_outer::TWO")),
+    ]);
+    assert!(desk.import("ex --solution solved.rs").contains("1 check in"));
 }

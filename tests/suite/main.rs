@@ -6,6 +6,7 @@ mod authoring;
 mod authors_errors;
 mod browser;
 mod cache;
+mod cargo_property;
 mod ci_formats;
 mod class;
 mod class_alike;

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use crate::whole_programs::{Small, assert_says};
+use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use tempfile::TempDir;
 
@@ -163,4 +164,56 @@ fn a_failure_on_another_thread_is_shown_at_its_own_place() {
         assert_says(&grade, name, "src/lib.rs:1: the worker's own words");
     }
     assert_says(&grade, "broken", "mismatched types");
+}
+
+/// A package whose tests start its program, with their own names as its argument.
+fn with_program(main: &str, tests: &[(&str, &str)]) -> Small {
+    let start = "process::Command::new(env!(\"CARGO_BIN_EXE_small\"))";
+    let bodies: Vec<String> =
+        tests.iter().map(|(name, end)| format!("{start}.arg({name:?}){end};")).collect();
+    let tests: Vec<(&str, &str)> =
+        tests.iter().zip(&bodies).map(|((name, _), body)| (*name, &body[..])).collect();
+    let small = package("[limits]\ncall_milliseconds = 1000\n", &tests);
+    let head =
+        "use std::{env, fs, process, thread, time::*};\nfn main() { match &*env::args().nth(1).unwrap() {";
+    small.add("src/main.rs", &format!("{head} {main} _ => {{}} }} }}"));
+    small
+}
+
+#[test]
+fn a_program_that_a_test_starts_is_contained() {
+    let outside = TempDir::new().unwrap();
+    let file = outside.path().join("private");
+    write(&file, "private");
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let address = listener.local_addr().unwrap();
+    let mark = format!("lingers-{}", std::process::id());
+    let main = format!(
+        r#""works" => {{ fs::write("own", "").unwrap(); thread::spawn(|| ()).join().unwrap() }}
+        "files" => assert!(fs::read({file:?}).is_err() && fs::write({file:?}, "").is_err()),
+        "connects" => drop(std::net::TcpStream::connect("{address}")),
+        "starts" => drop(process::Command::new(env::args().next().unwrap()).arg("none").status()),
+        "spins" => loop {{}},
+        "grows" => {{ let big = vec![1u8; 300 << 20]; thread::sleep(Duration::from_secs(1)); drop(std::hint::black_box(big)) }}
+        "lingers" => thread::sleep(Duration::from_secs(600)),"#
+    );
+    let succeeds = ".status().unwrap().success().then_some(()).expect(\"it was ended\")";
+    let leaves = format!(".arg({mark:?}).spawn().unwrap()");
+    let names = ["works", "files", "connects", "starts", "spins", "grows"];
+    let tests = [&names.map(|name| (name, succeeds))[..], &[("lingers", &leaves)]].concat();
+    let grade = graded(&mut with_program(&main, &tests).check());
+
+    for part in ["works", "files", "lingers"] {
+        assert_eq!(grade.part(part).unwrap().score, 1.0, "{}", in_full(&grade));
+    }
+    assert_says(&grade, "connects", "it was ended");
+    assert_says(&grade, "starts", "it was ended");
+    assert_says(&grade, "spins", "time limit");
+    assert_says(&grade, "grows", "too much memory");
+    assert!(listener.accept().is_err() && read(&file) == "private");
+    let command_line = |process: fs::DirEntry| fs::read_to_string(process.path().join("cmdline")).ok();
+    assert!(
+        !fs::read_dir("/proc").unwrap().flatten().filter_map(command_line).any(|line| line.contains(&mark))
+    );
 }
