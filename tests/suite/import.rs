@@ -332,3 +332,24 @@ fn vendored_crates_come_along() {
     ]);
     assert!(desk.import("ex --solution solved.rs").contains("1 check in"));
 }
+
+#[test]
+fn a_hidden_test_needs_nothing_that_only_this_solution_has() {
+    let inside = "#[cfg(test)]\nmod tests {\n    use super::*;\n    #[test]\n    fn set() { assert_eq!(BTreeSet::from([twice(4)]).pop_last(), Some(8)); }\n}\n";
+    let solved = format!(
+        "use std::collections::BTreeSet;\n{SOLVED}pub fn helper() -> BTreeSet<u8> {{ [1].into() }}\n{inside}"
+    );
+    let extra = "use twice::{helper, twice};\n#[test]\nfn own() { helper(); }\n#[test]\nfn five() { assert_eq!(twice(5), 10); }\n";
+    let desk = Desk::with(&[
+        ("sol/src/lib.rs", &solved),
+        ("sol/tests/extra.rs", extra),
+        ("work/src/lib.rs", SOLVED),
+    ]);
+    desk.import("ex --solution sol");
+    let manifest = desk.read("checks/twice/kata.toml");
+    assert!(
+        manifest.contains("::set") && manifest.contains("extra::five") && !manifest.contains("own"),
+        "{manifest}"
+    );
+    desk.run("check work --kata twice").assert().success();
+}

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::files::Files;
 use crate::syntax::{self, Module, Sources, span};
 use crate::text::{counted, joined};
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
 use std::collections::BTreeSet;
 
 const SUFFIX: &str = "_hidden";
@@ -67,30 +67,8 @@ pub(super) fn add(builder: &Builder, id: &str, exercise: &mut Exercise, notes: &
     let mut added = Added::default();
     let mut copies = find(&rust_files(&exercise.skeleton), &rust_files(&solved), &mut added);
     copies.extend(of_documentation(exercise, &solved).filter(|_| exercise.has_doc_tests));
-    if !copies.is_empty() {
-        let own = own_names(&exercise.skeleton, &exercise.solution);
-        for copy in &mut copies {
-            copy.remove_imports_of(&own);
-        }
-        let rejected_in = |skeleton: Files| {
-            let exercise = &Exercise { skeleton, ..exercise.clone() };
-            let trial = Trial { builder, id, exercise };
-            Ok(trial.list(&checks::first_settings(id, exercise), Code::Skeleton)?.rejected)
-                as Result<Vec<String>>
-        };
-        // The compiler can judge only if the skeleton has all that its own tests need.
-        let is_complete = rejected_in(exercise.skeleton.clone())?.is_empty();
-        let rejected =
-            if is_complete { rejected_in(with_copies(&exercise.skeleton, &copies))? } else { Vec::new() };
-        let needs_own_code = |item: &SyntaxNode| {
-            let is_rejected =
-                rejected.iter().any(|text| syntax::words(&syntax::parse(text)) == syntax::words(item));
-            is_rejected || (!is_complete && mentions(item, &own))
-        };
-        for copy in &mut copies {
-            added.of_own_code.extend(copy.remove(&needs_own_code));
-        }
-        copies.retain(TestCopy::has_tests);
+    if !copies.is_empty() || !exercise.hidden_files.is_empty() {
+        added.of_own_code.extend(remove_tests_of_own_code(builder, id, exercise, &mut copies)?);
     }
     if !added.of_own_code.is_empty() {
         let names = joined(
@@ -104,6 +82,53 @@ pub(super) fn add(builder: &Builder, id: &str, exercise: &mut Exercise, notes: &
     exercise.skeleton = with_copies(&given, &copies);
     exercise.added = Added { copies, given, ..added };
     Ok(())
+}
+
+/// Takes the tests that need this very solution out of the copies, and out of the files that only the solution has.
+/// Returns their ids.
+fn remove_tests_of_own_code(
+    builder: &Builder,
+    id: &str,
+    exercise: &mut Exercise,
+    copies: &mut Vec<TestCopy>,
+) -> Result<Vec<String>> {
+    let mut public = exercise.skeleton.clone();
+    public.retain(|name, _| !exercise.hidden_files.contains(name));
+    let own = own_names(&public, &exercise.solution);
+    for copy in copies.iter_mut() {
+        copy.remove_imports_of(&own);
+    }
+    let rejected_in = |skeleton: Files| {
+        let exercise = &Exercise { skeleton, ..exercise.clone() };
+        let trial = Trial { builder, id, exercise };
+        let listing = trial.list(&checks::first_settings(id, exercise), Code::Skeleton)?;
+        Ok(listing.rejected.iter().map(|text| syntax::words(&syntax::parse(text))).collect())
+            as Result<Vec<Vec<String>>>
+    };
+    // The compiler alone can judge only if the skeleton has all that the exercise's tests need.
+    let is_complete = rejected_in(exercise.skeleton.clone())?.is_empty();
+    let rejected = rejected_in(with_copies(&exercise.skeleton, copies))?;
+    let is_rejected = |item: &SyntaxNode| rejected.contains(&syntax::words(item));
+
+    let mut ids = Vec::new();
+    for copy in copies.iter_mut() {
+        ids.extend(copy.remove(&|item| if is_complete { is_rejected(item) } else { mentions(item, &own) }));
+    }
+    copies.retain(TestCopy::has_tests);
+
+    let sources = rust_files(&exercise.skeleton);
+    for TestCrate { root, prefix } in test_crates(&sources) {
+        if !exercise.hidden_files.contains(&root) {
+            continue;
+        }
+        let same_ids = Renamed { old: prefix.clone(), new: prefix };
+        let mut file =
+            TestCopy { ids: same_ids, place: Place::NewFile(root.clone()), text: sources[&root].clone() };
+        file.remove_imports_of(&own);
+        ids.extend(file.remove(&|item| is_rejected(item) && mentions(item, &own)));
+        exercise.skeleton.insert(root, file.text.into_bytes());
+    }
+    Ok(ids)
 }
 
 /// Takes out the solution's tests that have not become checks. Nothing would keep those from students.
@@ -208,11 +233,41 @@ fn inside(module: &Module, solved: &Sources, known: &Known, added: &mut Added) -
             added.of_own_code.extend(items(&text).any(|item| is_test(&item)).then_some(old));
             continue;
         };
+        let text = format!("{text}{}", imports_for(&text, module));
         let offset = span(home.items.text_range()).end - usize::from(home.is_inline());
         let ids = Renamed { old, new: format!("{prefix}{name}::") };
         copies.push(TestCopy { ids, place: Place::Inside { file: home.file.clone(), offset, name }, text });
     }
     copies
+}
+
+/// What tests get from other crates through `use super::*`. A student's module need not import the same.
+fn imports_for(tests: &str, module: &Module) -> String {
+    let last_word = |leaf: &ast::UseTree| syntax::words(leaf.syntax()).pop();
+    let own_imports = items(tests).filter(|item| item.kind() == SyntaxKind::USE);
+    let imported: Vec<String> = own_imports
+        .flat_map(|import| syntax::import_leaves(&import))
+        .filter_map(|leaf| last_word(&leaf))
+        .collect();
+    let mut local: Vec<String> = module.items.children().filter_map(|item| syntax::name_of(&item)).collect();
+    local.extend(["crate", "self", "super"].map(str::to_owned));
+
+    let mut lines = String::new();
+    let imports = module.items.children().filter(|item| item.kind() == SyntaxKind::USE);
+    for leaf in imports.flat_map(|import| syntax::import_leaves(&import)) {
+        let outer =
+            leaf.syntax().ancestors().skip(1).filter_map(ast::UseTree::cast).filter_map(|tree| tree.path());
+        let mut path = leaf.to_string();
+        for start in outer {
+            path = if path == "self" { start.to_string() } else { format!("{start}::{path}") };
+        }
+        let words: Vec<String> = syntax::split_into_words(&path).map(str::to_owned).collect();
+        let is_outside = words.first().is_some_and(|first| !local.contains(first));
+        if is_outside && words.last().is_some_and(|name| !imported.contains(name)) {
+            lines += &format!("\n#[allow(unused_imports)]\nuse {path};");
+        }
+    }
+    lines
 }
 
 /// The examples that only the solution's documentation has, as a file of tests.
