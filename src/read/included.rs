@@ -1,4 +1,5 @@
-//! Takes the files that a student's code reads with `include_str!` or `include_bytes!`, and in a package with `include!`.
+//! Takes the files that a student's code reads with `include_str!` or `include_bytes!`, and in a package with `include!`
+//! or `#[path]`.
 
 use super::refusal::{ReadResult, require_shallow};
 use super::submission::Submission;
@@ -15,7 +16,7 @@ const MOST_BYTES: u64 = 16 << 20;
 pub(super) fn files(submission: &Submission, entries: &[Entry], kata: &Kata) -> ReadResult<Files> {
     let mut files = Files::new();
     let mut allowance = MOST_BYTES;
-    let includes_code = submission.sources.values().any(|text| syntax::has_word(text, &["include"]));
+    let includes_code = submission.sources.values().any(|text| syntax::may_include_code(text));
     // The rules of a kata of single files would not see the code in an included file.
     if includes_code && kata.package().is_none() {
         return Ok(files);
@@ -46,12 +47,16 @@ pub(super) fn files(submission: &Submission, entries: &[Entry], kata: &Kata) -> 
 
 /// Each path leads from the file's own folder. Macros are found by their words, so those inside others count too.
 fn included_paths(file: &str, text: &str) -> Vec<String> {
-    if !text.contains("include") {
+    if !text.contains("include") && !text.contains("path") {
         return Vec::new();
     }
     let tokens: Vec<SyntaxToken> = syntax::tokens(&syntax::parse(text)).collect();
     let mut paths = Vec::new();
     for (index, pair) in tokens.windows(2).enumerate() {
+        // A module outside `src/` is none of the student's files, and so it counts as included.
+        if pair[0].text() == "[" && pair[1].text() == "path" {
+            paths.push(strings_in_brackets(&tokens[index..]));
+        }
         if matches!(pair[0].text(), "include" | "include_str" | "include_bytes") && pair[1].text() == "!" {
             let path = strings_in_brackets(&tokens[index + 2..]);
             paths.push(match path.strip_prefix("CARGO_MANIFEST_DIR") {

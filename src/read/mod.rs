@@ -27,4 +27,6 @@ pub(crate) use refusal::{LARGEST_DOCUMENT, LARGEST_SOURCE, ReadError, ReadResult
 pub(crate) use search::is_named_after;
 pub(crate) use submission::{PassedOver, submission_in};
 
-pub(crate) use upload::{Entry, file_digest, is_litter};
+#[cfg(feature = "instructor")]
+pub(crate) use upload::is_litter;
+pub(crate) use upload::{Entry, file_digest, is_in_litter};

@@ -189,7 +189,7 @@ impl<'a> Collector<'a> {
             }
             let hidden =
                 self.texts.iter().flat_map(|(file, text)| syntax::module_places_by_words(file, text));
-            if !self.look_for(hidden.collect())? {
+            if !self.look_for(hidden.collect())? && !self.look_for(self.possible_modules())? {
                 break;
             }
         }
@@ -198,6 +198,16 @@ impl<'a> Collector<'a> {
         }
         self.note_unused_files();
         Ok(Some(self.tree))
+    }
+
+    /// Every Rust file in the folder, if only the compiler can tell which of them are modules.
+    fn possible_modules(&self) -> Vec<Vec<String>> {
+        if !self.texts.values().any(|text| syntax::has_computed_module(text)) {
+            return Vec::new();
+        }
+        let names = self.entries.iter().filter_map(|entry| entry.path.strip_prefix(&self.tree.folder));
+        let files = names.filter(|name| name.ends_with(".rs")).map(|name| format!("{SOURCE_FOLDER}{name}"));
+        files.filter(|file| file != PROGRAM).map(|file| vec![file]).collect()
     }
 
     /// Takes a file for each module, given as the paths that its file may have. Returns whether any was new.

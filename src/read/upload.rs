@@ -48,9 +48,21 @@ pub(crate) fn is_litter(name: &str) -> bool {
     name.starts_with(['.', '~']) || matches!(name, "target" | "__MACOSX" | "Thumbs.db" | "desktop.ini")
 }
 
+/// The same for a path. A folder `target` inside `src/` is a module.
+pub(crate) fn is_in_litter(path: &str) -> bool {
+    let mut is_in_src = false;
+    for name in path.split('/') {
+        if is_litter(name) && !(is_in_src && name == "target") {
+            return true;
+        }
+        is_in_src |= name == "src";
+    }
+    false
+}
+
 impl Upload {
     pub(crate) fn of(label: &str, mut entries: Vec<Entry>) -> Upload {
-        entries.retain(|entry| !entry.path.split('/').any(is_litter));
+        entries.retain(|entry| !is_in_litter(&entry.path));
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         Upload { label: label.to_owned(), entries, notes: Vec::new(), home: None }
     }
@@ -81,9 +93,10 @@ impl Upload {
         let walk = walkdir::WalkDir::new(&root).min_depth(1).sort_by_file_name().into_iter();
         let mut entries = Vec::new();
         let mut notes = Vec::new();
-        for (count, found) in
-            walk.filter_entry(|found| !is_litter(&found.file_name().to_string_lossy())).enumerate()
-        {
+        let is_wanted = |found: &walkdir::DirEntry| {
+            !is_in_litter(&slashed(found.path().strip_prefix(&root).unwrap_or(found.path())))
+        };
+        for (count, found) in walk.filter_entry(is_wanted).enumerate() {
             if count == MOST_ENTRIES {
                 return Err(ReadError::Refused(format!(
                     "{label} has more than {MOST_ENTRIES} files; give a folder that has only the work"

@@ -25,7 +25,8 @@ pub(crate) use body::Body;
 pub(crate) use definitions::{Definition, DefinitionIndex, mentions_name, split_into_words};
 pub(crate) use functions::{is_free_function, is_unfinished, modules_around};
 pub(crate) use modules::{
-    Module, file_name, folder_of, module_places, module_places_by_words, modules, resolved,
+    Module, file_name, folder_of, has_computed_module, may_include_code, module_places,
+    module_places_by_words, modules, resolved,
 };
 pub(crate) use odd_characters::conflicts;
 pub(crate) use tree::{has_word, import_leaves, lines_of};

@@ -1,6 +1,6 @@
 //! Follows a crate's `mod` lines from its root file, as the compiler does.
 
-use super::tree::{Sources, attributes, is_test_code, name_of, parse, parses, words};
+use super::tree::{Sources, attributes, has_word, is_test_code, name_of, parse, parses, words};
 use ra_ap_syntax::{AstNode, SyntaxNode, ast};
 
 /// One module of a crate. It may have a file of its own, or be written inside another's.
@@ -123,6 +123,18 @@ pub(crate) fn module_places_by_words(file: &str, text: &str) -> Vec<Vec<String>>
     }
     let lines = all_words.windows(3).filter(|three| three[0] == "mod" && three[2] == ";");
     lines.map(|three| usual_places(&folder, &three[1])).collect()
+}
+
+/// Whether a macro chooses the name of a module, or a `cfg_attr` its file.
+pub(crate) fn has_computed_module(text: &str) -> bool {
+    let code = words(&parse(text)).concat();
+    code.contains("mod$") || (code.contains("#[cfg_attr(") && code.contains(",path=\""))
+}
+
+/// Whether it may have the compiler read code from a file that is not among the modules.
+pub(crate) fn may_include_code(text: &str) -> bool {
+    has_word(text, &["include"])
+        || (text.contains("path") && words(&parse(text)).concat().contains("#[path=\"../"))
 }
 
 fn path_attribute(declaration: &ast::Module) -> Option<String> {

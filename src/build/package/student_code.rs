@@ -80,7 +80,7 @@ pub(super) fn reject_reserved_names(draft: &mut Draft, submission: &Submission) 
         let root = syntax::parse(&text);
         let tokens: Vec<SyntaxToken> = syntax::tokens(&root).collect();
         for (index, token) in tokens.iter().enumerate() {
-            let of_included = of_included.clone().filter(|_| token.text() == "include");
+            let of_included = of_included.clone().filter(|_| ["include", "path"].contains(&token.text()));
             let Some(message) = objection(token, &tokens[..index]).or(of_included) else { continue };
             let start = span(token.text_range()).start;
             if let Some(unit) = Unit::at(&file, &root, start) {
@@ -91,9 +91,9 @@ pub(super) fn reject_reserved_names(draft: &mut Draft, submission: &Submission) 
     }
 }
 
-/// Any file of the student's that is included may be taken as code, by an `include!`.
+/// Any file of the student's that is included may be taken as code, by an `include!` or a `#[path]`.
 fn objection_to_included(draft: &Draft, submission: &Submission) -> Option<String> {
-    if !draft.working.values().any(|text| syntax::has_word(text, &["include"])) {
+    if !draft.working.values().any(|text| syntax::may_include_code(text)) {
         return None;
     }
     submission.included.values().find_map(|bytes| {

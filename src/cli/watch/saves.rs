@@ -1,6 +1,6 @@
 //! Notices when the files of a folder have been saved.
 
-use crate::read::{LARGEST_SOURCE, is_litter};
+use crate::read::{LARGEST_SOURCE, is_in_litter};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -66,7 +66,8 @@ impl WatchedFolder {
             .max_depth(DEEPEST_FOLDER)
             .sort_by_file_name()
             .into_iter();
-        let entries = walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())).flatten();
+        let inside = |path: &Path| crate::files::slashed(path.strip_prefix(&self.path).unwrap_or(path));
+        let entries = walk.filter_entry(|entry| !is_in_litter(&inside(entry.path()))).flatten();
         entries.filter_map(|entry| file_state(entry.path())).collect()
     }
 }
