@@ -42,6 +42,8 @@ pub(crate) struct BuiltPackage {
     pub program: Option<ProbeBinary>,
     /// One for each of the package's linters.
     pub lints: Vec<Linted>,
+    /// A warning that the code itself makes an error, so that cargo can't build it.
+    pub denied_lint: Option<Remark>,
 }
 
 /// What clippy or rustfmt made of the student's own text.

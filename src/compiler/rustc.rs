@@ -107,6 +107,7 @@ impl Builder {
     /// Compiles a probe that is made of single files.
     pub(crate) fn compile(&self, job: &Job) -> Result<Outcome> {
         let mut rustc = self.command(job);
+        rustc.args(LINT_LEVELS);
         self.add_probe_settings(&mut rustc, job.goal);
         if job.goal == Goal::ErrorsOnly {
             rustc.arg("--emit=metadata");
@@ -120,11 +121,20 @@ impl Builder {
     /// Compiles one crate of a package.
     pub(crate) fn compile_crate(&self, job: &Job, settings: &CrateSettings) -> Result<Outcome> {
         let mut rustc = self.command(job);
+        rustc.args(LINT_LEVELS);
         self.add_crate_settings(&mut rustc, job, settings);
         self.add_code_generation(&mut rustc, job, &settings.output, &settings.plan.profile);
         if !settings.needs_own_std {
             self.share_std(&mut rustc);
         }
+        self.run(rustc, job, Some(&settings.plan.folder))
+    }
+
+    /// Checks one crate of a package with the lint levels that its code sets, as `cargo check` does.
+    pub(crate) fn check_crate(&self, job: &Job, settings: &CrateSettings) -> Result<Outcome> {
+        let mut rustc = self.command(job);
+        self.add_crate_settings(&mut rustc, job, settings);
+        rustc.args(["--emit=metadata", "-o", &settings.output]);
         self.run(rustc, job, Some(&settings.plan.folder))
     }
 
@@ -138,7 +148,7 @@ impl Builder {
 
     fn command(&self, job: &Job) -> Command {
         let mut rustc = self.bare_command(&self.toolchain.rustc, job.folder);
-        rustc.args([job.root, "--error-format=json", "--json=diagnostic-short"]).args(LINT_LEVELS);
+        rustc.args([job.root, "--error-format=json", "--json=diagnostic-short"]);
         rustc
     }
 
@@ -174,7 +184,7 @@ impl Builder {
         let manifest_folder =
             if cfg!(target_os = "linux") { Path::new("/proc/self/cwd") } else { job.folder };
         rustc.env("CARGO_MANIFEST_DIR", manifest_folder).env("CARGO_CRATE_NAME", &settings.name);
-        rustc.envs(&settings.plan.variables);
+        rustc.env("CARGO_TARGET_TMPDIR", manifest_folder).envs(&settings.plan.variables);
         if settings.plan.has_build_script {
             rustc.env("OUT_DIR", manifest_folder.join(OUT_DIR));
         }

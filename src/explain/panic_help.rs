@@ -1,7 +1,7 @@
 //! Explains the panics that beginners meet most often.
 
 /// Some words of a panic's message, and the help for it. The first row that fits is used.
-const HELP: [(&str, &str); 7] = [
+const HELP: [(&str, &str); 8] = [
     ("index out of bounds", "The first index of a list is 0, and the last is its length minus 1."),
     (
         "subtract with overflow",
@@ -14,6 +14,10 @@ const HELP: [(&str, &str); 7] = [
         "The text is not a number of that type. A line of input ends with a newline, as in \"1\\n\", and some types have no negative numbers.",
     ),
     ("empty range", "The range must have at least one number: `1..1` has none, and `1..=1` has one."),
+    (
+        "kind: WouldBlock",
+        "If your code starts a thread here, it has met the limit on memory. The stack of each thread counts.",
+    ),
     ("PermissionDenied", "During grading, your code can open only the files that the exercise gives it."),
 ];
 

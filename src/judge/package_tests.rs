@@ -4,10 +4,11 @@ use super::parts::Judge;
 use super::signs::Sign;
 use super::stops;
 use super::verdict::{Finding, Verdict};
+use crate::build::package::doc_tests::EXAMPLE_FAILED;
 use crate::build::{BuiltTest, TestKind};
 use crate::course::{Action, Part};
 use crate::error::Result;
-use crate::result::Failure;
+use crate::result::{Failure, Remark};
 use crate::sandbox::{Console, Permissions, Probe, ProbeBinary, Stop};
 use crate::text::{counted, shortened};
 use crate::wire::{Halt, ToValue};
@@ -250,6 +251,10 @@ impl Judge<'_> {
 fn describe_assertion(failure: &mut Failure, message: &str) {
     failure.reason = "The test fails.".to_owned();
     failure.help.clear();
+    if message == EXAMPLE_FAILED {
+        // Its place is in the lines that we put around the example.
+        failure.remarks = vec![Remark::at(None, message)];
+    }
     let Some((headline, values)) = message.split_once("\n  left: ") else { return };
     let Some((left, right)) = values.split_once("\n right: ") else { return };
     if let Some(remark) = failure.remarks.first_mut() {

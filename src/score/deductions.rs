@@ -71,3 +71,13 @@ pub(super) fn for_lints(price: &LintPrice, built: &BuiltPackage) -> Vec<Deductio
     deductions.truncate(charged + MOST_FREE_WARNINGS);
     deductions
 }
+
+/// It is less than a failing test usually costs, since the code does all that is asked.
+const PRICE_OF_DENIED_LINT: f64 = 0.25;
+
+/// For work that would otherwise have full marks.
+pub(super) fn for_denied_lint(built: &BuiltPackage) -> Option<Deduction> {
+    let error = built.denied_lint.as_ref()?;
+    let message = format!("{} (`cargo build` fails, because the code denies this warning)", error.summary());
+    Some(Deduction { points: PRICE_OF_DENIED_LINT, message, place: error.place.clone() })
+}

@@ -10,7 +10,7 @@ pub(crate) use evidence::{Evidence, PartEvidence, Symptoms};
 
 use crate::build::Built;
 use crate::judge::Judge;
-use crate::result::{GRADER_VERSION, Grade, Hold, PartGrade};
+use crate::result::{GRADER_VERSION, Grade, Hold, PartGrade, PartStatus};
 use crate::text::{counted, rounded};
 
 const SEARCH_CUT_SHORT: &str = "The grader could not try every small change to this code, because the compiler \
@@ -26,6 +26,9 @@ pub(crate) fn grade(judge: &Judge, evidence: &Evidence, near_misses: &NearMisses
     let mut deductions = deductions::for_repairs(kata, submission, &built.draft, &ran);
     if let (Some(price), Some(package)) = (&kata.lint_price, &built.package) {
         deductions.extend(deductions::for_lints(price, package));
+    }
+    if parts.iter().all(|part| part.extra || part.status != PartStatus::Fail) {
+        deductions.extend(built.package.as_ref().and_then(deductions::for_denied_lint));
     }
     let earned: f64 = parts.iter().map(|part| part.score).sum();
     let deducted: f64 = deductions.iter().map(|deduction| deduction.points).sum();

@@ -267,3 +267,36 @@ fn a_kata_of_single_files_takes_a_students_own_module_and_its_data() {
     write(folder.path().join("points.txt"), "15");
     assert_full(&graded(kata(folder.path()).args(["check", ".", "--kata", "racquetball"])));
 }
+
+#[test]
+fn every_module_that_cargo_finds_is_taken() {
+    let ex = Imported::new("", &[]);
+    let by_macro = "macro_rules! m { ($n:ident) => { mod $n; } }\nm!(day);\npub use day::f;";
+    let by_attribute = "mod a { #[cfg_attr(all(), path = \"any.rs\")] pub mod b; }\npub use a::b::f;";
+    for (root, file) in [
+        ("mod target;\npub use target::f;", "src/target/mod.rs"),
+        (by_macro, "src/day.rs"),
+        (by_attribute, "src/a/any.rs"),
+        ("#[path = \"../lib/u.rs\"]\nmod u;\npub use u::f;", "lib/u.rs"),
+    ] {
+        assert!(ex.has_full_marks(&[(LIB, root), (file, RIGHT)]), "{file}");
+    }
+}
+
+#[test]
+fn a_warning_that_the_code_denies_costs_a_little() {
+    let ex = Imported::new("", &[]);
+    assert!(ex.has_full_marks(&[(LIB, &format!("#![deny(warnings)]\n{RIGHT}"))]));
+    ex.hand_in("s1", &[(LIB, &format!("#![deny(warnings)]\nuse std::fmt;\n{RIGHT}"))]);
+    let grade = graded(&mut ex.run("check class/s1"));
+    assert!(grade.score == 0.75 && grade.deductions[0].message.contains("unused import"), "{grade:?}");
+}
+
+#[test]
+fn a_file_of_tests_keeps_its_required_features_and_has_a_temporary_folder() {
+    let manifest = "[features]\nmore = []\n[[test]]\nname = 'more'\nrequired-features = ['more']\n";
+    let writes = "#[test] fn w() { std::fs::write(concat!(env!(\"CARGO_TARGET_TMPDIR\"), \"/a\"), [ex::f(1) as u8]).unwrap() }";
+    let ex =
+        Imported::new(manifest, &[("tests/more.rs", "#[test] fn g() { ex::g() }"), ("tests/w.rs", writes)]);
+    assert!(ex.has_full_marks(&[(LIB, RIGHT)]));
+}

@@ -164,12 +164,26 @@ impl Layout {
             if !usual_roots.contains(&test.src_path) || !false_roots.is_empty() {
                 let place = format!("tests/{}/main.rs", test.name);
                 moved.extend(self.take_crate(package, test)?.moved_to(&place));
+                require_features(test, moved.get_mut(&place));
+            } else {
+                require_features(
+                    test,
+                    inside(package, &test.src_path).and_then(|it| self.files.get_mut(&it)),
+                );
             }
         }
         for name in false_roots.iter().filter_map(|root| inside(package, root)) {
             self.files.remove(&name);
         }
         Ok(moved)
+    }
+}
+
+/// A kata's `Cargo.toml` lists no tests, so the file itself says which features it needs.
+fn require_features(test: &MetadataTarget, file: Option<&mut Vec<u8>>) {
+    let Some(file) = file else { return };
+    for feature in &test.required_features {
+        file.splice(0..0, format!("#![cfg(feature = {feature:?})] ").into_bytes());
     }
 }
 

@@ -68,6 +68,8 @@ pub(super) struct MetadataTarget {
     kind: Vec<String>,
     pub src_path: PathBuf,
     pub doctest: bool,
+    #[serde(default, rename = "required-features")]
+    pub required_features: Vec<String>,
 }
 
 impl Dependency {

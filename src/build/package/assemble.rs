@@ -164,6 +164,7 @@ impl PackageBuild<'_> {
             tests,
             program,
             lints: Vec::new(),
+            denied_lint: None,
         };
         Ok(Built {
             program: drivers,

@@ -3,6 +3,8 @@
 use crate::course::doc_examples::Example;
 use crate::syntax;
 
+pub(crate) const EXAMPLE_FAILED: &str = "the example returned an error";
+
 /// Adds the example to a file of tests, as a `#[test]`. One that must not compile gets an empty one.
 pub(crate) fn add_test(tests: &mut String, example: &Example) {
     *tests += &"\n".repeat(example.line.saturating_sub(tests.matches('\n').count() + 1));
@@ -36,6 +38,6 @@ fn body(example: &Example) -> String {
     format!(
         "fn example() {returns} {{\n{code}\n{ending} }} if {runs} {{ \
          assert!(::std::process::Termination::report(example()) == ::std::process::ExitCode::SUCCESS, \
-         \"the example returned an error\"); }}"
+         {EXAMPLE_FAILED:?}); }}"
     )
 }

@@ -17,12 +17,16 @@ use skeleton::Words;
 use std::collections::BTreeMap;
 
 mod attributes;
+mod denied;
 mod skeleton;
 
 const LONGEST_MESSAGE: usize = 300;
 
 /// Adds what each of the kata's linters says to a build.
 pub(crate) fn add_lints(inputs: Inputs, built: &mut Built) -> Result<()> {
+    if let Some(package) = &mut built.package {
+        package.denied_lint = denied::first_error(inputs, &package.settings)?;
+    }
     let linters = inputs.kata.linters();
     let Some(package) = built.package.as_ref().filter(|_| !linters.is_empty()) else { return Ok(()) };
     let compiles =
