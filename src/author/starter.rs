@@ -29,7 +29,7 @@ const RESERVED: [&str; 14] = [
 
 /// The small kata that `kata new` copies, unless it is given another.
 pub fn starter() -> Result<Kata> {
-    Course { folder: None, files: crate::files::embedded(&STARTER) }.kata("starter")
+    Course::of(crate::files::embedded(&STARTER)).kata("starter")
 }
 
 /// The files of `model`, with `id` wherever they name it.

@@ -51,6 +51,8 @@ pub(crate) struct BuiltPackage {
 pub(crate) struct Linted {
     pub linter: Linter,
     pub style: Style,
+    /// The skeleton has warnings that the student is to fix.
+    pub is_the_task: bool,
 }
 
 #[derive(Clone)]
@@ -87,6 +89,9 @@ impl BuiltPackage {
 /// One of the instructor's tests.
 pub(crate) struct BuiltTest {
     pub id: String,
+    /// Where it is written, in the kata's own files.
+    pub file: String,
+    pub line: usize,
     /// The probe that has it.
     pub executable: PathBuf,
     /// Its number in that probe.

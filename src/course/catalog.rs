@@ -24,6 +24,7 @@ pub struct Course {
     /// Where the course was read from. `None` for the shipped katas.
     pub(crate) folder: Option<PathBuf>,
     pub(crate) files: Files,
+    is_shipped: bool,
 }
 
 /// The katas of a course that load, in teaching order, and the error of each that does not.
@@ -35,7 +36,7 @@ pub(crate) struct Loaded {
 impl Course {
     /// The katas that are built into the grader.
     pub fn shipped() -> Course {
-        let mut course = Course { folder: None, files: Files::new() };
+        let mut course = Course { folder: None, files: Files::new(), is_shipped: true };
         for (top, folder) in FOLDERS.into_iter().zip(&SHIPPED) {
             for (path, bytes) in under(top, embedded(folder)) {
                 course.add(path, &bytes);
@@ -46,7 +47,7 @@ impl Course {
 
     /// A course of these files, as if they had been read from a folder.
     pub(crate) fn of(files: Files) -> Course {
-        let mut course = Course { folder: None, files: Files::new() };
+        let mut course = Course { folder: None, files: Files::new(), is_shipped: false };
         for (path, bytes) in files {
             course.add(path, &bytes);
         }
@@ -61,8 +62,11 @@ impl Course {
 
     /// Reads the course in this folder. It is an error if the folder has no kata.
     pub fn open(folder: &Path) -> Result<Course> {
-        let mut course =
-            Course { folder: Some(dunce::canonicalize(folder).reading(folder)?), files: Files::new() };
+        let mut course = Course {
+            folder: Some(dunce::canonicalize(folder).reading(folder)?),
+            files: Files::new(),
+            is_shipped: false,
+        };
         for top in FOLDERS {
             course.add_folder(folder, top)?;
         }
@@ -131,7 +135,7 @@ impl Course {
         let own = self.files.iter().filter(|(path, _)| path.split('/').nth(1) == Some(id));
         let files: Files = own.map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
         require_utf_8(&files)?;
-        manifest::load(id, files)
+        Ok(Kata { is_shipped: self.is_shipped, ..manifest::load(id, files)? })
     }
 
     /// Loads every kata, in teaching order. Those that have no place in that order come last.

@@ -1,9 +1,9 @@
 //! One check of a part, with each name in it resolved to what it names.
 
-use super::ValueNames;
+use super::{Part, ValueNames};
 use crate::syntax::Signature;
 use crate::wire::{Case, Value};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// One `[[part.check]]`, or one of a part's `tests`.
@@ -16,6 +16,19 @@ pub struct Check {
     /// Earlier checks of the part, without which this one earns nothing.
     pub needs: Vec<String>,
     pub action: Action,
+}
+
+/// Tells a check from all others of its kata.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct CheckId {
+    part: String,
+    check: String,
+}
+
+impl CheckId {
+    pub fn of(part: &Part, check: &Check) -> CheckId {
+        CheckId { part: part.id.clone(), check: check.id.clone() }
+    }
 }
 
 /// What a check does.
@@ -139,6 +152,19 @@ impl Check {
         }
     }
 
+    pub(crate) fn runs_code(&self) -> bool {
+        !matches!(self.action, Action::Compiles | Action::Lint(_))
+    }
+
+    /// Whether it looks at what the code does. A program that only has to end well could do anything.
+    pub(crate) fn tests_behaviour(&self) -> bool {
+        match &self.action {
+            Action::Calls(_) | Action::StudentTests { .. } | Action::Test => true,
+            Action::Program(runs) => !runs.iter().all(ProgramRun::only_ends_well),
+            Action::Compiles | Action::Lint(_) => false,
+        }
+    }
+
     /// The functions of `checks.rs` that judging calls, which a student's copy keeps.
     /// The generator is not one, since its cases are recorded.
     pub fn judging_hooks(&self) -> Vec<&Hook> {
@@ -209,9 +235,20 @@ impl ProgramRun {
         self.errors.is_some() || !self.errors_contains.is_empty()
     }
 
+    fn checks_text(&self) -> bool {
+        self.output.is_some()
+            || !self.output_contains.is_empty()
+            || self.checks_errors()
+            || !self.writes.is_empty()
+    }
+
     pub fn checks_something(&self) -> bool {
-        let checks_output = self.output.is_some() || !self.output_contains.is_empty();
-        checks_output || self.checks_errors() || self.exit.is_some() || !self.writes.is_empty()
+        self.checks_text() || self.exit.is_some()
+    }
+
+    /// Whether `fn main() {}` would pass it.
+    pub(crate) fn only_ends_well(&self) -> bool {
+        !self.checks_text() && self.exit.unwrap_or(0) == 0
     }
 
     /// The text without the differences that this run ignores.

@@ -4,11 +4,12 @@ use super::check::{Action, Check, LintPrice, Linter};
 use super::hidden::Split;
 use super::manifest::entries::{Limits, Repairs};
 use super::package::Package;
-use super::{KnownMistake, Part, Subject, ValueNames};
+use super::{KnownMistake, Part, ReferenceFacts, Subject, ValueNames};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::syntax::{Signature, Sources};
 use crate::text::{digest, suggestion};
+use std::sync::OnceLock;
 
 /// The name of the file with the code that students get and do not edit.
 pub const GIVEN: &str = "given.rs";
@@ -63,6 +64,10 @@ pub struct Kata {
     pub(crate) skeleton: Sources,
     /// The same, solved. `None` in a student's copy of a course, and in a package that has no solution.
     pub(crate) reference: Option<Sources>,
+    /// See [`Kata::facts`].
+    pub(crate) facts: OnceLock<ReferenceFacts>,
+    /// Whether it is built into the grader.
+    pub(crate) is_shipped: bool,
     /// All four folders, by their paths in the course.
     pub(crate) files: Files,
 }
@@ -158,6 +163,19 @@ impl Kata {
     /// The paths of the skeleton's files that students don't get.
     pub(crate) fn withheld_files(&self) -> Vec<String> {
         self.skeleton_files().into_keys().filter(|name| !self.split.public_files.contains_key(name)).collect()
+    }
+
+    /// What the reference does, in a student's copy too.
+    pub(crate) fn facts(&self) -> &ReferenceFacts {
+        self.facts.get_or_init(|| ReferenceFacts::of(self))
+    }
+
+    /// The code that earns a student nothing, because they got it.
+    ///
+    /// A shipped kata has none. Its skeleton passes no check, and in a clone it may hold the student's own edits.
+    pub(crate) fn starting_code(&self) -> &Sources {
+        static NONE: Sources = Sources::new();
+        if self.is_shipped { &NONE } else { &self.skeleton }
     }
 
     /// The reference, or an error that says where to get one.

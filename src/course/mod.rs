@@ -11,6 +11,7 @@ mod manifest;
 mod mistakes;
 pub(crate) mod package;
 mod part;
+pub(crate) mod reference_facts;
 pub(crate) mod samples;
 mod value_names;
 
@@ -18,9 +19,12 @@ pub use catalog::Course;
 pub use kata::Kata;
 
 pub(crate) use catalog::{FOLDERS, Loaded};
-pub(crate) use check::{Action, Calls, Check, Comparison, Function, Hook, LintPrice, Linter, StandIn};
+pub(crate) use check::{
+    Action, Calls, Check, CheckId, Comparison, Function, Hook, LintPrice, Linter, StandIn,
+};
 pub(crate) use kata::{CHECKS, DEFAULT_SEED, Form, GIVEN, MANIFEST, TypeDefinition};
 pub(crate) use manifest::entries::Limits;
 pub(crate) use mistakes::{KnownMistake, Mistakes, Symptom};
 pub(crate) use part::{Helper, MethodGroup, Part, PlantedBug, Rule, RuleKind, Subject};
+pub(crate) use reference_facts::{FixedWarnings, ReferenceFacts};
 pub(crate) use value_names::ValueNames;

@@ -1,4 +1,4 @@
-//! The submissions whose grades are known beforehand: the reference, the skeleton, constants, `right/` and `wrong/`.
+//! The submissions whose grades are known beforehand: the reference, the skeleton, an emptied file, constants, `right/` and `wrong/`.
 //!
 //! A solution in those two folders says only how it differs from the reference.
 
@@ -26,6 +26,7 @@ pub struct Sample {
 #[derive(Clone)]
 pub enum Expectation {
     FullMarks,
+    Nothing,
     NextToNothing,
     Loses { id: String, part: String, mistake: String, hint: String },
 }
@@ -47,12 +48,16 @@ impl Sample {
 
 /// Every sample of a kata. Only a package can do without a reference; for any other kata that is an error.
 pub fn samples(kata: &Kata) -> Result<Vec<Sample>> {
-    let skeleton = Sample::new("the skeleton", kata.skeleton.clone(), Expectation::NextToNothing);
+    let skeleton = Sample::new("the skeleton", kata.skeleton.clone(), Expectation::Nothing);
+    let mut emptied = kata.skeleton.clone();
+    emptied.extend(kata.student_files.iter().map(|file| (file.clone(), String::new())));
+    let emptied = Sample::new("an emptied file", emptied, Expectation::Nothing);
     if kata.function_parts().next().is_none() && kata.reference.is_none() && variations(kata).is_empty() {
-        return Ok(vec![skeleton]);
+        return Ok(vec![skeleton, emptied]);
     }
     let reference = kata.required_reference()?;
-    let mut samples = vec![Sample::new("the reference", reference.clone(), Expectation::FullMarks), skeleton];
+    let mut samples =
+        vec![Sample::new("the reference", reference.clone(), Expectation::FullMarks), skeleton, emptied];
     samples.extend(constant_samples(kata));
     for (name, variation) in variations(kata) {
         let expectation = match name.strip_prefix("wrong/") {

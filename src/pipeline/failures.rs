@@ -1,12 +1,10 @@
 //! Adds to each failure what its call printed, and the compiler's warnings about its code. No score depends on them.
 
 use crate::error::{Error, Result};
-use crate::judge::tested_code::CodeFinder;
-use crate::judge::{Judge, PartRun, Verdict};
+use crate::judge::{Judge, PartRun, Reach, Verdict};
 use crate::result::{Remark, Standing};
 use crate::score::Evidence;
 use crate::trace::{self, UnseenPrints};
-use std::cell::LazyCell;
 
 const MOST_WARNINGS: usize = 6;
 const NO_PRINTS: &str =
@@ -22,7 +20,7 @@ pub(super) fn explain(judge: &Judge, evidence: &mut Evidence) -> Result<()> {
         }
     };
     let warnings = &judge.built.warnings;
-    let finder = LazyCell::new(|| CodeFinder::new(judge.submission, judge.built));
+    let finder = Reach::new(judge.submission, judge.built);
     for part in &mut evidence.parts {
         let has_warnings = !warnings.is_empty() && part.standing(judge) == Standing::Fails;
         let PartRun::Ran(judged) = &mut part.run else { continue };

@@ -5,7 +5,7 @@ use crate::build::Built;
 use crate::compiler::Tool;
 use crate::course::Part;
 use crate::error::Result;
-use crate::judge::tested_code::{CodeFinder, TestedCode};
+use crate::judge::reach::{Reach, TestedCode};
 use crate::judge::{Judge, Options};
 use crate::read::Submission;
 use crate::result::{PartStatus, Place, Remark};
@@ -54,7 +54,7 @@ impl Grader<'_> {
             return Ok(Advice::Unreadable);
         };
 
-        let finder = CodeFinder::new(submission, &built);
+        let finder = Reach::new(submission, &built);
         let mut wanted_code = code_of(&wanted, &finder);
         if failing.is_empty() && asked_about.is_none() {
             wanted_code.push(TestedCode::All);
@@ -87,7 +87,7 @@ impl Grader<'_> {
 }
 
 /// The code that the parts' public checks run.
-fn code_of(parts: &[&Part], finder: &CodeFinder) -> Vec<TestedCode> {
+fn code_of(parts: &[&Part], finder: &Reach) -> Vec<TestedCode> {
     let mut code = Vec::new();
     for planned in parts {
         let public = planned.checks.iter().filter(|check| !check.hidden);

@@ -45,6 +45,14 @@ impl DefinitionIndex {
         DefinitionIndex::of(sources, defined_name)
     }
 
+    /// With the types too, which lead to the types of their fields.
+    pub fn with_types(sources: &Sources) -> DefinitionIndex {
+        DefinitionIndex::of(sources, |node| match node.kind() {
+            SyntaxKind::STRUCT | SyntaxKind::ENUM | SyntaxKind::TYPE_ALIAS => name_of(node),
+            _ => defined_name(node),
+        })
+    }
+
     pub fn without_tests(sources: &Sources) -> DefinitionIndex {
         let mut index = DefinitionIndex::with_tests(sources);
         index.definitions.retain(|definition| !in_test_code(&definition.node));

@@ -2,7 +2,9 @@
 
 use crate::compiler::Builder;
 use crate::course::package::DRIVERS;
-use crate::course::{CHECKS, Check, Comparison, Course, Kata, MANIFEST, Mistakes, Part, handout};
+use crate::course::{
+    CHECKS, Check, Comparison, Course, Kata, MANIFEST, Mistakes, Part, ReferenceFacts, handout,
+};
 use crate::error::{Error, Result};
 use crate::files::{Files, under};
 use crate::judge::key::is_instructors_copy;
@@ -25,7 +27,7 @@ pub(super) fn copy(builder: &Builder, kata: &Kata) -> Result<Kata> {
     let mut files = under(&format!("checks/{id}"), checks_folder(&grader, kata)?);
     files.extend(under(&format!("snapshots/{id}"), snapshots_folder(kata)));
     files.extend(under(&format!("skeleton/{id}"), handout::skeleton_files(kata)));
-    Course { folder: None, files }.kata(id)
+    Course::of(files).kata(id)
 }
 
 /// Refuses to export from a copy that is itself a student's.
@@ -42,8 +44,7 @@ pub(super) fn require_solutions(kata: &Kata) -> Result<()> {
 fn require_unsolved_skeleton(grader: &Grader, kata: &Kata) -> Result<()> {
     let grade = grader.grade(&Submission::of(kata.skeleton.clone()), &Options::default())?;
     // A package's stubs may pass a whole part, but a function that passes is solved.
-    let counts =
-        |part: &&PartGrade| grade.is_complete() || kata.function_parts().any(|own| own.id == part.id);
+    let counts = |part: &&PartGrade| grade.passes_all() || kata.function_parts().any(|own| own.id == part.id);
     if let Some(solved) = grade.parts.iter().filter(counts).find(|part| part.status == PartStatus::Pass) {
         let path = kata.path("skeleton", &solved.file);
         return Err(Error::Usage(format!(
@@ -60,6 +61,10 @@ fn checks_folder(grader: &Grader, kata: &Kata) -> Result<Files> {
     files.insert(MANIFEST.to_owned(), manifest.to_string().into());
     files.insert(ANSWERS_FILE.to_owned(), grader.key.public_answers()?);
     files.insert(Mistakes::FILE.to_owned(), mistakes(grader, kata)?.to_json().into());
+    if kata.reference.is_some() {
+        let facts = kata.facts().public_json(kata, grader.fixed_warnings()?.clone());
+        files.insert(ReferenceFacts::FILE.to_owned(), facts.into());
+    }
     if let Some(code) = kata.text("checks", CHECKS) {
         files.insert(CHECKS.to_owned(), checks_code(kata, code).into());
     }

@@ -64,9 +64,7 @@ pub(crate) fn meets_compile_limit(builder: &Builder, kata: &Kata, sources: &Sour
 }
 
 pub(in crate::build) fn build(inputs: Inputs, package: &Package, draft: Draft) -> Result<Built> {
-    let mut built = PackageBuild { inputs, package, variants: &Variants::default() }.for_all_checks(draft)?;
-    built.draft.doubts.extend(student_code::notes_on_equality(inputs.kata, &inputs.submission.sources));
-    Ok(built)
+    PackageBuild { inputs, package, variants: &Variants::default() }.for_all_checks(draft)
 }
 
 pub(crate) struct PackageBuild<'a> {
@@ -257,6 +255,8 @@ impl PackageBuild<'_> {
             let id = format!("{}{}", test_crate.prefix, test.path.trim_start_matches("crate::"));
             tests.push(BuiltTest {
                 id,
+                file: test.file,
+                line: test.line,
                 executable: binary.executable.clone(),
                 number,
                 kind,

@@ -95,6 +95,8 @@ fn without_parts(id: &str, manifest: &Manifest, files: Files) -> Checked<Kata> {
         split: Split::default(),
         skeleton: Sources::new(),
         reference: None,
+        facts: std::sync::OnceLock::new(),
+        is_shipped: false,
         files,
     })
 }
