@@ -1,7 +1,7 @@
 //! Notes each panic, on any thread, and chooses the one that explains a failed call.
 
 use crate::link;
-use crate::wire::{BROKEN_BODY, Event, Halt, Summary, THREADS_VARIABLE};
+use crate::wire::{BROKEN_BODY, Event, Halt, Summary, THREADS_VARIABLE, UNFINISHED};
 use std::panic::PanicHookInfo;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -20,9 +20,12 @@ struct Panics {
     other_in_source: Option<Halt>,
     /// The first replaced body that was reached. It counts even if the code catches its panic.
     broken_body: Option<Halt>,
+    /// The first `todo!()` or `unimplemented!()` that was reached, caught or not.
+    unfinished: Option<Halt>,
 }
 
-const NO_PANICS: Panics = Panics { own: None, other: None, other_in_source: None, broken_body: None };
+const NO_PANICS: Panics =
+    Panics { own: None, other: None, other_in_source: None, broken_body: None, unfinished: None };
 
 fn panics() -> MutexGuard<'static, Panics> {
     static PANICS: Mutex<Panics> = Mutex::new(NO_PANICS);
@@ -39,6 +42,7 @@ fn note(info: &PanicHookInfo, is_own_thread: bool, has_threads: bool) {
     let message: String = info.payload_as_str().unwrap_or("").chars().take(LONGEST_MESSAGE).collect();
     let (file, line) = info.location().map_or(("", 0), |at| (at.file(), at.line()));
     let is_broken_body = message.starts_with(BROKEN_BODY);
+    let is_unfinished = UNFINISHED.iter().any(|words| message.starts_with(words));
     let halt = Halt::Panicked { message, file: file.to_owned(), line };
     if is_broken_body && has_threads {
         end_at_once(halt);
@@ -46,6 +50,9 @@ fn note(info: &PanicHookInfo, is_own_thread: bool, has_threads: bool) {
     let mut panics = panics();
     if is_broken_body {
         panics.broken_body.get_or_insert(halt.clone());
+    }
+    if is_unfinished {
+        panics.unfinished.get_or_insert(halt.clone());
     }
     if is_own_thread {
         panics.own = Some(halt);
@@ -92,4 +99,8 @@ pub(crate) fn take_cause() -> Option<Halt> {
 
 pub(crate) fn take_broken_body() -> Option<Halt> {
     panics().broken_body.take()
+}
+
+pub(crate) fn take_unfinished() -> Option<Halt> {
+    panics().unfinished.take()
 }

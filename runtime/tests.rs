@@ -1,8 +1,8 @@
 //! Lists and runs a probe's `#[test]` functions, one on each request.
 
 use crate::probe::{self, Invocation};
-use crate::threads;
 use crate::wire::{FromValue, Halt};
+use crate::{panics, threads};
 use std::sync::OnceLock;
 
 /// The glue's own test, which starts the probe.
@@ -35,7 +35,8 @@ pub fn start(all: Vec<Test>) {
 /// Number 0 answers with the list of tests. The tests themselves count from 1.
 ///
 /// A test that passes answers with the first argument that the grader sent, which the code under test never sees.
-/// The second, if there is one, is the size of the stack of a thread to run the test on.
+/// The second, if there is one, is the size of the stack of a thread to run the test on. The answer then also has
+/// the panic of any unfinished code that the test has reached.
 pub(crate) fn call(number: usize, call: &mut Invocation) {
     let tests = TESTS.get().map_or(&[][..], Vec::as_slice);
     if number == 0 {
@@ -57,7 +58,8 @@ pub(crate) fn call(number: usize, call: &mut Invocation) {
     }
     let test = &tests[number - 1];
     let secret = call.take_value();
-    let outcome = match usize::from_value(call.take_value()) {
+    let stack_bytes = usize::from_value(call.take_value());
+    let outcome = match stack_bytes {
         Some(stack_bytes) => run_on_new_thread(test, stack_bytes),
         None => run(test),
     };
@@ -65,6 +67,13 @@ pub(crate) fn call(number: usize, call: &mut Invocation) {
         probe::fail_at(why, test.file, test.line);
     }
     call.give(&secret);
+    if stack_bytes.is_some() {
+        let unfinished = match panics::take_unfinished() {
+            Some(Halt::Panicked { message, file, line }) => Some((message, file, line)),
+            _ => None,
+        };
+        call.give(&unfinished);
+    }
 }
 
 /// As libtest does, so that no test sees what another has left in a `thread_local!`.

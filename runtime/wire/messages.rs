@@ -6,6 +6,8 @@ use super::{Call, FromValue, Value, choice, record};
 /// events is what the program printed, so the grader sees both in their true order.
 pub const MARKER: &[u8] = b"\xff\0kata\xfe\x01";
 
+/// What `todo!()` and `unimplemented!()` say, alone or before a colon.
+pub(crate) const UNFINISHED: [&str; 2] = ["not yet implemented", "not implemented"];
 /// Opens the message of the panic that stands in place of a body that does not compile. A number follows.
 pub(crate) const BROKEN_BODY: &str = "__kata_broken_body_";
 

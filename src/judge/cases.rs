@@ -19,6 +19,9 @@ use crate::syntax::literal;
 use crate::text::{joined, shortened};
 use crate::wire::{Call, Halt, Value};
 
+const MAY_BE_SLOW: &str =
+    "Your code answers other calls in time. If the loop does end, your code is too slow for this call.";
+
 /// What is wrong with one case: the words for the student, and the sign that a known mistake may share.
 struct Mismatch {
     failure: Failure,
@@ -38,7 +41,10 @@ impl Judge<'_> {
         let closeness = Closeness::of(kata, &calls.function.signature, calls.tolerance);
         let cases = CaseJudge { kata, code: self.code(), seed, calls, wording, closeness };
         let examiner = &mut runner.stand_ins.examiner;
-        if let Some(finding) = cases.smallest_failure(examiner, planned, &played)? {
+        if let Some(mut finding) = cases.smallest_failure(examiner, planned, &played)? {
+            if finding.stop == Some(Stop::Endless) && finding.failing_cases < planned.len() {
+                finding.failure.help.push(MAY_BE_SLOW.to_owned());
+            }
             return Ok(finding.into());
         }
         let sample = randomness::sample(calls, planned, &played);
@@ -84,11 +90,13 @@ impl CaseJudge<'_> {
         for (case, found) in &mut failing {
             describe::add_case(&mut found.failure, self.kata, self.calls, &planned[*case], &played[*case]);
         }
+        let failing_cases = failing.len() + planned.len() - played.len();
         let size = |(case, found): &(usize, Mismatch)| describe::size(&found.failure, &planned[*case]);
         let Some((case, smallest)) = failing.into_iter().min_by_key(size) else { return Ok(None) };
         Ok(Some(Finding {
             stop: played.last().and_then(|last| last.stop.clone()),
             case: Some(case),
+            failing_cases,
             answer: if let Sign::WrongAnswer(answer) = smallest.sign { Some(answer) } else { None },
             ..Finding::new(smallest.failure, symptom)
         }))

@@ -28,6 +28,8 @@ impl Judge<'_> {
             stops::does_not_compile(draft, own)
         } else if package.program.is_some() && !self.has_main() {
             Failure::new(format!("{PROGRAM} has no function `main`."))
+        } else if let Some(failure) = self.deleted_code() {
+            return Ok(Finding::new(failure, Sign::Deleted.symptom()).into());
         } else {
             return Ok(Verdict::PASSED);
         };
@@ -42,6 +44,9 @@ impl Judge<'_> {
     /// Goes by what clippy or rustfmt said in the build.
     pub(super) fn lint(&self, linter: &Linter) -> Result<Verdict> {
         let linted = self.package()?.linted(linter).ok_or_else(Error::bug)?;
+        if let Some(failure) = linted.is_the_task.then(|| self.deleted_code()).flatten() {
+            return Ok(Finding::new(failure, Sign::Deleted.symptom()).into());
+        }
         let mut failure = match (&linted.style, linter) {
             (Style::Warnings(warnings), _) if warnings.is_empty() => return Ok(Verdict::PASSED),
             (Style::Warnings(warnings), Linter::Clippy { .. }) => {

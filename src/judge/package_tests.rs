@@ -9,9 +9,10 @@ use crate::build::{BuiltTest, TestKind};
 use crate::course::{Action, Part};
 use crate::error::Result;
 use crate::result::{Failure, Remark};
+use crate::sandbox::platform::source_name;
 use crate::sandbox::{Console, Permissions, Probe, ProbeBinary, Stop};
 use crate::text::{counted, shortened};
-use crate::wire::{Halt, ToValue};
+use crate::wire::{FromValue, Halt, ToValue, UNFINISHED};
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
@@ -32,6 +33,9 @@ pub(super) struct TestSeries {
     /// What each test gets, once the part's time is used up.
     shorter_time: Option<Duration>,
 }
+
+/// What a test that passes answers: the secret, and the message, file and line of any `todo!()` that it has reached.
+type Answer = (u64, Option<(String, String, u32)>);
 
 /// One run of a test.
 struct Run {
@@ -179,14 +183,20 @@ impl Judge<'_> {
 
     fn run(&self, test: &BuiltTest, mut process: Probe) -> Result<Run> {
         // The runtime answers with this number once the test has passed. Code that prints an answer can't know it.
-        let secret = RandomState::new().hash_one(&test.id).to_value();
-        let args = vec![secret.clone(), test.stack_bytes().to_value()];
+        let secret = RandomState::new().hash_one(&test.id);
+        let args = vec![secret.to_value(), test.stack_bytes().to_value()];
         let mut console = Console::new(&[], LONGEST_VALUE);
-        let mut stop = match process.call(test.number, args, self.seed, &mut console)? {
-            Ok(answer) if answer == secret => None,
-            Ok(_) => Some(Stop::Garbled),
-            Err(stop) => Some(stop),
-        };
+        let (mut stop, unfinished) =
+            match process.call(test.number, args, self.seed, &mut console)?.map(Answer::from_value) {
+                Ok(Some((answer, unfinished))) if answer == secret => (None, unfinished),
+                Ok(_) => (Some(Stop::Garbled), None),
+                Err(stop) => (Some(stop), None),
+            };
+        if let Some((message, file, line)) = unfinished
+            && self.is_unwritten(&message, &source_name(&file))?
+        {
+            stop = Some(Stop::Halted(Halt::Panicked { message, file: source_name(&file), line }));
+        }
         // The program's folder differs from run to run.
         if let (Some(Stop::Halted(Halt::Panicked { message, .. })), Some(folder)) =
             (&mut stop, test.program.as_ref().and_then(|program| program.parent()))
@@ -194,6 +204,12 @@ impl Judge<'_> {
             *message = message.replace(&*folder.to_string_lossy(), "target/debug");
         }
         Ok(Run { stop, console, process })
+    }
+
+    /// Whether a panic that a test expects or catches comes from code that the student has yet to write.
+    fn is_unwritten(&self, message: &str, file: &str) -> Result<bool> {
+        let name = if message.starts_with(UNFINISHED[0]) { "todo" } else { "unimplemented" };
+        Ok(!self.package()?.kata_files.contains(file) && !self.kata.facts().allowed_stubs.contains(name))
     }
 
     /// The failure of an example that is marked `compile_fail`.
@@ -205,14 +221,14 @@ impl Judge<'_> {
             );
             return Some(Finding::new(failure, Sign::Style.symptom()));
         }
-        // An item that was taken out may be all that keeps the example from compiling.
+        // An item that was taken out or deleted may be all that keeps the example from compiling.
         let draft = &self.built.draft;
         let mut items: Vec<_> = draft.rejected.iter().filter(|rejected| !rejected.unit.is_body()).collect();
         items.retain(|rejected| {
             !rejected.unit.is_test && self.submission.sources.contains_key(&rejected.unit.file)
         });
         if items.is_empty() {
-            return None;
+            return self.missing_item().map(|failure| Finding::new(failure, Sign::DoesNotCompile.symptom()));
         }
         Some(Finding::new(stops::does_not_compile(draft, items), Sign::DoesNotCompile.symptom()))
     }

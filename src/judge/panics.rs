@@ -3,13 +3,13 @@
 use super::stops;
 use crate::sandbox::Stop;
 use crate::sandbox::platform::source_name;
-use crate::wire::{Case, Halt};
+use crate::wire::{Case, Halt, UNFINISHED};
 
 /// The message of a panic that the code means. `None` if the code is unfinished, or does not compile.
 pub(super) fn real_panic(stop: &Stop) -> Option<&str> {
     let Stop::Halted(Halt::Panicked { message, .. }) = stop else { return None };
     let before_colon = message.split(':').next().unwrap_or_default();
-    if stops::UNFINISHED.contains(&before_colon) || stops::broken_body(stop).is_some() {
+    if UNFINISHED.contains(&before_colon) || stops::broken_body(stop).is_some() {
         return None;
     }
     Some(message)

@@ -9,7 +9,7 @@ use super::schedule::{self, Task};
 use super::stand_ins::KataPrograms;
 use super::stops::{self, StudentCode};
 use super::student_tests::{self, TestJudge};
-use super::verdict::{Judged, Verdict};
+use super::verdict::{Finding, Judged, Verdict};
 use super::wording::Wording;
 use crate::build::{Built, Inputs, TestFunction};
 use crate::course::{Action, Check, DEFAULT_SEED, Kata, Part, Subject};
@@ -20,7 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// After this many calls had to be stopped, a part's other checks are not run. Each stop takes a second or more.
-const MOST_SLOW_STOPS: usize = 2;
+const MOST_SLOW_STOPS: usize = 6;
 /// The same for a package's drivers and programs. Its tests go on, with less time.
 const MOST_SLOW_CHECKS: usize = 50;
 
@@ -255,12 +255,15 @@ fn reason_to_skip(
         // The part's tests may be about different code, so one that hangs says nothing of the next.
         slow_stops >= MOST_SLOW_CHECKS && !matches!(check.action, Action::Test)
     } else {
-        // Code that has answered some call may be slow on one extreme input only, so it gets another chance.
+        // Code that has answered some call may be slow on large input only, and then its small cases count.
         slow_stops >= MOST_SLOW_STOPS || (slow_stops > 0 && !runner.has_answered)
     };
     if is_too_slow {
         return Some("Not run, because an earlier call had to be stopped.".to_owned());
     }
-    let needed = check.needs.iter().find(|id| !earlier.get(id).is_some_and(Verdict::is_pass))?;
+    let is_met = |verdict: &Verdict| {
+        verdict.is_pass() || (runner.has_answered && verdict.finding().is_some_and(Finding::is_only_slow))
+    };
+    let needed = check.needs.iter().find(|id| !earlier.get(id).is_some_and(is_met))?;
     Some(format!("Not run: `{needed}` must pass first."))
 }

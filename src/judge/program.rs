@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::result::{Dialogues, Failure};
 use crate::sandbox::{Permissions, ProbeBinary, ProgramInput, ProgramOutcome, Stop};
 use crate::text::{joined, shortened};
-use crate::wire::{BROKEN_BODY, Halt};
+use crate::wire::{BROKEN_BODY, Halt, UNFINISHED};
 use std::sync::Arc;
 
 const LONGEST_SHOWN: usize = 1000;
@@ -43,6 +43,11 @@ impl Judge<'_> {
             if let Some(finding) = self.finding_in(run, &outcome) {
                 return Ok(Finding { case: Some(case), ..finding }.into());
             }
+        }
+        if let Some(failure) =
+            runs.iter().all(ProgramRun::only_ends_well).then(|| self.deleted_code()).flatten()
+        {
+            return Ok(Finding::new(failure, Sign::Deleted.symptom()).into());
         }
         Ok(Verdict::PASSED)
     }
@@ -107,7 +112,7 @@ fn abnormal_end(run: &ProgramRun, outcome: &ProgramOutcome) -> Option<Stop> {
         let message = message.lines().next().unwrap_or_default().to_owned();
         return Some(Stop::Halted(Halt::Panicked { message, file: file.clone(), line: *line }));
     }
-    if let Some(todo) = stops::UNFINISHED.into_iter().find_map(first_saying) {
+    if let Some(todo) = UNFINISHED.into_iter().find_map(first_saying) {
         return Some(Stop::Halted(todo.clone()));
     }
     let Stop::Halted(Halt::Exited { code }) = outcome.stop else { return Some(outcome.stop.clone()) };

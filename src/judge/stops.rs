@@ -7,7 +7,7 @@ use crate::repair::draft::{Draft, Rejected};
 use crate::result::{Failure, Remark};
 use crate::sandbox::Stop;
 use crate::text::shortened;
-use crate::wire::{BROKEN_BODY, Halt};
+use crate::wire::{BROKEN_BODY, Halt, UNFINISHED};
 
 const MOST_ERRORS: usize = 5;
 const LONGEST_MESSAGE: usize = 500;
@@ -32,9 +32,6 @@ pub(super) fn broken_body(stop: &Stop) -> Option<usize> {
     let Stop::Halted(Halt::Panicked { message, .. }) = stop else { return None };
     message.strip_prefix(BROKEN_BODY)?.parse().ok()
 }
-
-/// What `todo!()` and `unimplemented!()` say, alone or before a colon.
-pub(super) const UNFINISHED: [&str; 2] = ["not yet implemented", "not implemented"];
 
 /// Whether a panic with this message is that of a `todo!()` or an `unimplemented!()`.
 pub(super) fn is_todo(message: &str) -> bool {

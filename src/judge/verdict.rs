@@ -30,6 +30,8 @@ pub(crate) struct Finding {
     pub warnings: Vec<Remark>,
     /// The same check passed in another run.
     pub is_race: bool,
+    /// How many of the check's cases fail.
+    pub failing_cases: usize,
 }
 
 /// A part whose checks were run, whatever the rules say of it.
@@ -78,6 +80,7 @@ impl Finding {
             answer: None,
             warnings: Vec::new(),
             is_race: false,
+            failing_cases: 1,
         }
     }
 
@@ -92,8 +95,18 @@ impl Finding {
         self.stop.as_ref().is_some_and(Stop::is_slow)
     }
 
+    /// Whether all that is wrong is that a call ran out of time, after others had the right answer.
+    pub fn is_only_slow(&self) -> bool {
+        self.stop == Some(Stop::Endless) && self.case.is_some() && self.answer.is_none()
+    }
+
     pub fn reached_todo(&self) -> bool {
         matches!(&self.stop, Some(Stop::Halted(Halt::Panicked { message, .. })) if stops::is_todo(message))
+    }
+
+    /// Whether the check fails because some code does not compile.
+    pub fn is_compile_error(&self) -> bool {
+        self.reached_broken_body() || self.symptom == Sign::DoesNotCompile.symptom()
     }
 
     pub fn reached_broken_body(&self) -> bool {

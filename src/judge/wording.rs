@@ -1,4 +1,4 @@
-//! Whether output is right but for letter case, spacing, punctuation or a typo.
+//! Whether output is right but for letter case, spacing, punctuation, escape codes, a typo, or a word or two.
 
 use super::recording::Answers;
 use super::verdict::Finding;
@@ -11,6 +11,7 @@ use std::sync::OnceLock;
 
 /// In a shorter word, one wrong letter is no typo: `A` is not `B`.
 const SHORTEST_WITH_TYPO: usize = 3;
+const MOST_OTHER_WORDS: usize = 2;
 const LONGEST_ANSWER: usize = 2000;
 /// These mean something, as numbers do. The first two stand around what is typed.
 const SYMBOLS: &str = "«»<>+*/\\|#^~&@_";
@@ -27,11 +28,15 @@ impl Wording {
     /// `None` if no check of the part compares what it prints.
     pub fn of(part: &Part, answers: &Answers) -> Option<Wording> {
         let cases = part.calls().flat_map(|(check, _)| answers.cases(part, check).unwrap_or_default());
-        let transcripts = cases.filter_map(|planned| planned.transcript.as_ref());
+        let mut texts: Vec<&String> = cases.filter_map(|planned| planned.transcript.as_ref()).collect();
+        for check in &part.checks {
+            if let Action::Program(runs) = &check.action {
+                texts.extend(runs.iter().flat_map(|run| run.output.iter().chain(&run.errors)));
+            }
+        }
         let known_lines: BTreeSet<String> =
-            transcripts.flat_map(|it| it.lines()).map(str::to_owned).collect();
-        let runs_program = part.checks.iter().any(|check| matches!(check.action, Action::Program(_)));
-        (runs_program || !known_lines.is_empty()).then(|| Wording { known_lines, ..Wording::default() })
+            texts.iter().flat_map(|it| it.lines()).map(str::to_owned).collect();
+        (!known_lines.is_empty()).then(|| Wording { known_lines, ..Wording::default() })
     }
 
     /// The first line that was forgiven, as it was printed. For a line that is missing, the one after it.
@@ -41,7 +46,11 @@ impl Wording {
 
     /// `input` is all that the code was given.
     pub(super) fn forgives(&self, expected: &str, got: &str, input: &str) -> bool {
-        if !is_near(expected, got, input) {
+        let plain = if expected.contains(ESCAPE) { got.to_owned() } else { without_escape_codes(got) };
+        let count = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
+        let is_reworded =
+            || count(expected) == count(&plain) && is_near(expected, &self.corrected(&plain, input), input);
+        if expected != plain && !is_near(expected, &plain, input) && !is_reworded() {
             return false;
         }
         let same = expected.split_inclusive('\n').zip(got.split_inclusive('\n')).take_while(|(a, b)| a == b);
@@ -54,17 +63,61 @@ impl Wording {
     pub(super) fn corrected(&self, printed: &str, input: &str) -> String {
         let mut corrected = String::new();
         for line in printed.lines() {
-            let candidates: Vec<String> =
+            let mut candidates: BTreeSet<String> =
                 self.known_lines.iter().filter_map(|known| with_numbers(known, line)).collect();
-            let near = candidates.iter().find(|candidate| is_near(candidate, line, input));
-            match near {
-                Some(near) if !candidates.iter().any(|candidate| candidate == line) => corrected += near,
-                _ => corrected += line,
+            if !candidates.contains(line) {
+                let plain = without_escape_codes(line);
+                candidates =
+                    self.known_lines.iter().filter_map(|known| with_numbers(known, &plain)).collect();
+                let near = candidates.iter().find(|candidate| is_near(candidate, &plain, input));
+                if let Some(meant) = near.or_else(|| only_nearest(&candidates, &plain, input)) {
+                    corrected += &format!("{meant}\n");
+                    continue;
+                }
             }
-            corrected.push('\n');
+            corrected += &format!("{line}\n");
         }
         corrected
     }
+}
+
+const ESCAPE: char = '\u{1b}';
+
+fn without_escape_codes(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
+/// The line that the printed one is a word or two from. If two lines are as near, those words are no fixed text.
+fn only_nearest<'a>(lines: &'a BTreeSet<String>, printed: &str, input: &str) -> Option<&'a String> {
+    let mut near: Vec<(usize, &String)> =
+        lines.iter().filter_map(|line| Some((other_words(line, printed, input)?, line))).collect();
+    near.sort();
+    match near[..] {
+        [(least, _), (second, _), ..] if least == second => None,
+        [(_, line), ..] => Some(line),
+        [] => None,
+    }
+}
+
+/// How many words only one of the lines has. `None` unless most of the line is right, and at most two words are off.
+fn other_words(expected: &str, got: &str, input: &str) -> Option<usize> {
+    let (expected, got, input) = (expected.to_lowercase(), got.to_lowercase(), input.to_lowercase());
+    let (expected, got, input) = (pieces(&expected), pieces(&got), pieces(&input));
+    let is_wording = |piece: &Piece| matches!(piece, Piece::Word(_)) && !input.contains(piece);
+    let (mut same, mut off, mut unshared) = (0, 0, 0);
+    for step in similar::capture_diff_slices(Algorithm::Myers, &expected, &got) {
+        let (tag, old, new) = step.as_tag_tuple();
+        let (old, new) = (&expected[old], &got[new]);
+        if tag == DiffTag::Equal {
+            same += old.iter().filter(|piece| is_wording(piece)).count();
+        } else if old.iter().chain(new).all(is_wording) {
+            off += old.len().max(new.len());
+            unshared += old.len() + new.len();
+        } else {
+            return None;
+        }
+    }
+    (off <= MOST_OTHER_WORDS && off < same).then_some(unshared)
 }
 
 /// Two answers with text in them that differ only in their wording, as a report shows them.

@@ -6,6 +6,7 @@
 mod assemble;
 pub(crate) mod doc_tests;
 mod kata_code;
+mod prelude;
 mod student_code;
 pub(crate) mod targets;
 mod test_helpers;

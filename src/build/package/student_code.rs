@@ -2,7 +2,7 @@
 //! and the few lines that let tests and drivers run. What could change the meaning of those tests is taken out.
 
 use super::kata_code::{KataCode, Position};
-use super::test_helpers;
+use super::{prelude, test_helpers};
 use crate::build::files::probe_source;
 use crate::compiler::generated::Generated;
 use crate::course::Kata;
@@ -12,8 +12,7 @@ use crate::repair::draft::Draft;
 use crate::repair::unit::Unit;
 use crate::result::Remark;
 use crate::syntax::{self, Module, Sources, span};
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxToken, ast};
-use std::collections::BTreeSet;
+use ra_ap_syntax::{SyntaxKind, SyntaxToken};
 
 /// The macros by which a test fails. Code that defines one of them anew could make every test pass.
 const TEST_MACROS: [&str; 11] = [
@@ -121,35 +120,6 @@ fn objection(token: &SyntaxToken, before: &[SyntaxToken]) -> Option<String> {
     None
 }
 
-/// A note for each type whose `PartialEq` the skeleton derives and the student has written by hand.
-///
-/// Tests compare with it, so a wrong one can pass them. It may be honest too, so it costs nothing.
-pub(super) fn notes_on_equality(kata: &Kata, sources: &Sources) -> Vec<String> {
-    let mut derived = BTreeSet::new();
-    for text in kata.skeleton.clone().values() {
-        for item in syntax::parse(text).descendants().filter(|node| ast::Adt::can_cast(node.kind())) {
-            if syntax::attributes(&item).any(|(_, it)| it.starts_with("#[derive") && it.contains("PartialEq"))
-            {
-                derived.extend(syntax::name_of(&item));
-            }
-        }
-    }
-    let mut notes = Vec::new();
-    for block in
-        sources.values().flat_map(|text| syntax::parse(text).descendants()).filter_map(ast::Impl::cast)
-    {
-        let words = |ty: Option<ast::Type>| ty.map(|ty| syntax::words(ty.syntax())).unwrap_or_default();
-        if words(block.trait_()).last().is_some_and(|name| name == "PartialEq")
-            && let Some(name) = words(block.self_ty()).iter().find(|word| derived.contains(*word))
-        {
-            notes.push(format!(
-                "`PartialEq` is written by hand for `{name}`, and the skeleton derives it. The tests compare with it."
-            ));
-        }
-    }
-    notes
-}
-
 /// `--test` takes `main` over, and the runtime then starts the probe through this test.
 const TEST_ENTRY: &str =
     "#[cfg(test)] #[::core::prelude::v1::test] fn __kata_serve() { ::__kata::probe::serve(&[], || ()) }";
@@ -173,6 +143,7 @@ pub(super) fn generate(
     for inclusion in inclusions.iter().filter(|inclusion| draft.working.contains_key(&inclusion.file)) {
         include(&mut code, draft, inclusion);
     }
+    prelude::keep_for_tests(&mut code, kata, draft);
     for test_crate in crates {
         code.append(&test_crate.root, TEST_ENTRY.to_owned(), None);
     }

@@ -4,11 +4,12 @@ use crate::build::Inputs;
 use crate::build::built::{Built, Linted, Style};
 use crate::build::package::targets::{PackageCompiler, Target};
 use crate::compiler::generated::Generated;
-use crate::compiler::{self, BuildDir, Clipped, Formatted, Goal, Outcome, Tool};
+use crate::compiler::{self, BuildDir, Builder, Clipped, Formatted, Goal, Outcome, Tool, Warning};
 use crate::course::package::{self, LIBRARY, PROGRAM, Package};
-use crate::course::{Kata, Linter, MANIFEST};
+use crate::course::{FixedWarnings, Kata, Linter, MANIFEST};
 use crate::error::{Error, Result};
 use crate::explain::explainer::Explainer;
+use crate::read::Submission;
 use crate::repair::draft::Draft;
 use crate::result::Remark;
 use crate::syntax::Sources;
@@ -23,7 +24,7 @@ mod skeleton;
 const LONGEST_MESSAGE: usize = 300;
 
 /// Adds what each of the kata's linters says to a build.
-pub(crate) fn add_lints(inputs: Inputs, built: &mut Built) -> Result<()> {
+pub(crate) fn add_lints(inputs: Inputs, built: &mut Built, to_fix: &FixedWarnings) -> Result<()> {
     if let Some(package) = &mut built.package {
         package.denied_lint = denied::first_error(inputs, &package.settings)?;
     }
@@ -35,7 +36,12 @@ pub(crate) fn add_lints(inputs: Inputs, built: &mut Built) -> Result<()> {
     let mut all: Vec<Linted> = Vec::new();
     for linter in linters {
         if all.iter().all(|done| done.linter != *linter) {
-            all.push(Linted { linter: linter.clone(), style: run.style(linter, compiles)? });
+            let is_the_task = *linter != Linter::Rustfmt && !to_fix.is_empty();
+            all.push(Linted {
+                linter: linter.clone(),
+                style: run.style(linter, compiles, to_fix)?,
+                is_the_task,
+            });
         }
     }
     let second = built.second.as_mut().and_then(|second| second.package.as_mut());
@@ -47,13 +53,36 @@ pub(crate) fn add_lints(inputs: Inputs, built: &mut Built) -> Result<()> {
 
 /// What clippy says, whether the kata grades that or not. It has the kata's lints, or else its usual ones.
 pub(crate) fn clippy_advice(inputs: Inputs, package: &Package) -> Result<Style> {
-    let mut flags = Vec::new();
-    for linter in inputs.kata.linters() {
-        if let Linter::Clippy { flags: own } = linter {
-            flags.clone_from(own);
-        }
+    let flags = clippy_flags(inputs.kata).unwrap_or_default();
+    LintRun::new(inputs, package)?.clippy(flags, config(inputs.kata, "clippy"), &FixedWarnings::new())
+}
+
+/// `None` if the kata does not grade with clippy.
+pub(crate) fn clippy_flags(kata: &Kata) -> Option<&[String]> {
+    kata.linters().into_iter().rev().find_map(|linter| match linter {
+        Linter::Clippy { flags } => Some(&flags[..]),
+        Linter::Rustfmt => None,
+    })
+}
+
+/// The skeleton's warnings that the reference is rid of.
+pub(crate) fn fixed_warnings(builder: &Builder, kata: &Kata) -> Result<FixedWarnings> {
+    let (Some(package), Some(flags), Some(reference)) = (kata.package(), clippy_flags(kata), &kata.reference)
+    else {
+        return Ok(FixedWarnings::new());
+    };
+    let warnings_in = |sources: &Sources| -> Result<FixedWarnings> {
+        let submission = &Submission::of(sources.clone());
+        let run = LintRun::new(Inputs { builder, kata, submission }, package)?;
+        let warnings = run.clippy_warnings(flags, config(kata, "clippy"))?.unwrap_or_default();
+        Ok(warnings.iter().map(|warning| run.identity_of(warning)).collect())
+    };
+    let mut fixed = warnings_in(&kata.skeleton)?;
+    // What is unused beside a `todo!()` is not there to be fixed.
+    if Words::of(&kata.skeleton).is_unfinished() {
+        fixed.retain(|(_, lint)| lint.starts_with("clippy::"));
     }
-    LintRun::new(inputs, package)?.clippy(&flags, config(inputs.kata, "clippy"))
+    Ok(fixed.difference(&warnings_in(reference)?).cloned().collect())
 }
 
 /// The text of the skeleton's file of settings for the tool. It is empty if there is none.
@@ -78,19 +107,54 @@ impl<'a> LintRun<'a> {
     }
 
     /// `compiles` is whether the build took all of the student's code. A missing tool is an error for any code.
-    fn style(&self, linter: &Linter, compiles: bool) -> Result<Style> {
+    fn style(&self, linter: &Linter, compiles: bool, to_fix: &FixedWarnings) -> Result<Style> {
         self.inputs.builder.tool(if *linter == Linter::Rustfmt { Tool::Rustfmt } else { Tool::Clippy })?;
         let config = config(self.inputs.kata, linter.name());
         match linter {
-            _ if !self.written.is_begun_from(&self.given) => Ok(Style::NotStarted),
+            _ if !self.written.is_begun_from(&self.given)
+                && (to_fix.is_empty() || *linter == Linter::Rustfmt) =>
+            {
+                Ok(Style::NotStarted)
+            }
             _ if !compiles => Ok(Style::DoesNotCompile),
-            Linter::Clippy { flags } => self.clippy(flags, config),
+            Linter::Clippy { flags } => self.clippy(flags, config, to_fix),
             Linter::Rustfmt => self.rustfmt(config),
         }
     }
 
-    /// Checks the library and the program without their tests, as `cargo clippy` does.
-    fn clippy(&self, flags: &[String], config: &str) -> Result<Style> {
+    /// The warnings about the student's own code, and those that they were to fix.
+    fn clippy(&self, flags: &[String], config: &str, to_fix: &FixedWarnings) -> Result<Style> {
+        let Inputs { kata, submission, .. } = self.inputs;
+        let warnings = match self.clippy_warnings(flags, config)? {
+            Ok(warnings) => warnings,
+            Err(not_checked) => return Ok(not_checked),
+        };
+        let draft = &Draft::of(submission.sources.clone());
+        let code = &Generated::of(&submission.sources);
+        let explainer = Explainer { kata, submission, draft, code };
+        let mut remarks = BTreeMap::new();
+        for warning in warnings {
+            let at = &warning.diagnostic.shown;
+            let is_given = self.given.has(&at.file, self.written.at(&at.file, &at.range));
+            if !is_given || to_fix.contains(&self.identity_of(&warning)) {
+                let remark = explainer.lint(&warning);
+                remarks.insert((at.file.clone(), at.range.start, warning.lint), remark);
+            }
+        }
+        Ok(Style::Warnings(remarks.into_values().collect()))
+    }
+
+    fn identity_of(&self, warning: &Warning) -> (String, String) {
+        let at = &warning.diagnostic.shown;
+        (self.written.owner_at(&at.file, at.range.start).to_owned(), warning.lint.clone())
+    }
+
+    /// Checks the library and the program without their tests, as `cargo clippy` does. Gives why, if it can't.
+    fn clippy_warnings(
+        &self,
+        flags: &[String],
+        config: &str,
+    ) -> Result<std::result::Result<Vec<Warning>, Style>> {
         let Inputs { kata, submission, .. } = self.inputs;
         let mut files = Sources::new();
         let mut emptied = BTreeMap::new();
@@ -103,32 +167,25 @@ impl<'a> LintRun<'a> {
             compiler::write_data(self.folder.path(), name, bytes)?;
         }
 
-        let draft = &Draft::of(submission.sources.clone());
-        let code = &Generated::of(&submission.sources);
-        let explainer = Explainer { kata, submission, draft, code };
-        let mut remarks = BTreeMap::new();
+        let mut warnings = Vec::new();
         for target in [Target::checked_library(self.package), Target::program()] {
             if !files.contains_key(&target.root) {
                 continue;
             }
-            let clipped = self.run_clippy(target, &files, flags, config)?;
-            let warnings = match clipped.outcome {
-                Outcome::Built(warnings) => warnings,
-                Outcome::Rejected(_) => return Ok(Style::DoesNotCompile),
+            match self.run_clippy(target, &files, flags, config)?.outcome {
+                Outcome::Built(found) => warnings.extend(found),
+                Outcome::Rejected(_) => return Ok(Err(Style::DoesNotCompile)),
                 Outcome::Broke { .. } => {
-                    return self.require_clippy_works(flags, config).map(|()| Style::Unreadable);
-                }
-            };
-            for warning in warnings {
-                let at = &warning.diagnostic.shown;
-                let is_about_emptied = emptied[&at.file].iter().any(|range| range.contains(&at.range.start));
-                if !is_about_emptied && !self.given.has(&at.file, self.written.at(&at.file, &at.range)) {
-                    let remark = explainer.lint(&warning);
-                    remarks.insert((at.file.clone(), at.range.start, warning.lint), remark);
+                    self.require_clippy_works(flags, config)?;
+                    return Ok(Err(Style::Unreadable));
                 }
             }
         }
-        Ok(Style::Warnings(remarks.into_values().collect()))
+        warnings.retain(|warning| {
+            let at = &warning.diagnostic.shown;
+            !emptied[&at.file].iter().any(|range| range.contains(&at.range.start))
+        });
+        Ok(Ok(warnings))
     }
 
     fn run_clippy(&self, target: Target, files: &Sources, flags: &[String], config: &str) -> Result<Clipped> {

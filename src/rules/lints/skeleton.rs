@@ -76,6 +76,15 @@ impl Words {
         &words[first..end]
     }
 
+    /// The name of the item that has this offset.
+    pub fn owner_at(&self, file: &str, offset: usize) -> &str {
+        self.in_file(file).iter().find(|word| word.range.end > offset).map_or("", |word| &word.owner)
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        !self.unfinished_items().is_empty()
+    }
+
     /// Whether work has begun on the `skeleton`: on one of its `todo!()`s or, if it has none, anywhere.
     pub fn is_begun_from(&self, skeleton: &Words) -> bool {
         let unfinished = skeleton.unfinished_items();
