@@ -7,10 +7,10 @@ use crate::compiler::{Breakdown, BuildDir, CompileLimits, Diagnostic, Location, 
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::explain::explainer::Explainer;
-use crate::explain::foreign_text;
+use crate::explain::{corrections, foreign_text};
 use crate::read::Submission;
 use crate::repair::compiler_repairs::Mend;
-use crate::repair::draft::Draft;
+use crate::repair::draft::{Draft, Offer};
 use crate::repair::unit::Unit;
 use crate::result::Remark;
 use crate::syntax;
@@ -111,6 +111,7 @@ struct Charge {
     rank: Rank,
     unit: Unit,
     remark: Remark,
+    offer: Option<Offer>,
 }
 
 /// All that is needed to find what an error is about.
@@ -135,6 +136,7 @@ pub(super) fn reject(
     charges.retain(|charge| charge.rank == first);
     let before = (draft.working.clone(), draft.rejected.len());
     for charge in charges {
+        draft.offers.extend(charge.offer);
         draft.reject(charge.unit, charge.remark);
     }
     draft.working != before.0 || draft.rejected.len() != before.1
@@ -166,7 +168,12 @@ impl Blame<'_> {
             Rank::Item
         };
         let Blame { kata, submission, draft, code } = *self;
-        Some(Charge { rank, unit, remark: Explainer { kata, submission, draft, code }.error(error) })
+        let offer = corrections::of(error, kata, draft, code).into_iter().next().map(|correction| Offer {
+            error: (unit.name.clone().unwrap_or_default(), error.code.clone().unwrap_or_default()),
+            error_at: location.clone(),
+            edits: correction.edits,
+        });
+        Some(Charge { rank, unit, remark: Explainer { kata, submission, draft, code }.error(error), offer })
     }
 
     fn charge_signature(&self, name: &str) -> Option<Charge> {
@@ -191,6 +198,6 @@ impl Blame<'_> {
         let text = self.draft.working.get(file)?;
         let unit = Unit::at(file, &syntax::parse(text), start)?;
         let remark = Remark::at(self.submission.place_at(file, text, start, name.len()), message);
-        Some(Charge { rank: Rank::Signature, unit, remark })
+        Some(Charge { rank: Rank::Signature, unit, remark, offer: None })
     }
 }

@@ -19,6 +19,7 @@ pub(crate) struct Correction {
     pub message: String,
     pub file: String,
     pub text: String,
+    pub edits: Vec<(Location, String)>,
     quality: Quality,
 }
 
@@ -60,7 +61,8 @@ fn apply(fix: &Fix, kata: &Kata, draft: &Draft, code: &Generated) -> Option<Corr
         text.get(edit.location.range.clone())?;
         text.replace_range(edit.location.range.clone(), &edit.replacement);
     }
-    Some(Correction { message: fix.message.clone(), file, text, quality: quality(fix) })
+    let edits = edits.into_iter().map(|edit| (edit.location, edit.replacement)).collect();
+    Some(Correction { message: fix.message.clone(), file, text, edits, quality: quality(fix) })
 }
 
 /// The edits up to the first that overlaps an earlier one. `None` if one of them is in the glue.

@@ -1,4 +1,4 @@
-//! Words for a beginner about the compiler's messages, panics and text that is not Rust. No score depends on them.
+//! Words for a beginner about the compiler's messages, panics and text that is not Rust.
 
 pub(crate) mod corrections;
 pub(crate) mod error_help;

@@ -1,209 +1,247 @@
-//! Looks for one small edit that makes a failing part pass. The search is bounded by counts, and its order is fixed.
+//! Looks for one small edit that repairs the failing checks, and then for two. It is bounded by counts, and its order is fixed.
+//!
+//! A second edit is tried only after one that has repaired some case, and not in all pairs.
 
-use super::edits::{self, SmallEdit, Sort};
+use super::candidates::{self, Candidate};
 use super::trials::Trials;
+use super::wanted::{Case, Ran, Wanted};
 use crate::build::Variant;
-use crate::course::{GIVEN, Kata, Subject};
+use crate::course::{CheckId, Subject};
 use crate::error::Result;
-use crate::judge::{self, Judge, Judged};
-use crate::result::Place;
-use crate::syntax::{self, Body, span};
-use ra_ap_syntax::{AstNode, SyntaxToken};
-use std::collections::BTreeMap;
+use crate::judge::{Judge, Verdict};
+use crate::score::{Near, Slip};
+use crate::syntax::{Body, Outline};
+use std::collections::BTreeSet;
 
-/// The most edits of code that are tried for one part, and the most wrong strings that lead to edits of their own.
-const MOST_EDITS: usize = 400;
-const MOST_NEAR_ANSWERS: usize = 4;
-/// The most code that is built at a time, and how often that is done.
+/// The most code that is built at a time, and how often that is done for single edits.
 const MOST_BYTES_A_BATCH: usize = 100 << 10;
 const MOST_BATCHES: usize = 4;
 /// An edit that hangs in code whose steps are not counted takes the whole time limit.
 const MOST_HANGS: usize = 2;
-/// An edit is of handed-out code if it and this many tokens on each side stand so in the skeleton.
-const TOKENS_AROUND: usize = 4;
+/// Of the edits that repair some case, so many are compared, and the best few get a second edit.
+const MOST_COMPARED: usize = 12;
+const MOST_FIRST_EDITS: usize = 3;
+const MOST_PAIRS: usize = 200;
 
-/// A part to find an edit for.
-pub(super) struct Wanted<'a> {
-    pub judged: &'a Judged<'a>,
-    /// The functions that may be edited.
-    pub bodies: Vec<Body>,
-    /// The part's file with its planted bugs undone. The edits then start from that, and only in the part's function.
-    pub without_bugs: Option<String>,
+/// What makes some failing checks pass.
+pub(super) struct Repair<'a> {
+    pub near: Near,
+    pub checks: Vec<Ran<'a>>,
 }
 
-struct EditToTry<'a> {
-    sort: Sort,
-    variant: Variant<'a>,
-    place: Option<Place>,
-    /// The parts that it may fix.
-    parts: Vec<&'a Judged<'a>>,
-}
-
-/// What the search has found so far. Each map is by the part's id.
-#[derive(Default)]
-pub(super) struct FoundEdits<'a> {
-    pub places: BTreeMap<&'a str, Option<Place>>,
-    hangs: BTreeMap<&'a str, usize>,
-    /// An edit that might have fixed a part could not be built.
+pub(super) struct Found<'a> {
+    /// One for each thing that was wanted.
+    pub repairs: Vec<Option<Repair<'a>>>,
+    /// An edit that might have been a repair could not be built.
     pub is_cut_short: bool,
 }
 
-impl FoundEdits<'_> {
-    fn is_open(&self, judged: &Judged) -> bool {
-        let id = judged.part.id.as_str();
-        !self.places.contains_key(id) && self.hangs.get(id) != Some(&MOST_HANGS)
-    }
+/// An edit after which fewer cases fail.
+struct FirstEdit<'a> {
+    candidate: Candidate<'a>,
+    cases_left: usize,
+    next_case: Case<'a>,
 }
 
-/// `all` are the parts that were run.
-pub(super) fn run<'a>(judge: &Judge, wanted: &'a [Wanted<'a>], all: &[&Judged]) -> Result<FoundEdits<'a>> {
-    let mut found = FoundEdits::default();
-    let mut waiting = edits_to_try(judge, wanted);
-    let bodies: Vec<&Body> = wanted.iter().flat_map(|wanted| &wanted.bodies).collect();
+/// An edit, and the case that it is tried on first.
+type Attempt<'a> = (Candidate<'a>, Case<'a>);
+
+enum Outcome<'a> {
+    Nothing,
+    /// It repairs the first case, but not this one.
+    Progress(Case<'a>),
+    Repairs(Vec<Ran<'a>>),
+}
+
+struct Search<'a, 'j> {
+    judge: &'j Judge<'j>,
+    wanted: &'a [Wanted<'a>],
+    found: Found<'a>,
+    /// The checks that one edit repairs.
+    repaired: BTreeSet<CheckId>,
+    hangs: Vec<usize>,
+    /// The single edits that compile.
+    compiled: Vec<Candidate<'a>>,
+    first_edits: Vec<FirstEdit<'a>>,
+}
+
+/// The likeliest of `wanted` come first.
+pub(super) fn run<'a>(judge: &Judge, wanted: &'a [Wanted<'a>]) -> Result<Found<'a>> {
+    let found = Found { repairs: wanted.iter().map(|_| None).collect(), is_cut_short: false };
+    if wanted.is_empty() {
+        return Ok(found);
+    }
+    let mut search = Search {
+        judge,
+        wanted,
+        found,
+        repaired: BTreeSet::new(),
+        hangs: vec![0; wanted.len()],
+        compiled: Vec::new(),
+        first_edits: Vec::new(),
+    };
+    let skeleton = Outline::of(judge.kata.starting_code());
+    let mut waiting: Vec<Attempt> = Vec::new();
+    for (number, one) in wanted.iter().enumerate() {
+        waiting.extend(
+            candidates::single_edits(judge, &skeleton, number, one)
+                .into_iter()
+                .map(|it| (it, one.first_case)),
+        );
+    }
+    waiting.sort_by_key(|(candidate, _)| candidate.edit.sort);
     for _ in 0..MOST_BATCHES {
-        waiting.retain(|edit| edit.parts.iter().any(|part| found.is_open(part)));
-        let batch = next_batch(&mut waiting);
+        search.try_batch(&mut waiting, 1)?;
+    }
+    search.try_batch(&mut search.pairs(), 2)?;
+    Ok(search.found)
+}
+
+impl<'a> Search<'a, '_> {
+    fn is_open(&self, number: usize) -> bool {
+        let is_repaired = self.wanted[number].failing.iter().all(|ran| self.repaired.contains(&ran.id()));
+        self.found.repairs[number].is_none() && !is_repaired && self.hangs[number] < MOST_HANGS
+    }
+
+    /// Builds and tries the first of the waiting attempts, each of which makes so many edits.
+    fn try_batch(&mut self, waiting: &mut Vec<Attempt<'a>>, edits: u32) -> Result<()> {
+        waiting.retain(|(candidate, _)| self.is_open(candidate.wanted) && !self.found.is_cut_short);
+        let batch = next_batch(waiting);
         if batch.is_empty() {
-            break;
+            return Ok(());
         }
-        let variants: Vec<Variant> = batch.iter().map(|edit| edit.variant.clone()).collect();
-        let trials = Trials::build(judge, &variants, &bodies)?;
-        for (number, edit) in batch.iter().enumerate().filter(|(number, _)| trials.compiles(*number)) {
-            for part in &edit.parts {
-                if !found.is_open(part) {
-                    continue;
-                }
-                if fixes(&trials, number, part, all)? {
-                    found.places.insert(&part.part.id, edit.place.clone());
-                } else if trials.has_just_hung() {
-                    *found.hangs.entry(&part.part.id).or_default() += 1;
-                }
+        let variants: Vec<Variant> = batch.iter().map(|(candidate, _)| candidate.variant.clone()).collect();
+        let bodies: Vec<&Body> = self.wanted.iter().flat_map(|wanted| &wanted.bodies).collect();
+        let trials = Trials::build(self.judge, &variants, &bodies)?;
+
+        let mut with_progress = Vec::new();
+        for (variant, (candidate, case)) in batch.iter().enumerate() {
+            if !trials.compiles(variant) || !self.is_open(candidate.wanted) {
+                continue;
+            }
+            match try_edit(&trials, variant, &self.wanted[candidate.wanted], *case)? {
+                Outcome::Repairs(checks) => self.keep(&trials, variant, candidate, checks, edits)?,
+                Outcome::Progress(next_case) => with_progress.push((variant, next_case)),
+                Outcome::Nothing => {}
+            }
+            self.hangs[candidate.wanted] += usize::from(trials.has_just_hung());
+            self.compiled.push(candidate.clone());
+        }
+        for (variant, next_case) in with_progress.into_iter().filter(|_| edits == 1) {
+            self.compare(&trials, variant, &batch[variant].0, next_case)?;
+        }
+        self.found.is_cut_short = trials.is_cut_short() && (0..self.wanted.len()).any(|it| self.is_open(it));
+        Ok(())
+    }
+
+    fn keep(
+        &mut self,
+        trials: &Trials,
+        variant: usize,
+        candidate: &Candidate,
+        checks: Vec<Ran<'a>>,
+        edits: u32,
+    ) -> Result<()> {
+        let is_wording_off = self.wanted[candidate.wanted].wording.is_some()
+            && !trials.passes(variant, checks.clone(), None)?;
+        let near = Near {
+            changes: edits + u32::from(is_wording_off),
+            slip: Slip::Edit,
+            place: candidate.place.clone(),
+        };
+        if near.changes == 1 {
+            self.repaired.extend(checks.iter().map(Ran::id));
+        }
+        self.found.repairs[candidate.wanted] = Some(Repair { near, checks });
+        Ok(())
+    }
+
+    /// Notes an edit that has repaired a case, with how much is still wrong after it.
+    fn compare(
+        &mut self,
+        trials: &Trials,
+        variant: usize,
+        candidate: &Candidate<'a>,
+        next_case: Case<'a>,
+    ) -> Result<()> {
+        let wanted = &self.wanted[candidate.wanted];
+        let compared = self.first_edits.iter().filter(|it| it.candidate.wanted == candidate.wanted).count();
+        // With planted bugs or a slip in the wording, a second edit would be the third change.
+        let has_other_change = wanted.without_bugs.is_some() || wanted.wording.is_some();
+        if has_other_change || compared == MOST_COMPARED || !self.is_open(candidate.wanted) {
+            return Ok(());
+        }
+        let mut cases_left = 0;
+        for ran in wanted.checks() {
+            cases_left += trials.try_check(variant, ran, None)?.finding().map_or(0, |it| it.failing_cases);
+            if trials.has_just_hung() {
+                self.hangs[candidate.wanted] += 1;
+                return Ok(());
             }
         }
-        if trials.is_cut_short() {
-            found.is_cut_short = found.places.len() < wanted.len();
-            break;
-        }
+        self.first_edits.push(FirstEdit { candidate: candidate.clone(), cases_left, next_case });
+        Ok(())
     }
-    Ok(found)
+
+    fn pairs(&self) -> Vec<Attempt<'a>> {
+        let mut all = Vec::new();
+        for (number, wanted) in self.wanted.iter().enumerate() {
+            let before: usize =
+                wanted.failing.iter().map(|ran| ran.verdict.finding().map_or(1, |it| it.failing_cases)).sum();
+            let mut firsts: Vec<&FirstEdit> = self.first_edits.iter().collect();
+            firsts.retain(|first| first.candidate.wanted == number && first.cases_left <= before);
+            firsts.sort_by_key(|first| first.cases_left);
+            let pairs = firsts.into_iter().take(MOST_FIRST_EDITS).flat_map(|first| {
+                self.compiled
+                    .iter()
+                    .filter_map(|second| Some((first.candidate.with(second)?, first.next_case)))
+            });
+            all.extend(pairs.take(MOST_PAIRS));
+        }
+        all
+    }
 }
 
-fn next_batch<'a>(waiting: &mut Vec<EditToTry<'a>>) -> Vec<EditToTry<'a>> {
+fn next_batch<'a>(waiting: &mut Vec<Attempt<'a>>) -> Vec<Attempt<'a>> {
     let mut bytes = 0;
-    let fits = |edit: &&EditToTry| {
-        bytes += edit.variant.text.len();
+    let fits = |(candidate, _): &&Attempt| {
+        bytes += candidate.variant.text.len();
         bytes <= MOST_BYTES_A_BATCH
     };
     let count = waiting.iter().take_while(fits).count();
     waiting.drain(..count).collect()
 }
 
-fn fixes(trials: &Trials, variant: usize, judged: &Judged, all: &[&Judged]) -> Result<bool> {
-    if !trials.passes_cheapest_case(variant, judged)? || !trials.passes(variant, judged)? {
-        return Ok(false);
+fn try_edit<'a>(trials: &Trials, variant: usize, wanted: &Wanted<'a>, first: Case) -> Result<Outcome<'a>> {
+    let wording = wanted.wording.as_ref();
+    if still_fails(first.of, &trials.try_case(Some(variant), first, wording)?) {
+        return Ok(Outcome::Nothing);
     }
-    if judged.part.subject == Subject::AllCode {
-        for other in all.iter().filter(|other| other.part.id != judged.part.id) {
-            if !is_fixed_or_unchanged(trials, variant, other)? {
-                return Ok(false);
-            }
+    let mut repaired = Vec::new();
+    for &ran in &wanted.failing {
+        let verdict = trials.try_check(variant, ran, wording)?;
+        if still_fails(ran, &verdict) {
+            return Ok(Outcome::Progress(ran.case_of(verdict.finding())));
+        }
+        repaired.extend(verdict.is_pass().then_some(ran));
+    }
+    for &ran in &wanted.passing {
+        let verdict = trials.try_check(variant, ran, wording)?;
+        if !verdict.is_pass() {
+            // One slip may have hidden another.
+            return Ok(Outcome::Progress(ran.case_of(verdict.finding())));
         }
     }
-    Ok(true)
-}
-
-/// A package's parts share their code. An edit that only trades one wrong answer for another fixes nothing.
-fn is_fixed_or_unchanged(trials: &Trials, variant: usize, judged: &Judged) -> Result<bool> {
-    for (check, verdict) in &judged.verdicts {
-        let before = verdict.finding();
-        if check.is_about_style() || before.is_some_and(|it| it.reached_broken_body()) {
-            continue;
-        }
-        if let Some(after) = trials.try_check(variant, judged, check)?.finding()
-            && before.is_none_or(|before| before.symptom != after.symptom)
-        {
-            return Ok(false);
-        }
+    for &ran in &wanted.also_failing {
+        repaired.extend(trials.try_check(variant, ran, wording)?.is_pass().then_some(ran));
     }
-    Ok(true)
+    Ok(if repaired.is_empty() { Outcome::Nothing } else { Outcome::Repairs(repaired) })
 }
 
-/// The edits of all parts, the likeliest sorts first.
-fn edits_to_try<'a>(judge: &Judge, wanted: &'a [Wanted<'a>]) -> Vec<EditToTry<'a>> {
-    if let Some(first) = wanted.first().filter(|it| it.judged.part.subject == Subject::AllCode) {
-        return edits_of(judge, first, &Vec::from_iter(wanted.iter().map(|it| it.judged)));
-    }
-    let mut all: Vec<EditToTry> = wanted.iter().flat_map(|it| edits_of(judge, it, &[it.judged])).collect();
-    all.sort_by_key(|edit| edit.sort);
-    all
-}
-
-/// The edits of the code that is `wanted`, which all of these `parts` run.
-fn edits_of<'a>(judge: &Judge, wanted: &'a Wanted, parts: &[&'a Judged<'a>]) -> Vec<EditToTry<'a>> {
-    let given = judge.kata.trusted(GIVEN).unwrap_or_default();
-    let to_try = |edit: &SmallEdit, file: &str, start: &Body, of: &'a Body| EditToTry {
-        sort: edit.sort,
-        variant: Variant { of, text: edit.applied(start) },
-        place: line_at(judge, &of.file, file, edit.range.start),
-        parts: parts.to_vec(),
-    };
-    let mut all = Vec::new();
-    let mut most = MOST_EDITS;
-    if let (Some(file), Some(own)) = (&wanted.without_bugs, wanted.bodies.first()) {
-        let Some(start) = namesake(own, file) else { return Vec::new() };
-        all.extend(edits::small_edits(file, given, &start).iter().map(|it| to_try(it, file, &start, own)));
-    } else {
-        let mut near_answers = Vec::new();
-        for part in parts {
-            let own = part.findings().flat_map(|(_, finding)| judge::near_answers(finding));
-            near_answers.extend(own.take(MOST_NEAR_ANSWERS));
-        }
-        for body in &wanted.bodies {
-            let file = &judge.built.draft.working[&body.file];
-            let handed_out = HandedOut::of(judge.kata, body, file);
-            let mut own = edits::small_edits(file, given, body);
-            for answers in &near_answers {
-                let of_strings = edits::text_edits(body, answers.expected, answers.got);
-                most += of_strings.len();
-                own.extend(of_strings);
-            }
-            all.extend(own.iter().filter(|it| !handed_out.has(it)).map(|it| to_try(it, file, body, body)));
-        }
-    }
-    all.sort_by_key(|edit| edit.sort);
-    all.truncate(most);
-    all
-}
-
-/// The whole line of the student's file that has this offset of `text`, which is a copy of that file.
-pub(super) fn line_at(judge: &Judge, file: &str, text: &str, offset: usize) -> Option<Place> {
-    judge.submission.place(file, syntax::line_of(text, offset), 1, None)
-}
-
-/// The same function in another text of its file.
-pub(super) fn namesake(body: &Body, file: &str) -> Option<Body> {
-    Body::of(&body.file, syntax::function(&syntax::parse(file), &body.name)?.syntax())
-}
-
-/// Tells the student's own code from the skeleton's. Where the task is to fix one bug, leaving it is no near miss.
-struct HandedOut {
-    skeleton: Vec<String>,
-    own: Vec<SyntaxToken>,
-}
-
-impl HandedOut {
-    fn of(kata: &Kata, body: &Body, file: &str) -> HandedOut {
-        let skeleton = syntax::words(&syntax::parse(kata.text("skeleton", &body.file).unwrap_or_default()));
-        let is_inside = |token: &SyntaxToken| body.range().contains(&span(token.text_range()).start);
-        HandedOut { skeleton, own: syntax::tokens(&syntax::parse(file)).filter(is_inside).collect() }
-    }
-
-    fn has(&self, edit: &SmallEdit) -> bool {
-        let first = self.own.partition_point(|token| span(token.text_range()).end <= edit.range.start);
-        let end = self.own.partition_point(|token| span(token.text_range()).start < edit.range.end);
-        let around = &self.own[first.saturating_sub(TOKENS_AROUND)..self.own.len().min(end + TOKENS_AROUND)];
-        self.skeleton
-            .windows(around.len())
-            .any(|stretch| stretch.iter().eq(around.iter().map(SyntaxToken::text)))
-    }
+/// In a package, a check that now gets as far as other code that is missing says nothing against the edit.
+fn still_fails(ran: Ran, verdict: &Verdict) -> bool {
+    let is_shared = ran.judged.part.subject == Subject::AllCode;
+    verdict
+        .finding()
+        .is_some_and(|finding| !is_shared || !(finding.reached_todo() || finding.is_compile_error()))
 }

@@ -1,12 +1,13 @@
 //! Counts the planted bugs that are left. The count is exact if the function passes once they are undone.
 
-use super::edit_search::{Wanted, namesake};
+use super::candidates::namesake;
 use super::edits::{self, ChangedLine};
 use super::trials::Trials;
+use super::wanted::Wanted;
 use crate::build::Variant;
 use crate::course::PlantedBug;
 use crate::error::Result;
-use crate::judge::{Judge, Judged, Verdict};
+use crate::judge::{Judge, Verdict};
 use crate::score::{Bugs, PartEvidence};
 use crate::{result, rules};
 
@@ -58,10 +59,10 @@ pub(super) fn count<'a>(
 
         // A report shows a broken rule first.
         let shows_a_case = evidence.breaches.is_empty();
-        let cause = if shows_a_case { cause_of_failure(&trials, &undone, wanted.judged)? } else { None };
+        let cause = if shows_a_case { cause_of_failure(&trials, &undone, wanted)? } else { None };
         bugs.behind_failure = cause.or(left.first().copied());
         for (variant, guess) in guesses {
-            if trials.passes(variant, wanted.judged)? {
+            if trials.passes(variant, wanted.checks(), None)? {
                 bugs.is_exact = true;
                 bugs.left += guess.changed.len();
                 // If no bug that is as it was planted plays a part in this failure, a changed one does.
@@ -95,17 +96,19 @@ fn guesses<'a>(file: &str, function: &str, skeleton: &str, gone: &[&'a PlantedBu
 fn cause_of_failure<'a>(
     trials: &Trials,
     undone: &[(usize, &'a PlantedBug)],
-    judged: &Judged,
+    wanted: &Wanted,
 ) -> Result<Option<&'a PlantedBug>> {
-    let public = judged.findings().filter(|(check, _)| !check.hidden);
-    let Some(shown) = result::first_to_show(public, |(_, it)| (&it.failure, &it.chart)) else {
+    let public = wanted.failing.iter().filter(|ran| !ran.check.hidden);
+    let public = public.filter_map(|ran| Some((ran, ran.verdict.finding()?)));
+    let Some((ran, finding)) = result::first_to_show(public, |(_, it)| (&it.failure, &it.chart)) else {
         return Ok(None);
     };
-    let unchanged = trials.try_case(None, judged, shown)?;
+    let shown = ran.case_of(Some(finding));
+    let unchanged = trials.try_case(None, shown, None)?;
     let symptom = |verdict: &Verdict| verdict.finding().map(|finding| finding.symptom.clone());
     let mut changes_the_result = None;
     for &(variant, bug) in undone {
-        let verdict = trials.try_case(Some(variant), judged, shown)?;
+        let verdict = trials.try_case(Some(variant), shown, None)?;
         if verdict.is_pass() {
             return Ok(Some(bug));
         }

@@ -3,10 +3,10 @@
 //! A build that meets one of the compiler's limits is halved until it does not, so one bad variant costs no other.
 //! The halves are the same on every machine. With cores to spare, the first two are built side by side from the start.
 
+use super::wanted::{Case, Ran};
 use crate::build::{self, Built, Variant, Variants};
-use crate::course::Check;
 use crate::error::{Error, Result};
-use crate::judge::{Finding, Judge, Judged, Verdict, threads};
+use crate::judge::{Finding, Judge, Verdict, Wording, threads};
 use crate::read::Submission;
 use crate::sandbox::{ChosenVariant, Permissions};
 use crate::syntax::Body;
@@ -120,36 +120,24 @@ impl<'a> Trials<'a> {
         self.last_one_hung.get()
     }
 
-    /// The verdict on the one case that a failure shows. With no `variant`, the code runs as it is.
-    pub fn try_case(
+    /// The verdict on one case. With no `variant`, the code runs as it is.
+    pub fn try_case(&self, variant: Option<usize>, case: Case, wording: Option<&Wording>) -> Result<Verdict> {
+        let most_steps = if case.number.is_some() { MOST_STEPS_AT_FIRST } else { MOST_STEPS };
+        self.verdict(variant, most_steps, case, wording)
+    }
+
+    pub fn try_check(&self, variant: usize, ran: Ran, wording: Option<&Wording>) -> Result<Verdict> {
+        self.verdict(Some(variant), MOST_STEPS, ran.case_of(None), wording)
+    }
+
+    pub fn passes<'r>(
         &self,
-        variant: Option<usize>,
-        judged: &Judged,
-        (check, finding): (&Check, &Finding),
-    ) -> Result<Verdict> {
-        self.verdict(variant, MOST_STEPS_AT_FIRST, |judge| judge.rerun(judged, check, finding.case))
-    }
-
-    pub fn try_check(&self, variant: usize, judged: &Judged, check: &Check) -> Result<Verdict> {
-        self.verdict(Some(variant), MOST_STEPS, |judge| judge.rerun(judged, check, None))
-    }
-
-    /// Tries the failed case that makes the fewest calls, which rules most variants out.
-    pub fn passes_cheapest_case(&self, variant: usize, judged: &Judged) -> Result<bool> {
-        let calls = |(check, finding): &(&Check, &Finding)| {
-            let cases = self.judge.answers.cases(judged.part, check).ok()?;
-            Some(cases[finding.case?].case.times)
-        };
-        match judged.findings().min_by_key(|failed| calls(failed).unwrap_or(1)) {
-            Some(failed) => Ok(self.try_case(Some(variant), judged, failed)?.is_pass()),
-            None => Ok(false),
-        }
-    }
-
-    /// Whether a variant passes every check of the part.
-    pub fn passes(&self, variant: usize, judged: &Judged) -> Result<bool> {
-        for check in checks_to_pass(judged) {
-            if !self.try_check(variant, judged, check)?.is_pass() {
+        variant: usize,
+        checks: impl IntoIterator<Item = Ran<'r>>,
+        wording: Option<&Wording>,
+    ) -> Result<bool> {
+        for ran in checks {
+            if !self.try_check(variant, ran, wording)?.is_pass() {
                 return Ok(false);
             }
         }
@@ -160,22 +148,17 @@ impl<'a> Trials<'a> {
         &self,
         variant: Option<usize>,
         most_steps: usize,
-        run: impl FnOnce(&Judge) -> Result<Verdict>,
+        case: Case,
+        wording: Option<&Wording>,
     ) -> Result<Verdict> {
         let has_it = |build: &&Build| variant.is_none_or(|number| build.kept.contains(&number));
         let build = self.builds.all.iter().find(has_it).ok_or_else(Error::bug)?;
         let number = variant.map_or(usize::MAX, |number| number - build.first);
         let variant = Some(ChosenVariant { number, most_steps });
         let permissions = Permissions { variant, ..self.judge.permissions.clone() };
-        let verdict = run(&self.judge.with_build(&build.built, permissions))?;
+        let judge = Judge { wording, ..self.judge.with_build(&build.built, permissions) };
+        let verdict = judge.rerun(case.of.judged, case.of.check, case.number)?;
         self.last_one_hung.set(verdict.finding().is_some_and(Finding::is_slow));
         Ok(verdict)
     }
-}
-
-/// The checks of a part that run its code, with those that failed first.
-pub(super) fn checks_to_pass<'a>(judged: &Judged<'a>) -> Vec<&'a Check> {
-    let mut checks: Vec<_> = judged.verdicts.iter().filter(|(check, _)| !check.is_about_style()).collect();
-    checks.sort_by_key(|(_, verdict)| verdict.finding().is_none());
-    checks.into_iter().map(|(check, _)| *check).collect()
 }

@@ -3,6 +3,7 @@
 //! Every line keeps its number, so that messages point into the student's own file.
 
 use super::unit::Unit;
+use crate::compiler::Location;
 use crate::compiler::generated::Generated;
 use crate::read::Submission;
 use crate::result::{Place, Remark};
@@ -22,8 +23,8 @@ pub struct Draft {
     pub rejected: Vec<Rejected>,
     /// What was done that costs nothing by itself.
     pub notes: Vec<String>,
-    /// Notes that the instructor should look into.
-    pub doubts: Vec<String>,
+    /// What the compiler offers for the errors in the rejected code.
+    pub(crate) offers: Vec<Offer>,
     /// Some code was rejected because the compiler ran out of time or memory on it.
     pub met_compiler_limit: bool,
 }
@@ -38,6 +39,16 @@ pub struct Repair {
     pub message: String,
 }
 
+/// The compiler's own fix for one error.
+#[derive(Clone)]
+pub(crate) struct Offer {
+    /// The name of the item that has the error, and the error's code. The same error in other work has the same.
+    pub error: (String, String),
+    pub error_at: Location,
+    /// Each place of the repaired copy, and its new text.
+    pub edits: Vec<(Location, String)>,
+}
+
 /// Code that does not compile, and the compiler's errors about it.
 #[derive(Clone)]
 pub struct Rejected {
@@ -49,7 +60,7 @@ impl Draft {
     pub(crate) fn of(sources: Sources) -> Draft {
         let working = sources.clone();
         Draft {
-            doubts: Vec::new(),
+            offers: Vec::new(),
             met_compiler_limit: false,
             repaired: sources,
             working,
@@ -118,6 +129,12 @@ impl Draft {
         for copy in [&mut self.repaired, &mut self.working] {
             if let Some(code) = copy.get_mut(file).filter(|code| code.is_char_boundary(offset)) {
                 code.insert_str(offset, text);
+            }
+        }
+        for offer in &mut self.offers {
+            let places = offer.edits.iter_mut().map(|(place, _)| place).chain([&mut offer.error_at]);
+            for place in places.filter(|place| place.file == file && place.range.start >= offset) {
+                place.range = place.range.start + text.len()..place.range.end + text.len();
             }
         }
         for unit in self.rejected.iter_mut().map(|known| &mut known.unit).filter(|unit| unit.file == file) {

@@ -8,5 +8,5 @@ mod small;
 mod texts;
 
 pub(crate) use planted::{ChangedLine, without_bugs};
-pub(crate) use small::{SmallEdit, Sort, small_edits};
+pub(crate) use small::{SmallEdit, applied, small_edits};
 pub(crate) use texts::text_edits;

@@ -6,13 +6,24 @@ use super::kinds::{
 use super::{mutations, names};
 use crate::syntax::body::Body;
 use crate::syntax::{self, span};
-use ra_ap_syntax::ast::{self, BinaryOp, Expr};
+use ra_ap_syntax::ast::{self, BinaryOp, Expr, HasArgList};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Macros that can be read as a call or an array, once their name is out of the way.
 const PLAIN_MACROS: [&str; 6] = ["print", "println", "format", "write", "writeln", "vec"];
+/// Methods whose receiver and argument are of one type, and are easily taken for each other.
+const ORDERED_METHODS: [&str; 8] = [
+    "cmp",
+    "partial_cmp",
+    "total_cmp",
+    "checked_sub",
+    "saturating_sub",
+    "checked_div",
+    "starts_with",
+    "ends_with",
+];
 const MOST_LETTERS: usize = 8;
 /// Operators that can stand in each other's place.
 const OPERATORS: [&[&str]; 7] = [
@@ -26,6 +37,7 @@ const OPERATORS: [&[&str]; 7] = [
 ];
 
 /// One small edit.
+#[derive(Clone)]
 pub(crate) struct SmallEdit {
     pub sort: Sort,
     /// In the file.
@@ -46,12 +58,20 @@ pub(crate) enum Sort {
 }
 
 impl SmallEdit {
-    /// The body's text with this edit.
-    pub fn applied(&self, body: &Body) -> String {
-        let mut text = body.text.clone();
-        text.replace_range(self.range.start - body.offset..self.range.end - body.offset, &self.replacement);
-        text
+    pub fn overlaps(&self, other: &SmallEdit) -> bool {
+        self.range.start < other.range.end && other.range.start < self.range.end
     }
+}
+
+/// The body's text with these edits, none of which overlaps another.
+pub(crate) fn applied(edits: &[&SmallEdit], body: &Body) -> String {
+    let mut last_first = edits.to_vec();
+    last_first.sort_by_key(|edit| std::cmp::Reverse(edit.range.start));
+    let mut text = body.text.clone();
+    for edit in last_first {
+        text.replace_range(edit.range.start - body.offset..edit.range.end - body.offset, &edit.replacement);
+    }
+    text
 }
 
 /// Every small edit of a body in the file that has this text. `given` is code whose constants and functions it may use.
@@ -67,13 +87,15 @@ pub(crate) fn small_edits(file: &str, given: &str, body: &Body) -> Vec<SmallEdit
     }
     for node in block.descendants() {
         found.swap(&node);
+        found.swap_with_receiver(&node);
         if let Some(expression) = Expr::cast(node) {
             found.drop_one(&expression);
             found.add_one(&expression);
             found.negate(&expression);
         }
     }
-    found.repeat_in_each_line();
+    found.repeat(|offset| syntax::line_of(file, offset));
+    found.repeat(|_| 0);
     found.edits
 }
 
@@ -153,15 +175,20 @@ impl Finder<'_> {
         letters.map(|letter| letter.text().to_owned()).take(MOST_LETTERS).collect()
     }
 
-    /// Makes one edit at each place in its line where it fits, as for both bounds of `a > 15 || b > 15`.
-    fn repeat_in_each_line(&mut self) {
+    /// Makes one edit at each place where it fits, as for both bounds of `a > 15 || b > 15`.
+    /// `stretch_of` tells which offsets belong together.
+    fn repeat(&mut self, stretch_of: impl Fn(usize) -> usize) {
         let mut alike: BTreeMap<(usize, String, String), Vec<Range<usize>>> = BTreeMap::new();
         for edit in self.edits.iter().filter(|edit| edit.sort == Sort::Token) {
-            let line = syntax::line_of(self.file, edit.range.start);
-            let key = (line, self.file[edit.range.clone()].to_owned(), edit.replacement.clone());
+            let key = (
+                stretch_of(edit.range.start),
+                self.file[edit.range.clone()].to_owned(),
+                edit.replacement.clone(),
+            );
             alike.entry(key).or_default().push(edit.range.clone());
         }
-        for ((_, _, new), ranges) in alike {
+        for ((_, _, new), mut ranges) in alike {
+            ranges.sort_by_key(|range| range.start);
             let [first, .., last] = &ranges[..] else { continue };
             let mut text = self.file[first.start..last.end].to_owned();
             for range in ranges.iter().rev() {
@@ -226,6 +253,23 @@ impl Finder<'_> {
                 self.add(Sort::Swap, one.start..other.end, swapped);
             }
         }
+    }
+
+    /// `b.cmp(&a)` for `a.cmp(&b)`.
+    fn swap_with_receiver(&mut self, node: &SyntaxNode) {
+        let Some(call) = ast::MethodCallExpr::cast(node.clone()) else { return };
+        let is_ordered =
+            call.name_ref().is_some_and(|name| ORDERED_METHODS.contains(&name.to_string().as_str()));
+        let argument = call.arg_list().and_then(|list| list.args().next()).filter(|_| is_ordered);
+        let (Some(receiver), Some(mut argument)) = (call.receiver(), argument) else { return };
+        if let Expr::RefExpr(borrow) = &argument {
+            argument = borrow.expr().unwrap_or(argument);
+        }
+        let (one, other) = (span(receiver.syntax().text_range()), span(argument.syntax().text_range()));
+        let between = &self.file[one.end..other.start];
+        let swapped =
+            format!("({}){between}{}", self.written(argument.syntax()), self.written(receiver.syntax()));
+        self.add(Sort::Swap, one.start..other.end, swapped);
     }
 
     fn is_in_macro_call(&self, arguments: &SyntaxNode) -> bool {
@@ -321,7 +365,7 @@ mod tests {
         let plain = |text: &str| text.replace([' ', '(', ')'], "");
         small_edits(&file, "const UP: u8 = 1;\nconst DOWN: u8 = 2;\n\nconst FAR: u8 = 3;", &body)
             .iter()
-            .any(|edit| plain(&edit.applied(&body)) == plain(&format!("{{{right}}}")))
+            .any(|edit| plain(&applied(&[edit], &body)) == plain(&format!("{{{right}}}")))
     }
 
     #[test]
