@@ -1,35 +1,41 @@
 //! Takes a submission that has been read through the other stages, in their order.
 
+use super::baseline::Baseline;
 use super::{failures, toolchain_sample};
 use crate::build::{self, Built};
 use crate::compiler::Builder;
-use crate::course::{Kata, RuleKind, Subject};
+use crate::course::{Check, CheckId, FixedWarnings, Kata, Part, RuleKind, Subject};
 use crate::error::Result;
 use crate::judge::key::Key;
-use crate::judge::{Judge, Judgement, Options, PartRun, threads};
+use crate::judge::{Judge, Judged, Judgement, Options, PartRun, threads};
 use crate::near_miss;
 use crate::read::Submission;
 use crate::repair::repairs;
 use crate::result::Grade;
 use crate::rules::{self, Inspector};
-use crate::score::{self, Evidence, NearMisses, PartEvidence, Symptoms};
-use std::collections::BTreeMap;
+use crate::score::{self, Credits, Evidence, NearMisses, PartEvidence, Symptoms};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 /// Grades submissions of one kata. Keep it for a whole class, and share it between threads.
 pub struct Grader<'a> {
     pub(crate) key: Key<'a>,
+    pub(super) baseline: OnceLock<Baseline>,
+    pub(super) fixed_warnings: OnceLock<FixedWarnings>,
 }
 
 /// A grade, and how each part fails, by the part's id.
 pub(crate) struct Graded {
     pub grade: Grade,
     pub symptoms: BTreeMap<String, Symptoms>,
+    /// The ids of the checks that reach a `todo!()`.
+    pub unfinished: BTreeSet<String>,
 }
 
 impl<'a> Grader<'a> {
     /// Nothing is built until the first submission is graded.
     pub fn new(builder: &'a Builder, kata: &'a Kata) -> Grader<'a> {
-        Grader { key: Key::new(builder, kata) }
+        Grader { key: Key::new(builder, kata), baseline: OnceLock::new(), fixed_warnings: OnceLock::new() }
     }
 
     /// Wrong code gives a low grade. An error means that there is no grade.
@@ -49,13 +55,21 @@ impl<'a> Grader<'a> {
         let mut evidence = checks_and_rules(&judge, options)?;
         self.recognise_mistakes(&judge, &mut evidence)?;
         failures::explain(&judge, &mut evidence)?;
-        if let Some(preview) = preview
-            && near_miss::has_work(&judge, &evidence)
-        {
-            preview(score::grade(&judge, &evidence, &NearMisses::default()));
+        let free_passes = self.free_passes(&judge, &evidence, options)?;
+        let asked_for = evidence.parts.len();
+        add_parts_that_matter(&judge, &mut evidence, &free_passes)?;
+        let has_search = near_miss::has_work(&judge, &evidence) || !built.draft.offers.is_empty();
+        if let Some(preview) = preview.filter(|_| has_search) {
+            let credits = Credits::of(&judge, &evidence, &NearMisses::default(), &free_passes);
+            let others = evidence.parts.split_off(asked_for);
+            preview(score::grade(&judge, &evidence, &NearMisses::default(), &credits));
+            evidence.parts.extend(others);
         }
-        let near_misses = near_miss::search(&judge, &evidence)?;
-        Ok(Graded { grade: score::grade(&judge, &evidence, &near_misses), symptoms: symptoms(&evidence) })
+        let near_misses = self.near_misses(&judge, &evidence)?;
+        let credits = Credits::of(&judge, &evidence, &near_misses, &free_passes);
+        evidence.parts.truncate(asked_for);
+        evidence.changed_tests = self.changed_tests(&judge, &evidence, &credits)?;
+        Ok(graded(score::grade(&judge, &evidence, &near_misses, &credits), &evidence))
     }
 
     /// For those who ask only what passes. A part that fails may lack the points that [`run`](Self::run) gives it.
@@ -74,7 +88,7 @@ impl<'a> Grader<'a> {
         let judge = Judge::new(&self.key, submission, built, options)?;
         let mut evidence = checks_and_rules(&judge, options)?;
         self.recognise_mistakes(&judge, &mut evidence)?;
-        Ok(score::grade(&judge, &evidence, &NearMisses::default()))
+        Ok(score::by_checks(&judge, &evidence))
     }
 
     /// Repairs the code and compiles it. The answer key is prepared while the compiler runs.
@@ -87,15 +101,37 @@ impl<'a> Grader<'a> {
             || self.key.prepare(options.seed, options.workers),
             || build::build(self.key.inputs(submission), repairs::repair(kata, submission), with_tests),
         )?;
-        rules::add_lints(self.key.inputs(submission), &mut built)?;
+        rules::add_lints(self.key.inputs(submission), &mut built, self.fixed_warnings()?)?;
         Ok(built)
     }
 }
 
 /// Judges the parts, and holds those that ran against their rules.
 pub(super) fn checks_and_rules<'a>(judge: &Judge<'a>, options: &Options) -> Result<Evidence<'a>> {
+    evidence_of(judge, &judge.kata.select(&options.only)?)
+}
+
+/// What a check earns can depend on the checks of other parts, and must be the same when only some parts are asked for.
+fn add_parts_that_matter<'a>(
+    judge: &Judge<'a>,
+    evidence: &mut Evidence<'a>,
+    free_passes: &BTreeSet<CheckId>,
+) -> Result<()> {
+    let depends_on_others = |judged: &Judged| {
+        let is_free = |check: &Check| free_passes.contains(&CheckId::of(judged.part, check));
+        judged.part.subject == Subject::AllCode || judged.part.checks.iter().any(is_free)
+    };
+    let mut others: Vec<&Part> = judge.kata.parts.iter().collect();
+    others.retain(|other| evidence.parts.iter().all(|it| it.part.id != other.id));
+    if !others.is_empty() && evidence.judged().any(depends_on_others) {
+        evidence.parts.extend(evidence_of(judge, &others)?.parts);
+    }
+    Ok(())
+}
+
+pub(super) fn evidence_of<'a>(judge: &Judge<'a>, wanted: &[&'a Part]) -> Result<Evidence<'a>> {
     let Judge { kata, submission, built, .. } = *judge;
-    let Judgement { parts: runs, notes } = judge.parts(&kata.select(&options.only)?)?;
+    let Judgement { parts: runs, notes } = judge.parts(wanted)?;
 
     let mut inspector = Inspector::new(kata, submission, &built.draft.repaired);
     let mut rules = kata.parts.iter().flat_map(|part| &part.rules);
@@ -108,15 +144,19 @@ pub(super) fn checks_and_rules<'a>(judge: &Judge<'a>, options: &Options) -> Resu
         let breaches = if has_run { inspector.inspect(part) } else { Vec::new() };
         parts.push(PartEvidence { part, run, breaches, mistake: None });
     }
-    Ok(Evidence { parts, notes })
+    Ok(Evidence { parts, notes, changed_tests: Vec::new() })
 }
 
 pub(super) fn by_checks_alone(judge: &Judge, options: &Options) -> Result<Graded> {
     let evidence = checks_and_rules(judge, options)?;
-    let grade = score::grade(judge, &evidence, &NearMisses::default());
-    Ok(Graded { grade, symptoms: symptoms(&evidence) })
+    Ok(graded(score::by_checks(judge, &evidence), &evidence))
 }
 
-fn symptoms(evidence: &Evidence) -> BTreeMap<String, Symptoms> {
-    evidence.parts.iter().map(|it| (it.part.id.clone(), it.symptoms(None))).collect()
+fn graded(grade: Grade, evidence: &Evidence) -> Graded {
+    let findings = evidence.judged().flat_map(Judged::findings);
+    Graded {
+        grade,
+        symptoms: evidence.parts.iter().map(|it| (it.part.id.clone(), it.symptoms(None))).collect(),
+        unfinished: findings.filter(|(_, it)| it.reached_todo()).map(|(check, _)| check.id.clone()).collect(),
+    }
 }

@@ -1,5 +1,8 @@
 //! The one pipeline that every command calls. `grader.rs` has its stages in order.
 
+mod baseline;
+mod changed_tests;
+mod compiler_fixes;
 mod failures;
 mod grader;
 mod mistakes;

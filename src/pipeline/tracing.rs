@@ -9,7 +9,7 @@ use crate::judge::{Finding, Judge, Options};
 use crate::read::Submission;
 use crate::result::{CheckGrade, Grade, PartGrade, Standing};
 use crate::sandbox::Stop;
-use crate::score::{self, NearMisses};
+use crate::score;
 use crate::syntax::DefinitionIndex;
 use crate::trace::{Detail, Rerun, Rows, Traced, TracedCall};
 use crate::wire::Halt;
@@ -28,7 +28,7 @@ impl Grader<'_> {
         let built = self.build(submission, options)?;
         let judge = Judge::new(&self.key, submission, &built, options)?;
         let evidence = checks_and_rules(&judge, options)?;
-        let mut grade = score::grade(&judge, &evidence, &NearMisses::default()).redacted();
+        let mut grade = score::by_checks(&judge, &evidence).redacted();
         // A report shows a broken rule first, but the code may fail a call too.
         for part in grade.parts.iter_mut().filter(|part| part.standing == Standing::Fails) {
             part.checks.retain(|check| !check.rule);

@@ -186,6 +186,12 @@ fn write_closing_line(page: &mut Page, grade: &Grade) {
     page.gap();
     if grade.parts.iter().all(|part| part.status == PartStatus::Manual || part.is_untried_extra()) {
         page.paragraph(0, BOLD, nothing_checked(grade));
+    } else if grade.deductions.is_empty() && !grade.is_complete() {
+        page.paragraph(
+            0,
+            BOLD,
+            "Every check that was run passes, but not all points are earned. The notes say why.",
+        );
     } else if !grade.is_complete() {
         page.paragraph(0, BOLD, "Every check passes. Fix the small errors above to get those points back.");
     } else if grade.required().next().is_none() || grade.parts.iter().any(parts::is_withheld) {

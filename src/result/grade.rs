@@ -38,6 +38,9 @@ pub struct Grade {
     /// Why the score is not final until a person has looked at it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) holds: Vec<Hold>,
+    /// Whether some of the student's code does not compile, even if no check reaches it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_compile_error: bool,
 }
 
 /// A reason why a score may be wrong.
@@ -48,6 +51,10 @@ pub enum Hold {
     Race,
     /// Some code met a limit that only the grader sets for the compiler.
     CompilerLimit,
+    /// The work changes something that the tests lean on, or only lists their inputs.
+    ChangedTest,
+    /// An earlier version of the grader gave the same work more points.
+    Upgrade,
 }
 
 /// The result of one part of a kata.
@@ -181,9 +188,14 @@ impl Grade {
         rounded(self.deductions.iter().map(|deduction| deduction.points).sum())
     }
 
-    /// Whether every required part passes, with nothing deducted.
+    /// Whether every required part passes and has its points, with nothing deducted.
     pub fn is_complete(&self) -> bool {
-        self.deducted() == 0.0 && self.required().all(|part| part.status == PartStatus::Pass)
+        self.deducted() == 0.0 && self.passes_all() && self.required().all(|part| part.score >= part.max)
+    }
+
+    /// Whether every required part passes. With the starting code, that earns nothing.
+    pub(crate) fn passes_all(&self) -> bool {
+        self.required().all(|part| part.status == PartStatus::Pass)
     }
 
     /// The part with this id.
@@ -210,6 +222,7 @@ impl Grade {
     pub(crate) fn with_documented_fields(mut self) -> Grade {
         self.doubts.clear();
         self.holds.clear();
+        self.has_compile_error = false;
         let checks = self.parts.iter_mut().flat_map(|part| &mut part.checks);
         for remark in checks.flat_map(|check| &mut check.failure).flat_map(|failure| &mut failure.remarks) {
             remark.keep_documented_fields();

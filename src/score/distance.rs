@@ -1,6 +1,6 @@
 //! The points and the advice that a failing part gets by how far it is from right, and not by the checks that it passes.
 
-use crate::course::{Part, PlantedBug};
+use crate::course::{CheckId, Part, PlantedBug};
 use crate::result::Place;
 use crate::text::counted;
 use std::collections::BTreeMap;
@@ -9,22 +9,66 @@ const ONE_CHANGE: &str = "Your code is one small change away from passing.";
 const NEARLY_RIGHT_OUTPUT: &str =
     "Your code is one small change away. Check the capital letters, spaces, punctuation and spelling.";
 
+const TWO_CHANGES: &str = "Your code is two small changes away from passing.";
+const COMPILERS_FIX: &str = "With the change that the compiler suggests, your code passes.";
+
 /// What the search for near misses has found.
 #[derive(Default)]
 pub(crate) struct NearMisses<'a> {
-    /// By the part's id.
-    pub distances: BTreeMap<&'a str, Distance<'a>>,
-    /// The compiler's limits kept some edits from being tried, for a part that has no other.
+    /// For each part that is one function, by its id.
+    pub of_parts: BTreeMap<String, Distance<'a>>,
+    /// For the checks of the other parts.
+    pub of_checks: BTreeMap<CheckId, Near>,
+    /// The compiler's limits kept some edits from being tried, for code that has no other.
     pub is_cut_short: bool,
 }
 
 /// How far a failing part is from right.
 pub(crate) enum Distance<'a> {
-    /// One small edit here makes it pass.
-    OneEdit(Option<Place>),
-    /// Its output is right but for its wording, which may come from this place.
-    Wording(Option<Place>),
+    Near(Near),
     Bugs(Bugs<'a>),
+}
+
+/// One or two changes make the code pass.
+#[derive(Clone)]
+pub(crate) struct Near {
+    pub changes: u32,
+    /// What the first of them is about, and where it is.
+    pub slip: Slip,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Slip {
+    Edit,
+    Wording,
+    CompileError,
+}
+
+impl NearMisses<'_> {
+    pub fn keep_nearest(&mut self, check: CheckId, near: &Near) {
+        if self.of_checks.get(&check).is_none_or(|known| near.changes < known.changes) {
+            self.of_checks.insert(check, near.clone());
+        }
+    }
+}
+
+impl Near {
+    pub const MOST_CHANGES: u32 = 2;
+
+    /// The share of the points that it keeps, where one change keeps `share`.
+    pub(super) fn kept(&self, share: f64) -> f64 {
+        share.powi(self.changes as i32)
+    }
+
+    pub(super) fn help(&self) -> &'static str {
+        match (self.changes, self.slip) {
+            (1, Slip::Edit) => ONE_CHANGE,
+            (1, Slip::Wording) => NEARLY_RIGHT_OUTPUT,
+            (1, Slip::CompileError) => COMPILERS_FIX,
+            _ => TWO_CHANGES,
+        }
+    }
 }
 
 /// What is left of a part's planted bugs.
@@ -42,7 +86,10 @@ impl Distance<'_> {
     /// `share` is what a near miss keeps of the part's points.
     pub(super) fn points(&self, part: &Part, by_checks: f64, share: f64) -> f64 {
         let near_miss = part.public_points() * share;
-        let Distance::Bugs(bugs) = self else { return by_checks.max(near_miss) };
+        let bugs = match self {
+            Distance::Near(near) => return by_checks.max(part.public_points() * near.kept(share)),
+            Distance::Bugs(bugs) => bugs,
+        };
         // Buggy code passes some checks by luck, so only the count can make every fix raise the score.
         let fixed = part.bugs.len().saturating_sub(bugs.left);
         let by_count = near_miss * fixed as f64 / (part.bugs.len() - 1).max(1) as f64;
@@ -52,15 +99,14 @@ impl Distance<'_> {
     /// The line that must change.
     pub(super) fn place(&self) -> Option<&Place> {
         match self {
-            Distance::OneEdit(place) | Distance::Wording(place) => place.as_ref(),
+            Distance::Near(near) => near.place.as_ref(),
             Distance::Bugs(bugs) => bugs.other_error.as_ref(),
         }
     }
 
     pub(super) fn help(&self, part: &Part) -> Option<String> {
         match self {
-            Distance::OneEdit(_) => Some(ONE_CHANGE.to_owned()),
-            Distance::Wording(_) => Some(NEARLY_RIGHT_OUTPUT.to_owned()),
+            Distance::Near(near) => Some(near.help().to_owned()),
             Distance::Bugs(bugs) => count_in_words(bugs, part.bugs.len()),
         }
     }

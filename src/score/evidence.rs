@@ -14,6 +14,8 @@ pub(crate) type Symptoms = BTreeMap<String, Symptom>;
 pub(crate) struct Evidence<'a> {
     pub parts: Vec<PartEvidence<'a>>,
     pub notes: Vec<String>,
+    /// Each way in which the work may have changed what its tests mean.
+    pub changed_tests: Vec<String>,
 }
 
 pub(crate) struct PartEvidence<'a> {

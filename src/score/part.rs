@@ -1,8 +1,9 @@
 //! Turns what is known of a part into its points, a line for each rule and check, and its hints.
 
-use super::distance::{Bugs, Distance};
+use super::credit::Credits;
+use super::distance::{Bugs, Distance, NearMisses};
 use super::evidence::PartEvidence;
-use crate::course::{Check, KnownMistake, Part, Rule};
+use crate::course::{Check, CheckId, KnownMistake, Part, Rule};
 use crate::judge::{Blocker, Judge, Judged, PartRun, Verdict};
 use crate::result::{
     CheckGrade, CheckStatus, Failure, Mistake, PartGrade, PartStatus, Place, Remark, RemarkKind, Standing,
@@ -21,18 +22,30 @@ struct Scorer<'a> {
     part: &'a Part,
     evidence: &'a PartEvidence<'a>,
     distance: Option<&'a Distance<'a>>,
+    near_misses: &'a NearMisses<'a>,
+    credits: &'a Credits,
     suspected_helper: Option<&'a str>,
 }
 
-pub(super) fn grade(judge: &Judge, evidence: &PartEvidence, distance: Option<&Distance>) -> PartGrade {
+pub(super) fn grade(
+    judge: &Judge,
+    evidence: &PartEvidence,
+    near_misses: &NearMisses,
+    credits: &Credits,
+) -> PartGrade {
     let part = evidence.part;
+    let distance = near_misses.of_parts.get(&part.id);
     let suspected_helper = evidence.suspected_helper(judge.kata);
-    let scorer = Scorer { judge, part, evidence, distance, suspected_helper };
+    let scorer = Scorer { judge, part, evidence, distance, near_misses, credits, suspected_helper };
     let standing = evidence.standing(judge);
     let (earned, checks) = match &evidence.run {
         PartRun::Manual => (0.0, Vec::new()),
-        PartRun::Blocked(blocker) => (0.0, blocked_lines(part, blocker)),
-        PartRun::Ran(judged) => (scorer.earned(judged), scorer.lines(judged)),
+        PartRun::Blocked(blocker) => {
+            let mut failure = blocker.failure.clone();
+            failure.help.extend(distance.and_then(|distance| distance.help(part)));
+            (scorer.with_distance(0.0), blocked_lines(part, blocker, failure))
+        }
+        PartRun::Ran(judged) => (scorer.with_distance(scorer.by_checks(judged)), scorer.lines(judged)),
     };
     let share_kept = evidence.breaches.iter().map(|breach| breach.rule.keeps).fold(1.0, f64::min);
     let mistake = evidence.mistake.as_ref().filter(|_| suspected_helper.is_none());
@@ -59,19 +72,31 @@ fn status(standing: Standing) -> PartStatus {
     }
 }
 
-fn points_by_checks(judged: &Judged) -> f64 {
-    let passed = judged.verdicts.iter().filter(|(_, verdict)| verdict.is_pass());
-    rounded(judged.part.points_for(passed.map(|(check, _)| check.weight).sum()))
-}
-
 impl Scorer<'_> {
+    fn by_checks(&self, judged: &Judged) -> f64 {
+        let mut weight = 0.0;
+        for (check, verdict) in &judged.verdicts {
+            let by_verdict = if verdict.is_pass() { 1.0 } else { 0.0 };
+            weight +=
+                check.weight * self.credits.get(self.part, check).map_or(by_verdict, |credit| credit.share);
+        }
+        rounded(self.part.points_for(weight))
+    }
+
     /// The points, before the broken rules take their share.
-    fn earned(&self, judged: &Judged) -> f64 {
-        let by_checks = points_by_checks(judged);
+    fn with_distance(&self, by_checks: f64) -> f64 {
         match (self.distance, self.judge.kata.near_miss) {
             (Some(distance), Some(share)) => distance.points(self.part, by_checks, share),
             _ => by_checks,
         }
+    }
+
+    /// What the search has found for a check, as help for the student, and the line that must change.
+    fn near_miss(&self, check: &Check) -> Option<(Option<String>, Option<&Place>)> {
+        if let Some(near) = self.near_misses.of_checks.get(&CheckId::of(self.part, check)) {
+            return Some((Some(near.help().to_owned()), near.place.as_ref()));
+        }
+        self.distance.map(|distance| (distance.help(self.part), distance.place()))
     }
 
     /// The rules and then the checks.
@@ -88,7 +113,7 @@ impl Scorer<'_> {
         };
         let mut failure = breach.failure.clone();
         if judged.passes() {
-            let points = counted(points_by_checks(judged), "point");
+            let points = counted(self.by_checks(judged), "point");
             failure.reason += &format!(" Your code works, and would earn {points} if it followed the rules.");
         } else {
             failure.reason += " It also fails some checks.";
@@ -100,7 +125,12 @@ impl Scorer<'_> {
     fn line_of_check(&self, check: &Check, verdict: &Verdict) -> CheckGrade {
         let line = blank_check_line(check);
         let finding = match verdict {
-            Verdict::Passed { picture } => return CheckGrade { chart: picture.clone(), ..line },
+            Verdict::Passed { picture } => {
+                let unearned = self.credits.get(self.part, check).and_then(|credit| credit.unearned.as_ref());
+                let message =
+                    unearned.map(|why| format!("It passes, but {}", why.words())).unwrap_or_default();
+                return CheckGrade { chart: picture.clone(), message, ..line };
+            }
             Verdict::Skipped { why } => return skipped(line, why.clone()),
             Verdict::Failed(finding) => finding,
         };
@@ -111,11 +141,11 @@ impl Scorer<'_> {
             let help = format!("The bug may be in `{helper}`, which only the instructor's checks can grade.");
             failure.help.insert(0, help);
         }
-        if let Some(distance) = self.distance {
-            failure.help.extend(distance.help(self.part));
+        if let Some((help, place)) = self.near_miss(check) {
+            failure.help.extend(help);
             // A student reads the message, so it is made before the line is added.
             message = failure.summary();
-            if let Some(place) = distance.place() {
+            if let Some(place) = place {
                 let remark = Remark::at(Some(place.clone()), "one small change on this line is needed");
                 failure.remarks.push(Remark { kind: RemarkKind::NearMiss, ..remark });
             }
@@ -131,12 +161,19 @@ impl Scorer<'_> {
         }
         let mut hints = self.general_hints(lines);
         // A hint about a failure that only hidden checks show would give those checks away.
-        let fails_in_public = lines.iter().any(|it| it.status == CheckStatus::Fail && !it.hidden && !it.rule);
-        let Some(distance) = self.distance.filter(|_| fails_in_public) else { return hints };
-        if let Distance::Bugs(Bugs { behind_failure: Some(bug), .. }) = distance {
+        let fails = |check: &&Check| {
+            lines.iter().any(|it| it.id == check.id && it.status == CheckStatus::Fail && !it.rule)
+        };
+        let public_failures: Vec<&Check> =
+            self.part.checks.iter().filter(|check| !check.hidden).filter(fails).collect();
+        if let Some(Distance::Bugs(Bugs { behind_failure: Some(bug), .. })) = self.distance
+            && !public_failures.is_empty()
+        {
             return if self.evidence.breaches.is_empty() { bug.hints.clone() } else { hints };
         }
-        if let Some(Place { file, line, .. }) = distance.place() {
+        if let Some(Place { file, line, .. }) =
+            public_failures.iter().find_map(|check| self.near_miss(check)?.1)
+        {
             hints.push(format!("The small change that you need is on line {line} of {file}."));
         }
         hints
@@ -173,7 +210,7 @@ fn shows_in_public(mistake: &KnownMistake, part: &Part) -> bool {
 }
 
 /// The first public check carries the failure, and the rest are not run.
-fn blocked_lines(part: &Part, blocker: &Blocker) -> Vec<CheckGrade> {
+fn blocked_lines(part: &Part, blocker: &Blocker, failure: Failure) -> Vec<CheckGrade> {
     let mut blank: Vec<CheckGrade> = part.rules.iter().map(blank_rule_line).collect();
     blank.extend(part.checks.iter().map(blank_check_line));
     if part.is_withheld() {
@@ -182,7 +219,7 @@ fn blocked_lines(part: &Part, blocker: &Blocker) -> Vec<CheckGrade> {
     let why = format!("Not run: {}.", blocker.standing.words());
     let mut lines: Vec<CheckGrade> = blank.into_iter().map(|line| skipped(line, why.clone())).collect();
     if let Some(line) = lines.iter_mut().min_by_key(|line| (line.hidden, line.rule)) {
-        fail(line, blocker.failure.clone());
+        fail(line, failure);
     }
     lines
 }
