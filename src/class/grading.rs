@@ -7,8 +7,8 @@ use crate::error::{Error, Result};
 use crate::judge::{self, Options};
 use crate::pipeline::Grader;
 use crate::read::Submission;
-use crate::result::Grade;
-use crate::text::digest;
+use crate::result::{Grade, Hold};
+use crate::text::{counted, digest};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -51,6 +51,28 @@ struct Record {
     /// A digest of all that the grade depends on.
     stamp: String,
     grade: Grade,
+    /// The higher score that an earlier version of the grader gave the same work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    before_upgrade: Option<f64>,
+}
+
+impl Record {
+    /// Holds a score that has fallen, though the work and the kata are the same.
+    fn compare_with(&mut self, old: &Record) {
+        let (then, now) = (&old.grade, &self.grade);
+        let ids = |grade: &Grade| Vec::from_iter(grade.parts.iter().map(|part| part.id.clone()));
+        // Another version may have another digest of the same kata.
+        let is_same_kata =
+            ids(then) == ids(now) && (then.revision == now.revision || then.grader != now.grader);
+        let score = old.before_upgrade.unwrap_or(then.score);
+        if is_same_kata && then.submission == now.submission && then.seed == now.seed && now.score < score {
+            self.before_upgrade = Some(score);
+            self.grade.holds.push(Hold::Upgrade);
+            self.grade
+                .doubts
+                .push(format!("before the upgrade, the same work had {}", counted(score, "point")));
+        }
+    }
 }
 
 /// What reading a hand-in shows.
@@ -102,6 +124,7 @@ impl<'a> ClassGrader<'a> {
         ]));
         // A broken kata is reported once, and not once for each student.
         grader.key.prepare(options.seed, 0)?;
+        grader.require_a_task()?;
         Ok(ClassGrader { grader, options: Options { workers: 1, ..options }, out, setting })
     }
 
@@ -169,7 +192,11 @@ impl<'a> ClassGrader<'a> {
         let grade = without_panic(|| {
             shared.for_student(kata, &submission, |work| self.grader.grade(work, &self.options))
         })?;
-        let record = Record { format: FORMAT, stamp: self.stamp(&submission), grade };
+        let mut record =
+            Record { format: FORMAT, stamp: self.stamp(&submission), grade, before_upgrade: None };
+        if let Some(old) = self.stored_record(&handin.person.id) {
+            record.compare_with(&old);
+        }
         Ok((submission, record))
     }
 
@@ -182,10 +209,12 @@ impl<'a> ClassGrader<'a> {
 
     /// The student's stored grade, if it is of this submission, kata and grader.
     fn current_record(&self, id: &str, submission: &Submission) -> Option<Record> {
+        self.stored_record(id).filter(|record| record.stamp == self.stamp(submission))
+    }
+
+    fn stored_record(&self, id: &str) -> Option<Record> {
         let json = std::fs::read(self.path_of_record(id)).ok()?;
-        let record: Record = serde_json::from_slice(&json).ok()?;
-        let is_current = record.format == FORMAT && record.stamp == self.stamp(submission);
-        is_current.then_some(record)
+        serde_json::from_slice(&json).ok().filter(|record: &Record| record.format == FORMAT)
     }
 
     fn path_of_record(&self, id: &str) -> PathBuf {

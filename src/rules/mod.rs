@@ -3,9 +3,11 @@
 //! It reads the syntax tree, so a word in a comment or a string is no use of it.
 //! `kinds.rs` has one function for each kind of rule: start there.
 
+pub(crate) mod given_code;
 mod inspector;
 mod kinds;
 pub(crate) mod lints;
+pub(crate) mod lookups;
 mod method_calls;
 mod planted;
 mod shape;

@@ -59,8 +59,9 @@ fn concerns_of(result: Option<&HandinResult>, student: &str, marks: &Marks) -> V
         Some(HandinResult::Graded(graded)) => graded,
     };
     let mut concerns = Vec::new();
-    concerns
-        .extend(parts_with(Standing::DoesNotCompile, graded, student, marks).map(Concern::DoesNotCompile));
+    let broken_parts = parts_with(Standing::DoesNotCompile, graded, student, marks);
+    let other_code = graded.grade.has_compile_error.then(|| "some of the code".to_owned());
+    concerns.extend(broken_parts.or(other_code).map(Concern::DoesNotCompile));
     concerns
         .extend(parts_with(Standing::WorksButBreaksRule, graded, student, marks).map(Concern::BreaksRule));
     concerns.extend(graded.grade.holds.iter().map(|hold| Concern::Doubt(Doubt::UnsureScore(*hold))));

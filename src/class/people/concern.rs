@@ -154,6 +154,12 @@ impl Doubt {
             Doubt::UnsureScore(Hold::CompilerLimit) => {
                 (Heading::UnsureScore, "the code met the grader's limits for the compiler".to_owned())
             }
+            Doubt::UnsureScore(Hold::ChangedTest) => {
+                (Heading::UnsureScore, "the work changes the tests, or lists their inputs".to_owned())
+            }
+            Doubt::UnsureScore(Hold::Upgrade) => {
+                (Heading::UnsureScore, "it is lower only because the grader was upgraded".to_owned())
+            }
             Doubt::SharedId => namesake("two submissions with one id"),
             Doubt::NotInGradescopesIndex => namesake("Gradescope's index has no student for it"),
             Doubt::OtherNameInWorksheet(name) => namesake(&format!("the worksheet has {name} under this id")),
@@ -197,6 +203,8 @@ impl Doubt {
             }
             Doubt::UnsureScore(Hold::Race) => "race".to_owned(),
             Doubt::UnsureScore(Hold::CompilerLimit) => "compiler-limit".to_owned(),
+            Doubt::UnsureScore(Hold::ChangedTest) => "changed-test".to_owned(),
+            Doubt::UnsureScore(Hold::Upgrade) => "upgrade".to_owned(),
             Doubt::SharedId => "3 two submissions with one id".to_owned(),
             Doubt::NotInGradescopesIndex => "3 Gradescope's index has no student for it".to_owned(),
             Doubt::OtherNameInWorksheet(name) => format!("3 the worksheet has {name} under this id"),
