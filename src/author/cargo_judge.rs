@@ -19,7 +19,8 @@ pub(super) const ADDED_DOC_PREFIX: &str = "doc_hidden::";
 pub(super) enum OurResult {
     Passed,
     Failed,
-    /// Cargo does not run it: it was left out, or it met a limit, of which cargo has none.
+    /// Cargo does not run it: it was left out, or it met a limit, of which cargo has none. Or it reached a `todo!()`,
+    /// which never passes here.
     NotCompared,
 }
 

@@ -75,6 +75,8 @@ fn compare(
     ours.extend(
         failures.iter().map(|(id, failed)| (id.clone(), OurResult::of_failure(failed.symptom.as_ref()))),
     );
+    let unfinished = failures.iter().filter(|(_, failed)| failed.is_unfinished);
+    ours.extend(unfinished.map(|(id, _)| (id.clone(), OurResult::NotCompared)));
     ours.extend(skipped.ids().into_iter().map(|id| (id, OurResult::NotCompared)));
     // Cargo finds a test that the solution adds in `src/` under its old id.
     let mut new_ids = BTreeMap::new();

@@ -4,8 +4,8 @@ use super::exercise::Exercise;
 use super::kata_toml::{Grouping, OtherCheck, Settings, Test};
 use super::layout::is_student_file;
 use super::trial::{Code, Failed, Failures, Trial, fit_compile_limits, fit_limits, lowest_limits};
-use super::{Notes, Skipped, as_cargo, folder};
-use crate::course::package::{DOC_PREFIX, PROGRAM, rust_files, test_crates};
+use super::{Notes, Skipped, as_cargo, folder, other_checks};
+use crate::course::package::{DOC_PREFIX, rust_files, test_crates};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::text::{counted, joined};
@@ -42,7 +42,7 @@ pub(super) fn choose(trial: &Trial, skipped: &Skipped, notes: &mut Notes) -> Res
         notes.left_out.push(format!("the test `{test}`, which the solution fails here: {why}"));
     }
 
-    let skeleton_fails = make_the_skeleton_fail(trial, &mut settings, notes)?;
+    let skeleton_fails = other_checks::add(trial, &mut settings, notes)?;
     if let Some((test, Failed { reason: why, .. })) = failures.first_key_value().filter(|_| !skeleton_fails) {
         return Err(Error::Usage(format!(
             "the solution fails {}, and it passes no other check that the skeleton fails. The first is `{test}`: {why}\n\
@@ -50,13 +50,13 @@ pub(super) fn choose(trial: &Trial, skipped: &Skipped, notes: &mut Notes) -> Res
             counted(failures.len(), "test")
         )));
     }
-    if settings.tests.is_empty() && skeleton_fails {
+    if settings.tests.is_empty() && settings.output.is_none() && skeleton_fails {
         let checks = joined(settings.other_checks.iter().map(|check| format!("`{}`", check.id())), " and ");
         notes.remarks.push(format!("It has no test, only {checks}, so wrong answers lose no points."));
     }
     if !skeleton_fails {
         notes.remarks.push(
-            "The skeleton passes every check, so it gets full marks. Add a check that it fails.".to_owned(),
+            "No check can tell right work from wrong, so `verify` and `grade` refuse it. Add a test that the skeleton fails.".to_owned(),
         );
     }
     Ok(settings)
@@ -79,6 +79,7 @@ pub(super) fn first_settings(id: &str, exercise: &Exercise) -> Settings {
         features: Vec::new(),
         tests: Vec::new(),
         other_checks: Vec::new(),
+        output: None,
         grouping: Grouping::ByModule,
     }
 }
@@ -153,53 +154,6 @@ fn turn_on_if_passed(
     with_feature.other_checks.clear();
     *settings = with_feature;
     Ok(true)
-}
-
-/// Adds other checks if the skeleton fails no test. Returns whether it fails any check in the end.
-fn make_the_skeleton_fail(trial: &Trial, settings: &mut Settings, notes: &mut Notes) -> Result<bool> {
-    if !settings.tests.is_empty() {
-        let failures = trial.failures(settings, Code::Skeleton)?;
-        let mut passed: Vec<&str> = settings.tests.iter().map(|test| test.id.as_str()).collect();
-        passed.retain(|id| !failures.contains_key(*id));
-        if !passed.is_empty() {
-            let names = joined(passed.iter().take(3).map(|id| format!("`{id}`")), ", ");
-            notes.remarks.push(format!(
-                "The skeleton passes {} already, such as {names}.",
-                counted(passed.len(), "test")
-            ));
-        }
-        if !failures.is_empty() {
-            return Ok(true);
-        }
-    }
-    settings.other_checks.push(OtherCheck::Compiles);
-    if trial.exercise.skeleton.contains_key(PROGRAM) && reference_passes(trial, settings, OtherCheck::Runs)? {
-        settings.other_checks.push(OtherCheck::Runs);
-    }
-    if !trial.failures(&Settings { tests: Vec::new(), ..settings.clone() }, Code::Skeleton)?.is_empty() {
-        return Ok(true);
-    }
-    match is_about_lints(trial, settings) {
-        Ok(true) => {
-            settings.other_checks.push(OtherCheck::Clippy);
-            return Ok(true);
-        }
-        Ok(false) => {}
-        Err(why) => notes.left_out.push(format!("a clippy check: {why}")),
-    }
-    Ok(false)
-}
-
-/// Whether clippy tells the skeleton from the reference.
-fn is_about_lints(trial: &Trial, settings: &Settings) -> Result<bool> {
-    Ok(reference_passes(trial, settings, OtherCheck::Clippy)?
-        && !trial.failures(&settings.with_only(OtherCheck::Clippy), Code::Skeleton)?.is_empty())
-}
-
-/// False if there is no reference.
-fn reference_passes(trial: &Trial, settings: &Settings, check: OtherCheck) -> Result<bool> {
-    Ok(!trial.exercise.solution.is_empty()
-        && trial.failures(&settings.with_only(check), Code::Reference)?.is_empty())
 }
 
 /// Keeps from students the files that only the solution had, and proves that the public tests can do without them.

@@ -23,6 +23,8 @@ pub(super) struct Settings {
     pub features: Vec<String>,
     pub tests: Vec<Test>,
     pub other_checks: Vec<OtherCheck>,
+    /// What the program must print.
+    pub output: Option<String>,
     pub grouping: Grouping,
 }
 
@@ -96,6 +98,9 @@ impl Settings {
             let id = quoted(check.id());
             text +=
                 &format!("\n[[part]]\nid = {id}\npoints = 1\n\n[[part.check]]\nid = {id}\n{}", check.keys());
+            if let (OtherCheck::Runs, Some(output)) = (check, &self.output) {
+                text += &format!("output = {}\n", quoted(output));
+            }
         }
         text
     }

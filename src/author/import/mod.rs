@@ -12,6 +12,7 @@ mod folder;
 mod kata_toml;
 mod layout;
 mod metadata;
+mod other_checks;
 mod own_names;
 mod solution;
 mod trial;

@@ -6,10 +6,12 @@ use super::exercise::Exercise;
 use super::kata_toml::{Grouping, OtherCheck, Settings};
 use crate::build::package::{self, Listing};
 use crate::compiler::Builder;
+use crate::course::check::ProgramRun;
 use crate::course::package::CARGO_TOML;
 use crate::course::{Course, Kata, Limits, MANIFEST, Symptom};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{Files, under};
+use crate::judge::program::run_once;
 use crate::judge::{Options, symptom_of_stop};
 use crate::pipeline::{Graded, Grader};
 use crate::read::Submission;
@@ -24,6 +26,8 @@ pub(super) type Failures = BTreeMap<String, Failed>;
 pub(super) struct Failed {
     pub reason: String,
     pub symptom: Option<Symptom>,
+    /// It reaches a `todo!()`.
+    pub is_unfinished: bool,
 }
 
 /// Whose code is tried.
@@ -71,6 +75,29 @@ impl Trial<'_> {
         package::list_tests(self.builder, &kata, &sources(&kata, code))
     }
 
+    /// What the reference's program prints, with no arguments and no input.
+    pub fn output(&self, settings: &Settings) -> Result<String> {
+        let kata = self.kata(&settings.with_only(OtherCheck::Runs))?;
+        let grader = Grader::new(self.builder, &kata);
+        let built = grader.build(&Submission::of(sources(&kata, Code::Reference)), &Options::default())?;
+        let program =
+            built.package.as_ref().and_then(|package| package.program.as_ref()).ok_or_else(Error::bug)?;
+        Ok(run_once(program, &grader.key.programs()?.permissions, &ProgramRun::default())?.output)
+    }
+
+    /// Whether the reference is rid of some of the skeleton's warnings.
+    pub fn fixes_warnings(&self, settings: &Settings) -> Result<bool> {
+        let kata = self.kata(&settings.with_only(OtherCheck::Clippy))?;
+        Ok(!Grader::new(self.builder, &kata).fixed_warnings()?.is_empty())
+    }
+
+    pub fn has_a_task(&self, settings: &Settings) -> Result<bool> {
+        match Grader::new(self.builder, &self.kata(settings)?).require_a_task() {
+            Err(Error::Usage(_)) => Ok(false),
+            other => other.map(|()| true),
+        }
+    }
+
     pub fn failures(&self, settings: &Settings, code: Code) -> Result<Failures> {
         let mut settings = settings.clone();
         // A hidden test would need a second build, and gives the same result.
@@ -90,13 +117,16 @@ impl Trial<'_> {
     pub fn failures_in_parts(&self, settings: &Settings, code: Code) -> Result<Failures> {
         let kata = self.kata(settings)?;
         let submission = Submission::of(sources(&kata, code));
-        let Graded { grade, symptoms } =
+        let Graded { grade, symptoms, unfinished } =
             Grader::new(self.builder, &kata).run_checks(&submission, &Options::default())?;
         let mut failures = Failures::new();
         for part in &grade.parts {
             for check in part.checks.iter().filter(|check| check.status != CheckStatus::Pass) {
                 let symptom = symptoms.get(&part.id).and_then(|of_part| of_part.get(&check.id)).cloned();
-                failures.insert(check.id.clone(), Failed { reason: reason(check), symptom });
+                failures.insert(
+                    check.id.clone(),
+                    Failed { reason: reason(check), symptom, is_unfinished: unfinished.contains(&check.id) },
+                );
             }
         }
         Ok(failures)

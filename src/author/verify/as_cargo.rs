@@ -44,6 +44,7 @@ fn results(graded: &Graded) -> BTreeMap<String, OurResult> {
             let symptom = graded.symptoms.get(&part.id).and_then(|of_part| of_part.get(&check.id));
             let result = match check.status {
                 CheckStatus::Pass => OurResult::Passed,
+                _ if graded.unfinished.contains(&check.id) => OurResult::NotCompared,
                 _ if symptom.is_some() => OurResult::of_failure(symptom),
                 _ => OurResult::NotCompared,
             };

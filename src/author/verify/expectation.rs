@@ -12,6 +12,7 @@ const ROUNDING: f64 = 0.005;
 pub fn problem(sample: &Sample, grade: &Grade) -> Option<String> {
     match &sample.expectation {
         Expectation::FullMarks => first_loss(grade, None).or_else(|| grade.notes.first().cloned()),
+        Expectation::Nothing => any_points(grade).or_else(|| solved_part(grade)),
         Expectation::NextToNothing => unearned_points(grade),
         Expectation::Loses { part, .. } => problem_of_wrong_solution(grade, part),
     }
@@ -20,11 +21,10 @@ pub fn problem(sample: &Sample, grade: &Grade) -> Option<String> {
 /// The same for a package. A stub may pass some tests, and with no stand-ins one bug may cost several parts.
 pub(super) fn problem_in_package(sample: &Sample, grade: &Grade) -> Option<String> {
     match &sample.expectation {
-        Expectation::FullMarks => first_loss(grade, None).or_else(|| note_on_errors(grade).cloned()),
-        Expectation::NextToNothing if first_loss(grade, None).is_some() => None,
-        Expectation::NextToNothing => {
-            Some("it passes every check; take the solution out of it, or add a test that it fails".to_owned())
-        }
+        Expectation::FullMarks => first_loss(grade, None)
+            .or_else(|| note_on_errors(grade).or(grade.doubts.first()).cloned())
+            .or_else(|| missing_points(grade)),
+        Expectation::Nothing | Expectation::NextToNothing => any_points(grade),
         Expectation::Loses { .. } if does_not_compile(grade) => {
             note_on_errors(grade).cloned().or_else(|| first_loss(grade, None))
         }
@@ -41,12 +41,11 @@ pub(super) fn problem_in_package(sample: &Sample, grade: &Grade) -> Option<Strin
 
 /// Whether some of a sample's code does not compile.
 pub(super) fn does_not_compile(grade: &Grade) -> bool {
-    note_on_errors(grade).is_some()
-        || grade.parts.iter().any(|part| part.standing == Standing::DoesNotCompile)
+    grade.has_compile_error || grade.parts.iter().any(|part| part.standing == Standing::DoesNotCompile)
 }
 
 fn note_on_errors(grade: &Grade) -> Option<&String> {
-    grade.notes.iter().find(|note| !grade.doubts.contains(note))
+    grade.notes.first().filter(|_| grade.has_compile_error)
 }
 
 /// The first failed check outside the part `except`, or else the first repair.
@@ -64,6 +63,32 @@ fn first_loss(grade: &Grade, except: Option<&str>) -> Option<String> {
     }
     let deduction = grade.deductions.first()?;
     Some(format!("it has a deduction: {}", deduction.message))
+}
+
+fn any_points(grade: &Grade) -> Option<String> {
+    let part = grade.parts.iter().find(|part| part.would_earn.unwrap_or(part.score) > 0.0)?;
+    Some(format!(
+        "it earns {} of {} in `{}`; give each check a case that it fails",
+        part.would_earn.unwrap_or(part.score),
+        part.max,
+        part.id
+    ))
+}
+
+fn solved_part(grade: &Grade) -> Option<String> {
+    let part = grade.parts.iter().find(|part| part.status == PartStatus::Pass)?;
+    Some(format!(
+        "it passes every check of `{}`; take the solution out of it, or add a case that it fails",
+        part.id
+    ))
+}
+
+fn missing_points(grade: &Grade) -> Option<String> {
+    grade
+        .notes
+        .last()
+        .filter(|_| !grade.is_complete())
+        .map(|note| format!("it does not get full marks: {note}"))
 }
 
 fn unearned_points(grade: &Grade) -> Option<String> {

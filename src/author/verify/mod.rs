@@ -11,7 +11,7 @@ mod recording;
 use crate::compiler::Builder;
 use crate::course::samples::samples;
 use crate::course::{GIVEN, Kata, KnownMistake, Mistakes};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judge::key::require_instructors_copy;
 use crate::pipeline::Grader;
 use crate::syntax::{self, Signature};
@@ -33,7 +33,8 @@ pub struct Proof {
 pub fn verify(builder: &Builder, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Result<Vec<Proof>> {
     require_instructors_copy(kata)?;
     let samples = samples(kata)?;
-    let graded = grade_all(&Grader::new(builder, kata), &samples, tick)?;
+    let grader = Grader::new(builder, kata);
+    let graded = grade_all(&grader, &samples, tick)?;
     let mistakes: Vec<&KnownMistake> = graded.iter().filter_map(|sample| sample.mistake.as_ref()).collect();
     // The first sample is the reference, if there is one. A test that passes there exists.
     if graded.first().is_some_and(|first| first.grade.parts.iter().any(|part| part.failed().next().is_some()))
@@ -42,6 +43,12 @@ pub fn verify(builder: &Builder, kata: &Kata, tick: &(dyn Fn() + Sync)) -> Resul
         if !missing.is_empty() {
             return Ok(missing);
         }
+    }
+    match grader.require_a_task() {
+        Err(Error::Usage(why)) => {
+            return Ok(vec![Proof { subject: "the skeleton".to_owned(), problem: Some(why) }]);
+        }
+        other => other?,
     }
     let mut proofs = Vec::new();
     for (sample, outcome) in samples.iter().zip(&graded) {

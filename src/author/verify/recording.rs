@@ -35,7 +35,7 @@ pub(super) fn grade_all(
 fn grade_one(grader: &Grader, sample: &Sample) -> Result<GradedSample> {
     let submission = Submission::of(sample.sources.clone());
     let options = Options { workers: 1, ..Options::default() };
-    let Graded { grade, symptoms: mut symptoms_by_part } = grader.run(&submission, &options, None)?;
+    let Graded { grade, symptoms: mut symptoms_by_part, .. } = grader.run(&submission, &options, None)?;
     let Expectation::Loses { id, part, mistake, hint } = sample.expectation.clone() else {
         return Ok(GradedSample { grade, mistake: None });
     };

@@ -92,7 +92,7 @@ fn report(kata: &Kata, proofs: &[Proof]) -> bool {
     }
     if kata.reference.is_none() {
         output::say(&format!(
-            "ok {id}: the skeleton does not pass. There is no reference in {}, so it is not known whether correct code passes",
+            "?? {id}: the skeleton and an emptied file earn nothing. There is no reference in {}, so it is not known whether correct code passes",
             kata.path("solutions", SOURCE_FOLDER)
         ));
         return true;
@@ -100,7 +100,7 @@ fn report(kata: &Kata, proofs: &[Proof]) -> bool {
     let constants = if kata.function_parts().next().is_some() { " constants," } else { "" };
     let count = |folder: &str| proofs.iter().filter(|proof| proof.subject.starts_with(folder)).count();
     output::say(&format!(
-        "ok {id}: the reference, the skeleton,{constants} {} right and {} are graded as expected",
+        "ok {id}: the reference, the skeleton, an emptied file,{constants} {} right and {} are graded as expected",
         count("right/"),
         counted(count("wrong/"), "wrong solution")
     ));
