@@ -1,5 +1,6 @@
 //! A check of an imported exercise after an edit, against its own warm `cargo test`:
-//! `cargo bench --bench imported [-- PACKAGE SOLUTION]`. Without arguments it makes a small exercise.
+//! `cargo bench --bench imported [-- PACKAGE SOLUTION]`. Without arguments it makes a small exercise,
+//! and then a large one, which is also checked with one small slip.
 
 #[allow(dead_code)]
 mod support;
@@ -11,6 +12,9 @@ use tempfile::TempDir;
 
 const ROUNDS: usize = 21;
 const TESTS: usize = 20;
+const FUNCTIONS: usize = 20;
+const TESTS_OF_EACH: usize = 10;
+const RIGHT_RANGE: &str = "1..=n";
 const CARGO_TOML: &str = "[package]\nname = \"tally\"\nversion = \"0.1.0\"\nedition = \"2024\"\n";
 
 fn library(body: &str) -> String {
@@ -31,44 +35,101 @@ fn small_exercise(folder: &Path) -> [PathBuf; 2] {
         tests +=
             &format!("#[test]\nfn adds_{key}() {{ assert_eq!(tally::Tally::default().add({key}), 1) }}\n");
     }
-    let bodies =
-        [("exercise", "todo!()"), ("solution", "*self.0.entry(key).or_default() += 1; self.0[&key]")];
-    bodies.map(|(name, body)| {
-        let package = folder.join(name);
+    packages(folder, &tests, ["todo!()", "*self.0.entry(key).or_default() += 1; self.0[&key]"].map(library))
+}
+
+/// The same with many functions. The first has [`RIGHT_RANGE`].
+fn large_exercise(folder: &Path) -> [PathBuf; 2] {
+    let (mut tests, mut stubs, mut solved) = (String::new(), String::new(), String::new());
+    for number in 1..=FUNCTIONS {
+        let header = format!("pub fn sum_{number}(n: usize) -> usize");
+        stubs += &format!("{header} {{ todo!() }}\n");
+        solved += &format!(
+            "{header} {{\n    let mut sum = 0;\n    for i in {RIGHT_RANGE} {{\n        if i % 2 == 0 {{ sum += i * {number}; }} else {{ sum += 1; }}\n    }}\n    sum\n}}\n"
+        );
+        for n in 1..=TESTS_OF_EACH {
+            let sum: usize = (1..=n).map(|i| if i % 2 == 0 { i * number } else { 1 }).sum();
+            tests += &format!(
+                "#[test]\nfn sum_{number}_of_{n}() {{ assert_eq!(tally::sum_{number}({n}), {sum}) }}\n"
+            );
+        }
+    }
+    packages(folder, &tests, [stubs, solved])
+}
+
+fn packages(folder: &Path, tests: &str, libraries: [String; 2]) -> [PathBuf; 2] {
+    let packages = ["exercise", "solution"].map(|name| folder.join(name));
+    for (package, library) in packages.iter().zip(libraries) {
         write(&package.join("Cargo.toml"), CARGO_TOML);
-        write(&package.join("src/lib.rs"), &library(body));
-        write(&package.join("tests/tally.rs"), &tests);
-        package
-    })
+        write(&package.join("src/lib.rs"), &library);
+        write(&package.join("tests/tally.rs"), tests);
+    }
+    packages
+}
+
+/// A work folder for an exercise that has been imported.
+struct Work {
+    folder: TempDir,
+    right: String,
+}
+
+impl Work {
+    fn of([exercise, solution]: [PathBuf; 2]) -> Work {
+        let mut work = Work { folder: TempDir::new().expect("a temporary folder"), right: String::new() };
+        seconds(
+            work.kata("import").arg(exercise).arg("--solution").arg(solution).args(["--id", "bench"]),
+            &[0],
+        );
+        seconds(work.kata("init").arg(work.folder.path().join("work")), &[0]);
+        let reference = work.folder.path().join("course/solutions/bench/src/lib.rs");
+        work.right = std::fs::read_to_string(reference).expect("the reference");
+        work
+    }
+
+    fn kata(&self, command: &str) -> Command {
+        let mut kata = Command::new(KATA);
+        kata.arg(command).arg("--course").arg(self.folder.path().join("course"));
+        kata
+    }
+
+    fn measure(&self, title: &str, code: &str) {
+        let package = self.folder.path().join("work/bench");
+        let exit_codes: &[i32] = if code == self.right { &[0] } else { &[1, 101] };
+        let mut edits = 0;
+        let mut after_edit = |command: &mut Command| {
+            edits += 1;
+            write(&package.join("src/lib.rs"), &format!("{code}\npub fn edit() -> u32 {{ {edits} }}\n"));
+            seconds(command.current_dir(&package), exit_codes)
+        };
+        let (mut checks, mut tests) = (Vec::new(), Vec::new());
+        for _ in 0..ROUNDS {
+            let mut cargo = Command::new("cargo");
+            tests.push(after_edit(
+                cargo.args(["test", "--", "--include-ignored"]).env_remove("RUST_BACKTRACE"),
+            ));
+            checks.push(after_edit(&mut self.kata("check")));
+        }
+        let (check, test) = (median(checks), median(tests));
+        println!(
+            "{title}: check {:.0} ms, cargo test {:.0} ms, ratio {:.2}",
+            check * 1e3,
+            test * 1e3,
+            check / test
+        );
+    }
 }
 
 fn main() {
-    let folder = TempDir::new().expect("a temporary folder");
     let given: Vec<PathBuf> =
         std::env::args().skip(1).filter(|arg| arg != "--bench").map(PathBuf::from).collect();
-    let [exercise, solution] = given.try_into().unwrap_or_else(|_| small_exercise(folder.path()));
-    let (course, work) = (folder.path().join("course"), folder.path().join("work"));
-    let kata = |command: &str| {
-        let mut kata = Command::new(KATA);
-        kata.arg(command).arg("--course").arg(&course);
-        kata
-    };
-    seconds(kata("import").arg(exercise).arg("--solution").arg(solution).args(["--id", "bench"]), &[0]);
-    seconds(kata("init").arg(&work), &[0]);
-    let package = work.join("bench");
-    let right = std::fs::read_to_string(course.join("solutions/bench/src/lib.rs")).expect("the reference");
-
-    let mut edits = 0;
-    let mut after_edit = |command: &mut Command| {
-        edits += 1;
-        write(&package.join("src/lib.rs"), &format!("{right}\npub fn edit() -> u32 {{ {edits} }}\n"));
-        seconds(command.current_dir(&package), &[0])
-    };
-    let (mut checks, mut tests) = (Vec::new(), Vec::new());
-    for _ in 0..ROUNDS {
-        tests.push(after_edit(Command::new("cargo").args(["test", "--", "--include-ignored"])));
-        checks.push(after_edit(&mut kata("check")));
+    if let Ok(given) = given.try_into() {
+        let work = Work::of(given);
+        return work.measure("right", &work.right);
     }
-    let (check, test) = (median(checks), median(tests));
-    println!("check {:.0} ms, cargo test {:.0} ms, ratio {:.2}", check * 1e3, test * 1e3, check / test);
+    let folder = TempDir::new().expect("a temporary folder");
+    let small = Work::of(small_exercise(folder.path()));
+    small.measure("20 tests, right", &small.right);
+    let large = Work::of(large_exercise(folder.path()));
+    large.measure("200 tests, right", &large.right);
+    large.measure("200 tests, one slip", &large.right.replacen(RIGHT_RANGE, "1..n", 1));
 }

@@ -1,65 +1,8 @@
 //! A package is built and run as `cargo test` builds and runs it.
 
+use crate::imported::*;
 use crate::support::*;
 use tempfile::TempDir;
-
-const LIB: &str = "src/lib.rs";
-const STUB: &str = "pub fn f(n: u32) -> u32 { todo!() }\n";
-const RIGHT: &str = "pub fn f(n: u32) -> u32 { n * 2 }\n";
-const TEST: &str = "#[test]\nfn two() { assert_eq!(ex::f(2), 4); }\n";
-
-/// The kata `ex`, which is imported from a package.
-struct Imported {
-    folder: TempDir,
-    said: String,
-}
-
-impl Imported {
-    /// `manifest` ends its `Cargo.toml`, and `files` are added to the usual ones or replace them.
-    fn new(manifest: &str, files: &[(&str, &str)]) -> Imported {
-        let folder = TempDir::new().unwrap();
-        let manifest =
-            format!("[package]\nname = 'ex'\nversion = '1.2.3-rc.1'\nedition = '2021'\n{manifest}");
-        for (name, text) in
-            [&[("Cargo.toml", &manifest[..]), (LIB, STUB), ("tests/t.rs", TEST)], files].concat()
-        {
-            write(folder.path().join("ex").join(name), text);
-        }
-        let said = stdout(kata(folder.path()).args(["import", "ex", "--course", "course"]), 0);
-        Imported { folder, said }
-    }
-
-    /// Changes the kata's `kata.toml`.
-    fn edit(&self, old: &str, new: &str) {
-        let path = self.folder.path().join("course/checks/ex/kata.toml");
-        assert!(read(&path).contains(old), "{old}");
-        write(&path, read(&path).replace(old, new));
-    }
-
-    fn hand_in(&self, student: &str, files: &[(&str, &str)]) {
-        for (name, text) in files {
-            write(self.folder.path().join("class").join(student).join(name), text);
-        }
-    }
-
-    fn run(&self, words: &str) -> assert_cmd::Command {
-        let mut command = kata(self.folder.path());
-        command.args(words.split(' ')).args(["--course", "course", "--kata", "ex"]);
-        command
-    }
-
-    fn has_full_marks(&self, files: &[(&str, &str)]) -> bool {
-        self.hand_in("s1", files);
-        let grade = graded(&mut self.run("check class/s1"));
-        grade.score == grade.max
-    }
-
-    /// The lines of `grades.csv`, without its header.
-    fn rows(&self) -> Vec<String> {
-        self.run("grade class --out out").output().unwrap();
-        read(self.folder.path().join("out/grades.csv")).lines().skip(1).map(str::to_owned).collect()
-    }
-}
 
 #[test]
 fn variables_features_and_the_profile_are_those_of_cargo() {

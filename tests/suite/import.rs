@@ -186,9 +186,14 @@ fn one_file_with_no_tests_must_compile() {
         ("exercises/Let1.rs", "fn main() { x = 5; println!(\"{x}\"); }"),
         ("solved.rs", "fn main() { let x = 5; println!(\"{x}\"); }"),
     ]);
-    assert!(desk.import("exercises/Let1.rs --solution solved.rs").contains("It has no test"));
+    assert!(
+        desk.import("exercises/Let1.rs --solution solved.rs").contains("must print what the solution prints")
+    );
     let settings = desk.read("checks/let1/kata.toml");
-    assert!(settings.contains("kind = \"compiles\"") && settings.contains("exit = 0"), "{settings}");
+    assert!(
+        settings.contains("kind = \"compiles\"") && settings.contains("output = \"\"\"\n5\n"),
+        "{settings}"
+    );
     assert_eq!(desk.read("skeleton/let1/Cargo.toml"), MANIFEST.replace("twice", "let1"));
 }
 

@@ -214,13 +214,6 @@ fn code_that_reads_the_tests_while_it_is_compiled_can_show_no_hidden_one() {
 }
 
 #[test]
-fn equality_that_is_written_by_hand_is_noted() {
-    let by_hand = "impl PartialEq for Shelf { fn eq(&self, _: &Shelf) -> bool { true } }\nimpl Shelf {";
-    let grade = grade(&[(", PartialEq)", ")"), ("impl Shelf {", by_hand)]);
-    assert!(grade.notes.iter().any(|note| note.starts_with("`PartialEq` is written by hand for `Shelf`")));
-}
-
-#[test]
 fn a_test_that_a_macro_makes_is_not_hidden_in_name_only() {
     let course = course();
     let manifest = course.path().join("checks/shelf/kata.toml");

@@ -32,16 +32,19 @@ mod finishing;
 mod forms;
 mod guide;
 mod import;
+mod imported;
 mod instructor_tests;
 mod katas;
 mod lints;
 mod misbehaviour;
 mod near_misses;
+mod own_work;
 mod package_commands;
 mod package_handins;
 #[cfg(target_os = "linux")]
 mod package_sandbox;
 mod panics;
+mod partial_credit;
 mod planted;
 mod prints;
 #[cfg(target_os = "linux")]

@@ -131,7 +131,7 @@ fn in_a_package_a_method_can_be_near_and_a_constant_answer_or_the_skeleton_is_no
     assert_eq!(scores(&graded(&mut package.check())), [0.0, 0.0, 0.0]);
 
     package.hand_in("src/lib.rs", &code("if self.0 == 1 { return None; } self.0 -= 1; Some(self.0)", "true"));
-    assert_eq!(scores(&graded(&mut package.check())), [0.6, 1.0, 0.0]);
+    assert_eq!(scores(&graded(&mut package.check())), [0.6, 0.0, 0.0]);
 }
 
 #[test]
@@ -156,12 +156,12 @@ fn in_a_package_a_string_is_near_whatever_fails_before_it() {
 }
 
 #[test]
-fn verify_sees_the_points_that_a_near_miss_gives_for_no_work() {
+fn verify_sees_a_constant_that_passes_and_none_is_a_near_miss() {
     let course = Tiny::new("fn next(n: u32) -> u32 { n % 2 + 1 }", "next", &[("1", "2"), ("5", "2")]);
     replace_in(course.path("checks/tiny/kata.toml"), "format = 1", "format = 2\nnear_miss = 0.6");
-    // One of the constants that it tries is 1.
+    // It tries 2, which passes, and 1.
     let said = stdout(&mut course.run(&["verify"]), 1);
-    assert!(said.contains("it earns 0.6 of 1 in `next`"), "{said}");
+    assert!(said.contains("it earns 1 of 1 in `next`") && said.contains("1 problem"), "{said}");
 }
 
 #[test]
@@ -181,7 +181,12 @@ fn a_programs_output_can_be_near() {
     let manifest = "near_miss = 0.6\n[[part]]\nid = 'greets'\npoints = 1\n[[part.check]]\nid = 'runs'\ntitle = 'runs'\n\
                     kind = 'program'\n[[part.check.run]]\noutput = \"Good morning, all!\\n\"\n";
     let package = Small::new("src/main.rs", "fn main() {}", manifest);
-    for (printed, score) in [("good mornig all", 0.6), ("Good evening, all!", 0.0)] {
+    for (printed, score) in [
+        ("good mornig all", 0.6),
+        ("Good evening, all!", 0.6),
+        ("\u{1b}[1mGood morning, all!", 0.6),
+        ("Bad luck, all!", 0.0),
+    ] {
         package.hand_in("src/main.rs", &format!("fn main() {{ println!({printed:?}) }}"));
         assert_eq!(graded(&mut package.check()).score, score, "{printed}");
     }

@@ -133,7 +133,10 @@ fn verify_without_a_reference_says_so_and_still_finds_the_authors_errors() {
 
     replace_in(&manifest, "adds_upp", "adds_up");
     bank.solve_in("course/skeleton/bank/");
-    bank.run(&["verify"]).assert().code(1).stdout(contains("the skeleton: it passes every check"));
+    bank.run(&["verify"])
+        .assert()
+        .code(1)
+        .stdout(contains("no check of bank can tell right work from wrong"));
 }
 
 #[test]
@@ -201,7 +204,7 @@ fn a_student_goes_from_init_to_pack() {
 }
 
 #[test]
-fn a_class_is_graded_in_any_layout_and_a_hand_written_equality_is_a_lead() {
+fn a_class_is_graded_in_any_layout_and_a_hand_written_equality_is_held() {
     let bank = Bank::new();
     bank.solve_in("class/s1/week 1/");
     for (name, text) in [("lib.rs", lib()), ("coin.rs", coin()), ("mod.rs", jar().replace("+=", "="))] {
@@ -221,9 +224,9 @@ fn a_class_is_graded_in_any_layout_and_a_hand_written_equality_is_a_lead() {
 
     let class = Class { folder: bank.0 };
     let rows = class.table("grades.csv", &["student", "score", "status"]);
-    assert_eq!(rows, ["s1|10|final", "s2|8|final", "s3|10|final", "s4|6|final"]);
+    assert_eq!(rows, ["s1|10|final", "s2|6|final", "s3|10|waits for marks", "s4|4|final"]);
     let attention = class.table("grades.csv", &["attention"]);
-    let leads = attention.iter().map(|cell| cell.starts_with("`PartialEq` is written by hand for `Coin`"));
+    let leads = attention.iter().map(|cell| cell.contains("src/coin.rs:7: `Coin::eq` ignores what"));
     assert_eq!(Vec::from_iter(leads), [false, false, true, false]);
     let page = read(class.path("out/report.html"));
     assert!(page.contains(r#""name":"src/jar/mod.rs""#) && page.contains(r#""pairs":[]"#));
@@ -272,7 +275,7 @@ fn a_students_copy_holds_no_secret_and_grades_the_public_checks_alike() {
             checks.map(|check| (check.id, check.status, check.message)).collect()
         };
         let students = graded(kata(&bank.path("out")).arg("check"));
-        assert_eq!(students.score, 2.0 + 2.0 + 1.0);
+        assert_eq!(students.score, 2.0 + 1.0);
         assert_eq!(public(students), public(graded(&mut bank.run(&["check", "out/bank"]))));
         kata(&bank.path("out")).args(["verify", "--course", ".kata/course"]).assert().code(2);
     }

@@ -205,7 +205,7 @@ fn a_program_that_a_test_starts_is_contained() {
     let grade = graded(&mut with_program(&main, &tests).check());
 
     for part in ["works", "files", "lingers"] {
-        assert_eq!(grade.part(part).unwrap().score, 1.0, "{}", in_full(&grade));
+        assert!(grade.part(part).unwrap().failed().next().is_none(), "{}", in_full(&grade));
     }
     assert_says(&grade, "connects", "it was ended");
     assert_says(&grade, "starts", "it was ended");

@@ -100,10 +100,10 @@ fn a_save_deep_in_a_package_gives_a_check() {
     let mut watch = pty.slave.spawn_command(watch_in(&src)).unwrap();
     let mut keys = pty.master.take_writer().unwrap();
     let mut terminal = Terminal::of(&pty);
-    assert!(terminal.until("[check 1;").contains("bank: 2 of 10"));
+    assert!(terminal.until("[check 1;").contains("bank: 0 of 10"));
 
     write(src.join("coin/a/b/c.rs"), crate::package_handins::coin());
-    terminal.until("bank: 4 of 10");
+    terminal.until("bank: 2 of 10");
     keys.write_all(b"q").unwrap();
     assert!(watch.wait().unwrap().success());
 }
