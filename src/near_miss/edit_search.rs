@@ -19,9 +19,9 @@ const MOST_BATCHES: usize = 4;
 /// An edit that hangs in code whose steps are not counted takes the whole time limit.
 const MOST_HANGS: usize = 2;
 /// Of the edits that repair some case, so many are compared, and the best few get a second edit.
-const MOST_COMPARED: usize = 12;
-const MOST_FIRST_EDITS: usize = 3;
-const MOST_PAIRS: usize = 200;
+const MOST_COMPARED: usize = 8;
+const MOST_FIRST_EDITS: usize = 2;
+const MOST_PAIRS: usize = 100;
 
 /// What makes some failing checks pass.
 pub(super) struct Repair<'a> {
@@ -60,6 +60,7 @@ struct Search<'a, 'j> {
     /// The checks that one edit repairs.
     repaired: BTreeSet<CheckId>,
     hangs: Vec<usize>,
+    compared: Vec<usize>,
     /// The single edits that compile.
     compiled: Vec<Candidate<'a>>,
     first_edits: Vec<FirstEdit<'a>>,
@@ -77,6 +78,7 @@ pub(super) fn run<'a>(judge: &Judge, wanted: &'a [Wanted<'a>]) -> Result<Found<'
         found,
         repaired: BTreeSet::new(),
         hangs: vec![0; wanted.len()],
+        compared: vec![0; wanted.len()],
         compiled: Vec::new(),
         first_edits: Vec::new(),
     };
@@ -114,21 +116,36 @@ impl<'a> Search<'a, '_> {
         let bodies: Vec<&Body> = self.wanted.iter().flat_map(|wanted| &wanted.bodies).collect();
         let trials = Trials::build(self.judge, &variants, &bodies)?;
 
+        let wanted = self.wanted;
         let mut with_progress = Vec::new();
-        for (variant, (candidate, case)) in batch.iter().enumerate() {
-            if !trials.compiles(variant) || !self.is_open(candidate.wanted) {
-                continue;
+        let mut untried = (0..batch.len()).filter(|variant| trials.compiles(*variant));
+        loop {
+            let open = untried.by_ref().filter(|variant| self.is_open(batch[*variant].0.wanted));
+            let next: Vec<usize> = open.take(trials.width()).collect();
+            if next.is_empty() {
+                break;
             }
-            match try_edit(&trials, variant, &self.wanted[candidate.wanted], *case)? {
-                Outcome::Repairs(checks) => self.keep(&trials, variant, candidate, checks, edits)?,
-                Outcome::Progress(next_case) => with_progress.push((variant, next_case)),
-                Outcome::Nothing => {}
+            let outcomes = trials.side_by_side(&next, |trials, &variant| {
+                let (candidate, case) = &batch[variant];
+                try_edit(trials, variant, &wanted[candidate.wanted], *case)
+            })?;
+            for (variant, (outcome, has_hung)) in next.into_iter().zip(outcomes) {
+                let candidate = &batch[variant].0;
+                // The result must be that of one core, which would not have tried this one.
+                if !self.is_open(candidate.wanted) {
+                    continue;
+                }
+                match outcome {
+                    Outcome::Repairs(checks) => self.keep(&trials, variant, candidate, checks, edits)?,
+                    Outcome::Progress(next_case) => with_progress.push((variant, candidate, next_case)),
+                    Outcome::Nothing => {}
+                }
+                self.hangs[candidate.wanted] += usize::from(has_hung);
+                self.compiled.push(candidate.clone());
             }
-            self.hangs[candidate.wanted] += usize::from(trials.has_just_hung());
-            self.compiled.push(candidate.clone());
         }
-        for (variant, next_case) in with_progress.into_iter().filter(|_| edits == 1) {
-            self.compare(&trials, variant, &batch[variant].0, next_case)?;
+        if edits == 1 {
+            self.compare(&trials, with_progress)?;
         }
         self.found.is_cut_short = trials.is_cut_short() && (0..self.wanted.len()).any(|it| self.is_open(it));
         Ok(())
@@ -156,40 +173,34 @@ impl<'a> Search<'a, '_> {
         Ok(())
     }
 
-    /// Notes an edit that has repaired a case, with how much is still wrong after it.
-    fn compare(
-        &mut self,
-        trials: &Trials,
-        variant: usize,
-        candidate: &Candidate<'a>,
-        next_case: Case<'a>,
-    ) -> Result<()> {
-        let wanted = &self.wanted[candidate.wanted];
-        let compared = self.first_edits.iter().filter(|it| it.candidate.wanted == candidate.wanted).count();
-        // With planted bugs or a slip in the wording, a second edit would be the third change.
-        let has_other_change = wanted.without_bugs.is_some() || wanted.wording.is_some();
-        if has_other_change || compared == MOST_COMPARED || !self.is_open(candidate.wanted) {
-            return Ok(());
-        }
-        let mut cases_left = 0;
-        for ran in wanted.checks() {
-            cases_left += trials.try_check(variant, ran, None)?.finding().map_or(0, |it| it.failing_cases);
-            if trials.has_just_hung() {
-                self.hangs[candidate.wanted] += 1;
-                return Ok(());
+    /// Of the edits that have repaired a case, notes those after which fewer cases fail.
+    fn compare(&mut self, trials: &Trials, mut edits: Vec<(usize, &Candidate<'a>, Case<'a>)>) -> Result<()> {
+        let wanted = self.wanted;
+        edits.retain(|(_, candidate, _)| {
+            let number = candidate.wanted;
+            self.compared[number] += 1;
+            // With planted bugs or a slip in the wording, a second edit would be the third change.
+            let has_other_change = wanted[number].without_bugs.is_some() || wanted[number].wording.is_some();
+            !has_other_change && self.compared[number] <= MOST_COMPARED && self.is_open(number)
+        });
+        for next in edits.chunks(trials.width()) {
+            let counts = trials.side_by_side(next, |trials, (variant, candidate, _)| {
+                fewer_cases_left(trials, *variant, &wanted[candidate.wanted])
+            })?;
+            for (&(_, candidate, next_case), (cases_left, _)) in next.iter().zip(counts) {
+                let first_edit =
+                    |cases_left| FirstEdit { candidate: candidate.clone(), cases_left, next_case };
+                self.first_edits.extend(cases_left.map(first_edit));
             }
         }
-        self.first_edits.push(FirstEdit { candidate: candidate.clone(), cases_left, next_case });
         Ok(())
     }
 
     fn pairs(&self) -> Vec<Attempt<'a>> {
         let mut all = Vec::new();
-        for (number, wanted) in self.wanted.iter().enumerate() {
-            let before: usize =
-                wanted.failing.iter().map(|ran| ran.verdict.finding().map_or(1, |it| it.failing_cases)).sum();
+        for number in 0..self.wanted.len() {
             let mut firsts: Vec<&FirstEdit> = self.first_edits.iter().collect();
-            firsts.retain(|first| first.candidate.wanted == number && first.cases_left <= before);
+            firsts.retain(|first| first.candidate.wanted == number);
             firsts.sort_by_key(|first| first.cases_left);
             let pairs = firsts.into_iter().take(MOST_FIRST_EDITS).flat_map(|first| {
                 self.compiled
@@ -236,6 +247,20 @@ fn try_edit<'a>(trials: &Trials, variant: usize, wanted: &Wanted<'a>, first: Cas
         repaired.extend(trials.try_check(variant, ran, wording)?.is_pass().then_some(ran));
     }
     Ok(if repaired.is_empty() { Outcome::Nothing } else { Outcome::Repairs(repaired) })
+}
+
+/// How many cases fail after the edit, if those are fewer than before.
+fn fewer_cases_left(trials: &Trials, variant: usize, wanted: &Wanted) -> Result<Option<usize>> {
+    let failing_cases = |ran: &Ran| ran.verdict.finding().map_or(1, |it| it.failing_cases);
+    let before: usize = wanted.failing.iter().map(failing_cases).sum();
+    let mut cases_left = 0;
+    for ran in wanted.checks() {
+        cases_left += trials.try_check(variant, ran, None)?.finding().map_or(0, |it| it.failing_cases);
+        if cases_left >= before || trials.has_just_hung() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(cases_left))
 }
 
 /// In a package, a check that now gets as far as other code that is missing says nothing against the edit.

@@ -12,6 +12,7 @@ use crate::sandbox::{ChosenVariant, Permissions};
 use crate::syntax::Body;
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// How many passes of loops one call may make: in the first, small case, and in every other.
 const MOST_STEPS_AT_FIRST: usize = 15_000;
@@ -24,7 +25,7 @@ const MOST_BUILDS_FOR_A_HALF: usize = 17;
 /// The builds of some variants, which are known by their numbers in that list.
 pub(super) struct Trials<'a> {
     judge: &'a Judge<'a>,
-    builds: Builds,
+    builds: Arc<Builds>,
     last_one_hung: Cell<bool>,
 }
 
@@ -103,7 +104,29 @@ impl<'a> Trials<'a> {
     /// `counted` are the functions whose loops are limited.
     pub fn build(judge: &'a Judge<'a>, variants: &[Variant], counted: &[&Body]) -> Result<Trials<'a>> {
         let builds = Order { judge, variants, counted }.build_all()?;
-        Ok(Trials { judge, builds, last_one_hung: Cell::new(false) })
+        Ok(Trials { judge, builds: Arc::new(builds), last_one_hung: Cell::new(false) })
+    }
+
+    /// How many items to give to [`side_by_side`](Self::side_by_side).
+    pub fn width(&self) -> usize {
+        self.judge.workers.clamp(1, 2)
+    }
+
+    /// Runs `each` on one or two items. With each result comes whether its last run had to be stopped by the clock.
+    pub fn side_by_side<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        each: impl Fn(&Trials, &T) -> Result<R> + Sync,
+    ) -> Result<Vec<(R, bool)>> {
+        let Trials { judge, builds, .. } = self;
+        let run = |item| {
+            let trials = Trials { judge, builds: builds.clone(), last_one_hung: Cell::new(false) };
+            Ok((each(&trials, item)?, trials.has_just_hung()))
+        };
+        match items {
+            [first, second] => Ok(<[_; 2]>::from(threads::both(|| run(first), || run(second))?).into()),
+            _ => items.iter().map(run).collect(),
+        }
     }
 
     /// Whether so many builds met a limit that some variants were never built.
