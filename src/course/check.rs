@@ -246,6 +246,10 @@ impl ProgramRun {
         self.checks_text() || self.exit.is_some()
     }
 
+    pub(crate) fn has_input(&self) -> bool {
+        !self.args.is_empty() || !self.input.is_empty() || !self.files.is_empty()
+    }
+
     /// Whether `fn main() {}` would pass it.
     pub(crate) fn only_ends_well(&self) -> bool {
         !self.checks_text() && self.exit.unwrap_or(0) == 0

@@ -2,6 +2,8 @@
 
 use super::parts::Judge;
 use super::reach::Reach;
+use crate::course::check::ProgramRun;
+use crate::course::{Action, Check};
 use crate::result::{Failure, Remark};
 use crate::syntax::outline::body_size;
 use crate::syntax::{self, Outline};
@@ -60,11 +62,19 @@ impl Judge<'_> {
         let reach = Reach::new(self.submission, self.built);
         let mut names = BTreeSet::new();
         for part in &self.kata.parts {
-            for check in part.checks.iter().filter(|check| check.tests_behaviour() && !check.hidden) {
+            for check in part.checks.iter().filter(|check| needs_working_code(check) && !check.hidden) {
                 names.extend(reach.functions(part, check).into_iter().map(|item| item.name));
             }
         }
         names
+    }
+}
+
+/// A program that gets no input could just print the expected text.
+fn needs_working_code(check: &Check) -> bool {
+    match &check.action {
+        Action::Program(runs) => check.tests_behaviour() && runs.iter().any(ProgramRun::has_input),
+        _ => check.tests_behaviour(),
     }
 }
 

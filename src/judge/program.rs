@@ -44,9 +44,10 @@ impl Judge<'_> {
                 return Ok(Finding { case: Some(case), ..finding }.into());
             }
         }
-        if let Some(failure) =
-            runs.iter().all(ProgramRun::only_ends_well).then(|| self.deleted_code()).flatten()
-        {
+        // Where the task is to fix the code, a program that only prints the expected text has not done it.
+        let is_repair = self.kata.checks().any(|check| !check.runs_code());
+        let is_easy_to_fake = |run: &ProgramRun| run.only_ends_well() || (is_repair && !run.has_input());
+        if let Some(failure) = runs.iter().all(is_easy_to_fake).then(|| self.deleted_code()).flatten() {
             return Ok(Finding::new(failure, Sign::Deleted.symptom()).into());
         }
         Ok(Verdict::PASSED)

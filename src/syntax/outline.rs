@@ -1,7 +1,7 @@
 //! The items of some code, by names that are the same in the skeleton, the reference and a student's work.
 
 use super::definitions::Definition;
-use super::tree::{Sources, in_test_code, name_of, parse, tokens};
+use super::tree::{Sources, attributes, in_test_code, name_of, parse, tokens};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
 use std::collections::BTreeSet;
 
@@ -70,7 +70,13 @@ impl Outline {
 
 fn is_item(node: &SyntaxNode) -> bool {
     let is_in_function = || node.ancestors().skip(1).any(|outer| outer.kind() == SyntaxKind::FN);
-    ast::Item::can_cast(node.kind()) && !is_in_function() && !in_test_code(node)
+    let is_turned_off = |outer: SyntaxNode| {
+        attributes(&outer).any(|(_, text)| ["#[cfg(any())]", "#[cfg(false)]"].contains(&text.as_str()))
+    };
+    ast::Item::can_cast(node.kind())
+        && !is_in_function()
+        && !in_test_code(node)
+        && !node.ancestors().any(is_turned_off)
 }
 
 /// `name`, or `Type::name` for a method. It has no module, since a student may move the item. Empty for a `use` or an `impl`.

@@ -196,3 +196,17 @@ fn a_row_says_that_code_does_not_compile_though_no_check_reaches_it() {
     ex.hand_in("s1", &[(LIB, &format!("{RIGHT}fn spare() -> u32 {{ nothing }}"))]);
     assert!(ex.rows()[0].contains("does not compile: some of the code"));
 }
+
+#[test]
+fn a_program_that_only_prints_the_expected_text_earns_nothing() {
+    let broken = "fn sum(v: Vec<u32>) -> u32 { v.iter().sum() }\n\
+                  fn main() { let v = vec![1, 2]; let total = sum(v); println!(\"{} {total}\", v.len()); }\n";
+    let right = broken.replace("sum(v);", "sum(v.clone());");
+    let files = [(LIB, ""), (MAIN, broken), ("tests/t.rs", "")];
+    let ex = Imported::with_solution("", &files, &[(LIB, ""), (MAIN, &right)]);
+    let faked = "fn main() { println!(\"2 3\"); }\n";
+    for code in [faked, &format!("#[cfg(any())] mod old {{ {broken} }}\n{faked}")] {
+        assert_eq!(ex.grade(&[(LIB, ""), (MAIN, code)]).score, 0.0);
+    }
+    assert!(ex.has_full_marks(&[(LIB, ""), (MAIN, &right)]));
+}
