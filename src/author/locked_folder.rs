@@ -119,7 +119,8 @@ fn lock(root: &Path, on_wait: impl Fn()) -> Result<File> {
     let path = root.join(LOCK);
     loop {
         fs::create_dir_all(root).writing(root)?;
-        let file = match File::options().write(true).create(true).truncate(true).open(&path) {
+        // To empty the file could take away the text that a run has just left in it.
+        let file = match File::options().write(true).create(true).truncate(false).open(&path) {
             // The run before this one has just removed its empty folder.
             Err(error) if error.kind() == ErrorKind::NotFound && !root.exists() => continue,
             opened => opened.writing(&path)?,
