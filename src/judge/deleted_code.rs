@@ -34,7 +34,7 @@ impl Judge<'_> {
     }
 
     /// Where a test reaches a function, the test says whether it still works.
-    fn emptied_function(&self) -> Option<Failure> {
+    pub(super) fn emptied_function(&self) -> Option<Failure> {
         let facts = self.kata.facts();
         let code = &self.built.draft.repaired;
         let (own, given) = (Outline::of(code), Outline::of(&self.kata.skeleton));

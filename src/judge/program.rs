@@ -46,8 +46,14 @@ impl Judge<'_> {
         }
         // Where the task is to fix the code, a program that only prints the expected text has not done it.
         let is_repair = self.kata.checks().any(|check| !check.runs_code());
-        let is_easy_to_fake = |run: &ProgramRun| run.only_ends_well() || (is_repair && !run.has_input());
-        if let Some(failure) = runs.iter().all(is_easy_to_fake).then(|| self.deleted_code()).flatten() {
+        let deleted = if runs.iter().all(ProgramRun::only_ends_well) {
+            self.deleted_code()
+        } else if is_repair && !runs.iter().any(ProgramRun::has_input) {
+            self.emptied_function()
+        } else {
+            None
+        };
+        if let Some(failure) = deleted {
             return Ok(Finding::new(failure, Sign::Deleted.symptom()).into());
         }
         Ok(Verdict::PASSED)
