@@ -20,6 +20,7 @@
 #[cfg(feature = "instructor")]
 mod author;
 pub mod build;
+mod calls;
 pub mod course;
 pub mod error;
 mod explain;

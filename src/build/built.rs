@@ -22,7 +22,7 @@ pub struct Built {
     /// The compiler's warnings about the student's functions, the most telling first.
     pub(crate) warnings: Vec<Remark>,
     /// It is removed, or let go of, when this is dropped.
-    pub(super) _folder: BuildDir,
+    pub(super) folder: BuildDir,
     /// A second build: for a package's hidden checks, or for a student's tests that would change the graded code.
     pub(crate) second: Option<Box<Built>>,
     pub(crate) package: Option<BuiltPackage>,
@@ -40,6 +40,8 @@ pub(crate) struct BuiltPackage {
     pub tests: Vec<BuiltTest>,
     /// `src/main.rs` as an ordinary program, if a check needs it.
     pub program: Option<ProbeBinary>,
+    /// False if the library was built only with its tests.
+    pub has_library: bool,
     /// One for each of the package's linters.
     pub lints: Vec<Linted>,
     /// A warning that the code itself makes an error, so that cargo can't build it.

@@ -112,7 +112,7 @@ fn build_for(goal: Goal, inputs: Inputs, mut draft: Draft, variants: &Variants) 
     if goal == Goal::ProbeWithTests {
         tests = test_list::of_student(test_list::list(&mut program)?, &draft.working);
     }
-    Ok(Built { program, tests, draft, warnings, _folder: folder, second: None, package: None })
+    Ok(Built { program, tests, draft, warnings, folder, second: None, package: None })
 }
 
 fn may_act_before_main(draft: &Draft) -> bool {

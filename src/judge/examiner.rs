@@ -48,6 +48,12 @@ impl ExaminerPool {
         Ok(())
     }
 
+    /// For each list of arguments, whether a part's `accepts` takes it.
+    pub fn accepted(&self, accepts: &Hook, questions: Vec<Vec<Value>>) -> Result<Vec<bool>> {
+        let answers = self.examiner().ask::<Objection>(accepts, 0, questions)?;
+        Ok(answers.into_iter().map(|answer| answer == Some(Ok(()))).collect())
+    }
+
     pub(super) fn examiner(&self) -> Examiner<'_> {
         Examiner { pool: self, process: None }
     }

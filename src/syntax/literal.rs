@@ -101,7 +101,7 @@ fn constructed(name: &str, args: Vec<Value>) -> Value {
     }
 }
 
-fn tuple(items: Vec<String>) -> String {
+pub(crate) fn tuple(items: Vec<String>) -> String {
     format!("({}{})", items.join(", "), if items.len() == 1 { "," } else { "" })
 }
 

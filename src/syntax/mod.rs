@@ -32,5 +32,5 @@ pub(crate) use modules::{
     module_places_by_words, modules, resolved,
 };
 pub(crate) use odd_characters::conflicts;
-pub(crate) use outline::Outline;
+pub(crate) use outline::{Outline, last_name};
 pub(crate) use tree::{has_word, import_leaves, lines_of};

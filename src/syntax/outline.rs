@@ -124,3 +124,8 @@ pub(crate) fn shape(node: &SyntaxNode) -> Vec<String> {
 pub(crate) fn body_size(function: &ast::Fn) -> usize {
     function.body().map_or(0, |body| tokens(body.syntax()).count())
 }
+
+/// The `name` of `Type::name`.
+pub(crate) fn last_name(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or(path)
+}

@@ -63,6 +63,20 @@ pub(crate) fn meets_compile_limit(builder: &Builder, kata: &Kata, sources: &Sour
     Ok(matches!(outcome, Outcome::Broke { cause: Breakdown::Overwhelmed, .. }))
 }
 
+/// Compiles one more crate with this source against the library of a build, and gives the probe that it would be.
+pub(crate) fn compile_driver(inputs: Inputs, built: &Built, source: &str) -> Result<(Outcome, ProbeBinary)> {
+    let Inputs { builder, kata, .. } = inputs;
+    let (package, folder) = (built.package.as_ref().ok_or_else(Error::bug)?, built.folder.path());
+    let target = Target::generated_calls();
+    let program = ProbeBinary { executable: folder.join(&target.output), ..built.program.clone() };
+    let mut files = package.sources.clone();
+    files.insert(target.root.clone(), source.to_owned());
+    let compiler = PackageCompiler::new(builder, kata, &package.settings, folder, builder.user)?;
+    let library = (!package.has_library).then(|| Target::library(&package.settings));
+    let targets = Vec::from_iter(library.into_iter().chain([target]));
+    Ok((compiler.compile(&targets, &files, compile_limits(kata))?, program))
+}
+
 pub(in crate::build) fn build(inputs: Inputs, package: &Package, draft: Draft) -> Result<Built> {
     PackageBuild { inputs, package, variants: &Variants::default() }.for_all_checks(draft)
 }
@@ -161,6 +175,7 @@ impl PackageBuild<'_> {
             kata_files: code.sources.into_keys().collect(),
             tests,
             program,
+            has_library: targets.iter().any(|target| target.goal == Goal::Library),
             lints: Vec::new(),
             denied_lint: None,
         };
@@ -169,7 +184,7 @@ impl PackageBuild<'_> {
             tests: Vec::new(),
             draft,
             warnings,
-            _folder: folder,
+            folder,
             second: None,
             package: Some(package),
         })
@@ -210,7 +225,8 @@ impl PackageBuild<'_> {
         }
         targets.extend(code.crates.iter().map(Target::tests));
         let has_only_own_tests = matches!(&targets[..], [only] if only.root == LIBRARY);
-        if !has_only_own_tests || code.differs_in_tests {
+        // Generated calls check a near miss, and they need the library.
+        if !has_only_own_tests || code.differs_in_tests || !self.variants.kept().is_empty() {
             targets.insert(0, Target::library(self.package));
         }
         targets

@@ -12,5 +12,5 @@ pub(crate) mod targets;
 mod test_helpers;
 
 pub(super) use assemble::build;
-pub(crate) use assemble::{Listing, PackageBuild, list_tests, meets_compile_limit};
+pub(crate) use assemble::{Listing, PackageBuild, compile_driver, list_tests, meets_compile_limit};
 pub(super) use targets::Reference;

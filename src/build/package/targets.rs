@@ -51,6 +51,14 @@ impl Target {
         Target { root: DRIVERS.to_owned(), goal: Goal::Probe, output: compiler::executable_name() }
     }
 
+    pub fn generated_calls() -> Target {
+        Target {
+            root: "__kata_calls.rs".to_owned(),
+            goal: Goal::Probe,
+            output: format!("__kata_calls{EXE_SUFFIX}"),
+        }
+    }
+
     pub fn tests(of: &TestCrate) -> Target {
         let output = format!("{}{EXE_SUFFIX}", of.root.replace(['/', '.'], "_"));
         Target { root: of.root.clone(), goal: Goal::ProbeWithTests, output }
