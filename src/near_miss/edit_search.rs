@@ -3,7 +3,7 @@
 //! A second edit is tried only after one that has repaired some case, and not in all pairs.
 
 use super::candidates::{self, Candidate};
-use super::trials::Trials;
+use super::trials::{Trials, Witnesses};
 use super::wanted::{Case, Ran, Wanted};
 use crate::build::Variant;
 use crate::course::{CheckId, Subject};
@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::judge::{Judge, Verdict};
 use crate::score::{Near, Slip};
 use crate::syntax::{Body, Outline};
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 /// The most code that is built at a time, and how often that is done for single edits.
@@ -117,6 +118,8 @@ impl<'a> Search<'a, '_> {
         let trials = Trials::build(self.judge, &variants, &bodies)?;
 
         let wanted = self.wanted;
+        let recorded = OnceCell::new();
+        let mut witnesses = Witnesses::new(&recorded);
         let mut with_progress = Vec::new();
         let mut untried = (0..batch.len()).filter(|variant| trials.compiles(*variant));
         loop {
@@ -136,6 +139,8 @@ impl<'a> Search<'a, '_> {
                     continue;
                 }
                 match outcome {
+                    Outcome::Repairs(_)
+                        if trials.does_harm(variant, candidate.variant.of, &mut witnesses)? => {}
                     Outcome::Repairs(checks) => self.keep(&trials, variant, candidate, checks, edits)?,
                     Outcome::Progress(next_case) => with_progress.push((variant, candidate, next_case)),
                     Outcome::Nothing => {}

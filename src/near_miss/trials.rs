@@ -5,12 +5,14 @@
 
 use super::wanted::{Case, Ran};
 use crate::build::{self, Built, Variant, Variants};
+use crate::calls::{Recorded, Witness};
 use crate::error::{Error, Result};
 use crate::judge::{Finding, Judge, Verdict, Wording, threads};
 use crate::read::Submission;
 use crate::sandbox::{ChosenVariant, Permissions};
 use crate::syntax::Body;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -42,6 +44,19 @@ struct Build {
     /// The numbers of its variants that compile.
     kept: Vec<usize>,
     has_met_a_limit: bool,
+}
+
+/// The generated calls for one [`Trials`]. They are read and built only once an edit has passed the checks.
+pub(super) struct Witnesses<'r> {
+    recorded: &'r OnceCell<Recorded>,
+    /// By the first variant of the build, and the edited function.
+    built: BTreeMap<(usize, String), Option<Witness<'r>>>,
+}
+
+impl<'r> Witnesses<'r> {
+    pub fn new(recorded: &'r OnceCell<Recorded>) -> Witnesses<'r> {
+        Witnesses { recorded, built: BTreeMap::new() }
+    }
 }
 
 /// What is to be built.
@@ -167,6 +182,37 @@ impl<'a> Trials<'a> {
         Ok(true)
     }
 
+    /// Whether the variant breaks a generated call that was right. It then only hides a bug that is elsewhere.
+    pub fn does_harm<'r>(&self, variant: usize, of: &Body, witnesses: &mut Witnesses<'r>) -> Result<bool> {
+        let build = self.build_with(Some(variant))?;
+        let witness = match witnesses.built.entry((build.first, of.name.clone())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let recorded = match witnesses.recorded.get() {
+                    Some(recorded) => recorded,
+                    None => {
+                        let recorded = Recorded::of(self.judge.key)?;
+                        witnesses.recorded.get_or_init(|| recorded)
+                    }
+                };
+                place.insert(recorded.witness(self.judge, &build.built, &of.name)?)
+            }
+        };
+        let [before, after] =
+            [None, Some(variant)].map(|variant| self.permissions(build, variant, MOST_STEPS));
+        witness.as_ref().map_or(Ok(false), |witness| witness.sees_harm(before, after))
+    }
+
+    fn build_with(&self, variant: Option<usize>) -> Result<&Build> {
+        let has_it = |build: &&Build| variant.is_none_or(|number| build.kept.contains(&number));
+        self.builds.all.iter().find(has_it).ok_or_else(Error::bug)
+    }
+
+    fn permissions(&self, build: &Build, variant: Option<usize>, most_steps: usize) -> Permissions {
+        let number = variant.map_or(usize::MAX, |number| number - build.first);
+        Permissions { variant: Some(ChosenVariant { number, most_steps }), ..self.judge.permissions.clone() }
+    }
+
     fn verdict(
         &self,
         variant: Option<usize>,
@@ -174,11 +220,8 @@ impl<'a> Trials<'a> {
         case: Case,
         wording: Option<&Wording>,
     ) -> Result<Verdict> {
-        let has_it = |build: &&Build| variant.is_none_or(|number| build.kept.contains(&number));
-        let build = self.builds.all.iter().find(has_it).ok_or_else(Error::bug)?;
-        let number = variant.map_or(usize::MAX, |number| number - build.first);
-        let variant = Some(ChosenVariant { number, most_steps });
-        let permissions = Permissions { variant, ..self.judge.permissions.clone() };
+        let build = self.build_with(variant)?;
+        let permissions = self.permissions(build, variant, most_steps);
         let judge = Judge { wording, ..self.judge.with_build(&build.built, permissions) };
         let verdict = judge.rerun(case.of.judged, case.of.check, case.number)?;
         self.last_one_hung.set(verdict.finding().is_some_and(Finding::is_slow));

@@ -3,6 +3,7 @@
 //! It takes no points, since only a person can tell such work from an unusual solution. What the reference does too is no doubt.
 
 use super::grader::{Grader, evidence_of};
+use crate::calls::Recorded;
 use crate::course::{Check, Part};
 use crate::error::Result;
 use crate::judge::key::is_instructors_copy;
@@ -61,14 +62,15 @@ impl Grader<'_> {
                 ));
             }
         }
-        for item in own.items.iter().filter(|item| lookups::is_lookup(item)) {
+        for item in own.items.iter().filter(|item| lookups::is_lookup(item, &own)) {
             let Some(reference) = &reference else { break };
             let all = kata.parts.iter().flat_map(|part| part.checks.iter().map(move |check| (part, check)));
             let checks: Vec<_> = all.filter(|(part, check)| reaches(part, check, item)).collect();
             let tests: Vec<_> =
                 checks.iter().flat_map(|(part, check)| reach.test_code(part, check)).collect();
             if checks.iter().all(|(_, check)| !check.hidden)
-                && lookups::lists_only_inputs_of(item, &tests, reference)
+                && lookups::lists_only_inputs_of(item, &own, &tests, reference)
+                && !works_for_other_input(judge, item)?
             {
                 doubts.push(at(
                     judge,
@@ -120,6 +122,15 @@ impl Grader<'_> {
             .flat_map(|it| it.findings())
             .any(|(check, it)| has_passed(check) && !it.is_compile_error()))
     }
+}
+
+/// A table may list all the input that there is, as one of the months does. Between its ends, generated calls can tell.
+fn works_for_other_input(judge: &Judge, table: &Item) -> Result<bool> {
+    let recorded = Recorded::of(judge.key)?;
+    let Some(witness) = recorded.witness(judge, judge.built, syntax::last_name(&table.name))? else {
+        return Ok(false);
+    };
+    witness.agrees(judge.permissions.clone(), lookups::range_of_inputs(table))
 }
 
 fn at(judge: &Judge, item: &Item, reason: &str) -> String {

@@ -1,5 +1,6 @@
 //! A kata as students may have it. It is built from what is known to be public, not by taking out what is secret.
 
+use crate::calls::Recorded;
 use crate::compiler::Builder;
 use crate::course::package::DRIVERS;
 use crate::course::{
@@ -64,6 +65,7 @@ fn checks_folder(grader: &Grader, kata: &Kata) -> Result<Files> {
     if kata.reference.is_some() {
         let facts = kata.facts().public_json(kata, grader.fixed_warnings()?.clone());
         files.insert(ReferenceFacts::FILE.to_owned(), facts.into());
+        files.insert(Recorded::FILE.to_owned(), Recorded::bytes(&grader.key)?);
     }
     if let Some(code) = kata.text("checks", CHECKS) {
         files.insert(CHECKS.to_owned(), checks_code(kata, code).into());
