@@ -75,6 +75,19 @@ impl Record {
     }
 }
 
+fn path_of_record(results: &Path, id: &str) -> PathBuf {
+    results.join(RECORDS).join(format!("{id}.json"))
+}
+
+fn stored_record(results: &Path, id: &str) -> Option<Record> {
+    let json = std::fs::read(path_of_record(results, id)).ok()?;
+    serde_json::from_slice(&json).ok().filter(|record: &Record| record.format == FORMAT)
+}
+
+pub(super) fn stored_grade(results: &Path, id: &str) -> Option<Grade> {
+    stored_record(results, id).map(|record| record.grade)
+}
+
 /// What reading a hand-in shows.
 enum FirstLook {
     Done(HandinResult),
@@ -194,7 +207,7 @@ impl<'a> ClassGrader<'a> {
         })?;
         let mut record =
             Record { format: FORMAT, stamp: self.stamp(&submission), grade, before_upgrade: None };
-        if let Some(old) = self.stored_record(&handin.person.id) {
+        if let Some(old) = stored_record(self.out, &handin.person.id) {
             record.compare_with(&old);
         }
         Ok((submission, record))
@@ -209,20 +222,11 @@ impl<'a> ClassGrader<'a> {
 
     /// The student's stored grade, if it is of this submission, kata and grader.
     fn current_record(&self, id: &str, submission: &Submission) -> Option<Record> {
-        self.stored_record(id).filter(|record| record.stamp == self.stamp(submission))
-    }
-
-    fn stored_record(&self, id: &str) -> Option<Record> {
-        let json = std::fs::read(self.path_of_record(id)).ok()?;
-        serde_json::from_slice(&json).ok().filter(|record: &Record| record.format == FORMAT)
-    }
-
-    fn path_of_record(&self, id: &str) -> PathBuf {
-        self.out.join(RECORDS).join(format!("{id}.json"))
+        stored_record(self.out, id).filter(|record| record.stamp == self.stamp(submission))
     }
 
     fn store(&self, id: &str, record: &Record) -> Result<()> {
-        let path = self.path_of_record(id);
+        let path = path_of_record(self.out, id);
         // A loss of power can leave a record empty.
         if std::fs::read(&path).is_ok_and(|old| !old.is_empty() && !old.starts_with(START_OF_RECORD)) {
             return Err(not_ours(&path));

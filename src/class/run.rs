@@ -13,6 +13,7 @@ use super::people::worksheet::Worksheet;
 use super::similarity::comparison::compare;
 use super::similarity::leads::{LeadSummary, add_leads};
 use super::similarity::pairs::StudentCode;
+use super::store::differences::{self, Member};
 use super::store::folder::{ResultsFolder, summary_for};
 use super::store::lock::Lock;
 use super::store::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
@@ -139,7 +140,13 @@ pub(crate) fn run<'a>(
     let mut comparison = compare(&code, &kata.skeleton)?;
     let leads = add_leads(&mut book, &mut comparison.groups);
 
+    let is_current = |member: &Member| {
+        let graded = book.rows.get(&member.student).and_then(|row| row.graded());
+        graded.is_some_and(|graded| graded.grade.submission == member.submission)
+    };
+    let differences = out.summary.differences.as_ref().map(|all| differences::listed(all, kata, &is_current));
     let files = ClassFiles {
+        differences: differences.as_deref(),
         kata,
         book: &book,
 

@@ -1,10 +1,12 @@
 //! Small changes to the reference. One that keeps full marks shows a gap in the checks, unless it changes nothing.
 
 use super::expectation::does_not_compile;
+use crate::calls::{Comparer, Difference};
 use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::course::package::PROGRAM;
 use crate::error::{Error, Result};
+use crate::judge::key::Key;
 use crate::judge::{self, Options};
 use crate::near_miss::edits::mutations::{self, Action, Mutation};
 use crate::pipeline::Grader;
@@ -162,6 +164,23 @@ pub fn try_mutants(
     let is_needless = |explanation: &&Explanation| !explained().any(|(mutant, _)| explanation.covers(mutant));
     let needless = explanations.iter().filter(is_needless).map(Explanation::label).collect();
     Ok((fates, needless))
+}
+
+/// For each mutant, a generated call that tells it from the reference, if there is one.
+pub(crate) fn catching_calls(
+    builder: &Builder,
+    kata: &Kata,
+    mutants: &[&Mutant],
+) -> Result<Vec<Option<Difference>>> {
+    if mutants.is_empty() {
+        return Ok(Vec::new());
+    }
+    let key = Key::new(builder, kata);
+    let comparer = Comparer::new(&key)?;
+    judge::on_every_core(mutants, |mutant| {
+        let found = comparer.differences(&Submission::of(mutant.sources.clone()))?;
+        Ok(found.into_iter().map(|(difference, _)| difference).min_by_key(|it| it.calls.len()))
+    })
 }
 
 /// Passes each part in which only checks of style object. They too notice only a mutant's shape.

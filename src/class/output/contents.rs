@@ -1,5 +1,6 @@
 //! What a results folder holds after a run. All of it is made from the hand-ins and `class.json`, and holds no time.
 
+use super::differences;
 use super::tables;
 use crate::class::download::handin::{Handin, HandinResult};
 use crate::class::gradebook::Gradebook;
@@ -8,9 +9,10 @@ use crate::class::marks::stored::Marks;
 use crate::class::people::person::{Ignored, Person};
 use crate::class::people::worksheet::Worksheet;
 use crate::class::similarity::comparison::Comparison;
+use crate::class::store::differences::ClassDifference;
 use crate::class::store::own_files::{
-    CANVAS, Content, Contents, Digests, FEEDBACK, GRADES, IGNORED, MARKS_SHEET, MOODLE, MOODLE_FEEDBACK,
-    PAGE, RESULT, SECTION_PREFIX, SECTIONS, STUDENTS,
+    CANVAS, Content, Contents, DIFFERENCES, Digests, FEEDBACK, GRADES, IGNORED, MARKS_SHEET, MOODLE,
+    MOODLE_FEEDBACK, PAGE, RESULT, SECTION_PREFIX, SECTIONS, STUDENTS,
 };
 use crate::course::Kata;
 use crate::error::Result;
@@ -27,6 +29,8 @@ pub(crate) struct ClassFiles<'a> {
     pub(crate) comparison: &'a Comparison<'a>,
 
     pub(crate) ignored: &'a [Ignored],
+    /// `None` unless `kata compare` has run.
+    pub(crate) differences: Option<&'a [ClassDifference]>,
     pub(crate) worksheet: Option<&'a Worksheet>,
     /// Heads the scores in Canvas's file.
     pub(crate) canvas_column: &'a str,
@@ -61,6 +65,9 @@ impl ClassFiles<'_> {
         made.insert(PAGE.to_owned(), self.page()?.into_bytes());
         if let Some(upload) = tables::canvas(self.book, self.canvas_column) {
             made.insert(CANVAS.to_owned(), upload);
+        }
+        if let Some(all) = self.differences {
+            made.insert(DIFFERENCES.to_owned(), differences::table(all));
         }
         if let Some(worksheet) = self.worksheet {
             made.insert(MOODLE.to_owned(), worksheet.filled(self.book));

@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 
 /// The folder that `--out` names, for a run that has it to itself.
 pub(crate) struct ResultsFolder<'a> {
-    path: &'a Path,
+    pub(crate) path: &'a Path,
     kata: &'a Kata,
     /// What the last run stored. This run changes it, and [`ResultsFolder::commit`] stores it again.
     pub(crate) summary: Summary,

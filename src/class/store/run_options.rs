@@ -51,7 +51,7 @@ impl RunOptions {
         self.flags.get(flag).map_or(&[], Vec::as_slice)
     }
 
-    fn downloads(&self) -> Vec<&str> {
+    pub(crate) fn downloads(&self) -> Vec<&str> {
         [&self.download].into_iter().chain(&self.more_downloads).map(String::as_str).collect()
     }
 

@@ -1,5 +1,6 @@
 //! `class.json`: the marks, and what the last whole run found. The next run and `kata gradebook` read it.
 
+use super::differences::ClassDifference;
 use super::first_format;
 use super::own_files::Digests;
 use super::run_options::{self, RunOptions, Ways};
@@ -46,6 +47,9 @@ pub(crate) struct Summary {
     pub(crate) students: BTreeMap<String, StudentSummary>,
     #[serde(default)]
     pub(crate) marks: Marks,
+    /// What `kata compare` found when it last ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) differences: Option<Vec<ClassDifference>>,
     /// The files that the grader has written.
     #[serde(default)]
     pub(crate) files: Digests,

@@ -1,5 +1,6 @@
 //! The commands that only instructors use. A student's install leaves them out.
 
+mod compare;
 mod export;
 mod grade;
 mod gradebook;
@@ -23,6 +24,8 @@ pub(super) enum Command {
     Grade(Box<grade::Grade>),
     /// Grade a class again, with the options of its last run
     Regrade(regrade::Regrade),
+    /// Find bugs that the tests miss, by comparing a graded class with the reference
+    Compare(compare::Compare),
     /// Join results folders into one CSV, with each student's total
     Gradebook(gradebook::Gradebook),
     /// Write a repository for students, or an autograder for Gradescope
@@ -43,6 +46,7 @@ impl Command {
             Command::Grade(grade) => grade.run(course, None),
             // A regrade keeps the course of the last run, wherever it is started.
             Command::Regrade(regrade) => regrade.run(flag),
+            Command::Compare(compare) => compare.run(flag),
             Command::Gradebook(gradebook) => gradebook.run(),
             Command::Export(export) => export.run(course),
             Command::Import(import) => import.run(course),

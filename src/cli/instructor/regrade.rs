@@ -52,16 +52,8 @@ impl Regrade {
     pub(crate) fn run(&self, course: Option<&Path>) -> Result<Outcome> {
         // The options are read under the lock, since a run that holds it may be changing them.
         let lock = Lock::for_regrade(&self.results, &output::warn)?;
-        let Summary { kata, options, .. } = Summary::of_results(&self.results)?;
-        let Some(mut options) = options else {
-            return Err(Error::Usage(format!(
-                "{} is from an older version, which did not store its options. Run `kata grade DOWNLOAD --kata {} \
-                 --out {}` once, with the options that you used then; your marks are kept",
-                self.results.display(),
-                shell_word(&kata),
-                output::quoted(&self.results)
-            )));
-        };
+        let mut summary = Summary::of_results(&self.results)?;
+        let (mut options, kata) = (stored_options(&mut summary, &self.results)?, summary.kata);
         options.set_paths("--course", course);
         if self.reveal || self.no_reveal {
             options.switch(REVEAL, self.reveal);
@@ -97,4 +89,17 @@ impl Regrade {
         }
         arguments
     }
+}
+
+/// Takes the options of the last run out of the summary.
+pub(super) fn stored_options(summary: &mut Summary, results: &Path) -> Result<RunOptions> {
+    summary.options.take().ok_or_else(|| {
+        Error::Usage(format!(
+            "{} is from an older version, which did not store its options. Run `kata grade DOWNLOAD --kata {} \
+             --out {}` once, with the options that you used then; your marks are kept",
+            results.display(),
+            shell_word(&summary.kata),
+            output::quoted(results)
+        ))
+    })
 }

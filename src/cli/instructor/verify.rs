@@ -113,22 +113,25 @@ fn try_mutants(builder: &Builder, kata: &Kata) -> Result<bool> {
     let bar = output::progress(all.len(), &format!("mutants of {}", kata.id));
     let (fates, needless) = mutants::try_mutants(builder, kata, &all, &|| bar.inc(1))?;
     bar.finish_and_clear();
+    let survivors =
+        Vec::from_iter(all.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survives).map(|(it, _)| it));
+    for (mutant, call) in survivors.iter().zip(mutants::catching_calls(builder, kata, &survivors)?) {
+        output::say(&format!(
+            "XX {}: {}:{}: a mutant of `{}` keeps full marks:\n     {}",
+            kata.id, mutant.file, mutant.line, mutant.item, mutant.change
+        ));
+        if let Some(call) = call {
+            output::print(&format!("   This would catch it:\n     {}\n", call.test.join("\n     ")));
+        }
+    }
     Ok(report_mutants(kata, &all, &fates, &needless))
 }
 
-/// Prints each survivor, each needless explanation and a summary. Returns whether there was neither.
+/// Prints each needless explanation and a summary. Returns whether there was none, and no survivor.
 fn report_mutants(kata: &Kata, all: &[Mutant], fates: &[Fate], needless: &[String]) -> bool {
     let id = &kata.id;
     let file = kata.path("solutions", mutants::EXPLANATIONS);
     let count = |fate: Fate| fates.iter().filter(|own| **own == fate).count();
-    for (mutant, fate) in all.iter().zip(fates) {
-        if *fate == Fate::Survives {
-            output::say(&format!(
-                "XX {id}: {}:{}: a mutant of `{}` keeps full marks:\n     {}",
-                mutant.file, mutant.line, mutant.item, mutant.change
-            ));
-        }
-    }
     for entry in needless {
         output::say(&format!(
             "XX {id}: {file}: `{entry}` matches no mutant that keeps full marks; remove it"

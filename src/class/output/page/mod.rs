@@ -72,6 +72,7 @@ impl ClassFiles<'_> {
             "groups": groups,
             "pairs": self.comparison.pairs.len(),
             "more_pairs": self.comparison.more_pairs,
+            "differences": super::differences::section(self.differences)?,
             "style": STYLE,
             "script": SCRIPT,
         });
