@@ -21,6 +21,7 @@ mod class_sheets;
 mod class_stopped;
 mod class_term;
 mod clone;
+mod compare;
 mod compile_errors;
 mod compiler_advice;
 mod course_files;
