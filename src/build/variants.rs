@@ -42,6 +42,8 @@ pub(crate) struct Variants<'a> {
     all: &'a [Variant<'a>],
     /// The functions whose steps are counted. They include those that have variants.
     counted: Vec<&'a Body>,
+    /// The ids of the checks that will be run. A package's other tests need not be built.
+    pub checks: Option<&'a BTreeSet<String>>,
     /// The variants that do not compile.
     dropped: RefCell<BTreeSet<usize>>,
     has_met_a_limit: Cell<bool>,

@@ -55,7 +55,8 @@ impl EntryCode {
 pub(super) fn build(inputs: Inputs, built: &Built, entries: &[&EntryCode]) -> Result<Option<ProbeBinary>> {
     let mut entries: Vec<EntryCode> = entries.iter().map(|it| (*it).clone()).collect();
     for _ in 0..MOST_ROUNDS {
-        let (source, owners) = source(&entries);
+        let library = inputs.kata.package().map_or("", |package| &package.crate_name);
+        let (source, owners) = source(&entries, library);
         let (outcome, program) = compile_driver(inputs, built, &source)?;
         let errors = match outcome {
             Outcome::Built(_) => return Ok(Some(program)),
@@ -72,8 +73,10 @@ pub(super) fn build(inputs: Inputs, built: &Built, entries: &[&EntryCode]) -> Re
 }
 
 /// With the source comes, for each line that has forms: its number, its entry and its place in that.
-fn source(entries: &[EntryCode]) -> (String, Vec<(usize, usize, usize)>) {
+fn source(entries: &[EntryCode], library: &str) -> (String, Vec<(usize, usize, usize)>) {
     let mut lines: Vec<String> = START.lines().map(str::to_owned).collect();
+    // Someone may have put a method into a trait.
+    lines.push(format!("use {library}::*;"));
     let mut owners = Vec::new();
     for (number, entry) in entries.iter().enumerate() {
         lines.push(format!("fn entry_{number}(call: &mut Invocation) {{"));
@@ -170,6 +173,10 @@ impl Making<'_> {
 
     /// An expression of this type, from one that is a `Value`.
     fn value(self, ty: &Ty, sent: &str) -> String {
+        if matches!(ty, Ty::Int(_)) && !self.names_types {
+            // The compiler then knows that it is a number, which may be enough to choose an `impl`.
+            return format!("if true {{ take({sent}) }} else {{ 0 }}");
+        }
         if ty.is_standard() {
             return if self.names_types { format!("take::<{ty}>({sent})") } else { format!("take({sent})") };
         }

@@ -163,9 +163,6 @@ impl ValueMaker<'_> {
                 )
             }
             Ty::String | Ty::Str => Value::Text(self.text()),
-            Ty::List(ListKind::Array(length), item) => {
-                Value::List((0..*length).map(|_| self.value(item)).collect())
-            }
             Ty::List(ListKind::Set(_), item) => Value::Set(without_repeats(self.list(ty, item), |it| it)),
             Ty::List(_, item) => Value::List(self.list(ty, item)),
             Ty::Map(_, entry) => {
@@ -224,7 +221,11 @@ impl ValueMaker<'_> {
 
     fn changed_text(&mut self, text: &str) -> String {
         let other = self.pick(&self.literals.texts).unwrap_or_default();
-        match self.below(14) {
+        match self.below(17) {
+            15 => text.chars().rev().collect(),
+            16 => {
+                text.chars().rev().map(|c| if self.one_in(2) { c.to_ascii_uppercase() } else { c }).collect()
+            }
             10.. => self.with_like_char(text),
             0 => format!("{text}{other}"),
             1 => format!("{text} {other}"),
@@ -256,11 +257,14 @@ impl ValueMaker<'_> {
     fn list(&mut self, ty: &Ty, item: &Ty) -> Vec<Value> {
         let named = Vec::from_iter(self.literals.lists.iter().filter(|list| fits(list, ty)));
         if let Some(list) = self.pick(&named).filter(|_| self.one_in(2)) {
-            let list = if self.one_in(4) { list.clone() } else { self.changed(list.clone(), ty) };
+            let list = (0..self.below(4)).fold(list.clone(), |list, _| self.changed(list, ty));
             return parts_of(&list).into_iter().cloned().collect();
         }
-        let mut items: Vec<Value> =
-            (0..[0, 1, 1, 2, 2, 3, 3, 4, 5, 7][self.below(10)]).map(|_| self.value(item)).collect();
+        let length = match ty {
+            Ty::List(ListKind::Array(length), _) => *length,
+            _ => [0, 1, 1, 2, 2, 3, 3, 4, 5, 7][self.below(10)],
+        };
+        let mut items: Vec<Value> = (0..length).map(|_| self.value(item)).collect();
         if self.one_in(4) {
             items = Value::sorted(items);
         }

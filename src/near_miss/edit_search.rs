@@ -10,7 +10,7 @@ use crate::course::{CheckId, Subject};
 use crate::error::Result;
 use crate::judge::{Judge, Verdict};
 use crate::score::{Near, Slip};
-use crate::syntax::{Body, Outline};
+use crate::syntax::Outline;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
@@ -114,8 +114,7 @@ impl<'a> Search<'a, '_> {
             return Ok(());
         }
         let variants: Vec<Variant> = batch.iter().map(|(candidate, _)| candidate.variant.clone()).collect();
-        let bodies: Vec<&Body> = self.wanted.iter().flat_map(|wanted| &wanted.bodies).collect();
-        let trials = Trials::build(self.judge, &variants, &bodies)?;
+        let trials = Trials::build(self.judge, &variants, self.wanted)?;
 
         let wanted = self.wanted;
         let recorded = OnceCell::new();

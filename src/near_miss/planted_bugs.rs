@@ -52,7 +52,7 @@ pub(super) fn count<'a>(
         let undo = |bug| Some((add_variant(&edits::without_bugs(text, &part.id, &[bug])?), bug));
         let mut undone: Vec<(usize, &PlantedBug)> = left.iter().copied().filter_map(undo).collect();
         let mut guesses: Vec<_> = guesses.iter().map(|guess| (add_variant(&guess.file), guess)).collect();
-        let trials = Trials::build(judge, &variants, &Vec::from_iter(&wanted.bodies))?;
+        let trials = Trials::build(judge, &variants, std::slice::from_ref(wanted))?;
         undone.retain(|(variant, _)| trials.compiles(*variant));
         guesses.retain(|(variant, _)| trials.compiles(*variant));
         *is_cut_short |= trials.is_cut_short();

@@ -3,7 +3,7 @@
 //! A build that meets one of the compiler's limits is halved until it does not, so one bad variant costs no other.
 //! The halves are the same on every machine. With cores to spare, the first two are built side by side from the start.
 
-use super::wanted::{Case, Ran};
+use super::wanted::{Case, Ran, Wanted};
 use crate::build::{self, Built, Variant, Variants};
 use crate::calls::{Recorded, Witness};
 use crate::error::{Error, Result};
@@ -12,6 +12,7 @@ use crate::read::Submission;
 use crate::sandbox::{ChosenVariant, Permissions};
 use crate::syntax::Body;
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range;
 use std::sync::Arc;
@@ -65,6 +66,8 @@ struct Order<'a> {
     variants: &'a [Variant<'a>],
     /// The functions whose loops are limited.
     counted: &'a [&'a Body],
+    /// The ids of the checks that may be run.
+    checks: &'a BTreeSet<String>,
 }
 
 impl Order<'_> {
@@ -108,7 +111,8 @@ impl Order<'_> {
         let home = submission.home.as_ref().zip(folder).map(|(home, folder)| home.join(folder));
         let submission = &Submission { home, ..submission.clone() };
         let first = numbers.start;
-        let variants = Variants::new(&self.variants[numbers], self.counted.iter().copied());
+        let mut variants = Variants::new(&self.variants[numbers], self.counted.iter().copied());
+        variants.checks = Some(self.checks);
         let built = build::build_variants(key.inputs(submission), built, &variants)?;
         let kept = variants.kept().iter().map(|number| first + number).collect();
         Ok(Build { built, first, kept, has_met_a_limit: variants.has_met_a_limit() })
@@ -116,9 +120,12 @@ impl Order<'_> {
 }
 
 impl<'a> Trials<'a> {
-    /// `counted` are the functions whose loops are limited.
-    pub fn build(judge: &'a Judge<'a>, variants: &[Variant], counted: &[&Body]) -> Result<Trials<'a>> {
-        let builds = Order { judge, variants, counted }.build_all()?;
+    /// The variants are of the bodies that are `wanted`, and are for its checks.
+    pub fn build(judge: &'a Judge<'a>, variants: &[Variant], wanted: &[Wanted]) -> Result<Trials<'a>> {
+        let counted = &Vec::from_iter(wanted.iter().flat_map(|wanted| &wanted.bodies));
+        let all = wanted.iter().flat_map(|it| it.failing.iter().chain(&it.passing).chain(&it.also_failing));
+        let checks = &all.map(|ran| ran.check.id.clone()).collect();
+        let builds = Order { judge, variants, counted, checks }.build_all()?;
         Ok(Trials { judge, builds: Arc::new(builds), last_one_hung: Cell::new(false) })
     }
 

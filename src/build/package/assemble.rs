@@ -113,6 +113,9 @@ impl PackageBuild<'_> {
         let mut code = KataCode::of(self.inputs.kata, self.package, checks);
         let inclusions = student_code::replace_tests(draft, &mut code);
         student_code::reject_reserved_names(draft, self.inputs.submission);
+        if let Some(wanted) = self.variants.checks {
+            code.keep_only_tests(wanted);
+        }
         draft.working.extend(code.sources.clone());
         (code, inclusions)
     }

@@ -11,7 +11,7 @@ use crate::files::Files;
 use crate::read::Submission;
 use crate::syntax::{self, Module, Sources, span};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The root of the crate that holds the doc tests.
 pub(super) const DOC_ROOT: &str = "__kata_doc_tests.rs";
@@ -106,6 +106,24 @@ impl KataCode {
             code.sources.insert(DRIVERS.to_owned(), drivers);
         }
         code
+    }
+
+    /// Takes out the `#[test]` functions that none of these ids can mean, and that no other code names.
+    pub fn keep_only_tests(&mut self, ids: &BTreeSet<String>) {
+        let wanted: BTreeSet<&str> = ids.iter().flat_map(|id| syntax::split_into_words(id)).collect();
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        for word in self.sources.values().flat_map(|text| syntax::split_into_words(text)) {
+            *counts.entry(word.to_owned()).or_default() += 1;
+        }
+        for text in self.sources.values_mut() {
+            for test in syntax::outermost(&syntax::parse(text), &[SyntaxKind::FN]) {
+                let name = syntax::name_of(&test).unwrap_or_default();
+                let is_test = syntax::attributes(&test).any(|(_, attribute)| attribute == "#[test]");
+                if is_test && !wanted.contains(name.as_str()) && counts.get(&name) == Some(&1) {
+                    syntax::blank(text, span(test.text_range()));
+                }
+            }
+        }
     }
 
     /// The submission with this code added, so that a report can point into both.
