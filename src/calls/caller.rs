@@ -2,6 +2,9 @@
 
 use super::driver::{self, EntryCode, NOT_CALLED};
 use super::generate::{Calls, parts_of};
+use super::surface::Entry;
+use super::types::Ty;
+use crate::build::files::MISSING;
 use crate::build::{Built, Inputs};
 use crate::error::Result;
 use crate::sandbox::{Console, NoStandIns, Observation, Permissions, Probe, ProbeBinary, Stop};
@@ -10,7 +13,30 @@ use crate::wire::{BROKEN_BODY, Halt, ToValue, Trial, UNFINISHED, Value};
 /// The answers to one request must stay within the kata's limit.
 const MOST_CALLS_A_REQUEST: usize = 50;
 /// Right code may round differently, and in an `f32` too.
-pub(super) const TOLERANCE: f64 = 1e-4;
+const TOLERANCE: f64 = 1e-4;
+
+/// How far a float may be off: a share of it, and the noise that its type has around zero.
+#[derive(Clone, Copy)]
+pub(super) struct Tolerance {
+    noise: f64,
+}
+
+impl Tolerance {
+    pub fn of(entry: &Entry) -> Tolerance {
+        let is_f32 = |ty: &Ty| match ty {
+            Ty::Own(own) => {
+                own.makers.iter().flat_map(|it| &it.fields).any(|(_, ty)| ty.to_string().contains("f32"))
+            }
+            _ => matches!(ty, Ty::Float("f32")),
+        };
+        let mut types = entry.functions.iter().flat_map(|it| it.params.iter().chain([&it.returns]));
+        Tolerance { noise: if types.any(|ty| ty.find(&is_f32).is_some()) { 1e-5 } else { 1e-10 } }
+    }
+
+    pub fn around(self, expected: f64) -> f64 {
+        TOLERANCE * expected.abs() + self.noise
+    }
+}
 
 /// What came of some calls.
 #[derive(Clone, PartialEq)]
@@ -80,7 +106,11 @@ impl Caller<'_> {
             let count = trials.len();
             self.probe.request(self.callable.numbers[entry], trials)?;
             for _ in 0..count {
-                let answer = Answer::of(self.probe.observe(&mut Console::default(), &mut NoStandIns)?);
+                let mut answer = Answer::of(self.probe.observe(&mut Console::default(), &mut NoStandIns)?);
+                // That is all that comes from a function which a single file lacks.
+                if !self.callable.has_driver && answer == Answer::Value(Value::UNIT) {
+                    answer = Answer::NotCalled;
+                }
                 slow += usize::from(answer.is_slow());
                 answers.push(answer);
                 if !self.probe.is_running() {
@@ -113,7 +143,11 @@ impl Answer {
             [NOT_CALLED, BROKEN_BODY].iter().chain(&UNFINISHED).any(|it| message.starts_with(it))
         };
         match seen.stop {
-            Some(Stop::Halted(Halt::Panicked { message, .. })) if says_nothing(&message) => Answer::NotCalled,
+            Some(Stop::Halted(Halt::Panicked { message, .. }))
+                if says_nothing(&message) || message.ends_with(MISSING) =>
+            {
+                Answer::NotCalled
+            }
             Some(Stop::Halted(Halt::WrongType { .. }) | Stop::TooLarge | Stop::Garbled | Stop::Forbidden) => {
                 Answer::NotCalled
             }
@@ -129,21 +163,21 @@ impl Answer {
         matches!(self, Answer::Stopped(stop) if stop.is_slow())
     }
 
-    pub fn differs_from(&self, expected: &Value) -> bool {
+    pub fn differs_from(&self, expected: &Value, tolerance: Tolerance) -> bool {
         match self {
-            Answer::Value(got) => !is_same(expected, got),
+            Answer::Value(got) => !is_same(expected, got, tolerance),
             Answer::Stopped(_) => true,
             Answer::NotCalled => false,
         }
     }
 }
 
-fn is_same(expected: &Value, got: &Value) -> bool {
+fn is_same(expected: &Value, got: &Value, tolerance: Tolerance) -> bool {
     let (left, right) = (parts_of(expected), parts_of(got));
     match (expected, got) {
-        (Value::Float(a), Value::Float(b)) => a == b || (a - b).abs() <= TOLERANCE * a.abs().max(1.0),
+        (Value::Float(a), Value::Float(b)) => a == b || (a - b).abs() <= tolerance.around(*a),
         (Value::Named(a), Value::Named(b)) if a.name != b.name => false,
         _ if left.is_empty() || left.len() != right.len() => expected == got,
-        _ => left.into_iter().zip(right).all(|(a, b)| is_same(a, b)),
+        _ => left.into_iter().zip(right).all(|(a, b)| is_same(a, b, tolerance)),
     }
 }

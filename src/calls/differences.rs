@@ -1,6 +1,6 @@
 //! Finds the shortest calls on which some code and the reference disagree.
 
-use super::caller::{Answer, Caller, TOLERANCE};
+use super::caller::{Answer, Caller, Tolerance};
 use super::generate::{Calls, parts_of};
 use super::literals::Knowledge;
 use super::reference::{Care, Reference};
@@ -112,14 +112,14 @@ impl<'a> Comparer<'a> {
 
     /// One bug shows in many calls, so only one of each [kind](Found::kind) is kept.
     fn of_entry(&self, entry: usize, caller: &mut Caller) -> Result<Vec<Found>> {
-        let cases = &self.cases[entry];
+        let (cases, tolerance) = (&self.cases[entry], self.tolerance(entry));
         let answers =
             caller.answers(entry, &Vec::from_iter(cases.iter().map(|(calls, _)| calls.clone())), 1, 1)?;
         let mut kept: Vec<Found> = Vec::new();
         let mut tried = BTreeSet::new();
         let mut unsure = 0;
         for ((calls, expected), got) in
-            cases.iter().zip(answers).filter(|((_, it), got)| got.differs_from(it))
+            cases.iter().zip(answers).filter(|((_, it), got)| got.differs_from(it, tolerance))
         {
             let found = Found { calls: calls.clone(), expected: expected.clone(), got };
             if kept.iter().any(|known| known.may_explain(&found)) || tried.contains(&found.kind()) {
@@ -155,7 +155,10 @@ impl<'a> Comparer<'a> {
                 let got = caller.answer(entry, calls)?;
                 let is_slow = got.is_slow();
                 let next = Found { calls: calls.clone(), expected: expected.clone(), got };
-                if is_slow || (next.got.differs_from(expected) && next.symptom() == found.symptom()) {
+                if is_slow
+                    || (next.got.differs_from(expected, self.tolerance(entry))
+                        && next.symptom() == found.symptom())
+                {
                     smaller = Some(next);
                     break;
                 }
@@ -164,6 +167,10 @@ impl<'a> Comparer<'a> {
             found = smaller;
         }
         Ok(found)
+    }
+
+    fn tolerance(&self, entry: usize) -> Tolerance {
+        Tolerance::of(&self.reference.surface.entries[entry])
     }
 
     fn sure_cases(&self, entry: usize, all: Vec<Calls>) -> Result<Arc<Cases>> {
@@ -188,17 +195,17 @@ impl<'a> Comparer<'a> {
             calls: written.calls(),
             expected: written.answer(&Answer::Value(found.expected.clone())),
             test: written.test(&found.expected),
-            tolerance: tolerance(&found.expected),
+            tolerance: widest(Tolerance::of(entry), &found.expected),
             example: (args, literal::expression(&found.expected, None)),
         };
         (difference, written.answer(&found.got))
     }
 }
 
-fn tolerance(answer: &Value) -> Option<f64> {
+fn widest(tolerance: Tolerance, answer: &Value) -> Option<f64> {
     match answer {
-        Value::Float(number) if number.is_finite() => Some(TOLERANCE * number.abs().max(1.0)),
-        _ => parts_of(answer).into_iter().filter_map(tolerance).reduce(f64::max),
+        Value::Float(number) if number.is_finite() => Some(tolerance.around(*number)),
+        _ => parts_of(answer).into_iter().filter_map(|part| widest(tolerance, part)).reduce(f64::max),
     }
 }
 

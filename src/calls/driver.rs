@@ -210,7 +210,12 @@ impl Making<'_> {
             Ty::Own(own) => {
                 let arm = |maker: &Maker| {
                     let fields = maker.fields.iter().map(|(_, ty)| part(ty)).collect();
-                    format!("{:?} => {},", maker.path, maker.call(&format!("{}::", self.library), fields))
+                    // A constructor that refuses the value shows that in its own calls.
+                    let mut call = maker.call(&format!("{}::", self.library), fields);
+                    if let Some(start) = call.strip_suffix(".unwrap()") {
+                        call = format!("{start}.unwrap_or_else(|| not_called())");
+                    }
+                    format!("{:?} => {call},", maker.path)
                 };
                 let arms = joined(own.makers.iter().map(arm), " ");
                 from_parts(format!("match v.name.clone().as_str() {{ {arms} _ => not_called() }}"))

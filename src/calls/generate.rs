@@ -209,7 +209,18 @@ impl ValueMaker<'_> {
         })
     }
 
+    /// Now and then, a length that is at or beside a number of the kata's, which may be a limit.
+    fn named_length(&mut self) -> Option<usize> {
+        let named =
+            self.pick(&self.literals.numbers).filter(|it| (4..=100).contains(it) && self.one_in(4))?;
+        Some(named as usize + self.below(3) - 1)
+    }
+
     fn text(&mut self) -> String {
+        if let Some(length) = self.named_length() {
+            let known = self.pick(&self.literals.texts).filter(|text| !text.is_empty() && self.one_in(2));
+            return known.as_deref().unwrap_or("a").chars().cycle().take(length).collect();
+        }
         let Some(mut text) = self.pick(&self.literals.texts).filter(|_| !self.one_in(3)) else {
             return (0..self.below(7)).map(|_| self.char()).collect();
         };
@@ -262,6 +273,12 @@ impl ValueMaker<'_> {
         }
         let length = match ty {
             Ty::List(ListKind::Array(length), _) => *length,
+            _ if item.inner().is_empty()
+                && self.one_in(3)
+                && let Some(length) = self.named_length() =>
+            {
+                length
+            }
             _ => [0, 1, 1, 2, 2, 3, 3, 4, 5, 7][self.below(10)],
         };
         let mut items: Vec<Value> = (0..length).map(|_| self.value(item)).collect();

@@ -49,7 +49,7 @@ impl Tests {
                 SyntaxKind::MACRO_RULES,
             ];
             for item in syntax::outermost(&syntax::parse(text), kinds) {
-                if file.starts_with(TESTS_FOLDER)
+                if (file.starts_with(TESTS_FOLDER) && !kata.is_student_file(file))
                     || (file.starts_with(SOURCE_FOLDER) && syntax::in_test_code(&item))
                 {
                     all.push((item.clone(), syntax::words(&item).into_iter().collect()));

@@ -60,6 +60,8 @@ pub(super) enum Form {
 struct Declared {
     node: SyntaxNode,
     module: String,
+    /// It is in a file that students do not edit.
+    is_given: bool,
 }
 
 struct Finder<'a> {
@@ -84,11 +86,21 @@ impl Surface {
         };
         let finder = Finder { kata, declared: declared(kata, &tests), tests, any, open: RefCell::default() };
         let mut surface = Surface { entries: Vec::new(), left_out: Vec::new() };
-        for item in &finder.declared {
+        for item in finder.declared.iter().filter(|item| !item.is_given) {
             match item.node.kind() {
                 SyntaxKind::FN => finder.add_function(item, &mut surface),
                 SyntaxKind::STRUCT | SyntaxKind::ENUM => finder.add_type(item, &mut surface),
                 _ => {}
+            }
+        }
+        for (item, function) in syntax::Outline::of(&kata.skeleton).functions() {
+            let is_offered = finder.declared.iter().any(|known| full_name(&known.node) == item.name);
+            if trait_of(&item.node).is_some()
+                && syntax::is_unfinished(&function)
+                && kata.is_student_file(&item.file)
+                && !is_offered
+            {
+                surface.left_out.push((item.name.clone(), "it is a method of a trait".to_owned()));
             }
         }
         for entry in &mut surface.entries {
@@ -104,10 +116,10 @@ fn declared(kata: &Kata, tests: &Tests) -> Vec<Declared> {
         let items = files.flat_map(|text| syntax::parse(text).children());
         let is_graded = |node: &SyntaxNode| kata.function_parts().any(|part| part.id == full_name(node));
         let items = items.filter(|node| node.kind() != SyntaxKind::FN || is_graded(node));
-        return items.map(|node| Declared { node, module: String::new() }).collect();
+        return items.map(|node| Declared { node, module: String::new(), is_given: false }).collect();
     }
-    let mut all = public_items(&kata.skeleton);
-    for item in kata.reference.iter().flat_map(public_items) {
+    let mut all = public_items(kata, &kata.skeleton);
+    for item in kata.reference.iter().flat_map(|solved| public_items(kata, solved)) {
         let is_named = tests.name(&called_name(&item.node)) || item.node.kind() == SyntaxKind::TYPE_ALIAS;
         if is_named && all.iter().all(|known| full_name(&known.node) != full_name(&item.node)) {
             all.push(item);
@@ -117,7 +129,7 @@ fn declared(kata: &Kata, tests: &Tests) -> Vec<Declared> {
 }
 
 /// The items of a private module are taken to be offered by the one around it. The compiler will tell.
-fn public_items(sources: &Sources) -> Vec<Declared> {
+fn public_items(kata: &Kata, sources: &Sources) -> Vec<Declared> {
     let modules = syntax::modules(sources, LIBRARY);
     let is_public = |node: &SyntaxNode| {
         ast::AnyHasVisibility::cast(node.clone())
@@ -133,6 +145,7 @@ fn public_items(sources: &Sources) -> Vec<Declared> {
     };
     let mut all = Vec::new();
     for module in modules.iter().filter(|module| !module.is_test) {
+        let is_given = kata.skeleton.contains_key(&module.file) && !kata.is_student_file(&module.file);
         let steps = (0..module.path.len()).take_while(|last| is_public_module(&module.path[..=*last]));
         let path = joined(steps.map(|step| format!("{}::", module.path[step])), "");
         for item in module.items.children().filter(|item| !syntax::is_test_code(item)) {
@@ -142,9 +155,11 @@ fn public_items(sources: &Sources) -> Vec<Declared> {
                 Some(name) => ["From", "Default", "Display"].contains(&name.as_str()),
                 None => is_public(node) || node.kind() == SyntaxKind::TYPE_ALIAS,
             };
-            all.extend(
-                nodes.into_iter().filter(is_offered).map(|node| Declared { node, module: path.clone() }),
-            );
+            all.extend(nodes.into_iter().filter(is_offered).map(|node| Declared {
+                node,
+                module: path.clone(),
+                is_given,
+            }));
         }
     }
     all
@@ -393,7 +408,7 @@ impl Finder<'_> {
             && functions.iter().any(|it| it.form == Form::Changes)
         {
             for (field, ty) in &own.makers[0].fields {
-                let (name, path, returns) = (name.clone(), field.clone(), ty.clone());
+                let (name, path, returns) = (format!("{name}::{field}"), field.clone(), ty.clone());
                 functions.push(Function {
                     name,
                     path,

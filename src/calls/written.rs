@@ -1,6 +1,6 @@
 //! Generated calls and their answers as Rust, which can be pasted into a test.
 
-use super::caller::{Answer, TOLERANCE};
+use super::caller::{Answer, Tolerance};
 use super::generate::{Calls, Step, parts_of};
 use super::surface::{Entry, Form, Function};
 use super::types::{ListKind, Ty};
@@ -17,12 +17,18 @@ pub(super) struct Written {
     last: String,
     /// The type of that expression.
     ty: Ty,
+    tolerance: Tolerance,
 }
 
 impl Written {
     pub fn of(entry: &Entry, calls: &Calls) -> Written {
         let function = |step: &Step| &entry.functions[step.function];
-        let mut written = Written { statements: Vec::new(), last: String::new(), ty: Ty::UNIT };
+        let mut written = Written {
+            statements: Vec::new(),
+            last: String::new(),
+            ty: Ty::UNIT,
+            tolerance: Tolerance::of(entry),
+        };
         let mut prefix = String::new();
         if let (Some(ty), Some(value)) = (&entry.receiver, &calls.receiver) {
             let is_changed =
@@ -94,7 +100,10 @@ impl Written {
                 format!("assert_eq!({last}, {});", expression(expected, ty))
             }
             (_, ty) => {
-                format!("assert!({});", matching(&format!("&{last}"), |guards| pattern(expected, ty, guards)))
+                format!(
+                    "assert!({});",
+                    matching(&format!("&{last}"), |guards| pattern(expected, ty, self.tolerance, guards))
+                )
             }
         };
         [self.statements.clone(), vec![assertion]].concat()
@@ -125,6 +134,9 @@ fn without_unknown(value: &Value, ty: &Ty) -> Value {
                 &named.name,
                 parts_of(value).iter().map(|it| ("0", without_unknown(it, ty))).collect(),
             )
+        }
+        (Value::Tuple(items), Ty::Tuple(types)) => {
+            Value::Tuple(items.iter().zip(types).map(|(it, ty)| without_unknown(it, ty)).collect())
         }
         _ => value.clone(),
     }
@@ -177,33 +189,35 @@ fn matching(borrowed: &str, pattern: impl FnOnce(&mut Vec<String>) -> String) ->
 }
 
 /// What no pattern can say gets a variable, and a condition on it in `guards`.
-fn pattern(value: &Value, ty: &Ty, guards: &mut Vec<String>) -> String {
+fn pattern(value: &Value, ty: &Ty, tolerance: Tolerance, guards: &mut Vec<String>) -> String {
     let parts = parts_of(value);
     let name = format!("v{}", guards.len());
     let guard = match (value, ty.without_references()) {
         (_, ty) if !ty.can_be_compared() => return "_".to_owned(),
         (Value::Float(number), _) if number.is_finite() => {
-            format!("({name} - {number:?}).abs() <= {:.1e}", 1.1 * TOLERANCE * number.abs().max(1.0))
+            format!("({name} - {number:?}).abs() <= {:.1e}", 1.1 * tolerance.around(*number))
         }
         (Value::Text(text), _) => format!("{name}[..] == *{text:?}"),
         (_, ty @ (Ty::Map(..) | Ty::List(ListKind::Set(_), _))) => {
             format!("*{name} == {}", expression(value, ty))
         }
         (_, Ty::List(_, item)) => matching(&format!("&{name}[..]"), |guards| {
-            format!("[{}]", joined(parts.iter().map(|it| pattern(it, item, guards)), ", "))
+            format!("[{}]", joined(parts.iter().map(|it| pattern(it, item, tolerance, guards)), ", "))
         }),
         (_, Ty::Tuple(types)) => {
-            return literal::tuple(parts.iter().zip(types).map(|(it, ty)| pattern(it, ty, guards)).collect());
+            return literal::tuple(
+                parts.iter().zip(types).map(|(it, ty)| pattern(it, ty, tolerance, guards)).collect(),
+            );
         }
         (Value::Option(Some(inner)), Ty::Option(ty)) => {
-            return format!("Some({})", pattern(inner, ty, guards));
+            return format!("Some({})", pattern(inner, ty, tolerance, guards));
         }
         (Value::Named(named), Ty::Result(ok, error)) => {
             let ty = if named.name == "Ok" { ok } else { error };
             return format!(
                 "{}({})",
                 named.name,
-                joined(parts.iter().map(|it| pattern(it, ty, guards)), ", ")
+                joined(parts.iter().map(|it| pattern(it, ty, tolerance, guards)), ", ")
             );
         }
         (Value::Named(named), Ty::Own(own)) => {
@@ -212,7 +226,11 @@ fn pattern(value: &Value, ty: &Ty, guards: &mut Vec<String>) -> String {
             };
             return maker.call(
                 "",
-                parts.iter().zip(&maker.fields).map(|(it, (_, ty))| pattern(it, ty, guards)).collect(),
+                parts
+                    .iter()
+                    .zip(&maker.fields)
+                    .map(|(it, (_, ty))| pattern(it, ty, tolerance, guards))
+                    .collect(),
             );
         }
         _ => return literal::shown(value),

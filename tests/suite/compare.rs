@@ -192,6 +192,27 @@ fn a_table_is_held_only_if_it_fails_between_the_inputs_of_the_tests() {
 }
 
 #[test]
+fn a_limit_on_a_length_and_a_small_float_are_compared() {
+    let library = "pub fn fits(name: &str) -> bool { BODY }\npub fn tiny(x: f64) -> f64 { BODY }\n";
+    let ex = kata_of(
+        library,
+        &["name.len() <= 20", "x / 1e9"],
+        &["assert!(fits(\"Bo\"))", "assert!(tiny(2.0) > 0.0)"],
+    );
+    ex.hand_in("a", &[(LIB, &filled(library, &["name.len() < 20", "x.abs() / 1e9"]))]);
+    let calls = Vec::from_iter(compared(&ex).into_iter().map(|row| row[2].clone()));
+    assert!(calls.len() == 2 && calls[0].starts_with("tiny(-") && calls[1].len() >= 20, "{calls:?}");
+}
+
+#[test]
+fn a_function_that_a_single_file_lacks_has_no_difference() {
+    let folder = tempfile::TempDir::new().unwrap();
+    write(folder.path().join("class/a/lotto.rs"), read(repo("solutions/lotto/lotto.rs")));
+    kata(folder.path()).args(["grade", "class", "--kata", "lotto", "--out", "out"]).assert().success();
+    assert!(stdout(kata(folder.path()).args(["compare", "out"]), 0).contains("with 0 differences"));
+}
+
+#[test]
 fn a_surviving_mutant_comes_with_the_call_that_catches_it() {
     let ex = kata_of(
         "pub fn is_adult(age: u8) -> bool { BODY }\n",

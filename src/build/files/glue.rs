@@ -9,6 +9,8 @@ use ra_ap_syntax::{AstNode, SyntaxNode};
 
 /// `--test` takes `main` over, and the runtime then starts the probe through this test.
 pub(super) const TEST_ENTRY: &str = "#[::core::prelude::v1::test] fn __kata_serve() { main() }";
+/// How the panic of a [`stub`] ends.
+pub(crate) const MISSING: &str = "is missing or does not compile";
 const INVOCATION: &str = "call: &mut ::__kata::probe::Invocation";
 const WIRE: &str = "::__kata::wire";
 
@@ -49,7 +51,7 @@ fn argument(name: String, param: &Param) -> String {
 
 /// A function with the kata's signature, which only panics.
 pub(super) fn stub(function: &Signature, name: &str) -> String {
-    let message = format!("`{}` is missing or does not compile", function.name);
+    let message = format!("`{}` {MISSING}", function.name);
     format!("{} {{ ::core::panic!({message:?}) }}", header(function, name))
 }
 

@@ -3,3 +3,5 @@
 mod glue;
 pub(crate) mod own_methods;
 pub(crate) mod probe_source;
+
+pub(crate) use glue::MISSING;

@@ -85,7 +85,7 @@ impl Compare {
         bar.finish_and_clear();
 
         output::say(&format!(
-            "{}: {} on {}, with {} from the reference.",
+            "{}: {} on {}, with {} from the reference that you have not adopted.",
             kata.id,
             counted(comparer.count_of_calls(), "call"),
             counted(students, "submission"),
