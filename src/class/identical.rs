@@ -41,7 +41,7 @@ impl SharedGrade {
         own.submission = submission.hash.clone();
         own.notes = [submission.notes.clone(), own.notes].concat();
         for graded in &mut own.parts {
-            if let Some(part) = kata.part(&graded.id).filter(|part| part.is_manual()) {
+            if let Some(part) = kata.part(&graded.id).filter(|part| part.document().is_some()) {
                 graded.file = submission.name_of(part.file.as_str()).to_owned();
             }
         }

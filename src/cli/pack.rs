@@ -85,7 +85,7 @@ fn warn_of_missing_documents(packed: &Files, work: &Work, kata: &Kata) {
     let folder = output::shown(&work.folder(kata));
     for part in &kata.parts {
         let file = &part.file;
-        if part.is_manual() && !packed.contains_key(file) {
+        if part.document().is_some() && !packed.contains_key(file) {
             output::say(&format!(
                 "Warning: {file} is missing, and is worth {} points. Save it in {folder}, and pack again.",
                 part.points

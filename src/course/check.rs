@@ -40,6 +40,10 @@ pub enum Action {
         of: Box<Function>,
         wrong: Vec<Hook>,
     },
+    /// The same in a package, against these files of `solutions/`. With none, against mutants of the reference.
+    OwnTests {
+        wrong: Vec<String>,
+    },
     /// Runs the instructor's `#[test]` whose path is the check's id.
     Test,
     /// Passes if all of the student's code compiles.
@@ -146,10 +150,16 @@ impl Check {
             Action::Lint(_) => true,
             Action::Calls(_)
             | Action::StudentTests { .. }
+            | Action::OwnTests { .. }
             | Action::Test
             | Action::Compiles
             | Action::Program(_) => false,
         }
+    }
+
+    /// Whether a student's copy lacks it: it is hidden, or it needs the reference.
+    pub(crate) fn is_withheld(&self) -> bool {
+        self.hidden || matches!(self.action, Action::OwnTests { .. })
     }
 
     pub(crate) fn runs_code(&self) -> bool {
@@ -159,7 +169,7 @@ impl Check {
     /// Whether it looks at what the code does. A program that only has to end well could do anything.
     pub(crate) fn tests_behaviour(&self) -> bool {
         match &self.action {
-            Action::Calls(_) | Action::StudentTests { .. } | Action::Test => true,
+            Action::Calls(_) | Action::StudentTests { .. } | Action::OwnTests { .. } | Action::Test => true,
             Action::Program(runs) => !runs.iter().all(ProgramRun::only_ends_well),
             Action::Compiles | Action::Lint(_) => false,
         }
@@ -171,7 +181,11 @@ impl Check {
         let calls = match &self.action {
             Action::Calls(calls) => calls,
             Action::StudentTests { wrong, .. } => return wrong.iter().collect(),
-            Action::Test | Action::Compiles | Action::Program(_) | Action::Lint(_) => return Vec::new(),
+            Action::OwnTests { .. }
+            | Action::Test
+            | Action::Compiles
+            | Action::Program(_)
+            | Action::Lint(_) => return Vec::new(),
         };
         let mut hooks: Vec<&Hook> = calls.stand_ins.iter().map(|stand_in| &stand_in.hook).collect();
         hooks.extend(&calls.property);

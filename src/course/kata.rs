@@ -3,7 +3,7 @@
 use super::check::{Action, Check, LintPrice, Linter};
 use super::hidden::Split;
 use super::manifest::entries::{Limits, Repairs};
-use super::package::Package;
+use super::package::{LIBRARY, PROGRAM, Package, TESTS_FOLDER};
 use super::{KnownMistake, Part, ReferenceFacts, Subject, ValueNames};
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -135,6 +135,17 @@ impl Kata {
         !self.code_folder.is_empty() && path.starts_with(self.code_folder)
     }
 
+    /// Whether the file is compiled with the student's code, though it may be given.
+    pub(crate) fn is_students_code(&self, path: &str) -> bool {
+        self.is_in_code_folder(path) || self.is_student_file(path)
+    }
+
+    /// The root file of each crate of a package that may have the student's code.
+    pub(crate) fn crate_roots(&self) -> Vec<&str> {
+        let beside_tests = self.student_files.iter().filter(|file| file.starts_with(TESTS_FOLDER));
+        [LIBRARY, PROGRAM].into_iter().chain(beside_tests.map(String::as_str)).collect()
+    }
+
     /// Whether the file is one of the student's or `given.rs`, and not a crate of its own as the drivers are.
     pub(crate) fn has_module(&self, file: &str) -> bool {
         file == GIVEN || self.is_student_file(file)
@@ -235,7 +246,7 @@ impl Kata {
 
     /// The files that a person marks.
     pub fn documents(&self) -> impl Iterator<Item = &str> {
-        self.parts.iter().filter(|part| part.is_manual()).map(|part| part.file.as_str())
+        self.parts.iter().filter_map(Part::document)
     }
 
     /// The named parts in teaching order, or all of them if none is named.

@@ -1,7 +1,9 @@
 //! A kata whose skeleton is an ordinary Cargo package: its settings, its files, and where its tests are.
 
 use crate::files::Files;
-use crate::syntax::Sources;
+use crate::syntax::{self, Sources};
+use ra_ap_syntax::SyntaxNode;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use super::kata::DRIVERS;
 
@@ -27,6 +29,12 @@ pub(crate) struct Package {
     pub edition: String,
     pub allows_threads: bool,
     pub allows_unsafe: bool,
+    /// The path that the root file has in the course's own repository, if that is another.
+    pub original_file: Option<String>,
+    /// By their ids, the tests that have the student's work inside them, with the lines that each must keep.
+    pub tests_to_finish: BTreeMap<String, Vec<String>>,
+    /// The files that have such a test. The student's own copy of their tests runs.
+    pub files_with_own_tests: BTreeSet<String>,
     /// The files and folders that are for hidden checks only, whether these name them or not.
     pub(super) hidden_files: Vec<String>,
     /// The files and folders that students get, even if only hidden checks seem to use them.
@@ -62,17 +70,17 @@ pub(crate) struct TestCrate {
     pub root: String,
     /// What the ids of its tests start with. The test's path in the crate follows.
     pub prefix: String,
-}
-
-impl TestCrate {
     /// Whether its tests are inside the student's own files.
-    pub fn is_inside(&self) -> bool {
-        self.root == LIBRARY || self.root == PROGRAM
-    }
+    pub is_inside: bool,
 }
 
 /// The library, the program, and one crate for each file in `tests/`.
 pub(crate) fn test_crates(sources: &Sources) -> Vec<TestCrate> {
+    test_crates_with_work(sources, &[])
+}
+
+/// The same, where those files of `tests/` that are among `student_files` have the student's code beside their tests.
+pub(crate) fn test_crates_with_work(sources: &Sources, student_files: &[String]) -> Vec<TestCrate> {
     let mut crates = Vec::new();
     for root in sources.keys() {
         let prefix = match root.split('/').collect::<Vec<_>>()[..] {
@@ -82,7 +90,26 @@ pub(crate) fn test_crates(sources: &Sources) -> Vec<TestCrate> {
             ["tests", folder, "main.rs"] => format!("{folder}::"),
             _ => continue,
         };
-        crates.push(TestCrate { root: root.clone(), prefix });
+        let is_inside = root.starts_with(SOURCE_FOLDER) || student_files.contains(root);
+        crates.push(TestCrate { root: root.clone(), prefix, is_inside });
     }
     crates
+}
+
+/// Each function with an attribute such as `#[test]`, by its id, with its file.
+pub(crate) fn test_functions(sources: &Sources) -> Vec<(String, String, SyntaxNode)> {
+    let mut tests = Vec::new();
+    for test_crate in test_crates(sources) {
+        for module in syntax::modules(sources, &test_crate.root) {
+            let prefix = module
+                .path
+                .iter()
+                .fold(test_crate.prefix.clone(), |prefix, name| format!("{prefix}{name}::"));
+            for test in module.items.children().filter(syntax::is_test_function) {
+                let id = format!("{prefix}{}", syntax::name_of(&test).unwrap_or_default());
+                tests.push((id, module.file.clone(), test));
+            }
+        }
+    }
+    tests
 }

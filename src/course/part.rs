@@ -36,6 +36,8 @@ pub enum Subject {
     Tests { of: String },
     /// A file that a person marks.
     Manual,
+    /// The student's code, which a person marks.
+    MarkedCode,
 }
 
 /// A function that a part may call, and that gets a stand-in.
@@ -70,7 +72,12 @@ impl Part {
 
     /// Whether a person marks the part.
     pub fn is_manual(&self) -> bool {
-        self.subject == Subject::Manual
+        matches!(self.subject, Subject::Manual | Subject::MarkedCode)
+    }
+
+    /// The file that a person marks, if that is no code.
+    pub(crate) fn document(&self) -> Option<&str> {
+        (self.subject == Subject::Manual).then_some(&self.file)
     }
 
     pub(crate) fn helper_names(&self) -> Vec<String> {

@@ -24,6 +24,9 @@ pub(crate) struct ReferenceFacts {
     pub kept: BTreeSet<String>,
     /// For each of those that is a written function: the number of its tokens, in the shorter of its two forms.
     pub sizes: BTreeMap<String, usize>,
+    /// The skeleton's items that the reference changes, so that to leave one as it is counts as the student's choice.
+    #[serde(default)]
+    pub rewritten: BTreeSet<String>,
     /// Those of `todo` and `unimplemented` that finished code may reach.
     pub allowed_stubs: BTreeSet<String>,
     /// The names of the prelude that the student's code is meant to define anew.
@@ -58,6 +61,7 @@ impl ReferenceFacts {
         }
         for item in given.items.iter().filter(|item| !item.name.is_empty() && solved.has(&item.name)) {
             facts.kept.insert(item.name.clone());
+            facts.rewritten.extend((!solved.has_same(&item.node)).then(|| item.name.clone()));
         }
         for (item, _) in given
             .functions()

@@ -24,7 +24,7 @@ fn is_own(rejected: &Rejected, kata: &Kata, part: &Part) -> bool {
     match &part.subject {
         Subject::Function => rejected.unit.is_graded(kata) && rejected.unit.name.as_ref() == Some(&part.id),
         Subject::Tests { .. } => rejected.unit.is_test,
-        Subject::AllCode | Subject::Manual => false,
+        Subject::AllCode | Subject::Manual | Subject::MarkedCode => false,
     }
 }
 

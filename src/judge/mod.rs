@@ -9,6 +9,7 @@ mod deleted_code;
 mod describe;
 mod distribution;
 mod examiner;
+pub(crate) mod finished_tests;
 pub(crate) mod key;
 mod package;
 mod package_tests;

@@ -53,6 +53,9 @@ impl Judge<'_> {
             return Ok(self.missing_test(id).into());
         }
         for test in tests {
+            if let Some(failure) = self.weakened_test(test) {
+                return Ok(Finding::new(failure, Sign::Deleted.symptom()).into());
+            }
             let Some(mut finding) = self.one_test(test, series)? else { continue };
             if finding.is_slow() {
                 self.count_lost_time(part, &mut finding, series);
@@ -60,6 +63,12 @@ impl Judge<'_> {
             return Ok(finding.into());
         }
         Ok(Verdict::PASSED)
+    }
+
+    /// Runs one of the build's tests in a process of its own.
+    pub fn run_alone(&self, test: &BuiltTest) -> Result<Option<Finding>> {
+        let run = self.run(test, self.process_for(test, None))?;
+        run.stop.map(|stop| self.failed_test(stop, &run.console)).transpose()
     }
 
     /// Once stopped tests have used up the part's time, the others share as much again. So a right one still passes.

@@ -236,6 +236,8 @@ impl<'a> Judge<'a> {
         match &check.action {
             Action::Calls(calls) => self.calls(runner, calls, self.answers.cases(part, check)?),
             Action::StudentTests { of, wrong } => test_judge.check(self, runner, of, wrong),
+            // It needs builds of its own, so the pipeline judges it.
+            Action::OwnTests { .. } => Err(Error::bug()),
             Action::Test => self.test(part, &check.id, series),
             Action::Compiles => self.compiles(),
             Action::Program(runs) => self.whole_program(runs),

@@ -4,7 +4,7 @@
 //! type's `new`, and each rule that uses it must be safe with that.
 
 use crate::build::{Built, BuiltTest};
-use crate::course::package::PROGRAM;
+use crate::course::package::{PROGRAM, TESTS_FOLDER};
 use crate::course::{Action, Check, Part};
 use crate::read::Submission;
 use crate::result::Place;
@@ -66,6 +66,12 @@ impl<'a> Reach<'a> {
         found
     }
 
+    /// Those of the student's items that the check names itself, or through the kata's own helpers.
+    pub fn named_by(&self, check: &Check) -> Vec<Item> {
+        let found = self.graph(check).reached_through(check, &|it| !self.is_students(it), &[]);
+        found.into_iter().filter(|it| self.is_students(it)).map(Item::of).collect()
+    }
+
     /// The text of the kata's test that is this check, with that of its helpers.
     pub fn test_code(&self, part: &Part, check: &Check) -> Vec<SyntaxNode> {
         let graph = self.graph(check);
@@ -86,7 +92,8 @@ impl<'a> Reach<'a> {
         TestedCode::Functions(self.items(part, check).into_iter().map(lines).collect())
     }
 
-    fn items(&self, part: &Part, check: &Check) -> Vec<Item> {
+    /// The same as [`functions`](Self::functions), with the constants, macros and types.
+    pub fn items(&self, part: &Part, check: &Check) -> Vec<Item> {
         let reached = self.graph(check).reached(part, check).into_iter().filter(|it| self.is_students(it));
         reached.map(Item::of).collect()
     }
@@ -121,20 +128,44 @@ impl<'a> Graph<'a> {
     }
 
     fn reached(&self, part: &Part, check: &Check) -> Vec<&Definition> {
-        let stand_ins = part.helper_names();
+        self.reached_through(check, &|_| true, &part.helper_names())
+    }
+
+    fn reached_through(
+        &self,
+        check: &Check,
+        is_followed: &dyn Fn(&Definition) -> bool,
+        stand_ins: &[String],
+    ) -> Vec<&Definition> {
+        let can_see = |number: &usize| !self.is_in_other_crate(&self.index.definitions[*number], check);
         let mut numbers = self.starts(check);
+        numbers.retain(can_see);
         numbers.sort_unstable();
         numbers.dedup();
         let mut next = 0;
         while let Some(&from) = numbers.get(next) {
+            next += 1;
+            if !is_followed(&self.index.definitions[from]) {
+                continue;
+            }
             for &to in self.leads_to[from].get_or_init(|| self.named_in(&self.index.definitions[from])) {
-                if !numbers.contains(&to) && !stand_ins.contains(&self.index.definitions[to].name) {
+                let is_stand_in = stand_ins.contains(&self.index.definitions[to].name);
+                if !numbers.contains(&to) && !is_stand_in && can_see(&to) {
                     numbers.push(to);
                 }
             }
-            next += 1;
         }
         numbers.into_iter().map(|number| &self.index.definitions[number]).collect()
+    }
+
+    /// Each file in `tests/` is a crate of its own, and gives its name to its tests.
+    fn is_in_other_crate(&self, definition: &Definition, check: &Check) -> bool {
+        let file = &definition.file;
+        if syntax::folder_of(file) != TESTS_FOLDER || is_katas(self.built, file) {
+            return false;
+        }
+        let start_of_id = format!("{}::", syntax::module_name(file));
+        !check.id.replace('-', "_").starts_with(&start_of_id.replace('-', "_"))
     }
 
     fn starts(&self, check: &Check) -> Vec<usize> {
@@ -143,7 +174,9 @@ impl<'a> Graph<'a> {
         match &check.action {
             Action::Calls(calls) => function(&calls.function.signature.file, calls.function.name()),
             Action::Program(_) => function(PROGRAM, "main"),
-            Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } => Vec::new(),
+            Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } | Action::OwnTests { .. } => {
+                Vec::new()
+            }
             Action::Test => {
                 let mut starts = Vec::new();
                 for test in self.built_tests(check) {

@@ -2,7 +2,7 @@
 
 use super::signs::Sign;
 use super::stops;
-use crate::course::{Check, Part, Symptom};
+use crate::course::{Check, Part, Subject, Symptom};
 use crate::result::{Chart, Failure, Remark};
 use crate::sandbox::Stop;
 use crate::wire::{Halt, Value};
@@ -49,7 +49,7 @@ pub(crate) struct Judged<'a> {
 }
 
 impl Verdict {
-    pub(super) const PASSED: Verdict = Verdict::Passed { picture: None };
+    pub const PASSED: Verdict = Verdict::Passed { picture: None };
 
     pub fn is_pass(&self) -> bool {
         matches!(self, Verdict::Passed { .. })
@@ -82,6 +82,10 @@ impl Finding {
             is_race: false,
             failing_cases: 1,
         }
+    }
+
+    pub fn of_own_tests(failure: Failure) -> Finding {
+        Finding::new(failure, Sign::Uncaught(Vec::new()).symptom())
     }
 
     /// For code that gave no answer.
@@ -118,6 +122,12 @@ impl<'a> Judged<'a> {
     /// The checks that fail.
     pub fn findings(&self) -> impl Iterator<Item = (&'a Check, &Finding)> + Clone {
         self.verdicts.iter().filter_map(|(check, verdict)| Some((*check, verdict.finding()?)))
+    }
+
+    /// Whether each of a package's checks stops at a `todo!()`.
+    pub fn is_unwritten(&self) -> bool {
+        let is_todo = |verdict: &Verdict| verdict.finding().is_some_and(Finding::reached_todo);
+        self.part.subject == Subject::AllCode && self.verdicts.iter().all(|(_, verdict)| is_todo(verdict))
     }
 
     pub fn passes(&self) -> bool {

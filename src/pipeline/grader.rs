@@ -1,7 +1,7 @@
 //! Takes a submission that has been read through the other stages, in their order.
 
 use super::baseline::Baseline;
-use super::{failures, toolchain_sample};
+use super::{failures, own_tests, toolchain_sample};
 use crate::build::{self, Built};
 use crate::compiler::Builder;
 use crate::course::{Check, CheckId, FixedWarnings, Kata, Part, RuleKind, Subject};
@@ -131,16 +131,27 @@ fn add_parts_that_matter<'a>(
 
 pub(super) fn evidence_of<'a>(judge: &Judge<'a>, wanted: &[&'a Part]) -> Result<Evidence<'a>> {
     let Judge { kata, submission, built, .. } = *judge;
-    let Judgement { parts: runs, notes } = judge.parts(wanted)?;
+    let own_tests_of = |part: &'a Part| match &part.subject {
+        Subject::Tests { of } if kata.package().is_some() => Some(of),
+        _ => None,
+    };
+    let others = Vec::from_iter(wanted.iter().copied().filter(|part| own_tests_of(part).is_none()));
+    let Judgement { parts: mut runs, notes } = judge.parts(&others)?;
+    for (at, part) in wanted.iter().enumerate() {
+        if let Some(function) = own_tests_of(part) {
+            runs.insert(at, (part, own_tests::judge_part(judge, part, function)?));
+        }
+    }
 
     let mut inspector = Inspector::new(kata, submission, &built.draft.repaired);
+    inspector.follow_tests(built);
     let mut rules = kata.parts.iter().flat_map(|part| &part.rules);
-    if rules.any(|rule| matches!(rule.kind, RuleKind::Methods { .. })) {
+    if kata.package().is_none() && rules.any(|rule| matches!(rule.kind, RuleKind::Methods { .. })) {
         inspector.allow_own_methods(build::calls_to_own_methods(judge.inputs(), &built.draft)?);
     }
     let mut parts = Vec::new();
     for (part, run) in runs {
-        let has_run = matches!(run, PartRun::Ran(_)) && !part.is_withheld();
+        let has_run = matches!(&run, PartRun::Ran(judged) if !judged.is_unwritten()) && !part.is_withheld();
         let breaches = if has_run { inspector.inspect(part) } else { Vec::new() };
         parts.push(PartEvidence { part, run, breaches, mistake: None });
     }

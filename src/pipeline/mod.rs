@@ -6,6 +6,7 @@ mod compiler_fixes;
 mod failures;
 mod grader;
 mod mistakes;
+mod own_tests;
 mod tips;
 mod toolchain_sample;
 mod tracing;

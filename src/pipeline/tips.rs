@@ -79,7 +79,8 @@ impl Grader<'_> {
         let Some(followed) = &tip.followed else { return Ok(false) };
         let kata = self.key.kata;
         let count = |sources| {
-            let inspector = Inspector::new(kata, submission, sources);
+            let mut inspector = Inspector::new(kata, submission, sources);
+            inspector.follow_tests(built);
             kata.parts.iter().flat_map(|part| inspector.inspect(part)).count()
         };
         Ok(count(followed) > count(&built.draft.working))

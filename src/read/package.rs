@@ -71,10 +71,24 @@ pub(super) fn work(
             Err(fault) => return Err(fault),
         }
     }
-    if !candidates.iter().any(CandidateFolder::is_work) {
-        if let Some((_, first)) = refused.first() {
-            return Err(ReadError::Refused(first.why.clone()));
-        }
+    if let Some((_, first)) = refused.first().filter(|_| !candidates.iter().any(CandidateFolder::is_work)) {
+        return Err(ReadError::Refused(first.why.clone()));
+    }
+    let originals = at_original_path(entries, kata);
+    if !originals.is_empty() {
+        // The rest of the course's repository is no rival.
+        candidates
+            .retain(|found| found.rank.naming == Naming::AfterTheKata || !found.rank.lacks_the_katas_items);
+    }
+    for entry in &originals {
+        let tree = Tree::from_root(entries, &skeleton, entry)?;
+        candidates.extend(tree.map(|tree| candidate(upload, &skeleton, tree, Naming::AfterTheKata)));
+    }
+    if originals.is_empty()
+        && kata.is_student_file(&kata.root_file)
+        && kata.is_in_code_folder(&kata.root_file)
+        && !candidates.iter().any(CandidateFolder::is_work)
+    {
         for tree in roots_by_contents(entries, &skeleton, &candidates)? {
             let naming = naming(upload, entries, kata, &tree.folder);
             candidates.push(candidate(upload, &skeleton, tree, naming));
@@ -82,7 +96,20 @@ pub(super) fn work(
     }
     refused.retain(|(naming, _)| *naming != Naming::AfterSomethingElse);
     unread.extend(refused.into_iter().map(|(_, folder)| folder));
-    best_of(candidates)
+    let mut work = best_of(candidates)?;
+    super::beside_tests::add(&mut work, entries, kata)?;
+    Ok(work)
+}
+
+/// For a kata that was made of one file of a course: the files with its name whose paths are most like its own.
+fn at_original_path<'a>(entries: &'a [Entry], kata: &Kata) -> Vec<&'a Entry> {
+    let Some(original) = kata.package().and_then(|package| package.original_file.as_ref()) else {
+        return Vec::new();
+    };
+    let likeness =
+        |entry: &Entry| entry.path.rsplit('/').zip(original.rsplit('/')).take_while(|(a, b)| a == b).count();
+    let best = entries.iter().map(likeness).max().unwrap_or(0);
+    entries.iter().filter(|entry| best > 0 && likeness(entry) == best).take(MOST_INSPECTED).collect()
 }
 
 /// The crates that come with the kata are never the work: where the skeleton has them, or by their names elsewhere.
@@ -176,7 +203,7 @@ fn best_of(mut others: Vec<CandidateFolder>) -> ReadResult<Work> {
 fn source_folders(entries: &[Entry], skeleton: &Skeleton) -> BTreeSet<String> {
     let mut folders = BTreeSet::new();
     for entry in entries.iter().filter(|entry| may_be_code(entry.name())) {
-        for file in &skeleton.kata.student_files {
+        for file in skeleton.kata.student_files.iter().filter(|file| file.starts_with(SOURCE_FOLDER)) {
             if fit_by_name(entry.name(), file_name(file)).is_none() {
                 continue;
             }

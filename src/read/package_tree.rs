@@ -315,7 +315,7 @@ impl<'a> Collector<'a> {
 
     /// Says which of the kata's files were handed in, though no `mod` line leads to them.
     fn note_unused_files(&mut self) {
-        for file in &self.skeleton.kata.student_files {
+        for file in self.skeleton.kata.student_files.iter().filter(|file| file.starts_with(SOURCE_FOLDER)) {
             let path = self.path_of(file);
             if !self.tried.contains(file) && self.has(&path) {
                 self.tree.notes.push(format!("{path} was not graded, because no `mod` line leads to it."));

@@ -19,7 +19,7 @@ const LONGEST_SHOWN_LINE: usize = 300;
 #[derive(Clone, Default)]
 pub struct Submission {
     pub(crate) sources: Sources,
-    /// The student's own files that the code includes, by their paths in the package.
+    /// The student's own files that the code includes, and their own files of tests, by their paths in the package.
     pub(crate) included: crate::files::Files,
     /// The student's path for each of the kata's files that is there, documents included.
     pub(crate) names: BTreeMap<String, String>,
@@ -121,6 +121,7 @@ pub(crate) fn submission_in(upload: &Upload, kata: &Kata) -> ReadResult<Submissi
         hashed.extend([file.clone(), text.clone()]);
     }
     submission.included = super::included::files(&submission, &entries, kata)?;
+    submission.included.extend(super::beside_tests::own_tests(&submission, &entries, kata)?);
     for (file, bytes) in &submission.included {
         hashed.extend([file.clone(), digest([bytes])]);
     }

@@ -184,25 +184,23 @@ impl Rejected {
 }
 
 /// A body that only panics, for the function that has this text.
-///
-/// A panic alone has no type that `impl Iterator` or `impl Fn` could stand for, so one is added after it.
 fn panicking_body(message: &str, function: &str) -> String {
-    let panic = format!("::core::panic!({message:?})");
     let function = syntax::parse(function).descendants().find_map(ast::Fn::cast);
-    let Some(ast::Type::ImplTraitType(returns)) = function.and_then(|it| it.ret_type()?.ty()) else {
-        return panic;
+    format!("::core::panic!({message:?}){}", function.as_ref().map(type_after_panic).unwrap_or_default())
+}
+
+/// A panic alone has no type that `impl Iterator` or `impl Fn` could stand for, so this follows it.
+pub(crate) fn type_after_panic(function: &ast::Fn) -> String {
+    let Some(ast::Type::ImplTraitType(returns)) = function.ret_type().and_then(|it| it.ty()) else {
+        return String::new();
     };
     let Some(bound) = returns.syntax().descendants().find_map(ast::Path::cast).and_then(|it| it.segment())
     else {
-        return panic;
+        return String::new();
     };
     if let Some(arguments) = bound.parenthesized_arg_list() {
-        return format!("{panic}; |{}| loop {{}}", joined(arguments.type_args().map(|_| "_"), ", "));
+        return format!("; |{}| loop {{}}", joined(arguments.type_args().map(|_| "_"), ", "));
     }
     let name = bound.name_ref().map(|name| name.to_string()).unwrap_or_default();
-    if name.ends_with("Iterator") {
-        format!("{panic}; ::core::iter::empty()")
-    } else {
-        format!("{panic}; \"\"")
-    }
+    if name.ends_with("Iterator") { "; ::core::iter::empty()" } else { "; \"\"" }.to_owned()
 }

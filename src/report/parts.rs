@@ -98,6 +98,7 @@ fn state(part: &PartGrade) -> String {
         Standing::Fails if part.would_earn.is_some() => format!("{}; breaks a rule", passing_checks(part)),
         Standing::Fails => passing_checks(part),
         Standing::HandedIn if is_withheld(part) => "only the instructor can grade it".to_owned(),
+        Standing::HandedIn if part.file.ends_with(".rs") => "your instructor marks your code".to_owned(),
         Standing::HandedIn => format!("{} is there", part.file),
         Standing::NotHandedIn => format!("{} is not there yet", part.file),
         standing => standing.words().to_owned(),

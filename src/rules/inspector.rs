@@ -2,11 +2,15 @@
 
 use super::kinds;
 use super::method_calls::OwnCalls;
-use crate::course::{Kata, Part, Rule};
+use crate::build::Built;
+use crate::course::{Kata, Part, Rule, RuleKind, Subject};
+use crate::judge::Reach;
 use crate::read::Submission;
 use crate::result::{Failure, Remark};
+use crate::syntax::outline::{self, Item, Outline};
 use crate::syntax::{self, Definition, DefinitionIndex, Sources};
 use ra_ap_syntax::{NodeOrToken, SyntaxKind, SyntaxNode, SyntaxToken, T, WalkEvent};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The most places that one failure shows.
 const MOST_PLACES: usize = 3;
@@ -26,12 +30,73 @@ pub struct Inspector<'a> {
     sources: &'a Sources,
     index: DefinitionIndex,
     own_calls: OwnCalls,
+    /// For each part of a package that has rules.
+    tested: BTreeMap<&'a str, Tested>,
+}
+
+/// The items that a part's checks reach, each by its file and its full name.
+#[derive(Default)]
+struct Tested {
+    named: BTreeSet<(String, String)>,
+    all: BTreeSet<(String, String)>,
 }
 
 impl<'a> Inspector<'a> {
     pub fn new(kata: &'a Kata, submission: &'a Submission, sources: &'a Sources) -> Inspector<'a> {
         let index = DefinitionIndex::without_tests(sources);
-        Inspector { kata, submission, sources, index, own_calls: OwnCalls::new() }
+        Inspector { kata, submission, sources, index, own_calls: OwnCalls::new(), tested: BTreeMap::new() }
+    }
+
+    /// Finds the code of each part of a package, which is what its checks reach.
+    pub(crate) fn follow_tests(&mut self, built: &Built) {
+        let reach = Reach::new(self.submission, built);
+        let key = |item: Item| (item.file, item.name);
+        for part in self.kata.parts.iter().filter(|it| it.subject == Subject::AllCode && !it.rules.is_empty())
+        {
+            let tested = self.tested.entry(&part.id).or_default();
+            // A student's copy must agree, and it has no hidden checks.
+            let has_public = part.checks.iter().any(|check| !check.hidden);
+            for check in part.checks.iter().filter(|check| !check.hidden || !has_public) {
+                tested.named.extend(reach.named_by(check).into_iter().map(key));
+                tested.all.extend(reach.items(part, check).into_iter().map(key));
+            }
+        }
+    }
+
+    /// Code that was given breaks no rule. Code that several parts share breaks it once: in the first whose checks name
+    /// it, or else in the first that reaches it.
+    fn code_in_package(&self, part: &Part, rule: &Rule) -> Option<PartCode<'_>> {
+        let key = |it: &Definition| (it.file.clone(), outline::full_name(&it.node));
+        let own = self.tested.get(part.id.as_str())?;
+        let given = Outline::of(&self.kata.skeleton);
+        let is_work =
+            |it: &&Definition| !given.has_same(&it.node) || self.kata.facts().rewritten.contains(&key(it).1);
+        let reached: Vec<&Definition> =
+            self.index.definitions.iter().filter(|it| own.all.contains(&key(it))).filter(is_work).collect();
+        let function = reached.iter().find(|it| own.named.contains(&key(it))).or(reached.first())?;
+        let with_rule =
+            || self.kata.parts.iter().filter(|it| it.rules.iter().any(|other| other.id == rule.id));
+        let is_charged_here = |it: &&Definition| {
+            let first = |has: fn(&Tested) -> &BTreeSet<(String, String)>| {
+                with_rule().find(|other| {
+                    self.tested.get(other.id.as_str()).is_some_and(|tested| has(tested).contains(&key(it)))
+                })
+            };
+            first(|tested| &tested.named)
+                .or_else(|| first(|tested| &tested.all))
+                .is_some_and(|home| home.id == part.id)
+        };
+        let forbids = matches!(rule.kind, RuleKind::NoWords(_) | RuleKind::Methods { .. });
+        let tokens =
+            tokens_of(&Vec::from_iter(reached.iter().copied().filter(|it| !forbids || is_charged_here(it))));
+        Some(PartCode {
+            kata: self.kata,
+            index: &self.index,
+            function,
+            reached,
+            tokens,
+            own_calls: &self.own_calls,
+        })
     }
 
     /// Frees these calls from the rules on methods.
@@ -46,6 +111,12 @@ impl<'a> Inspector<'a> {
         let rules = &part.rules;
         if rules.is_empty() {
             return Vec::new();
+        }
+        if part.subject == Subject::AllCode {
+            return rules
+                .iter()
+                .filter_map(|rule| self.breach_by(&self.code_in_package(part, rule)?, rule))
+                .collect();
         }
         let file = part.file.as_str();
         let functions = self.index.definitions.iter().filter(|found| {

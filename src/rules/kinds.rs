@@ -4,7 +4,7 @@ use super::inspector::{FileToken, Offence, PartCode, is_loop};
 use super::method_calls;
 use super::shape::{self, Approach};
 use crate::course::{MethodGroup, RuleKind};
-use crate::syntax::{DefinitionIndex, Sources};
+use crate::syntax::{Definition, DefinitionIndex, Outline, Sources};
 use crate::text::joined;
 use ra_ap_syntax::SyntaxKind;
 
@@ -72,7 +72,10 @@ fn methods<'a>(code: &PartCode<'a>, allow: &[String], groups: &[MethodGroup]) ->
         let is_named = allow.iter().any(|allowed| allowed == call.name());
         let is_in_group =
             groups.iter().any(|group| method_calls::contains(*group, call.name(), call.compares_two));
-        if !is_named && !is_in_group {
+        // Only in single files is the compiler asked whose method it is.
+        let is_own = |it: &Definition| it.is_method() && it.name == call.name();
+        let may_be_own = code.kata.package().is_some() && code.index.definitions.iter().any(is_own);
+        if !is_named && !is_in_group && !may_be_own {
             let remark = format!("`{}` has not been taught yet", call.at.token);
             offences.push(Offence { at: call.at, remark, tag: String::new() });
         }
@@ -122,7 +125,15 @@ fn imports<'a>(code: &PartCode<'a>, functions: &[String]) -> Vec<Offence<'a>> {
         {
             continue;
         }
-        let belongs_here = code.kata.function(name).is_some_and(|declared| declared.file == found.file);
+        let belongs_here = match code.kata.package() {
+            None => code.kata.function(name).is_some_and(|declared| declared.file == found.file),
+            Some(_) => {
+                let given = Outline::of(&code.kata.skeleton);
+                // A function that the skeleton lacks may be the student's to write.
+                let is_elsewhere = given.has(name) && given.named(name).all(|it| it.file != found.file);
+                found.is_method() || !is_elsewhere
+            }
+        };
         if !belongs_here {
             let remark = format!("`{name}` is defined again");
             offences.extend(Offence::by(found, remark, format!("redefined:{name}")));

@@ -58,6 +58,7 @@ impl<'a> PartEvidence<'a> {
 
     pub fn standing(&self, judge: &Judge) -> Standing {
         match &self.run {
+            PartRun::Manual if self.part.subject == Subject::MarkedCode => Standing::HandedIn,
             PartRun::Manual if judge.submission.documents.contains_key(&self.part.file) => Standing::HandedIn,
             PartRun::Manual => Standing::NotHandedIn,
             PartRun::Blocked(blocker) => blocker.standing,

@@ -112,7 +112,8 @@ impl Work {
         let folder = self.folder(kata);
         let entries = walkdir::WalkDir::new(folder.join(kata.code_folder)).into_iter().flatten();
         let paths = entries.filter_map(|entry| Some(slashed(entry.path().strip_prefix(&folder).ok()?)));
-        paths.filter(|path| path.ends_with(".rs")).collect()
+        let beside_tests = kata.student_files.iter().filter(|file| !kata.is_in_code_folder(file));
+        paths.filter(|path| path.ends_with(".rs")).chain(beside_tests.cloned()).collect()
     }
 }
 

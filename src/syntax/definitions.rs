@@ -17,6 +17,15 @@ impl Definition {
         self.node.parent().is_some_and(|parent| parent.kind() == SyntaxKind::ASSOC_ITEM_LIST)
     }
 
+    /// The name of its type, or else of its module.
+    fn home(&self) -> String {
+        let inline =
+            self.node.ancestors().find(|it| it.kind() == SyntaxKind::MODULE).and_then(|it| name_of(&it));
+        super::outline::owner_of(&self.node)
+            .or(inline)
+            .unwrap_or_else(|| super::modules::module_name(&self.file).to_owned())
+    }
+
     pub fn is_top_level(&self) -> bool {
         self.node.parent().is_some_and(|parent| parent.kind() == SyntaxKind::SOURCE_FILE)
     }
@@ -91,9 +100,26 @@ impl DefinitionIndex {
             if usage == Usage::Plain && candidates.iter().any(|other| other.file == from.file) {
                 candidates.retain(|other| other.file == from.file);
             }
+            if usage == Usage::Qualified && candidates.len() > 1 {
+                keep_those_meant(&mut candidates, &qualifiers_of(&from.node, &name));
+            }
             found.extend(candidates);
         }
         found
+    }
+}
+
+/// The `a` and the `b` of `a::name` and `b::name`.
+fn qualifiers_of(code: &SyntaxNode, name: &str) -> Vec<String> {
+    let mut words = super::tree::words(code);
+    words.retain(|word| word != ":" && word != "::");
+    words.windows(2).filter(|pair| pair[1] == name).map(|pair| pair[0].clone()).collect()
+}
+
+/// If each qualifier is the type or the module of some candidate, the other candidates are not meant.
+fn keep_those_meant(candidates: &mut Vec<&Definition>, qualifiers: &[String]) {
+    if qualifiers.iter().all(|qualifier| candidates.iter().any(|it| it.home() == *qualifier)) {
+        candidates.retain(|it| qualifiers.contains(&it.home()));
     }
 }
 

@@ -25,6 +25,14 @@ impl Edits {
 
     /// The edited text. Of two edits that overlap, the one that starts first is made.
     pub fn apply(mut self, text: &str) -> String {
+        for Edit { range, replacement } in &mut self.0 {
+            replacement.extend(text.get(range.clone()).unwrap_or_default().matches('\n'));
+        }
+        self.apply_and_move_lines(text)
+    }
+
+    /// The same for text that people will read, where an edit may have any number of lines.
+    pub fn apply_and_move_lines(mut self, text: &str) -> String {
         // At one offset, insertions come first, and then the longest replacement.
         self.0
             .sort_by_key(|Edit { range, .. }| (range.start, !range.is_empty(), std::cmp::Reverse(range.end)));
@@ -32,10 +40,11 @@ impl Edits {
         let mut done = 0;
         for Edit { range, replacement } in self.0 {
             let Some(before) = text.get(done..range.start) else { continue };
-            let Some(old) = text.get(range.clone()) else { continue };
+            if text.get(range.clone()).is_none() {
+                continue;
+            }
             edited.push_str(before);
             edited.push_str(&replacement);
-            edited.extend(old.matches('\n'));
             done = range.end;
         }
         edited + &text[done..]

@@ -28,9 +28,9 @@ pub(crate) use definitions::{Definition, DefinitionIndex, mentions_name, split_i
 pub(crate) use functions::{is_free_function, is_unfinished, modules_around};
 pub(crate) use input::{ignores_arguments, ignores_input};
 pub(crate) use modules::{
-    Module, file_name, folder_of, has_computed_module, may_include_code, module_places,
+    Module, file_name, folder_of, has_computed_module, may_include_code, module_name, module_places,
     module_places_by_words, modules, resolved,
 };
 pub(crate) use odd_characters::conflicts;
 pub(crate) use outline::{Outline, last_name};
-pub(crate) use tree::{has_word, import_leaves, lines_of};
+pub(crate) use tree::{has_word, import_leaves, is_test_function, lines_of};

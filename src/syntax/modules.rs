@@ -45,6 +45,11 @@ pub(crate) fn file_name(path: &str) -> &str {
     &path[folder_of(path).len()..]
 }
 
+/// The name of the module that is in this file or folder.
+pub(crate) fn module_name(path: &str) -> &str {
+    file_name(path.trim_end_matches("/mod.rs").trim_end_matches(".rs"))
+}
+
 /// The path without the `.` and `..` inside it.
 pub(crate) fn resolved(path: &str) -> String {
     let mut names = Vec::new();

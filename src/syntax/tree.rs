@@ -103,6 +103,12 @@ pub fn is_test_code(node: &SyntaxNode) -> bool {
     attributes(node).any(|(_, text)| marks_test_code(&text))
 }
 
+/// Whether it is a function with `#[test]`, or with an attribute such as `#[rstest]`.
+pub(crate) fn is_test_function(item: &SyntaxNode) -> bool {
+    let makes_test = |attribute: &str| attribute.split('(').next().is_some_and(|it| it.contains("test"));
+    item.kind() == SyntaxKind::FN && attributes(item).any(|(_, it)| makes_test(&it))
+}
+
 /// Whether the node, or one around it, is marked as test code.
 pub fn in_test_code(node: &SyntaxNode) -> bool {
     node.ancestors().any(|ancestor| is_test_code(&ancestor))

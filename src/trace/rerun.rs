@@ -66,7 +66,9 @@ impl<'a> Rerun<'a> {
                 program = package?.program.clone()?;
                 FailedCase::Program(runs.get(finding.case?)?)
             }
-            Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } => return None,
+            Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } | Action::OwnTests { .. } => {
+                return None;
+            }
         };
         Some(Rerun { judge, judged, part: judged.part, check, finding, program, case })
     }

@@ -8,7 +8,6 @@ use crate::build::files::probe_source::ProbeSource;
 use crate::build::package::PackageBuild;
 use crate::build::{Inputs, Variants, student};
 use crate::compiler::{BuildDir, Goal, Outcome};
-use crate::course::package::{LIBRARY, PROGRAM};
 use crate::error::Result;
 use crate::judge::Judge;
 use crate::repair::draft::Draft;
@@ -96,7 +95,7 @@ impl TracedBuild<'_> {
         let own_files = self.own_files(draft);
         let mut code = match &self.built.package {
             Some(package) => {
-                Instrumented::of(package.sources.clone(), &own_files, &[LIBRARY, PROGRAM], detail)
+                Instrumented::of(package.sources.clone(), &own_files, &kata.crate_roots(), detail)
             }
             None => {
                 let sources = ProbeSource::of_draft(kata, draft, Goal::Probe).code.texts();

@@ -121,10 +121,11 @@ fn without_comments(text: &str) -> Option<DocumentMut> {
 }
 
 fn withhold_hidden_checks(entry: &mut Table, part: &Part) {
-    let weight: f64 = part.checks.iter().filter(|check| check.hidden).map(|check| check.weight).sum();
+    let weight: f64 = part.checks.iter().filter(|check| check.is_withheld()).map(|check| check.weight).sum();
     entry.remove("hidden_tests");
     if let Some(checks) = entry.get_mut("check").and_then(Item::as_array_of_tables_mut) {
-        checks.retain(|check| check.get("hidden").and_then(Item::as_bool) != Some(true));
+        let is_withheld = |id: &str| part.checks.iter().any(|check| check.id == id && check.is_withheld());
+        checks.retain(|check| !check.get("id").and_then(Item::as_str).is_some_and(is_withheld));
     }
     if weight > 0.0 {
         entry["withheld_weight"] = toml_edit::value(weight);

@@ -4,7 +4,6 @@ use super::expectation::does_not_compile;
 use crate::calls::{Comparer, Difference};
 use crate::compiler::Builder;
 use crate::course::Kata;
-use crate::course::package::PROGRAM;
 use crate::error::{Error, Result};
 use crate::judge::key::Key;
 use crate::judge::{self, Options};
@@ -12,7 +11,7 @@ use crate::near_miss::edits::mutations::{self, Action, Mutation};
 use crate::pipeline::Grader;
 use crate::read::Submission;
 use crate::result::{Grade, PartStatus};
-use crate::syntax::{self, Edits, Sources};
+use crate::syntax::{self, Sources};
 use crate::text::{joined, shortened};
 use ra_ap_syntax::SyntaxKind;
 use serde::Deserialize;
@@ -79,13 +78,7 @@ impl Mutant {
     fn new(reference: &Sources, file: &str, item: &str, mutation: Mutation) -> Mutant {
         let text = &reference[file];
         let line = syntax::line_of(text, mutation.range.start);
-        let replacement = match &mutation.action {
-            Action::ReplaceToken(new) => new,
-            Action::RemoveStatement => "",
-        };
-        let mut edits = Edits::default();
-        edits.replace(mutation.range.clone(), replacement);
-        let changed = edits.apply(text);
+        let changed = mutation.applied_to(text);
         let change = match mutation.action {
             Action::ReplaceToken(_) => changed.lines().nth(line - 1).unwrap_or_default().trim().to_owned(),
             Action::RemoveStatement => {
@@ -122,8 +115,11 @@ fn is_graded_code(kata: &Kata, reference: &Sources, file: &str) -> bool {
         return true;
     }
     let is_given = kata.text("skeleton", file).is_some() && !kata.is_student_file(file);
-    let mut modules =
-        [&kata.root_file, PROGRAM].into_iter().flat_map(|root| syntax::modules(reference, root));
+    let mut modules = kata
+        .crate_roots()
+        .into_iter()
+        .chain([kata.root_file.as_str()])
+        .flat_map(|root| syntax::modules(reference, root));
     !is_given && modules.any(|module| module.file == file && !module.is_test)
 }
 

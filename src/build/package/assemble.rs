@@ -9,7 +9,7 @@ use crate::build::recovery::{Recovery, compile_limits};
 use crate::build::variants::Variants;
 use crate::build::{Inputs, test_list};
 use crate::compiler::{self, Breakdown, Builder, CompileLimits, Goal, Outcome};
-use crate::course::package::{LIBRARY, PROGRAM, Package, TESTS_FOLDER, TestCrate};
+use crate::course::package::{LIBRARY, PROGRAM, Package, TESTS_FOLDER, TestCrate, fixtures};
 use crate::course::{Action, Kata};
 use crate::error::{AtPath, Error, Result};
 use crate::read::Submission;
@@ -44,6 +44,22 @@ pub(crate) fn list_tests(builder: &Builder, kata: &Kata, sources: &Sources) -> R
         tests: package.tests.iter().map(|test| test.id.clone()).collect(),
         rejected: rejected.map(|it| it.unit.text.clone()).collect(),
     })
+}
+
+/// Builds `tests` against this code, in place of the kata's own. They are files of a package that may have other code too.
+pub(crate) fn build_with_tests(inputs: Inputs, tests: &Sources) -> Result<Built> {
+    let mut kata = Kata { parts: Vec::new(), functions: Vec::new(), ..inputs.kata.clone() };
+    let mut files = fixtures(kata.split.public_files.clone());
+    files.extend(tests.iter().map(|(name, text)| (name.clone(), text.clone().into_bytes())));
+    kata.files = crate::files::under(kata.path("skeleton", "").trim_end_matches('/'), files);
+    let mut package = kata.package().ok_or_else(Error::bug)?.clone();
+    package.files_with_own_tests.clear();
+    let build = PackageBuild {
+        inputs: Inputs { kata: &kata, ..inputs },
+        package: &package,
+        variants: &Variants::default(),
+    };
+    build.run(Draft::of(inputs.submission.sources.clone()), Checks::AllTests)
 }
 
 /// Whether the compiler meets one of the kata's limits on this code, with all of the tests.
@@ -111,7 +127,7 @@ impl PackageBuild<'_> {
     /// Puts the kata's tests and drivers into the draft, in place of the student's own tests.
     fn add_kata_code(&self, draft: &mut Draft, checks: Checks) -> (KataCode, Vec<Inclusion>) {
         let mut code = KataCode::of(self.inputs.kata, self.package, checks);
-        let inclusions = student_code::replace_tests(draft, &mut code);
+        let inclusions = student_code::replace_tests(self.inputs.kata, self.package, draft, &mut code);
         student_code::reject_reserved_names(draft, self.inputs.submission);
         if let Some(wanted) = self.variants.checks {
             code.keep_only_tests(wanted);
@@ -145,7 +161,7 @@ impl PackageBuild<'_> {
         let targets = self.targets(&code);
         let attempt = |draft: &Draft, limits: CompileLimits| -> Result<Attempt> {
             let roots: Vec<&str> =
-                [LIBRARY, PROGRAM].into_iter().filter(|root| draft.working.contains_key(*root)).collect();
+                kata.crate_roots().into_iter().filter(|root| draft.working.contains_key(*root)).collect();
             let generate = || student_code::generate(kata, draft, &code.crates, &inclusions);
             self.variants
                 .attempt(draft, &roots, generate, |code| compiler.compile(&targets, &code.texts(), limits))
@@ -242,7 +258,7 @@ impl PackageBuild<'_> {
             // The kata may give `src/main.rs`, and leave only the library to the student.
             Action::Program(_) => true,
             Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } => is_students,
-            Action::Test | Action::Calls(_) => false,
+            Action::Test | Action::Calls(_) | Action::OwnTests { .. } => false,
         })
     }
 
@@ -263,7 +279,9 @@ impl PackageBuild<'_> {
         let mut binary = self.binary(&Target::tests(test_crate), folder);
         let mut listed = test_list::list(&mut binary)?;
         listed.retain(|test| {
-            !self.inputs.submission.sources.contains_key(&test.file) || code.sources.contains_key(&test.file)
+            !self.inputs.submission.sources.contains_key(&test.file)
+                || code.sources.contains_key(&test.file)
+                || self.package.files_with_own_tests.contains(&test.file)
         });
         listed.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
         let kind = if test_crate.root == DOC_ROOT { TestKind::Example } else { TestKind::Function };

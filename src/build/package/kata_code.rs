@@ -5,7 +5,7 @@ use crate::course::Kata;
 use crate::course::doc_examples::examples;
 use crate::course::package::{
     self, CRATES_FOLDER, DOC_PREFIX, DRIVERS, ORIGINAL, PROGRAM, Package, SOURCE_FOLDER, TestCrate,
-    test_crates,
+    test_crates_with_work,
 };
 use crate::files::Files;
 use crate::read::Submission;
@@ -18,6 +18,10 @@ pub(super) const DOC_ROOT: &str = "__kata_doc_tests.rs";
 
 /// Tests with one of these in their text start the package's own program.
 const STARTS_PROGRAM: [&str; 4] = ["CARGO_BIN_EXE_", "cargo_bin", "target/debug/", "trycmd"];
+
+pub(crate) fn starts_program(tests: &str) -> bool {
+    STARTS_PROGRAM.iter().any(|sign| tests.contains(sign))
+}
 
 /// Which of the kata's checks a build is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,13 +94,15 @@ impl KataCode {
             checks == Checks::AllTests
                 || kata.tests().any(|test| test.hidden != is_public && test.id.starts_with(prefix))
         };
-        for test_crate in test_crates(&skeleton).into_iter().filter(|it| is_wanted(&it.prefix)) {
-            code.add_crate(test_crate, &skeleton);
+        for test_crate in test_crates_with_work(&skeleton, &kata.student_files)
+            .into_iter()
+            .filter(|it| is_wanted(&it.prefix))
+        {
+            code.add_crate(kata, package, test_crate, &skeleton);
         }
         if is_wanted(DOC_PREFIX) {
             code.add_doc_tests(kata, checks, &files, &package.crate_name);
         }
-        let starts_program = |text: &String| STARTS_PROGRAM.iter().any(|sign| text.contains(sign));
         code.starts_program = skeleton.contains_key(PROGRAM)
             && code
                 .sources
@@ -140,28 +146,40 @@ impl KataCode {
         self.sources.insert(name, text);
     }
 
-    fn add_crate(&mut self, test_crate: TestCrate, skeleton: &Sources) {
-        if !test_crate.is_inside() {
+    fn add_crate(&mut self, kata: &Kata, package: &Package, test_crate: TestCrate, skeleton: &Sources) {
+        if !test_crate.root.starts_with(SOURCE_FOLDER) {
             // A test may reach its helpers by `include!` or `#[path]`, so all of the folder is there.
             let outside = skeleton
                 .iter()
-                .filter(|(name, _)| !name.starts_with(SOURCE_FOLDER) && !name.starts_with(CRATES_FOLDER));
+                .filter(|(name, _)| !kata.is_students_code(name) && !name.starts_with(CRATES_FOLDER));
             self.sources.extend(outside.map(|(name, text)| (name.clone(), text.clone())));
-            self.crates.push(test_crate);
-            return;
         }
         let known = self.inside.len();
-        for module in syntax::modules(skeleton, &test_crate.root) {
+        let mut has_other_tests = !test_crate.is_inside;
+        for module in syntax::modules(skeleton, &test_crate.root).into_iter().filter(|_| test_crate.is_inside)
+        {
             let text = &skeleton[&module.file];
+            // Where the student's copy of the tests runs, only the hidden ones are added.
+            let students_copy = kata
+                .skeleton
+                .get(&module.file)
+                .filter(|_| package.files_with_own_tests.contains(&module.file));
+            has_other_tests |= students_copy.is_some();
             if !module.is_test {
                 for position in [Position::Start, Position::End] {
-                    self.inside.extend(inside_tests(&test_crate.root, &module, text, position));
+                    self.inside.extend(inside_tests(
+                        &test_crate.root,
+                        &module,
+                        text,
+                        position,
+                        students_copy,
+                    ));
                 }
-            } else if !module.is_inline() {
+            } else if !module.is_inline() && students_copy.is_none() {
                 self.add_made_file(module.file.clone(), text.clone(), &module.file);
             }
         }
-        if self.inside.len() > known {
+        if has_other_tests || self.inside.len() > known {
             self.crates.push(test_crate);
         }
     }
@@ -192,15 +210,33 @@ impl KataCode {
             self.add_made_file(name, tests, &file);
         }
         self.sources.insert(DOC_ROOT.to_owned(), root);
-        self.crates.push(TestCrate { root: DOC_ROOT.to_owned(), prefix: DOC_PREFIX.to_owned() });
+        self.crates.push(TestCrate {
+            root: DOC_ROOT.to_owned(),
+            prefix: DOC_PREFIX.to_owned(),
+            is_inside: false,
+        });
     }
 }
 
-fn inside_tests(root: &str, module: &Module, whole: &str, position: Position) -> Option<InsideTests> {
+fn inside_tests(
+    root: &str,
+    module: &Module,
+    whole: &str,
+    position: Position,
+    students_copy: Option<&String>,
+) -> Option<InsideTests> {
+    let given = Vec::from_iter(
+        students_copy
+            .iter()
+            .flat_map(|copy| syntax::parse(copy).descendants())
+            .filter_map(|it| syntax::name_of(&it)),
+    );
+    let is_hidden = |item: &SyntaxNode| syntax::name_of(item).is_some_and(|name| !given.contains(&name));
+    let is_wanted =
+        |item: &SyntaxNode| Position::of(item) == position && (students_copy.is_none() || is_hidden(item));
     let mut text = whole.to_owned();
     let mut done = 0;
-    for item in module.items.children().filter(|it| syntax::is_test_code(it) && Position::of(it) == position)
-    {
+    for item in module.items.children().filter(|it| syntax::is_test_code(it) && is_wanted(it)) {
         let range = span(item.text_range());
         syntax::blank(&mut text, done..range.start);
         done = range.end;

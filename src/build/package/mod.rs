@@ -12,5 +12,8 @@ pub(crate) mod targets;
 mod test_helpers;
 
 pub(super) use assemble::build;
-pub(crate) use assemble::{Listing, PackageBuild, compile_driver, list_tests, meets_compile_limit};
+pub(crate) use assemble::{
+    Listing, PackageBuild, build_with_tests, compile_driver, list_tests, meets_compile_limit,
+};
+pub(crate) use kata_code::starts_program;
 pub(super) use targets::Reference;

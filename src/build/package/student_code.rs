@@ -6,7 +6,7 @@ use super::{prelude, test_helpers};
 use crate::build::files::probe_source;
 use crate::compiler::generated::Generated;
 use crate::course::Kata;
-use crate::course::package::{DRIVERS, PROGRAM, TestCrate};
+use crate::course::package::{DRIVERS, PROGRAM, Package, TestCrate};
 use crate::read::Submission;
 use crate::repair::draft::Draft;
 use crate::repair::unit::Unit;
@@ -38,12 +38,20 @@ pub(super) struct Inclusion {
 }
 
 /// Takes the student's tests out of the draft, and makes a file for the kata's tests of each module.
-pub(super) fn replace_tests(draft: &mut Draft, code: &mut KataCode) -> Vec<Inclusion> {
-    for item in test_helpers::to_leave_out(&draft.working, &code.inside) {
-        blank(draft, &item.file, &item.node);
+pub(super) fn replace_tests(
+    kata: &Kata,
+    package: &Package,
+    draft: &mut Draft,
+    code: &mut KataCode,
+) -> Vec<Inclusion> {
+    let stays = |file: &String| package.files_with_own_tests.contains(file);
+    for item in test_helpers::to_leave_out(&draft.working, &kata.crate_roots(), &code.inside) {
+        if !stays(&item.file) {
+            blank(draft, &item.file, &item.node);
+        }
     }
     code.differs_in_tests = draft.working.values().any(|text| syntax::has_word(text, &["test"]));
-    draft.rejected.retain(|rejected| !rejected.unit.is_test);
+    draft.rejected.retain(|rejected| !rejected.unit.is_test || stays(&rejected.unit.file));
     let mut inclusions = Vec::new();
     for tests in std::mem::take(&mut code.inside) {
         let Some(module) = find_module(&draft.working, &tests.root, &tests.module) else { continue };

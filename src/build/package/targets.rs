@@ -64,7 +64,7 @@ impl Target {
         Target { root: of.root.clone(), goal: Goal::ProbeWithTests, output }
     }
 
-    /// Whether the student's own code is compiled in it.
+    /// Whether it is the package's library or program.
     fn is_students(&self) -> bool {
         self.root.starts_with(SOURCE_FOLDER)
     }
@@ -74,6 +74,7 @@ impl Target {
 pub(crate) struct PackageCompiler<'a> {
     builder: &'a Builder,
     package: &'a Package,
+    student_files: Vec<String>,
     plan: BuildPlan,
     folder: &'a Path,
     user: Option<User>,
@@ -101,7 +102,16 @@ impl<'a> PackageCompiler<'a> {
             compiler::write_data(folder, &name, &bytes)?;
         }
         let last_library = RefCell::default();
-        Ok(PackageCompiler { builder, package, plan, folder, user, started_program: None, last_library })
+        Ok(PackageCompiler {
+            builder,
+            package,
+            student_files: kata.student_files.clone(),
+            plan,
+            folder,
+            user,
+            started_program: None,
+            last_library,
+        })
     }
 
     /// Builds the targets in order. It gathers the errors of all of them, unless the library has one.
@@ -157,7 +167,8 @@ impl<'a> PackageCompiler<'a> {
             plan: self.plan.clone(),
             library: uses_library.then(|| (library.output.clone(), package.crate_name.clone())),
             program: self.started_program.clone().filter(|_| !target.is_students()),
-            forbids_unsafe: target.is_students() && !package.allows_unsafe,
+            forbids_unsafe: (target.is_students() || self.student_files.contains(&target.root))
+                && !package.allows_unsafe,
             needs_own_std: is_started || files.values().any(|text| text.contains("global_allocator")),
             output: target.output.clone(),
         }

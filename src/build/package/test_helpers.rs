@@ -1,7 +1,6 @@
 //! Tells a student's own tests, which are left out, from the `#[cfg(test)]` items that the rest of their code uses.
 
 use super::kata_code::InsideTests;
-use crate::course::package::{LIBRARY, PROGRAM};
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};
 use std::collections::BTreeSet;
@@ -13,10 +12,10 @@ pub(super) struct TestItem {
 }
 
 /// The test code that must go: all but the helpers of test-only statements, such as `#[cfg(test)] show(n);`.
-pub(super) fn to_leave_out(sources: &Sources, of_kata: &[InsideTests]) -> Vec<TestItem> {
+pub(super) fn to_leave_out(sources: &Sources, roots: &[&str], of_kata: &[InsideTests]) -> Vec<TestItem> {
     let mut items = Vec::new();
     let mut used = BTreeSet::new();
-    for module in [LIBRARY, PROGRAM].into_iter().flat_map(|root| syntax::modules(sources, root)) {
+    for module in roots.iter().flat_map(|root| syntax::modules(sources, root)) {
         for node in module.items.children() {
             if syntax::is_test_code(&node) {
                 items.push(TestItem { file: module.file.clone(), node });

@@ -3,7 +3,7 @@
 pub(super) use super::chosen_names::Methods;
 
 use super::chosen_names::ChosenNames;
-use crate::course::package::SOURCE_FOLDER;
+use crate::course::package::{SOURCE_FOLDER, TESTS_FOLDER};
 use crate::syntax::{self, Sources};
 use ra_ap_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, T};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -82,7 +82,9 @@ pub(super) fn compared_items<'a>(sources: &'a Sources, methods: &Methods) -> Vec
     for (file, root) in &roots {
         for node in syntax::outermost(root, &ITEMS) {
             // The tests in a package are the kata's, whatever file a student has copied them to.
-            if file.starts_with(SOURCE_FOLDER) && syntax::in_test_code(&node) {
+            if (file.starts_with(SOURCE_FOLDER) || file.starts_with(TESTS_FOLDER))
+                && syntax::in_test_code(&node)
+            {
                 continue;
             }
             let all: Vec<SyntaxToken> = syntax::tokens(&node).collect();

@@ -132,7 +132,7 @@ impl TestCode {
             }
             let place =
                 Place { test_crate: test_crate.clone(), module: [&start.module[..], &module.path].concat() };
-            let is_test_module = !test_crate.is_inside() || includer.is_some() || module.is_test;
+            let is_test_module = !test_crate.is_inside || includer.is_some() || module.is_test;
             for node in module.items.children().filter(|node| ast::Item::can_cast(node.kind())) {
                 if !is_test_module && !syntax::is_test_code(&node) {
                     self.add_students_item(&module, node, &place);

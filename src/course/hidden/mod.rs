@@ -11,7 +11,7 @@ mod mentions;
 mod usage;
 
 use super::package::{
-    self, BUILD_SCRIPT, CRATES_FOLDER, DRIVERS, Package, SOURCE_FOLDER, TESTS_FOLDER, TestCrate, test_crates,
+    self, BUILD_SCRIPT, CRATES_FOLDER, DRIVERS, Package, TESTS_FOLDER, TestCrate, test_crates_with_work,
 };
 use super::{Action, CHECKS, Kata, backups};
 use crate::files::Files;
@@ -126,12 +126,12 @@ fn test_ids(kata: &Kata, hidden: bool) -> Vec<&str> {
 /// Drivers and `checks.rs` count as crates of tests, since they may have helpers and name files too.
 fn test_code(kata: &Kata, files: &Files) -> TestCode {
     let mut sources = package::rust_files(files);
-    let mut crates = test_crates(&sources);
+    let mut crates = test_crates_with_work(&sources, &kata.student_files);
     let hidden_crates = hidden_crates(kata, &crates);
     for name in [DRIVERS, CHECKS] {
         if let Some(text) = kata.text("checks", name) {
             sources.insert(name.to_owned(), text.to_owned());
-            crates.push(TestCrate { root: name.to_owned(), prefix: format!("{name}::") });
+            crates.push(TestCrate { root: name.to_owned(), prefix: format!("{name}::"), is_inside: false });
         }
     }
     TestCode::of(sources, &crates, hidden_crates)
@@ -142,7 +142,7 @@ fn hidden_crates(kata: &Kata, crates: &[TestCrate]) -> Vec<TestCrate> {
     let (hidden, public) = (test_ids(kata, true), test_ids(kata, false));
     let has_one_of = |it: &TestCrate, ids: &[&str]| ids.iter().any(|id| id.starts_with(&it.prefix));
     let mut crates = crates.to_vec();
-    crates.retain(|it| !it.is_inside() && has_one_of(it, &hidden) && !has_one_of(it, &public));
+    crates.retain(|it| !it.is_inside && has_one_of(it, &hidden) && !has_one_of(it, &public));
     crates
 }
 
@@ -190,7 +190,7 @@ fn students_code(kata: &Kata, sources: &Sources) -> Vec<(String, String)> {
     for (name, bytes) in kata.folder("solutions").filter(|(name, _)| name.ends_with(".rs")) {
         code.push((name.to_owned(), String::from_utf8_lossy(bytes).into_owned()));
     }
-    code.retain(|(name, _)| name.starts_with(SOURCE_FOLDER) || name == BUILD_SCRIPT);
+    code.retain(|(name, _)| kata.is_students_code(name) || name == BUILD_SCRIPT);
     code
 }
 

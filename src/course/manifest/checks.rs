@@ -99,6 +99,7 @@ fn action(entry: &CheckEntry, part: &Part, kata: &Kata, lint_levels: &CargoLints
             let Some(snapshot) = &entry.snapshot else { return Err(missing("snapshot")) };
             calls(entry, part, kata, Comparison::Dialogue { snapshot: parse::plain_id(snapshot)? })
         }
+        CheckKindName::Tests if kata.package().is_some() => package::own_tests(entry, kata),
         CheckKindName::Tests if entry.catches.is_empty() => Err(missing("catches")),
         CheckKindName::Tests => {
             let mut wrong =

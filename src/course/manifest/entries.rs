@@ -41,6 +41,8 @@ pub struct PackageEntry {
     pub r#unsafe: bool,
     pub hidden_files: Vec<Name>,
     pub public_files: Vec<Name>,
+    pub original_file: Option<String>,
+    pub tests_to_finish: BTreeMap<Name, Vec<String>>,
 }
 
 /// `[limits]`: how much time, memory and output a student's code may use.
@@ -142,7 +144,7 @@ pub struct PartEntry {
     pub extra: bool,
     #[serde(default)]
     pub withheld_weight: f64,
-    pub manual: Option<String>,
+    pub manual: Option<Manual>,
     pub tests_of: Option<Name>,
     /// The paths of the instructor's tests, each of which is a check.
     #[serde(default)]
@@ -161,6 +163,14 @@ pub struct PartEntry {
     pub fault: Vec<PlantedBug>,
     #[serde(default)]
     pub check: Vec<CheckEntry>,
+}
+
+/// What a person marks.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "write the name of a file in quotes, or `true` for the code itself")]
+pub enum Manual {
+    File(String),
+    Code(bool),
 }
 
 /// One `[[part.check]]`.

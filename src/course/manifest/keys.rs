@@ -12,17 +12,15 @@ enum Needs {
 }
 
 /// Each key is written with the tables around it. One with `=` is about that value only.
-const FORM_OF_KEYS: [(&str, Needs); 19] = [
-    ("rule", Needs::Files),
+const FORM_OF_KEYS: [(&str, Needs); 17] = [
+    ("rule.kind = repair", Needs::Files),
     ("part.uses", Needs::Files),
-    ("part.tests_of", Needs::Files),
     ("part.accepts", Needs::Files),
     ("part.names", Needs::Files),
     ("part.fault", Needs::Files),
     ("part.check.stand_ins", Needs::Files),
     ("part.check.examples.script", Needs::Files),
     ("part.check.examples.typed", Needs::Files),
-    ("part.check.kind = tests", Needs::Files),
     ("package", Needs::Package),
     ("lints", Needs::Package),
     ("part.tests", Needs::Package),

@@ -15,7 +15,7 @@ mod value_names;
 pub(crate) use parse::order_in;
 
 use super::hidden::Split;
-use super::package::{DRIVERS, LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
+use super::package::{DRIVERS, LIBRARY, PROGRAM, SOURCE_FOLDER, TESTS_FOLDER, rust_files};
 use super::{CHECKS, Form, GIVEN, Kata, MANIFEST, Mistakes, ValueNames};
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -36,7 +36,7 @@ pub(super) fn load(id: &str, files: Files) -> Result<Kata> {
 fn from_manifest(id: &str, text: &str, files: Files) -> Checked<Kata> {
     let (manifest, table) = parse::manifest(text)?;
     let mut kata = without_parts(id, &manifest, files)?;
-    let lint_levels = if kata.root_file.starts_with(SOURCE_FOLDER) {
+    let lint_levels = if is_in_package(&kata.root_file) {
         lay_out_package(&manifest, &mut kata)?
     } else {
         lay_out_files(&manifest, &mut kata)?;
@@ -124,22 +124,29 @@ fn lay_out_package(manifest: &Manifest, kata: &mut Kata) -> Checked<package::Car
         return Err(ManifestError::at(&manifest.format, "a kata with files in src/ needs `format = 2`"));
     }
     for name in manifest.files.get_ref() {
-        if !name.get_ref().starts_with(SOURCE_FOLDER) || !name.get_ref().ends_with(".rs") {
-            return Err(ManifestError::at(name, "name a Rust file in src/"));
+        if !is_in_package(name.get_ref()) || !name.get_ref().ends_with(".rs") {
+            return Err(ManifestError::at(name, "name a Rust file in src/ or tests/"));
         }
         require_file("skeleton", name, kata)?;
     }
-    let Some(root) =
-        [LIBRARY, PROGRAM].into_iter().find(|root| kata.student_files.iter().any(|it| it == root))
-    else {
+    // The root may be given, when the work is one module of many.
+    let roots = kata.crate_roots();
+    let root = roots.iter().find(|root| kata.is_student_file(root) && root.starts_with(SOURCE_FOLDER));
+    let root =
+        root.or(roots.iter().find(|root| kata.text("skeleton", root).is_some())).map(|root| root.to_string());
+    let Some(root) = root else {
         return Err(ManifestError::at(&manifest.files, format!("add {LIBRARY} or {PROGRAM}")));
     };
     let (package, lint_levels) = package::package(manifest, kata)?;
     kata.form = Form::Package(package);
     kata.code_folder = SOURCE_FOLDER;
-    kata.root_file = root.to_owned();
+    kata.root_file = root;
     kata.callable_files = vec![DRIVERS.to_owned()];
     Ok(lint_levels)
+}
+
+fn is_in_package(file: &str) -> bool {
+    file.starts_with(SOURCE_FOLDER) || file.starts_with(TESTS_FOLDER)
 }
 
 fn require_file(folder: &str, name: &Name, kata: &Kata) -> Checked<()> {
@@ -153,20 +160,16 @@ fn require_file(folder: &str, name: &Name, kata: &Kata) -> Checked<()> {
 fn add_students_code(manifest: &Manifest, kata: &mut Kata) -> Checked<()> {
     let mut solved =
         rust_files(&kata.folder("solutions").map(|(name, it)| (name.to_owned(), it.to_vec())).collect());
-    let is_students: &dyn Fn(&String) -> bool = match &kata.form {
-        Form::Files => {
-            kata.split = Split { public_files: kata.skeleton_files(), ..Split::default() };
-            &|name| kata.student_files.contains(name)
-        }
+    kata.split = match &kata.form {
+        Form::Files => Split { public_files: kata.skeleton_files(), ..Split::default() },
         Form::Package(package) => {
             package::require_hidden_tests_can_hide(manifest, kata)?;
-            kata.split = package.split(kata);
-            &|name| name.starts_with(SOURCE_FOLDER)
+            package.split(kata)
         }
     };
     let mut skeleton = rust_files(&kata.split.public_files);
-    skeleton.retain(|name, _| is_students(name));
-    solved.retain(|name, _| is_students(name));
+    skeleton.retain(|name, _| kata.is_students_code(name));
+    solved.retain(|name, _| kata.is_students_code(name));
     if !solved.is_empty() {
         kata.reference = Some(skeleton.clone().into_iter().chain(solved).collect());
     }

@@ -3,11 +3,12 @@
 use super::entries::{CheckEntry, LintsEntry, Manifest, Name, PartEntry};
 use super::parse::{Checked, ManifestError};
 use crate::course::check::ProgramRun;
-use crate::course::package::{CARGO_TOML, PROGRAM, Package};
+use crate::course::package::{CARGO_TOML, PROGRAM, Package, rust_files, test_functions};
 use crate::course::{Action, Check, Kata, LintPrice, Linter, hidden};
 use serde::Deserialize;
+use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use toml::Spanned;
 
@@ -48,10 +49,28 @@ pub(super) fn package(manifest: &Manifest, kata: &Kata) -> Checked<(Package, Car
         edition: cargo.package.edition,
         allows_threads: settings.threads,
         allows_unsafe: settings.r#unsafe,
+        files_with_own_tests: files_of_tests(settings.tests_to_finish.keys(), kata)?,
+        tests_to_finish: settings
+            .tests_to_finish
+            .into_iter()
+            .map(|(id, lines)| (id.into_inner(), lines))
+            .collect(),
+        original_file: settings.original_file,
         hidden_files: skeleton_paths(&settings.hidden_files, kata)?,
         given_files: skeleton_paths(&settings.public_files, kata)?,
     };
     Ok((package, cargo.lints))
+}
+
+/// The files that these tests are in, each of which must be the student's.
+fn files_of_tests<'a>(ids: impl Iterator<Item = &'a Name>, kata: &Kata) -> Checked<BTreeSet<String>> {
+    let tests = LazyCell::new(|| test_functions(&rust_files(&kata.skeleton_files())));
+    let file_of = |id: &Name| {
+        let found = tests.iter().find(|(known, file, _)| known == id.get_ref() && kata.is_student_file(file));
+        let missing = || ManifestError::at(id, "no file in `files` has a test with this id");
+        found.map(|(_, file, _)| file.clone()).ok_or_else(missing)
+    };
+    ids.map(file_of).collect()
 }
 
 /// The paths, if the skeleton has each. A file that is misspelled in `hidden_files` would be handed out.
@@ -259,4 +278,18 @@ pub(super) fn price(spanned: &Spanned<LintsEntry>, cargo: &CargoLints) -> Checke
         return refuse("both tools are off; turn one on, or remove [lints]");
     }
     Ok(LintPrice { linters, points: entry.points, most: entry.most })
+}
+
+/// `catches` names wrong solutions, with or without their folder and `.rs`.
+pub(super) fn own_tests(entry: &CheckEntry, kata: &Kata) -> Checked<Action> {
+    let known = crate::course::samples::variations(kata);
+    let mut wrong = Vec::new();
+    for name in &entry.catches {
+        let path = format!("wrong/{}", name.get_ref().trim_start_matches("wrong/").trim_end_matches(".rs"));
+        let Some(found) = known.keys().find(|known| known.trim_end_matches(".rs") == path) else {
+            return Err(ManifestError::at(name, format!("create {}.rs", kata.path("solutions", &path))));
+        };
+        wrong.push(found.clone());
+    }
+    Ok(Action::OwnTests { wrong })
 }

@@ -1,10 +1,10 @@
 //! Validates each `[[part]]`.
 
 use super::checks;
-use super::entries::{Name, PartEntry};
+use super::entries::{Manual, Name, PartEntry};
 use super::package::{self, CargoLints};
 use super::parse::{self, Checked, ManifestError};
-use crate::course::package::{DRIVERS, LIBRARY};
+use crate::course::package::{DRIVERS, LIBRARY, TESTS_FOLDER};
 use crate::course::{Form, Function, GIVEN, Helper, Kata, Part, Subject};
 use crate::syntax::Signature;
 
@@ -54,7 +54,8 @@ fn without_checks(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> 
     }
     let (subject, file) = subject_and_file(entry, kata, defined)?;
     let mut helpers = Vec::new();
-    for name in entry.tests_of.iter().chain(&entry.uses) {
+    let tested = entry.tests_of.as_ref().filter(|_| kata.package().is_none());
+    for name in tested.into_iter().chain(&entry.uses) {
         let function = add_function(name, kata, defined)?;
         helpers.push(Helper { is_given: function.signature.file == GIVEN, function, accepts: None });
     }
@@ -75,12 +76,20 @@ fn without_checks(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> 
 }
 
 fn subject_and_file(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -> Checked<(Subject, String)> {
-    if let Some(file) = &entry.manual {
-        return Ok((Subject::Manual, file.clone()));
+    let first_file =
+        if kata.is_student_file(&kata.root_file) { &kata.root_file } else { &kata.student_files[0] };
+    let first_file = first_file.clone();
+    match &entry.manual {
+        Some(Manual::File(file)) => return Ok((Subject::Manual, file.clone())),
+        Some(Manual::Code(true)) => return Ok((Subject::MarkedCode, first_file)),
+        Some(Manual::Code(false)) | None => {}
     }
     if let Form::Package(_) = kata.form {
+        if let Some(of) = &entry.tests_of {
+            return Ok((Subject::Tests { of: of.get_ref().clone() }, first_file));
+        }
         add_driver(entry, kata, defined)?;
-        return Ok((Subject::AllCode, kata.root_file.clone()));
+        return Ok((Subject::AllCode, file_beside_tests(entry, kata).unwrap_or(first_file)));
     }
     let Signature { name, file, .. } =
         add_function(entry.tests_of.as_ref().unwrap_or(&entry.id), kata, defined)?.signature;
@@ -94,6 +103,12 @@ fn subject_and_file(entry: &PartEntry, kata: &mut Kata, defined: &[Signature]) -
         return Err(ManifestError::at(&entry.id, message));
     }
     Ok((Subject::Function, file))
+}
+
+/// The student's file in `tests/` that has the part's first test.
+fn file_beside_tests(entry: &PartEntry, kata: &Kata) -> Option<String> {
+    let file = format!("{TESTS_FOLDER}{}.rs", entry.tests.first()?.get_ref().split("::").next()?);
+    kata.is_student_file(&file).then_some(file)
 }
 
 /// A part of a package has any id. If one of its checks has cases, they are for the driver of this name.

@@ -2,7 +2,7 @@
 
 use super::entries::{RuleEntry, RuleKindName};
 use super::parse::{self, Checked, ManifestError};
-use crate::course::{Kata, Part, Rule, RuleKind};
+use crate::course::{Kata, Part, Rule, RuleKind, Subject};
 use crate::syntax::{self, Signature};
 
 /// Gives each rule to its parts. `defined` is every function of the reference.
@@ -12,7 +12,9 @@ pub(super) fn add_all(entries: &[RuleEntry], kata: &mut Kata, defined: &[Signatu
             return Err(ManifestError::at(&entry.id, "`keeps` must be a share: 0 or more, and below 1"));
         }
         for id in &entry.parts {
-            parse::position(id, "a graded function", kata.function_parts().map(|part| &part.id))?;
+            let of_code =
+                kata.parts.iter().filter(|part| matches!(part.subject, Subject::Function | Subject::AllCode));
+            parse::position(id, "a part that grades code", of_code.map(|part| &part.id))?;
         }
         let has_rule = |part: &Part| entry.parts.iter().any(|id| *id.get_ref() == part.id);
         // A report lists a rule among the checks.
@@ -47,10 +49,10 @@ fn kind(entry: &RuleEntry, kata: &Kata, defined: &[Signature]) -> Checked<RuleKi
             Ok(RuleKind::Repair { original })
         }
         RuleKindName::Loop => Ok(RuleKind::Loop),
-        RuleKindName::Calls => Ok(RuleKind::Calls(functions(entry, defined)?)),
-        RuleKindName::Imports => Ok(RuleKind::Imports(functions(entry, defined)?)),
+        RuleKindName::Calls => Ok(RuleKind::Calls(functions(entry, kata, defined)?)),
+        RuleKindName::Imports => Ok(RuleKind::Imports(functions(entry, kata, defined)?)),
         RuleKindName::AnotherWay => {
-            Ok(RuleKind::AnotherWay { functions: functions(entry, defined)?, original })
+            Ok(RuleKind::AnotherWay { functions: functions(entry, kata, defined)?, original })
         }
     }
 }
@@ -59,8 +61,12 @@ fn missing(entry: &RuleEntry, key: &str) -> ManifestError {
     ManifestError::at(&entry.id, format!("a rule of this kind needs `{key}`"))
 }
 
-fn functions(entry: &RuleEntry, defined: &[Signature]) -> Checked<Vec<String>> {
+/// In a package they may be any, such as the `spawn` of the standard library.
+fn functions(entry: &RuleEntry, kata: &Kata, defined: &[Signature]) -> Checked<Vec<String>> {
     let Some(listed) = &entry.functions else { return Err(missing(entry, "functions")) };
+    if kata.package().is_some() {
+        return Ok(listed.iter().map(|name| syntax::last_name(name.get_ref()).to_owned()).collect());
+    }
     listed.iter().map(|name| Ok(parse::reference_function(name, defined)?.name.clone())).collect()
 }
 

@@ -16,6 +16,16 @@ pub(crate) enum Action {
     RemoveStatement,
 }
 
+impl Mutation {
+    pub(crate) fn applied_to(&self, file: &str) -> String {
+        let new = match &self.action {
+            Action::ReplaceToken(new) => new,
+            Action::RemoveStatement => "",
+        };
+        format!("{}{new}{}", &file[..self.range.start], &file[self.range.end..])
+    }
+}
+
 /// Every mutation of a function or a constant.
 pub(crate) fn of(item: &SyntaxNode) -> Vec<Mutation> {
     let mut mutations = Vec::new();

@@ -77,7 +77,7 @@ impl<'a> Solution<'a> {
                 entries.retain(|function| syntax::is_test_code(&function.node));
             }
             Action::Program(_) => entries.extend(self.index.function(PROGRAM, "main")),
-            Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } => {}
+            Action::Compiles | Action::Lint(_) | Action::StudentTests { .. } | Action::OwnTests { .. } => {}
         }
         if entries.is_empty() {
             return self.items().iter().collect();
