@@ -13,10 +13,10 @@ use crate::build::package::doc_tests;
 use crate::compiler::Builder;
 use crate::course::doc_examples::examples;
 use crate::course::hidden::cutting::without;
-use crate::course::package::{TESTS_FOLDER, TestCrate, rust_files, test_crates};
+use crate::course::package::{TESTS_FOLDER, TestCrate, rust_files, test_crates, test_crates_with_work};
 use crate::error::Result;
 use crate::files::Files;
-use crate::syntax::{self, Module, Sources, span};
+use crate::syntax::{self, Module, Sources, is_test_function as is_test, span};
 use crate::text::{counted, joined};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, ast};
 use std::collections::BTreeSet;
@@ -65,7 +65,8 @@ pub(super) fn add(builder: &Builder, id: &str, exercise: &mut Exercise, notes: &
     let mut solved = exercise.skeleton.clone();
     solved.extend(exercise.all_of_solution.clone());
     let mut added = Added::default();
-    let mut copies = find(&rust_files(&exercise.skeleton), &rust_files(&solved), &mut added);
+    let mut copies =
+        find(&rust_files(&exercise.skeleton), &rust_files(&solved), &exercise.student_files, &mut added);
     copies.extend(of_documentation(exercise, &solved).filter(|_| exercise.has_doc_tests));
     if !copies.is_empty() || !exercise.hidden_files.is_empty() {
         added.of_own_code.extend(remove_tests_of_own_code(builder, id, exercise, &mut copies)?);
@@ -117,7 +118,7 @@ fn remove_tests_of_own_code(
     copies.retain(TestCopy::has_tests);
 
     let sources = rust_files(&exercise.skeleton);
-    for TestCrate { root, prefix } in test_crates(&sources) {
+    for TestCrate { root, prefix, .. } in test_crates(&sources) {
         if !exercise.hidden_files.contains(&root) {
             continue;
         }
@@ -173,12 +174,14 @@ fn with_copies(skeleton: &Files, copies: &[TestCopy]) -> Files {
     files
 }
 
-fn find(given: &Sources, solved: &Sources, added: &mut Added) -> Vec<TestCopy> {
+fn find(given: &Sources, solved: &Sources, student_files: &[String], added: &mut Added) -> Vec<TestCopy> {
     let mut copies = Vec::new();
-    for test_crate in test_crates(solved).iter().filter(|it| given.contains_key(&it.root)) {
+    for test_crate in
+        test_crates_with_work(solved, student_files).iter().filter(|it| given.contains_key(&it.root))
+    {
         let known = Known::of(given, test_crate);
         for module in syntax::modules(solved, &test_crate.root) {
-            if test_crate.is_inside() {
+            if test_crate.is_inside {
                 copies.extend(inside(&module, solved, &known, added));
                 continue;
             }
@@ -366,12 +369,6 @@ fn items(text: &str) -> impl Iterator<Item = SyntaxNode> + use<> {
         !matches!(node.kind(), SyntaxKind::MODULE | SyntaxKind::ATTR) && node.parent().is_some_and(is_list)
     };
     syntax::parse(text).descendants().filter(is_item)
-}
-
-/// Whether it has `#[test]`, or an attribute such as `#[rstest]`.
-fn is_test(item: &SyntaxNode) -> bool {
-    let makes_test = |attribute: &str| attribute.split('(').next().is_some_and(|it| it.contains("test"));
-    item.kind() == SyntaxKind::FN && syntax::attributes(item).any(|(_, it)| makes_test(&it))
 }
 
 fn may_make_tests(item: &SyntaxNode) -> bool {

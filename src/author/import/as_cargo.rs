@@ -47,13 +47,18 @@ pub(super) fn require_same_results(
         problems.extend(differences.pass_only_here.into_iter().map(|id| (id, why.to_owned())));
     }
     problems.retain(|(id, _)| !skipped.has(id));
+    refuse(&problems)
+}
+
+/// Ends the import if there is a problem. Each is a test's id with the reason.
+pub(super) fn refuse(problems: &[(String, String)]) -> Result<()> {
     if problems.is_empty() {
         return Ok(());
     }
     let lines = joined(problems.iter().take(MOST_SHOWN).map(|(id, why)| format!("  `{id}`: {why}")), "\n");
     Err(Error::Usage(format!(
         "{} can't be graded as `cargo test` runs {}:\n{lines}\nFix each, or leave it out, as with `--skip '{}'`. \
-         A kata runs the exercise's tests as they are, so a student can't be asked to finish the tests. A test can \
+         A test can \
          start no program but the package's own, and can't use the network",
         counted(problems.len(), "test"),
         if problems.len() == 1 { "it" } else { "them" },

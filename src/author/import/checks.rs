@@ -4,11 +4,12 @@ use super::exercise::Exercise;
 use super::kata_toml::{Grouping, OtherCheck, Settings, Test};
 use super::layout::is_student_file;
 use super::trial::{Code, Failed, Failures, Trial, fit_compile_limits, fit_limits, lowest_limits};
-use super::{Notes, Skipped, as_cargo, folder, other_checks};
+use super::{Notes, Skipped, as_cargo, cannot_pass, folder, other_checks, runs, subjects};
 use crate::course::package::{DOC_PREFIX, rust_files, test_crates};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::text::{counted, joined};
+use std::collections::BTreeSet;
 
 /// Code with one of these words starts threads, or is about to.
 const THREAD_WORDS: [&str; 8] =
@@ -26,6 +27,13 @@ pub(super) fn choose(trial: &Trial, skipped: &Skipped, notes: &mut Notes) -> Res
     fit_compile_limits(trial, &mut settings)?;
     settings.tests = tests(exercise, trial.list(&settings, Code::Reference)?.tests, skipped, None);
 
+    if !settings.tests.is_empty() {
+        let reached = trial.reached(&settings)?;
+        subjects::name_parts(&mut settings.tests, &reached, exercise);
+        if exercise.solution.is_empty() {
+            as_cargo::refuse(&cannot_pass::tests(&reached, exercise))?;
+        }
+    }
     let mut failures = Failures::new();
     if exercise.solution.is_empty() {
         notes.remarks.push("There is no solution, so it is not known whether the tests can pass.".to_owned());
@@ -42,15 +50,16 @@ pub(super) fn choose(trial: &Trial, skipped: &Skipped, notes: &mut Notes) -> Res
         notes.left_out.push(format!("the test `{test}`, which the solution fails here: {why}"));
     }
 
+    runs::add(trial, &mut settings, notes)?;
     let skeleton_fails = other_checks::add(trial, &mut settings, notes)?;
     if let Some((test, Failed { reason: why, .. })) = failures.first_key_value().filter(|_| !skeleton_fails) {
         return Err(Error::Usage(format!(
             "the solution fails {}, and it passes no other check that the skeleton fails. The first is `{test}`: {why}\n\
-             Fix the solution or the tests. A kata runs the exercise's tests as they are, so a student can't be asked to finish the tests, and the tests can't use the network",
+             Fix the solution or the tests. The tests can't use the network",
             counted(failures.len(), "test")
         )));
     }
-    if settings.tests.is_empty() && settings.output.is_none() && skeleton_fails {
+    if settings.tests.is_empty() && settings.runs.is_empty() && settings.output.is_none() && skeleton_fails {
         let checks = joined(settings.other_checks.iter().map(|check| format!("`{}`", check.id())), " and ");
         notes.remarks.push(format!("It has no test, only {checks}, so wrong answers lose no points."));
     }
@@ -62,9 +71,45 @@ pub(super) fn choose(trial: &Trial, skipped: &Skipped, notes: &mut Notes) -> Res
     Ok(settings)
 }
 
+/// Whether an exercise that comes with no solution passes its own tests, and so is the solution.
+/// A crate that another package tests is one if it passes most, since it would else be handed out.
+pub(super) fn is_solved(trial: &Trial, skipped: &Skipped) -> Result<bool> {
+    let exercise = trial.exercise;
+    let mut work = exercise.skeleton.clone();
+    work.retain(|name, _| exercise.student_files.contains(name));
+    if !exercise.solution.is_empty() || folder::mentions(&work, &["todo"]) {
+        return Ok(false);
+    }
+    let mut settings = first_settings(trial.id, exercise);
+    fit_compile_limits(trial, &mut settings)?;
+    settings.tests = tests(exercise, trial.list(&settings, Code::Skeleton)?.tests, skipped, None);
+    settings.runs =
+        exercise.runs.iter().map(|run| runs::Run { ignores_spacing: true, ..run.clone() }).collect();
+    let count = settings.tests.len() + settings.runs.len();
+    if count == 0 {
+        return Ok(false);
+    }
+    settings.other_checks = vec![OtherCheck::Compiles];
+    let failures = trial.failures(&settings, Code::Skeleton)?;
+    let may_fail = if exercise.is_tested_from_outside { count / 4 } else { 0 };
+    Ok(failures.len() <= may_fail && !failures.contains_key(OtherCheck::Compiles.id()))
+}
+
+/// The ids of the tests that are not about what `--work` names.
+pub(super) fn other_tests(trial: &Trial) -> Result<BTreeSet<String>> {
+    let exercise = trial.exercise;
+    if exercise.chosen.is_all() {
+        return Ok(BTreeSet::new());
+    }
+    let mut settings = first_settings(trial.id, exercise);
+    fit_compile_limits(trial, &mut settings)?;
+    settings.tests = trial.list(&settings, Code::Reference)?.tests.into_iter().map(Test::public).collect();
+    Ok(exercise.chosen.other_tests(&trial.reached(&settings)?, &exercise.skeleton))
+}
+
 pub(super) fn first_settings(id: &str, exercise: &Exercise) -> Settings {
     let mut student_code = exercise.skeleton.clone();
-    student_code.retain(|name, _| is_student_file(name));
+    student_code.retain(|name, _| is_student_file(name) || exercise.student_files.contains(name));
     let either = |skeleton: &Files, words: &[&str]| {
         folder::mentions(skeleton, words) || folder::mentions(&exercise.solution, words)
     };
@@ -78,9 +123,12 @@ pub(super) fn first_settings(id: &str, exercise: &Exercise) -> Settings {
         public_files: Vec::new(),
         features: Vec::new(),
         tests: Vec::new(),
+        runs: Vec::new(),
+        original_file: exercise.original_file.clone(),
+        tests_to_finish: exercise.tests_to_finish.clone(),
         other_checks: Vec::new(),
         output: None,
-        grouping: Grouping::ByModule,
+        grouping: Grouping::BySubject,
     }
 }
 
@@ -94,6 +142,7 @@ fn tests(exercise: &Exercise, mut ids: Vec<String>, skipped: &Skipped, feature: 
         hidden: hidden_starts.iter().any(|start| id.starts_with(*start)),
         id,
         feature: feature.map(str::to_owned),
+        part: None,
     };
     ids.into_iter().map(test).collect()
 }

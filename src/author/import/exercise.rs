@@ -4,12 +4,16 @@ use super::added_tests::Added;
 use super::folder::{self, CrateFiles};
 use super::layout::{self, Layout, is_student_file};
 use super::metadata::{CargoPackage, Dependency};
-use super::{Notes, Request, cargo_toml, plain_id, solution, vendor};
+use super::runs::{self, Run};
+use super::work::{self, Chosen};
+use super::{Notes, Request, cargo_toml, marking, plain_id, solution, stubs, vendor};
+use crate::build::package::starts_program;
 use crate::compiler::Builder;
 use crate::course::FOLDERS;
-use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM};
+use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM, rust_files};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use toml_edit::DocumentMut;
 
@@ -36,23 +40,52 @@ pub(super) struct Exercise {
     pub added: Added,
     /// The tests that no kata can run, each by its id and with the reason.
     pub cannot_run: Vec<(String, String)>,
+    pub chosen: Chosen,
+    pub runs: Vec<Run>,
+    /// Its tests came from a package that depends on it.
+    pub is_tested_from_outside: bool,
+    /// For an exercise of one file, that file's path in its course.
+    pub original_file: Option<String>,
+    pub tests_to_finish: BTreeMap<String, Vec<String>>,
 }
 
 impl Exercise {
     pub fn read(builder: &Builder, request: &Request, notes: &mut Notes) -> Result<Exercise> {
-        let path = package_or_file(request.exercise)?;
+        let given = package_or_file(request.exercise)?;
         let solution_path = request.solution.map(package_or_file).transpose()?;
+        let mut skipped = not_of_the_exercise(request, solution_path.as_deref());
+        let lone_program =
+            ["main.rs", PROGRAM].map(|name| given.join(name)).into_iter().find(|it| it.is_file());
+        let path = lone_program.filter(|_| !given.join(CARGO_TOML).exists()).unwrap_or(given.clone());
         let (mut package, mut layout) = if path.is_dir() {
-            let mut skipped = not_of_the_exercise(request, solution_path.as_deref());
             skipped.extend(vendor::folder_for(&path)?);
             read_package(builder, &path, &skipped)?
         } else {
             read_file(builder, &path)?
         };
+        if path != given {
+            layout.files.extend(
+                folder::read(&given, &skipped)?.files.into_iter().filter(|(name, _)| !name.ends_with(".rs")),
+            );
+        }
+        let tested = marking::tested_crate(&package, &layout.files)
+            .filter(|_| path.is_dir() && request.work.is_empty());
+        let tested =
+            tested.filter(|it| solution_path.as_ref().is_none_or(|solved| marking::is_solved_in(it, solved)));
+        let joined = tested.map(|it| marking::joined(builder, &package, &layout, it)).transpose()?.flatten();
+        let is_tested_from_outside = joined.is_some();
+        if let Some(joined) = joined {
+            (package, layout) = joined;
+            notes.remarks.push(format!(
+                "The package has only tests, so the exercise is the crate that they test, `{}`.",
+                package.name
+            ));
+        }
+        let library_name = package.library().map_or(package.name.replace('-', "_"), |it| it.name.clone());
         notes.left_out.append(&mut layout.left_out);
         let mut skeleton = layout.files;
-        let solution = match &solution_path {
-            Some(solution_path) => solution::read(builder, solution_path, &skeleton)?,
+        let mut solution = match &solution_path {
+            Some(solution_path) => solution::read(builder, solution_path, &skeleton, &library_name)?,
             None => solution::of_exercism(builder, &path)?,
         };
 
@@ -63,6 +96,28 @@ impl Exercise {
             cargo_toml::keep_those_named(&mut package, [&skeleton, &solution.files]);
         }
         drop_unsupported_keys(&mut package, notes);
+        let chosen = Chosen::of(request.work, &package.folder, &skeleton)?;
+        let student_files = work::student_files(
+            &skeleton,
+            &solution.files,
+            &library_name,
+            &chosen,
+            &solution::edited_files(&path)?,
+        );
+        if student_files.is_empty() {
+            return Err(Error::Usage(format!(
+                "no file of {} looks like a student's work; name it with --work",
+                given.display()
+            )));
+        }
+        let runs = runs::find(&skeleton, &solution.files, notes);
+        // The other assignments' solutions stay out, and a hidden run has its text in kata.toml.
+        let is_of_other_work = |name: &String| {
+            is_student_file(name) && !chosen.is_all() && skeleton.contains_key(name) && !chosen.has(name)
+        };
+        solution
+            .files
+            .retain(|name, _| !is_of_other_work(name) && (runs.is_empty() || !runs::is_file_of_a_run(name)));
         let hidden_files = solution::add_missing_tests(&mut skeleton, &solution.files);
         cargo_toml::drop_those_of_unused_files(&mut package, &layout.unused, &skeleton);
         skeleton.extend(cargo_toml::path_crates(builder, &package)?);
@@ -76,31 +131,62 @@ impl Exercise {
 
         let on = cargo_toml::default_features(&package.features);
         let mut solved = solution.files.clone();
-        solved.retain(|name, _| is_student_file(name));
+        solved.retain(|name, _| {
+            student_files.contains(name)
+                || (is_student_file(name) && !skeleton.contains_key(name))
+                || (is_student_file(name)
+                    && chosen.is_all()
+                    && student_files.iter().any(|it| is_student_file(it)))
+        });
         Ok(Exercise {
             has_doc_tests: package.library().is_none_or(|library| library.doctest),
             optional_features: package.features.keys().filter(|it| !on.contains(it)).cloned().collect(),
-            library_name: package.library().map_or(package.name.replace('-', "_"), |it| it.name.clone()),
+            library_name,
             name: package.name,
-            student_files: student_files(&skeleton, &solution::edited_files(&path)?),
+            student_files,
             cargo_toml,
             skeleton,
             solution: solved,
             hidden_files,
             all_of_solution: solution.files,
             added: Added::default(),
-            cannot_run: layout.cannot_run,
+            cannot_run: if chosen.is_all() { layout.cannot_run } else { Vec::new() },
+            chosen,
+            runs,
+            is_tested_from_outside,
+            original_file: original_path(&given),
+            tests_to_finish: BTreeMap::new(),
         })
+    }
+
+    /// Makes the exercise's own code the solution, and stubs of it the skeleton.
+    pub fn take_as_solution(&mut self) {
+        // Beside a library, a program only shows how to use it.
+        let is_example = |file: &String| {
+            file == PROGRAM
+                && self.skeleton.contains_key(LIBRARY)
+                && self.runs.is_empty()
+                && !self.has_tests_of_program()
+        };
+        let work = Vec::from_iter(self.student_files.iter().filter(|file| !is_example(file)).cloned());
+        self.solution = work.iter().map(|file| (file.clone(), self.skeleton[file].clone())).collect();
+        self.skeleton.extend(stubs::skeleton_of(&self.skeleton, &work));
+    }
+
+    fn has_tests_of_program(&self) -> bool {
+        let has_own_tests =
+            |file: &String, text: &String| file == PROGRAM && crate::syntax::has_word(text, &["test"]);
+        rust_files(&self.skeleton)
+            .iter()
+            .any(|(file, text)| starts_program(text) || has_own_tests(file, text))
     }
 }
 
-/// The Rust files in `src/`, with the crate roots first. If the exercise says which are `edited`, only those follow.
-fn student_files(skeleton: &Files, edited: &[String]) -> Vec<String> {
-    let is_root = |name: &String| name == LIBRARY || name == PROGRAM;
-    let mut names: Vec<String> = skeleton.keys().filter(|name| is_student_file(name)).cloned().collect();
-    names.retain(|name| is_root(name) || edited.is_empty() || edited.contains(name));
-    names.sort_by_key(|name| !is_root(name));
-    names
+/// The path of one Rust file from the nearest `Cargo.toml` above it. `None` if only its folder gives it a name.
+fn original_path(file: &Path) -> Option<String> {
+    let top = file.ancestors().find(|folder| folder.join(CARGO_TOML).is_file()).or(file.parent())?;
+    let path = files::slashed(file.strip_prefix(top).ok().filter(|_| file.is_file())?);
+    Some(path).filter(|path| ![LIBRARY, PROGRAM, "lib.rs", "main.rs"].contains(&path.as_str()))
 }
 
 /// The full path of the folder or the Rust file that the user means.

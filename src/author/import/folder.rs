@@ -81,6 +81,16 @@ impl CrateFiles {
         Ok(CrateFiles { root: name, files })
     }
 
+    /// The crate with this root among a package's files.
+    pub fn among(package: &Files, root: &str) -> Option<CrateFiles> {
+        let folder = syntax::folder_of(root);
+        let mut files = Files::new();
+        for module in syntax::modules(&rust_files(package), root) {
+            files.insert(module.file.strip_prefix(folder)?.to_owned(), package[&module.file].clone());
+        }
+        (!files.is_empty()).then(|| CrateFiles { root: syntax::file_name(root).to_owned(), files })
+    }
+
     /// The same crate, with its root at another path.
     pub fn moved_to(mut self, root: &str) -> Files {
         let bytes = self.files.remove(&self.root).unwrap_or_default();
@@ -95,4 +105,25 @@ pub(super) fn mentions(files: &Files, words: &[&str]) -> bool {
     let has_word =
         |text: &String| syntax::tokens(&syntax::parse(text)).any(|token| words.contains(&token.text()));
     rust_files(files).values().any(has_word)
+}
+
+/// Gives a crate another name wherever a path or a `use` starts with it.
+pub(super) fn rename_crate(files: &mut Files, old: &str, new: &str) {
+    for (name, text) in rust_files(files) {
+        let mut edits = syntax::Edits::default();
+        let tokens = Vec::from_iter(syntax::tokens(&syntax::parse(&text)));
+        for [before, token, after] in tokens.array_windows().filter(|[_, token, _]| token.text() == old) {
+            let is_after_keyword = ["use", "crate"].contains(&before.text());
+            if is_after_keyword
+                || after.text() == "::"
+                || (after.text() == ":" && after.next_token().is_some_and(|it| it.text() == ":"))
+            {
+                edits.replace(syntax::span(token.text_range()), new);
+            }
+        }
+        files.insert(
+            name,
+            edits.apply(&text).replace(&format!("/// use {old}::"), &format!("/// use {new}::")).into_bytes(),
+        );
+    }
 }

@@ -1,11 +1,13 @@
-//! Writes the `kata.toml` of an imported exercise: one point for each check, and a part for each group of tests.
+//! Writes the `kata.toml` of an imported exercise: one point for each check, and a part for each function or type.
 
+use super::runs::Run;
 use crate::course::Limits;
 use crate::text::joined;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// With more modules of tests than this, each file or top module is one part.
 const MOST_PARTS: usize = 12;
+const PART_OF_RUNS: &str = "main";
 /// The share of a part that code keeps when it is one small change from right.
 const NEAR_MISS: f64 = 0.6;
 
@@ -22,6 +24,9 @@ pub(super) struct Settings {
     /// The features that are turned on, beside the default ones.
     pub features: Vec<String>,
     pub tests: Vec<Test>,
+    pub runs: Vec<Run>,
+    pub original_file: Option<String>,
+    pub tests_to_finish: BTreeMap<String, Vec<String>>,
     pub other_checks: Vec<OtherCheck>,
     /// What the program must print.
     pub output: Option<String>,
@@ -31,7 +36,7 @@ pub(super) struct Settings {
 /// Which tests share a part.
 #[derive(Clone, Copy)]
 pub(super) enum Grouping {
-    ByModule,
+    BySubject,
     EachAlone,
 }
 
@@ -41,6 +46,14 @@ pub(super) struct Test {
     pub hidden: bool,
     /// The feature without which it does not exist.
     pub feature: Option<String>,
+    /// The place and the name of the function or type that it is about. Without one, it goes with its module.
+    pub part: Option<(usize, String)>,
+}
+
+impl Test {
+    pub fn public(id: String) -> Test {
+        Test { id, hidden: false, feature: None, part: None }
+    }
 }
 
 /// A check for an exercise whose tests can't tell the skeleton from a solution.
@@ -82,7 +95,7 @@ impl OtherCheck {
 impl Settings {
     /// The same settings, with no check but this one.
     pub fn with_only(&self, check: OtherCheck) -> Settings {
-        Settings { tests: Vec::new(), other_checks: vec![check], ..self.clone() }
+        Settings { tests: Vec::new(), runs: Vec::new(), other_checks: vec![check], ..self.clone() }
     }
 
     pub fn text(&self) -> String {
@@ -94,6 +107,7 @@ impl Settings {
         for part in self.parts() {
             text += &part.text();
         }
+        text += &self.part_of_runs();
         for check in &self.other_checks {
             let id = quoted(check.id());
             text +=
@@ -115,7 +129,32 @@ impl Settings {
         }
         keys += &list("hidden_files", &self.hidden_files);
         keys += &list("public_files", &self.public_files);
+        if let Some(file) = &self.original_file {
+            keys += &format!("original_file = {}\n", quoted(file));
+        }
+        if !self.tests_to_finish.is_empty() {
+            keys += "\n[package.tests_to_finish]\n";
+        }
+        for (id, lines) in &self.tests_to_finish {
+            keys += &format!("{} = [{}]\n", quoted(id), joined(lines.iter().map(|line| quoted(line)), ", "));
+        }
         if keys.is_empty() { keys } else { format!("\n[package]\n{keys}") }
+    }
+
+    fn part_of_runs(&self) -> String {
+        if self.runs.is_empty() {
+            return String::new();
+        }
+        let mut text = format!("\n[[part]]\nid = \"{PART_OF_RUNS}\"\npoints = {}\n", self.runs.len());
+        for Run { id, input, output, hidden, ignores_spacing } in &self.runs {
+            let title = quoted(&format!("prints the right output for {id}"));
+            text += &format!("\n[[part.check]]\nid = {}\ntitle = {title}\nkind = \"program\"\n", quoted(id));
+            text += if *hidden { "hidden = true\n" } else { "" };
+            text +=
+                &format!("\n[[part.check.run]]\ninput = {}\noutput = {}\n", quoted(input), quoted(output));
+            text += if *ignores_spacing { "ignore = [\"spacing\"]\n" } else { "" };
+        }
+        text
     }
 
     /// Only the limits that differ from those of every kata.
@@ -143,10 +182,14 @@ impl Settings {
         for (number, test) in self.tests.iter().enumerate() {
             let mut id = match (self.grouping, &test.feature) {
                 (Grouping::EachAlone, _) => number.to_string(),
-                (Grouping::ByModule, Some(feature)) => format!("extra-{}", plain(feature)),
-                (Grouping::ByModule, None) => group(&test.id, depth),
+                (Grouping::BySubject, Some(feature)) => format!("extra-{}", plain(feature)),
+                (Grouping::BySubject, None) => {
+                    test.part.as_ref().map_or_else(|| group(&test.id, depth), |(_, name)| plain(name))
+                }
             };
-            if self.other_checks.iter().any(|check| check.id() == id) {
+            if self.other_checks.iter().any(|check| check.id() == id)
+                || (id == PART_OF_RUNS && !self.runs.is_empty())
+            {
                 id += "-tests";
             }
             match parts.iter_mut().find(|part| part.id == id) {
@@ -154,6 +197,9 @@ impl Settings {
                 None => parts.push(Part { id, is_extra: test.feature.is_some(), tests: vec![test] }),
             }
         }
+        parts.sort_by_key(|part| {
+            (part.is_extra, part.tests[0].part.as_ref().map_or(usize::MAX, |(place, _)| *place))
+        });
         parts
     }
 }
@@ -182,7 +228,7 @@ fn group(test: &str, depth: usize) -> String {
 }
 
 /// The name with only the characters that an id may have.
-fn plain(name: &str) -> String {
+pub(super) fn plain(name: &str) -> String {
     name.replace("r#", "").replace(|c: char| !c.is_alphanumeric() && c != '_', "-")
 }
 

@@ -78,6 +78,7 @@ pub(super) fn program(package: &CargoPackage) -> Result<Option<&MetadataTarget>>
     match (default.or(usual), &programs[..]) {
         (Some(program), _) | (None, [program]) => Ok(Some(program)),
         _ if package.library().is_some() => Ok(None),
+        (None, []) if package.targets_of("test").next().is_some() => Ok(None),
         (None, []) => Err(Error::Usage(format!(
             "{} has no code for a student to write; create {LIBRARY} or {PROGRAM}",
             package.folder.display()
@@ -153,7 +154,7 @@ impl Layout {
         let tests: Vec<&MetadataTarget> =
             package.targets_of("test").filter(|test| !package.has_own_harness(test)).collect();
         let mut usual_roots = test_crates(&rust_files(&self.files));
-        usual_roots.retain(|it| !it.is_inside());
+        usual_roots.retain(|it| !it.is_inside);
         let usual_roots: Vec<PathBuf> = usual_roots.iter().map(|it| package.folder.join(&it.root)).collect();
         // With `autotests = false`, a file in `tests/` may be a module of another, or unused.
         let mut false_roots = usual_roots.clone();

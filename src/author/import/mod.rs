@@ -5,18 +5,25 @@
 
 mod added_tests;
 mod as_cargo;
+mod cannot_pass;
 mod cargo_toml;
+mod changed_tests;
 mod checks;
 mod exercise;
 mod folder;
 mod kata_toml;
 mod layout;
+mod marking;
 mod metadata;
 mod other_checks;
 mod own_names;
+mod runs;
 mod solution;
+mod stubs;
+mod subjects;
 mod trial;
 mod vendor;
+mod work;
 
 use super::starter;
 use crate::compiler::Builder;
@@ -26,7 +33,7 @@ use crate::files::Files;
 use exercise::Exercise;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use trial::Trial;
 
 pub(crate) struct Imported {
@@ -44,9 +51,27 @@ pub(crate) fn import(builder: &Builder, request: &Request) -> Result<Imported> {
     starter::require_package_name(&id).map_err(with_advice)?;
     starter::require_unused(request.course, &id).map_err(with_advice)?;
 
+    let mut skipped =
+        Skipped { names: request.skip, found: RefCell::default(), of_other_work: BTreeSet::new() };
+    skipped.of_other_work = checks::other_tests(&Trial { builder, id: &id, exercise: &exercise })?;
+    if checks::is_solved(&Trial { builder, id: &id, exercise: &exercise }, &skipped)? {
+        exercise.take_as_solution();
+        notes.remarks.push("The code passes its tests already, so it is the solution. The skeleton has a `todo!()` in each function; read it before you hand it out.".to_owned());
+    }
+    changed_tests::settle(builder, &id, &mut exercise, &skipped, &mut notes)?;
     added_tests::add(builder, &id, &mut exercise, &mut notes)?;
+    notes.remarks.insert(
+        0,
+        format!(
+            "The student's work is in {}.",
+            crate::text::shortened(&exercise.student_files.join(", "), 400)
+        ),
+    );
+
     let trial = Trial { builder, id: &id, exercise: &exercise };
-    let skipped = Skipped { names: request.skip, found: RefCell::default() };
+    if !exercise.added.copies.is_empty() {
+        skipped.of_other_work = checks::other_tests(&trial)?;
+    }
     let mut settings = checks::choose(&trial, &skipped, &mut notes)?;
     skipped.tell(&mut notes)?;
     added_tests::keep_only(&settings.tests, &mut exercise);
@@ -72,6 +97,8 @@ pub(crate) struct Request<'a> {
     pub id: Option<&'a str>,
     pub course: &'a Path,
     pub skip: &'a [String],
+    /// The files and folders of one assignment, in a package that has many.
+    pub work: &'a [PathBuf],
 }
 
 /// The tests that the instructor leaves out, each by its id or by that of a module around it.
@@ -79,6 +106,8 @@ struct Skipped<'a> {
     names: &'a [String],
     /// The ids that have been found to be among them.
     found: RefCell<BTreeSet<String>>,
+    /// The tests of other assignments than the one that `--work` names.
+    of_other_work: BTreeSet<String>,
 }
 
 impl Skipped<'_> {
@@ -87,22 +116,28 @@ impl Skipped<'_> {
         if is_skipped {
             self.found.borrow_mut().insert(id.to_owned());
         }
-        is_skipped
+        is_skipped || self.of_other_work.contains(id)
     }
 
     fn ids(&self) -> BTreeSet<String> {
-        self.found.borrow().clone()
+        &*self.found.borrow() | &self.of_other_work
     }
 
     /// A name that fits no test is misspelled, and the test that was meant would count.
     fn tell(&self, notes: &mut Notes) -> Result<()> {
-        let ids = self.ids();
+        let ids = self.found.borrow();
         if let Some(name) = self.names.iter().find(|name| !ids.iter().any(|id| is_or_holds(name, id))) {
             return Err(Error::Usage(format!(
                 "--skip names `{name}`, and there is no such test; give its whole id, such as `file::module::test`"
             )));
         }
         notes.left_out.extend(ids.iter().map(|id| format!("the test `{id}`, by --skip")));
+        if !self.of_other_work.is_empty() {
+            notes.left_out.push(format!(
+                "{} of other code than --work names",
+                crate::text::counted(self.of_other_work.len(), "test")
+            ));
+        }
         Ok(())
     }
 }

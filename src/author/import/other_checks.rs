@@ -28,7 +28,7 @@ pub(super) fn add(trial: &Trial, settings: &mut Settings, notes: &mut Notes) -> 
             counted(passed.len(), "test")
         ));
     }
-    if passed.len() < settings.tests.len() {
+    if passed.len() < settings.tests.len() || settings.runs.iter().any(|run| failures.contains_key(&run.id)) {
         settings.other_checks.retain(|_| !compiles);
         return Ok(true);
     }

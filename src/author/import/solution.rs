@@ -2,7 +2,9 @@
 
 use super::folder::{self, CrateFiles};
 use super::layout::{self, is_student_file};
+use super::marking;
 use super::metadata::CargoPackage;
+use super::runs::is_file_of_a_run;
 use crate::compiler::Builder;
 use crate::course::backups::has_backup_name;
 use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM, SOURCE_FOLDER, TESTS_FOLDER, rust_files};
@@ -20,24 +22,42 @@ pub(super) struct Solution {
     pub package: Option<CargoPackage>,
 }
 
-pub(super) fn read(builder: &Builder, path: &Path, skeleton: &Files) -> Result<Solution> {
+/// `library` is the name by which the exercise's code knows its library.
+pub(super) fn read(builder: &Builder, path: &Path, skeleton: &Files, library: &str) -> Result<Solution> {
     let mut solution = Solution::default();
     if path.is_file() {
         let is_program =
             !skeleton.contains_key(LIBRARY) || (skeleton.contains_key(PROGRAM) && path.ends_with("main.rs"));
         let name = path.file_name().unwrap_or_default();
-        let namesake = skeleton.keys().find(|file| is_student_file(file) && Path::new(file).ends_with(name));
+        let namesake = skeleton.keys().find(|file| file.ends_with(".rs") && Path::new(file).ends_with(name));
         let place = namesake.map_or(if is_program { PROGRAM } else { LIBRARY }, String::as_str);
         solution.files = CrateFiles::read(path)?.moved_to(place);
     } else if path.join(CARGO_TOML).is_file() {
         let package = CargoPackage::read(builder, path)?;
-        solution = Solution { files: layout::of_package(&package, &[])?.files, package: Some(package) };
-    } else if path.join(SOURCE_FOLDER).is_dir() {
+        let layout = layout::of_package(&package, &[])?;
+        // A solved copy of a package of tests leads to the solved crate.
+        let tested =
+            marking::tested_crate(&package, &layout.files).filter(|it| it.name.replace('-', "_") == library);
+        if let Some(folder) = tested.and_then(|it| dunce::canonicalize(it.path.as_ref()?).ok()) {
+            return read(builder, &folder, skeleton, library);
+        }
+        solution.files = layout.files;
+        if let Some(own) = package.library().filter(|own| own.name != library) {
+            folder::rename_crate(&mut solution.files, &own.name, library);
+        }
+        solution.package = Some(package);
+    } else if path.join(SOURCE_FOLDER).is_dir()
+        || (path.join(TESTS_FOLDER).is_dir()
+            && !path.join("main.rs").exists()
+            && !path.join("lib.rs").exists())
+    {
         solution.files = folder::read(path, &[])?.files;
     } else {
-        solution.files = under("src", folder::read(path, &[])?.files);
+        let (runs, code): (Files, Files) =
+            folder::read(path, &[])?.files.into_iter().partition(|(name, _)| is_file_of_a_run(name));
+        solution.files = under("src", code).into_iter().chain(runs).collect();
     }
-    if !solution.files.keys().any(|name| is_student_file(name)) {
+    if !solution.files.keys().any(|name| name.ends_with(".rs")) {
         return Err(Error::Usage(format!(
             "{} has no Rust file; point --solution at a solved copy of the package, or at one solved file",
             path.display()

@@ -3,21 +3,23 @@
 
 use super::cargo_toml;
 use super::exercise::Exercise;
-use super::kata_toml::{Grouping, OtherCheck, Settings};
+use super::kata_toml::{Grouping, OtherCheck, Settings, Test};
 use crate::build::package::{self, Listing};
 use crate::compiler::Builder;
 use crate::course::check::ProgramRun;
-use crate::course::package::CARGO_TOML;
+use crate::course::package::{CARGO_TOML, ORIGINAL};
 use crate::course::{Course, Kata, Limits, MANIFEST, Symptom};
 use crate::error::{Error, Result};
 use crate::files::{Files, under};
 use crate::judge::program::run_once;
-use crate::judge::{Options, symptom_of_stop};
+use crate::judge::{Options, Reach, symptom_of_stop};
 use crate::pipeline::{Graded, Grader};
 use crate::read::Submission;
 use crate::result::{CheckGrade, CheckStatus};
 use crate::sandbox::Stop;
 use crate::syntax::Sources;
+use crate::syntax::outline::Item;
+use ra_ap_syntax::SyntaxNode;
 use std::collections::BTreeMap;
 
 /// The checks that do not pass, by their ids.
@@ -28,6 +30,17 @@ pub(super) struct Failed {
     pub symptom: Option<Symptom>,
     /// It reaches a `todo!()`.
     pub is_unfinished: bool,
+}
+
+/// The student's items that one test reaches.
+pub(super) struct Reached {
+    /// Where the test is, in the skeleton.
+    pub file: String,
+    /// Those that it names itself.
+    pub named: Vec<Item>,
+    pub all: Vec<Item>,
+    /// The test itself, and the kata's helpers that it leads to.
+    pub test_code: Vec<SyntaxNode>,
 }
 
 /// Whose code is tried.
@@ -75,6 +88,33 @@ impl Trial<'_> {
         package::list_tests(self.builder, &kata, &sources(&kata, code))
     }
 
+    /// What each test reaches in the reference, by its id.
+    pub fn reached(&self, settings: &Settings) -> Result<BTreeMap<String, Reached>> {
+        let tests = settings.tests.iter().map(|test| Test::public(test.id.clone())).collect();
+        let kata = self.kata(&Settings { tests, ..settings.with_only(OtherCheck::Compiles) })?;
+        let submission = Submission::of(sources(&kata, Code::Reference));
+        let built = Grader::new(self.builder, &kata).build(&submission, &Options::default())?;
+        let package = built.package.as_ref().ok_or_else(Error::bug)?;
+        let reach = Reach::new(&submission, &built);
+        let mut all = BTreeMap::new();
+        for part in &kata.parts {
+            for check in &part.checks {
+                let Some(test) = package.tests.iter().find(|test| test.id == check.id) else { continue };
+                let file = package.submission.name_of(&test.file).trim_end_matches(ORIGINAL).to_owned();
+                all.insert(
+                    check.id.clone(),
+                    Reached {
+                        file,
+                        named: reach.named_by(check),
+                        all: reach.items(part, check),
+                        test_code: reach.test_code(part, check),
+                    },
+                );
+            }
+        }
+        Ok(all)
+    }
+
     /// What the reference's program prints, with no arguments and no input.
     pub fn output(&self, settings: &Settings) -> Result<String> {
         let kata = self.kata(&settings.with_only(OtherCheck::Runs))?;
@@ -104,6 +144,7 @@ impl Trial<'_> {
         for test in &mut settings.tests {
             test.hidden = false;
         }
+        settings.runs.iter_mut().for_each(|run| run.hidden = false);
         self.failures_with_hiding(&settings, code)
     }
 

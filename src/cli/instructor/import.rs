@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 const EXAMPLES: &str = "\
 Examples:
   kata import week3 --course mine --solution week3-solved
+  kata import whole-term --course mine --work src/week3 --id week3
   kata import exercises/if1.rs --course mine --solution solutions/if1.rs";
 
 #[derive(Args)]
@@ -26,6 +27,9 @@ pub(crate) struct Import {
     /// Leave out this test, or all in this module. May be repeated
     #[arg(long, value_name = "TEST")]
     skip: Vec<String>,
+    /// The file or folder of one assignment, in a package that has many. May be repeated
+    #[arg(long, value_name = "PATH")]
+    work: Vec<PathBuf>,
 }
 
 impl Import {
@@ -41,6 +45,7 @@ impl Import {
             id: self.id.as_deref(),
             course,
             skip: &self.skip,
+            work: &self.work,
         };
         // This removes what a killed import has left.
         drop(instructor::lock(course)?);
