@@ -42,7 +42,7 @@
  */
 /** @typedef {{report: string, files: Listing[], start: Spot | null}} Work */
 /** @typedef {{student: number, spot: Spot | null}} Member */
-/** @typedef {{kind: "mistake" | "rule", part: string, message: string, members: Member[]}} Finding */
+/** @typedef {{kind: "mistake" | "rule" | "failure", part: string, message: string, members: Member[]}} Finding */
 /** @typedef {{name: string, work: number}} Side */
 /** @typedef {{sides: Side[], percent: number, runs: number}} Pair */
 /** @typedef {{title: string, students: number[], earlier: string[], comparisons: Side[][]}} Group */

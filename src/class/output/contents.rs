@@ -11,7 +11,7 @@ use crate::class::people::worksheet::Worksheet;
 use crate::class::similarity::comparison::Comparison;
 use crate::class::store::differences::ClassDifference;
 use crate::class::store::own_files::{
-    CANVAS, Content, Contents, DIFFERENCES, Digests, FEEDBACK, GRADES, IGNORED, MARKS_SHEET, MOODLE,
+    CANVAS, CHECKS, Content, Contents, DIFFERENCES, Digests, FEEDBACK, GRADES, IGNORED, MARKS_SHEET, MOODLE,
     MOODLE_FEEDBACK, PAGE, RESULT, SECTION_PREFIX, SECTIONS, STUDENTS,
 };
 use crate::course::Kata;
@@ -61,6 +61,7 @@ impl ClassFiles<'_> {
     pub(crate) fn contents<'h>(&self, handins: &'h [Handin], last: &Digests) -> Result<Contents<'h>> {
         let mut made = self.marks_sheets();
         made.insert(GRADES.to_owned(), tables::grades(self.book));
+        made.insert(CHECKS.to_owned(), super::check_counts::table(self.book));
         made.insert(IGNORED.to_owned(), tables::ignored(self.ignored));
         made.insert(PAGE.to_owned(), self.page()?.into_bytes());
         if let Some(upload) = tables::canvas(self.book, self.canvas_column) {

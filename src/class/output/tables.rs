@@ -121,7 +121,7 @@ pub(super) fn grades(book: &Gradebook) -> Vec<u8> {
 /// A marks sheet with these rows.
 pub(super) fn marks(kata: &Kata, rows: &[&Row], has_sections: bool, marks: &Marks) -> Vec<u8> {
     let fields = Field::all(kata);
-    let manual_parts: Vec<&Part> = kata.parts.iter().filter(|part| part.is_manual()).collect();
+    let manual_parts: Vec<&Part> = kata.parts.iter().filter(|part| part.document().is_some()).collect();
     let mut header = words([STUDENT, NAME]);
     if has_sections {
         header.push(SECTION.to_owned());

@@ -13,6 +13,7 @@ pub(crate) const GRADES: &str = "grades.csv";
 pub(crate) const CANVAS: &str = "canvas.csv";
 pub(crate) const MOODLE: &str = "moodle.csv";
 pub(crate) const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
+pub(crate) const CHECKS: &str = "checks.csv";
 pub(crate) const DIFFERENCES: &str = "differences.csv";
 pub(crate) const IGNORED: &str = "ignored.csv";
 pub(crate) const MARKS_SHEET: &str = "marks.csv";

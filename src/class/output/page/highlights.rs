@@ -139,6 +139,10 @@ fn file_with<'a>(kata: &'a Kata, graded: &'a Graded, part: &PartGrade, place: &P
 
 fn named_file<'a>(kata: &'a Kata, graded: &'a Graded, part: &PartGrade, place: &Place) -> Option<&'a str> {
     let own_file = kata.part(&part.id).map(|part| part.file.as_str()).filter(|_| place.file == part.file);
-    let mut modules = graded.sources.keys().map(String::as_str).filter(|file| kata.is_in_code_folder(file));
+    let mut modules = graded
+        .sources
+        .keys()
+        .map(String::as_str)
+        .filter(|file| kata.package().is_some() && kata.is_students_code(file));
     modules.find(|module| place.file.ends_with(module)).or(own_file)
 }

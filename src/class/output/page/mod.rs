@@ -68,6 +68,7 @@ impl ClassFiles<'_> {
         let facts = json!({
             "title": self.kata.title,
             "overview": overview::Overview::of(self.book),
+            "checks": super::check_counts::of(self.book),
             "has_findings": !findings.is_empty(),
             "groups": groups,
             "pairs": self.comparison.pairs.len(),

@@ -132,7 +132,7 @@ fn comment(comment: &LineComment) -> Value {
 
 fn write_ups(page: &ClassFiles, row: &Row) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
-    for part in page.book.parts.iter().filter(|part| part.is_manual()) {
+    for part in page.book.parts.iter().filter(|part| part.document().is_some()) {
         if let Some(file) = write_up(row, &part.file) {
             files.insert(part.id.clone(), file);
         }
