@@ -89,7 +89,7 @@ impl Callable {
 }
 
 impl Caller<'_> {
-    /// The answers in turn, each made so many `times`. It gives up after `most_slow` calls have had to be stopped.
+    /// The answers in turn, each made so many `times`. It ends when `most_slow` calls have had to be stopped.
     /// Calls whose answers are not the same each time count as not called.
     pub fn answers(
         &mut self,

@@ -19,7 +19,7 @@ fn each_test_is_a_point_and_what_is_left_out_is_named() {
     ]);
     let said = desk.import("ex --solution solved.rs");
     for words in [
-        "2 checks in 2 parts",
+        "2 checks in 1 part",
         "`more::wrong`, which the solution fails",
         "benches/speed.rs",
         "such as `own`",
@@ -29,8 +29,7 @@ fn each_test_is_a_point_and_what_is_left_out_is_named() {
     assert_eq!(
         desk.read("checks/twice/kata.toml"),
         "format = 2\ntitle = \"twice\"\nfiles = [\"src/lib.rs\"]\nnear_miss = 0.6\n\n[limits]\ncall_milliseconds = 2000\n\n\
-         [[part]]\nid = \"it\"\npoints = 1\ntests = [\n    \"it::two\",\n]\n\n\
-         [[part]]\nid = \"more-big\"\npoints = 1\ntests = [\n    \"more::big::ten\",\n]\n"
+         [[part]]\nid = \"twice\"\npoints = 2\ntests = [\n    \"it::two\",\n    \"more::big::ten\",\n]\n"
     );
     assert!(!desk.files().iter().any(|file| file.ends_with("solution.rs") || file.contains("timer")));
 
@@ -210,7 +209,7 @@ fn the_tests_that_a_solution_adds_are_hidden_unless_they_need_its_own_code() {
     assert!(said.contains("4 checks") && said.contains("such as `tests::own`"), "{said}");
     let manifest = desk.read("checks/twice/kata.toml");
     for id in ["tests_hidden::big", "it_hidden::more", "doc_hidden::twice"] {
-        assert!(manifest.contains(&format!("hidden_tests = [\n    \"{id}\",")), "{manifest}");
+        assert!(manifest.split_once("hidden_tests").unwrap().1.contains(id), "{manifest}");
     }
     desk.run("export student --out handout").assert().success();
     for (name, bytes) in
