@@ -18,12 +18,9 @@ fn each_test_is_a_point_and_what_is_left_out_is_named() {
         ("ex/solution.rs", SOLVED),
     ]);
     let said = desk.import("ex --solution solved.rs");
-    for words in [
-        "2 checks in 1 part",
-        "`more::wrong`, which the solution fails",
-        "benches/speed.rs",
-        "such as `own`",
-    ] {
+    for words in
+        ["2 checks in 1 part", "`more::wrong`, which the solution fails", "benches/speed.rs", "such as `own`"]
+    {
         assert!(said.contains(words), "{said}");
     }
     assert_eq!(

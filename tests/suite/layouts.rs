@@ -167,3 +167,14 @@ fn with_no_solution_a_test_that_no_work_could_pass_is_refused() {
     desk.refuses("ex", 2, "its work is in the crate `later`");
     assert!(desk.import("ex --skip more").contains("1 check in"));
 }
+
+#[test]
+fn a_solved_macro_becomes_a_stub_too() {
+    let solved = format!(
+        "#[macro_export]\nmacro_rules! twice {{ ($n:expr) => {{{{ let {MODEL} = $n; {MODEL} * 2 }}}}; }}\n"
+    );
+    let test = "#[test]\nfn two() { let n: u32 = twice::twice!(2); assert_eq!(n, 4); }\n";
+    let desk = Desk::with(&[("ex/src/lib.rs", &solved), ("ex/tests/it.rs", test)]);
+    desk.import("ex");
+    assert!(!desk.read("skeleton/twice/src/lib.rs").contains(MODEL));
+}

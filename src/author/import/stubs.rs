@@ -1,4 +1,4 @@
-//! Makes the skeleton of an exercise that comes solved: each function gets a `todo!()`, and private helpers go.
+//! Makes the skeleton of an exercise that comes solved: each function and macro gets a `todo!()`, and private helpers go.
 
 use crate::course::hidden::cutting::without;
 use crate::course::package::rust_files;
@@ -40,7 +40,15 @@ pub(super) fn skeleton_of(package: &Files, work: &[String]) -> Files {
 
 fn with_stubs(file: &str, text: &str) -> String {
     let mut edits = Edits::default();
-    for (item, function) in Outline::of(&Sources::from([(file.to_owned(), text.to_owned())])).functions() {
+    let outline = Outline::of(&Sources::from([(file.to_owned(), text.to_owned())]));
+    let macros = outline.items.iter().filter_map(|item| ast::MacroRules::cast(item.node.clone()));
+    for rules in macros.filter_map(|it| it.token_tree()) {
+        edits.replace(
+            span(rules.syntax().text_range()),
+            "{\n    ($($input:tt)*) => {\n        todo!()\n    };\n}",
+        );
+    }
+    for (item, function) in outline.functions() {
         let Some(body) = function.body() else { continue };
         let line = text[..syntax::start_of(&item.node)].rsplit('\n').next().unwrap_or_default();
         let indent = &line[..line.len() - line.trim_start().len()];
