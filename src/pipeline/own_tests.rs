@@ -13,6 +13,7 @@ use crate::near_miss::edits::mutations;
 use crate::read::Submission;
 use crate::result::{Failure, Standing};
 use crate::syntax::{self, Definition, DefinitionIndex, Outline, Sources, outline};
+use ra_ap_syntax::SyntaxKind;
 use std::collections::BTreeSet;
 
 /// Each needs a build, for each student.
@@ -32,7 +33,8 @@ impl OwnTests {
     fn of(kata: &Kata, submission: &Submission, code: &Sources, function: &str) -> OwnTests {
         let mut files = rust_files(&kata.split.public_files);
         let given: BTreeSet<String> = test_functions(&files).into_iter().map(|(id, ..)| id).collect();
-        files.extend(code.clone());
+        files
+            .extend(code.iter().map(|(file, text)| (file.clone(), with_helpers_for_tests(kata, file, text))));
         files.extend(
             rust_files(&submission.included).into_iter().filter(|(name, _)| name.starts_with(TESTS_FOLDER)),
         );
@@ -88,6 +90,21 @@ impl OwnTests {
         self.ids = results.iter().map(|(id, _)| id.clone()).collect();
         Ok(results.into_iter().find(|(_, finding)| finding.is_some()).map(|(id, _)| id))
     }
+}
+
+/// Only test code is built beside the reference. So the functions that the student has added become test code.
+fn with_helpers_for_tests(kata: &Kata, file: &str, text: &str) -> String {
+    let solved = kata.reference.as_ref().and_then(|reference| reference.get(file));
+    let Some(solved) = solved.map(|text| syntax::parse(text)) else { return text.to_owned() };
+    let mut edits = syntax::Edits::default();
+    for item in
+        syntax::parse(text).children().filter(|it| it.kind() == SyntaxKind::FN && !syntax::is_test_code(it))
+    {
+        if syntax::name_of(&item).is_some_and(|name| syntax::function(&solved, &name).is_none()) {
+            edits.insert(syntax::span(item.text_range()).start, "#[cfg(test)] ");
+        }
+    }
+    edits.apply(text)
 }
 
 pub(super) fn judge_part<'a>(judge: &Judge, part: &'a Part, function: &str) -> Result<PartRun<'a>> {

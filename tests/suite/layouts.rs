@@ -79,10 +79,21 @@ fn a_test_reaches_no_code_in_another_file_of_tests() {
 fn the_work_may_be_inside_a_test() {
     let stub = "#[test]\nfn both() {\n    let v = vec![1];\n    let w = v;\n    assert_eq!(v.len() + w.len(), 2);\n}\n";
     let solved = stub.replace("let w = v;", &format!("let {MODEL} = v.clone();\n    let w = {MODEL};"));
+    let solved = solved + "#[test]\nfn added() { assert_eq!(1 + 1, 2); }\n";
     let desk = Desk::of(&[("ex/Cargo.toml", MANIFEST), ("ex/src/lib.rs", stub), ("solved.rs", &solved)]);
     desk.import("ex --solution solved.rs");
-    let without_assertion = stub.replace("assert_eq!(v.len() + w.len(), 2);", "");
-    assert_fair(&desk, "src/lib.rs", &without_assertion, &stub.replace("= v;", "= &v;"));
+    assert!(!desk.read("checks/twice/kata.toml").contains("\"added\""));
+    let (right, assertion) = (stub.replace("= v;", "= &v;"), "assert_eq!(v.len() + w.len(), 2);");
+    assert_fair(&desk, "src/lib.rs", &stub.replace(assertion, ""), &right);
+    let work = desk.0.path().join("handout/twice");
+    for never_run in [
+        format!("return; {assertion}"),
+        format!("if false {{ {assertion} }}"),
+        format!("let _ = || {{ {assertion} }};"),
+    ] {
+        write(work.join("src/lib.rs"), right.replace(assertion, &never_run));
+        assert_eq!(graded(kata(&work).arg("check")).score, 0.0, "{never_run}");
+    }
 }
 
 #[test]
@@ -177,4 +188,17 @@ fn a_solved_macro_becomes_a_stub_too() {
     let desk = Desk::with(&[("ex/src/lib.rs", &solved), ("ex/tests/it.rs", test)]);
     desk.import("ex");
     assert!(!desk.read("skeleton/twice/src/lib.rs").contains(MODEL));
+}
+
+#[test]
+fn a_solved_crates_other_assignments_become_stubs_and_work_that_uses_them_is_in_doubt() {
+    let week = model(&format!("{STUB}{INSIDE_TEST}"));
+    let files = [("ex/Cargo.toml", MANIFEST), ("ex/src/lib.rs", "pub mod one;\npub mod two;\n")];
+    let desk = Desk::of(&[&files[..], &[("ex/src/one.rs", &week), ("ex/src/two.rs", &week)]].concat());
+    desk.import("ex --work src/two.rs");
+    assert!(!desk.read("skeleton/twice/src/one.rs").contains(MODEL));
+
+    write(desk.0.path().join("ex/src/two.rs"), with_body(STUB, "crate::one::twice(n)"));
+    let json = crate::support::stdout(&mut desk.run("check ex --kata twice --format json"), 1);
+    assert!(json.split_once("\"doubts\"").unwrap().1.contains("your own `twice` was not used"), "{json}");
 }

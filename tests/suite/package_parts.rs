@@ -60,6 +60,7 @@ fn own_tests_must_pass_on_the_reference_and_catch_its_mutants() {
     );
     let with_test = |test: &str| grade(&course, &(code(TOTAL, IS_TEEN) + test));
     assert_full(&with_test(GOOD_TEST));
+    assert_full(&with_test(&(GOOD_TEST.replace("#[test]", "") + "#[test] fn by_helper() { ages(); }")));
     assert_loses(&with_test("#[test] fn idle() { is_teen(13); }"), "own", "that has a bug");
     assert_loses(&with_test("#[test] fn wrong() { assert!(is_teen(20)); }"), "own", "fails with a correct");
     assert_eq!(with_test("").score, 2.0);

@@ -8,10 +8,11 @@ use super::own_names::own_names;
 use super::trial::{Code, Failures, Trial};
 use super::{Notes, Skipped};
 use crate::compiler::Builder;
+use crate::course::hidden::cutting::without;
 use crate::course::package::{rust_files, test_functions};
 use crate::error::Result;
 use crate::judge::finished_tests::{
-    ANY_ASSERTION, SHOULD_PANIC, assertions_in, expects_a_panic, without_layout,
+    ANY_ASSERTION, MAY_BRANCH, SHOULD_PANIC, always_runs, assertions_in, expects_a_panic, without_layout,
 };
 use crate::syntax::{self, Edits, span};
 use crate::text::{counted, joined};
@@ -55,6 +56,8 @@ impl Pair {
         let missing =
             count.saturating_sub(lines.iter().filter(|line| line.starts_with(ANY_ASSERTION)).count());
         lines.extend(vec![ANY_ASSERTION.to_owned(); missing]);
+        let mut pieces = assertions_in(&self.solved).into_iter().chain(statements(&self.solved));
+        lines.extend(pieces.any(|piece| !always_runs(&piece, &self.solved)).then(|| MAY_BRANCH.to_owned()));
         lines.extend(expects_a_panic(&self.solved).then(|| SHOULD_PANIC.to_owned()));
         lines
     }
@@ -107,7 +110,15 @@ pub(super) fn settle(
         if !exercise.student_files.contains(file) {
             exercise.student_files.push(file.to_string());
         }
-        exercise.solution.insert(file.to_string(), exercise.all_of_solution[*file].clone());
+        // A test that the solution adds is no student's to finish. It becomes a hidden one.
+        let solved = String::from_utf8_lossy(&exercise.all_of_solution[*file]).into_owned();
+        let is_added = |test: &SyntaxNode| {
+            let is_given =
+                all.iter().any(|it| it.file == **file && it.solved.text_range() == test.text_range());
+            syntax::is_test_function(test) && !is_given
+        };
+        let added = Vec::from_iter(syntax::parse(&solved).descendants().filter(is_added));
+        exercise.solution.insert(file.to_string(), without(&solved, added.iter()).into_bytes());
         notes.remarks.push(format!(
             "The work is inside a test of {file}, so the student's copy of those tests runs. Each must keep its lines under `tests_to_finish`."
         ));

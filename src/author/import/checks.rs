@@ -3,13 +3,14 @@
 use super::exercise::Exercise;
 use super::kata_toml::{Grouping, OtherCheck, Settings, Test};
 use super::layout::is_student_file;
-use super::trial::{Code, Failed, Failures, Trial, fit_compile_limits, fit_limits, lowest_limits};
+use super::trial::{Code, Failed, Failures, Reached, Trial, fit_compile_limits, fit_limits, lowest_limits};
 use super::{Notes, Skipped, as_cargo, cannot_pass, folder, other_checks, runs, subjects};
 use crate::course::package::{DOC_PREFIX, rust_files, test_crates};
 use crate::error::{Error, Result};
 use crate::files::Files;
+use crate::syntax::{self, outline::Item};
 use crate::text::{counted, joined};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Code with one of these words starts threads, or is about to.
 const THREAD_WORDS: [&str; 8] =
@@ -101,10 +102,34 @@ pub(super) fn other_tests(trial: &Trial) -> Result<BTreeSet<String>> {
     if exercise.chosen.is_all() {
         return Ok(BTreeSet::new());
     }
-    let mut settings = first_settings(trial.id, exercise);
+    Ok(exercise.chosen.other_tests(&all_reached(trial)?, &exercise.skeleton))
+}
+
+/// The files with code that the tests of the chosen work reach.
+pub(super) fn files_reached(trial: &Trial, skipped: &Skipped) -> Result<BTreeSet<String>> {
+    if trial.exercise.chosen.is_all() {
+        return Ok(BTreeSet::new());
+    }
+    let mut reached = all_reached(trial)?;
+    reached.retain(|id, _| !skipped.has(id));
+    let items = reached.into_values().flat_map(|test| test.all);
+    let (own, others): (Vec<Item>, Vec<Item>) = items.partition(|item| trial.exercise.chosen.has(&item.file));
+    // Reach goes by names, and each week may have a `solve`.
+    let is_namesake = |item: &Item| {
+        let module = [syntax::module_name(&item.file)];
+        let names_its_module = |it: &Item| {
+            it.node.ancestors().last().is_some_and(|file| syntax::has_word(&file.to_string(), &module))
+        };
+        own.iter().any(|it| it.name == item.name) && !own.iter().any(names_its_module)
+    };
+    Ok(others.into_iter().filter(|item| !is_namesake(item)).map(|item| item.file).collect())
+}
+
+fn all_reached(trial: &Trial) -> Result<BTreeMap<String, Reached>> {
+    let mut settings = first_settings(trial.id, trial.exercise);
     fit_compile_limits(trial, &mut settings)?;
     settings.tests = trial.list(&settings, Code::Reference)?.tests.into_iter().map(Test::public).collect();
-    Ok(exercise.chosen.other_tests(&trial.reached(&settings)?, &exercise.skeleton))
+    trial.reached(&settings)
 }
 
 pub(super) fn first_settings(id: &str, exercise: &Exercise) -> Settings {

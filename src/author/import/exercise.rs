@@ -13,7 +13,7 @@ use crate::course::FOLDERS;
 use crate::course::package::{CARGO_TOML, LIBRARY, PROGRAM, rust_files};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use toml_edit::DocumentMut;
 
@@ -159,8 +159,9 @@ impl Exercise {
         })
     }
 
-    /// Makes the exercise's own code the solution, and stubs of it the skeleton.
-    pub fn take_as_solution(&mut self) {
+    /// Makes the exercise's own code the solution, and stubs of it the skeleton. Other assignments become stubs too,
+    /// but for the files that the work `needs`. It returns those.
+    pub fn take_as_solution(&mut self, needs: &BTreeSet<String>) -> Vec<String> {
         // Beside a library, a program only shows how to use it.
         let is_example = |file: &String| {
             file == PROGRAM
@@ -170,7 +171,12 @@ impl Exercise {
         };
         let work = Vec::from_iter(self.student_files.iter().filter(|file| !is_example(file)).cloned());
         self.solution = work.iter().map(|file| (file.clone(), self.skeleton[file].clone())).collect();
-        self.skeleton.extend(stubs::skeleton_of(&self.skeleton, &work));
+        let is_other_work =
+            |file: &&String| !self.chosen.is_all() && is_student_file(file) && !self.chosen.has(file);
+        let (needed, others): (Vec<String>, Vec<String>) =
+            self.skeleton.keys().filter(is_other_work).cloned().partition(|file| needs.contains(file));
+        self.skeleton.extend(stubs::skeleton_of(&self.skeleton, &[work, others].concat()));
+        needed
     }
 
     fn has_tests_of_program(&self) -> bool {

@@ -55,7 +55,14 @@ pub(crate) fn import(builder: &Builder, request: &Request) -> Result<Imported> {
         Skipped { names: request.skip, found: RefCell::default(), of_other_work: BTreeSet::new() };
     skipped.of_other_work = checks::other_tests(&Trial { builder, id: &id, exercise: &exercise })?;
     if checks::is_solved(&Trial { builder, id: &id, exercise: &exercise }, &skipped)? {
-        exercise.take_as_solution();
+        let needed = checks::files_reached(&Trial { builder, id: &id, exercise: &exercise }, &skipped)?;
+        let still_solved = exercise.take_as_solution(&needed);
+        if !still_solved.is_empty() {
+            notes.remarks.push(format!(
+                "The work needs {}, so students get that code as it is.",
+                still_solved.join(", ")
+            ));
+        }
         notes.remarks.push("The code passes its tests already, so it is the solution. The skeleton has a `todo!()` in each function; read it before you hand it out.".to_owned());
     }
     changed_tests::settle(builder, &id, &mut exercise, &skipped, &mut notes)?;
