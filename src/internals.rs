@@ -31,12 +31,12 @@ pub struct Found {
     pub sources: Sources,
     pub names: Sources,
     pub notes: Vec<String>,
-    pub passed_over: Vec<String>,
+    pub doubts: Vec<String>,
 }
 
 pub fn found(submission: Submission) -> Found {
-    let Submission { sources, names, notes, passed_over, .. } = submission;
-    Found { sources, names, notes, passed_over: passed_over.iter().map(ToString::to_string).collect() }
+    let Submission { sources, names, notes, doubts, .. } = submission;
+    Found { sources, names, notes, doubts: doubts.iter().map(ToString::to_string).collect() }
 }
 
 pub fn submission(sources: Sources) -> Submission {

@@ -1,7 +1,7 @@
 //! Lets identical hand-ins share one grading.
 //!
 //! Messages quote the names of the files with code, so those must be the same too. All else that differs between
-//! students has a field of its own in a grade: the digest, the notes of the read stage, and the write-ups' names.
+//! students has a field of its own in a grade: the digest, the notes and doubts of the read stage, and the write-ups' names.
 
 use crate::course::Kata;
 use crate::error::Result;
@@ -35,11 +35,12 @@ impl SharedGrade {
         let key = work_key(submission);
         let mut own = match self.0.take() {
             Some((latest, shared)) if latest == key => shared,
-            _ => grade(&Submission { notes: Vec::new(), ..submission.clone() })?,
+            _ => grade(&Submission { notes: Vec::new(), doubts: Vec::new(), ..submission.clone() })?,
         };
         self.0 = Some((key, own.clone()));
         own.submission = submission.hash.clone();
         own.notes = [submission.notes.clone(), own.notes].concat();
+        own.doubts.splice(0..0, submission.doubts.iter().map(ToString::to_string));
         for graded in &mut own.parts {
             if let Some(part) = kata.part(&graded.id).filter(|part| part.document().is_some()) {
                 graded.file = submission.name_of(part.file.as_str()).to_owned();

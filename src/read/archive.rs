@@ -36,16 +36,55 @@ impl Seek for Metered {
     }
 }
 
-/// Whether the name is that of a tar archive.
-/// Canvas numbers a second `hw.tar.gz` as `hw-1.tar.gz`, and its older versions as `hw.tar-1.gz`.
-fn is_tar_name(name: &str) -> bool {
-    let name = name.to_lowercase();
-    name.ends_with(".tar") || name.ends_with(".tgz") || (name.ends_with(".gz") && name.contains(".tar"))
+#[derive(Clone, Copy)]
+enum Kind {
+    Zip,
+    Tar,
+    /// It can't be opened here, and may hold the work.
+    Other,
 }
 
-/// Whether the name is that of an archive that can be opened here.
-pub(crate) fn is_archive_name(name: &str) -> bool {
-    name.to_lowercase().ends_with(".zip") || is_tar_name(name)
+/// How the name of each kind of archive ends. An ending comes before any shorter one that it has.
+const ENDINGS: [(&str, Kind); 19] = [
+    (".zip", Kind::Zip),
+    (".tar", Kind::Tar),
+    (".tgz", Kind::Tar),
+    (".tar.gz", Kind::Tar),
+    (".tar.xz", Kind::Other),
+    (".tar.bz2", Kind::Other),
+    (".tar.zst", Kind::Other),
+    (".tar.lz", Kind::Other),
+    (".txz", Kind::Other),
+    (".tbz", Kind::Other),
+    (".tbz2", Kind::Other),
+    (".rar", Kind::Other),
+    (".7z", Kind::Other),
+    (".zipx", Kind::Other),
+    (".bundle", Kind::Other),
+    (".gz", Kind::Other),
+    (".xz", Kind::Other),
+    (".bz2", Kind::Other),
+    (".zst", Kind::Other),
+];
+/// How RAR and 7-Zip start their files, which students sometimes rename to `.zip`.
+const OTHER_STARTS: [&[u8; 4]; 2] = [b"Rar!", b"7z\xbc\xaf"];
+
+/// The name without its ending, and its kind, if it is that of an archive.
+fn stem_and_kind(name: &str) -> Option<(&str, Kind)> {
+    let lower_case = name.to_ascii_lowercase();
+    let (ending, kind) = ENDINGS.into_iter().find(|(ending, _)| lower_case.ends_with(ending))?;
+    // Older versions of Canvas number a second `hw.tar.gz` as `hw.tar-1.gz`.
+    let is_numbered_tar = ending == ".gz" && lower_case.contains(".tar");
+    Some((&name[..name.len() - ending.len()], if is_numbered_tar { Kind::Tar } else { kind }))
+}
+
+/// The name without its ending, if it is that of an archive of any kind.
+pub(crate) fn archive_stem(name: &str) -> Option<&str> {
+    stem_and_kind(name).map(|(stem, _)| stem)
+}
+
+fn other_kind(name: &str) -> ReadError {
+    ReadError::Refused(format!("{name} is a kind of archive that can't be read; use zip or tar.gz"))
 }
 
 enum Contents {
@@ -70,13 +109,17 @@ impl Archive {
     }
 
     pub(super) fn new(source: Box<dyn Source>, name: &str, most_entries: usize) -> ReadResult<Arc<Archive>> {
-        let (contents, index) = if is_tar_name(name) {
-            let (tarball, index) = Tarball::open(source, name, most_entries)?;
-            (Contents::Tar(tarball), index)
-        } else {
-            let zip = open_zip(source, name, most_entries)?;
-            let index = index_of(&zip);
-            (Contents::Zip(zip), index)
+        let (contents, index) = match stem_and_kind(name) {
+            Some((_, Kind::Tar)) => {
+                let (tarball, index) = Tarball::open(source, name, most_entries)?;
+                (Contents::Tar(tarball), index)
+            }
+            Some((_, Kind::Zip)) => {
+                let zip = open_zip(source, name, most_entries)?;
+                let index = index_of(&zip);
+                (Contents::Zip(zip), index)
+            }
+            Some((_, Kind::Other)) | None => return Err(other_kind(name)),
         };
         Ok(Arc::new(Archive { contents: Mutex::new(contents), files: index.files, others: index.others }))
     }
@@ -110,7 +153,11 @@ fn zip_error(name: &str, why: ZipError) -> ReadError {
     }
 }
 
-fn open_zip(source: Box<dyn Source>, name: &str, most_entries: usize) -> ReadResult<ZipArchive<Metered>> {
+fn open_zip(mut source: Box<dyn Source>, name: &str, most_entries: usize) -> ReadResult<ZipArchive<Metered>> {
+    let mut start = [0; 4];
+    if source.read_exact(&mut start).is_ok() && OTHER_STARTS.contains(&&start) {
+        return Err(other_kind(name));
+    }
     let allowance = Arc::new(AtomicU64::new(most_entries as u64 * INDEX_BYTES_PER_ENTRY + (1 << 20)));
     match ZipArchive::new(Metered { source, allowance: allowance.clone() }) {
         Ok(zip) if zip.len() <= most_entries => {

@@ -52,9 +52,9 @@ pub(super) fn add(work: &mut Work, entries: &[Entry], kata: &Kata) -> ReadResult
 
 fn candidates_for(file: &str, entries: &[Entry], skeleton: &str) -> ReadResult<Vec<Candidate<Rank>>> {
     let mut found = Vec::new();
-    let folder = format!("/{}", crate::syntax::folder_of(file));
+    let folder = format!("/{}", crate::syntax::folder_of(file)).to_ascii_lowercase();
     for entry in entries {
-        let is_out_of_place = !format!("/{}", entry.folder()).ends_with(&folder);
+        let is_out_of_place = !format!("/{}", entry.folder()).to_ascii_lowercase().ends_with(&folder);
         // Any package has a `main.rs`.
         let may_be_loose = file_name(file) != "main.rs";
         let Some(fit) =

@@ -1,8 +1,10 @@
 //! What a file's name and text say of whether it is one of a kata's, and which of several such files is taken.
 
+use super::doubt::ReadDoubt;
 use super::encoding::{Decoded, decode};
 use super::refusal::{ReadError, ReadResult, SizeLimits};
 use super::upload::Entry;
+use crate::course::Kata;
 use crate::text::joined;
 
 /// How many files or folders are opened to see what they define.
@@ -16,6 +18,7 @@ pub(super) struct Work {
     pub notes: Vec<String>,
     /// How sure it is that the code is for this kata. `None` if nothing says so.
     pub fit: Option<Fit>,
+    pub doubts: Vec<ReadDoubt>,
 }
 
 /// A file to grade.
@@ -26,6 +29,18 @@ pub(super) struct Source {
     pub decoded: Decoded,
     /// Other files that could have been meant, and that differ.
     pub rivals: Vec<String>,
+}
+
+impl Source {
+    pub fn is_untouched(&self, kata: &Kata) -> bool {
+        is_untouched(&self.decoded.text, kata.skeleton.get(&self.file).map(String::as_str))
+    }
+}
+
+/// The file with this path, or else with the same in another letter case, as Windows and macOS find it.
+pub(super) fn entry_at<'a>(entries: &'a [Entry], path: &str) -> Option<&'a Entry> {
+    let exact = entries.iter().find(|entry| entry.path == path);
+    exact.or_else(|| entries.iter().find(|entry| entry.path.eq_ignore_ascii_case(path)))
 }
 
 /// A file of the upload that could be one of the kata's.

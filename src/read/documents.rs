@@ -1,8 +1,9 @@
 //! Finds the write-up of a manual part. A problem with a write-up never stops the code from being graded.
 
 use super::candidates::{Fit, extension_of, fit_by_name, named_after, stem_of};
+use super::doubt::ReadDoubt;
 use super::refusal::{LARGEST_DOCUMENT, ReadError, ReadResult};
-use super::submission::{Document, PassedOver, Submission};
+use super::submission::{Document, Submission};
 use super::upload::Entry;
 use crate::course::Kata;
 
@@ -74,7 +75,7 @@ pub(super) fn add(
         others.iter().take(MOST_COMPARED).filter(differs).map(|other| other.path.clone()).collect();
     if !rivals.is_empty() {
         submission.notes.push(format!("{} could also be {file}.", rivals.join(" or ")));
-        submission.passed_over.push(PassedOver::WriteUp { rivals, used: best.path.clone() });
+        submission.doubts.push(ReadDoubt::WriteUp { rivals, used: best.path.clone() });
     }
     submission.names.insert(name.clone(), best.path.clone());
     submission.documents.insert(name, Document { entry: (*best).clone(), digest: digest.clone() });

@@ -1,6 +1,7 @@
 //! Takes the files that a student's code reads with `include_str!` or `include_bytes!`, and in a package with `include!`
 //! or `#[path]`.
 
+use super::candidates::entry_at;
 use super::refusal::{ReadResult, require_shallow};
 use super::submission::Submission;
 use super::upload::Entry;
@@ -25,7 +26,7 @@ pub(super) fn files(submission: &Submission, entries: &[Entry], kata: &Kata) -> 
         for path in included_paths(file, text) {
             let Some(name) = resolved(file, &path) else { continue };
             let uploaded = resolved(submission.name_of(file), &path);
-            let Some(entry) = entries.iter().find(|entry| Some(&entry.path) == uploaded.as_ref()) else {
+            let Some(entry) = uploaded.and_then(|path| entry_at(entries, &path)) else {
                 continue;
             };
             let of_kata = kata.folder("skeleton").map(|(own, _)| own);

@@ -6,7 +6,9 @@ mod archive;
 mod beside_tests;
 mod candidates;
 mod documents;
+mod doubt;
 mod encoding;
+mod handout;
 mod included;
 mod package;
 mod package_tree;
@@ -22,11 +24,12 @@ pub use submission::{Submission, read};
 
 pub use upload::Upload;
 
-pub(crate) use archive::{Archive, is_archive_name};
+pub(crate) use archive::{Archive, archive_stem};
+pub(crate) use doubt::ReadDoubt;
 pub(crate) use encoding::decode;
 pub(crate) use refusal::{LARGEST_DOCUMENT, LARGEST_SOURCE, ReadError, ReadResult};
 pub(crate) use search::is_named_after;
-pub(crate) use submission::{PassedOver, submission_in};
+pub(crate) use submission::submission_in;
 
 #[cfg(feature = "instructor")]
 pub(crate) use upload::is_litter;

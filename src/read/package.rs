@@ -5,6 +5,7 @@
 use super::candidates::{
     Fit, MOST_INSPECTED, MOST_RIVALS, Unread, Work, fit_by_name, is_editors_backup, may_be_code, text_of,
 };
+use super::doubt::ReadDoubt;
 use super::package_tree::{Skeleton, Tree, defined_names, has_half};
 use super::refusal::{ReadError, ReadResult};
 use super::upload::{Entry, Upload};
@@ -31,6 +32,8 @@ enum Naming {
 struct CandidateFolder {
     tree: Tree,
     rank: Rank,
+    /// It has none of the kata's items, and has others or another package's name.
+    is_other_assignment: bool,
 }
 
 /// Orders the candidates. The least wins, and an earlier field counts before a later one.
@@ -146,7 +149,8 @@ impl CandidateFolder {
 
 fn candidate(upload: &Upload, skeleton: &Skeleton, tree: Tree, naming: Naming) -> CandidateFolder {
     let defined: BTreeSet<String> = tree.handed_in().flat_map(|it| defined_names(&it.decoded.text)).collect();
-    let has_the_katas_items = has_half(&defined, &skeleton.student_names());
+    let wanted = skeleton.student_names();
+    let has_the_katas_items = has_half(&defined, &wanted);
     let rank = Rank {
         is_other_package: naming == Naming::AfterSomethingElse && !has_the_katas_items,
         is_untouched: tree.is_untouched(skeleton),
@@ -156,7 +160,11 @@ fn candidate(upload: &Upload, skeleton: &Skeleton, tree: Tree, naming: Naming) -
         files_not_handed_in: tree.from_skeleton.len(),
         depth: package_folder(&tree.folder).matches('/').count(),
     };
-    CandidateFolder { tree, rank }
+    let has_other_items = !defined.is_empty() && !wanted.is_empty();
+    let is_other_assignment = !rank.is_untouched
+        && defined.is_disjoint(&wanted)
+        && (has_other_items || naming == Naming::AfterSomethingElse);
+    CandidateFolder { tree, rank, is_other_assignment }
 }
 
 /// The work of the best candidate. It is an error if another that differs is just as good.
@@ -186,7 +194,9 @@ fn best_of(mut others: Vec<CandidateFolder>) -> ReadResult<Work> {
     } else {
         Fit::AlteredName
     };
-    let mut work = Work { sources: best.tree.sources, notes: best.tree.notes, fit: Some(fit) };
+    let mut doubts = best.tree.doubts;
+    doubts.extend(best.is_other_assignment.then(|| ReadDoubt::OtherAssignment { graded: graded.clone() }));
+    let mut work = Work { sources: best.tree.sources, notes: best.tree.notes, fit: Some(fit), doubts };
     others.truncate(MOST_RIVALS);
     if !others.is_empty() {
         let paths = joined(others.iter().map(|other| other.tree.first_path()), " or ");
@@ -224,12 +234,13 @@ fn is_inside_a_package(folder: &str, real: &[String]) -> bool {
         let is_test_data = |src: &String| folder.starts_with(&format!("{}tests/", package_folder(src)));
         return real.iter().any(is_test_data);
     }
-    folder.split('/').any(|name| name == "src" || OTHER_TARGETS.contains(&name))
+    folder.to_ascii_lowercase().split('/').any(|name| name == "src" || OTHER_TARGETS.contains(&name))
 }
 
-/// `folder` without the folders at its end. `None` if it does not end with them.
+/// `folder` without the folders at its end, in any letter case. `None` if it does not end with them.
 fn without_last_folders<'a>(folder: &'a str, end: &str) -> Option<&'a str> {
-    folder.strip_suffix(end).filter(|start| start.is_empty() || start.ends_with('/'))
+    let (start, own_end) = folder.split_at_checked(folder.len().checked_sub(end.len())?)?;
+    (own_end.eq_ignore_ascii_case(end) && (start.is_empty() || start.ends_with('/'))).then_some(start)
 }
 
 fn is_src(folder: &str) -> bool {

@@ -5,12 +5,14 @@
 use super::candidates::{
     self, Fit, MOST_INSPECTED, Source, fit_by_name, is_untouched, named_after, text_within,
 };
+use super::doubt::ReadDoubt;
 use super::encoding::Decoded;
 use super::refusal::{ReadError, ReadResult, SizeLimits};
 use super::upload::Entry;
 use crate::course::package::{LIBRARY, PROGRAM, SOURCE_FOLDER, rust_files};
 use crate::course::{Kata, handout};
 use crate::syntax::{self, Sources, file_name, folder_of};
+use ra_ap_syntax::SyntaxKind;
 use std::collections::BTreeSet;
 
 /// The words that come before the name of an item.
@@ -88,6 +90,7 @@ pub(super) struct Tree {
     /// The files that are in `sources` as the skeleton has them: those not handed in, and the kata's own.
     pub from_skeleton: Vec<String>,
     pub notes: Vec<String>,
+    pub doubts: Vec<ReadDoubt>,
 }
 
 impl Tree {
@@ -166,6 +169,7 @@ impl<'a> Collector<'a> {
             sources: Vec::new(),
             from_skeleton: Vec::new(),
             notes: Vec::new(),
+            doubts: Vec::new(),
         };
         Collector {
             skeleton,
@@ -197,6 +201,8 @@ impl<'a> Collector<'a> {
             return Ok(None);
         }
         self.note_unused_files();
+        let given = self.tree.from_skeleton.iter().filter(|file| self.skeleton.is_given(file));
+        self.tree.doubts = given.filter_map(|file| self.own_code_in(file)).collect();
         Ok(Some(self.tree))
     }
 
@@ -270,13 +276,13 @@ impl<'a> Collector<'a> {
 
     /// The files that could be at one of the places. `usual` is the place at which the skeleton has the module.
     fn candidates(&self, places: &[String], usual: Option<&String>) -> ReadResult<Vec<Candidate>> {
-        let may_be_flat = file_name(self.tree.folder.trim_end_matches('/')) != "src";
+        let may_be_flat = !file_name(self.tree.folder.trim_end_matches('/')).eq_ignore_ascii_case("src");
         let skeleton_text = usual.and_then(|file| self.skeleton.text(file));
         let mut found = Vec::new();
         for place in places {
             let (path, name) = (self.path_of(place), file_name(place));
             for entry in &self.entries {
-                let is_out_of_place = entry.folder() != folder_of(&path);
+                let is_out_of_place = !entry.folder().eq_ignore_ascii_case(folder_of(&path));
                 let is_loose = may_be_flat && entry.folder() == self.tree.folder;
                 if (is_out_of_place && !is_loose) || found.len() == MOST_INSPECTED {
                     continue;
@@ -307,6 +313,30 @@ impl<'a> Collector<'a> {
             found.retain(|it| !is_loose_mod(it) || Some(&it.source.file) == usual);
         }
         Ok(found)
+    }
+
+    /// What the work uses of the student's changes to a given file, such as last week's answer.
+    fn own_code_in(&self, file: &str) -> Option<ReadDoubt> {
+        let is_used =
+            |name: &str| self.tree.handed_in().any(|it| syntax::has_word(&it.decoded.text, &[name]));
+        if file != LIBRARY && !is_used(syntax::module_name(file)) {
+            return None;
+        }
+        let entry =
+            self.entries.iter().find(|entry| entry.path == self.path_of(file) && !self.is_taken(entry))?;
+        let own = text_within(entry, self.skeleton.limits).ok()?.text;
+        self.skeleton.limits.require_of_file(file, &own).ok()?;
+        let items = |text: &str| syntax::parse(text).children().filter(|it| !syntax::is_test_code(it));
+        let given: Vec<Vec<String>> = items(self.skeleton.text(file)?).map(|it| syntax::words(&it)).collect();
+        let changed = items(&own).filter(|item| !given.contains(&syntax::words(item)));
+        let mut names = changed.flat_map(|item| {
+            let methods = item
+                .descendants()
+                .filter(|it| it.kind() == SyntaxKind::FN)
+                .filter_map(|it| syntax::name_of(&it));
+            syntax::name_of(&item).into_iter().chain(methods)
+        });
+        Some(ReadDoubt::InGivenFile { name: names.find(|name| is_used(name))?, file: file.to_owned() })
     }
 
     fn has(&self, path: &str) -> bool {

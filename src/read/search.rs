@@ -3,7 +3,7 @@
 use super::candidates::{Fit, MOST_RIVALS, Unread, Work};
 use super::refusal::{ReadError, ReadResult};
 use super::upload::{Entry, Upload};
-use super::{package, single_files};
+use super::{handout, package, single_files};
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::text::{joined, shortened};
@@ -12,13 +12,13 @@ use std::collections::BTreeMap;
 /// How many archives side by side are opened, and how many inside each other.
 const MOST_ARCHIVES: usize = 4;
 const DEEPEST_ARCHIVE: usize = 2;
-/// Archives that can't be opened here, and may hold the work.
-const OTHER_ARCHIVES: [&str; 6] = [".rar", ".7z", ".xz", ".bz2", ".zst", ".gz"];
 
 /// Finds the kata's code. Also gives the upload's files, with those of the archives in it that were opened.
 pub(super) fn search(upload: &Upload, kata: &Kata) -> ReadResult<(Work, Vec<Entry>)> {
     let mut unread = Vec::new();
-    let entries = unpacked(upload, &mut unread)?;
+    let in_handout =
+        Upload { entries: handout::without_other_katas(upload.entries.clone(), kata), ..upload.clone() };
+    let entries = handout::without_other_katas(unpacked(&in_handout, &mut unread)?, kata);
     let mut work = if kata.package().is_some() {
         package::work(upload, &entries, kata, &mut unread)?
     } else {
@@ -56,15 +56,9 @@ fn unpacked(upload: &Upload, unread: &mut Vec<Unread>) -> ReadResult<Vec<Entry>>
             entries.extend(inside.iter().map(|inner| inner.renamed(&format!("{prefix}{}", inner.path))));
         }
     }
-    for entry in &entries {
-        let path = entry.path.clone();
-        if entry.is_archive() {
-            let why = format!("{path} is one of too many archives; keep only the one to grade");
-            unread.push(Unread { path, why });
-        } else if OTHER_ARCHIVES.iter().any(|end| path.to_lowercase().ends_with(end)) {
-            let why = format!("{path} is a kind of archive that can't be read; use zip or tar.gz");
-            unread.push(Unread { path, why });
-        }
+    for Entry { path, .. } in entries.iter().filter(|entry| entry.is_archive()) {
+        let why = format!("{path} is one of too many archives; keep only the one to grade");
+        unread.push(Unread { path: path.clone(), why });
     }
     Ok(entries)
 }

@@ -6,7 +6,9 @@ use super::candidates::{
     self, Fit, MOST_INSPECTED, Source, Unread, Work, fit_by_name, is_editors_backup, is_untouched,
     may_be_code, named_after, text_of,
 };
+use super::doubt::ReadDoubt;
 use super::encoding::Decoded;
+use super::package_tree::defined_names;
 use super::refusal::{DEEPEST_NESTING, ReadError, ReadResult};
 use super::upload::{Entry, Upload};
 use crate::course::{GIVEN, Kata};
@@ -157,7 +159,22 @@ pub(super) fn work(
     }
     notes.extend(note_on_additions(entries, kata));
     let fit = fit_of(&search.chosen, kata);
-    Ok(Work { sources: search.chosen.into_iter().map(|found| found.source).collect(), notes, fit })
+    let doubts = Vec::from_iter(
+        of_other_assignment(&search.chosen).map(|graded| ReadDoubt::OtherAssignment { graded }),
+    );
+    let sources = search.chosen.into_iter().map(|found| found.source).collect();
+    Ok(Work { sources, notes, fit, doubts })
+}
+
+/// The path of a file that defines only other things than the kata's functions, if no file has any of those.
+fn of_other_assignment(chosen: &[Candidate]) -> Option<String> {
+    if chosen.iter().any(|found| !found.rank.defines_nothing && !found.rank.is_untouched) {
+        return None;
+    }
+    let is_other_code = |found: &&Candidate| {
+        !found.rank.is_untouched && !defined_names(&found.source.decoded.text).is_empty()
+    };
+    chosen.iter().find(is_other_code).map(|found| found.source.path.clone())
 }
 
 /// How well the chosen files fit the kata. `None` if they say nothing for it.

@@ -1,7 +1,8 @@
 //! Makes a submission of an upload: a kata's files, as they were found in it.
 
-use super::candidates::{Source, text_of};
+use super::candidates::{Source, entry_at, text_of};
 use super::documents;
+use super::doubt::ReadDoubt;
 use super::refusal::{ReadError, ReadResult, SizeLimits};
 use super::search::search;
 use super::upload::{Entry, Upload};
@@ -27,28 +28,12 @@ pub struct Submission {
     pub(crate) notes: Vec<String>,
     /// What the notes say of a write-up that is not as asked. A class's results repeat it for staff.
     pub(crate) write_up_problems: Vec<String>,
-    pub(crate) passed_over: Vec<PassedOver>,
+    pub(crate) doubts: Vec<ReadDoubt>,
+    /// Whether all its code is empty, or is as the skeleton has it.
+    pub(crate) is_untouched: bool,
     pub(crate) hash: String,
     /// Where it is edited, if it is likely to be checked there again.
     pub(crate) home: Option<PathBuf>,
-}
-
-/// Files that may hold the work too, beside the one that was taken.
-#[derive(Clone, PartialEq)]
-pub(crate) enum PassedOver {
-    Code { rivals: Vec<String>, graded: String },
-    WriteUp { rivals: Vec<String>, used: String },
-}
-
-impl std::fmt::Display for PassedOver {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            PassedOver::Code { rivals, graded } => write!(f, "{} (graded: {graded})", rivals.join(", ")),
-            PassedOver::WriteUp { rivals, used } => {
-                write!(f, "{} (the write-up is {used})", rivals.join(", "))
-            }
-        }
-    }
 }
 
 /// The write-up of a manual part.
@@ -64,6 +49,11 @@ impl Submission {
     pub(crate) fn of(sources: Sources) -> Submission {
         let names = sources.keys().map(|file| (file.clone(), file.clone())).collect();
         Submission { hash: digest(sources.values()), sources, names, ..Submission::default() }
+    }
+
+    /// The upload's paths of all that is graded.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.names.values().map(String::as_str)
     }
 
     pub(crate) fn name_of<'a>(&'a self, file: &'a str) -> &'a str {
@@ -110,6 +100,11 @@ pub(crate) fn submission_in(upload: &Upload, kata: &Kata) -> ReadResult<Submissi
     if work.sources.is_empty() {
         return Err(nothing_to_grade(upload, &entries, kata));
     }
+    submission.is_untouched = work.sources.iter().all(|source| source.is_untouched(kata));
+    for doubt in work.doubts {
+        submission.notes.push(format!("{doubt}."));
+        submission.doubts.push(doubt);
+    }
     for source in work.sources {
         add_source(&mut submission, source, kata)?;
     }
@@ -141,7 +136,7 @@ fn add_source(submission: &mut Submission, source: Source, kata: &Kata) -> ReadR
         submission.notes.push(format!("{path} was saved {how}, and was read that way."));
     }
     if !rivals.is_empty() {
-        submission.passed_over.push(PassedOver::Code { rivals, graded: path.clone() });
+        submission.doubts.push(ReadDoubt::Code { rivals, graded: path.clone() });
     }
     submission.sources.insert(file.clone(), decoded.text);
     submission.names.insert(file, path);
@@ -159,7 +154,7 @@ fn add_own_modules(submission: &mut Submission, entries: &[Entry], kata: &Kata) 
         let stays_inside = |file: &&String| file.split('/').all(|name| !matches!(name, "" | "." | ".."));
         let found = modules.iter().flatten().filter(stays_inside).find_map(|file| {
             let path = format!("{}{file}", syntax::folder_of(&root));
-            Some((file.clone(), entries.iter().find(|entry| entry.path == path)?))
+            Some((file.clone(), entry_at(entries, &path)?))
         });
         let Some((file, entry)) = found else { return Ok(()) };
         let source = Source { file, path: entry.path.clone(), decoded: text_of(entry)?, rivals: Vec::new() };

@@ -1,6 +1,6 @@
 //! What was handed in, as a list of files: from a folder, an archive or a single file.
 
-use super::archive::{Archive, is_archive_name, read_fault, temporary_file, too_many_entries};
+use super::archive::{Archive, archive_stem, read_fault, temporary_file, too_many_entries};
 use super::refusal::{ReadError, ReadResult};
 use crate::error::{AtPath, Result};
 use crate::files::slashed;
@@ -25,7 +25,7 @@ pub struct Upload {
     pub(crate) home: Option<PathBuf>,
 }
 
-/// A file of an upload, on disk or in an archive.
+/// A file of an upload: on disk, in an archive, or in a commit.
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub(crate) path: String,
@@ -36,6 +36,7 @@ pub(crate) struct Entry {
 enum Origin {
     Disk(PathBuf),
     Zipped(Arc<Archive>, usize),
+    Made(Arc<dyn Fn(u64) -> ReadResult<Vec<u8>> + Send + Sync>),
 }
 
 /// What [`Entry::digest`] gives for a file with these bytes.
@@ -60,9 +61,13 @@ pub(crate) fn is_in_litter(path: &str) -> bool {
     false
 }
 
+fn is_listed(path: &str) -> bool {
+    !is_in_litter(path) || super::handout::leads_to_a_kata(path)
+}
+
 impl Upload {
     pub(crate) fn of(label: &str, mut entries: Vec<Entry>) -> Upload {
-        entries.retain(|entry| !is_in_litter(&entry.path));
+        entries.retain(|entry| is_listed(&entry.path));
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         Upload { label: label.to_owned(), entries, notes: Vec::new(), home: None }
     }
@@ -94,7 +99,7 @@ impl Upload {
         let mut entries = Vec::new();
         let mut notes = Vec::new();
         let is_wanted = |found: &walkdir::DirEntry| {
-            !is_in_litter(&slashed(found.path().strip_prefix(&root).unwrap_or(found.path())))
+            is_listed(&slashed(found.path().strip_prefix(&root).unwrap_or(found.path())))
         };
         for (count, found) in walk.filter_entry(is_wanted).enumerate() {
             if count == MOST_ENTRIES {
@@ -126,6 +131,14 @@ impl Entry {
         Entry { path, origin: Origin::Disk(file.to_owned()) }
     }
 
+    /// A file whose bytes `make` gives when they are needed. It is told how many are enough.
+    pub(crate) fn made(
+        path: String,
+        make: impl Fn(u64) -> ReadResult<Vec<u8>> + Send + Sync + 'static,
+    ) -> Entry {
+        Entry { path, origin: Origin::Made(Arc::new(make)) }
+    }
+
     pub(crate) fn all_in(archive: &Arc<Archive>) -> Vec<Entry> {
         let entry = |(index, path): &(usize, String)| Entry {
             path: path.clone(),
@@ -147,7 +160,7 @@ impl Entry {
     }
 
     pub(crate) fn is_archive(&self) -> bool {
-        is_archive_name(self.name())
+        archive_stem(self.name()).is_some()
     }
 
     /// How many folders it is in.
@@ -198,6 +211,9 @@ impl Entry {
                 .and_then(|mut file| copy(&mut file))
                 .map_err(|why| read_fault(&self.path, why))?,
             Origin::Zipped(archive, index) => archive.with_file(*index, &self.path, copy)?,
+            Origin::Made(make) => {
+                copy(&mut &make(limit + 1)?[..]).map_err(|why| read_fault(&self.path, why))?
+            }
         };
         if copied > limit { Err(self.too_large(limit)) } else { Ok(()) }
     }

@@ -54,6 +54,7 @@ pub(crate) fn grade(
     let mut notes = [&submission.notes[..], &built.draft.notes, &doubts, &evidence.notes].concat();
     notes.extend(notes_on_unearned_points(evidence, credits));
     notes.extend(note_on_withheld_checks(evidence));
+    doubts.splice(0..0, submission.doubts.iter().map(ToString::to_string));
     Grade {
         format: Grade::FORMAT,
         kata: kata.id.clone(),

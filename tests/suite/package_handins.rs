@@ -184,7 +184,7 @@ fn the_package_is_found_at_any_depth_and_only_its_modules_are_taken() {
         }
         let submission = try_reading(&files).unwrap();
         assert_eq!(Vec::from_iter(submission.sources), solved(""));
-        assert_eq!((submission.notes, submission.passed_over), (vec![], vec![]));
+        assert_eq!((submission.notes, submission.doubts), (vec![], vec![]));
     }
 }
 
@@ -252,7 +252,7 @@ fn a_file_that_was_not_handed_in_is_the_skeletons_without_its_hidden_tests() {
 #[test]
 fn an_untouched_skeleton_never_wins_and_doubt_is_flagged() {
     let submission = try_reading(&[untouched(""), solved("deep/down/")].concat()).unwrap();
-    assert_eq!((Vec::from_iter(submission.sources), submission.passed_over), (solved(""), vec![]));
+    assert_eq!((Vec::from_iter(submission.sources), submission.doubts), (solved(""), vec![]));
 
     let beside = [untouched(""), listed(&[("src/coin (1).rs", &coin())])].concat();
     assert_eq!(try_reading(&beside).unwrap().sources["src/coin.rs"], coin());
@@ -261,7 +261,7 @@ fn an_untouched_skeleton_never_wins_and_doubt_is_flagged() {
         [solved(folder), vec![(format!("{folder}src/coin.rs"), coin() + "fn x() {}")]].concat()
     };
     let submission = try_reading(&[solved(""), differing("old/")].concat()).unwrap();
-    assert_eq!(submission.passed_over, ["old/src/lib.rs (graded: src/lib.rs)"]);
+    assert_eq!(submission.doubts, ["old/src/lib.rs (graded: src/lib.rs)"]);
     let refusal = try_reading(&[solved("a/"), differing("b/")].concat()).err().unwrap();
     assert!(refusal.contains("a/src/lib.rs and b/src/lib.rs could both be the work"), "{refusal}");
 }
@@ -273,7 +273,7 @@ fn another_katas_package_is_not_the_work() {
         ("a/src/lib.rs", "fn greet() { 1; }"),
     ]);
     let submission = try_reading(&[other.clone(), solved("z/")].concat()).unwrap();
-    assert_eq!((Vec::from_iter(submission.sources), submission.passed_over), (solved(""), vec![]));
+    assert_eq!((Vec::from_iter(submission.sources), submission.doubts), (solved(""), vec![]));
     assert_eq!(
         try_reading(&[other, untouched("z/")].concat()).unwrap().sources,
         internals::skeleton(&bank())
