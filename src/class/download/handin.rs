@@ -4,7 +4,7 @@ use super::items::{self, Item};
 use crate::class::people::person::Person;
 use crate::course::Kata;
 use crate::error::Error;
-use crate::read::{self, PassedOver, ReadError, ReadResult, Submission};
+use crate::read::{self, ReadDoubt, ReadError, ReadResult, Submission};
 use crate::result::Grade;
 use crate::syntax::Sources;
 use crate::text::digest;
@@ -17,11 +17,13 @@ pub struct Handin {
     /// The same for all members of a group.
     pub label: String,
     pub(crate) items: Vec<Item>,
+    /// False if a platform says when it came, so that no history does.
+    pub(crate) may_be_repository: bool,
 }
 
 impl Handin {
     pub(crate) fn new(person: Person, items: Vec<Item>) -> Handin {
-        Handin { label: person.id.clone(), person, items }
+        Handin { label: person.id.clone(), person, items, may_be_repository: false }
     }
 
     pub fn read(&self, kata: &Kata) -> ReadResult<Submission> {
@@ -87,7 +89,7 @@ pub struct Graded {
     /// The digest of each write-up, by the name of its copy.
     pub write_ups: BTreeMap<String, String>,
     pub write_up_problems: Vec<String>,
-    pub passed_over: Vec<PassedOver>,
+    pub doubts: Vec<ReadDoubt>,
     /// False if an earlier run graded it.
     pub is_new: bool,
 }

@@ -2,12 +2,13 @@
 
 use crate::course::Kata;
 use crate::error::{AtPath, Error, Result};
-use crate::read::{self, Archive, Entry, ReadError, ReadResult, Upload, is_archive_name, is_litter};
+use crate::read::{self, Archive, Entry, ReadError, ReadResult, Upload, archive_stem, is_litter};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const MOST_ENTRIES: usize = 500_000;
+const LARGEST_TEXT: u64 = 16 << 20;
 
 /// A file or a folder at the top of the download.
 #[derive(Clone)]
@@ -27,7 +28,7 @@ pub(crate) enum Content {
 /// A folder in an archive. Paths start inside it.
 #[derive(Clone, Default)]
 pub(crate) struct PackedFolder {
-    files: Vec<Entry>,
+    pub(crate) files: Vec<Entry>,
     /// Its folders and links, so that a student whose folder is empty still gets a row.
     others: Vec<String>,
 }
@@ -38,7 +39,7 @@ pub(crate) fn at(path: &Path, except: Option<&Path>) -> Result<Vec<Item>> {
     if found.is_dir() {
         return on_disk(&dunce::canonicalize(path).reading(path)?, except);
     }
-    if found.is_file() && is_archive_name(&path.file_name().unwrap_or_default().to_string_lossy()) {
+    if found.is_file() && archive_stem(&path.file_name().unwrap_or_default().to_string_lossy()).is_some() {
         return Ok(PackedFolder::of(&Archive::open(path, MOST_ENTRIES)?).items());
     }
     Err(Error::Usage(format!("{} is neither a folder nor a zip; give the class's download", path.display())))
@@ -68,6 +69,10 @@ fn on_disk(folder: &Path, except: Option<&Path>) -> Result<Vec<Item>> {
 }
 
 impl PackedFolder {
+    pub(crate) fn with(files: Vec<Entry>) -> PackedFolder {
+        PackedFolder { files, others: Vec::new() }
+    }
+
     fn of(archive: &Arc<Archive>) -> PackedFolder {
         PackedFolder { files: Entry::all_in(archive), others: archive.others.clone() }
     }
@@ -109,7 +114,7 @@ impl Item {
 
     /// Whether it could be or hold code. Goes by the name and the kind alone.
     pub(crate) fn may_hold_code(&self) -> bool {
-        self.is_folder() || self.has_extension(&[".rs", ".rs.txt"]) || is_archive_name(&self.name)
+        self.is_folder() || self.has_extension(&[".rs", ".rs.txt"]) || archive_stem(&self.name).is_some()
     }
 
     /// Whether it holds work for the kata, by a look inside. What this machine fails to read may hold anything.
@@ -128,12 +133,26 @@ impl Item {
         if self.is_folder() {
             return &self.name;
         }
-        let extensions = if self.has_extension(&[".tar.gz", ".rs.txt"]) { 2 } else { 1 };
+        if let Some(stem) = archive_stem(&self.name) {
+            return stem;
+        }
+        let extensions = if self.has_extension(&[".rs.txt"]) { 2 } else { 1 };
         self.name.rsplitn(extensions + 1, '.').last().unwrap_or_default()
     }
 
     pub(crate) fn renamed(&self, name: &str) -> Item {
         Item { name: name.to_owned(), content: self.content.clone() }
+    }
+
+    /// The item itself, or what is at the top of it if it is a folder.
+    pub(crate) fn files(&self) -> Vec<Item> {
+        if self.is_folder() { self.children(None).unwrap_or_default() } else { vec![self.clone()] }
+    }
+
+    /// `None` unless it is a file of a size that people type.
+    pub(super) fn text(&self) -> Option<String> {
+        let Content::File(entry) = &self.content else { return None };
+        Some(read::decode(&entry.bytes(LARGEST_TEXT).ok()?).text)
     }
 
     /// What a folder or an archive holds. A damaged archive holds nothing here, and is reported in its own row.

@@ -1,11 +1,13 @@
 //! Sorts a folder, or a course platform's download, into one hand-in for each student.
 
+use super::classroom::{self, Classroom};
 use super::handin::Handin;
 use super::items::{self, Content, Item};
 use super::platforms::{GRADESCOPE_INDEX, MoodleName, gradescope_submitters, moodle_name};
-use super::{blackboard, canvas};
+use super::{blackboard, brightspace, canvas, teams, text_box};
 use crate::class::people::concern::{Doubt, Heading};
 use crate::class::people::person::{Ignored, Person};
+use crate::class::people::roster::Roster;
 use crate::course::package::CARGO_TOML;
 use crate::course::{GIVEN, Kata};
 use crate::error::{Error, Result};
@@ -23,13 +25,24 @@ pub(crate) struct Download {
     pub(crate) ignored: Vec<Ignored>,
 }
 
+/// What a download is read with.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    pub(crate) kata: &'a Kata,
+    /// The results folder. It is left out, should it be inside the class's folder.
+    pub(crate) out: &'a Path,
+    pub(crate) roster: Option<&'a Roster>,
+    /// Moodle's worksheet then says who is in each team, and not the roster.
+    pub(crate) has_worksheet: bool,
+}
+
 impl Download {
-    /// `out` is left out, should it be inside the class's folder.
-    pub(crate) fn open(path: &Path, kata: &Kata, out: &Path) -> Result<Download> {
+    pub(crate) fn open(path: &Path, reader: Reader) -> Result<Download> {
+        let Reader { kata, out, roster, .. } = reader;
         let shown = path.display();
         let out = dunce::canonicalize(out).ok();
         let top = Level::of(items::at(path, out.as_deref())?, kata);
-        let Level { items, mut ignored } = top.unwrapped(kata, out.as_deref())?;
+        let Level { items, mut ignored, beside } = top.unwrapped(kata, out.as_deref())?;
         let code: Vec<&Item> = items.iter().filter(|item| item.may_hold_code()).collect();
         let is_katas_file = |item: &&Item| kata.has_student_file_named(&item.name) || item.name == GIVEN;
         let has = |name: &str| items.iter().any(|item| item.name == name);
@@ -42,7 +55,7 @@ impl Download {
         }
         let handins = match items.iter().find(|item| item.name == GRADESCOPE_INDEX) {
             Some(Item { content: Content::File(index), .. }) => from_gradescope(index, &items, &mut ignored)?,
-            _ => by_names(items, &mut ignored),
+            _ => by_names(items, &Classroom::new(&beside, roster), reader, &mut ignored),
         };
         if handins.is_empty() {
             return Err(Error::Usage(format!(
@@ -57,14 +70,19 @@ impl Download {
 struct Level {
     items: Vec<Item>,
     ignored: Vec<Ignored>,
+    /// Those that are no student's work.
+    beside: Vec<Item>,
 }
 
 impl Level {
     fn of(all: Vec<Item>, kata: &Kata) -> Level {
-        let mut level = Level { items: Vec::new(), ignored: Vec::new() };
+        let mut level = Level { items: Vec::new(), ignored: Vec::new(), beside: Vec::new() };
         for item in all {
             match reason_to_ignore(&item, kata) {
-                Some(reason) => level.ignored.push(Ignored::new(&item.name, reason)),
+                Some(reason) => {
+                    level.ignored.push(Ignored::new(&item.name, reason));
+                    level.beside.push(item);
+                }
                 None => level.items.push(item),
             }
         }
@@ -74,7 +92,7 @@ impl Level {
     /// Goes into a folder or an archive that only wraps the class, as zipping or unzipping adds.
     fn unwrapped(mut self, kata: &Kata, out: Option<&Path>) -> Result<Level> {
         let [wrapper] = &self.items[..] else { return Ok(self) };
-        if moodle_name(&wrapper.name).is_some() {
+        if moodle_name(&wrapper.name).is_some() || brightspace::fits(&wrapper.name) {
             return Ok(self);
         }
         let is_of_one_student = |item: &Item| {
@@ -90,13 +108,17 @@ impl Level {
             inside = inside.unwrapped(kata, out)?;
         }
         let is_from_platform = inside.items.iter().any(|item| {
-            item.name == GRADESCOPE_INDEX || moodle_name(&item.name).is_some() || blackboard::fits(&item.name)
+            item.name == GRADESCOPE_INDEX
+                || moodle_name(&item.name).is_some()
+                || blackboard::fits(&item.name)
+                || brightspace::fits(&item.name)
         });
         let works = inside.items.iter().filter(|item| item.may_hold_code()).count();
         let is_class = is_from_platform || (works > 1 && !inside.items.iter().any(is_of_one_student));
         if is_class {
             self.items = inside.items;
             self.ignored.extend(inside.ignored);
+            self.beside.extend(inside.beside);
         }
         Ok(self)
     }
@@ -110,10 +132,11 @@ fn reason_to_ignore(item: &Item, kata: &Kata) -> Option<&'static str> {
     if name.starts_with("._") || name.starts_with("~$") || TOOLS_FOLDERS.contains(&name.as_str()) {
         return left_by_a_tool;
     }
-    if moodle_name(name).is_some() || canvas::fits(name) || blackboard::fits(name) {
+    if moodle_name(name).is_some() || canvas::fits(name) || blackboard::fits(name) || brightspace::fits(name)
+    {
         return None;
     }
-    if item.has_extension(&SHEETS_AND_NOTES) {
+    if item.has_extension(&SHEETS_AND_NOTES) || name == classroom::TEAMS {
         return Some("it is a sheet or a note, not a student's code");
     }
     if is_litter(name) && !item.may_hold_work(kata) {
@@ -122,18 +145,30 @@ fn reason_to_ignore(item: &Item, kata: &Kata) -> Option<&'static str> {
     None
 }
 
-fn by_names(mut items: Vec<Item>, ignored: &mut Vec<Ignored>) -> Vec<Handin> {
+fn by_names(
+    mut items: Vec<Item>,
+    classroom: &Classroom,
+    reader: Reader,
+    ignored: &mut Vec<Ignored>,
+) -> Vec<Handin> {
     let mut handins = take_from_moodle(&mut items);
-    handins.extend(blackboard::take_handins(&mut items, ignored));
+    handins.extend(blackboard::take_handins(&mut items, reader.kata, ignored));
+    handins.extend(brightspace::take_handins(&mut items, reader.kata, ignored));
     handins.extend(canvas::take_handins(&mut items));
+    handins.iter_mut().for_each(text_box::take_code);
     // A platform names every student's file, so another file is a stray one.
     if !handins.is_empty() {
         for stray in items.extract_if(.., |item| !item.may_hold_code()) {
             ignored.push(Ignored::new(&stray.name, "its name does not say whose it is"));
         }
     }
-    handins.extend(by_own_names(items));
-    handins
+    let mut own = by_own_names(items);
+    own.iter_mut().for_each(|handin| handin.may_be_repository = true);
+    handins.extend(classroom.name_clones(own, reader.kata, ignored));
+    match reader.roster.filter(|_| !reader.has_worksheet) {
+        Some(roster) => teams::by_roster(handins, roster),
+        None => handins,
+    }
 }
 
 /// Takes the items that Moodle has named out of `items`.
@@ -188,13 +223,13 @@ fn from_gradescope(index: &Entry, items: &[Item], ignored: &mut Vec<Ignored>) ->
             people.push(person);
         }
         for person in people {
-            handins.push(Handin { person, label: item.name.clone(), items: vec![item.clone()] });
+            handins.push(Handin { label: item.name.clone(), ..Handin::new(person, vec![item.clone()]) });
         }
     }
     // Those whose folder is missing get a row too.
     for (label, people) in submitters {
         for person in people {
-            handins.push(Handin { person, label: label.clone(), items: Vec::new() });
+            handins.push(Handin { label: label.clone(), ..Handin::new(person, Vec::new()) });
         }
     }
     Ok(handins)
@@ -208,7 +243,7 @@ pub(super) fn with_distinct_ids(mut handins: Vec<Handin>) -> Vec<Handin> {
     for handin in &handins {
         *holders.entry(handin.person.id.to_lowercase()).or_default() += 1;
     }
-    for Handin { person, items, label } in &mut handins {
+    for Handin { person, items, label, .. } in &mut handins {
         if holders[&person.id.to_lowercase()] == 1 {
             continue;
         }

@@ -4,14 +4,14 @@
 //! two versions, or two students, so each hand-in keeps a row of its own, and is in doubt.
 
 use super::handin::Handin;
-use super::one_download::{Download, with_distinct_ids};
+use super::one_download::{Download, Reader, with_distinct_ids};
 use crate::class::people::concern::Doubt;
 use crate::class::people::person::{Ignored, Person};
 use crate::course::Kata;
 use crate::error::{AtPath, Error, Result};
 use crate::text::digest;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use unicode_normalization::UnicodeNormalization;
 
 /// A hand-in, and the download that it is in.
@@ -36,15 +36,15 @@ impl Owner {
     }
 }
 
-pub(crate) fn open(paths: &[PathBuf], kata: &Kata, out: &Path) -> Result<Download> {
+pub(crate) fn open(paths: &[PathBuf], reader: Reader) -> Result<Download> {
     if let [path] = paths {
-        return Download::open(path, kata, out);
+        return Download::open(path, reader);
     }
     let names = short_names(paths)?;
     let mut ignored = Vec::new();
     let mut by_owner = BTreeMap::<Owner, Vec<Found>>::new();
     for (path, name) in paths.iter().zip(&names) {
-        let download = Download::open(path, kata, out)?;
+        let download = Download::open(path, reader)?;
         for Ignored { entry, reason } in download.ignored {
             ignored.push(Ignored::new(&format!("{name}/{entry}"), reason));
         }
@@ -56,7 +56,7 @@ pub(crate) fn open(paths: &[PathBuf], kata: &Kata, out: &Path) -> Result<Downloa
     for mut copies in by_owner.into_values() {
         // So that the order of the arguments changes no id.
         copies.sort_by_key(|copy| copy.download);
-        handins.extend(told_apart(without_repeats(copies, kata, &mut ignored)));
+        handins.extend(told_apart(without_repeats(copies, reader.kata, &mut ignored)));
     }
     Ok(Download { handins: with_distinct_ids(handins), ignored })
 }
@@ -115,7 +115,7 @@ fn are_identical(one: &Handin, other: &Handin, kata: &Kata) -> bool {
         return false;
     }
     let (Ok(work), Ok(other_work)) = (one.read(kata), other.read(kata)) else { return false };
-    work.hash == other_work.hash && work.passed_over == other_work.passed_over
+    work.hash == other_work.hash && work.doubts == other_work.doubts
 }
 
 /// Adds the download's name to the id of each of one owner's hand-ins, if there are several.

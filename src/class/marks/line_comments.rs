@@ -122,7 +122,7 @@ impl LineComment {
 }
 
 /// The comments on one student's code.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct StoredComments(Vec<LineComment>);
 
 impl StoredComments {

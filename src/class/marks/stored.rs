@@ -163,25 +163,28 @@ impl Marks {
         self.students.keys().any(|student| self.get(student, &Field::Override).is_some())
     }
 
-    /// Moves marks to a student whose id has changed, and keeps a row for a student who is gone.
+    /// Moves marks to a student whose id has changed, or from a team to its members. It keeps a row for a student who is gone.
     pub fn follow(&mut self, class: &mut People) {
         let present: BTreeSet<&String> = class.all.iter().map(|person| &person.id).collect();
         let absent: Vec<String> = self.students.keys().filter(|id| !present.contains(id)).cloned().collect();
         for old_id in absent {
             let fitting: Vec<&Person> =
                 class.all.iter().filter(|person| once_had_id(person, &old_id)).collect();
-            let new_id = match fitting[..] {
-                [person] if !self.students.contains_key(&person.id) => person.id.clone(),
-                _ => {
-                    let at = class.add(Person::new(&old_id));
-                    class.all[at].id.clone()
-                }
-            };
-            let marks = self.students.remove(&old_id).unwrap_or_default();
-            if let Some(comments) = self.comments.remove(&old_id) {
-                self.comments.insert(new_id.clone(), comments);
+            let is_member = |person: &&Person| person.former_id.as_ref() == Some(&old_id);
+            let members: Vec<&Person> = class.all.iter().filter(is_member).collect();
+            let heirs = if members.is_empty() && fitting.len() == 1 { fitting } else { members };
+            let mut new_ids: Vec<String> = heirs.iter().map(|person| person.id.clone()).collect();
+            new_ids.retain(|id| !self.students.contains_key(id));
+            if new_ids.is_empty() {
+                let at = class.add(Person::new(&old_id));
+                new_ids.push(class.all[at].id.clone());
             }
-            self.students.insert(new_id, marks);
+            let marks = self.students.remove(&old_id).unwrap_or_default();
+            let comments = self.comments.remove(&old_id);
+            for new_id in new_ids {
+                self.comments.extend(comments.clone().map(|comments| (new_id.clone(), comments)));
+                self.students.insert(new_id, marks.clone());
+            }
         }
     }
 

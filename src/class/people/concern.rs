@@ -2,8 +2,8 @@
 //!
 //! A [`Doubt`] is a guess of the grader's. It holds the row until a person enters `ok` under `recheck`.
 
-use crate::read::PassedOver;
-use crate::result::Hold;
+use crate::read::ReadDoubt;
+use crate::result::{Grade, Hold};
 use crate::text::joined;
 
 /// A reason for staff to look at a student's row. Its text is only ever shown.
@@ -22,7 +22,8 @@ pub enum Concern {
     NotOnRoster,
     NoCanvasId,
     NotInWorksheet,
-    LockedInMoodle,
+    /// With `--at-deadline`, their repository has no commit up to their deadline.
+    NoCommitInTime,
     /// The hand-in with this id is matched to nobody, and could be theirs.
     MayHaveHandedIn(String),
 }
@@ -33,6 +34,7 @@ pub enum Heading {
     Fault,
     NoGrade,
     SeveralCopies,
+    WorkElsewhere,
     Namesake,
     UnsureScore,
     DoesNotCompile,
@@ -42,6 +44,7 @@ pub enum Heading {
     LateByUnknownTime,
     ExtensionToEnter,
     NoTime,
+    UnsureDate,
     NothingHandedIn,
     NotOnRoster,
     NotInUpload,
@@ -55,6 +58,7 @@ impl Heading {
             Heading::Fault => "the grader failed",
             Heading::NoGrade => "nothing to grade",
             Heading::SeveralCopies => "more than one copy of the work",
+            Heading::WorkElsewhere => "this may not be the work that was meant",
             Heading::Namesake => "not clear whose work it is",
             Heading::UnsureScore => "the score may be wrong",
             Heading::DoesNotCompile => "does not compile",
@@ -64,6 +68,7 @@ impl Heading {
             Heading::LateByUnknownTime => "late; enter the time as `submitted`",
             Heading::ExtensionToEnter => "late, but has an extension; enter it as `extension`",
             Heading::NoTime => "no time of hand-in, so no late penalty",
+            Heading::UnsureDate => "the time of hand-in is unsure; enter it as `submitted`",
             Heading::NothingHandedIn => "handed in nothing",
             Heading::NotOnRoster => "not on the roster",
             Heading::NotInUpload => "the upload can't set this grade",
@@ -90,7 +95,9 @@ impl Concern {
             Concern::NotOnRoster => (Heading::NotOnRoster, String::new()),
             Concern::NoCanvasId => (Heading::NotInUpload, "no Canvas id".to_owned()),
             Concern::NotInWorksheet => (Heading::NotInUpload, "no row in the worksheet".to_owned()),
-            Concern::LockedInMoodle => (Heading::NotInUpload, "it is locked in Moodle".to_owned()),
+            Concern::NoCommitInTime => {
+                (Heading::NothingHandedIn, "no commit is from before the deadline".to_owned())
+            }
             Concern::MayHaveHandedIn(id) => (Heading::NotInUpload, format!("{id} may be their work")),
         }
     }
@@ -115,28 +122,74 @@ impl Concern {
 /// A guess, with the facts that it rests on. An `ok` is for those facts alone.
 #[derive(Clone, PartialEq)]
 pub enum Doubt {
-    OtherCopies(Vec<PassedOver>),
-    OtherAttempts { files: Vec<String>, graded: String },
+    Reading(Vec<ReadDoubt>),
+    /// There is code in a platform's text box, whose editor may have changed it.
+    PastedCode,
+    /// Other work, by the branch and the commit that have it.
+    OtherBranch(String),
+    /// The path of a repository that was inside the student's, and that a clone does not get.
+    NestedRepository(String),
+    /// The name of another clone that may be the same student's.
+    SecondRepository(String),
+    /// With the cause.
+    HistoryNotRead(String),
+    /// Why the dates of the commits don't tell when the work came.
+    UnsureDate(String),
+    LockedInMoodle,
+    OtherAttempts {
+        files: Vec<String>,
+        graded: String,
+    },
     UnsureScore(Hold),
     SharedId,
     NotInGradescopesIndex,
     OtherNameInWorksheet(String),
-    InSeveralDownloads { downloads: Vec<String>, id: String },
+    InSeveralDownloads {
+        downloads: Vec<String>,
+        id: String,
+    },
     NoTime,
     TwoCanvasIds,
-    MarkAbovePoints { part: String, mark: f64, points: f64 },
+    MarkAbovePoints {
+        part: String,
+        mark: f64,
+        points: f64,
+    },
     MoodlesDueDate(String),
     TeamsDueDatesDiffer,
     DueDatesNotRead,
     StatusInMoodle(String),
-    AboveMaximum { score: f64, most: f64 },
+    AboveMaximum {
+        score: f64,
+        most: f64,
+    },
     OverrideOfExcused,
 }
 
 impl Doubt {
     /// Whether an override answers it. That says what the score is, but not whose, and it may be a slip itself.
     pub(crate) fn is_settled_by_override(&self) -> bool {
-        !matches!(self.shown().0, Heading::Namesake | Heading::AboveMaximum | Heading::OverrideOfExcused)
+        *self != Doubt::LockedInMoodle
+            && !matches!(
+                self.shown().0,
+                Heading::Namesake | Heading::AboveMaximum | Heading::OverrideOfExcused
+            )
+    }
+
+    /// Whether the grade answers it. No other work could earn more than full marks, and another assignment's earns nothing.
+    pub(crate) fn is_settled_by(&self, grade: &Grade) -> bool {
+        match self {
+            Doubt::PastedCode
+            | Doubt::OtherBranch(_)
+            | Doubt::NestedRepository(_)
+            | Doubt::HistoryNotRead(_) => grade.is_complete(),
+            Doubt::Reading(doubts) => doubts.iter().all(|doubt| match doubt {
+                ReadDoubt::OtherAssignment { .. } => grade.score > 0.0,
+                ReadDoubt::InGivenFile { .. } => grade.is_complete(),
+                ReadDoubt::Code { .. } | ReadDoubt::WriteUp { .. } => false,
+            }),
+            _ => false,
+        }
     }
 
     /// Its heading, and the details to show after that.
@@ -144,7 +197,32 @@ impl Doubt {
         let namesake = |why: &str| (Heading::Namesake, why.to_owned());
         let waits = |why: &str| (Heading::NotInUpload, format!("it waits, because {why}"));
         match self {
-            Doubt::OtherCopies(copies) => (Heading::SeveralCopies, joined(copies, ", ")),
+            Doubt::Reading(doubts) => {
+                let is_wrong_work =
+                    doubts.iter().any(|it| !matches!(it, ReadDoubt::Code { .. } | ReadDoubt::WriteUp { .. }));
+                (
+                    if is_wrong_work { Heading::WorkElsewhere } else { Heading::SeveralCopies },
+                    joined(doubts, ", "),
+                )
+            }
+            Doubt::PastedCode => {
+                (Heading::WorkElsewhere, "there is code in the platform's text box".to_owned())
+            }
+            Doubt::OtherBranch(branch) => (Heading::WorkElsewhere, format!("{branch} has other work")),
+            Doubt::NestedRepository(path) => (
+                Heading::WorkElsewhere,
+                format!("{path} was a repository of its own, and is not in the clone"),
+            ),
+            Doubt::SecondRepository(name) => {
+                namesake(&format!("{name} may be a second repository of one student"))
+            }
+            Doubt::HistoryNotRead(why) => {
+                (Heading::WorkElsewhere, format!("the history can't be read ({why})"))
+            }
+            Doubt::UnsureDate(why) => (Heading::UnsureDate, why.clone()),
+            Doubt::LockedInMoodle => {
+                waits("it is locked in Moodle; unlock it, and download the worksheet again")
+            }
             Doubt::OtherAttempts { files, graded } => {
                 (Heading::SeveralCopies, format!("{} (graded: the attempt of {graded})", files.join(", ")))
             }
@@ -191,13 +269,22 @@ impl Doubt {
     /// What stored marks know it by. Nobody sees these texts, and a change to one would void every `ok` for it.
     /// A new doubt needs only a word of its own, and its facts.
     pub(crate) fn stored_key(&self) -> String {
-        let key_of_copy = |copy: &PassedOver| match copy {
-            PassedOver::Code { rivals, graded } => format!("{} (graded: {graded})", rivals.join(", ")),
-            PassedOver::WriteUp { rivals, used } => format!("{} (the write-up is {used})", rivals.join(", ")),
+        let key_of_copy = |copy: &ReadDoubt| match copy {
+            ReadDoubt::Code { rivals, graded } => format!("{} (graded: {graded})", rivals.join(", ")),
+            ReadDoubt::WriteUp { rivals, used } => format!("{} (the write-up is {used})", rivals.join(", ")),
+            ReadDoubt::InGivenFile { name, file } => format!("in-given-file {name} {file}"),
+            ReadDoubt::OtherAssignment { graded } => format!("other-assignment {graded}"),
         };
         let key_13 = |rest: &str| format!("13 it waits, because {rest}");
         match self {
-            Doubt::OtherCopies(copies) => format!("2 {}", joined(copies.iter().map(key_of_copy), ", ")),
+            Doubt::PastedCode => "pasted-code".to_owned(),
+            Doubt::OtherBranch(branch) => format!("other-branch {branch}"),
+            Doubt::NestedRepository(path) => format!("nested-repository {path}"),
+            Doubt::SecondRepository(name) => format!("second-repository {name}"),
+            Doubt::HistoryNotRead(_) => "history-not-read".to_owned(),
+            Doubt::UnsureDate(_) => "unsure-date".to_owned(),
+            Doubt::LockedInMoodle => "locked".to_owned(),
+            Doubt::Reading(copies) => format!("2 {}", joined(copies.iter().map(key_of_copy), ", ")),
             Doubt::OtherAttempts { files, graded } => {
                 format!("2 {} (graded: the attempt of {graded})", files.join(", "))
             }
@@ -240,11 +327,11 @@ mod tests {
     fn each_doubt_keeps_the_key_that_results_folders_have_stored() {
         let (a, both) = (|| "a".to_owned(), || vec!["b".to_owned(), "c".to_owned()]);
         let copies = vec![
-            PassedOver::Code { rivals: both(), graded: a() },
-            PassedOver::WriteUp { rivals: both(), used: a() },
+            ReadDoubt::Code { rivals: both(), graded: a() },
+            ReadDoubt::WriteUp { rivals: both(), used: a() },
         ];
         for (doubt, digest) in [
-            (Doubt::OtherCopies(copies), "da692c7a1cf7b00e438673df66d20462"),
+            (Doubt::Reading(copies), "da692c7a1cf7b00e438673df66d20462"),
             (Doubt::OtherAttempts { files: both(), graded: a() }, "eb9d1f6df3c12a73429586a6f7395949"),
             (Doubt::SharedId, "e02fdb6704dcacc615346f2e63c2c529"),
             (Doubt::NotInGradescopesIndex, "aa60476ccc31c4edb91d87dfdd166092"),

@@ -84,6 +84,19 @@ impl LatePolicy {
         due.last_instant(zone) == moment.last_instant(zone)
     }
 
+    fn due(&self, extension: Option<&Extension>) -> Option<Moment> {
+        match extension {
+            Some(Extension::Until(until)) => Some(until.clone()),
+            Some(Extension::Days(days)) => self.deadline.moment.days_later(*days),
+            None => Some(self.deadline.moment.clone()),
+        }
+    }
+
+    /// The last instant at which work is on time.
+    pub(crate) fn last_instant(&self, extension: Option<&Extension>) -> Option<Timestamp> {
+        self.due(extension)?.last_instant(&self.deadline.zone)
+    }
+
     /// How late the person's work is. `submitted` is a time that staff entered, and overrules the platform's.
     pub fn lateness(
         &self,
@@ -91,13 +104,8 @@ impl LatePolicy {
         submitted: Option<&Moment>,
         extension: Option<&Extension>,
     ) -> Lateness {
-        let Deadline { moment, zone } = &self.deadline;
-        let due = match extension {
-            Some(Extension::Until(until)) => Some(until.clone()),
-            Some(Extension::Days(days)) => moment.days_later(*days),
-            None => Some(moment.clone()),
-        };
-        if let Some(due) = due
+        let zone = &self.deadline.zone;
+        if let Some(due) = self.due(extension)
             && let Some(submitted) = submitted.or(person.submitted.as_ref())
             && let Some(came) = submitted.instant(zone)
         {

@@ -15,11 +15,15 @@ pub struct Person {
     /// Their id, which is also the name of their folder, on any system.
     pub id: String,
     pub name: String,
+    /// The id of their team's row, in a run that did not know its members.
+    pub(crate) former_id: Option<String>,
     /// Student numbers, logins and addresses.
     pub keys: Vec<String>,
     pub canvas: Option<String>,
     pub moodle: Option<String>,
     pub submitted: Option<Moment>,
+    /// The commit that gave `submitted`.
+    pub(crate) commit: Option<DatedCommit>,
     /// Canvas says whether work is late, and not by how much.
     pub is_marked_late: Option<bool>,
     /// `None` without a roster.
@@ -30,13 +34,23 @@ pub struct Person {
     pub is_excused_in_canvas: bool,
     /// The label of their hand-in, which a whole group may share.
     pub handin: Option<String>,
-    /// Whether the hand-in stands for a whole Moodle team.
+    /// Whether the hand-in stands for a whole team.
     pub is_team: bool,
+    /// Whether it is their own row, with the work of a team whose other members are not known.
+    pub(crate) has_unknown_teammates: bool,
+    /// Who is in that team, by Moodle's worksheet.
+    pub(crate) members: Vec<Person>,
     /// `None` unless the times in Moodle's worksheet were read for them.
     pub due_date: Option<DueDate>,
     /// From the roster. A team may have several.
     pub sections: BTreeSet<String>,
     pub concerns: Vec<Concern>,
+}
+
+#[derive(Clone)]
+pub(crate) struct DatedCommit {
+    pub id: String,
+    pub time: jiff::Timestamp,
 }
 
 /// When Moodle's worksheet says that a student's work is due.
@@ -58,6 +72,11 @@ impl Person {
 
     pub(crate) fn doubt(&mut self, doubt: Doubt) {
         self.concerns.push(Concern::Doubt(doubt));
+    }
+
+    /// A student who is known by this login or number alone.
+    pub(crate) fn with_key(key: &str) -> Person {
+        Person { keys: vec![key.to_owned()], ..Person::new(key) }
     }
 
     pub(crate) fn section(&self) -> Option<String> {

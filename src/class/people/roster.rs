@@ -11,7 +11,7 @@ use std::path::Path;
 
 /// The headers of columns that identify a student.
 /// The first that a row has becomes the id of a student who handed in nothing.
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "github username",
     "identifier",
     "id",
@@ -28,7 +28,10 @@ const KEYS: [&str; 16] = [
     "email",
     "email address",
     "e-mail address",
+    CANVAS_ID,
 ];
+/// The header that Canvas's list of groups has for its own number of a student.
+const CANVAS_ID: &str = "canvas user id";
 /// The header of a column that holds names in some tables, and ids in others.
 const STUDENT: &str = "student";
 const NAMES: [&str; 3] = ["name", "full name", "student name"];
@@ -36,6 +39,13 @@ const NAME_HALVES: [&str; 6] =
     ["last name", "surname", "family name", "first name", "given name", "forename"];
 /// The headers of the column with the section. The first that the table has is read.
 const SECTIONS: [&str; 4] = ["section", "sections", "group", "groups"];
+
+const TEAMS: [&str; 4] = ["team", "team name", "group name", "group"];
+/// The headers of a login, which a clone's name ends in.
+const LOGINS: [&str; 2] = ["github username", "username"];
+/// What the column `role` says of someone who is no student.
+const STAFF: [&str; 9] =
+    ["teacher", "instructor", "ta", "hta", "headta", "assistant", "staff", "admin", "owner"];
 
 /// A student on the roster.
 struct Listed {
@@ -46,6 +56,8 @@ struct Listed {
 /// What else a row could be. Such a row is a student's only if a hand-in fits it.
 enum Reading {
     Student,
+    /// A student who has not given GitHub Classroom their login, so that any clone could be theirs.
+    WithoutLogin,
     MayBeHeader,
     /// With what to list if no hand-in fits.
     MayBeTotal(Ignored),
@@ -53,8 +65,7 @@ enum Reading {
 
 impl Listed {
     fn with_id(id: &str, reading: Reading) -> Listed {
-        let person = Person { keys: vec![id.to_owned()], ..Person::new(id) };
-        Listed { person, reading }
+        Listed { person: Person::with_key(id), reading }
     }
 }
 
@@ -65,6 +76,12 @@ pub struct Roster {
     ignored: Vec<Ignored>,
     notes: Vec<String>,
     pub(crate) points_possible: PointsPossible,
+    /// Everyone's ids and logins, in lower case.
+    pub(crate) logins: BTreeSet<String>,
+    /// Those of them that are no student's.
+    pub(crate) staff: BTreeSet<String>,
+    /// The members of each team, by its name.
+    pub(crate) teams: BTreeMap<String, Vec<Person>>,
 }
 
 impl Roster {
@@ -72,7 +89,7 @@ impl Roster {
     ///
     /// `canvas_column` is the kata's column, if the table is Canvas's gradebook.
     pub fn open(path: &Path, canvas_column: &str) -> Result<Roster> {
-        let roster = match Sheet::open(path, &[&KEYS[..], &[STUDENT], &NAMES, &NAME_HALVES].concat())? {
+        let mut roster = match Sheet::open(path, &[&KEYS[..], &[STUDENT], &NAMES, &NAME_HALVES].concat())? {
             Some(sheet) => Roster::from_sheet(&sheet, canvas_column)?,
             None => Roster::from_list(path)?,
         };
@@ -82,6 +99,8 @@ impl Roster {
                 path.display()
             )));
         }
+        let keys = roster.people.iter().flat_map(|row| &row.person.keys);
+        roster.logins = keys.map(|key| key.to_lowercase()).chain(roster.staff.clone()).collect();
         Ok(roster)
     }
 
@@ -111,6 +130,22 @@ impl Roster {
                 roster.ignored.push(Ignored::row(sheet, line, "it has no student's id or name"));
                 continue;
             };
+            let login = line.cell(sheet.column(&LOGINS));
+            let role = sheet.column(&["role"]);
+            if STAFF.contains(&sheet::plain(line.cell(role)).as_str()) {
+                roster.staff.extend(person.keys.iter().map(|key| key.to_lowercase()));
+                roster.ignored.push(Ignored::row(sheet, line, "the roster has this person as staff"));
+                continue;
+            }
+            let is_classroom_50 = role.is_some() && sheet.column(&["github id"]).is_some();
+            if is_classroom_50 && login.is_empty() {
+                roster.ignored.push(Ignored::row(sheet, line, "this person is invited, and has not joined"));
+                continue;
+            }
+            let team = line.cell(sheet.column(&TEAMS));
+            if !team.is_empty() {
+                roster.teams.entry(team.to_owned()).or_default().push(person.clone());
+            }
             person.is_excused_in_canvas = line.cell(assignment).eq_ignore_ascii_case(EXCUSED);
             person.sections = sections(sheet, line);
             roster.people.push(Listed { person, reading: reading_of(sheet, line) });
@@ -160,9 +195,13 @@ impl Roster {
         let unmatched = match_rows(class, listed, &by_canvas_id);
         let unmatched = match_rows(class, unmatched, &by_key);
         let unmatched = match_rows(class, unmatched, &|class, person| by_name(class, person, &namesakes));
+        let (nobodys, of_anyone) = (nobodys_work(class), work_of_unknown_people(class));
         for row in unmatched {
             match row.reading {
-                Reading::Student => add_without_work(class, row.person),
+                Reading::Student => add_without_work(class, row.person, of_anyone.as_ref()),
+                Reading::WithoutLogin => {
+                    add_without_work(class, row.person, nobodys.first().or(of_anyone.as_ref()))
+                }
                 Reading::MayBeHeader => {}
                 Reading::MayBeTotal(total) => class.ignored.push(total),
             }
@@ -196,6 +235,9 @@ fn reading_of(sheet: &Sheet, line: &Line) -> Reading {
     if sheet.header.len() == 1 && sheet::plain(line.cell(0)) == sheet::plain(&sheet.header[0]) {
         return Reading::MayBeHeader;
     }
+    if sheet.column(&["github username"]).is_some_and(|at| line.cell(at).is_empty()) {
+        return Reading::WithoutLogin;
+    }
     Reading::Student
 }
 
@@ -206,15 +248,41 @@ fn sections(sheet: &Sheet, line: &Line) -> BTreeSet<String> {
     }
 }
 
-/// Adds a student whom no hand-in was matched to, and names an unmatched hand-in that could be theirs.
-fn add_without_work(class: &mut People, mut person: Person) {
+/// The ids of the hand-ins that are matched to no row.
+fn nobodys_work(class: &People) -> Vec<String> {
+    let unmatched =
+        class.all.iter().filter(|person| person.is_on_roster == Some(false) && person.handin.is_some());
+    unmatched.map(|person| person.id.clone()).collect()
+}
+
+/// The id of a hand-in that any student may have a share in: that of a team whose members are not known. If most
+/// hand-ins are matched to no row, they are teams too, or the roster has other ids.
+fn work_of_unknown_people(class: &People) -> Option<String> {
+    let team = class
+        .all
+        .iter()
+        .find(|person| person.has_unknown_teammates || (person.is_team && person.members.is_empty()));
+    let nobodys = nobodys_work(class);
+    let are_most = 2 * nobodys.len() > class.all.iter().filter(|person| person.handin.is_some()).count();
+    team.map(|team| team.id.clone()).or(nobodys.into_iter().next().filter(|_| are_most))
+}
+
+/// Adds a student whom no hand-in was matched to. It names one that could be theirs: by their name, or else `of_anyone`.
+fn add_without_work(class: &mut People, mut person: Person, of_anyone: Option<&String>) {
     let mut fitting = class.with_name(&person.name);
     fitting.extend(person.keys.iter().flat_map(|key| class.with_key(key)));
     let mut candidates = fitting.iter().map(|at| &class.all[*at]);
-    if let Some(other) = candidates.find(|other| other.is_on_roster == Some(false)) {
-        person.concerns.push(Concern::MayHaveHandedIn(other.id.clone()));
-    }
+    let lookalike = candidates.find(|other| other.is_on_roster == Some(false)).map(|other| &other.id);
+    person.concerns.extend(lookalike.or(of_anyone).cloned().map(Concern::MayHaveHandedIn));
     class.add(Person { is_on_roster: Some(true), ..person });
+}
+
+/// Canvas names a group's file after the group, with one member's number. So the name has no word of that member's.
+fn is_canvas_group(in_download: &Person, on_roster: &Person) -> bool {
+    let (own, listed) = (plain_key(&in_download.name), plain_key(&on_roster.name));
+    let mut words = listed.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1);
+    let is_named_by_canvas = in_download.is_marked_late.is_some() && in_download.former_id.is_none();
+    is_named_by_canvas && !listed.is_empty() && !words.any(|word| own.contains(word))
 }
 
 /// Finds the place in the class that a row of the roster means.
@@ -288,6 +356,7 @@ fn match_rows(class: &mut People, rows: Vec<Listed>, find: &Finder) -> Vec<Liste
 
         let known = &mut class.all[at];
         known.is_on_roster = Some(true);
+        known.has_unknown_teammates = is_canvas_group(known, row);
         known.sections = row.sections.clone();
         known.is_excused_in_canvas = row.is_excused_in_canvas;
         known.keys.extend(row.keys.iter().cloned().chain([row.id.clone()]));
@@ -309,7 +378,7 @@ fn person(sheet: &Sheet, line: &Line, is_canvas: bool) -> Option<Person> {
         all.filter(|cell| !cell.is_empty()).collect()
     };
     let mut keys = cells(&KEYS);
-    let mut canvas = None;
+    let mut canvas = cells(&[CANVAS_ID]).pop().map(|number| plain_key(&number));
     if is_canvas {
         // Canvas's rows for the points and the posting policy have no id.
         canvas = Some(plain_key(&cells(&["id"]).pop()?));

@@ -2,7 +2,7 @@
 
 use super::concern::{Concern, Doubt};
 use super::person::{DueDate, Ignored, People, Person, plain_key};
-use super::worksheet_status::{Statuses, has_date, says_no};
+use super::worksheet_status::{Statuses, has_date, word_for_no};
 use crate::class::sheet::moment::Moment;
 use crate::class::sheet::{self, Line, Sheet};
 use crate::error::{Error, Result};
@@ -80,14 +80,21 @@ impl Columns {
             }
         }
         columns.teams = columns.middle.iter().copied().filter(|at| Some(*at) > columns.status).collect();
-        columns.can_be_changed = maximum.map(|at| at + 1);
+        // The marking workflow may have a column in between, and the time of hand-in comes next.
+        let is_time = |at: &usize| cells(*at).all(|cell| cell == "-" || has_date(cell));
+        let first_time = (grade + 1..sheet.header.len()).find(is_time);
+        columns.can_be_changed = first_time.map(|at| at - 1).filter(|at| Some(*at) > maximum.or(Some(grade)));
         columns
     }
 }
 
 /// The words of a name, without what Moodle drops when it makes a file's name of it.
 fn words_of(name: &str) -> Vec<String> {
-    let name = plain_key(&name.replace('_', " ")).replace(|c: char| "&<>\"`|':\\/,".contains(c), "");
+    // It first writes `&` as `&amp;`, and so on.
+    let name = ["amp;", "lt;", "gt;", "quot;"]
+        .iter()
+        .fold(name.replace('_', " "), |name, rest| name.replace(rest, ""));
+    let name = plain_key(&name).replace(|c: char| "&<>\"`|':\\/,".contains(c), "");
     name.split_whitespace().filter(|word| *word != ".").map(str::to_owned).collect()
 }
 
@@ -226,6 +233,11 @@ fn ignore_rows_without_id(sheet: &mut Sheet, columns: &Columns, class: &mut Peop
 fn read_person(matcher: &Matcher, line: &Line, person: &mut Person) {
     person.moodle.get_or_insert(matcher.id(line).to_owned());
     person.keys.extend(matcher.keys(line));
+    if person.is_team {
+        let name = line.cell(matcher.columns.name);
+        let member = Person::new(&format!("{name}_{}", matcher.id(line)));
+        person.members.push(Person { name: name.to_owned(), keys: matcher.keys(line), ..member });
+    }
     if person.name.is_empty() {
         person.name = line.cell(matcher.columns.name).to_owned();
     }
@@ -260,6 +272,7 @@ fn read_rows(
         sheet.rows.iter().map(|line| (line, matcher.place(line, class))).collect();
     let with_work = rows.iter().filter(|(_, place)| class.all[*place].handin.is_some());
     let statuses = Statuses::of(with_work.map(|(line, _)| line.cell(columns.status)), columns.is_english);
+    let word_for_locked = word_for_no(sheet.rows.iter().map(|line| line.cell(columns.can_be_changed)));
     let mut participants = Vec::new();
     for (line, place) in rows {
         let person = &mut class.all[place];
@@ -269,8 +282,8 @@ fn read_rows(
         {
             person.doubt(Doubt::StatusInMoodle(state.to_owned()));
         }
-        if says_no(line.cell(columns.can_be_changed)) {
-            person.concerns.push(Concern::LockedInMoodle);
+        if Some(line.cell(columns.can_be_changed)) == word_for_locked {
+            person.doubt(Doubt::LockedInMoodle);
         }
         if needs_times {
             read_times(sheet, columns, line, person)?;

@@ -17,10 +17,46 @@ const DRAFT_WORDS: [&str; 12] = [
     "kladde",
     "черновик",
 ];
-const NO_WORDS: [&str; 11] = ["no", "nein", "non", "não", "nee", "nej", "nei", "ei", "nie", "ne", "нет"];
+const NO_WORDS: [&str; 28] = [
+    "no",
+    "nein",
+    "non",
+    "não",
+    "nee",
+    "nej",
+    "nei",
+    "ei",
+    "nie",
+    "ne",
+    "nem",
+    "nu",
+    "nē",
+    "ez",
+    "hayır",
+    "tidak",
+    "không",
+    "нет",
+    "ні",
+    "не",
+    "όχι",
+    "לא",
+    "لا",
+    "خیر",
+    "否",
+    "いいえ",
+    "아니오",
+    "ไม่",
+];
 
-pub(crate) fn says_no(cell: &str) -> bool {
-    NO_WORDS.contains(&cell.to_lowercase().as_str())
+/// The word for "no" in a column of yes and no. In a language that is not known, it is the rarer of the two.
+pub(crate) fn word_for_no<'a>(cells: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for cell in cells.filter(|cell| !cell.is_empty()) {
+        *counts.entry(cell).or_default() += 1;
+    }
+    let known = counts.keys().find(|word| NO_WORDS.contains(&word.to_lowercase().as_str()));
+    let rarer = counts.iter().min_by_key(|(_, count)| **count).filter(|_| counts.len() == 2);
+    known.or(rarer.map(|(word, _)| word)).copied()
 }
 
 /// Whether the cell has a year and a time of day. In a status, only an extension has those.

@@ -175,6 +175,10 @@ impl Moment {
         Moment { time: Some(time), ..self.clone() }.instant(usual_zone)
     }
 
+    pub(crate) fn local_time(&self) -> Option<jiff::civil::DateTime> {
+        Some(self.date.to_datetime(self.time?))
+    }
+
     pub fn instant(&self, usual_zone: &TimeZone) -> Option<Timestamp> {
         self.zone.as_ref().unwrap_or(usual_zone).to_timestamp(self.date.to_datetime(self.time?)).ok()
     }

@@ -77,6 +77,7 @@ impl Results {
             warnings.extend(sheets::edits_of_grades(folder, &entries));
         }
         sheets::hold_new_marks(folder, &summary, &mut entries)?;
+        let entries = entries.into_iter().flat_map(TermEntry::for_each_member).collect();
         let max = summary.max.or_else(|| first_format::max(&summary, folder));
         let points_possible = points_possible(&summary);
         let Summary { kata, only, options, .. } = summary;
@@ -140,4 +141,15 @@ pub(super) struct TermEntry {
     pub(super) student: StudentSummary,
     /// Why the stored score can't be used, whatever its state.
     pub(super) held: Option<String>,
+}
+
+impl TermEntry {
+    /// A team's row counts for each of its members, if they are known.
+    fn for_each_member(self) -> Vec<TermEntry> {
+        if self.student.members.is_empty() {
+            return vec![self];
+        }
+        let of_member = |(id, student)| TermEntry { id, score: self.score, student, held: self.held.clone() };
+        self.student.members.into_iter().map(of_member).collect()
+    }
 }

@@ -198,7 +198,7 @@ impl<'a> Class<'a> {
                     "{other} may be the same student; grade each folder with the same --roster, or with its --worksheet"
                 ))
             } else if is_team || *has_teams {
-                Cell::Open("not in that folder, and teams are not matched to their members".to_owned())
+                Cell::Open("not in that folder, and it is not known who is in its teams".to_owned())
             } else {
                 Cell::Missing("not in that folder")
             }
