@@ -67,7 +67,7 @@ impl Check {
         let options = self.scope.options();
         let work = self.own_work(context);
         let target =
-            self.target(context, work, &options).inspect_err(|why| self.tell_gradescope(why, context))?;
+            self.target(context, work, &options).inspect_err(|why| self.tell_platform(why, context))?;
         let builder = target.open_builder(&options.only, self.sandbox)?;
         let grade = Grader::new(&builder, &target.kata).grade(&target.submission, &options)?;
         if let Some(work) = work {
@@ -114,16 +114,18 @@ impl Check {
         }
     }
 
-    /// Gives Gradescope a result for an upload that can't be graded. A wrong command is not the student's fault.
-    fn tell_gradescope(&self, error: &Error, context: &Context) {
-        if !matches!(self.format, Format::Gradescope) {
-            return;
-        }
+    /// Gives a platform a result for an upload that can't be graded. A wrong command is not the student's fault.
+    fn tell_platform(&self, error: &Error, context: &Context) {
         let Error::Usage(why) = error else { return };
         let path_exists = self.path.as_deref().is_none_or(Path::exists);
         let kata_exists = self.kata.as_deref().is_none_or(|id| context.course.ids().contains(&id));
-        if path_exists && kata_exists {
-            output::print_data(report::gradescope::refusal(why).as_bytes());
+        let result = match self.format {
+            Format::Gradescope => Some(report::gradescope::refusal(why)),
+            Format::Classroom50 => report::classroom50::refusal(why, |name| std::env::var(name).ok()).ok(),
+            _ => None,
+        };
+        if let Some(result) = result.filter(|_| path_exists && kata_exists) {
+            output::print_data(result.as_bytes());
         }
     }
 

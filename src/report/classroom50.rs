@@ -37,16 +37,20 @@ impl Test<'_> {
 ///
 /// The total must be the tests' sum, so deductions come off the first tests that have points.
 /// No score may pass its maximum, so an extra part's maximum is what it earned.
+/// One test that does not pass makes the commit a failure, so an extra part that earned nothing is left out.
 fn tests(grade: &Grade) -> Vec<Test<'_>> {
     let mut left_to_deduct = hundredths(grade.deducted());
     let mut tests = Vec::new();
     for part in grade.parts.iter().filter(|part| part.status != PartStatus::Manual) {
         let earned = hundredths(part.score);
+        if part.extra && earned == 0 {
+            continue;
+        }
         let deducted = left_to_deduct.min(earned);
         left_to_deduct -= deducted;
         tests.push(Test {
             name: &part.id,
-            passed: part.status == PartStatus::Pass && deducted == 0,
+            passed: (part.extra || part.status == PartStatus::Pass) && deducted == 0,
             score: earned - deducted,
             max_score: if part.extra { earned } else { hundredths(part.max) },
         });
@@ -56,8 +60,17 @@ fn tests(grade: &Grade) -> Vec<Test<'_>> {
 
 /// The text of `result.json`. `variable` looks up what the runner has put in the environment.
 pub fn report(grade: &Grade, variable: impl Fn(&str) -> Option<String>) -> Result<String> {
+    result(&tests(grade), variable)
+}
+
+/// The result for a checkout with nothing to grade. Without one, Classroom 50 would tell of an error of its own.
+pub fn refusal(why: &str, variable: impl Fn(&str) -> Option<String>) -> Result<String> {
+    let name = format!("There is nothing to grade: {why}");
+    result(&[Test { name: &name, passed: false, score: 0, max_score: 0 }], variable)
+}
+
+fn result(tests: &[Test], variable: impl Fn(&str) -> Option<String>) -> Result<String> {
     let variable = |name: &str| variable(name).filter(|value| !value.is_empty());
-    let tests = tests(grade);
     let mut result = json!({
         "schema": "classroom50/result/v1",
         "review": variable("REVIEW_URL").or(variable("COMMIT_URL")),
