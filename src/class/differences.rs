@@ -1,13 +1,17 @@
 //! `kata compare`: how each student's code differs from the reference, on calls that nobody wrote. It changes no grade.
 
 use super::download::handin::Handin;
+use super::download::one_download::Reader;
 use super::download::several_downloads;
 use super::grading::stored_grade;
 use super::identical::work_key;
 use super::output::differences::replaced_in;
+use super::people::roster::Roster;
+use super::repository;
 use super::store::differences::{self, ClassDifference, Member};
 use super::store::folder::ResultsFolder;
 use super::store::lock::Lock;
+use super::store::run_options::{AT_DEADLINE, RunOptions};
 use crate::calls::Comparer;
 use crate::course::Kata;
 use crate::error::Result;
@@ -25,15 +29,32 @@ pub(crate) struct GradedClass<'a> {
     pub changed: Vec<String>,
 }
 
+/// The hand-ins as the last run had them.
+fn graded_handins(kata: &Kata, folder: &ResultsFolder, options: &RunOptions) -> Result<Vec<Handin>> {
+    let roster =
+        options.values("--roster").first().map(|path| Roster::open(Path::new(path), &kata.id)).transpose()?;
+    let downloads = Vec::from_iter(options.downloads().into_iter().map(PathBuf::from));
+    let reader =
+        Reader { kata, out: folder.path, roster: roster.as_ref(), has_worksheet: options.has("--worksheet") };
+    let as_graded = |handin: Handin| {
+        let student = folder.summary.students.get(&handin.person.id);
+        match student.and_then(|student| student.commit.as_ref()).filter(|_| options.has(AT_DEADLINE)) {
+            Some(commit) => repository::at_commit(handin, commit),
+            None => Ok(handin),
+        }
+    };
+    several_downloads::open(&downloads, reader)?.handins.into_iter().map(as_graded).collect()
+}
+
 impl<'a> GradedClass<'a> {
     pub fn open(
         kata: &'a Kata,
         results: &'a Path,
-        downloads: &[PathBuf],
+        options: &RunOptions,
         lock: Lock,
     ) -> Result<GradedClass<'a>> {
         let folder = ResultsFolder::open(results, kata, lock)?;
-        let handins = several_downloads::open(downloads, kata, results)?.handins;
+        let handins = graded_handins(kata, &folder, options)?;
         let read = |handin: &Handin| Ok(handin.read(kata).ok().map(|work| (work_key(&work), work.hash)));
         let mut groups: BTreeMap<String, Vec<(Handin, Member)>> = BTreeMap::new();
         let mut changed = Vec::new();

@@ -111,7 +111,7 @@ fn graded(submission: Submission, record: Record, is_new: bool) -> HandinResult 
         sources: submission.sources,
         write_ups: submission.documents.into_iter().map(|(name, it)| (name, it.digest)).collect(),
         write_up_problems: submission.write_up_problems,
-        passed_over: submission.passed_over,
+        doubts: submission.doubts,
         is_new,
     }))
 }

@@ -1,7 +1,8 @@
 //! Grades a whole class. Start at `run`, which is all of `kata grade`.
 //!
 //! `download` finds the hand-ins, `people` who is in the class, and `marks` what staff have entered. `sheet` reads
-//! their tables. `grading` sends each hand-in through the pipeline that `kata check` uses, `gradebook` works out the
+//! their tables, and `repository` the history of those that are clones.
+//! `grading` sends each hand-in through the pipeline that `kata check` uses, `gradebook` works out the
 //! scores, and `similarity` compares the code. `output` makes the files that `docs/class.md` describes, and `store`
 //! puts them in the results folder. `term` joins the results of several runs, for `kata gradebook`,
 //! and `differences` is `kata compare`.
@@ -15,6 +16,7 @@ mod identical;
 mod marks;
 mod output;
 mod people;
+mod repository;
 pub(crate) mod run;
 mod sheet;
 mod similarity;

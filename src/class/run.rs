@@ -1,22 +1,25 @@
 //! One run of `kata grade`, from the class's download to the results folder. It prints nothing.
 
 use super::download::handin::{Handin, HandinResults};
-use super::download::one_download::Download;
+use super::download::one_download::{Download, Reader};
 use super::download::several_downloads;
 use super::gradebook::Gradebook;
 use super::grading::{ClassGrader, Shard};
+use super::marks::stored::Marks;
 use super::output::contents::{ClassFiles, uploads};
+use super::people::canvas_gradebook::is_computed_column;
 use super::people::late::{Deadline, LatePolicy};
 use super::people::person::{Ignored, People, Person};
 use super::people::roster::Roster;
 use super::people::worksheet::Worksheet;
+use super::repository::{Dating, read_histories};
 use super::similarity::comparison::compare;
 use super::similarity::leads::{LeadSummary, add_leads};
 use super::similarity::pairs::StudentCode;
 use super::store::differences::{self, Member};
 use super::store::folder::{ResultsFolder, summary_for};
 use super::store::lock::Lock;
-use super::store::run_options::{REVEAL, RunOptions, SPLIT_MARKS};
+use super::store::run_options::{AT_DEADLINE, REVEAL, RunOptions, SPLIT_MARKS};
 use super::store::summary::StudentSummary;
 use crate::compiler::Builder;
 use crate::course::Kata;
@@ -37,6 +40,7 @@ pub(crate) struct Request<'a> {
     pub(crate) split_marks: bool,
     pub(crate) reveal: bool,
     pub(crate) deadline: Option<&'a Deadline>,
+    pub(crate) at_deadline: bool,
     pub(crate) late_penalty: Option<f64>,
     pub(crate) canvas_column: Option<&'a str>,
     pub(crate) worksheet: Option<&'a Path>,
@@ -94,11 +98,27 @@ pub(crate) fn run<'a>(
 ) -> Result<Report<'a>> {
     let parts = kata.select(&request.options.only)?;
     require_separate_folders(request)?;
-    let Download { handins, mut ignored } = several_downloads::open(request.downloads, kata, request.out)?;
+    let canvas_column = request.canvas_column.unwrap_or(&kata.id);
+    if is_computed_column(canvas_column) {
+        return Err(Error::Usage(format!(
+            "Canvas ignores a column named `{canvas_column}`; give it another name"
+        )));
+    }
+    let roster = request.roster.map(|path| Roster::open(path, canvas_column)).transpose()?;
+    let reader = Reader {
+        kata,
+        out: request.out,
+        roster: roster.as_ref(),
+        has_worksheet: request.worksheet.is_some(),
+    };
+    let Download { handins, mut ignored } = several_downloads::open(request.downloads, reader)?;
     if let Some(shard) = request.shard {
         let _lock = Lock::for_shard(request.out, &|why| host.warn(why))?;
-        summary_for(request.out, kata)?;
-        return Ok(Report::Shard(grade(kata, &shard.of(handins), request, host)?));
+        let marks = summary_for(request.out, kata)?.map(|summary| summary.marks).unwrap_or_default();
+        let handins = shard.of(handins);
+        let mut people = people_of(&handins);
+        let handins = read_histories(handins, kata, &dating(request, &marks), &mut people)?;
+        return Ok(Report::Shard(grade(kata, &handins, request, host)?));
     }
     let lock = match lock {
         Some(lock) => lock,
@@ -107,12 +127,10 @@ pub(crate) fn run<'a>(
     let mut out = ResultsFolder::open(request.out, kata, lock)?;
 
     // Every sheet is read before the long part, so that an error in one is reported at once.
-    let mut people =
-        People::of(handins.iter().map(|it| Person { handin: Some(it.label.clone()), ..it.person.clone() }));
+    let mut people = people_of(&handins);
     let worksheet = read_worksheet(request, &mut people)?;
-    let canvas_column = request.canvas_column.unwrap_or(&kata.id);
-    if let Some(path) = request.roster {
-        Roster::open(path, canvas_column)?.join(&mut people);
+    if let Some(roster) = roster {
+        roster.join(&mut people);
     }
     people.notes.iter().for_each(|note| host.warn(note));
     if request.split_marks && people.all.iter().all(|person| person.sections.is_empty()) {
@@ -125,8 +143,8 @@ pub(crate) fn run<'a>(
     notes.iter().for_each(|note| host.warn(note));
     let earlier = read_earlier_classes(kata, request)?;
 
+    let handins = read_histories(handins, kata, &dating(request, &out.summary.marks), &mut people)?;
     let results = grade(kata, &handins, request, host)?;
-
     let marks = &mut out.summary.marks;
     for person in &people.all {
         marks.tie_to_work(&person.id, results.get(&person.id), &parts);
@@ -186,6 +204,14 @@ pub(crate) fn run<'a>(
     })))
 }
 
+fn people_of(handins: &[Handin]) -> People {
+    People::of(handins.iter().map(|it| Person { handin: Some(it.label.clone()), ..it.person.clone() }))
+}
+
+fn dating<'a>(request: &Request, marks: &'a Marks) -> Dating<'a> {
+    Dating { policy: late_policy(request), at_deadline: request.at_deadline, marks }
+}
+
 fn require_separate_folders(request: &Request) -> Result<()> {
     let Ok(out) = dunce::canonicalize(request.out) else { return Ok(()) };
     let mut downloads = request.downloads.iter().filter_map(|path| dunce::canonicalize(path).ok());
@@ -229,7 +255,11 @@ fn read_earlier_classes(kata: &Kata, request: &Request) -> Result<Vec<StudentCod
     };
     let mut all = Vec::new();
     for path in request.earlier {
-        let found = judge::on_every_core(&Download::open(path, kata, request.out)?.handins, read)?;
+        let found = judge::on_every_core(
+            &Download::open(path, Reader { kata, out: request.out, roster: None, has_worksheet: false })?
+                .handins,
+            read,
+        )?;
         if found.iter().all(Option::is_none) {
             return Err(Error::Usage(format!(
                 "{} has no {} work; give --earlier a class's submissions",
@@ -282,6 +312,7 @@ fn run_options(request: &Request) -> RunOptions {
     options.switch(SPLIT_MARKS, request.split_marks);
     options.switch(REVEAL, request.reveal);
     options.set("--deadline", request.deadline.map(Deadline::as_argument));
+    options.switch(AT_DEADLINE, request.at_deadline);
     options.set("--late-penalty", request.late_penalty);
     options.set("--canvas-column", request.canvas_column);
     options.set_paths("--worksheet", request.worksheet);

@@ -10,6 +10,7 @@ const STUDENTS: usize = 5;
 const NAMES: [&str; 8] =
     [". Mononym", "~x", "target", "Room 101", "Student Öne", "O'Student, Two", "学生 三", "Late Attempt"];
 const LOGINS: [&str; 8] = ["target", "~x", "007", "7", "a_b", "a_b_2", "one.two", "åsa"];
+const GITHUB_LOGINS: [&str; 8] = ["a", "a-1", "b-a", "lab-1", "007", "7", "target", "group"];
 const STRAYS: [&str; 4] = [".DS_Store", "__MACOSX/._x", "notes.md", "list.csv"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +20,10 @@ enum Layout {
     Moodle,
     Blackboard,
     Gradescope,
+    Brightspace,
+    /// Classroom 50's clones, one for each student.
+    Clones,
+    TeamClones,
 }
 
 struct Student {
@@ -59,15 +64,21 @@ fn code(score: usize) -> String {
 }
 
 fn students(layout: Layout, random: &mut Pcg64) -> Vec<Student> {
-    let mut logins = LOGINS;
+    let mut logins =
+        if matches!(layout, Layout::Clones | Layout::TeamClones) { GITHUB_LOGINS } else { LOGINS };
     logins.shuffle(random);
     let mut all = Vec::new();
     for (at, login) in logins.into_iter().take(STUDENTS).enumerate() {
         let name = NAMES.choose(random).unwrap().to_string();
         all.push(Student { name, login: login.to_owned(), number: 4711 + at, leader: at });
     }
-    all[1].name = all[0].name.clone();
-    if matches!(layout, Layout::Moodle | Layout::Gradescope) {
+    if layout == Layout::Brightspace {
+        // Its download has only names to go by.
+        all.iter_mut().for_each(|student| student.name += &format!(" {}", student.number));
+    } else {
+        all[1].name = all[0].name.clone();
+    }
+    if matches!(layout, Layout::Moodle | Layout::Gradescope | Layout::TeamClones) {
         all[4].leader = 3;
     }
     all
@@ -78,25 +89,51 @@ fn is_in_team(student: &Student, all: &[Student]) -> bool {
 }
 
 /// The work under one of the names that students give it, and sometimes the skeleton beside it.
-fn own_files(student: &Student, random: &mut Pcg64) -> Vec<(&'static str, Vec<u8>)> {
+fn own_files(student: &Student, random: &mut Pcg64) -> Vec<(String, Vec<u8>)> {
     let work = code(student.score()).into_bytes();
     let skeleton = ("tiny.rs", code(0).into_bytes());
-    match random.random_range(0..5) {
+    let files = match random.random_range(0..5) {
         0 => vec![("tiny.rs", work)],
         1 => vec![("1_tiny.rs", work)],
         2 => vec![skeleton, ("tiny_final.rs", work)],
         3 => vec![skeleton, ("work.zip", zipped([("src/tiny.rs", &work[..])]))],
         _ => vec![("hw-1.tar.gz", crate::class_handins::tar_gz(&[("hw/tiny.rs", &work)]))],
+    };
+    files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).collect()
+}
+
+/// The files, with the `.git` of a repository that has a commit for each.
+fn in_repository(files: &[(String, Vec<u8>)]) -> Vec<(String, Vec<u8>)> {
+    let folder = tempfile::TempDir::new().unwrap();
+    for (name, bytes) in files {
+        commit(folder.path(), name, bytes, 1);
     }
+    files_in(folder.path()).into_iter().collect()
 }
 
 fn download(layout: Layout, all: &[Student], random: &mut Pcg64) -> Vec<(String, Vec<u8>)> {
     let mut files = vec![(STRAYS.choose(random).unwrap().to_string(), b"stray".to_vec())];
-    let mut index = String::new();
+    let (mut index, mut teams) = (String::new(), Vec::new());
     for (at, student) in all.iter().enumerate().filter(|(at, student)| student.leader == *at) {
         let Student { name, login, number, .. } = student;
-        let attempt = format!("Lab_1_{login}_attempt_2026-03-02-10-00-00");
-        for (file, bytes) in own_files(student, random) {
+        let word = ["attempt", "poging", "Tentative"].choose(random).unwrap();
+        let attempt = format!("Lab_1_{login}_{word}_2026-03-02-10-00-00");
+        let mut own = own_files(student, random);
+        if matches!(layout, Layout::Clones | Layout::TeamClones) {
+            own = in_repository(&own);
+        }
+        for (file, bytes) in own {
+            // An earlier attempt has the same files, and no points.
+            let earlier = match layout {
+                Layout::Blackboard => Some(format!("Lab_1_{login}_{word}_2026-03-01-10-00-00_{file}")),
+                Layout::Brightspace => Some(format!("{number}-9 - {name} - Mar 2, 2026 930 AM/{file}")),
+                _ => None,
+            };
+            files.extend(
+                earlier
+                    .filter(|_| at % 2 == 0)
+                    .map(|path| (path, code(0).replace("todo!()", "n").into_bytes())),
+            );
             let path = match layout {
                 Layout::Folder => format!("{login}/{file}"),
                 Layout::Canvas => {
@@ -111,16 +148,25 @@ fn download(layout: Layout, all: &[Student], random: &mut Pcg64) -> Vec<(String,
                 Layout::Moodle => format!("{name}_{number}_assignsubmission_file/{file}"),
                 Layout::Blackboard => format!("{attempt}_{file}"),
                 Layout::Gradescope => format!("submission_{at}/{file}"),
+                Layout::Brightspace => format!("{number}-9 - {name} - Mar 2, 2026 115 PM/{file}"),
+                Layout::Clones => format!("intro-lab-1-{login}/{file}"),
+                Layout::TeamClones => format!("intro-lab-1-group-{number}/{file}"),
             };
             files.push((path, bytes));
         }
         if layout == Layout::Blackboard {
             files.push((format!("{attempt}.txt"), format!("Name: {name} ({login})\n").into_bytes()));
         }
+        let members = Vec::from_iter(all.iter().filter(|it| it.leader == at).map(|it| &it.login));
+        teams.push(serde_json::json!({"slug": format!("classroom50-group-0-{number}"), "members": members}));
         index += &format!("submission_{at}:\n  :submitters:\n");
         for member in all.iter().filter(|member| member.leader == at) {
             index += &format!("  - :name: \"{}\"\n    :sid: '{}'\n", member.name, member.login);
         }
+    }
+    if layout == Layout::TeamClones {
+        let json = serde_json::json!({"assignments": {"lab-1": {"teams": teams}}});
+        files[0] = ("teams.json".to_owned(), json.to_string().into_bytes());
     }
     if layout == Layout::Gradescope {
         files.push(("submission_metadata.yml".to_owned(), index.into_bytes()));
@@ -158,6 +204,9 @@ fn assert_everyone_has_their_own_score(layout: Layout) {
         write(class.path("sheet.csv"), sheet(layout, &all, &mut random));
         let flag = if layout == Layout::Moodle { "--worksheet" } else { "--roster" };
         let mut grade = class.grade("tiny", "f0,f1,f2,f3,f4");
+        if matches!(layout, Layout::Clones | Layout::TeamClones) {
+            grade.args(["--deadline", "2026-03-02 23:59 UTC", "--late-penalty", "10"]);
+        }
         let said = stdout(grade.args(["--course", "course", flag, "sheet.csv"]), 0);
         let context = format!("{layout:?}, seed {seed}: {said}");
 
@@ -187,7 +236,9 @@ fn assert_everyone_has_their_own_score(layout: Layout) {
         graded.sort();
         rows.sort();
         assert_eq!(graded, rows, "{context}");
-        assert_eq!(class.table("ignored.csv", &["entry"]).len(), 1, "{context}");
+        let mut ignored = class.table("ignored.csv", &["reason"]);
+        ignored.retain(|reason| !reason.contains("another attempt"));
+        assert_eq!(ignored.len(), 1, "{context}");
         std::fs::remove_dir_all(class.path("out")).unwrap();
     }
 }
@@ -215,4 +266,19 @@ fn in_blackboards_download() {
 #[test]
 fn in_gradescopes_export() {
     assert_everyone_has_their_own_score(Layout::Gradescope);
+}
+
+#[test]
+fn in_brightspaces_download() {
+    assert_everyone_has_their_own_score(Layout::Brightspace);
+}
+
+#[test]
+fn in_clones() {
+    assert_everyone_has_their_own_score(Layout::Clones);
+}
+
+#[test]
+fn in_the_clones_of_teams() {
+    assert_everyone_has_their_own_score(Layout::TeamClones);
 }

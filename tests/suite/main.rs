@@ -14,7 +14,9 @@ mod class_folder;
 mod class_handins;
 mod class_marking;
 mod class_page;
+mod class_platforms;
 mod class_property;
+mod class_repositories;
 mod class_rounds;
 mod class_sheets;
 #[cfg(target_os = "linux")]

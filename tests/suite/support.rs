@@ -288,3 +288,72 @@ impl Tiny {
         graded(&mut self.run(&["check", "handed-in", "--kata", "tiny"]))
     }
 }
+
+/// Runs git as a made-up student, at 10:00 UTC on a day of March 2026.
+pub fn git(folder: &Path, words: &str, day: u32) {
+    let mut git = std::process::Command::new("git");
+    git.current_dir(folder)
+        .args(words.split(' '))
+        .env("GIT_CONFIG_GLOBAL", "")
+        .env("GIT_CONFIG_NOSYSTEM", "1");
+    for role in ["AUTHOR", "COMMITTER"] {
+        git.env(format!("GIT_{role}_NAME"), "Student").env(format!("GIT_{role}_EMAIL"), "author@example.org");
+        git.env(format!("GIT_{role}_DATE"), format!("2026-03-{day:02}T10:00:00Z"));
+    }
+    let output = git.output().unwrap();
+    assert!(output.status.success(), "git {words}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// Adds a commit of one file to a repository, which is made if it is not there.
+pub fn commit(folder: &Path, file: &str, bytes: impl AsRef<[u8]>, day: u32) {
+    write(folder.join(file), bytes);
+    if !folder.join(".git").exists() {
+        git(folder, "init --initial-branch=main --template=", day);
+    }
+    git(folder, "add --all", day);
+    git(folder, "commit --message=work", day);
+}
+
+/// A class that hands in `tiny.rs`, with two functions of one point each.
+pub struct Pairs(pub Class);
+
+impl Pairs {
+    pub fn new() -> Pairs {
+        let class = Class::of(&[]);
+        let part = |name: &str| {
+            format!(
+                "[[part]]\nid = '{name}'\npoints = 1\n{}",
+                Tiny::check("works", &[("2", "4"), ("3", "6")])
+            )
+        };
+        write(
+            class.path("checks/tiny/kata.toml"),
+            format!("format = 1\ntitle = 'Tiny'\nfiles = ['tiny.rs']\n{}{}", part("a"), part("b")),
+        );
+        write(class.path("solutions/tiny/tiny.rs"), Pairs::work(2));
+        write(class.path("skeleton/tiny/tiny.rs"), Pairs::work(0));
+        Pairs(class)
+    }
+
+    /// Work that earns so many points.
+    pub fn work(points: usize) -> String {
+        let body = |at: usize| if at < points { "n * 2" } else { "todo!()" };
+        format!("fn a(n: i32) -> i32 {{\n    {}\n}}\nfn b(n: i32) -> i32 {{\n    {}\n}}\n", body(0), body(1))
+    }
+
+    /// Each row's id, score and status.
+    pub fn rows(&self, options: &[&str]) -> Vec<String> {
+        let output = self.0.grade("tiny", "a,b").args(options).output().unwrap();
+        assert!(matches!(output.status.code(), Some(0 | 1)), "{}", String::from_utf8_lossy(&output.stderr));
+        self.0.table("grades.csv", &["student", "score", "status"])
+    }
+
+    /// Each student's id and total, where missing work counts as 0.
+    pub fn term(&self) -> Vec<String> {
+        kata(self.0.folder.path())
+            .args(["gradebook", "out", "--missing-as-zero", "--out", "term.csv"])
+            .assert()
+            .success();
+        self.0.table("../term.csv", &["student", "total"])
+    }
+}

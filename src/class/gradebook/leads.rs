@@ -33,7 +33,9 @@ impl Lead {
 pub(super) fn leads_of(row: &Row, parts: &[&Part], marks: &Marks) -> Vec<Lead> {
     let mut notes = row.write_up_problems().to_vec();
     if let Some(graded) = row.graded() {
-        notes.extend(graded.grade.doubts.iter().cloned());
+        // Those of the read stage are among the row's concerns.
+        let is_concern = |text: &&String| graded.doubts.iter().any(|doubt| doubt.to_string() == **text);
+        notes.extend(graded.grade.doubts.iter().filter(|text| !is_concern(text)).cloned());
     }
     if let Some(comments) = marks.comments.get(&row.person.id) {
         notes.extend(comments.to_recheck(&row.version));

@@ -7,7 +7,7 @@ use crate::class::marks::line_comments::LineComment;
 use crate::class::marks::stored::Marks;
 use crate::class::people::concern::{Concern, Doubt, Heading};
 use crate::class::people::late::{Extension, LatePolicy, Lateness};
-use crate::class::people::person::{DueDate, Person};
+use crate::class::people::person::{DatedCommit, DueDate, Person};
 use crate::class::sheet::EXCUSED;
 use crate::class::sheet::moment::Moment;
 use crate::course::Part;
@@ -27,6 +27,8 @@ pub struct Row {
     pub manual: BTreeMap<String, Option<f64>>,
     pub days_late: Option<i64>,
     pub penalty: f64,
+    /// The commit whose date is the time of hand-in.
+    pub(crate) dated_by: Option<DatedCommit>,
     pub overridden: Option<f64>,
     /// Whether the column `override` has `EX`.
     is_excused_by_override: bool,
@@ -51,8 +53,10 @@ pub(super) struct Setting<'a> {
 }
 
 /// What a person should look at in the grader's result.
-fn concerns_of(result: Option<&HandinResult>, student: &str, marks: &Marks) -> Vec<Concern> {
+fn concerns_of(result: Option<&HandinResult>, person: &Person, marks: &Marks) -> Vec<Concern> {
+    let student = &person.id;
     let graded = match result {
+        None if person.concerns.contains(&Concern::NoCommitInTime) => return Vec::new(),
         None => return vec![Concern::NothingHandedIn],
         Some(HandinResult::Refused(why)) => return vec![Concern::NoGrade(why.clone())],
         Some(HandinResult::Fault(why)) => return vec![Concern::Fault(why.clone())],
@@ -65,8 +69,8 @@ fn concerns_of(result: Option<&HandinResult>, student: &str, marks: &Marks) -> V
     concerns
         .extend(parts_with(Standing::WorksButBreaksRule, graded, student, marks).map(Concern::BreaksRule));
     concerns.extend(graded.grade.holds.iter().map(|hold| Concern::Doubt(Doubt::UnsureScore(*hold))));
-    if !graded.passed_over.is_empty() {
-        concerns.push(Concern::Doubt(Doubt::OtherCopies(graded.passed_over.clone())));
+    if !graded.doubts.is_empty() {
+        concerns.push(Concern::Doubt(Doubt::Reading(graded.doubts.clone())));
     }
     concerns
 }
@@ -93,11 +97,12 @@ impl Row {
             manual: BTreeMap::new(),
             days_late: None,
             penalty: 0.0,
+            dated_by: None,
             overridden: marks.points(id, &Field::Override),
             is_excused_by_override: marks.get(id, &Field::Override) == Some(EXCUSED),
             comment: marks.get(id, &Field::Comment).map(str::to_owned),
             line_comments: marks.comments.get(id).map(|comments| comments.in_order()).unwrap_or_default(),
-            concerns: [concerns_of(finding.as_ref(), id, marks), person.concerns.clone()].concat(),
+            concerns: [concerns_of(finding.as_ref(), &person, marks), person.concerns.clone()].concat(),
             accepted: Vec::new(),
             leads: Vec::new(),
             person,
@@ -162,6 +167,7 @@ impl Row {
         };
         let extension =
             marks.get(&person.id, &Field::Extension).and_then(|value| Extension::parse(value).ok());
+        let commit = person.commit.clone().filter(|_| submitted.is_none());
         let lateness_by =
             |policy: &LatePolicy| policy.lateness(person, submitted.as_ref(), extension.as_ref());
         let by_deadline = lateness_by(policy);
@@ -172,12 +178,14 @@ impl Row {
         if let Lateness::Days(days) = lateness {
             self.days_late = Some(days);
         }
+        self.dated_by = commit;
         if policy.percent_a_day == 0.0 || self.overridden.is_some() || self.is_excused() {
             return;
         }
         match lateness {
             Lateness::Days(days) => self.penalty = policy.penalty(earned, days),
             Lateness::Unmeasured => self.concerns.push(Concern::LateByUnknownTime),
+            Lateness::Unknown if self.has(Heading::UnsureDate) => {}
             Lateness::Unknown => self.doubt(Doubt::NoTime),
         }
         if self.person.has_extension && extension.is_none() && self.penalty > 0.0 {
@@ -207,7 +215,7 @@ impl Row {
         }
     }
 
-    /// Removes the doubts that a person has settled. An `ok` settles any, and an override most.
+    /// Removes the doubts that are settled. An `ok` settles any, an override most, and the grade a few.
     fn drop_settled_doubts(&mut self, marks: &Marks) {
         if self.is_excused() {
             self.concerns.retain(Concern::matters_if_excused);
@@ -215,6 +223,7 @@ impl Row {
         for concern in std::mem::take(&mut self.concerns) {
             match concern {
                 Concern::Doubt(doubt) if self.overridden.is_some() && doubt.is_settled_by_override() => {}
+                Concern::Doubt(doubt) if self.graded().is_some_and(|it| doubt.is_settled_by(&it.grade)) => {}
                 Concern::Doubt(doubt) if marks.accepts(&self.person.id, &self.version, &doubt) => {
                     self.accepted.push(doubt)
                 }

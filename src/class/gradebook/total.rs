@@ -6,6 +6,7 @@
 
 use super::row::Row;
 use crate::class::marks::field::ADJUSTMENT;
+use crate::class::people::person::DatedCommit;
 use crate::result::{PartGrade, PartStatus};
 use crate::text::{counted, rounded};
 
@@ -91,6 +92,12 @@ impl Row {
                 Some(points) => lines.push(format!("{}: {}", part.id, counted(points, "point"))),
                 None => lines.push(format!("{}: not marked yet", part.id)),
             }
+        }
+        if let Some(DatedCommit { id, time }) = &self.dated_by {
+            lines.push(format!(
+                "Handed in: {}, the date of commit {id:.7}",
+                time.strftime("%Y-%m-%d %H:%M UTC")
+            ));
         }
         if self.penalty > 0.0
             && let Some(days) = self.days_late

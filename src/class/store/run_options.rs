@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+pub(crate) const AT_DEADLINE: &str = "--at-deadline";
 pub(crate) const REVEAL: &str = "--reveal";
 pub(crate) const SPLIT_MARKS: &str = "--split-marks";
 /// The flags that name a file or a folder without which the run can't be repeated.
@@ -45,6 +46,10 @@ impl RunOptions {
         } else {
             self.flags.remove(flag);
         }
+    }
+
+    pub(crate) fn has(&self, flag: &str) -> bool {
+        self.flags.contains_key(flag)
     }
 
     pub(crate) fn values(&self, flag: &str) -> &[String] {

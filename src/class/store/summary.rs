@@ -8,7 +8,7 @@ use crate::class::gradebook::row::Row;
 use crate::class::marks::stored::Marks;
 use crate::class::people::canvas_gradebook::PointsPossible;
 use crate::class::people::concern::{Concern, Heading};
-use crate::class::people::person::plain_key;
+use crate::class::people::person::{Person, plain_key};
 use crate::error::{AtPath, Error, Result};
 use crate::text::printable;
 use serde::de::DeserializeOwned;
@@ -87,9 +87,15 @@ pub(crate) struct StudentSummary {
     pub(crate) canvas: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) section: Option<String>,
-    /// Whether the row stands for a whole Moodle team.
+    /// Whether the row stands for a whole team.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_team: bool,
+    /// Who is in that team, by id. Empty if that is not known.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) members: BTreeMap<String, StudentSummary>,
+    /// The commit that dates the work. With `--at-deadline`, it has the work that was graded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) commit: Option<String>,
 }
 
 /// Reads a JSON file of an earlier run.
@@ -237,11 +243,17 @@ impl StudentSummary {
             canvas: None,
             section: None,
             is_team: false,
+            members: BTreeMap::new(),
+            commit: None,
         }
     }
 
     pub(crate) fn of(row: &Row) -> StudentSummary {
-        let person = &row.person;
+        StudentSummary::of_person(&row.person, ScoreState::of(row))
+    }
+
+    fn of_person(person: &Person, state: ScoreState) -> StudentSummary {
+        let member = |it: &Person| (it.id.clone(), StudentSummary::of_person(it, state));
         let mut keys: BTreeSet<String> = person.keys.iter().cloned().collect();
         // A name is nobody's alone, and a number on Canvas may be another student's number elsewhere.
         keys.retain(|key| plain_key(key) != plain_key(&person.name) && Some(key) != person.canvas.as_ref());
@@ -254,7 +266,9 @@ impl StudentSummary {
             canvas: person.canvas.clone(),
             section: person.section(),
             is_team: person.is_team,
-            state: ScoreState::of(row),
+            members: person.members.iter().map(member).collect(),
+            commit: person.commit.as_ref().map(|commit| commit.id.clone()),
+            state,
         }
     }
 }

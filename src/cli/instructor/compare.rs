@@ -3,6 +3,7 @@
 use super::regrade::stored_options;
 use crate::author::adopt::{Adoption, adopt};
 use crate::calls::Comparer;
+use crate::class::RunOptions;
 use crate::class::{ClassDifference, GradedClass, Lock, Summary};
 use crate::cli::flags::SandboxFlag;
 use crate::cli::{Outcome, context, output};
@@ -55,7 +56,7 @@ impl Compare {
         let course = context::course(options.values("--course").first().map(Path::new))?;
         let kata = course.kata(&summary.kata)?;
         if self.adopt.is_empty() {
-            self.compare(&kata, &Vec::from_iter(options.downloads().into_iter().map(PathBuf::from)), lock)?;
+            self.compare(&kata, &options, lock)?;
         } else {
             self.adopt_all(&course, &summary)?;
             output::say(&format!("To grade the class with it, run `{regrade}`."));
@@ -63,7 +64,7 @@ impl Compare {
         Ok(Outcome::of(true))
     }
 
-    fn compare(&self, kata: &Kata, downloads: &[PathBuf], lock: Lock) -> Result<()> {
+    fn compare(&self, kata: &Kata, options: &RunOptions, lock: Lock) -> Result<()> {
         kata.required_reference()?;
         let builder = output::open_builder()?;
         self.sandbox.require_sandbox(&builder)?;
@@ -78,7 +79,7 @@ impl Compare {
             };
             return Err(Error::Usage(format!("nothing in {} can be called; {causes}", kata.id)));
         }
-        let class = GradedClass::open(kata, &self.results, downloads, lock)?;
+        let class = GradedClass::open(kata, &self.results, options, lock)?;
         let (students, changed) = (class.students(), class.changed.clone());
         let bar = output::progress(students, "comparing");
         let all = class.compare(&comparer, &|done| bar.inc(done as u64), &output::warn)?;

@@ -18,6 +18,8 @@ use std::path::{Path, PathBuf};
 const MOST_LISTED: usize = 10;
 const ATTENTION: &str = "the column `attention` of grades.csv";
 
+const MOODLE_ORDER: &str = "Upload the worksheet before the zip, and tick the box that allows updating records which have been\n\
+    modified more recently in Moodle. Without it, Moodle skips each student who has a grade or feedback.";
 const EXAMPLES: &str = "\
 Examples:
   kata grade submissions.zip --kata ID --out results
@@ -31,7 +33,7 @@ Exit code: 0 if every submission got a result; 1 if some had nothing to grade;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Grade {
-    /// A folder with one entry for each student, or the download from Canvas, Moodle, Blackboard or Gradescope;
+    /// A folder with one entry or one clone for each student, or the download from Canvas, Moodle, Blackboard, Brightspace or Gradescope;
     /// several, such as one for each section, are graded as one class
     #[arg(value_name = "PATH", required = true)]
     downloads: Vec<PathBuf>,
@@ -46,7 +48,7 @@ pub(crate) struct Grade {
     /// Filled-in copies of marks.csv (CSV, .xlsx or .ods), and files that report.html has saved
     #[arg(long, value_name = "FILE", num_args = 1..)]
     marks: Vec<PathBuf>,
-    /// Who should have handed in: a CSV with ids, addresses or names, Canvas's gradebook or GitHub Classroom's roster
+    /// Who should have handed in: a CSV with ids, addresses or names, Canvas's gradebook or the roster of Classroom 50 or GitHub Classroom
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// Also write a marks sheet for each section of the roster, in sections/
@@ -58,6 +60,9 @@ pub(crate) struct Grade {
     /// The deadline, with its time zone
     #[arg(long, value_name = "TIME")]
     deadline: Option<Deadline>,
+    /// Grade each repository as its last commit up to the student's deadline has it
+    #[arg(long, requires = "deadline")]
+    at_deadline: bool,
     /// Take off this share of the score for each day, or part of a day, after the deadline
     #[arg(long, value_name = "PERCENT", requires = "deadline", value_parser = percent)]
     late_penalty: Option<f64>,
@@ -163,6 +168,7 @@ impl Grade {
             split_marks: self.split_marks,
             reveal: self.reveal,
             deadline: self.deadline.as_ref(),
+            at_deadline: self.at_deadline,
             late_penalty: self.late_penalty,
             canvas_column: self.canvas_column.as_deref(),
             worksheet: self.worksheet.as_deref(),
@@ -204,6 +210,18 @@ impl Grade {
         }
         if uploads.contains(&MOODLE_FEEDBACK) && self.worksheet.is_none() {
             output::say("For Moodle's grades, download its grading worksheet and pass it with --worksheet.");
+        }
+        if self.worksheet.is_some() {
+            output::say(MOODLE_ORDER);
+        }
+        let dated = book.rows.values().filter(|row| row.dated_by.is_some()).count();
+        if dated > 0 {
+            output::say(&format!(
+                "\nThe time of hand-in is the date of the last commit that changed the work, for {}.\n\
+                 A student's own computer sets that date. To correct one, enter `submitted` in {}.",
+                counted(dated, "student"),
+                file("marks.csv")
+            ));
         }
         if self.reveal {
             output::say(
