@@ -148,3 +148,25 @@ fn an_older_group_is_known_by_its_scores_or_its_commits() {
     class.rows(&ROSTER);
     assert_eq!(class.term(), ["Ann-1|", "bo|2", "cy|2"]);
 }
+
+#[test]
+fn late_commits_cost_nothing_if_the_work_is_the_same_and_a_rebase_is_held() {
+    let class = Pairs::new();
+    history(&class, "undone", &[(1, 2), (4, 1), (5, 2)]);
+    git(&history(&class, "rebased", &[(1, 2)]), "commit --amend --no-edit", 5);
+    assert_eq!(class.rows(&LATE), ["rebased|1.4|waits for marks", "undone|2|final"]);
+}
+
+#[test]
+fn nobody_gets_a_zero_while_a_stranger_or_their_teammate_has_handed_in() {
+    let class = Pairs::new();
+    history(&class, "amy", &[(1, 2)]);
+    history(&class, "cy", &[(1, 1)]);
+    write(class.0.path("roster.csv"), "id,team\namy,Red\nbob,red\ncy,blue\ndee,green\n");
+    class.rows(&ROSTER);
+    assert_eq!(class.term(), ["amy|2", "bob|", "cy|1", "dee|0"]);
+
+    history(&class, "new-name", &[(1, 2)]);
+    class.rows(&ROSTER);
+    assert_eq!(class.term(), ["amy|2", "bob|", "cy|1", "dee|", "new-name|2"]);
+}

@@ -181,24 +181,56 @@ fn one_of(mut clones: Vec<Handin>, kata: &Kata, ignored: &mut Vec<Ignored>) -> V
     vec![graded]
 }
 
-/// With no list of logins, each repository keeps its name as its id. What is left of that name without the start that all
-/// share is likely the login, and so joins the weeks of a term.
+/// With no list of logins, each repository keeps its name as its id. What is left of that name without the assignment's
+/// is likely the login, and so joins the weeks of a term.
 fn guess_logins(clones: &mut [Handin]) {
     let is_repository =
-        |clone: &Handin| clone.items.iter().flat_map(Item::files).any(|item| item.name == ".git");
-    if clones.len() < 2 || !clones.iter().all(is_repository) {
-        return;
-    }
-    let names: Vec<String> = clones.iter().map(|clone| clone.label.clone()).collect();
-    let mut starts = names[0].rmatch_indices('-').map(|(at, _)| &names[0][..=at]);
-    let prefix = starts.find(|start| names.iter().all(|name| name.starts_with(start))).unwrap_or_default();
+        |clone: &&Handin| clone.items.iter().flat_map(Item::files).any(|item| item.name == ".git");
+    let repositories: Vec<String> =
+        clones.iter().filter(is_repository).map(|clone| clone.label.clone()).collect();
+    let prefix = likely_assignment(&Vec::from_iter(repositories.iter().map(|name| name.to_lowercase())));
     for Handin { person, label, .. } in clones {
-        person.keys.extend(
-            label.strip_prefix(prefix).filter(|it| !prefix.is_empty() && !is_number(it)).map(str::to_owned),
-        );
+        if let Some(prefix) = &prefix
+            && let Some(login) = label.to_lowercase().strip_prefix(prefix).filter(|it| !is_number(it))
+        {
+            person.keys.push(login.to_owned());
+        }
         let is_pair = |first: &str, second: &str| without_number(second) == Some(first);
-        if let Some(other) = names.iter().find(|other| is_pair(label, other) || is_pair(other, label)) {
+        if let Some(other) = repositories.iter().find(|other| is_pair(label, other) || is_pair(other, label))
+        {
             person.doubt(Doubt::SecondRepository(other.clone()));
         }
+    }
+}
+
+/// The longest start that three in four of the names share.
+fn likely_assignment(names: &[String]) -> Option<String> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for name in names {
+        for (at, _) in name.match_indices('-') {
+            *counts.entry(&name[..=at]).or_default() += 1;
+        }
+    }
+    counts.retain(|_, count| *count > 1 && 4 * *count >= 3 * names.len());
+    let (start, count) = counts.into_iter().max_by_key(|(start, _)| start.len())?;
+    // So few logins may share their first word by chance, and an assignment's name mostly ends in a number.
+    if count < 4
+        && let Some(digit) = start.rfind(|c: char| c.is_ascii_digit())
+    {
+        return Some(start[..=digit + start[digit..].find('-')?].to_owned());
+    }
+    Some(start.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_odd_clone_or_a_shared_first_name_does_not_change_the_assignment() {
+        let of = |names: &str| likely_assignment(&Vec::from_iter(names.split(' ').map(str::to_owned)));
+        assert_eq!(of("lab-1-ann-lee lab-1-ann-kim").unwrap(), "lab-1-");
+        assert_eq!(of("hw1-dice-a hw1-dice-b hw1-dice-c hw1-dice-d template").unwrap(), "hw1-dice-");
+        assert_eq!(of("lab-1-amy"), None);
     }
 }

@@ -57,6 +57,10 @@ fn concerns_of(result: Option<&HandinResult>, person: &Person, marks: &Marks) ->
     let student = &person.id;
     let graded = match result {
         None if person.concerns.contains(&Concern::NoCommitInTime) => return Vec::new(),
+        None if person.submitted.is_some() => {
+            let listed = Concern::MayHaveHandedIn("the submission in the worksheet".to_owned());
+            return vec![Concern::NothingHandedIn, listed];
+        }
         None => return vec![Concern::NothingHandedIn],
         Some(HandinResult::Refused(why)) => return vec![Concern::NoGrade(why.clone())],
         Some(HandinResult::Fault(why)) => return vec![Concern::Fault(why.clone())],

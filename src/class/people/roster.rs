@@ -56,8 +56,6 @@ struct Listed {
 /// What else a row could be. Such a row is a student's only if a hand-in fits it.
 enum Reading {
     Student,
-    /// A student who has not given GitHub Classroom their login, so that any clone could be theirs.
-    WithoutLogin,
     MayBeHeader,
     /// With what to list if no hand-in fits.
     MayBeTotal(Ignored),
@@ -144,7 +142,7 @@ impl Roster {
             }
             let team = line.cell(sheet.column(&TEAMS));
             if !team.is_empty() {
-                roster.teams.entry(team.to_owned()).or_default().push(person.clone());
+                roster.teams.entry(team.to_lowercase()).or_default().push(person.clone());
             }
             person.is_excused_in_canvas = line.cell(assignment).eq_ignore_ascii_case(EXCUSED);
             person.sections = sections(sheet, line);
@@ -195,12 +193,13 @@ impl Roster {
         let unmatched = match_rows(class, listed, &by_canvas_id);
         let unmatched = match_rows(class, unmatched, &by_key);
         let unmatched = match_rows(class, unmatched, &|class, person| by_name(class, person, &namesakes));
-        let (nobodys, of_anyone) = (nobodys_work(class), work_of_unknown_people(class));
+        let of_anyone = work_of_unknown_people(class);
+        let of_teammates = work_of_teammates(class, &self.teams);
         for row in unmatched {
             match row.reading {
-                Reading::Student => add_without_work(class, row.person, of_anyone.as_ref()),
-                Reading::WithoutLogin => {
-                    add_without_work(class, row.person, nobodys.first().or(of_anyone.as_ref()))
+                Reading::Student => {
+                    let likely = of_teammates.get(&row.person.id).or(of_anyone.as_ref());
+                    add_without_work(class, row.person, likely);
                 }
                 Reading::MayBeHeader => {}
                 Reading::MayBeTotal(total) => class.ignored.push(total),
@@ -235,9 +234,6 @@ fn reading_of(sheet: &Sheet, line: &Line) -> Reading {
     if sheet.header.len() == 1 && sheet::plain(line.cell(0)) == sheet::plain(&sheet.header[0]) {
         return Reading::MayBeHeader;
     }
-    if sheet.column(&["github username"]).is_some_and(|at| line.cell(at).is_empty()) {
-        return Reading::WithoutLogin;
-    }
     Reading::Student
 }
 
@@ -248,23 +244,28 @@ fn sections(sheet: &Sheet, line: &Line) -> BTreeSet<String> {
     }
 }
 
-/// The ids of the hand-ins that are matched to no row.
-fn nobodys_work(class: &People) -> Vec<String> {
-    let unmatched =
-        class.all.iter().filter(|person| person.is_on_roster == Some(false) && person.handin.is_some());
-    unmatched.map(|person| person.id.clone()).collect()
+/// The id of a hand-in that could be any student's: that of a team whose members are not known, or one that is matched
+/// to no row. A login may have changed, or a platform may have another name for someone.
+fn work_of_unknown_people(class: &People) -> Option<String> {
+    let is_open_team = |it: &&Person| it.has_unknown_teammates || (it.is_team && it.members.is_empty());
+    let is_nobodys = |it: &&Person| it.is_on_roster == Some(false) && it.handin.is_some();
+    class.all.iter().find(is_open_team).or(class.all.iter().find(is_nobodys)).map(|person| person.id.clone())
 }
 
-/// The id of a hand-in that any student may have a share in: that of a team whose members are not known. If most
-/// hand-ins are matched to no row, they are teams too, or the roster has other ids.
-fn work_of_unknown_people(class: &People) -> Option<String> {
-    let team = class
-        .all
-        .iter()
-        .find(|person| person.has_unknown_teammates || (person.is_team && person.members.is_empty()));
-    let nobodys = nobodys_work(class);
-    let are_most = 2 * nobodys.len() > class.all.iter().filter(|person| person.handin.is_some()).count();
-    team.map(|team| team.id.clone()).or(nobodys.into_iter().next().filter(|_| are_most))
+/// For each member of a team, by their id, the teammate who has handed in. Empty unless no team has two hand-ins.
+fn work_of_teammates(class: &People, teams: &BTreeMap<String, Vec<Person>>) -> BTreeMap<String, String> {
+    let mut found = BTreeMap::new();
+    for members in teams.values() {
+        let places = members.iter().flat_map(|member| &member.keys).flat_map(|key| class.with_key(key));
+        let with_work: BTreeSet<usize> = places.filter(|at| class.all[*at].handin.is_some()).collect();
+        if with_work.len() > 1 {
+            return BTreeMap::new();
+        }
+        if let Some(at) = with_work.first() {
+            found.extend(members.iter().map(|member| (member.id.clone(), class.all[*at].id.clone())));
+        }
+    }
+    found
 }
 
 /// Adds a student whom no hand-in was matched to. It names one that could be theirs: by their name, or else `of_anyone`.

@@ -61,6 +61,7 @@ impl History {
             format,
             "--branches",
             "--remotes",
+            "--tags",
             "HEAD",
             "--",
         ])?;
@@ -122,6 +123,16 @@ impl History {
             };
             Some(format!("commit {:.7} {why}", commit.id))
         })
+    }
+
+    /// A commit of this one's history that was written in time and committed too late, as after a rebase.
+    pub fn rewritten_after(&self, last: &Commit, due: Timestamp) -> Option<String> {
+        let commit =
+            self.up_to(last).into_iter().find(|commit| commit.written <= due && due < commit.time)?;
+        Some(format!(
+            "commit {:.7} was written before the deadline, and rebased or amended after it",
+            commit.id
+        ))
     }
 
     /// The address of each author, or their login if they use the address that GitHub gives them.

@@ -87,6 +87,11 @@ impl<'a> Examination<'a> {
     ) -> GitResult<Option<&'a Commit>> {
         let committed = self.work_in(tree);
         let mut last = self.last_change(head, committed.as_ref())?;
+        if last.time > due
+            && let Some(same) = self.same_work_in_time(head, committed.as_ref(), due)?
+        {
+            last = same;
+        }
         let is_committed =
             committed.map(|it| it.sources) == self.handin.read(self.kata).ok().map(|it| it.sources);
         let is_cut_off = self.repository.is_shallow() && last.parents.is_empty() && last.time > due;
@@ -95,7 +100,8 @@ impl<'a> Examination<'a> {
         } else if !is_committed {
             Some("the work has changes that are not committed".to_owned())
         } else {
-            self.history.impossible_date(head)
+            let rewritten = self.history.rewritten_after(head, due).filter(|_| last.time > due);
+            self.history.impossible_date(head).or(rewritten)
         };
         let is_sure = why_unsure.is_none();
         findings.doubts.extend(why_unsure.filter(|_| self.question.is_time_graded).map(Doubt::UnsureDate));
@@ -113,6 +119,22 @@ impl<'a> Examination<'a> {
         }
         findings.commit = is_committed.then(|| DatedCommit { id: last.id.clone(), time: last.time });
         Ok(Some(graded))
+    }
+
+    /// The commit that had this very work at the deadline. Later ones may have moved a file, or undone their own changes.
+    fn same_work_in_time(
+        &self,
+        head: &'a Commit,
+        work: Option<&Submission>,
+        due: Timestamp,
+    ) -> GitResult<Option<&'a Commit>> {
+        let (Some(work), Some(in_time)) = (work, self.history.last_before(head, due)) else {
+            return Ok(None);
+        };
+        match self.work_in(&self.repository.tree(&in_time.id)?) {
+            Some(earlier) if earlier.hash == work.hash => self.last_change(in_time, Some(&earlier)).map(Some),
+            _ => Ok(None),
+        }
     }
 
     fn work_in(&self, tree: &Tree) -> Option<Submission> {

@@ -7,6 +7,7 @@ use super::run_options::{self, RunOptions, Ways};
 use crate::class::gradebook::row::Row;
 use crate::class::marks::stored::Marks;
 use crate::class::people::canvas_gradebook::PointsPossible;
+use crate::class::people::concern::Doubt;
 use crate::class::people::concern::{Concern, Heading};
 use crate::class::people::person::{Person, plain_key};
 use crate::error::{AtPath, Error, Result};
@@ -218,12 +219,17 @@ impl ScoreState {
             ScoreState::GraderFailed
         } else if row.finding.is_some() {
             ScoreState::NothingToGrade
-        } else if has_signs_of_work(row) {
+        } else if has_signs_of_work(row) || is_decided_in_moodle(row) {
             ScoreState::MayHaveHandedIn
         } else {
             ScoreState::NothingHandedIn
         }
     }
+}
+
+/// Whether a student with no hand-in has more time, or a grade that staff have set.
+fn is_decided_in_moodle(row: &Row) -> bool {
+    row.person.has_extension || row.concerns.contains(&Concern::Doubt(Doubt::LockedInMoodle))
 }
 
 /// Whether a student with no hand-in may have had one. Marks for a hand-in that is gone say so too.

@@ -89,6 +89,10 @@ impl Student<'_> {
             let id = entry.id.split('~').next().unwrap_or_default();
             let mut all = name_keys(&entry.student.name);
             all.extend(name_keys(id));
+            // A clone's name ends in a login, and perhaps a number.
+            if entry.student.name.is_empty() {
+                all.extend(id.rsplit('-').find(|word| word.parse::<u64>().is_err()).map(plain_key));
+            }
             all.extend(entry.student.keys.iter().chain(&entry.student.canvas).map(|key| plain_key(key)));
             all.extend(
                 addresses(entry).iter().filter_map(|address| address.split('@').next().map(plain_key)),

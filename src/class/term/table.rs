@@ -291,6 +291,7 @@ mod tests {
     fn rows_that_only_look_alike_are_neither_joined_nor_given_a_zero() {
         assert_eq!(totals(&[&["One_5|One|||1"], &["One_9|One|||2"]]), ["One_5 ?", "One_9 ?"]);
         assert_eq!(totals(&[&["007||||1"], &["7||||2"]]), ["007 ?", "7 ?"]);
+        assert_eq!(totals(&[&["a1-amy||||1"], &["a2-amy-1||||2"]]), ["a1-amy ?", "a2-amy-1 ?"]);
         assert_eq!(totals(&[&["s1|One|||1"], &["s1|Two|||2"]]), ["s1 ?", "s1~2 ?"]);
         assert_eq!(totals(&[&["s1~a||s1||1", "s1~b||s1||2"], &["s1||||4"]]), ["s1 ?", "s1~a ?", "s1~b ?"]);
     }
