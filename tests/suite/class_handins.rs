@@ -154,7 +154,7 @@ fn an_unknown_compression_is_not_blamed_on_a_password() {
     let zip = zipped([("racquetball.rs", &right()[..])]);
     let index = zip.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
     // The entry's flags are at 8, and its method is at 10.
-    for (offset, byte, words) in [(10, 14, "compression"), (8, 1, "password")] {
+    for (offset, byte, words) in [(10, 93, "compression"), (8, 1, "password")] {
         let mut changed = zip.clone();
         changed[index + offset] = byte;
         let class = class_of(&[("s1.zip", &changed)]);
@@ -236,9 +236,12 @@ fn a_worksheet_in_another_language_shows_drafts_extensions_and_locks() {
     let options = ["--worksheet", "sheet.csv", "--grade-column", "Bewertung", "--marks", "ta.csv"];
     let said = stdout(grade(&class).args(options).args(LATE), 0);
     assert_eq!(class.table("moodle.csv", &["Name"]), ["A"]);
-    for words in
-        ["`Entwurf`", "enter it as `extension` (1):\n  - C_3", "D_4  it is locked", "no time of hand-in"]
-    {
+    for words in [
+        "`Entwurf`",
+        "enter it as `extension` (1):\n  - C_3",
+        "D_4  it waits, because it is locked",
+        "no time of hand-in",
+    ] {
         assert!(said.contains(words), "{said}");
     }
 }

@@ -83,7 +83,8 @@ impl Columns {
         // The marking workflow may have a column in between, and the time of hand-in comes next.
         let is_time = |at: &usize| cells(*at).all(|cell| cell == "-" || has_date(cell));
         let first_time = (grade + 1..sheet.header.len()).find(is_time);
-        columns.can_be_changed = first_time.map(|at| at - 1).filter(|at| Some(*at) > maximum.or(Some(grade)));
+        let before_time = first_time.map_or(maximum.unwrap_or(grade) + 1, |at| at - 1);
+        columns.can_be_changed = Some(before_time).filter(|at| Some(*at) > maximum.or(Some(grade)));
         columns
     }
 }
