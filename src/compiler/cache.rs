@@ -1,5 +1,6 @@
 //! What is built once and kept. An entry appears whole or not at all, and is checked each time it is used.
 
+use super::cleaning;
 use crate::error::{AtPath, Error, Result};
 use crate::sandbox::platform;
 use crate::text::digest;
@@ -9,13 +10,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::TempDir;
 
-const SUM: &str = "sum";
+pub(super) const SUM: &str = "sum";
 const RETRIES: usize = 9;
 const MOST_KEPT_DIRS: usize = 12;
-const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+pub(super) const LOCK: &str = "lock";
+const PRIVATE: &str = "katas";
 
 pub struct Cache {
     root: PathBuf,
+    /// Where this process builds. Its lock tells other processes that it is in use, and goes when the process does.
+    own_scratch: (File, TempDir),
 }
 
 pub enum BuildDir {
@@ -49,6 +53,13 @@ fn checksum(entry: &Path) -> io::Result<String> {
         Ok(format!("{:?} {} {}", path.file_name(), file.metadata()?.len(), sum.finalize()))
     });
     Ok(digest(sums.collect::<io::Result<Vec<_>>>()?))
+}
+
+/// The lock of a folder that is built in. It fails if someone has it.
+fn lock(folder: &Path) -> io::Result<File> {
+    let file = File::create(folder.join(LOCK))?;
+    file.try_lock()?;
+    Ok(file)
 }
 
 fn is_whole(entry: &Path) -> bool {
@@ -100,15 +111,11 @@ impl Cache {
     pub fn at(root: &Path) -> io::Result<Cache> {
         let scratch = root.join("scratch");
         fs::create_dir_all(&scratch)?;
-        tempfile::tempfile_in(&scratch)?;
-        for left in fs::read_dir(&scratch)?.flatten() {
-            let age =
-                left.metadata().and_then(|found| found.modified()).ok().and_then(|then| then.elapsed().ok());
-            if age > Some(ABANDONED_AFTER) {
-                let _ = fs::remove_dir_all(left.path());
-            }
-        }
-        Ok(Cache { root: dunce::canonicalize(root)? })
+        cleaning::remove_abandoned(&scratch);
+        let folder = TempDir::with_prefix_in("run-", dunce::canonicalize(&scratch)?)?;
+        let lock = File::create(folder.path().join(LOCK))?;
+        let _ = lock.lock();
+        Ok(Cache { root: dunce::canonicalize(root)?, own_scratch: (lock, folder) })
     }
 
     pub fn root(&self) -> &Path {
@@ -116,10 +123,21 @@ impl Cache {
     }
 
     pub fn scratch(&self) -> Result<TempDir> {
-        let scratch = self.root.join("scratch");
-        fs::create_dir_all(&scratch)
-            .and_then(|()| TempDir::with_prefix_in("build-", &scratch))
-            .writing(&scratch)
+        let scratch = self.own_scratch.1.path();
+        fs::create_dir_all(scratch).and_then(|()| TempDir::with_prefix_in("build-", scratch)).writing(scratch)
+    }
+
+    /// A target folder for cargo that is kept, so that packages with the same crates share one build of them, and a build
+    /// that was stopped goes on. While another build has it, a fresh one is given.
+    pub fn cargo_target(&self, key: &str) -> Result<BuildDir> {
+        let folder = self.private_folder()?.join(format!("target-{key}"));
+        if let Ok(_lock) = fs::create_dir_all(&folder).and_then(|()| lock(&folder)) {
+            cleaning::note_use(&folder.join(LOCK));
+            return Ok(BuildDir::Kept { folder, _lock });
+        }
+        let fresh = self.scratch()?;
+        platform::create_private_folder(fresh.path()).writing(fresh.path())?;
+        Ok(BuildDir::Fresh(fresh))
     }
 
     /// A folder to build in. One with a `name` is kept, so that the compiler can reuse its last work there.
@@ -133,11 +151,6 @@ impl Cache {
     fn kept_dir(&self, name: &str) -> io::Result<BuildDir> {
         let parent = self.root.join("yards");
         let folder = parent.join(name);
-        let lock = |folder: &Path| -> io::Result<File> {
-            let file = File::create(folder.join("lock"))?;
-            file.try_lock()?;
-            Ok(file)
-        };
         if folder.is_dir() {
             // Only a second build gets an incremental cache. Filling it makes a build a third slower, and much work is
             // checked only once.
@@ -156,7 +169,7 @@ impl Cache {
         let _lock = lock(&folder)?;
         for left in fs::read_dir(&folder)?
             .flatten()
-            .filter(|left| left.file_name() != "lock" && left.file_name() != BuildDir::INCREMENTAL)
+            .filter(|left| left.file_name() != LOCK && left.file_name() != BuildDir::INCREMENTAL)
         {
             fs::remove_file(left.path()).or_else(|_| fs::remove_dir_all(left.path()))?;
         }
@@ -170,15 +183,23 @@ impl Cache {
 
     /// An entry that holds solutions or answers, closed to other users.
     pub fn private_entry(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-        let folder = self.root.join("katas");
+        self.filled(self.private_folder()?.join(key), fill)
+    }
+
+    fn private_folder(&self) -> Result<PathBuf> {
+        let folder = self.root.join(PRIVATE);
         platform::create_private_folder(&folder).writing(&folder)?;
-        self.filled(folder.join(key), fill)
+        Ok(folder)
     }
 
     fn filled(&self, entry: PathBuf, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         if is_whole(&entry) {
+            cleaning::note_use(&entry.join(SUM));
             return Ok(entry);
         }
+        // The cache grows only here.
+        cleaning::remove_unused(&self.root);
+        cleaning::remove_unused(&self.root.join(PRIVATE));
         let lock_path = entry.with_extension("lock");
         let lock = File::create(&lock_path).writing(&lock_path)?;
         // Where files can't be locked, two graders do the same work, and the rename keeps one result.

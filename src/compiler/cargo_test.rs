@@ -1,6 +1,7 @@
 //! Runs the real `cargo test` on an instructor's own code, outside the sandbox, and reads each test's result.
 
 use super::builder::Builder;
+use super::cache::BuildDir;
 use super::cargo;
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files, slashed};
@@ -9,6 +10,7 @@ use cargo_metadata::Metadata;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
@@ -39,13 +41,14 @@ pub(crate) enum TestResult {
 pub(crate) struct CargoTests<'a> {
     builder: &'a Builder,
     scratch: TempDir,
+    target: OnceLock<BuildDir>,
 }
 
 impl<'a> CargoTests<'a> {
     pub fn new(builder: &'a Builder) -> Result<CargoTests<'a>> {
         let scratch = builder.cache.scratch()?;
         platform::create_private_folder(scratch.path()).writing(scratch.path())?;
-        Ok(CargoTests { builder, scratch })
+        Ok(CargoTests { builder, scratch, target: OnceLock::new() })
     }
 
     fn folder(&self) -> PathBuf {
@@ -57,8 +60,14 @@ impl<'a> CargoTests<'a> {
     /// `may_run` says which of them are run.
     pub fn run(&self, package: &Files, may_run: &dyn Fn(&CargoTest) -> bool) -> Result<Vec<CargoTest>> {
         self.write(package)?;
+        let metadata = self.builder.fetch(&self.folder())?;
+        if self.target.get().is_none() {
+            let _ = self.target.set(self.builder.target_for("test", &metadata, package)?);
+            // Cargo tells what has changed by the times of the files, and another run may have built since.
+            self.write(package)?;
+        }
         let mut all = Vec::new();
-        for (root, target) in self.targets()? {
+        for (root, target) in targets(&metadata)? {
             let mut tests = self.list(root, target)?;
             let skipped = tests.iter().filter(|test| !may_run(test));
             let options: Vec<&str> = skipped.flat_map(|test| ["--skip", test.filter()]).collect();
@@ -85,7 +94,7 @@ impl<'a> CargoTests<'a> {
 
     fn write(&self, package: &Files) -> Result<()> {
         let folder = self.folder();
-        for old in folder.read_dir().into_iter().flatten().flatten().filter(|it| it.file_name() != "target") {
+        for old in folder.read_dir().into_iter().flatten().flatten() {
             std::fs::remove_file(old.path())
                 .or_else(|_| std::fs::remove_dir_all(old.path()))
                 .writing(&folder)?;
@@ -100,35 +109,13 @@ impl<'a> CargoTests<'a> {
         files::write_all(&folder, &package)
     }
 
-    /// The root file of each crate that has tests, with the arguments that choose it.
-    fn targets(&self) -> Result<Vec<(Option<String>, Vec<String>)>> {
-        let folder = self.folder();
-        let metadata: Metadata = self.builder.fetch(&folder)?;
-        let mut targets = Vec::new();
-        for target in &metadata.root_package().ok_or_else(Error::bug)?.targets {
-            let root = target.src_path.strip_prefix(&metadata.workspace_root).ok();
-            let arguments = match target {
-                _ if !target.test => None,
-                _ if target.is_test() => Some(vec!["--test".to_owned(), target.name.clone()]),
-                _ if target.is_bin() => Some(vec!["--bin".to_owned(), target.name.clone()]),
-                _ if target.is_example() || target.is_bench() => None,
-                _ => Some(vec!["--lib".to_owned()]),
-            };
-            targets.extend(arguments.map(|it| (root.map(|root| slashed(root.as_std_path())), it)));
-            if target.doctest {
-                targets.push((None, vec!["--doc".to_owned()]));
-            }
-        }
-        Ok(targets)
-    }
-
     fn command(&self, target: &[String]) -> Command {
         let folder = self.folder();
         let mut cargo = cargo::command(&self.builder.toolchain, &folder, "test");
         cargo.args(["--offline", "--quiet"]).args(target).arg("--");
-        cargo
-            .env("CARGO_TARGET_DIR", folder.join("target"))
-            .env("CARGO_BUILD_BUILD_DIR", folder.join("target"));
+        if let Some(built) = self.target.get() {
+            cargo.env("CARGO_TARGET_DIR", built.path()).env("CARGO_BUILD_BUILD_DIR", built.path());
+        }
         // Neither changes a result, and both take time.
         cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_PROFILE_TEST_DEBUG", "false");
         cargo.env_remove("RUST_TEST_NOCAPTURE").env_remove("RUST_MIN_STACK");
@@ -173,6 +160,26 @@ impl CargoTest {
     }
 }
 
+/// The root file of each crate that has tests, with the arguments that choose it.
+fn targets(metadata: &Metadata) -> Result<Vec<(Option<String>, Vec<String>)>> {
+    let mut targets = Vec::new();
+    for target in &metadata.root_package().ok_or_else(Error::bug)?.targets {
+        let root = target.src_path.strip_prefix(&metadata.workspace_root).ok();
+        let arguments = match target {
+            _ if !target.test => None,
+            _ if target.is_test() => Some(vec!["--test".to_owned(), target.name.clone()]),
+            _ if target.is_bin() => Some(vec!["--bin".to_owned(), target.name.clone()]),
+            _ if target.is_example() || target.is_bench() => None,
+            _ => Some(vec!["--lib".to_owned()]),
+        };
+        targets.extend(arguments.map(|it| (root.map(|root| slashed(root.as_std_path())), it)));
+        if target.doctest {
+            targets.push((None, vec!["--doc".to_owned()]));
+        }
+    }
+    Ok(targets)
+}
+
 fn run_while_it_prints(command: &mut Command, log: &Path) -> std::io::Result<()> {
     let mut child = platform::start_in_own_group(command, File::create(log)?)?;
     let (mut length, mut since) = (0, Instant::now());
@@ -197,7 +204,8 @@ fn result_in(printed: &str, name: &str) -> TestResult {
         rest.is_some_and(|rest| rest.starts_with(" ... ") || rest.starts_with(" - "))
     };
     for line in printed.lines().skip_while(|line| !is_its_start(line)) {
-        if line.ends_with("ok") {
+        // A crash ends the run with a list of functions, and one of them is a `hook`.
+        if line.ends_with("ok") && !line.ends_with("hook") {
             return TestResult::Passed;
         } else if line.ends_with("FAILED") {
             return TestResult::Failed;

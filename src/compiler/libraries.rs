@@ -40,7 +40,8 @@ pub fn ready<Guard>(
         {
             fs::write(project.join(name), text).writing(project)?;
         }
-        build_crates(toolchain, project, entry)?;
+        let target = cache.cargo_target(&digest([LIBRARIES_LOCK, LIBRARIES_MANIFEST, &identity]))?;
+        build_crates(toolchain, project, target.path(), entry)?;
         let build = |args: &[&str], uses: &[&str]| build_runtime(toolchain, project, entry, args, uses);
         build(&["lib.rs", "--crate-name=kata_runtime", "-Copt-level=2"], &CRATES)?;
         // Only at the levels 0, 1, s and z does a library share its instances of generic code.
@@ -71,9 +72,8 @@ pub(super) fn extern_file(known_as: &str, file: &Path) -> [OsString; 2] {
 }
 
 /// Builds the package in `project`, and copies its libraries and procedural macros into the entry.
-fn build_crates(toolchain: &Toolchain, project: &Path, entry: &Path) -> Result<()> {
-    let target = project.join("target");
-    let messages = cargo::run_offline_first(|| cargo::build(toolchain, project, &target, "kata")).map_err(|why| {
+fn build_crates(toolchain: &Toolchain, project: &Path, target: &Path, entry: &Path) -> Result<()> {
+    let messages = cargo::run_offline_first(|| cargo::build(toolchain, project, target, "kata")).map_err(|why| {
         Error::Fault(format!(
             "cargo can't build `rand` ({why}); the first check needs cargo, the network and some disk space"
         ))

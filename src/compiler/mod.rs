@@ -5,6 +5,7 @@ mod cache;
 mod cargo;
 #[cfg(feature = "instructor")]
 mod cargo_test;
+mod cleaning;
 mod diagnostics;
 pub(crate) mod generated;
 mod libraries;

@@ -133,8 +133,11 @@ impl Builder {
         if !project.needs_build {
             return Ok(plan);
         }
-        let target = scratch.path().join("target");
-        let mut build = cargo::build(&self.toolchain, scratch.path(), &target, "kata");
+        let folder = self.target_for("plan", &metadata, &project.files)?;
+        let target = folder.path();
+        // Cargo tells what has changed by the times of the files, and another run may have built since.
+        files::write_all(scratch.path(), &project.files)?;
+        let mut build = cargo::build(&self.toolchain, scratch.path(), target, "kata");
         let messages = cargo::run(build.args(["--tests", "--offline"])).map_err(|why| {
             Error::Fault(format!(
                 "cargo can't build the crates that this exercise uses, or run its build script ({why}); run \

@@ -1,9 +1,12 @@
 //! A package as cargo gets it from us: with an empty library in place of its code, which may not compile.
 
 use super::builder::Builder;
+use super::cache::BuildDir;
 use super::cargo;
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files};
+use crate::sandbox::platform;
+use crate::text::digest;
 use cargo_metadata::Metadata;
 use std::path::Path;
 use toml::{Table, Value};
@@ -74,6 +77,21 @@ impl Project {
 }
 
 impl Builder {
+    /// Where cargo builds a package for this purpose. Packages with the same crates get the same folder.
+    pub(super) fn target_for(&self, purpose: &str, metadata: &Metadata, files: &Files) -> Result<BuildDir> {
+        let fetched = metadata.packages.iter().filter(|package| package.source.is_some());
+        let mut facts: Vec<String> = fetched.map(|package| package.id.to_string()).collect();
+        if facts.is_empty() {
+            let fresh = self.cache.scratch()?;
+            platform::create_private_folder(fresh.path()).writing(fresh.path())?;
+            return Ok(BuildDir::Fresh(fresh));
+        }
+        // What one build script has left must not be taken for the files of another.
+        facts.extend(files.get("build.rs").map(|script| digest([script])));
+        facts.extend([purpose.to_owned(), self.toolchain.identity()]);
+        self.cache.cargo_target(&digest(facts))
+    }
+
     /// The package's `Cargo.lock`, brought up to date with its `Cargo.toml`. `None` if it has no dependencies.
     pub(crate) fn lock_file(&self, files: &Files) -> Result<Option<Vec<u8>>> {
         if !has_dependencies(&manifest_in(files)?) {
