@@ -133,6 +133,9 @@ pub(super) fn reject(
     let blame = Blame { kata, submission, draft, code };
     let mut charges: Vec<Charge> = errors.iter().filter_map(|error| blame.charge(error)).collect();
     let Some(first) = charges.iter().map(|charge| charge.rank).min() else { return false };
+    if !draft.lacks_an_item() {
+        draft.own_errors.extend(charges.iter().filter_map(|charge| charge.remark.place.clone()));
+    }
     charges.retain(|charge| charge.rank == first);
     let before = (draft.working.clone(), draft.rejected.len());
     for charge in charges {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use std::ops::Range;
 
 /// Advice with one of these is about crates or about files of this machine, so a student can't follow it.
-const NOISE: [&str; 4] = ["cargo add", "written to", "--verbose", "-Z"];
+const NOISE: [&str; 5] = ["cargo add", "missing a crate", "written to", "--verbose", "-Z"];
 /// Advice with one of these is on a lint's level, or is only a link.
 const LINT_NOISE: [&str; 4] = ["#[allow(", "#[warn(", "#[deny(", "for further information"];
 /// A note that starts like this is about the inside of a library, or about our command line.

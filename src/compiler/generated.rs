@@ -17,6 +17,7 @@ pub(crate) fn without_own_names(message: &str) -> String {
         .replace(&format!("::{GLUE_MODULE}"), "")
         .replace(OWN, "")
         .replace("kata_std::", "std::")
+        .replace("std::prelude::v1::", "")
         .replace("__kata::console::", "std::io::")
         // The compiler calls the generator by the name that `Pcg64` stands for.
         .replace("Lcg128Xsl64", "Pcg64")

@@ -1,5 +1,6 @@
 //! Applies a fix that the compiler offers to a copy of the file, to show the student the corrected lines.
 
+use super::common_errors;
 use crate::compiler::generated::{self, Generated};
 use crate::compiler::{Diagnostic, Fix, Location};
 use crate::course::Kata;
@@ -56,6 +57,9 @@ fn apply(fix: &Fix, kata: &Kata, draft: &Draft, code: &Generated) -> Option<Corr
     if edits.iter().any(|edit| edit.location.file != file || is_in_given_type(&edit.location, &text, kata)) {
         return None;
     }
+    if edits.iter().any(|edit| cuts_a_number(edit, &text)) {
+        return None;
+    }
     edits.sort_by_key(|edit| (edit.location.range.start, edit.location.range.end));
     for edit in edits.iter().rev() {
         text.get(edit.location.range.clone())?;
@@ -63,6 +67,13 @@ fn apply(fix: &Fix, kata: &Kata, draft: &Draft, code: &Generated) -> Option<Corr
     }
     let edits = edits.into_iter().map(|edit| (edit.location, edit.replacement)).collect();
     Some(Correction { message: fix.message.clone(), file, text, edits, quality: quality(fix) })
+}
+
+/// The compiler takes `10,000` for two arguments, and offers to remove the second.
+fn cuts_a_number(edit: &Edit, text: &str) -> bool {
+    let start = edit.location.range.start;
+    edit.replacement.is_empty()
+        && text.get(start..).is_some_and(|rest| common_errors::has_thousands(&text[..start], rest))
 }
 
 /// The edits up to the first that overlaps an earlier one. `None` if one of them is in the glue.

@@ -2,6 +2,7 @@
 //!
 //! That includes the calls that older tutorials teach, and that this `rand` does not have.
 
+use super::common_errors;
 use crate::course::GIVEN;
 use crate::repair::draft::{Draft, Rejected};
 use crate::result::Remark;
@@ -14,6 +15,9 @@ pub(crate) fn advice(draft: &Draft, causes: &[&Rejected]) -> Vec<String> {
     for code in causes {
         let mut found = explanations(draft, code);
         found.extend(code.errors.iter().filter_map(reserved_word));
+        if found.is_empty() {
+            found.extend(draft.true_errors(code).next().and_then(common_errors::explanation));
+        }
         // A package may have a module of that name, which is the student's own.
         if !code.unit.file.contains('/') {
             found.extend(code.errors.iter().filter_map(missing_in_given));

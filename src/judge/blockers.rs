@@ -91,7 +91,7 @@ pub(crate) fn notes_on_unused_code(kata: &Kata, draft: &Draft, reached: &BTreeSe
     // The repaired copy has only the student's files, and not the tests of a package.
     for rejected in draft.rejected.iter().filter(|rejected| draft.repaired.contains_key(&rejected.unit.file))
     {
-        let Some(error) = rejected.errors.first() else { continue };
+        let Some(error) = draft.true_errors(rejected).next() else { continue };
         // One cause, such as a merge conflict, can take out several items.
         if charged.iter().any(|other| other.unit == rejected.unit || other.errors.contains(error)) {
             continue;

@@ -44,10 +44,9 @@ pub(super) fn does_not_compile<'a>(
     code: impl IntoIterator<Item = &'a Rejected>,
 ) -> Failure {
     let causes: Vec<&Rejected> = code.into_iter().flat_map(|rejected| draft.causes(rejected)).collect();
-    let mut failure = Failure::new("Your code does not compile.");
-    for (index, cause) in causes.iter().enumerate() {
-        let mut errors = cause.errors.clone();
-        errors.retain(|error| !causes[..index].iter().any(|earlier| earlier.explains(error)));
+    let mut failure = Failure::new(Failure::DOES_NOT_COMPILE);
+    for cause in &causes {
+        let mut errors: Vec<Remark> = draft.true_errors(cause).cloned().collect();
         errors.retain(|error| !failure.remarks.contains(error));
         errors.sort_by_key(|error| error.place.as_ref().map(|place| (place.line, place.column)));
         failure.remarks.extend(errors);
@@ -61,7 +60,7 @@ pub(super) fn does_not_compile<'a>(
     failure
 }
 
-pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Failure {
+pub(crate) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Failure {
     if let Some(code) = code
         && let Some(rejected) = broken_body(stop).and_then(|number| code.draft.rejected.get(number))
     {
@@ -79,7 +78,7 @@ pub(super) fn failure(stop: &Stop, kata: &Kata, code: Option<StudentCode>) -> Fa
             "Your code is still running after {}, which is the time limit.",
             crate::text::counted(limits.call_milliseconds as f64 / 1000.0, "second")
         ))
-        .helped("Look for an endless loop. What should make its condition false, and does that happen for this call?"),
+        .helped("Look for an endless loop: what should make its condition false? If the input is large, your code may just be too slow."),
         Stop::Flood => Failure::new("Your code printed too much, so it was stopped.").helped("Look for an endless loop around a print."),
         Stop::Memory if in_package => Failure::new(format!(
             "Your code used too much memory, so it was stopped. The limit is {} MB, including the files that it writes.",
@@ -131,7 +130,8 @@ fn halted(halt: &Halt, code: Option<StudentCode>) -> Failure {
                 "Your code panics."
             });
             failure.remarks.push(Remark::at(place, shortened(message, LONGEST_MESSAGE)));
-            failure.help.extend(crate::explain::panic_help::help(message));
+            let source = code.and_then(|code| code.submission.sources.get(file)).map_or("", String::as_str);
+            failure.help.extend(crate::explain::panic_help::help(message, source));
             failure
         }
         Halt::Exited { code } => {

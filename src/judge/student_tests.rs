@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::result::Failure;
 use crate::sandbox::Stop;
 use crate::syntax::{self, Definition, DefinitionIndex, Sources, mentions_name};
-use crate::wire::Case;
+use crate::wire::{Case, Halt};
 use ra_ap_syntax::SyntaxKind;
 
 /// The tests that lead to the function without going through another graded one.
@@ -132,8 +132,14 @@ fn fails_on_right_code(judge: &Judge, FailedTest { test, stop }: FailedTest, of:
     let mut failure = stops::failure(&stop, judge.kata, Some(judge.code()));
     if !matches!(stop, Stop::NoStandIn { .. }) {
         let name = short_name(test);
+        // A test fails by a panic, so that says nothing of the student's other code.
+        let how = if matches!(stop, Stop::Halted(Halt::Panicked { .. })) && !failure.is_compile_error() {
+            ""
+        } else {
+            &failure.reason
+        };
         failure.reason =
-            format!("Your test `{name}` fails with a correct `{}`. {}", of.name(), failure.reason);
+            format!("Your test `{name}` fails with a correct `{}`. {how}", of.name()).trim_end().to_owned();
     }
     Finding::stopped(failure, stop)
 }

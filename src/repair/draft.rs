@@ -27,6 +27,8 @@ pub struct Draft {
     pub(crate) offers: Vec<Offer>,
     /// Some code was rejected because the compiler ran out of time or memory on it.
     pub met_compiler_limit: bool,
+    /// The places of the errors that the compiler found while no item was taken out.
+    pub(crate) own_errors: Vec<Place>,
 }
 
 /// A small error that the grader has fixed.
@@ -62,6 +64,7 @@ impl Draft {
         Draft {
             offers: Vec::new(),
             met_compiler_limit: false,
+            own_errors: Vec::new(),
             repaired: sources,
             working,
             repairs: Vec::new(),
@@ -157,29 +160,6 @@ impl Draft {
                 code.insert(&unit.file, unit.range.start, &body);
             }
         }
-    }
-
-    /// The rejected code, after the missing items that its errors point at.
-    pub(crate) fn causes<'a>(&'a self, rejected: &'a Rejected) -> Vec<&'a Rejected> {
-        let mut causes = vec![rejected];
-        loop {
-            let is_new_cause = |item: &&Rejected| {
-                let is_known = causes.iter().any(|cause| std::ptr::eq(*cause, *item));
-                !is_known && causes.iter().flat_map(|cause| &cause.errors).any(|error| item.explains(error))
-            };
-            match self.rejected.iter().find(is_new_cause) {
-                Some(item) => causes.insert(0, item),
-                None => return causes,
-            }
-        }
-    }
-}
-
-impl Rejected {
-    /// Whether the error only follows from this item's being taken out.
-    pub(crate) fn explains(&self, error: &Remark) -> bool {
-        let Some(place) = &error.place else { return false };
-        !self.unit.is_body() && !self.errors.contains(error) && self.unit.is_named_in(&place.marked())
     }
 }
 

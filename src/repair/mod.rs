@@ -4,6 +4,7 @@
 
 pub(crate) mod compiler_repairs;
 pub(crate) mod draft;
+mod follow_on;
 mod names;
 pub(crate) mod repairs;
 pub(crate) mod stray_io;

@@ -6,8 +6,7 @@ use crate::text::counted;
 use std::collections::BTreeMap;
 
 const ONE_CHANGE: &str = "Your code is one small change away from passing.";
-const NEARLY_RIGHT_OUTPUT: &str =
-    "Your code is one small change away. Check the capital letters, spaces, punctuation and spelling.";
+const NEARLY_RIGHT_OUTPUT: &str = "Your output is nearly right. Check the capital letters, spaces, punctuation and spelling, on every line.";
 
 const TWO_CHANGES: &str = "Your code is two small changes away from passing.";
 const COMPILERS_FIX: &str = "With the change that the compiler suggests, your code passes.";

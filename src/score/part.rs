@@ -11,10 +11,8 @@ use crate::result::{
 use crate::rules;
 use crate::text::{counted, rounded};
 
-const COMPILE_HINTS: [&str; 2] = [
-    "Read the first error, and the code that it marks. What is the compiler missing there? Later errors often follow from the first.",
-    "Run `cargo check` in the kata's folder for the compiler's whole message. The cause may be a line above the one that it marks.",
-];
+const READ_THE_ERROR: &str = "Read the code that it marks. What is the compiler missing there? Later errors often follow from the first.";
+const ASK_CARGO: &str = "Run `cargo check` in the kata's folder for the compiler's whole message. The cause may be a line above the one that it marks.";
 
 /// All that a part's grade is made from.
 struct Scorer<'a> {
@@ -134,7 +132,7 @@ impl Scorer<'_> {
             Verdict::Skipped { why } => return skipped(line, why.clone()),
             Verdict::Failed(finding) => finding,
         };
-        let mut failure = finding.failure.clone();
+        let mut failure = finding.shown().clone();
         let mut message = failure.summary();
         failure.remarks.extend(finding.warnings.clone());
         if let Some(helper) = self.suspected_helper {
@@ -156,8 +154,12 @@ impl Scorer<'_> {
 
     /// From the one that gives least away.
     fn hints(&self, standing: Standing, lines: &[CheckGrade]) -> Vec<String> {
+        let mut public = lines.iter().filter(|line| !line.hidden).flat_map(|line| &line.failure);
+        if let Some(failure) = public.find(|failure| failure.is_compile_error()) {
+            return compile_hints(failure);
+        }
         if standing == Standing::DoesNotCompile {
-            return COMPILE_HINTS.map(str::to_owned).to_vec();
+            return vec![ASK_CARGO.to_owned()];
         }
         let mut hints = self.general_hints(lines);
         // A hint about a failure that only hidden checks show would give those checks away.
@@ -201,6 +203,12 @@ impl Scorer<'_> {
         hints.extend(self.part.hints.iter().skip(replaced).cloned());
         hints
     }
+}
+
+fn compile_hints(failure: &Failure) -> Vec<String> {
+    let error = failure.remarks.first().map(Remark::summary).unwrap_or_default();
+    let advice = failure.help.first().map_or(READ_THE_ERROR, String::as_str);
+    vec![format!("Start with the compiler's first error, {error}. {advice}"), ASK_CARGO.to_owned()]
 }
 
 /// A hint about a mistake that only hidden checks show would give those checks away.

@@ -6,12 +6,13 @@ use super::folder::Work;
 use crate::course::Kata;
 use crate::read::Submission;
 use crate::result::{Grade, PartGrade, PartStatus, Standing};
-use crate::text::{digest, joined};
+use crate::text::{digest, joined, shortened};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 pub const FILE: &str = ".kata/progress.json";
 const FORMAT: u32 = 1;
+const LONGEST_CALL: usize = 100;
 
 /// What the work folder remembers between commands.
 #[derive(Default, Serialize, Deserialize)]
@@ -106,13 +107,15 @@ fn general_advice(part: &PartGrade) -> String {
     else {
         return "Read the task again, and look for a case that your code does not handle.".to_owned();
     };
-    if failure.call.is_some() {
-        return "Follow the failing call through your code on paper.".to_owned();
+    if let Some(call) = failure.call.as_ref().map(|call| shortened(call, LONGEST_CALL)) {
+        return format!(
+            "Follow the failing call `{call}` through your code on paper. `kata trace` shows each line that it runs."
+        );
     }
     let at =
         failure.place().map_or(String::new(), |place| format!(" at line {} of {}", place.line, place.file));
-    if part.standing == Standing::DoesNotCompile {
-        return format!("First fix the compiler's error{at}.");
+    if part.standing == Standing::NotStarted {
+        return format!("Read the task, and then put your code in place of the `todo!()`{at}.");
     }
     format!(
         "Start with `{}`, which fails{at}. See what it expects, and follow it through your code on paper.",
