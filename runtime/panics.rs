@@ -2,16 +2,21 @@
 
 use crate::link;
 use crate::wire::{BROKEN_BODY, Event, Halt, Summary, THREADS_VARIABLE, UNFINISHED};
+use std::io::Write;
 use std::panic::PanicHookInfo;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-const LONGEST_MESSAGE: usize = 2000;
+/// It has room for the two long values of an `assert_eq!`.
+const LONGEST_MESSAGE: usize = 40_000;
+/// The last panic of a program in which a `drop` has panicked during another panic.
+const ABORTS: &str = "panic in a destructor during cleanup";
 /// Words of a panic that only says that another thread has panicked.
 const ECHOES: [&str; 5] =
     ["Any { .. }", "a scoped thread panicked", "RecvError", "PoisonError", "JoinError::Panic"];
 
 /// The panics of one trial.
 struct Panics {
+    first: Option<Halt>,
     /// The latest on the thread that makes the calls.
     own: Option<Halt>,
     /// The first on another thread.
@@ -24,8 +29,14 @@ struct Panics {
     unfinished: Option<Halt>,
 }
 
-const NO_PANICS: Panics =
-    Panics { own: None, other: None, other_in_source: None, broken_body: None, unfinished: None };
+const NO_PANICS: Panics = Panics {
+    first: None,
+    own: None,
+    other: None,
+    other_in_source: None,
+    broken_body: None,
+    unfinished: None,
+};
 
 fn panics() -> MutexGuard<'static, Panics> {
     static PANICS: Mutex<Panics> = Mutex::new(NO_PANICS);
@@ -48,6 +59,16 @@ fn note(info: &PanicHookInfo, is_own_thread: bool, has_threads: bool) {
         end_at_once(halt);
     }
     let mut panics = panics();
+    if info.payload_as_str() == Some(ABORTS)
+        && let Some(Halt::Panicked { message, file, line }) = &panics.first
+    {
+        // No answer can be sent any more, so the cause goes to the error output, as `std` would word it.
+        let _ = write!(
+            std::io::stderr(),
+            "\nthread 'main' panicked at {file}:{line}:1:\n{message}\nnote: run with `RUST_BACKTRACE=1`\n"
+        );
+    }
+    panics.first.get_or_insert(halt.clone());
     if is_broken_body {
         panics.broken_body.get_or_insert(halt.clone());
     }

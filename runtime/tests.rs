@@ -1,7 +1,7 @@
 //! Lists and runs a probe's `#[test]` functions, one on each request.
 
 use crate::probe::{self, Invocation};
-use crate::wire::{FromValue, Halt};
+use crate::wire::{FromValue, Halt, RETURNED_ERROR};
 use crate::{panics, threads};
 use std::sync::OnceLock;
 
@@ -91,7 +91,7 @@ fn run_on_new_thread(test: &'static Test, stack_bytes: usize) -> Result<(), Stri
 
 fn run(test: &Test) -> Result<(), String> {
     let Some(expected) = test.expected_panic else {
-        return (test.run)().map_err(|_| "the test returned an error".to_owned());
+        return (test.run)().map_err(|_| RETURNED_ERROR.to_owned());
     };
     if std::panic::catch_unwind(test.run).is_ok() {
         return Err("the test should panic, and did not".to_owned());

@@ -2,7 +2,7 @@
 //
 // It writes a note to the error output for each step and each print; `src/trace/notes.rs` reads them. It is source
 // and no library, because a package's crates do not link the runtime. So it must compile in every edition, and
-// under `#![no_std]`. The grader defines `MOST_BYTES` and `MOST_PASSES` before it.
+// under `#![no_std]`. The grader defines `MOST_BYTES`, `MOST_PASSES` and `DEPTHS` before it.
 
 extern crate std as real;
 use self::real::fmt::{self, Debug, Write};
@@ -13,6 +13,8 @@ const LONGEST_VALUE: usize = 200;
 const LONGEST_PRINT: usize = 2000;
 
 static BYTES: AtomicUsize = AtomicUsize::new(0);
+/// How many calls of the student's functions are under way. Notes are made only while that is within `DEPTHS`.
+static DEPTH: AtomicUsize = AtomicUsize::new(0);
 static PASSES: AtomicUsize = AtomicUsize::new(0);
 /// Set while a note is made, which may run the student's own `fmt`.
 static IS_BUSY: AtomicBool = AtomicBool::new(false);
@@ -39,7 +41,8 @@ impl Write for Note {
 
 /// Other threads take turns differently in each run, so only the first one is followed.
 fn is_followed() -> bool {
-    real::thread::current().name() == Some("main") && !IS_BUSY.load(Relaxed)
+    let depth = DEPTH.load(Relaxed);
+    DEPTHS.0 <= depth && depth <= DEPTHS.1 && real::thread::current().name() == Some("main") && !IS_BUSY.load(Relaxed)
 }
 
 fn send(text: &str) {
@@ -100,9 +103,18 @@ pub fn condition(site: usize, holds: bool) -> bool {
 /// Lives as long as a call of one of the student's functions.
 pub struct Call;
 
+pub fn enter() -> Call {
+    // Where only a test's own calls are noted, each has the limit to itself.
+    if DEPTH.fetch_add(1, Relaxed) == 0 && DEPTHS.1 == 1 {
+        BYTES.store(0, Relaxed);
+    }
+    Call
+}
+
 impl Drop for Call {
     fn drop(&mut self) {
         step(if real::thread::panicking() { "panic" } else { "leave" }, 0);
+        DEPTH.fetch_sub(1, Relaxed);
     }
 }
 
@@ -127,6 +139,10 @@ impl<'a, 'b, T: ?Sized> WithoutDebug for &'b Value<'a, T> {
     fn __note(&self, name: &str) {
         value(name, &format_args!("?"));
     }
+}
+
+pub fn closure(name: &str) {
+    value(name, &format_args!("|…| …"));
 }
 
 fn value(name: &str, value: &dyn Debug) {

@@ -10,6 +10,8 @@ pub const MARKER: &[u8] = b"\xff\0kata\xfe\x01";
 pub(crate) const UNFINISHED: [&str; 2] = ["not yet implemented", "not implemented"];
 /// Opens the message of the panic that stands in place of a body that does not compile. A number follows.
 pub(crate) const BROKEN_BODY: &str = "__kata_broken_body_";
+/// The message for a test that has returned an `Err`. The error itself is in the error output.
+pub(crate) const RETURNED_ERROR: &str = "the test returned an error";
 
 /// The environment variable that is set for a probe that may start threads.
 pub(crate) const THREADS_VARIABLE: &str = "KATA_THREADS";

@@ -11,7 +11,9 @@ mod value;
 pub use checks::{Call, Case, Run, Tally};
 pub use convert::{FromValue, ToValue};
 pub use messages::{Answer, Event, Halt, MARKER, Request, Slot, Source, Summary, Trial};
-pub(crate) use messages::{AsksAhead, BROKEN_BODY, MOST_SEEDS_AHEAD, THREADS_VARIABLE, UNFINISHED};
+pub(crate) use messages::{
+    AsksAhead, BROKEN_BODY, MOST_SEEDS_AHEAD, RETURNED_ERROR, THREADS_VARIABLE, UNFINISHED,
+};
 pub use value::{Named, Value};
 
 /// Makes a struct travel as the tuple of its fields.

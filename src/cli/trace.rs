@@ -5,7 +5,7 @@ use super::flags::{SandboxFlag, Scope};
 use super::target::Target;
 use super::{Outcome, output};
 use crate::error::Result;
-use crate::pipeline::{Grader, Trace};
+use crate::pipeline::{Calls, Grader, Trace};
 use crate::report::terminal::View;
 use crate::trace;
 use clap::Args;
@@ -28,7 +28,7 @@ pub(crate) struct TraceCommand {
     kata: Option<String>,
     #[command(flatten)]
     scope: Scope,
-    /// Show more passes of long loops
+    /// Show more passes of long loops, and all the calls of a test
     #[arg(long, short)]
     verbose: bool,
     #[command(flatten)]
@@ -53,7 +53,8 @@ impl TraceCommand {
             (path, _) => Target::at_path(context, path.unwrap_or(Path::new(".")), named.kata)?,
         };
         let builder = target.open_builder(&options.only, self.sandbox)?;
-        let trace = Grader::new(&builder, &target.kata).trace(&target.submission, &options)?;
+        let calls = if self.verbose { Calls::All } else { Calls::WithoutSetup };
+        let trace = Grader::new(&builder, &target.kata).trace(&target.submission, &options, calls)?;
         let command = target.command + &self.scope.seed_flag() + self.sandbox.repeated();
         let view = View { verbose: self.verbose, ..output::view(command, 2) };
         output::print(&text(&trace, &view));

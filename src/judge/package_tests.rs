@@ -8,6 +8,8 @@ use crate::build::package::doc_tests::EXAMPLE_FAILED;
 use crate::build::{BuiltTest, TestKind};
 use crate::course::{Action, Part};
 use crate::error::Result;
+use crate::explain::assertion::Compared;
+use crate::explain::differences;
 use crate::result::{Failure, Remark};
 use crate::sandbox::platform::source_name;
 use crate::sandbox::{Console, Permissions, Probe, ProbeBinary, Stop};
@@ -280,11 +282,11 @@ fn describe_assertion(failure: &mut Failure, message: &str) {
         // Its place is in the lines that we put around the example.
         failure.remarks = vec![Remark::at(None, message)];
     }
-    let Some((headline, values)) = message.split_once("\n  left: ") else { return };
-    let Some((left, right)) = values.split_once("\n right: ") else { return };
-    if let Some(remark) = failure.remarks.first_mut() {
-        remark.message = shortened(headline, LONGEST_VALUE);
-        remark.label =
-            format!("left:  {}\nright: {}", shortened(left, LONGEST_VALUE), shortened(right, LONGEST_VALUE));
+    if let Some(compared) = Compared::in_panic(message)
+        && let Some(remark) = failure.remarks.first_mut()
+    {
+        let [left, right] = differences::side_by_side(compared.left, compared.right);
+        remark.message = shortened(compared.headline, LONGEST_VALUE);
+        remark.label = format!("left:  {left}\nright: {right}");
     }
 }

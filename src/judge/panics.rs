@@ -36,7 +36,7 @@ const PANICKED_AT: &str = " panicked at ";
 const BACKTRACE_NOTE: &str = "note: run with `RUST_BACKTRACE";
 
 /// The panics, in their order. Each starts with a line `thread 'NAME' (ID) panicked at FILE:LINE:COLUMN:`.
-pub(super) fn printed(errors: &str) -> Vec<Halt> {
+pub(crate) fn printed(errors: &str) -> Vec<Halt> {
     errors.split("\nthread '").skip(1).filter_map(parse).collect()
 }
 

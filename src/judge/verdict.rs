@@ -18,6 +18,8 @@ pub(crate) enum Verdict {
 /// How a check failed.
 pub(crate) struct Finding {
     pub failure: Failure,
+    /// The failure with what was found out only to explain it. No score depends on that.
+    pub explained: Option<Failure>,
     pub symptom: Symptom,
     pub chart: Option<Chart>,
     /// Why the check's last call gave no answer, if it gave none.
@@ -73,6 +75,7 @@ impl Finding {
     pub(super) fn new(failure: Failure, symptom: Symptom) -> Finding {
         Finding {
             failure,
+            explained: None,
             symptom,
             chart: None,
             stop: None,
@@ -82,6 +85,11 @@ impl Finding {
             is_race: false,
             failing_cases: 1,
         }
+    }
+
+    /// The failure as a student sees it.
+    pub fn shown(&self) -> &Failure {
+        self.explained.as_ref().unwrap_or(&self.failure)
     }
 
     pub fn of_own_tests(failure: Failure) -> Finding {

@@ -3,6 +3,7 @@
 use super::recording::Answers;
 use super::verdict::Finding;
 use crate::course::{Action, Part};
+use crate::explain::assertion::Compared;
 use crate::sandbox::Stop;
 use crate::wire::Halt;
 use similar::{Algorithm, DiffTag};
@@ -131,8 +132,7 @@ pub(crate) fn near_answers(finding: &Finding) -> Vec<NearAnswers<'_>> {
     let mut pairs = Vec::new();
     pairs.extend(finding.failure.expected.as_deref().zip(finding.failure.got.as_deref()));
     if let Some(Stop::Halted(Halt::Panicked { message, .. })) = &finding.stop
-        && let Some((_, values)) = message.split_once("\n  left: ")
-        && let Some((left, right)) = values.split_once("\n right: ")
+        && let Some(Compared { left, right, .. }) = Compared::in_panic(message)
     {
         pairs.extend([(right, left), (left, right)]);
     }

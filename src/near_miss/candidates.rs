@@ -49,7 +49,8 @@ pub(super) fn single_edits<'a>(
         let near_answers: Vec<_> = findings.flat_map(judge::near_answers).take(MOST_NEAR_ANSWERS).collect();
         for body in &wanted.bodies {
             let file = &judge.built.draft.working[&body.file];
-            let mut own = edits::small_edits(file, given, body);
+            let mut own = edits::without_clearing(file, body);
+            own.extend(edits::small_edits(file, given, body));
             for answers in &near_answers {
                 let of_strings = edits::text_edits(body, answers.expected, answers.got);
                 most += of_strings.len();

@@ -53,19 +53,23 @@ impl<'a> Grader<'a> {
         let built = self.build(submission, options)?;
         let judge = Judge::new(&self.key, submission, &built, options)?;
         let mut evidence = checks_and_rules(&judge, options)?;
+        failures::read_source(&judge, &mut evidence);
+        let has_failure = evidence.judged().any(|judged| !judged.passes());
         self.recognise_mistakes(&judge, &mut evidence)?;
-        failures::explain(&judge, &mut evidence)?;
         let free_passes = self.free_passes(&judge, &evidence, options)?;
         let asked_for = evidence.parts.len();
         add_parts_that_matter(&judge, &mut evidence, &free_passes)?;
-        let has_search = near_miss::has_work(&judge, &evidence) || !built.draft.offers.is_empty();
-        if let Some(preview) = preview.filter(|_| has_search) {
+        let has_more =
+            has_failure || near_miss::has_work(&judge, &evidence) || !built.draft.offers.is_empty();
+        if let Some(preview) = preview.filter(|_| has_more) {
             let credits = Credits::of(&judge, &evidence, &NearMisses::default(), &free_passes);
             let others = evidence.parts.split_off(asked_for);
             preview(score::grade(&judge, &evidence, &NearMisses::default(), &credits));
             evidence.parts.extend(others);
         }
-        let near_misses = self.near_misses(&judge, &evidence)?;
+        let (explained, near_misses) =
+            threads::both(|| failures::run_again(&judge, &evidence), || self.near_misses(&judge, &evidence))?;
+        explained.add_to(&mut evidence);
         let credits = Credits::of(&judge, &evidence, &near_misses, &free_passes);
         evidence.parts.truncate(asked_for);
         evidence.changed_tests = self.changed_tests(&judge, &evidence, &credits)?;

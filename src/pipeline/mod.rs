@@ -3,10 +3,12 @@
 mod baseline;
 mod changed_tests;
 mod compiler_fixes;
+mod crashes;
 mod failures;
 mod grader;
 mod mistakes;
 mod own_tests;
+mod test_calls;
 mod tips;
 mod toolchain_sample;
 mod tracing;
@@ -16,4 +18,4 @@ pub(crate) use grader::Graded;
 pub use grader::Grader;
 pub(crate) use tips::Advice;
 pub(crate) use toolchain_sample::require_working_toolchain;
-pub(crate) use tracing::Trace;
+pub(crate) use tracing::{Calls, Trace};

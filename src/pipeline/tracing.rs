@@ -1,5 +1,6 @@
 //! Traces the failing call that a report shows.
 
+use super::failures;
 use super::grader::{Grader, checks_and_rules};
 use crate::build::Built;
 use crate::course::Part;
@@ -22,12 +23,20 @@ pub(crate) enum Trace {
     Nothing(String),
 }
 
+/// Which of a test's calls a trace shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Calls {
+    WithoutSetup,
+    All,
+}
+
 impl Grader<'_> {
     /// Traces the part that the report would name next, of those in `options`. A hidden check is never traced.
-    pub(crate) fn trace(&self, submission: &Submission, options: &Options) -> Result<Trace> {
+    pub(crate) fn trace(&self, submission: &Submission, options: &Options, calls: Calls) -> Result<Trace> {
         let built = self.build(submission, options)?;
         let judge = Judge::new(&self.key, submission, &built, options)?;
-        let evidence = checks_and_rules(&judge, options)?;
+        let mut evidence = checks_and_rules(&judge, options)?;
+        failures::read_source(&judge, &mut evidence);
         let mut grade = score::by_checks(&judge, &evidence).redacted();
         // A report shows a broken rule first, but the code may fail a call too.
         for part in grade.parts.iter_mut().filter(|part| part.standing == Standing::Fails) {
@@ -45,23 +54,27 @@ impl Grader<'_> {
         };
         let detail = if never_ends(rerun.finding) { Detail::FirstSteps } else { Detail::Steps };
         let untraced = untraced(rerun.part, &built);
-        let Some(traced) = Traced::build(&judge, std::slice::from_ref(&rerun), detail, untraced)? else {
+        let Some(traced) = Traced::build(&judge, &[&rerun], detail, untraced)? else {
             return nothing(
                 "this code can't be traced. Use `dbg!` to see a value; the report shows what it prints.",
             );
         };
         let seen = rerun.run(&traced)?;
-        let rows = Rows::of(seen.notes, &traced.sites);
+        let mut rows = Rows::of(seen.notes, &traced.sites);
+        let earlier_calls =
+            if rerun.is_test() && calls == Calls::WithoutSetup { rows.leave_out_setup() } else { 0 };
         if rows.rows.is_empty() {
             return nothing(
                 "the check runs no line of your code that can be traced. Threads, `async fn` and `const fn` can't.",
             );
         }
-        let panic = rerun.finding.failure.remarks.first().filter(|_| seen.has_panicked).cloned();
+        let failure = rerun.finding.shown().clone();
+        let panic = failure.remarks.first().filter(|_| seen.has_panicked).cloned();
         Ok(Trace::Call(Box::new(TracedCall {
             part: part.id.clone(),
             check: check.title.clone(),
-            failure: rerun.finding.failure.clone(),
+            failure,
+            earlier_calls,
             panic,
             rows,
             submission: submission.clone(),

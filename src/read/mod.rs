@@ -7,6 +7,7 @@ mod beside_tests;
 mod candidates;
 mod documents;
 mod doubt;
+mod edited_tests;
 mod encoding;
 mod handout;
 mod included;

@@ -111,6 +111,7 @@ pub(crate) fn submission_in(upload: &Upload, kata: &Kata) -> ReadResult<Submissi
     if kata.package().is_none() {
         add_own_modules(&mut submission, &entries, kata)?;
     }
+    submission.notes.extend(super::edited_tests::notes(&submission, &entries, kata));
     let mut hashed = Vec::new();
     for (file, text) in &submission.sources {
         hashed.extend([file.clone(), text.clone()]);

@@ -57,7 +57,13 @@ pub fn plain_failure(part: &PartGrade, check: &CheckGrade) -> String {
 
 /// Every failure of a part.
 pub fn plain_failures(part: &PartGrade) -> String {
-    joined(part.failed().map(|check| format!("{}\n{}", check.title, plain_failure(part, check))), "\n")
+    let text_of = |check: &CheckGrade| match part.failed().find(|first| first.has_same_cause(check)) {
+        Some(first) if first.id != check.id => {
+            format!("{}\n  The cause is that of \"{}\".\n", check.title, first.title)
+        }
+        _ => format!("{}\n{}", check.title, plain_failure(part, check)),
+    };
+    joined(part.failed().map(text_of), "\n")
 }
 
 /// The text without colour codes, and without spaces at the ends of its lines.
@@ -115,7 +121,7 @@ fn write_deductions_and_notes(page: &mut Page, grade: &Grade, next: Option<&Part
     let shown = if count > 3 && next.is_some() { page.at_most(2) } else { count };
     for deduction in grade.deductions.iter().take(shown) {
         let label = format!("-{}", deduction.points);
-        page.hanging(2, &format!("{label:<5}"), NOTICE, &deduction.message);
+        page.hanging(2, &format!("{label:<4} "), NOTICE, &deduction.message);
     }
     for note in grade.notes.iter().take(shown.saturating_sub(grade.deductions.len())) {
         page.hanging(2, "note ", NOTICE, note);
@@ -127,12 +133,20 @@ fn write_deductions_and_notes(page: &mut Page, grade: &Grade, next: Option<&Part
 
 /// Writes the failures of each part that is begun, and of the `next` part even if it is not.
 fn write_every_failure(page: &mut Page, grade: &Grade, view: &View, next: Option<&PartGrade>) {
-    for part in &grade.parts {
-        if part.standing == Standing::NotStarted && Some(part) != next {
-            continue;
-        }
-        for check in part.failed() {
-            write_failure(page, view, part, check);
+    let parts =
+        grade.parts.iter().filter(|part| part.standing != Standing::NotStarted || Some(*part) == next);
+    let mut left: Vec<(&PartGrade, &CheckGrade)> =
+        parts.flat_map(|part| part.failed().map(move |it| (part, it))).collect();
+    while !left.is_empty() {
+        let (part, check) = left.remove(0);
+        write_failure(page, view, part, check);
+        let alike = left.extract_if(.., |(_, other)| other.has_same_cause(check));
+        let name = |(other, check): (&PartGrade, &CheckGrade)| {
+            if other.failed().count() == 1 { other.id.clone() } else { format!("\"{}\"", check.title) }
+        };
+        let names: Vec<String> = alike.map(name).collect();
+        if !names.is_empty() {
+            page.fact("also", DIM, &format!("the same cause fails {}", names.join(", ")));
         }
     }
 }

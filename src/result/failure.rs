@@ -78,6 +78,12 @@ pub struct Place {
 }
 
 impl Failure {
+    pub(crate) const DOES_NOT_COMPILE: &str = "Your code does not compile.";
+
+    pub(crate) fn is_compile_error(&self) -> bool {
+        self.reason == Failure::DOES_NOT_COMPILE
+    }
+
     pub fn new(reason: impl ToString) -> Failure {
         Failure { reason: reason.to_string(), ..Failure::default() }
     }
@@ -134,6 +140,12 @@ impl Dialogues {
 impl Remark {
     pub(crate) fn is_warning(&self) -> bool {
         self.kind == RemarkKind::Warning
+    }
+
+    /// The number of a compiler's error, such as `E0308`.
+    pub(crate) fn number(&self) -> Option<&str> {
+        let (_, number) = self.message.strip_suffix(']')?.rsplit_once(" [")?;
+        (number.len() == 5 && number.starts_with('E')).then_some(number)
     }
 
     /// Leaves only the fields that `result.json` has. The notes go in front of the help.

@@ -209,7 +209,7 @@ impl Grade {
         let can_be_next = |part: &&PartGrade| self.deducted() == 0.0 || !part.is_untried_extra();
         let failing = self.parts.iter().filter(|part| part.status == PartStatus::Fail).filter(can_be_next);
         failing.min_by_key(|part| {
-            let urgency = Urgency::of(part.standing);
+            let urgency = Urgency::of(part);
             // Any function that does not compile stops `cargo run`, an extra one too.
             let can_wait = part.extra && urgency != Urgency::DoesNotCompile;
             // A hidden failure tells a student nothing, and fixing a public one may fix it too.
@@ -220,7 +220,6 @@ impl Grade {
 
     /// The grade with only the fields that `result.json` has. It is for output: it can't be redacted any more.
     pub(crate) fn with_documented_fields(mut self) -> Grade {
-        self.doubts.clear();
         self.holds.clear();
         self.has_compile_error = false;
         let checks = self.parts.iter_mut().flat_map(|part| &mut part.checks);
@@ -249,8 +248,9 @@ enum Urgency {
 }
 
 impl Urgency {
-    fn of(standing: Standing) -> Urgency {
-        match standing {
+    fn of(part: &PartGrade) -> Urgency {
+        match part.standing {
+            Standing::Fails if part.failed().any(CheckGrade::has_compile_error) => Urgency::DoesNotCompile,
             Standing::DoesNotCompile => Urgency::DoesNotCompile,
             Standing::Fails | Standing::WorksButBreaksRule => Urgency::Begun,
             Standing::Waits => Urgency::Waits,
@@ -282,8 +282,11 @@ impl PartGrade {
         self.extra && matches!(self.standing, Standing::NotStarted | Standing::Missing)
     }
 
-    /// The first failure, or a later one with a smaller input.
+    /// A compile error, or else the first failure, or a later one with a smaller input.
     pub fn next_check(&self) -> Option<&CheckGrade> {
+        if let Some(broken) = self.failed().find(|check| check.has_compile_error() && !check.hidden) {
+            return Some(broken);
+        }
         let detailed = self.failed().filter_map(|check| Some((check, check.failure.as_ref()?)));
         let shown = first_to_show(detailed, |(check, failure)| (failure, &check.chart));
         shown.map(|(check, _)| check).or(self.failed().next())
@@ -308,6 +311,20 @@ pub(crate) fn first_to_show<'a, T>(
 }
 
 impl CheckGrade {
+    pub(crate) fn has_compile_error(&self) -> bool {
+        self.failure.as_ref().is_some_and(Failure::is_compile_error)
+    }
+
+    /// Whether both fail by one error or one `todo!()` at one place, and have nothing else to tell.
+    pub(crate) fn has_same_cause(&self, other: &CheckGrade) -> bool {
+        let (Some(own), Some(other)) = (&self.failure, &other.failure) else { return false };
+        let is_about_code = own.is_compile_error()
+            || (own.call.is_none() && other.call.is_none() && own.printed == other.printed);
+        is_about_code
+            && own.place().is_some()
+            && (&own.reason, &own.remarks, &own.got) == (&other.reason, &other.remarks, &other.got)
+    }
+
     /// Removes all but the status. `number` tells the check from the part's other hidden ones.
     fn redact(&mut self, number: usize) {
         self.id = format!("hidden-{number}");

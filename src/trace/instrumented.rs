@@ -23,15 +23,28 @@ pub(crate) enum Detail {
     Steps,
     /// The same for a call that is known not to end, so that only its start is of use.
     FirstSteps,
+    /// The arguments and the answer of each call that a test makes itself.
+    OuterCalls,
+    /// The calls that are made deep in a recursion.
+    DeepCalls,
 }
 
 impl Detail {
     /// The program is stopped when one call has made this many bytes of notes.
     pub fn most_bytes(self) -> usize {
         match self {
-            Detail::Prints => 64 << 10,
+            Detail::Prints | Detail::OuterCalls => 64 << 10,
             Detail::Steps => 4 << 20,
-            Detail::FirstSteps => 32 << 10,
+            Detail::FirstSteps | Detail::DeepCalls => 32 << 10,
+        }
+    }
+
+    /// The fewest and the most calls that are under way while notes are made.
+    fn depths(self) -> (u32, u32) {
+        match self {
+            Detail::OuterCalls => (1, 1),
+            Detail::DeepCalls => (300, u32::MAX),
+            Detail::Prints | Detail::Steps | Detail::FirstSteps => (0, u32::MAX),
         }
     }
 }
@@ -94,14 +107,21 @@ impl Instrumented {
             let is_glue = syntax::line_of(text, syntax::start_of(function.syntax())) > own.lines;
             if is_glue {
                 mark_new_call(additions, &function);
-            } else if function.const_token().is_some() || function.async_token().is_some() {
+            } else if function.const_token().is_some()
+                || function.async_token().is_some()
+                || (detail == Detail::OuterCalls && syntax::in_test_code(function.syntax()))
+            {
                 continue;
             } else if detail == Detail::Prints {
                 count_passes(additions, &function);
             } else if !own.untraced.contains(&variables::function_name(function.syntax())) {
                 let sites = &mut self.sites;
-                Steps { file: &own.name, text, additions, sites, scope: Vec::new(), result_type: None }
-                    .function(&function);
+                let mut steps =
+                    Steps { file: &own.name, text, additions, sites, scope: Vec::new(), result_type: None };
+                match detail {
+                    Detail::OuterCalls | Detail::DeepCalls => steps.call_and_result(&function),
+                    _ => steps.function(&function),
+                };
             }
         }
     }
@@ -109,8 +129,9 @@ impl Instrumented {
 
 fn tracer(detail: Detail) -> String {
     let limits = format!(
-        "const MOST_BYTES: usize = {}; const MOST_PASSES: usize = {MOST_PASSES};",
-        detail.most_bytes()
+        "const MOST_BYTES: usize = {}; const MOST_PASSES: usize = {MOST_PASSES}; const DEPTHS: (usize, usize) = {:?};",
+        detail.most_bytes(),
+        detail.depths()
     );
     format!("\npub mod __trace {{ {limits}\n{TRACER}}}\n")
 }

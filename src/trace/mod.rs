@@ -3,6 +3,7 @@
 //! `instrumented` adds code that makes notes, `notes` reads them, and `rows` turns them into the rows of a trace.
 
 mod additions;
+pub(crate) mod calls;
 mod instrumented;
 mod notes;
 mod prints;
@@ -21,4 +22,4 @@ pub(crate) use report::TracedCall;
 pub(crate) use rerun::Rerun;
 pub(crate) use rows::Rows;
 pub(crate) use traced::Traced;
-pub(crate) use unseen_prints::{UnseenPrints, unseen_prints};
+pub(crate) use unseen_prints::unseen_prints;

@@ -6,7 +6,7 @@ use crate::read::Submission;
 use crate::report::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page};
 use crate::report::terminal::{View, trace_command};
 use crate::result::{Failure, Remark};
-use crate::text::shortened;
+use crate::text::{counted, shortened};
 
 /// How many lines a table may have where the screen sets no limit, and with `--verbose`.
 const MOST_LINES: usize = 60;
@@ -23,6 +23,8 @@ pub(crate) struct TracedCall {
     /// The panic that ended the call, if one did.
     pub panic: Option<Remark>,
     pub rows: Rows,
+    /// How many earlier calls of a test the rows leave out.
+    pub earlier_calls: usize,
     /// The code that the rows point into.
     pub submission: Submission,
 }
@@ -68,6 +70,14 @@ fn write_call(page: &mut Page, trace: &TracedCall) {
     for given in &trace.failure.given {
         page.fact("when", PLAIN, &brief(page, given));
     }
+    if trace.earlier_calls > 0 {
+        let calls = counted(trace.earlier_calls, "earlier call");
+        page.paragraph(
+            0,
+            DIM,
+            &format!("This leaves out {calls} of the test; `kata trace --verbose` shows all."),
+        );
+    }
     page.paragraph(0, DIM, "Each row is a line that ran, with the values of its variables after it ran.");
 }
 
@@ -84,7 +94,9 @@ fn write_ending(page: &mut Page, trace: &TracedCall) {
     page.paragraph(0, BAD.bold(), reason);
     if let Some(panic) = &trace.panic {
         let headline = Remark::at(panic.place.clone(), &panic.message).summary();
-        page.paragraph(2, PLAIN, &brief(page, format!("{headline}\n{}", panic.label).trim_end()));
+        for line in [headline.as_str()].into_iter().chain(panic.label.lines()) {
+            page.paragraph(2, PLAIN, &brief(page, line));
+        }
     }
     if let Some(expected) = expected {
         page.fact("expected", GOOD, &brief(page, expected));

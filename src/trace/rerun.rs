@@ -4,7 +4,7 @@ use super::traced::Traced;
 use super::{Detail, Notes};
 use crate::build::TestKind;
 use crate::course::check::ProgramRun;
-use crate::course::{Action, Calls, Check, Part, Subject};
+use crate::course::{Action, Calls, Check, CheckId, Part, Subject};
 use crate::error::{Error, Result};
 use crate::judge::recording::Planned;
 use crate::judge::runner::{Callee, CaseRunner};
@@ -94,6 +94,14 @@ impl<'a> Rerun<'a> {
         }
     }
 
+    pub fn id(&self) -> CheckId {
+        CheckId::of(self.part, self.check)
+    }
+
+    pub fn is_test(&self) -> bool {
+        matches!(self.case, FailedCase::Test { .. })
+    }
+
     /// Whether the case runs `src/main.rs` as a program.
     pub fn is_whole_program(&self) -> bool {
         matches!(self.case, FailedCase::Program(_))
@@ -102,7 +110,7 @@ impl<'a> Rerun<'a> {
     /// Makes one failing call.
     pub fn run(&self, traced: &Traced) -> Result<Seen> {
         let mut program = traced.in_place_of(&self.program);
-        if traced.detail == Detail::Steps {
+        if matches!(traced.detail, Detail::Steps | Detail::OuterCalls) {
             program.limits.call_milliseconds = program.limits.call_milliseconds.saturating_mul(SLOWDOWN);
         }
         if self.is_whole_program() {
@@ -113,10 +121,9 @@ impl<'a> Rerun<'a> {
         Ok(Seen { notes: Notes::read(&error_output), has_panicked })
     }
 
-    /// Whether the failing call writes to standard error. Asking costs far less than a second build.
-    pub fn writes_errors(&self) -> Result<bool> {
-        let (error_output, _) = self.run_on(self.program.clone())?;
-        Ok(!error_output.is_empty())
+    /// What the failing call writes to standard error. Asking costs far less than a second build.
+    pub fn error_output(&self) -> Result<String> {
+        Ok(self.run_on(self.program.clone())?.0)
     }
 
     /// The call's error output, and why it gave no answer.

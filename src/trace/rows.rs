@@ -3,7 +3,7 @@
 use super::notes::{Note, Notes};
 
 /// The name under which a function's result is noted.
-const RESULT: &str = "__result";
+pub(super) const RESULT: &str = "__result";
 /// How the values start that tell a student nothing: a generator, and the standard streams.
 const OPAQUE: [&str; 4] = ["Lcg128Xsl64", "Stdin", "Stdout", "Stderr"];
 
@@ -13,6 +13,10 @@ pub(crate) struct Site {
     pub file: String,
     pub line: usize,
     pub last_line: usize,
+    /// `name` or `Type::name`, if a call starts here.
+    pub function: Option<String>,
+    /// Whether that function has a `&mut` parameter.
+    pub can_change: bool,
 }
 
 pub(crate) struct Variable {
@@ -77,6 +81,8 @@ pub(crate) struct Rows {
     pub rows: Vec<Row>,
     /// The trace stops before the call ends.
     pub is_cut: bool,
+    /// The first row and the site of each call that comes from outside the student's code.
+    outer_calls: Vec<(usize, Site)>,
     passes: Vec<Pass>,
     loops: Vec<Loop>,
     calls: Vec<Call>,
@@ -98,6 +104,19 @@ impl Rows {
         rows
     }
 
+    /// Leaves out the calls before a test's last, but for those that may have changed what it gets. Returns how many.
+    pub fn leave_out_setup(&mut self) -> usize {
+        let calls = std::mem::take(&mut self.outer_calls);
+        let mut left_out = 0;
+        for [(start, site), (end, _)] in calls.array_windows().rev() {
+            if !site.can_change {
+                self.rows.drain(*start..*end);
+                left_out += 1;
+            }
+        }
+        left_out
+    }
+
     /// If the row is in a pass that is neither among the `first` of its loop nor the last: the outermost such pass.
     pub fn middle_pass(&self, row: &Row, first: usize) -> Option<usize> {
         let around = std::iter::successors(row.pass, |pass| self.passes[*pass].outer);
@@ -109,6 +128,9 @@ impl Rows {
         let was_panicking = std::mem::take(&mut self.is_panicking);
         match note {
             Note::Call(site) => {
+                if self.calls.is_empty() && sites.get(site)?.function.as_deref().is_some_and(is_asked_for) {
+                    self.outer_calls.push((self.rows.len(), sites.get(site)?.clone()));
+                }
                 self.calls.push(Call { id: self.rows.len(), site: sites.get(site)?.clone() });
                 self.row_at(sites.get(site)?)?.starts_call = true;
             }
@@ -221,6 +243,12 @@ impl Rows {
         self.loops.retain(|open| open.call != call.id);
         Some(())
     }
+}
+
+/// `assert_eq!` and the end of a block call some methods by themselves.
+pub(super) fn is_asked_for(function: &str) -> bool {
+    let method = function.split_once("::").map_or("", |(_, method)| method);
+    !["eq", "ne", "fmt", "drop", "clone", "hash"].contains(&method)
 }
 
 impl Row {

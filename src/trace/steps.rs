@@ -3,7 +3,7 @@
 //! A variable is read only where the student's own line names it. So few reads are refused by the compiler, and
 //! no value in a trace is out of date.
 
-use super::additions::{Additions, Risk};
+use super::additions::{AdditionId, Additions, Risk};
 use super::rows::Site;
 use super::variables::{self, Local};
 use crate::syntax::{self, span};
@@ -21,6 +21,13 @@ pub(super) struct Steps<'a> {
     pub scope: Vec<Local>,
     /// What follows the name in a `let` for the result, as in `: u32`. `None` where no result is noted.
     pub result_type: Option<String>,
+}
+
+/// The note of a result, which is closed after all that is added inside the result's expression.
+struct OpenResult {
+    addition: AdditionId,
+    site: usize,
+    end: usize,
 }
 
 fn range(node: &SyntaxNode) -> Range<usize> {
@@ -46,17 +53,42 @@ fn is_assignment(node: &SyntaxNode) -> bool {
 }
 
 impl Steps<'_> {
-    pub fn function(&mut self, function: &ast::Fn) -> Option<()> {
+    /// Notes that the function is called, with its arguments. Returns its statements.
+    fn call(&mut self, function: &ast::Fn) -> Option<ast::StmtList> {
         let body = function.body()?;
         let start = inside(&body)?;
         self.scope = variables::declared(function.param_list()?.syntax());
         self.result_type = result_type(function);
         let site = self.site_of_lines(syntax::start_of(function.syntax())..start);
-        let guard = "let __trace_call = crate::__trace::Call;".to_owned();
+        let guard = "let __trace_call = crate::__trace::enter();".to_owned();
         self.additions.add(start, guard, range(function.syntax()), Risk::Small);
+        self.sites[site].function = Some(syntax::outline::full_name(function.syntax()).replace("__own_", ""));
+        self.sites[site].can_change = self.scope.iter().any(|parameter| parameter.is_mutable);
         self.note(start, "call", site, &self.scope.clone(), function.syntax());
 
-        let list = body.stmt_list()?;
+        body.stmt_list()
+    }
+
+    /// Notes no step between the call and its result.
+    pub fn call_and_result(&mut self, function: &ast::Fn) -> Option<()> {
+        let tail = self.call(function)?.tail_expr();
+        self.result_type.as_ref()?;
+        let ending = tail.map(|tail| self.open_result(tail.syntax()));
+        for leave in function.syntax().descendants().filter_map(ast::ReturnExpr::cast) {
+            let is_function =
+                |node: &SyntaxNode| matches!(node.kind(), SyntaxKind::FN | SyntaxKind::CLOSURE_EXPR);
+            let is_own = leave.syntax().ancestors().find(is_function).as_ref() == Some(function.syntax());
+            if let Some(value) = leave.expr().filter(|_| is_own) {
+                let result = self.open_result(value.syntax());
+                self.close_result(result);
+            }
+        }
+        self.close_result(ending?);
+        Some(())
+    }
+
+    pub fn function(&mut self, function: &ast::Fn) -> Option<()> {
+        let list = self.call(function)?;
         for statement in list.statements() {
             self.statement(statement.syntax());
         }
@@ -75,6 +107,8 @@ impl Steps<'_> {
             file: self.file.to_owned(),
             line: syntax::line_of(self.text, code.start),
             last_line: syntax::line_of(self.text, code.end),
+            function: None,
+            can_change: false,
         });
         self.sites.len() - 1
     }
@@ -94,6 +128,15 @@ impl Steps<'_> {
             Risk::Small,
         );
         for local in locals {
+            if local.is_closure {
+                self.additions.add(
+                    offset,
+                    format!(" crate::__trace::closure({:?});", local.name),
+                    range(node),
+                    Risk::Small,
+                );
+                continue;
+            }
             let is_late = offset == range(node).end;
             let risk = if is_late && !local.is_mutable { Risk::LongerBorrow } else { Risk::Small };
             self.additions.add(offset, format!(" crate::__trace_value!({});", local.name), range(node), risk);
@@ -282,11 +325,20 @@ impl Steps<'_> {
 
     /// Notes the value that the function returns.
     fn result(&mut self, node: &SyntaxNode) {
+        let result = self.open_result(node);
+        self.visit(node);
+        self.close_result(result);
+    }
+
+    fn open_result(&mut self, node: &SyntaxNode) -> OpenResult {
         let Range { start, end } = range(node);
         let site = self.site_of(node);
         let opening = format!(" {{ let __result{} = ", self.result_type.as_deref().unwrap_or_default());
         let addition = self.additions.add(start, opening, start..end, Risk::Small);
-        self.visit(node);
+        OpenResult { addition, site, end }
+    }
+
+    fn close_result(&mut self, OpenResult { addition, site, end }: OpenResult) {
         let closing = format!(
             "; crate::__trace::step(\"return\", {site}); crate::__trace_value!(__result); __result }}"
         );

@@ -44,7 +44,7 @@ impl Traced {
     /// refuses the build.
     pub fn build(
         judge: &Judge,
-        reruns: &[Rerun],
+        reruns: &[&Rerun],
         detail: Detail,
         untraced: Vec<String>,
     ) -> Result<Option<Traced>> {

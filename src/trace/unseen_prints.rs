@@ -7,38 +7,35 @@ use super::{Detail, Notes};
 use crate::course::Subject;
 use crate::course::package::PROGRAM;
 use crate::error::Result;
-use crate::judge::{Judge, Judged};
+use crate::judge::Judge;
 use crate::syntax::{DefinitionIndex, Sources};
 use crate::text::shortened;
-use std::collections::BTreeMap;
 
 const LONGEST_PRINTED: usize = 1000;
 /// Each run of an endless call may take its whole time limit, so only so many of them are made.
 const MOST_SLOW_RERUNS: usize = 2;
 
-/// What a failing call printed, by the ids of its part and of its check.
-pub(crate) type UnseenPrints = BTreeMap<(String, String), String>;
-
-/// Only for public failures. Code with nothing more to show than they have is not built again.
-pub(crate) fn unseen_prints(judge: &Judge, parts: &[&Judged]) -> Result<UnseenPrints> {
+/// What each call printed. Code with nothing more to show than its failures have is not built again.
+pub(crate) fn unseen_prints<'r, 'a>(
+    judge: &Judge,
+    all: &'r [Rerun<'a>],
+) -> Result<Vec<(&'r Rerun<'a>, String)>> {
     let mut reruns = Vec::new();
-    for judged in parts {
-        for rerun in judged.findings().filter_map(|(check, _)| Rerun::of(judge, judged, &check.id)) {
-            if may_have_unseen_prints(judge, &rerun)? {
-                reruns.push(rerun);
-            }
+    for rerun in all {
+        if may_have_unseen_prints(judge, rerun)? {
+            reruns.push(rerun);
         }
     }
-    let mut prints = UnseenPrints::new();
+    let mut prints = Vec::new();
     let Some(traced) = Traced::build(judge, &reruns, Detail::Prints, Vec::new())? else { return Ok(prints) };
     let mut slow_reruns = 0;
-    for rerun in &reruns {
+    for rerun in reruns {
         if rerun.finding.is_slow() && slow_reruns == MOST_SLOW_RERUNS {
             continue;
         }
         slow_reruns += usize::from(rerun.finding.is_slow());
         if let Some(text) = printed(rerun, &rerun.run(&traced)?.notes) {
-            prints.insert((rerun.part.id.clone(), rerun.check.id.clone()), shortened(&text, LONGEST_PRINTED));
+            prints.push((rerun, shortened(&text, LONGEST_PRINTED)));
         }
     }
     Ok(prints)
@@ -56,7 +53,7 @@ fn may_have_unseen_prints(judge: &Judge, rerun: &Rerun) -> Result<bool> {
     if !written.contains(&PrintKind::Debugging) {
         return Ok(false);
     }
-    Ok(rerun.finding.is_slow() || rerun.writes_errors()?)
+    Ok(rerun.finding.is_slow() || !rerun.error_output()?.is_empty())
 }
 
 fn prints_within_reach(judge: &Judge, rerun: &Rerun, sources: &Sources) -> Vec<PrintKind> {

@@ -32,10 +32,27 @@ pub(super) fn declared(node: &SyntaxNode) -> Vec<Local> {
             continue;
         }
         let parameter = inner.parent().filter(|parent| parent.kind() == SyntaxKind::PARAM);
+        let is_closure = parameter.clone().and_then(ast::Param::cast).is_some_and(|it| takes_closure(&it));
         let is_mutable = syntax::words(&parameter.unwrap_or(inner)).iter().any(|word| word == "mut");
-        locals.push(Local { name, is_mutable, is_closure: false });
+        locals.push(Local { name, is_mutable, is_closure });
     }
     locals
+}
+
+/// Whether the parameter's type is a closure's: by itself, or by the bounds of its function.
+fn takes_closure(parameter: &ast::Param) -> bool {
+    let is_closure = |node: &SyntaxNode| {
+        syntax::words(node).iter().any(|it| ["Fn", "FnMut", "FnOnce"].contains(&it.as_str()))
+    };
+    let (Some(ty), Some(function)) = (parameter.ty(), parameter.syntax().ancestors().nth(2)) else {
+        return false;
+    };
+    let name = syntax::words(ty.syntax()).pop();
+    let mut bounds = function
+        .descendants()
+        .filter(|it| matches!(it.kind(), SyntaxKind::TYPE_PARAM | SyntaxKind::WHERE_PRED));
+    is_closure(ty.syntax())
+        || bounds.any(|bound| syntax::words(&bound).first() == name.as_ref() && is_closure(&bound))
 }
 
 /// The variables that the `let`s in the condition of an `if` or a `while` declare.

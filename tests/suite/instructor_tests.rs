@@ -150,7 +150,9 @@ fn a_failure_shows_the_assertion_and_both_values() {
     let grade = grade(&[("self.items.len()", "9")]);
     assert_eq!(failing(&grade), ["outer::counts_all"]);
     let shown = in_full(&grade);
-    for words in ["tests/outer.rs:19", "assert_eq!(with(&[1, 2]).size(false), 2)", "left:  9", "right: 2"] {
+    for words in
+        ["tests/outer.rs:19", "assert_eq!(with(&[1, 2]).size(false), 2)", "expected  2", "got       9"]
+    {
         assert!(shown.contains(words), "no {words:?} in {shown}");
     }
 }
