@@ -107,3 +107,21 @@ fn a_save_deep_in_a_package_gives_a_check() {
     keys.write_all(b"q").unwrap();
     assert!(watch.wait().unwrap().success());
 }
+
+#[test]
+fn a_long_report_scrolls_and_says_that_there_is_more() {
+    let (_folder, root) = work();
+    let pty = native_pty_system().openpty(PtySize { rows: 12, ..PtySize::default() }).unwrap();
+    let mut watch = pty.slave.spawn_command(watch_in(&root)).unwrap();
+    let mut keys = pty.master.take_writer().unwrap();
+    let mut terminal = Terminal::of(&pty);
+    let first = terminal.until("[check 1;");
+    assert!(
+        first.contains("lotto: 0 of") && first.contains("lines below") && !first.contains("replay"),
+        "{first}"
+    );
+    keys.write_all(b"   ").unwrap();
+    assert!(terminal.until("lines above").contains("replay"));
+    keys.write_all(b"q").unwrap();
+    assert!(watch.wait().unwrap().success());
+}

@@ -1,6 +1,6 @@
 //! `kata watch`: the loop that checks again at each save, and what it draws.
 //!
-//! It looks at the files ten times a second. That works with every editor and on shared
+//! It looks at the files many times a second. That works with every editor and on shared
 //! folders, where a file system's events do not come, and a kata has only a few small files.
 
 mod saves;
@@ -13,8 +13,8 @@ use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::judge::{Options, STACK_BYTES};
-use crate::pipeline::{Grader, Trace};
-use crate::report::terminal;
+use crate::pipeline::{Calls, Grader, Trace};
+use crate::report::terminal::{self, View};
 use crate::result::{Grade, Standing};
 use crate::student::{Work, next_hint};
 use saves::WatchedFolder;
@@ -22,8 +22,8 @@ use screen::{Request, Screen};
 use std::thread::{Scope, ScopedJoinHandle};
 use std::time::Duration;
 
-const LOOK_EVERY: Duration = Duration::from_millis(100);
-const LOOK_WHILE_CHECKING: Duration = Duration::from_millis(20);
+/// How long an editor may take to save in several steps. A file may be missing until then.
+const SAVING_TAKES: Duration = Duration::from_millis(80);
 
 /// Watches this kata, and then each next one that is asked for, until the user quits.
 pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
@@ -86,8 +86,10 @@ impl Session<'_> {
         // A failure is shown at once, and its score may rise when the search for near misses ends.
         let (first_grades, first_grade) = std::sync::mpsc::channel();
         let show_early = |grade| drop(first_grades.send(grade));
-        let check =
-            || Ok(grader.run(&own_work::read(work, kata)?, &Options::default(), Some(&show_early))?.grade);
+        let check = || {
+            let submission = own_work::read(work, kata).inspect_err(|_| std::thread::sleep(SAVING_TAKES))?;
+            Ok(grader.run(&submission, &Options::default(), Some(&show_early))?.grade)
+        };
         let mut folder = WatchedFolder::new(work.folder(kata));
         std::thread::scope(|scope| {
             let mut background = Background { scope, builder, running: None };
@@ -95,14 +97,15 @@ impl Session<'_> {
                 if self.notice.look_for_edits(self.context) {
                     self.draw("", &background);
                 }
-                if let Some(state) = folder.unchecked_state() {
+                // A check starts at once, and is thrown away if the files change again.
+                if folder.take_change() {
                     background.cancel();
+                    first_grade.try_iter().for_each(drop);
                     self.trace = None;
-                    if folder.settle(state) {
-                        self.notice.check_starts();
-                        background.start(check);
-                        self.draw("", &background);
-                    }
+                    self.notice.check_starts();
+                    background.start(check);
+                    self.screen.scroll_to_top();
+                    self.draw("", &background);
                 }
                 let result = background.take_result();
                 if let Some(grade) = first_grade.try_iter().last() {
@@ -117,7 +120,7 @@ impl Session<'_> {
                     self.keep(result);
                     self.draw("", &background);
                 }
-                if let Some(ending) = self.answer_request(&grader, &background) {
+                if let Some(ending) = self.answer_request(&grader, &background, folder.pause()) {
                     background.cancel();
                     return ending;
                 }
@@ -135,9 +138,14 @@ impl Session<'_> {
     }
 
     /// Waits a moment for a key, and shows what it asks for. Returns the ending, if it asks for one.
-    fn answer_request(&mut self, grader: &Grader, background: &Background) -> Option<Ending> {
-        let timeout = if background.is_running() { LOOK_WHILE_CHECKING } else { LOOK_EVERY };
+    fn answer_request(
+        &mut self,
+        grader: &Grader,
+        background: &Background,
+        timeout: Duration,
+    ) -> Option<Ending> {
         let request = self.screen.wait_for_request(timeout)?;
+        self.screen.scroll_to_top();
         let was_tracing = self.trace.take().is_some();
         let answer = match request {
             Request::Quit => return Some(Ending::Quit),
@@ -160,7 +168,9 @@ impl Session<'_> {
     /// Keeps a trace of the failing call. Returns the words that say why there is none, or else nothing.
     fn make_trace(&mut self, grader: &Grader) -> String {
         let submission = own_work::read(self.work, self.kata);
-        match submission.and_then(|submission| grader.trace(&submission, &Options::default())) {
+        match submission
+            .and_then(|submission| grader.trace(&submission, &Options::default(), Calls::WithoutSetup))
+        {
             Ok(Trace::Nothing(why)) => return why,
             Ok(trace) => self.trace = Some(trace),
             Err(error) => return error.to_string(),
@@ -180,10 +190,10 @@ impl Session<'_> {
         }
         if let Some(trace) = &self.trace {
             let view = output::view(self.context.command_for("check", self.kata), 1);
-            self.screen.show(&format!(
-                "{}[trace; watching for saves]  t back to the report  q quit",
-                trace::text(trace, &view)
-            ));
+            self.screen.show(
+                &trace::text(trace, &View { height: usize::MAX, ..view }),
+                "[trace; watching for saves]  t back to the report  q quit",
+            );
             return;
         }
         let advice = self.advice();
@@ -199,16 +209,14 @@ impl Session<'_> {
             format!("check {}; watching for saves", self.checks)
         };
         let keys = if self.screen.has_keys { "  h hint  t trace  l list  n next kata  q quit" } else { "" };
-        self.screen.show(&format!("{notice}{report}\n{below}[{state}]{keys}"));
+        self.screen.show(&format!("{notice}{report}"), &format!("\n{below}[{state}]{keys}"));
     }
 
-    /// The latest result, cut so that `spare` lines fit below it and the score does not scroll away.
+    /// The latest result. It is folded if `spare` lines would not fit below it.
     fn report(&self, spare: usize) -> String {
         let view = output::view(self.context.command_for("check", self.kata), spare);
         match &self.latest {
-            Some(Ok(grade)) => {
-                terminal::coloured(grade, &view).split_inclusive('\n').take(view.height).collect()
-            }
+            Some(Ok(grade)) => terminal::coloured(grade, &view),
             Some(Err(error)) => output::fitted(&error.to_string()) + "\n",
             None => format!("{}\n", self.kata.title),
         }

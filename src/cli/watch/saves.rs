@@ -2,17 +2,16 @@
 
 use crate::read::{LARGEST_SOURCE, is_in_litter};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
-/// How long an editor may take to save in several steps.
-const SETTLES_IN: Duration = Duration::from_millis(80);
-
+const SHORTEST_PAUSE: Duration = Duration::from_millis(8);
+const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 /// Deep enough for any package's tree of modules.
 const DEEPEST_FOLDER: usize = 16;
 
 /// A file as it was at one moment.
 #[derive(PartialEq)]
-pub(super) struct FileState {
+struct FileState {
     path: PathBuf,
     modified: Option<SystemTime>,
     /// The contents of a source file, since some file systems keep times to the second only.
@@ -25,34 +24,27 @@ pub(super) struct WatchedFolder {
     checked: Option<Vec<FileState>>,
     /// Whether a check is needed even if the files are as they were.
     is_due: bool,
+    last_look: Duration,
 }
 
 impl WatchedFolder {
     pub(super) fn new(path: PathBuf) -> WatchedFolder {
-        WatchedFolder { path, checked: None, is_due: true }
+        WatchedFolder { path, checked: None, is_due: true, last_look: Duration::ZERO }
     }
 
-    /// The state of the files, if they need a check.
-    pub(super) fn unchecked_state(&self) -> Option<Vec<FileState>> {
-        let now = self.state();
-        if !self.is_due && self.checked.as_ref() == Some(&now) {
-            return None;
-        }
-        Some(now)
+    /// Whether the files need a check. They then count as checked.
+    pub(super) fn take_change(&mut self) -> bool {
+        let start = Instant::now();
+        let now = Some(self.state());
+        self.last_look = start.elapsed();
+        let has_changed = std::mem::take(&mut self.is_due) || self.checked != now;
+        self.checked = now;
+        has_changed
     }
 
-    /// Waits for a save to end. If the files are then still as `seen`, it takes them as checked and returns true.
-    pub(super) fn settle(&mut self, seen: Vec<FileState>) -> bool {
-        if self.checked.is_some() {
-            std::thread::sleep(SETTLES_IN);
-        }
-        if self.state() != seen {
-            self.is_due = true;
-            return false;
-        }
-        self.checked = Some(seen);
-        self.is_due = false;
-        true
+    /// How long to wait until the next look. Looking takes a small share of the time, however many files there are.
+    pub(super) fn pause(&self) -> Duration {
+        (self.last_look * 25).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
     }
 
     /// Asks for another check, though nothing was saved.
