@@ -157,6 +157,13 @@ fn is_our_zip(path: &Path, usual_files: &[String]) -> bool {
         })
 }
 
+/// The program of this name in one of the folders of `PATH`.
+pub(crate) fn on_path(program: &str) -> Option<std::path::PathBuf> {
+    let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH")?));
+    folders.iter().filter(|it| it.is_absolute()).map(|folder| folder.join(&name)).find(|path| path.is_file())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,8 @@ use super::context::Context;
 use super::flags::{SandboxFlag, Scope};
 use super::greetings::{self, NextKata};
 use super::target::Target;
-use super::{Outcome, output, own_work};
+use super::{Outcome, editor, output, own_work};
+use crate::course::Kata;
 use crate::error::{AtPath, Error, Result};
 use crate::judge::Options;
 use crate::pipeline::Grader;
@@ -22,6 +23,7 @@ Examples:
   kata check handed-in.zip            a zip, a folder or a single file
   kata check --only PART,PART         some parts, as for a checkpoint
   kata check --format json            the grade as data
+  kata check --format cargo           for an editor, in place of `cargo check`
 
 Exit code: 0 if every required part passes with no deduction; 1 if not; 2 for wrong usage or no
 submission; 3 if there is a problem with the grader, the kata or the toolchain.";
@@ -56,6 +58,7 @@ enum Format {
     Junit,
     Gradescope,
     Classroom50,
+    Cargo,
 }
 
 impl Check {
@@ -66,6 +69,9 @@ impl Check {
         };
         let options = self.scope.options();
         let work = self.own_work(context);
+        if let (Format::Cargo, Some(work)) = (self.format, work) {
+            return editor::check_work(work, &self.katas_in_editor(context, work, &options)?, &options);
+        }
         let target =
             self.target(context, work, &options).inspect_err(|why| self.tell_platform(why, context))?;
         let builder = target.open_builder(&options.only, self.sandbox)?;
@@ -97,6 +103,32 @@ impl Check {
             }
         }
         context.work.as_ref()
+    }
+
+    /// The kata that is meant, or at the top of the work folder all those of its Cargo workspace.
+    fn katas_in_editor(&self, context: &Context, work: &Work, options: &Options) -> Result<Vec<Kata>> {
+        let id = self.kata.as_deref().or(self.path.as_deref().and_then(Path::to_str));
+        if id.is_some() {
+            return Ok(vec![context.kata(id)?]);
+        }
+        let mut members: Vec<Kata> = Vec::new();
+        if context.kata_here().is_none() && options.only.is_empty() {
+            members.extend(
+                work.katas(context.katas()?).into_iter().filter(|kata| kata.package().is_none()).cloned(),
+            );
+        }
+        if members.is_empty() {
+            members.push(context.kata_with_parts(&options.only)?);
+        }
+        // The one that was just saved comes first.
+        let last_saved = |kata: &Kata| {
+            kata.student_files
+                .iter()
+                .filter_map(|file| work.folder(kata).join(file).metadata().ok()?.modified().ok())
+                .max()
+        };
+        members.sort_by_cached_key(|kata| std::cmp::Reverse(last_saved(kata)));
+        Ok(members)
     }
 
     fn target(&self, context: &Context, work: Option<&Work>, options: &Options) -> Result<Target> {
@@ -141,6 +173,10 @@ impl Check {
                 if let Some(ending) = ending {
                     output::say(&format!("\n{ending}"));
                 }
+                return Ok(());
+            }
+            Format::Cargo => {
+                editor::print_grade(grade, target);
                 return Ok(());
             }
             Format::Json => report::result_json(grade),

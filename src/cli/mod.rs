@@ -5,6 +5,7 @@ mod check;
 mod clone;
 mod completions;
 mod context;
+mod editor;
 mod flags;
 mod greetings;
 mod hint;

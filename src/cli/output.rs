@@ -65,6 +65,11 @@ fn size() -> Option<Size> {
     Some(Size { width: width.into(), height: height.into() })
 }
 
+/// How many lines the terminal has.
+pub(crate) fn height() -> usize {
+    size().map_or(usize::MAX, |size| size.height)
+}
+
 /// The view of a short report that fits the terminal. `spare` lines are left for what follows it.
 pub(crate) fn view(command: String, spare: usize) -> View {
     let mut view = View { width: 80, height: usize::MAX, verbose: false, command: Some(command) };
@@ -102,9 +107,7 @@ pub(crate) fn open_builder() -> Result<Builder> {
 
 /// How this user starts the program.
 pub(crate) fn program() -> &'static str {
-    let name = format!("kata{}", std::env::consts::EXE_SUFFIX);
-    let is_installed = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .any(|folder| folder.join(&name).is_file());
+    let is_installed = crate::files::on_path("kata").is_some();
     let is_under_cargo =
         std::env::var("CARGO_PKG_NAME").is_ok_and(|package| package == env!("CARGO_PKG_NAME"));
     if is_under_cargo && !is_installed { "cargo run --" } else { "kata" }

@@ -1,5 +1,6 @@
 //! The **report** stage: words a [`Grade`] for a terminal or for another program.
 
+pub(crate) mod cargo;
 mod chart;
 pub mod classroom50;
 mod dialogue;

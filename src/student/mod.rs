@@ -1,5 +1,6 @@
 //! A student's work folder: an ordinary Cargo workspace with a package for each kata, and a `.kata` folder.
 
+mod editor;
 mod examples;
 mod folder;
 pub(crate) mod model_answer;
@@ -8,6 +9,7 @@ mod project;
 mod reset;
 pub(crate) mod skeleton_edits;
 
+pub(crate) use editor::{EDITOR_SETTINGS, editor_settings};
 pub use folder::{DEFAULT_FOLDER, SETTINGS, Work};
 pub use progress::{Attempt, Progress, next_hint};
 pub(crate) use project::{joining_files, with_members};

@@ -1,5 +1,6 @@
 //! The files of a new work folder, with the manifests and the lock file that make it a Cargo workspace.
 
+use super::editor::{EDITOR_SETTINGS, editor_settings, running_grader};
 use super::examples;
 use super::folder::{SETTINGS, Work, settings_text};
 use crate::compiler::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
@@ -91,7 +92,23 @@ pub fn set_up(folder: &Path, katas: &[&Kata], course: Option<&Path>) -> Result<u
         }
     }
     files.retain(|path, _| moved_module(folder, path).is_none());
-    write_missing(folder, &files)
+    Ok(write_missing(folder, &files)? + set_up_editor(folder, katas)?)
+}
+
+/// Returns how many files it wrote.
+fn set_up_editor(folder: &Path, katas: &[&Kata]) -> Result<usize> {
+    let path = folder.join(EDITOR_SETTINGS);
+    let present = match std::fs::read_to_string(&path) {
+        Ok(text) => Some(text),
+        Err(why) if why.kind() == std::io::ErrorKind::NotFound => None,
+        // A file that can't be read stays as it is.
+        Err(_) => return Ok(0),
+    };
+    let settings = editor_settings(present.as_deref(), katas, &running_grader());
+    if Some(&settings) == present.as_ref() {
+        return Ok(0);
+    }
+    crate::files::write(&path, settings).map(|()| 1)
 }
 
 /// Where the student has moved a module of a package: `a.rs` can be `a/mod.rs` too, but Rust refuses both at once.

@@ -29,6 +29,7 @@ mod compiler_advice;
 mod course_files;
 mod default_course;
 mod desk;
+mod editor;
 mod export;
 mod export_update;
 mod fairness;
@@ -43,6 +44,7 @@ mod layouts;
 mod lints;
 mod misbehaviour;
 mod near_misses;
+mod ordinary_tests;
 mod own_work;
 mod package_commands;
 mod package_handins;
@@ -69,6 +71,7 @@ mod support;
 #[cfg(target_os = "linux")]
 mod toolchains;
 mod trace;
+mod true_errors;
 mod usage;
 #[cfg(unix)]
 mod watch;

@@ -11,10 +11,13 @@ use crate::error::Result;
 use crate::files::{Files, under};
 use crate::report::render;
 use crate::result::GRADER_VERSION;
+use crate::student::{EDITOR_SETTINGS, editor_settings};
 use serde_json::json;
 use std::path::Path;
 
 pub(super) const WORKFLOW: &str = ".github/workflows/check.yml";
+pub(super) const CONTAINER: &str = ".devcontainer/devcontainer.json";
+
 /// Git gives every system the same line ends, and leaves the course's files exactly as they are.
 const GIT_ATTRIBUTES: &str = "\
 * text=auto eol=lf
@@ -59,9 +62,20 @@ pub(super) fn top_files(katas: &[&Kata]) -> Result<Files> {
     let mut files = crate::student::project_files(katas, Some(Path::new(COURSE)));
     files.retain(|path, _| !ids.iter().any(|id| Path::new(path).starts_with(id)));
     files.insert(WORKFLOW.to_owned(), workflow.into_bytes());
+    let container = render("container", include_str!("../../../templates/student-container.json"), &facts)?;
+    files.insert(CONTAINER.to_owned(), container.into_bytes());
+    files.insert(EDITOR_SETTINGS.to_owned(), settings_for(None, katas).into_bytes());
     files.insert(".gitattributes".to_owned(), GIT_ATTRIBUTES.into());
     files.entry("README.md".to_owned()).or_default().extend(how_to_install.bytes());
     Ok(files)
+}
+
+/// The editor starts the repository's own grader through cargo, so it works in a clone where none is installed.
+/// That shares its build with the install that the README has.
+pub(super) fn settings_for(present: Option<&str>, katas: &[&Kata]) -> String {
+    let command = "cargo run --quiet --release --locked --no-default-features \
+        --manifest-path ${workspaceFolder}/.kata/grader/Cargo.toml --target-dir ${workspaceFolder}/target/grader --";
+    editor_settings(present, katas, &Vec::from_iter(command.split(' ').map(str::to_owned)))
 }
 
 const CHECK: &str = "- run: kata check --kata ";

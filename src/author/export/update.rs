@@ -5,14 +5,14 @@
 
 use super::changes::{self, Change, OWN_FILES, files_below, read_if_there};
 use super::grader_source::{self, READY, ReadyBinary};
-use super::repository::{self, WORKFLOW, public_copies, top_files};
+use super::repository::{self, CONTAINER, WORKFLOW, public_copies, top_files};
 use super::{COURSE, GRADER, folders_of_kata, needed_by, secrets};
 use crate::compiler::Builder;
 use crate::course::package::CARGO_TOML;
 use crate::course::{Course, FOLDERS, Kata};
 use crate::error::Result;
 use crate::files::{Files, under};
-use crate::student::{self, Work};
+use crate::student::{self, EDITOR_SETTINGS, Work};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -146,6 +146,16 @@ impl Plan {
         {
             new.insert(WORKFLOW.to_owned(), extended.into());
             old.insert(WORKFLOW.to_owned(), present);
+        }
+        // An older grader did not write these two. The settings gain the new katas too.
+        old.retain(|path, _| {
+            ![CONTAINER, EDITOR_SETTINGS].contains(&path.as_str()) || self.root.join(path).exists()
+        });
+        if let Some(present) = read_if_there(&self.root.join(EDITOR_SETTINGS))?
+            && let Ok(text) = str::from_utf8(&present)
+        {
+            new.insert(EDITOR_SETTINGS.to_owned(), repository::settings_for(Some(text), new_katas).into());
+            old.insert(EDITOR_SETTINGS.to_owned(), present);
         }
         self.renew_files(&old, &new, |_| false)?;
         self.update.kept_edited_files.retain(|path| path != CARGO_LOCK);

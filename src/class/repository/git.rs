@@ -47,10 +47,7 @@ struct Installed {
 impl Git {
     fn installed(&self) -> Result<Installed> {
         let find = || {
-            let name = format!("git{}", std::env::consts::EXE_SUFFIX);
-            let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH")?));
-            let mut programs = folders.iter().filter(|it| it.is_absolute()).map(|folder| folder.join(&name));
-            let program = programs.find(|program| program.is_file())?;
+            let program = crate::files::on_path("git")?;
             Some(Installed { libraries: platform::shared_libraries(&program), program })
         };
         let missing =
