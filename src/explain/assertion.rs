@@ -55,8 +55,8 @@ pub(crate) fn read(source: &str, line: usize, student: &Outline) -> Option<Asser
     let [left, right] = arguments(&assertion)?;
     let test = Test { at: assertion.syntax().clone(), student };
     let (side, value) = match (test.is_students(&left, DEEPEST), test.is_students(&right, DEEPEST)) {
-        (true, false) => (Side::Left, left),
-        (false, true) => (Side::Right, right),
+        (true, false) if !test.may_be_expected(&left, &right) => (Side::Left, left),
+        (false, true) if !test.may_be_expected(&right, &left) => (Side::Right, right),
         _ => return None,
     };
     Some(Assertion {
@@ -99,6 +99,10 @@ impl Test<'_> {
     /// Whether this is one of the student's functions. `before` are the words that lead up to its name.
     fn is_students_function(&self, before: &[String], name: &str) -> bool {
         match before {
+            [.., value, dot] if dot == "." && name == "to_string" => {
+                let is_literal = value.starts_with(|c: char| c == '"' || c.is_ascii_digit());
+                !is_literal && self.is_students_function(std::slice::from_ref(dot), "fmt")
+            }
             [.., dot] if dot == "." => {
                 self.student.functions().any(|(it, _)| it.name != name && last_name(&it.name) == name)
             }
@@ -113,12 +117,44 @@ impl Test<'_> {
         let words = syntax::words(value);
         words.iter().enumerate().any(|(at, word)| {
             if words.get(at + 1).is_some_and(|next| next == "(") {
-                return self.is_students_function(&words[..at], word);
+                return self.is_students_function(&words[..at], word)
+                    || self.is_helper_of_student(&words[..at], word, depth);
             }
             let Some(binding) = self.binding(word).filter(|_| depth > 0) else { return false };
             binding.initializer().is_some_and(|it| self.at(&binding).is_students(it.syntax(), depth - 1))
                 || self.is_lent_to_student(word)
         })
+    }
+
+    /// Whether this is a helper of the tests that may call the student's code. One in another file always may.
+    fn is_helper_of_student(&self, before: &[String], name: &str, depth: usize) -> bool {
+        let is_method = matches!(before, [.., dot] if dot == ".");
+        let is_of_type =
+            matches!(before, [.., owner, colons] if colons == "::" && owner.starts_with(char::is_uppercase));
+        if is_method || is_of_type || !name.starts_with(char::is_lowercase) {
+            return false;
+        }
+        let mut functions = self
+            .at
+            .ancestors()
+            .last()
+            .into_iter()
+            .flat_map(|root| root.descendants())
+            .filter_map(ast::Fn::cast);
+        match functions
+            .find(|it| syntax::name_of(it.syntax()).as_deref() == Some(name))
+            .and_then(|it| it.body())
+        {
+            Some(body) if depth > 0 => self.is_students(body.syntax(), 0),
+            _ => true,
+        }
+    }
+
+    /// Whether the value only makes one of the student's types, as an expected value may, while the other comes from outside.
+    fn may_be_expected(&self, value: &SyntaxNode, other: &SyntaxNode) -> bool {
+        let is_constructor =
+            value.kind() == SyntaxKind::CALL_EXPR && value.to_string().starts_with(char::is_uppercase);
+        is_constructor && other.kind() == SyntaxKind::PATH_EXPR && self.binding(&other.to_string()).is_none()
     }
 
     /// Whether the test has had one of the student's functions change the variable, as in `sort(&mut list)`.
@@ -209,6 +245,12 @@ mod tests {
         ] {
             assert_eq!(read_last(body), Some((Side::Left, None)), "{body}");
         }
-        assert_eq!(read_last("assert_eq!(twice(1), twice(2))"), None);
+        for body in [
+            "assert_eq!(twice(1), twice(2))",
+            "fn full() -> Bag { Bag::new() } assert_eq!(Bag::new(), full())",
+            "fn check(got: Bag) { assert_eq!(got, Bag::new()) }",
+        ] {
+            assert_eq!(read_last(body), None, "{body}");
+        }
     }
 }

@@ -11,6 +11,7 @@ pub(super) fn explanation(error: &Remark) -> Option<String> {
         .or_else(|| comma_in_number(error))
         .or_else(|| ownership(error))
         .or_else(|| text_types(error))
+        .or_else(|| missing_derive(error))
         .or_else(|| missing_crate(error))
 }
 
@@ -46,7 +47,7 @@ fn ownership(error: &Remark) -> Option<String> {
              Finish reading first, and then change it."
         ),
         "E0505" => format!("`{name}` can't be moved while a reference to it is still used. Move it after that last use."),
-        "E0507" => "This value is only borrowed, so you can't take it away from its owner. Use a reference to it, with `&`.".to_owned(),
+        "E0507" => "This value is only borrowed, so you can't take it away from its owner. Use a reference to it, with `&`, or make a copy, with `.clone()`.".to_owned(),
         "E0597" => format!(
             "`{name}` is dropped at the `}}` that ends its block, but a reference to it is used later. \
              Declare `{name}` before that block, or keep the value itself and not a reference."
@@ -78,6 +79,19 @@ fn text_types(error: &Remark) -> Option<String> {
     }
     let joins_borrowed = error.message.starts_with("cannot add `") && error.message.contains("` to `&str`");
     joins_borrowed.then(|| "A `&str` can't grow. Join texts with `format!(\"{a}{b}\")`.".to_owned())
+}
+
+/// For a test's error, the compiler's own fix is missing, since the type is in another crate.
+fn missing_derive(error: &Remark) -> Option<String> {
+    let needed = if error.message.starts_with("binary operation `==`") {
+        "PartialEq"
+    } else if error.message.contains("doesn't implement `Debug`") {
+        "Debug"
+    } else {
+        return None;
+    };
+    let has_fix = error.help.iter().any(|help| help.contains("derive") || help.contains("restricting"));
+    (!has_fix).then(|| format!("If this type is your own, add `#[derive({needed})]` above it."))
 }
 
 /// The compiler offers an import where the name is a module of Rust's own.

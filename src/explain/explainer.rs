@@ -49,6 +49,7 @@ impl Explainer<'_> {
         other_places.retain(|other| !other.label.is_empty());
         let described = other_places.iter().filter_map(|other| self.other_place(other, place.as_ref()));
         notes.extend(described.take(MOST_OTHER_PLACES));
+        notes.dedup();
         notes.extend(diagnostic.notes.iter().take(MOST_NOTES).map(|note| tidy(note)));
 
         let mut advice = Vec::new();

@@ -10,12 +10,13 @@ use crate::judge::{Finding, Judge};
 use crate::result::Failure;
 use crate::sandbox::Stop;
 use crate::syntax::Outline;
-use crate::text::shortened;
+use crate::text::{joined, shortened};
 use crate::trace::calls::{MadeCall, made_calls};
 use crate::trace::{Detail, Rerun, Traced};
 use crate::wire::{Halt, RETURNED_ERROR};
 
 const MOST_RERUNS_A_PART: usize = 4;
+const MOST_OTHER_CALLS: usize = 5;
 const LONGEST_ERROR: usize = 500;
 
 /// The message, the file and the line of the panic that ended a test.
@@ -52,19 +53,19 @@ fn with_sides(failure: &Failure, values: &Compared, students: Side) -> Failure {
 
 pub(super) fn by_running(judge: &Judge, all: &[Rerun]) -> Result<Vec<(CheckId, Failure)>> {
     let mut explained = Vec::new();
-    let mut wanted = Vec::new();
-    for of_part in all.chunk_by(|one, other| one.part.id == other.part.id) {
-        let lacks_call = |it: &&Rerun| {
-            it.is_test()
-                && it.finding.shown().call.is_none()
-                && panic_of(it.finding).is_some()
-                && !it.finding.reached_todo()
-        };
-        // A short report shows a part's first failure, so the later ones alone are not worth a build.
-        if of_part.first().as_ref().is_some_and(lacks_call) {
-            wanted.extend(of_part.iter().filter(lacks_call).take(MOST_RERUNS_A_PART));
-        }
+    let lacks_call = |it: &&Rerun| {
+        it.is_test()
+            && it.finding.shown().call.is_none()
+            && panic_of(it.finding).is_some()
+            && !it.finding.reached_todo()
+    };
+    let parts = all.chunk_by(|one, other| one.part.id == other.part.id);
+    // A short report shows a part's first failure, so the later ones alone are not worth a build.
+    if !parts.clone().any(|of_part| lacks_call(&&of_part[0])) {
+        return Ok(explained);
     }
+    let wanted: Vec<&Rerun> =
+        parts.flat_map(|of_part| of_part.iter().filter(lacks_call).take(MOST_RERUNS_A_PART)).collect();
     let traced = Traced::build(judge, &wanted, Detail::OuterCalls, Vec::new())?;
     for rerun in wanted {
         let mut failure = rerun.finding.shown().clone();
@@ -91,6 +92,14 @@ pub(super) fn by_running(judge: &Judge, all: &[Rerun]) -> Result<Vec<(CheckId, F
 
 fn with_call(mut failure: Failure, values: Option<Compared>, calls: &[MadeCall]) -> Failure {
     let Some(last) = calls.last() else { return failure };
+    let mut others: Vec<String> =
+        calls.iter().filter(|it| it.site != last.site).flat_map(|it| it.site.function.clone()).collect();
+    others.sort();
+    others.dedup();
+    if !others.is_empty() {
+        let names = joined(others.iter().take(MOST_OTHER_CALLS).map(|name| format!("`{name}`")), ", ");
+        failure.help.push(format!("The test also calls {names}, so the bug may be there."));
+    }
     let Some(values) = values else {
         return Failure {
             call: Some(last.text()),
@@ -108,13 +117,19 @@ fn with_call(mut failure: Failure, values: Option<Compared>, calls: &[MadeCall])
         failure =
             with_sides(&failure, &values, if gives(last, values.left) { Side::Left } else { Side::Right });
     }
+    // The test may have worked out the expected value with the student's code too, after the call that went wrong.
+    let has_students_value = |call: &&MadeCall| {
+        let is_left = failure.got.as_ref() == differences::side_by_side(values.left, values.right).first();
+        failure.got.is_some() && gives(call, if is_left { values.left } else { values.right })
+    };
+    let last = calls.iter().rev().take(2).find(has_students_value).unwrap_or(last);
     failure.call = Some(last.text());
     if let Some(answer) = last
         .answer
         .as_ref()
         .filter(|_| failure.got.is_none() || !(gives(last, values.left) || gives(last, values.right)))
     {
-        failure.given.push(format!("that call returns {answer}"));
+        failure.help.insert(0, format!("That call returns {answer}."));
     }
     failure
 }

@@ -5,6 +5,7 @@ use crate::course::Kata;
 use crate::course::package::is_katas_own_file;
 use crate::read::Submission;
 use crate::result::{Failure, Grade, PartGrade, Place, Standing};
+use crate::syntax::outline::Item;
 use crate::syntax::{self, Outline, last_name};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -86,9 +87,16 @@ impl ForEditor<'_> {
 
     /// The name of the function that the part is about, or else of the last one in the failing call, or else of a type.
     fn function_of(&self, part: &PartGrade, failure: Option<&Failure>, outline: &Outline) -> Option<Place> {
-        let function =
-            |name: &str| outline.functions().map(|(item, _)| item).find(|item| last_name(&item.name) == name);
         let call = failure.and_then(|failure| failure.call.as_deref()).unwrap_or_default();
+        // Several types may have a method of one name, and their trait declares it too.
+        let function = |name: &str| {
+            let written =
+                outline.functions().filter(|(item, it)| it.body().is_some() && last_name(&item.name) == name);
+            let owner = |item: &Item| item.name.split("::").next().unwrap_or_default().to_owned();
+            written
+                .map(|(item, _)| item)
+                .min_by_key(|item| (!call.starts_with(&owner(item)), owner(item) != part.id))
+        };
         let called =
             call.rsplit('(').skip(1).find_map(|before| function(syntax::split_into_words(before).last()?));
         let item = function(&part.id).or(called).or(outline.named(&part.id).next()).or(function("main"))?;

@@ -18,9 +18,14 @@ impl MadeCall {
     /// As Rust. A value that can't be shown has its parameter's name.
     pub fn text(&self) -> String {
         let function = self.site.function.as_deref().unwrap_or_default();
-        let mut values: Vec<&String> =
-            self.arguments.iter().map(|(name, value)| if value == "?" { name } else { value }).collect();
-        if self.arguments.first().is_some_and(|(name, value)| name == "self" && value != "?") {
+        let owner = function.split("::").next().unwrap_or_default();
+        let shown = |(name, value): &(String, String)| match (name.as_str(), value.as_str()) {
+            ("self", "?") => format!("{owner} {{ .. }}"),
+            (_, "?") => name.clone(),
+            _ => value.clone(),
+        };
+        let mut values: Vec<String> = self.arguments.iter().map(shown).collect();
+        if self.arguments.first().is_some_and(|(name, _)| name == "self") {
             let receiver = values.remove(0);
             return format!("{receiver}.{}({})", last_name(function), joined(values, ", "));
         }
@@ -46,6 +51,13 @@ pub(crate) fn made_calls(notes: Notes, sites: &[Site]) -> Vec<MadeCall> {
             (Note::Panic, Some(call)) => call.has_panicked = true,
             _ => {}
         }
+    }
+    // That is `Display`, which gets a formatter and writes its answer there.
+    for call in
+        calls.iter_mut().filter(|call| call.arguments.len() == 2 && call.text().contains(".to_string("))
+    {
+        call.arguments.truncate(1);
+        call.answer = None;
     }
     calls.retain(|call| call.site.function.as_deref().is_some_and(is_asked_for));
     calls

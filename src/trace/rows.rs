@@ -1,6 +1,7 @@
 //! Turns notes into the rows of a trace: one for each line that ran.
 
 use super::notes::{Note, Notes};
+use crate::syntax::last_name;
 
 /// The name under which a function's result is noted.
 pub(super) const RESULT: &str = "__result";
@@ -104,12 +105,15 @@ impl Rows {
         rows
     }
 
-    /// Leaves out the calls before a test's last, but for those that may have changed what it gets. Returns how many.
+    /// Leaves out the constructors before a test's last call, and its earlier calls of that function. Returns how many.
     pub fn leave_out_setup(&mut self) -> usize {
         let calls = std::mem::take(&mut self.outer_calls);
         let mut left_out = 0;
         for [(start, site), (end, _)] in calls.array_windows().rev() {
-            if !site.can_change {
+            let name = last_name(site.function.as_deref().unwrap_or_default());
+            let is_setup =
+                ["new", "default"].contains(&name) || calls.last().is_some_and(|(_, last)| last == site);
+            if is_setup && !site.can_change {
                 self.rows.drain(*start..*end);
                 left_out += 1;
             }

@@ -6,6 +6,7 @@
 use super::additions::{AdditionId, Additions, Risk};
 use super::rows::Site;
 use super::variables::{self, Local};
+use crate::compiler::generated::OWN;
 use crate::syntax::{self, span};
 use ra_ap_syntax::ast::{self, HasLoopBody};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
@@ -39,6 +40,17 @@ pub(super) fn inside(block: &ast::BlockExpr) -> Option<usize> {
     Some(span(block.stmt_list()?.l_curly_token()?.text_range()).end)
 }
 
+/// `name` or `Type::name`. The `fmt` of `Display` has the name by which a test calls it.
+fn name_as_called(function: &ast::Fn) -> String {
+    let name = syntax::outline::full_name(function.syntax()).replace(OWN, "");
+    let implemented =
+        function.syntax().ancestors().find_map(ast::Impl::cast).and_then(|block| block.trait_());
+    if implemented.is_some_and(|it| it.to_string().ends_with("Display")) {
+        return name.replace("::fmt", "::to_string");
+    }
+    name
+}
+
 fn result_type(function: &ast::Fn) -> Option<String> {
     let words = syntax::words(function.ret_type()?.ty()?.syntax());
     if words.iter().any(|word| word == "impl" || word == "!") {
@@ -62,7 +74,7 @@ impl Steps<'_> {
         let site = self.site_of_lines(syntax::start_of(function.syntax())..start);
         let guard = "let __trace_call = crate::__trace::enter();".to_owned();
         self.additions.add(start, guard, range(function.syntax()), Risk::Small);
-        self.sites[site].function = Some(syntax::outline::full_name(function.syntax()).replace("__own_", ""));
+        self.sites[site].function = Some(name_as_called(function));
         self.sites[site].can_change = self.scope.iter().any(|parameter| parameter.is_mutable);
         self.note(start, "call", site, &self.scope.clone(), function.syntax());
 

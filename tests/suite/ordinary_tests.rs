@@ -84,6 +84,18 @@ fn a_failure_has_the_last_call_and_says_which_value_is_the_students() {
 }
 
 #[test]
+fn a_value_from_display_is_the_students() {
+    let solved = "pub struct Cents(pub u32);\nimpl std::fmt::Display for Cents {\n    \
+                  fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { write!(f, \"{} c\", self.0) }\n}\n";
+    let exercise = Exercise::new(
+        solved,
+        &["let price = Cents(2 + 3); assert_eq!(\"5 c\".to_string(), price.to_string());"],
+    );
+    let said = exercise.failures(&solved.replace("{} c", "${}"));
+    assert_has(&said, &["call: Cents { .. }.to_string()\nexpected: \"5 c\"\ngot: \"$5\""]);
+}
+
+#[test]
 fn a_crash_has_its_place() {
     let solved = "pub struct Lamp(pub u32);\nimpl Lamp {\n    pub fn new() -> Lamp { Lamp(4) }\n}\n\
                   impl Default for Lamp {\n    fn default() -> Lamp { Lamp::new() }\n}\nimpl Drop for Lamp {\n    fn drop(&mut self) {}\n}\n";
