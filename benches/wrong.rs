@@ -8,10 +8,7 @@ mod support;
 use kata::course::Course;
 use kata::internals::Sources;
 use kata::internals::{Expectation, samples};
-use portable_pty::{CommandBuilder, PtySize, native_pty_system};
-use std::io::{Read, Write};
 use std::process::Command;
-use std::time::Instant;
 use support::{KATA, Solved, median, seconds};
 
 const ROUNDS: usize = 3;
@@ -41,7 +38,6 @@ fn main() {
             all.push(wrong_time / right_time);
         }
     }
-    in_watch();
     let above = all.iter().filter(|ratio| **ratio > 3.0).count();
     let worst = all.iter().copied().fold(0.0, f64::max);
     println!(
@@ -58,34 +54,4 @@ fn check(work: &mut Solved, sources: &Sources) -> f64 {
     }
     work.edit();
     seconds(Command::new(KATA).arg("check").current_dir(&work.folder), &[0, 1])
-}
-
-/// How long after a save `kata watch` shows the failure, and how long until its search has ended.
-fn in_watch() {
-    let work = Solved::new("lotto");
-    let pty = native_pty_system().openpty(PtySize::default()).expect("a terminal");
-    let mut command = CommandBuilder::new(KATA);
-    command.cwd(&work.folder);
-    command.arg("watch");
-    let mut watch = pty.slave.spawn_command(command).expect("kata starts");
-    let mut screen = pty.master.try_clone_reader().expect("its output");
-    let mut wait_for = |words: &str| {
-        let mut seen = Vec::new();
-        while !seen.ends_with(words.as_bytes()) {
-            let mut byte = [0];
-            screen.read_exact(&mut byte).expect("more output");
-            seen.extend(byte);
-        }
-    };
-    wait_for("[check 1;");
-    let file = work.folder.join("lotto.rs");
-    let code = std::fs::read_to_string(&file).expect("lotto.rs");
-    std::fs::write(file, code.replace("1..=limit", "1..limit")).expect("lotto.rs");
-    let saved = Instant::now();
-    wait_for("generate_numbers(");
-    let failure = saved.elapsed();
-    wait_for("small change");
-    println!("in watch: the failure after {failure:.2?}, the near miss after {:.2?}", saved.elapsed());
-    pty.master.take_writer().and_then(|mut keys| Ok(keys.write_all(b"q")?)).expect("a key");
-    watch.wait().expect("kata ends");
 }
