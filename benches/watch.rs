@@ -38,7 +38,7 @@ fn main() {
         let (mut failures, mut ends, mut tests) = (Vec::new(), Vec::new(), Vec::new());
         for round in 0..ROUNDS {
             // Each text is new to the compiler.
-            let right = right.replacen(") -> u64 {", &format!(") -> u64 {{ let _edit = {checks};"), 1);
+            let right = right.replacen("let balls", &format!("let _edit = {checks}; let balls"), 1);
             std::fs::write(&file, &right).expect("lotto.rs");
             wait_for(&format!("[check {};", checks + 1));
             std::thread::sleep(Duration::from_millis(round.into()));

@@ -58,6 +58,8 @@ pub(crate) struct Judge<'a> {
     pub permissions: Permissions,
     /// With this, small differences in the output are forgiven.
     pub wording: Option<&'a Wording>,
+    /// It is told of each part as soon as that is judged.
+    pub listener: Option<&'a (dyn Fn(&Judged) + Sync)>,
 }
 
 /// How far a part got.
@@ -98,6 +100,7 @@ impl<'a> Judge<'a> {
             program: built.program.clone(),
             permissions: programs.permissions.clone(),
             wording: None,
+            listener: None,
         })
     }
 
@@ -181,6 +184,10 @@ impl<'a> Judge<'a> {
         // A process that was cancelled may have spoiled a verdict.
         if judge.program.cancel.is_set() {
             return Err(Error::Cancelled);
+        }
+        // A result with a time limit rests on a guess about the part's helpers.
+        if let Some(listener) = self.listener.filter(|_| task.longest.is_none()) {
+            listener(&judged);
         }
         Ok(judged)
     }

@@ -11,7 +11,7 @@ use crate::judge::{Judge, Judged, Judgement, Options, PartRun, threads};
 use crate::near_miss;
 use crate::read::Submission;
 use crate::repair::repairs;
-use crate::result::Grade;
+use crate::result::{Failure, Grade};
 use crate::rules::{self, Inspector};
 use crate::score::{self, Credits, Evidence, NearMisses, PartEvidence, Symptoms};
 use std::collections::{BTreeMap, BTreeSet};
@@ -32,6 +32,14 @@ pub(crate) struct Graded {
     pub unfinished: BTreeSet<String>,
 }
 
+/// What is known before the grade is.
+pub(crate) enum Preview {
+    /// Other parts are still being judged.
+    Failure { part: String, failure: Failure },
+    /// It lacks the near misses, and what only a second run shows.
+    Grade(Grade),
+}
+
 impl<'a> Grader<'a> {
     /// Nothing is built until the first submission is graded.
     pub fn new(builder: &'a Builder, kata: &'a Kata) -> Grader<'a> {
@@ -48,11 +56,18 @@ impl<'a> Grader<'a> {
         &self,
         submission: &Submission,
         options: &Options,
-        preview: Option<&dyn Fn(Grade)>,
+        preview: Option<&(dyn Fn(Preview) + Sync)>,
     ) -> Result<Graded> {
         let built = self.build(submission, options)?;
         let judge = Judge::new(&self.key, submission, &built, options)?;
-        let mut evidence = checks_and_rules(&judge, options)?;
+        let tell = |judged: &Judged| {
+            let mut public =
+                judged.findings().filter(|(check, finding)| !check.hidden && !finding.reached_todo());
+            if let Some((preview, (_, finding))) = preview.zip(public.next()) {
+                preview(Preview::Failure { part: judged.part.id.clone(), failure: finding.failure.clone() });
+            }
+        };
+        let mut evidence = checks_and_rules(&Judge { listener: Some(&tell), ..judge.clone() }, options)?;
         failures::read_source(&judge, &mut evidence);
         let has_failure = evidence.judged().any(|judged| !judged.passes());
         self.recognise_mistakes(&judge, &mut evidence)?;
@@ -64,7 +79,7 @@ impl<'a> Grader<'a> {
         if let Some(preview) = preview.filter(|_| has_more) {
             let credits = Credits::of(&judge, &evidence, &NearMisses::default(), &free_passes);
             let others = evidence.parts.split_off(asked_for);
-            preview(score::grade(&judge, &evidence, &NearMisses::default(), &credits));
+            preview(Preview::Grade(score::grade(&judge, &evidence, &NearMisses::default(), &credits)));
             evidence.parts.extend(others);
         }
         let (explained, near_misses) =

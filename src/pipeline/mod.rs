@@ -16,6 +16,7 @@ mod tracing;
 pub use crate::judge::Options;
 pub(crate) use grader::Graded;
 pub use grader::Grader;
+pub(crate) use grader::Preview;
 pub(crate) use tips::Advice;
 pub(crate) use toolchain_sample::require_working_toolchain;
 pub(crate) use tracing::{Calls, Trace};

@@ -2,7 +2,7 @@
 
 use super::page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Page, styled};
 use super::{chart, dialogue};
-use crate::result::{CheckGrade, Failure, Place, Remark};
+use crate::result::{Chart, CheckGrade, Failure, Place, Remark};
 use crate::text::{counted, joined, printable, shortened};
 use unicode_width::UnicodeWidthStr;
 
@@ -12,6 +12,10 @@ pub(super) fn write(page: &mut Page, check: &CheckGrade) {
         page.paragraph(2, PLAIN, &check.message);
         return;
     };
+    write_details(page, failure, check.chart.as_ref());
+}
+
+pub(super) fn write_details(page: &mut Page, failure: &Failure, chart: Option<&Chart>) {
     page.paragraph(2, PLAIN, &failure.reason);
     let (warnings, errors): (Vec<&Remark>, Vec<&Remark>) =
         failure.remarks.iter().partition(|remark| remark.is_warning());
@@ -24,7 +28,7 @@ pub(super) fn write(page: &mut Page, check: &CheckGrade) {
     if let Some(dialogues) = &failure.dialogue {
         dialogue::write(page, dialogues);
     }
-    if let Some(chart) = &check.chart {
+    if let Some(chart) = chart {
         chart::write_histogram(page, chart);
     }
     write_warnings(page, &warnings);

@@ -2,7 +2,7 @@
 
 use super::page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Page, styled};
 use super::{chart, failure, parts};
-use crate::result::{CheckGrade, CheckStatus, Grade, PartGrade, PartStatus, Standing};
+use crate::result::{CheckGrade, CheckStatus, Failure, Grade, PartGrade, PartStatus, Standing};
 use crate::text::{counted, joined, rounded};
 
 /// How much room a report has, and how much it tells.
@@ -35,6 +35,14 @@ pub fn coloured(grade: &Grade, view: &View) -> String {
     if !view.verbose && page.lines.len() > view.height {
         page = report_page(grade, view, Layout::Folded);
     }
+    page.lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+/// One part's failure, with colour codes, while other parts are still being checked.
+pub(crate) fn first_failure(part: &str, found: &Failure, view: &View) -> String {
+    let mut page = Page { width: view.width, verbose: false, lines: Vec::new() };
+    page.paragraph(0, BAD.bold(), &format!("{part} fails. Other parts are still being checked."));
+    failure::write_details(&mut page, found, None);
     page.lines.iter().map(|line| format!("{line}\n")).collect()
 }
 

@@ -125,3 +125,19 @@ fn a_long_report_scrolls_and_says_that_there_is_more() {
     keys.write_all(b"q").unwrap();
     assert!(watch.wait().unwrap().success());
 }
+
+#[test]
+fn a_failure_is_shown_while_another_part_still_hangs() {
+    let (_folder, root) = work();
+    let solved = read(repo("solutions/lotto/lotto.rs"));
+    let code =
+        solved.replace("matches = 0", "matches = 1").replace("let balls", "std::thread::park(); let balls");
+    write(root.join("lotto/lotto.rs"), code);
+    let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut watch = pty.slave.spawn_command(watch_in(&root)).unwrap();
+    let mut keys = pty.master.take_writer().unwrap();
+    let mut terminal = Terminal::of(&pty);
+    terminal.until("lotto_prize fails. Other parts are still being checked.");
+    keys.write_all(b"q").unwrap();
+    assert!(watch.wait().unwrap().success());
+}

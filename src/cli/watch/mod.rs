@@ -13,17 +13,21 @@ use crate::compiler::Builder;
 use crate::course::Kata;
 use crate::error::{Error, Result};
 use crate::judge::{Options, STACK_BYTES};
-use crate::pipeline::{Calls, Grader, Trace};
+use crate::pipeline::{Calls, Grader, Preview, Trace};
 use crate::report::terminal::{self, View};
-use crate::result::{Grade, Standing};
+use crate::result::{Failure, Grade, Standing};
 use crate::student::{Work, next_hint};
 use saves::WatchedFolder;
 use screen::{Request, Screen};
 use std::thread::{Scope, ScopedJoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How long an editor may take to save in several steps. A file may be missing until then.
 const SAVING_TAKES: Duration = Duration::from_millis(80);
+
+/// The whole report mostly follows a first failure within this time, and to show both would only flicker.
+const REPORT_FOLLOWS_IN: Duration = Duration::from_millis(60);
+const LOOK_WHILE_CHECKING: Duration = Duration::from_millis(3);
 
 /// Watches this kata, and then each next one that is asked for, until the user quits.
 pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
@@ -44,6 +48,7 @@ pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
             checks: 0,
             latest: None,
             trace: None,
+            first_failure: None,
             notice: Notice::at_start(context, std::mem::take(&mut messages)),
         };
         if session.run() == Ending::Quit {
@@ -63,6 +68,14 @@ enum Ending {
     Quit,
 }
 
+/// A failure of the check that is running.
+struct FirstFailure {
+    part: String,
+    failure: Failure,
+    found: Instant,
+    is_shown: bool,
+}
+
 /// The watching of one kata.
 struct Session<'a> {
     context: &'a Context,
@@ -76,6 +89,7 @@ struct Session<'a> {
     latest: Option<Result<Grade>>,
     /// It is shown in place of the report, until the next key or save.
     trace: Option<Trace>,
+    first_failure: Option<FirstFailure>,
     notice: Notice,
 }
 
@@ -84,8 +98,8 @@ impl Session<'_> {
         let Session { work, builder, kata, .. } = *self;
         let grader = Grader::new(builder, kata);
         // A failure is shown at once, and its score may rise when the search for near misses ends.
-        let (first_grades, first_grade) = std::sync::mpsc::channel();
-        let show_early = |grade| drop(first_grades.send(grade));
+        let (sender, previews) = std::sync::mpsc::channel();
+        let show_early = |preview| drop(sender.send(preview));
         let check = || {
             let submission = own_work::read(work, kata).inspect_err(|_| std::thread::sleep(SAVING_TAKES))?;
             Ok(grader.run(&submission, &Options::default(), Some(&show_early))?.grade)
@@ -100,7 +114,8 @@ impl Session<'_> {
                 // A check starts at once, and is thrown away if the files change again.
                 if folder.take_change() {
                     background.cancel();
-                    first_grade.try_iter().for_each(drop);
+                    previews.try_iter().for_each(drop);
+                    self.first_failure = None;
                     self.trace = None;
                     self.notice.check_starts();
                     background.start(check);
@@ -108,9 +123,15 @@ impl Session<'_> {
                     self.draw("", &background);
                 }
                 let result = background.take_result();
-                if let Some(grade) = first_grade.try_iter().last() {
-                    self.latest = Some(Ok(grade.redacted()));
-                    self.draw("", &background);
+                for preview in previews.try_iter() {
+                    self.take_preview(preview, &background);
+                }
+                if self
+                    .first_failure
+                    .as_ref()
+                    .is_some_and(|it| !it.is_shown && it.found.elapsed() > REPORT_FOLLOWS_IN)
+                {
+                    self.show_first_failure();
                 }
                 if let Some(result) = result {
                     if matches!(result, Err(Error::Cancelled)) {
@@ -120,7 +141,8 @@ impl Session<'_> {
                     self.keep(result);
                     self.draw("", &background);
                 }
-                if let Some(ending) = self.answer_request(&grader, &background, folder.pause()) {
+                let timeout = if background.is_running() { LOOK_WHILE_CHECKING } else { folder.pause() };
+                if let Some(ending) = self.answer_request(&grader, &background, timeout) {
                     background.cancel();
                     return ending;
                 }
@@ -128,8 +150,38 @@ impl Session<'_> {
         })
     }
 
+    fn take_preview(&mut self, preview: Preview, background: &Background) {
+        match preview {
+            Preview::Failure { part, failure } => {
+                self.first_failure.get_or_insert(FirstFailure {
+                    part,
+                    failure,
+                    found: Instant::now(),
+                    is_shown: false,
+                });
+            }
+            Preview::Grade(grade) => {
+                self.first_failure = None;
+                self.latest = Some(Ok(grade.redacted()));
+                self.draw("", background);
+            }
+        }
+    }
+
+    fn show_first_failure(&mut self) {
+        let view = output::view(String::new(), 2);
+        if let Some(first) = self.first_failure.as_mut().filter(|_| self.screen.has_keys) {
+            first.is_shown = true;
+            self.screen.show(
+                &terminal::first_failure(&first.part, &first.failure, &view),
+                "\n[checking...]  q quit",
+            );
+        }
+    }
+
     /// Keeps the result of a check that has ended.
     fn keep(&mut self, result: Result<Grade>) {
+        self.first_failure = None;
         if let Ok(grade) = &result {
             own_work::remember(self.work, grade, &Options::default());
         }

@@ -24,27 +24,31 @@ pub(super) struct WatchedFolder {
     checked: Option<Vec<FileState>>,
     /// Whether a check is needed even if the files are as they were.
     is_due: bool,
-    last_look: Duration,
+    next_look: Instant,
 }
 
 impl WatchedFolder {
     pub(super) fn new(path: PathBuf) -> WatchedFolder {
-        WatchedFolder { path, checked: None, is_due: true, last_look: Duration::ZERO }
+        WatchedFolder { path, checked: None, is_due: true, next_look: Instant::now() }
     }
 
     /// Whether the files need a check. They then count as checked.
     pub(super) fn take_change(&mut self) -> bool {
         let start = Instant::now();
+        if !self.is_due && start < self.next_look {
+            return false;
+        }
         let now = Some(self.state());
-        self.last_look = start.elapsed();
+        // Looking takes a small share of the time, however many files there are.
+        self.next_look = start + (start.elapsed() * 25).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
         let has_changed = std::mem::take(&mut self.is_due) || self.checked != now;
         self.checked = now;
         has_changed
     }
 
-    /// How long to wait until the next look. Looking takes a small share of the time, however many files there are.
+    /// How long to wait until the next look.
     pub(super) fn pause(&self) -> Duration {
-        (self.last_look * 25).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+        self.next_look.saturating_duration_since(Instant::now())
     }
 
     /// Asks for another check, though nothing was saved.
