@@ -48,8 +48,8 @@ mod ordinary_tests;
 mod own_work;
 mod package_commands;
 mod package_handins;
-#[cfg(target_os = "linux")]
 mod package_parts;
+#[cfg(target_os = "linux")]
 mod package_sandbox;
 mod panics;
 mod partial_credit;
