@@ -68,6 +68,10 @@ impl<'a> CargoTests<'a> {
         }
         let mut all = Vec::new();
         for (root, target) in targets(&metadata)? {
+            // Another crate's macro could make tests of anything.
+            if metadata.packages.len() == 1 && !may_have_tests(root.as_deref(), package) {
+                continue;
+            }
             let mut tests = self.list(root, target)?;
             let skipped = tests.iter().filter(|test| !may_run(test));
             let options: Vec<&str> = skipped.flat_map(|test| ["--skip", test.filter()]).collect();
@@ -178,6 +182,17 @@ fn targets(metadata: &Metadata) -> Result<Vec<(Option<String>, Vec<String>)>> {
         }
     }
     Ok(targets)
+}
+
+/// False for a crate that can't have a test, since no code has the words for one. `root` is `None` for the doc tests.
+fn may_have_tests(root: Option<&str>, package: &Files) -> bool {
+    let signs: &[&str] = match root {
+        Some(root) if !root.starts_with("src/") => return true,
+        Some(_) => &["test", "include", "path"],
+        None => &["///", "//!", "/**", "/*!", "doc", "include", "path"],
+    };
+    let mut sources = package.iter().filter(|(name, _)| name.starts_with("src/"));
+    sources.any(|(_, bytes)| signs.iter().any(|sign| String::from_utf8_lossy(bytes).contains(sign)))
 }
 
 fn run_while_it_prints(command: &mut Command, log: &Path) -> std::io::Result<()> {
