@@ -1,4 +1,5 @@
-//! The first build, against `cargo install rustlings`: `cargo bench --profile dev --bench install`.
+//! The first build, against `cargo install rustlings`: `cargo bench --profile dev --bench install [-- run]`.
+//! With `run`, it times only a plain `cargo run`.
 //!
 //! Each build starts from nothing, in a fresh clone of the last commit. Downloads are not timed.
 
@@ -40,6 +41,9 @@ fn main() {
         let build = cargo(clone.path(), &format!("build{features}"));
         report(&format!("cargo run{features}, until kata starts"), build);
         report("  and until its first report", build + cargo(clone.path(), &format!("run{features}")));
+        if std::env::args().any(|argument| argument == "run") {
+            return;
+        }
         report(
             &format!("cargo install{features}"),
             cargo(fresh_clone().path(), &format!("{INSTALL}{features}")),
