@@ -72,7 +72,16 @@ fn program_filter(confinement: &Confinement) -> Option<BpfProgram> {
     }
     let ends_fatal_calls =
         compile(fatal_calls(confinement)?, SeccompAction::Allow, SeccompAction::KillProcess)?;
-    Some(one_after_the_other(ends_fatal_calls, filter))
+    Some(quick_to_load(one_after_the_other(ends_fatal_calls, filter)))
+}
+
+/// The kernel tries a new filter on every system call, to keep the answers that depend on no argument. That takes longer
+/// than most programs spend in the filter. It gives up where an argument is read, so this reads one first, and ignores it.
+fn quick_to_load(mut filter: BpfProgram) -> BpfProgram {
+    let code = (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16;
+    let first_argument = std::mem::offset_of!(libc::seccomp_data, args) as u32;
+    filter.insert(0, seccompiler::sock_filter { code, jt: 0, jf: 0, k: first_argument });
+    filter
 }
 
 /// A filter that skips one call, and gives this error number for it. 0 is success.
@@ -187,5 +196,12 @@ mod tests {
     fn a_filter_with_another_ending_is_not_joined() {
         let ends_by_refusing = program_filter(&Confinement::for_test(Role::Program)).unwrap();
         one_after_the_other(ends_by_refusing, Vec::new());
+    }
+
+    #[test]
+    fn a_programs_filter_reads_an_argument_and_then_the_processor() {
+        let filter = program_filter(&Confinement::for_test(Role::Program)).unwrap();
+        assert_eq!([filter[0].k, filter[1].k], [16, 4]);
+        assert_eq!(filter[0].code, filter[1].code);
     }
 }
