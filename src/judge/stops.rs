@@ -43,7 +43,14 @@ pub(super) fn does_not_compile<'a>(
     draft: &'a Draft,
     code: impl IntoIterator<Item = &'a Rejected>,
 ) -> Failure {
-    let causes: Vec<&Rejected> = code.into_iter().flat_map(|rejected| draft.causes(rejected)).collect();
+    // The repaired copy has only the student's own files.
+    let is_katas = |cause: &Rejected| !draft.repaired.contains_key(&cause.unit.file);
+    let mut causes: Vec<&Rejected> = Vec::new();
+    for cause in code.into_iter().flat_map(|rejected| draft.causes(rejected)) {
+        let own: Vec<&Rejected> =
+            if is_katas(cause) { draft.own_code_behind(cause).collect() } else { Vec::new() };
+        causes.extend(if own.is_empty() { vec![cause] } else { own });
+    }
     let mut failure = Failure::new(Failure::DOES_NOT_COMPILE);
     for cause in &causes {
         let mut errors: Vec<Remark> = draft.true_errors(cause).cloned().collect();
@@ -53,8 +60,7 @@ pub(super) fn does_not_compile<'a>(
     }
     failure.remarks.truncate(MOST_ERRORS);
     failure.help = error_help::advice(draft, &causes);
-    // The repaired copy has only the student's own files.
-    if causes.iter().all(|cause| !draft.repaired.contains_key(&cause.unit.file)) {
+    if causes.iter().all(|cause| is_katas(cause)) {
         failure.help.push(ERROR_IN_CHECKS.to_owned());
     }
     failure

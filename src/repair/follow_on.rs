@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, Rejected};
 use super::unit::Unit;
-use crate::result::Remark;
+use crate::result::{Place, Remark};
 use crate::syntax::split_into_words;
 
 /// The errors that a missing `impl` or `use` can cause without its name being in them: a method or a trait is missing.
@@ -31,6 +31,19 @@ impl Draft {
         }
         causes.reverse();
         causes
+    }
+
+    /// The student's code that fails on the same name as this code of the kata's, or that its failing line calls.
+    /// Cargo stops at those errors, and says nothing of the tests.
+    pub(crate) fn own_code_behind<'a>(&'a self, test: &'a Rejected) -> impl Iterator<Item = &'a Rejected> {
+        let is_behind = move |own: &&Rejected| {
+            let marked: Vec<String> =
+                self.true_errors(own).flat_map(|error| &error.place).map(Place::marked).collect();
+            let mut places = test.errors.iter().flat_map(|error| &error.place);
+            !marked.is_empty()
+                && places.any(|place| marked.contains(&place.marked()) || own.unit.is_named_in(&place.code))
+        };
+        self.rejected.iter().filter(|other| self.repaired.contains_key(&other.unit.file)).filter(is_behind)
     }
 
     /// The errors that this code has in the student's own text too.

@@ -151,6 +151,13 @@ fn in_a_package() {
 }
 
 #[test]
+fn an_error_in_a_test_gives_way_to_the_students_own() {
+    let exercise = Exercise::new(SHELF, &["assert_eq!(Shelf::default().state(\"a\"), None::<&State>);"]);
+    let grade = graded(&mut exercise.run(&SHELF.replace("Option<&State>", "Option<State>"), &["check"]));
+    assert_eq!(errors_shown(&grade), BTreeSet::from(["E0308 lib.rs:22".to_owned()]));
+}
+
+#[test]
 fn in_a_shipped_kata() {
     let (_folder, root) = crate::student::work();
     let reference = read(repo("solutions/rps/rps.rs"));
