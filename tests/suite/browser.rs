@@ -21,7 +21,8 @@ const FLAGS: [&str; 7] = [
 const HELPERS: &str = "const all = (selector) => [...document.querySelectorAll(selector)];
     const one = (selector) => document.querySelector(selector);
     const texts = (selector) => all(selector).map((found) => found.textContent);";
-const IS_DRAWN: &str = "!window.isOld && one('#students thead th') !== null";
+const IS_DRAWN: &str =
+    "!window.isOld && document.readyState === 'complete' && one('#students thead th') !== null";
 const POLL: Duration = Duration::from_millis(20);
 const MOST_POLLS: usize = 3000;
 
@@ -139,7 +140,8 @@ impl Browser {
     }
 
     pub fn reload(&mut self) {
-        self.eval("window.isOld = true");
+        // The browser would scroll back to where it was, perhaps between our scrolling and our click.
+        self.eval("window.isOld = true; history.scrollRestoration = 'manual'");
         self.send("Page.reload", json!({}));
         self.wait_for(IS_DRAWN);
     }
