@@ -127,6 +127,13 @@ impl Cache {
         fs::create_dir_all(scratch).and_then(|()| TempDir::with_prefix_in("build-", scratch)).writing(scratch)
     }
 
+    /// A scratch folder that is closed to other users.
+    pub fn private_scratch(&self) -> Result<TempDir> {
+        let scratch = self.scratch()?;
+        platform::create_private_folder(scratch.path()).writing(scratch.path())?;
+        Ok(scratch)
+    }
+
     /// A target folder for cargo that is kept, so that packages with the same crates share one build of them, and a build
     /// that was stopped goes on. While another build has it, a fresh one is given.
     pub fn cargo_target(&self, key: &str) -> Result<BuildDir> {
@@ -135,9 +142,7 @@ impl Cache {
             cleaning::note_use(&folder.join(LOCK));
             return Ok(BuildDir::Kept { folder, _lock });
         }
-        let fresh = self.scratch()?;
-        platform::create_private_folder(fresh.path()).writing(fresh.path())?;
-        Ok(BuildDir::Fresh(fresh))
+        self.private_scratch().map(BuildDir::Fresh)
     }
 
     /// A folder to build in. One with a `name` is kept, so that the compiler can reuse its last work there.
@@ -207,11 +212,9 @@ impl Cache {
         if is_whole(&entry) {
             return Ok(entry);
         }
-        let scratch = self.scratch()?;
+        let scratch = self.private_scratch()?;
         let fresh = scratch.path().join("entry");
-        platform::create_private_folder(scratch.path())
-            .and_then(|()| fs::create_dir(&fresh))
-            .writing(&fresh)?;
+        fs::create_dir(&fresh).writing(&fresh)?;
         fill(&fresh)?;
         checksum(&fresh).and_then(|sum| fs::write(fresh.join(SUM), sum)).writing(&fresh)?;
         with_retries(|| put_in_place(&fresh, &entry)).writing(&entry)?;

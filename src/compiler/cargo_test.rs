@@ -46,8 +46,7 @@ pub(crate) struct CargoTests<'a> {
 
 impl<'a> CargoTests<'a> {
     pub fn new(builder: &'a Builder) -> Result<CargoTests<'a>> {
-        let scratch = builder.cache.scratch()?;
-        platform::create_private_folder(scratch.path()).writing(scratch.path())?;
+        let scratch = builder.cache.private_scratch()?;
         Ok(CargoTests { builder, scratch, target: OnceLock::new() })
     }
 

@@ -5,7 +5,6 @@ use super::cache::BuildDir;
 use super::cargo;
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Files};
-use crate::sandbox::platform;
 use crate::text::digest;
 use cargo_metadata::Metadata;
 use std::path::Path;
@@ -82,9 +81,7 @@ impl Builder {
         let fetched = metadata.packages.iter().filter(|package| package.source.is_some());
         let mut facts: Vec<String> = fetched.map(|package| package.id.to_string()).collect();
         if facts.is_empty() {
-            let fresh = self.cache.scratch()?;
-            platform::create_private_folder(fresh.path()).writing(fresh.path())?;
-            return Ok(BuildDir::Fresh(fresh));
+            return self.cache.private_scratch().map(BuildDir::Fresh);
         }
         // What one build script has left must not be taken for the files of another.
         facts.extend(files.get("build.rs").map(|script| digest([script])));
