@@ -103,7 +103,7 @@ pub(crate) fn tips(parts: &[String], tips: &[Remark], width: usize) -> String {
         page.gap();
         page.paragraph(2, DIM, &format!("and {} more, after you follow these", tips.len() - MOST_TIPS));
     }
-    page.lines.iter().map(|line| format!("{line}\n")).collect()
+    page.text()
 }
 
 /// Writes the first remark whole. A verbose page has the later ones too, without their notes.

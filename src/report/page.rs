@@ -25,6 +25,11 @@ pub struct Page {
 }
 
 impl Page {
+    /// All its lines, each with its line end.
+    pub fn text(&self) -> String {
+        self.lines.iter().map(|line| format!("{line}\n")).collect()
+    }
+
     /// Adds an empty line, unless there is one already.
     pub fn gap(&mut self) {
         if self.lines.last().is_some_and(|last| !last.is_empty()) {

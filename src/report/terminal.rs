@@ -35,7 +35,7 @@ pub fn coloured(grade: &Grade, view: &View) -> String {
     if !view.verbose && page.lines.len() > view.height {
         page = report_page(grade, view, Layout::Folded);
     }
-    page.lines.iter().map(|line| format!("{line}\n")).collect()
+    page.text()
 }
 
 /// One part's failure, with colour codes, while other parts are still being checked.
@@ -43,7 +43,7 @@ pub(crate) fn first_failure(part: &str, found: &Failure, view: &View) -> String 
     let mut page = Page { width: view.width, verbose: false, lines: Vec::new() };
     page.paragraph(0, BAD.bold(), &format!("{part} fails. Other parts are still being checked."));
     failure::write_details(&mut page, found, None);
-    page.lines.iter().map(|line| format!("{line}\n")).collect()
+    page.text()
 }
 
 /// The report, without colour codes.

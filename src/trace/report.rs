@@ -54,7 +54,7 @@ pub(crate) fn coloured(trace: &TracedCall, view: &View) -> String {
     {
         page.fact("more", DIM, &format!("{} --verbose", trace_command(command, &trace.part)));
     }
-    page.lines.iter().map(|line| format!("{line}\n")).collect()
+    page.text()
 }
 
 /// The text, cut to about two lines unless the page is verbose.
