@@ -92,16 +92,12 @@ impl History {
     pub fn last_before<'a>(&'a self, last: &'a Commit, time: Timestamp) -> Option<&'a Commit> {
         let mut in_time = self.up_to(last);
         in_time.retain(|commit| commit.time <= time);
-        let built_on: BTreeSet<&String> = in_time.iter().flat_map(|commit| &commit.parents).collect();
-        in_time.into_iter().filter(|commit| !built_on.contains(&commit.id)).max_by_key(|commit| commit.time)
+        tips(in_time).into_iter().max_by_key(|commit| commit.time)
     }
 
     /// The commits in which a branch ended at that time, or ends now. The latest come first.
     pub fn ends(&self, time: Option<Timestamp>) -> Vec<&Commit> {
-        let mut ends: Vec<&Commit> =
-            self.0.values().filter(|it| time.is_none_or(|time| it.time <= time)).collect();
-        let built_on: BTreeSet<&String> = ends.iter().flat_map(|commit| &commit.parents).collect();
-        ends.retain(|commit| !built_on.contains(&commit.id));
+        let mut ends = tips(self.0.values().filter(|it| time.is_none_or(|time| it.time <= time)).collect());
         ends.sort_by_key(|commit| std::cmp::Reverse(commit.time));
         ends
     }
@@ -143,4 +139,11 @@ impl History {
         };
         self.0.values().map(known_as).collect()
     }
+}
+
+/// Those of the commits that none of the others builds on.
+fn tips(mut commits: Vec<&Commit>) -> Vec<&Commit> {
+    let built_on: BTreeSet<&String> = commits.iter().flat_map(|commit| &commit.parents).collect();
+    commits.retain(|commit| !built_on.contains(&commit.id));
+    commits
 }
