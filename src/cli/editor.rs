@@ -96,22 +96,17 @@ fn print_cargo_check(folder: &Path, workspace: &Path) -> Vec<(PathBuf, usize)> {
         }
         seen.push(line["message"].clone());
         make_absolute(&mut line["message"], workspace);
-        for span in line["message"]["spans"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(|_| line["message"]["level"] == "error")
-        {
-            errors.extend(
-                span["file_name"]
-                    .as_str()
-                    .map(PathBuf::from)
-                    .zip(span["line_start"].as_u64().map(|it| it as usize)),
-            );
+        if line["message"]["level"] == "error" {
+            errors
+                .extend(line["message"]["spans"].as_array().into_iter().flatten().filter_map(file_and_line));
         }
         print([line]);
     }
     errors
+}
+
+fn file_and_line(span: &Value) -> Option<(PathBuf, usize)> {
+    Some((span["file_name"].as_str()?.into(), span["line_start"].as_u64()? as usize))
 }
 
 fn make_absolute(value: &mut Value, workspace: &Path) {

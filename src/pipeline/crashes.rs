@@ -50,9 +50,9 @@ pub(super) fn causes(judge: &Judge, all: &[Rerun]) -> Result<Vec<(CheckId, Failu
     let mut explained = Vec::new();
     let mut overflows = Vec::new();
     for rerun in all.iter().filter(|rerun| rerun.finding.stop == Some(Stop::Crashed)).take(MOST_RERUNS) {
-        let Some(panic) =
-            panics::printed(&rerun.error_output()?).into_iter().next().filter(|_| !rerun.is_whole_program())
-        else {
+        let printed =
+            if rerun.is_whole_program() { Vec::new() } else { panics::printed(&rerun.error_output()?) };
+        let Some(panic) = printed.into_iter().next() else {
             overflows.push(rerun);
             continue;
         };

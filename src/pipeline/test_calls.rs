@@ -118,17 +118,13 @@ fn with_call(mut failure: Failure, values: Option<Compared>, calls: &[MadeCall])
             with_sides(&failure, &values, if gives(last, values.left) { Side::Left } else { Side::Right });
     }
     // The test may have worked out the expected value with the student's code too, after the call that went wrong.
-    let has_students_value = |call: &&MadeCall| {
-        let is_left = failure.got.as_ref() == differences::side_by_side(values.left, values.right).first();
-        failure.got.is_some() && gives(call, if is_left { values.left } else { values.right })
-    };
+    let [shown_left, _] = differences::side_by_side(values.left, values.right);
+    let students_value = if failure.got == Some(shown_left) { values.left } else { values.right };
+    let has_students_value = |call: &&MadeCall| failure.got.is_some() && gives(call, students_value);
     let last = calls.iter().rev().take(2).find(has_students_value).unwrap_or(last);
     failure.call = Some(last.text());
-    if let Some(answer) = last
-        .answer
-        .as_ref()
-        .filter(|_| failure.got.is_none() || !(gives(last, values.left) || gives(last, values.right)))
-    {
+    let is_answer_shown = failure.got.is_some() && (gives(last, values.left) || gives(last, values.right));
+    if !is_answer_shown && let Some(answer) = &last.answer {
         failure.help.insert(0, format!("That call returns {answer}."));
     }
     failure

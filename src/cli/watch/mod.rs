@@ -76,6 +76,12 @@ struct FirstFailure {
     is_shown: bool,
 }
 
+impl FirstFailure {
+    fn is_due(&self) -> bool {
+        !self.is_shown && self.found.elapsed() > REPORT_FOLLOWS_IN
+    }
+}
+
 /// The watching of one kata.
 struct Session<'a> {
     context: &'a Context,
@@ -126,11 +132,7 @@ impl Session<'_> {
                 for preview in previews.try_iter() {
                     self.take_preview(preview, &background);
                 }
-                if self
-                    .first_failure
-                    .as_ref()
-                    .is_some_and(|it| !it.is_shown && it.found.elapsed() > REPORT_FOLLOWS_IN)
-                {
+                if self.first_failure.as_ref().is_some_and(FirstFailure::is_due) {
                     self.show_first_failure();
                 }
                 if let Some(result) = result {
