@@ -44,7 +44,7 @@ fn main() {
             std::thread::sleep(Duration::from_millis(round.into()));
             std::fs::write(&file, right.replacen(old, new, 1)).expect("lotto.rs");
             let saved = Instant::now();
-            wait_for(&format!("Next: {function}"));
+            wait_for(&format!("{function} fails."));
             failures.push(saved.elapsed().as_secs_f64());
             checks += 2;
             wait_for(&format!("[check {checks};"));

@@ -20,13 +20,11 @@ use crate::student::{Work, next_hint};
 use saves::WatchedFolder;
 use screen::{Request, Screen};
 use std::thread::{Scope, ScopedJoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How long an editor may take to save in several steps. A file may be missing until then.
 const SAVING_TAKES: Duration = Duration::from_millis(80);
 
-/// The whole report mostly follows a first failure within this time, and to show both would only flicker.
-const REPORT_FOLLOWS_IN: Duration = Duration::from_millis(60);
 const LOOK_WHILE_CHECKING: Duration = Duration::from_millis(3);
 
 /// Watches this kata, and then each next one that is asked for, until the user quits.
@@ -48,7 +46,7 @@ pub(crate) fn run(context: &Context, mut kata: Kata) -> Result<Outcome> {
             checks: 0,
             latest: None,
             trace: None,
-            first_failure: None,
+            has_shown_failure: false,
             notice: Notice::at_start(context, std::mem::take(&mut messages)),
         };
         if session.run() == Ending::Quit {
@@ -68,20 +66,6 @@ enum Ending {
     Quit,
 }
 
-/// A failure of the check that is running.
-struct FirstFailure {
-    part: String,
-    failure: Failure,
-    found: Instant,
-    is_shown: bool,
-}
-
-impl FirstFailure {
-    fn is_due(&self) -> bool {
-        !self.is_shown && self.found.elapsed() > REPORT_FOLLOWS_IN
-    }
-}
-
 /// The watching of one kata.
 struct Session<'a> {
     context: &'a Context,
@@ -95,7 +79,8 @@ struct Session<'a> {
     latest: Option<Result<Grade>>,
     /// It is shown in place of the report, until the next key or save.
     trace: Option<Trace>,
-    first_failure: Option<FirstFailure>,
+    /// Whether the running check has shown a failure.
+    has_shown_failure: bool,
     notice: Notice,
 }
 
@@ -121,7 +106,7 @@ impl Session<'_> {
                 if folder.take_change() {
                     background.cancel();
                     previews.try_iter().for_each(drop);
-                    self.first_failure = None;
+                    self.has_shown_failure = false;
                     self.trace = None;
                     self.notice.check_starts();
                     background.start(check);
@@ -131,9 +116,6 @@ impl Session<'_> {
                 let result = background.take_result();
                 for preview in previews.try_iter() {
                     self.take_preview(preview, &background);
-                }
-                if self.first_failure.as_ref().is_some_and(FirstFailure::is_due) {
-                    self.show_first_failure();
                 }
                 if let Some(result) = result {
                     if matches!(result, Err(Error::Cancelled)) {
@@ -154,36 +136,26 @@ impl Session<'_> {
 
     fn take_preview(&mut self, preview: Preview, background: &Background) {
         match preview {
-            Preview::Failure { part, failure } => {
-                self.first_failure.get_or_insert(FirstFailure {
-                    part,
-                    failure,
-                    found: Instant::now(),
-                    is_shown: false,
-                });
-            }
+            Preview::Failure { part, failure } => self.show_first_failure(&part, &failure),
             Preview::Grade(grade) => {
-                self.first_failure = None;
+                self.has_shown_failure = true;
                 self.latest = Some(Ok(grade.redacted()));
                 self.draw("", background);
             }
         }
     }
 
-    fn show_first_failure(&mut self) {
-        let view = output::view(String::new(), 2);
-        if let Some(first) = self.first_failure.as_mut().filter(|_| self.screen.has_keys) {
-            first.is_shown = true;
-            self.screen.show(
-                &terminal::first_failure(&first.part, &first.failure, &view),
-                "\n[checking...]  q quit",
-            );
+    fn show_first_failure(&mut self, part: &str, failure: &Failure) {
+        if self.has_shown_failure || !self.screen.has_keys {
+            return;
         }
+        self.has_shown_failure = true;
+        let text = terminal::first_failure(part, failure, &output::view(String::new(), 2));
+        self.screen.show(&text, "\n[checking...]  q quit");
     }
 
     /// Keeps the result of a check that has ended.
     fn keep(&mut self, result: Result<Grade>) {
-        self.first_failure = None;
         if let Ok(grade) = &result {
             own_work::remember(self.work, grade, &Options::default());
         }
