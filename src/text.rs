@@ -39,6 +39,13 @@ pub(crate) fn near_name<'a>(unknown: &str, known: impl Iterator<Item = &'a str>)
     known.min_by_key(distance).filter(|nearest| distance(nearest) <= 2)
 }
 
+/// The steps that turn the old pieces into the new ones.
+///
+/// All diffs are of pieces of text, since each other type would add its own copy of the algorithms to the first build.
+pub(crate) fn diff(old: &[&str], new: &[&str]) -> Vec<similar::DiffOp> {
+    similar::capture_diff_slices(similar::Algorithm::Myers, old, new)
+}
+
 /// The text, cut after this many characters and then ended with `…`.
 pub fn shortened(text: &str, most_chars: usize) -> String {
     match text.char_indices().nth(most_chars) {

@@ -8,7 +8,7 @@ use crate::repair::draft::Draft;
 use crate::syntax;
 use crate::text::shortened;
 use ra_ap_syntax::AstNode;
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
 
 const MOST_LINES: usize = 4;
 const LONGEST_LINE: usize = 200;
@@ -124,8 +124,9 @@ fn quality(fix: &Fix) -> Quality {
 impl Correction {
     /// The lines that differ from `old`, as in `+ 12 | total`. The old text of the line `on_screen` is not repeated.
     pub fn changed_lines(&self, old: &str, on_screen: Option<usize>) -> Vec<String> {
-        let diff = TextDiff::from_lines(old, self.text.as_str());
-        let mut changes: Vec<_> = diff.iter_all_changes().collect();
+        let [old, new] = [old, &self.text].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+        let steps = crate::text::diff(&old, &new);
+        let mut changes: Vec<_> = steps.iter().flat_map(|step| step.iter_changes(&old, &new)).collect();
         changes.retain(|change| !change.value().trim().is_empty());
         let adds_a_line = changes.iter().any(|change| change.tag() == ChangeTag::Insert);
         let mut lines = Vec::new();

@@ -1,7 +1,6 @@
 //! Shortens two long values to the places where they differ.
 
-use crate::text::shortened;
-use similar::Algorithm;
+use crate::text::{diff, shortened};
 use std::ops::Range;
 
 /// Values of up to so many characters are shown whole.
@@ -22,14 +21,14 @@ pub(crate) fn side_by_side(one: &str, other: &str) -> [String; 2] {
     let (one, other) = (pieces(one), pieces(other));
     let start = one.iter().zip(&other).take_while(|(a, b)| a == b).count().saturating_sub(CONTEXT);
     let window = |all: &[&str]| start..all.len().min(start + MOST_PIECES);
-    let steps = similar::capture_diff(Algorithm::Myers, &one, window(&one), &other, window(&other));
+    let steps = diff(&one[window(&one)], &other[window(&other)]);
     let is_cut = one.len().max(other.len()) > start + MOST_PIECES;
     let (mut in_one, mut in_other) = (Vec::new(), Vec::new());
     // Where the windows end, they may differ only because they were cut.
     for group in similar::group_diff_ops(steps, CONTEXT).iter().take(if is_cut { 1 } else { MOST_PLACES }) {
         if let (Some(first), Some(last)) = (group.first(), group.last()) {
-            in_one.push(first.old_range().start..last.old_range().end);
-            in_other.push(first.new_range().start..last.new_range().end);
+            in_one.push(start + first.old_range().start..start + last.old_range().end);
+            in_other.push(start + first.new_range().start..start + last.new_range().end);
         }
     }
     [only(&one, &in_one), only(&other, &in_other)]

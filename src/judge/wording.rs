@@ -6,7 +6,7 @@ use crate::course::{Action, Part};
 use crate::explain::assertion::Compared;
 use crate::sandbox::Stop;
 use crate::wire::Halt;
-use similar::{Algorithm, DiffTag};
+use similar::{DiffOp, DiffTag};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
@@ -106,7 +106,7 @@ fn other_words(expected: &str, got: &str, input: &str) -> Option<usize> {
     let (expected, got, input) = (pieces(&expected), pieces(&got), pieces(&input));
     let is_wording = |piece: &Piece| matches!(piece, Piece::Word(_)) && !input.contains(piece);
     let (mut same, mut off, mut unshared) = (0, 0, 0);
-    for step in similar::capture_diff_slices(Algorithm::Myers, &expected, &got) {
+    for step in diff(&expected, &got) {
         let (tag, old, new) = step.as_tag_tuple();
         let (old, new) = (&expected[old], &got[new]);
         if tag == DiffTag::Equal {
@@ -144,13 +144,19 @@ pub(crate) fn near_answers(finding: &Finding) -> Vec<NearAnswers<'_>> {
 }
 
 /// A word, a number or a symbol.
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Piece<'a> {
     Word(&'a str),
     Exact(&'a str),
 }
 
 /// The pieces of a text, without its spaces and punctuation.
+fn diff(old: &[Piece], new: &[Piece]) -> Vec<DiffOp> {
+    let [old, new] = [old, new]
+        .map(|pieces| Vec::from_iter(pieces.iter().map(|(Piece::Word(text) | Piece::Exact(text))| *text)));
+    crate::text::diff(&old, &new)
+}
+
 fn pieces(text: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
     let mut start = 0;
@@ -222,7 +228,7 @@ fn is_near(expected: &str, got: &str, input: &str) -> bool {
     if !expected.iter().any(is_wording) {
         return false;
     }
-    for step in similar::capture_diff_slices(Algorithm::Myers, &expected, &got) {
+    for step in diff(&expected, &got) {
         let (tag, old, new) = step.as_tag_tuple();
         let (old, new) = (&expected[old], &got[new]);
         if tag != DiffTag::Equal && !(old.iter().chain(new).all(is_wording) && are_alike(old, new)) {

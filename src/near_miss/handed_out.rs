@@ -2,8 +2,9 @@
 
 use crate::syntax::outline::shape;
 use crate::syntax::{self, Outline, outline, span};
+use crate::text::diff;
 use ra_ap_syntax::{SyntaxKind, SyntaxNode};
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 use std::ops::Range;
 
 /// Fewer tokens in a row may be the same by chance.
@@ -29,6 +30,7 @@ impl HandedOut {
         };
         let places: Vec<Range<usize>> = syntax::tokens(&item).map(|token| span(token.text_range())).collect();
         let (name, own) = (outline::full_name(&item), shape(&item));
+        let own = Vec::from_iter(own.iter().map(String::as_str));
 
         // Code that was moved into a new function is still the skeleton's.
         let is_new = !skeleton.has(&name);
@@ -38,7 +40,8 @@ impl HandedOut {
         let shortest = if is_new { 3 * SHORTEST_STRETCH } else { SHORTEST_STRETCH };
         let mut stretches = Vec::new();
         for origin in origins.filter(has_code) {
-            for step in similar::capture_diff_slices(Algorithm::Myers, &shape(&origin.node), &own) {
+            let given = shape(&origin.node);
+            for step in diff(&Vec::from_iter(given.iter().map(String::as_str)), &own) {
                 let same = step.new_range();
                 if step.tag() == DiffTag::Equal && same.len() >= shortest {
                     stretches.push(places[same.start].start..places[same.end - 1].end);

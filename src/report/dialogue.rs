@@ -3,7 +3,7 @@
 use super::page::{BAD, DIM, GOOD, NOTICE, PLAIN, Page, styled};
 use crate::result::Dialogues;
 use crate::text::{printable, shortened};
-use similar::{DiffTag, TextDiff};
+use similar::DiffTag;
 use unicode_width::UnicodeWidthStr;
 
 const MARGIN: usize = 12;
@@ -140,8 +140,7 @@ fn are_alike(a: &str, b: &str) -> bool {
 }
 
 fn write_every_difference(page: &mut Page, expected: &[&str], got: &[&str]) {
-    let diff = TextDiff::configure().diff_slices(expected, got);
-    for change in diff.ops() {
+    for change in crate::text::diff(expected, got) {
         let expected_lines = &expected[change.old_range()];
         let got_lines = &got[change.new_range()];
         if change.tag() == DiffTag::Equal {

@@ -4,7 +4,7 @@ use super::small::{SmallEdit, Sort};
 use crate::syntax::body::Body;
 use crate::syntax::{self, span};
 use ra_ap_syntax::SyntaxKind;
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
 /// One difference between two texts, with the characters on each side of it in the wrong one.
 struct Difference {
@@ -34,17 +34,16 @@ pub(crate) fn text_edits(body: &Body, expected: &str, got: &str) -> Vec<SmallEdi
 
 fn differences(expected: &str, got: &str) -> Vec<Difference> {
     const AROUND: usize = 3;
-    let expected: Vec<char> = expected.chars().collect();
-    let got: Vec<char> = got.chars().collect();
+    let [expected, got] = [expected, got].map(|text| Vec::from_iter(text.matches(|_: char| true)));
     let mut differences = Vec::new();
-    for step in similar::capture_diff_slices(Algorithm::Myers, &got, &expected) {
+    for step in crate::text::diff(&got, &expected) {
         let (tag, wrong, right) = step.as_tag_tuple();
         if tag != DiffTag::Equal {
             differences.push(Difference {
-                before: got[wrong.start.saturating_sub(AROUND)..wrong.start].iter().collect(),
-                after: got[wrong.end..].iter().take(AROUND).collect(),
-                wrong: got[wrong].iter().collect(),
-                right: expected[right].iter().collect(),
+                before: got[wrong.start.saturating_sub(AROUND)..wrong.start].concat(),
+                after: got[wrong.end..].iter().take(AROUND).copied().collect(),
+                wrong: got[wrong].concat(),
+                right: expected[right].concat(),
             });
         }
     }

@@ -1,8 +1,9 @@
 //! Tells the code that the skeleton gave from the code that the student wrote, also among the lines that rustfmt would change.
 
 use crate::syntax::{self, Sources, span};
+use crate::text::diff;
 use ra_ap_syntax::{NodeOrToken, SyntaxKind, SyntaxNode, WalkEvent};
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use similar::DiffTag;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -170,12 +171,12 @@ pub(super) fn first_change(skeleton: &str, written: &str, formatted: &str) -> Op
     let written: Vec<&str> = written.lines().collect();
     let formatted: Vec<&str> = formatted.lines().collect();
     let mut is_given = vec![false; written.len()];
-    for step in difference(&Vec::from_iter(skeleton.lines()), &written) {
+    for step in diff(&Vec::from_iter(skeleton.lines()), &written) {
         if step.tag() == DiffTag::Equal {
             is_given[step.new_range()].fill(true);
         }
     }
-    for step in difference(&written, &formatted).iter().filter(|step| step.tag() != DiffTag::Equal) {
+    for step in diff(&written, &formatted).iter().filter(|step| step.tag() != DiffTag::Equal) {
         let (old, new) = (step.old_range(), step.new_range());
         let Some(own) = lines_at_fault(old.clone(), written.len()).find(|line| !is_given[*line]) else {
             continue;
@@ -191,8 +192,4 @@ pub(super) fn first_change(skeleton: &str, written: &str, formatted: &str) -> Op
 /// The lines that are replaced. If some are only added, the two around them.
 fn lines_at_fault(old: Range<usize>, length: usize) -> Range<usize> {
     if old.is_empty() { old.start.saturating_sub(1)..length.min(old.start + 1) } else { old }
-}
-
-fn difference(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
-    capture_diff_slices(Algorithm::Myers, old, new)
 }
