@@ -1,8 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="{{ name }}">
 {%- for suite in suites %}
-  <testsuite name="{{ suite.name }}" tests="{{ suite.cases|length }}" errors="0"
-    {%- for key, status in [["failures", "fail"], ["skipped", "skip"]] %} {{ key }}="{{ suite.cases|selectattr("status", "eq", status)|list|length }}"{% endfor %}>
+  <testsuite name="{{ suite.name }}" tests="{{ suite.tests }}" errors="0" failures="{{ suite.failures }}" skipped="{{ suite.skipped }}">
     <properties>
       <property name="score" value="{{ suite.score }}"/>
       <property name="max" value="{{ suite.max }}"/>

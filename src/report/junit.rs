@@ -12,6 +12,9 @@ struct Suite {
     name: String,
     score: String,
     max: String,
+    tests: usize,
+    failures: usize,
+    skipped: usize,
     cases: Vec<Case>,
 }
 
@@ -21,6 +24,19 @@ struct Case {
     status: CheckStatus,
     message: String,
     details: String,
+}
+
+fn suite(name: String, score: f64, max: f64, cases: Vec<Case>) -> Suite {
+    let count = |status: CheckStatus| cases.iter().filter(|case| case.status == status).count();
+    Suite {
+        name,
+        score: score.to_string(),
+        max: max.to_string(),
+        tests: cases.len(),
+        failures: count(CheckStatus::Fail),
+        skipped: count(CheckStatus::Skip),
+        cases,
+    }
 }
 
 fn case(name: String, status: CheckStatus, message: &str, details: &str) -> Case {
@@ -49,12 +65,7 @@ fn part_suite(grade: &Grade, part: &PartGrade) -> Suite {
     if part.status == PartStatus::Manual {
         cases.push(case(part.file.clone(), CheckStatus::Skip, part.standing.words(), ""));
     }
-    Suite {
-        name: format!("{}.{}", grade.kata, part.id),
-        score: part.score.to_string(),
-        max: part.max.to_string(),
-        cases,
-    }
+    suite(format!("{}.{}", grade.kata, part.id), part.score, part.max, cases)
 }
 
 fn deductions_suite(grade: &Grade) -> Suite {
@@ -63,12 +74,7 @@ fn deductions_suite(grade: &Grade) -> Suite {
         let name = format!("slip {}", index + 1);
         cases.push(case(name, CheckStatus::Fail, &deduction.message, &deduction.message));
     }
-    Suite {
-        name: format!("{}.deductions", grade.kata),
-        score: (-grade.deducted()).to_string(),
-        max: "0".to_owned(),
-        cases,
-    }
+    suite(format!("{}.deductions", grade.kata), -grade.deducted(), 0.0, cases)
 }
 
 /// The grade as JUnit XML.
