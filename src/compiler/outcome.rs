@@ -6,6 +6,7 @@ use crate::sandbox::Overrun;
 use crate::sandbox::platform::{self, Death};
 use crate::syntax::Sources;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::ExitStatus;
@@ -131,39 +132,68 @@ fn crash_details(status: impl std::fmt::Display, messages: &str) -> String {
     }
 }
 
+/// The flags that make the compiler print what [`read_messages`] reads.
+pub(super) const MESSAGE_FLAGS: [&str; 2] = ["--error-format=json", "--json=diagnostic-short,artifacts"];
 const MOST_ERROR_BYTES: usize = 2 << 20;
 const MOST_WARNING_BYTES: usize = 2 << 20;
 
 /// The part of a message that tells what kind it is.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Heading {
     level: String,
+    message: String,
+    spans: Vec<IgnoredAny>,
+    /// The kind of file that has been written.
+    emit: String,
 }
 
-/// All that the compiler prints, within a bound on memory: one message to a line, with the warnings last. `None` if the errors have no end.
+impl Heading {
+    /// How the compiler will end, if this is its last step. An error that the code words itself has a span.
+    fn exit(&self) -> Option<Exit> {
+        if self.emit == "link" {
+            return Some(Exit::Success);
+        }
+        let is_summary = self.spans.is_empty() && self.message.starts_with("aborting due to");
+        (self.level == "error" && is_summary).then_some(Exit::Failure)
+    }
+}
+
+/// What the compiler has printed.
+pub(super) struct Said {
+    /// One to a line, with the warnings last.
+    pub messages: String,
+    /// How it will end, if it has told.
+    pub exit: Option<Exit>,
+}
+
+/// Reads until the compiler has done its work, within a bound on memory.
 ///
 /// Warnings are counted apart, since code with any number of them may be right. Those past the bound are dropped.
-pub(super) fn read_messages(pipe: impl Read) -> io::Result<Option<String>> {
+pub(super) fn read_messages(pipe: impl Read) -> io::Result<Said> {
     let mut pipe = BufReader::new(pipe);
     let mut errors = String::new();
     let mut warnings = String::new();
-    loop {
+    let mut exit = None;
+    while exit.is_none() {
         let mut bytes = Vec::new();
         pipe.by_ref().take(MOST_ERROR_BYTES as u64).read_until(b'\n', &mut bytes)?;
         if bytes.is_empty() {
-            return Ok(Some(format!("{errors}\n{warnings}").trim_start().to_owned()));
+            break;
         }
         let line = String::from_utf8_lossy(&bytes);
-        let is_warning = serde_json::from_str(&line).is_ok_and(|heading: Heading| heading.level == "warning");
-        if !is_warning {
+        let heading: Heading = serde_json::from_str(&line).unwrap_or_default();
+        exit = heading.exit();
+        if heading.level != "warning" {
             errors += &line;
         } else if warnings.len() < MOST_WARNING_BYTES {
             warnings += &line;
         }
         if errors.len() >= MOST_ERROR_BYTES {
-            return Ok(None);
+            return Ok(Said { messages: String::new(), exit: Some(Exit::Overrun(Overrun::Memory)) });
         }
     }
+    Ok(Said { messages: format!("{errors}\n{warnings}").trim_start().to_owned(), exit })
 }
 
 #[cfg(test)]
@@ -183,8 +213,23 @@ mod tests {
     fn only_errors_can_be_too_many() {
         let many =
             |level: &str| format!("{{\"level\":\"{level}\",\"x\":\"{}\"}}\n", "x".repeat(1 << 16)).repeat(50);
-        let kept = read_messages(format!("{}the last error\n", many("warning")).as_bytes()).unwrap().unwrap();
+        let kept = read_messages(format!("{}the last error\n", many("warning")).as_bytes()).unwrap().messages;
         assert!(kept.starts_with("the last error\n") && kept.len() < many("warning").len());
-        assert_eq!(read_messages(many("error").as_bytes()).unwrap(), None);
+        assert!(matches!(read_messages(many("error").as_bytes()).unwrap().exit, Some(Exit::Overrun(_))));
+    }
+
+    #[test]
+    fn the_compiler_tells_how_it_ends_before_it_exits_and_code_cannot_speak_for_it() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let said = |code: &str| {
+            std::fs::write(folder.path().join("a.rs"), code).unwrap();
+            let mut rustc = std::process::Command::new("rustc");
+            rustc.args(["a.rs", "--crate-type=lib"]).args(MESSAGE_FLAGS).current_dir(folder.path());
+            read_messages(rustc.output().unwrap().stderr.as_slice()).unwrap()
+        };
+        let right = said("fn unused() {}");
+        assert!(matches!(right.exit, Some(Exit::Success)) && right.messages.contains("never used"));
+        let wrong = said(r#"compile_error!("aborting due to me"); compile_error!("second");"#);
+        assert!(matches!(wrong.exit, Some(Exit::Failure)) && wrong.messages.contains(r#""second""#));
     }
 }

@@ -3,11 +3,11 @@
 use super::builder::Builder;
 use super::cache::BuildDir;
 use super::libraries::{CRATES, as_extern, extern_file};
-use super::outcome::{Ending, Exit, Outcome, outcome, read_messages};
+use super::outcome::{Ending, Exit, MESSAGE_FLAGS, Outcome, Said, outcome, read_messages};
 use super::plan::{BuildPlan, OUT_DIR, Profile};
 use crate::error::{AtPath, Error, Result};
 use crate::sandbox::platform::{self, Confinement, MayStart, Pipes, Role, User};
-use crate::sandbox::{Budget, Overrun, Watched, variable_of_program};
+use crate::sandbox::{Budget, Watched, variable_of_program};
 use crate::syntax::Sources;
 use std::ffi::OsString;
 use std::io;
@@ -148,7 +148,7 @@ impl Builder {
 
     fn command(&self, job: &Job) -> Command {
         let mut rustc = self.bare_command(&self.toolchain.rustc, job.folder);
-        rustc.args([job.root, "--error-format=json", "--json=diagnostic-short"]);
+        rustc.arg(job.root).args(MESSAGE_FLAGS);
         rustc
     }
 
@@ -289,10 +289,12 @@ impl Builder {
     ) -> io::Result<Ending> {
         let (watched, pipes) = self.spawn_confined(command, job, dependencies)?;
         drop(pipes.input);
-        let Some(messages) = watched.waiting(|| read_messages(pipes.errors))? else {
-            return Ok(Ending { exit: Exit::Overrun(Overrun::Memory), messages: String::new() });
+        let Said { messages, exit } = watched.waiting(|| read_messages(pipes.errors))?;
+        let Some(exit) = exit.filter(|_| !watched.has_overrun()) else {
+            return Ok(Ending { exit: Exit::of(watched.finish()?), messages });
         };
-        Ok(Ending { exit: Exit::of(watched.finish()?), messages })
+        watched.end_without_waiting();
+        Ok(Ending { exit, messages })
     }
 
     fn cannot_run(&self, why: &io::Error) -> Error {

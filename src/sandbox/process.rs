@@ -155,6 +155,13 @@ impl Watched {
         }
     }
 
+    /// Kills the process, and leaves the wait for it to another thread. The system takes a while to clear up after a compiler.
+    pub fn end_without_waiting(self) {
+        self.shared.kill();
+        // If no thread can be started, the process is dropped here.
+        let _ = std::thread::Builder::new().spawn(move || drop(self));
+    }
+
     /// The start of a file in the folder of a process that has ended. See [`Scratch::read`].
     pub(super) fn read_file(&self, name: &str, most_bytes: u64) -> Option<Vec<u8>> {
         self.shared.scratch().as_ref()?.read(name, most_bytes)
