@@ -32,14 +32,17 @@ pub(super) fn run_offline_first(command: impl Fn() -> Command) -> Printed {
     run(command().arg("--offline")).or_else(|_| run(&mut command()))
 }
 
-/// Cargo is used for its registry settings. All that could change the code is overridden.
+const WRAPPERS: [&str; 2] = ["RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"];
+
+/// Cargo, with the user's registry settings, and without their flags for the compiler.
 pub(super) fn command(toolchain: &Toolchain, folder: &Path, name: &str) -> Command {
     let mut cargo = toolchain.cargo();
     cargo.current_dir(folder).args([name, "--color=never"]).env("RUSTC", &toolchain.rustc);
     // Where no lock file decides, a version that this toolchain can build is better than a newer one.
     cargo.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
-    for name in ["CARGO_ENCODED_RUSTFLAGS", "RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"] {
-        cargo.env(name, "");
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", "");
+    for name in WRAPPERS {
+        cargo.env_remove(name);
     }
     cargo
 }
@@ -62,6 +65,8 @@ pub(super) fn build(toolchain: &Toolchain, project: &Path, target: &Path, profil
         "--message-format=json-render-diagnostics",
     ]);
     cargo.env("CARGO_TARGET_DIR", target).env("CARGO_BUILD_BUILD_DIR", target);
+    // This overrides the user's config too. It is only for builds that are kept, since cargo then starts `rustc` five times more.
+    cargo.envs(WRAPPERS.map(|name| (name, "")));
     // macOS can refuse to load a procedural macro that was stripped.
     cargo.env("CARGO_PROFILE_KATA_BUILD_OVERRIDE_STRIP", "none");
     cargo
