@@ -106,7 +106,7 @@ fn old_rand_calls_are_explained() {
 #[test]
 fn code_that_hangs_the_compiler_costs_its_own_part() {
     let body = "#[allow(long_running_const_eval)] const NEVER: bool = loop {}; NEVER";
-    assert_loses(&game_over(body).grade(), "game_over", "compiler can't finish");
+    assert_loses(&game_over(body).grade_with_short_limits(), "game_over", "compiler can't finish");
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn check_count(grade: &Grade) -> Vec<usize> {
 fn assert_each_fails(cases: &[(&str, &str)]) {
     let usual = check_count(&Handin::of("racquetball").grade());
     for (body, words) in cases {
-        let grade = game_over(body).grade();
+        let grade = game_over(body).grade_with_short_limits();
         assert_loses(&grade, "game_over", words);
         assert_eq!(
             (grade.part("game_over").unwrap().score, check_count(&grade)),

@@ -126,7 +126,7 @@ fn the_limits_hold_for_threads_and_files() {
         ),
         ("exits", "process::exit(0);", "exit code 0"),
     ];
-    let settings = format!("{THREADS}[limits]\nmemory_megabytes = 64\n");
+    let settings = format!("{THREADS}[limits]\nmemory_megabytes = 64\ncall_milliseconds = 500\n");
     let grade = graded(&mut package(&settings, &cases.map(|(name, body, _)| (name, body))).check());
     for (name, _, words) in cases {
         assert_says(&grade, name, words);

@@ -158,6 +158,14 @@ impl Handin {
     pub fn grade(&self) -> Grade {
         graded(&mut self.check())
     }
+
+    /// For code that never ends.
+    pub fn grade_with_short_limits(&self) -> Grade {
+        let course = course_with(self.id);
+        let manifest = course.path().join(format!("checks/{}/kata.toml", self.id));
+        write(&manifest, read(&manifest) + "\n[limits]\ncall_milliseconds = 250\ncompile_seconds = 1\n");
+        graded(self.check().arg("--course").arg(course.path()))
+    }
 }
 
 /// Racquetball, with this as the body of `game_over`, which every other part but two leads to.
