@@ -109,9 +109,12 @@ impl Builder {
 
     /// Downloads what this machine lacks, and returns what cargo says of the project in this folder.
     pub(super) fn fetch(&self, project: &Path) -> Result<Metadata> {
+        // Cargo keeps there what it has asked the compiler.
+        let target = self.cache.cargo_target("metadata")?;
         let metadata = || {
             let mut metadata = cargo::metadata(&self.toolchain, project);
             metadata.args(["--filter-platform", &self.toolchain.host]);
+            metadata.env("CARGO_TARGET_DIR", target.path()).env("CARGO_BUILD_BUILD_DIR", target.path());
             metadata
         };
         let json = cargo::run_offline_first(metadata).map_err(|why| {
