@@ -1,6 +1,7 @@
 //! The toolchain, the cache and the libraries, which all builds share.
 
 use super::cache::Cache;
+use super::earlier_builds::EarlierBuilds;
 use super::libraries;
 use super::toolchain::Toolchain;
 use crate::error::Result;
@@ -20,6 +21,7 @@ pub struct Builder {
     pub(super) libraries: PathBuf,
     /// See [`libraries::rename_library`].
     pub(crate) rename_library: Option<PathBuf>,
+    pub(super) earlier_builds: EarlierBuilds,
 }
 
 impl Builder {
@@ -35,7 +37,16 @@ impl Builder {
         let linker = platform::linker()?;
         let libraries = libraries::ready(&cache, &toolchain, announce)?;
         let rename_library = libraries::rename_library(&cache, &toolchain)?;
-        Ok(Builder { cache, cancel: Cancel::default(), user, toolchain, linker, libraries, rename_library })
+        Ok(Builder {
+            cache,
+            cancel: Cancel::default(),
+            user,
+            toolchain,
+            linker,
+            libraries,
+            rename_library,
+            earlier_builds: EarlierBuilds::default(),
+        })
     }
 
     /// A name that changes with the toolchain and the libraries.

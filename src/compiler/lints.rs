@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::diagnostics;
 use super::outcome::{Exit, Outcome, outcome, require_undisturbed};
-use super::rustc::{CrateSettings, Job, LINT_LEVELS, write_input};
+use super::rustc::{CrateSettings, Job, LINT_LEVELS, write_input, write_sources};
 use crate::error::{Error, Result};
 use crate::sandbox::Overrun;
 use std::io::{self, Read, Write};
@@ -82,9 +82,7 @@ impl Builder {
     fn clippy_command(&self, job: &Job, config: &str) -> Result<Command> {
         // Without this file, clippy would look for one in the folders above.
         write_input(job.folder, "clippy.toml", config.as_bytes())?;
-        for (name, text) in job.files {
-            write_input(job.folder, name, text.as_bytes())?;
-        }
+        write_sources(job)?;
         let mut clippy = self.bare_command(&self.tool(Tool::Clippy)?, job.folder);
         clippy.env("CLIPPY_CONF_DIR", job.folder);
         clippy.args([job.root, "--error-format=json", "--json=diagnostic-short", "--cap-lints=warn"]);

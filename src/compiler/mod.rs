@@ -7,6 +7,7 @@ mod cargo;
 mod cargo_test;
 mod cleaning;
 mod diagnostics;
+mod earlier_builds;
 pub(crate) mod generated;
 mod libraries;
 mod lints;

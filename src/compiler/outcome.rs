@@ -17,6 +17,7 @@ const DISK_FULL: [&str; 3] = ["No space left", "not enough space", "quota exceed
 const LINKER_KILLED: [&str; 5] = ["(SIGKILL)", "(SIGTERM)", "signal 9 [", "signal 15 [", "command: Killed"];
 const FILE_TOO_LARGE: [&str; 3] = ["(SIGXFSZ)", "File too large", "File size limit exceeded"];
 
+#[derive(Clone)]
 pub(crate) enum Outcome {
     Built(Vec<Warning>),
     /// At least one error has a place in the source.

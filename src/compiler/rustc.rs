@@ -95,6 +95,10 @@ pub(super) fn write_input(folder: &Path, name: &str, bytes: &[u8]) -> Result<()>
     std::fs::write(path, bytes).writing(folder)
 }
 
+pub(super) fn write_sources(job: &Job) -> Result<()> {
+    job.files.iter().try_for_each(|(name, text)| write_input(job.folder, name, text.as_bytes()))
+}
+
 /// Writes a file that code may include, unless it would lie in the compiler's own cache.
 pub(crate) fn write_data(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
     if Path::new(name).starts_with(BuildDir::INCREMENTAL) {
@@ -120,6 +124,10 @@ impl Builder {
 
     /// Compiles one crate of a package.
     pub(crate) fn compile_crate(&self, job: &Job, settings: &CrateSettings) -> Result<Outcome> {
+        self.run(self.crate_command(job, settings), job, Some(&settings.plan.folder))
+    }
+
+    pub(super) fn crate_command(&self, job: &Job, settings: &CrateSettings) -> Command {
         let mut rustc = self.command(job);
         rustc.args(LINT_LEVELS);
         self.add_crate_settings(&mut rustc, job, settings);
@@ -127,7 +135,7 @@ impl Builder {
         if !settings.needs_own_std {
             self.share_std(&mut rustc);
         }
-        self.run(rustc, job, Some(&settings.plan.folder))
+        rustc
     }
 
     /// Checks one crate of a package with the lint levels that its code sets, as `cargo check` does.
@@ -139,9 +147,7 @@ impl Builder {
     }
 
     fn run(&self, rustc: Command, job: &Job, dependencies: Option<&Path>) -> Result<Outcome> {
-        for (name, text) in job.files {
-            write_input(job.folder, name, text.as_bytes())?;
-        }
+        write_sources(job)?;
         let ending = self.run_confined(rustc, job, dependencies).map_err(|why| self.cannot_run(&why))?;
         outcome(&ending, job.files, job.folder)
     }

@@ -172,3 +172,30 @@ fn each_crate_that_a_profile_optimises_is_built() {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_katas_own_code_is_compiled_once_for_the_same_files_and_a_students_each_time() {
+    use crate::imported::{Imported, LIB, RIGHT};
+    use std::os::unix::fs::MetadataExt;
+    let test = "#[test] fn two() { assert_eq!(ex::f(2).to_string(), include_str!(\"four.txt\")); }";
+    let imported =
+        Imported::with_solution("", &[("tests/t.rs", test), ("tests/four.txt", "4")], &[(LIB, RIGHT)]);
+    let course = imported.folder.path().join("course");
+    let builder = builder();
+    // The builds are kept, so that no file gets the number of an earlier one.
+    let mut builds = Vec::new();
+    let mut tests_built_from = |code: &str| {
+        let kata = kata::course::Course::open(&course).unwrap().kata("ex").unwrap();
+        let submission = kata::internals::submission([(LIB.to_owned(), code.to_owned())].into());
+        builds.push(kata::internals::build(&Grader::new(&builder, &kata), &submission).unwrap());
+        let tests = kata::internals::executable(builds.last().unwrap()).with_file_name("tests_t_rs");
+        tests.metadata().unwrap().ino()
+    };
+    let first = tests_built_from(RIGHT);
+    assert_eq!(tests_built_from(RIGHT), first);
+    let students = RIGHT.replace("n * 2", "n + n");
+    assert_ne!(tests_built_from(&students), tests_built_from(&students));
+    write(course.join("skeleton/ex/tests/four.txt"), "5");
+    assert_ne!(tests_built_from(RIGHT), first);
+}

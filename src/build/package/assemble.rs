@@ -138,11 +138,16 @@ impl PackageBuild<'_> {
 
     /// A compiler in this folder, which then has the kata's fixtures.
     fn compiler<'a>(&'a self, code: &KataCode, folder: &'a Path) -> Result<PackageCompiler<'a>> {
-        let Inputs { builder, kata, .. } = self.inputs;
+        let Inputs { builder, kata, submission } = self.inputs;
         for (name, bytes) in &code.fixtures {
             compiler::write_data(folder, name, bytes)?;
         }
         let mut compiler = PackageCompiler::new(builder, kata, self.package, folder, builder.user)?;
+        let is_own_code =
+            submission.sources == kata.skeleton || Some(&submission.sources) == kata.reference.as_ref();
+        if is_own_code && submission.included.is_empty() {
+            compiler.data_of_own_code = Some(code.fixtures.clone());
+        }
         if code.starts_program {
             // Beside the tests, where `assert_cmd` looks for it if no variable tells.
             compiler.started_program =

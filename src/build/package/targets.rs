@@ -6,6 +6,7 @@ use crate::compiler::{self, BuildPlan, Builder, CompileLimits, CrateSettings, Go
 use crate::course::Kata;
 use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER, TestCrate};
 use crate::error::Result;
+use crate::files::Files;
 use crate::repair::draft::Draft;
 use crate::sandbox::platform::User;
 use crate::syntax::Sources;
@@ -80,6 +81,8 @@ pub(crate) struct PackageCompiler<'a> {
     user: Option<User>,
     /// Where the program must be, if tests start it.
     pub started_program: Option<PathBuf>,
+    /// The other files in the folder, if the code is the kata's own. Such code is often compiled again.
+    pub data_of_own_code: Option<Files>,
     last_library: RefCell<Option<BuiltLibrary>>,
 }
 
@@ -110,6 +113,7 @@ impl<'a> PackageCompiler<'a> {
             folder,
             user,
             started_program: None,
+            data_of_own_code: None,
             last_library,
         })
     }
@@ -152,7 +156,10 @@ impl<'a> PackageCompiler<'a> {
         let settings = self.settings(target, files, &Target::library(self.package));
         let Target { root, goal, .. } = target;
         let job = Job { files, root, goal: *goal, folder: self.folder, user: self.user, limits };
-        self.builder.compile_crate(&job, &settings)
+        match &self.data_of_own_code {
+            Some(data) => self.builder.compile_crate_once(&job, &settings, data),
+            None => self.builder.compile_crate(&job, &settings),
+        }
     }
 
     /// `library` is the one that the other crates use.
