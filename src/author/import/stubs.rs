@@ -1,4 +1,4 @@
-//! Makes the skeleton of an exercise that comes solved: each function and macro gets a `todo!()`, and private helpers go.
+//! Makes the skeleton of an exercise that comes solved: each function, closure and macro gets a `todo!()`, and private helpers go.
 
 use crate::course::hidden::cutting::without;
 use crate::course::package::rust_files;
@@ -48,6 +48,15 @@ fn with_stubs(file: &str, text: &str) -> String {
             "{\n    ($($input:tt)*) => {\n        todo!()\n    };\n}",
         );
     }
+    let values =
+        outline.items.iter().filter(|it| matches!(it.node.kind(), SyntaxKind::CONST | SyntaxKind::STATIC));
+    for closure in values.flat_map(|item| item.node.descendants()).filter_map(ast::ClosureExpr::cast) {
+        let is_outermost =
+            closure.syntax().ancestors().skip(1).all(|it| it.kind() != SyntaxKind::CLOSURE_EXPR);
+        if let Some(body) = closure.body().filter(|_| is_outermost) {
+            edits.replace(span(body.syntax().text_range()), "{ todo!() }");
+        }
+    }
     for (item, function) in outline.functions() {
         let Some(body) = function.body() else { continue };
         let line = text[..syntax::start_of(&item.node)].rsplit('\n').next().unwrap_or_default();
@@ -82,4 +91,14 @@ fn names_in_use(sources: &Sources) -> BTreeSet<String> {
     let tokens = sources.values().flat_map(|text| syntax::tokens(&syntax::parse(text)));
     let uses = tokens.filter(|token| token.parent().is_none_or(|parent| parent.kind() != SyntaxKind::NAME));
     uses.map(|token| token.text().to_owned()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_closure_in_a_static_is_code_too() {
+        let solved = "pub const MOST: u8 = 9;\npub static TWICE: fn(u8) -> u8 = |n| [n].map(|n| n * 2)[0];\n";
+        let stubs = "pub const MOST: u8 = 9;\npub static TWICE: fn(u8) -> u8 = |n| { todo!() };\n";
+        assert_eq!(super::with_stubs("src/lib.rs", solved), stubs);
+    }
 }
