@@ -211,21 +211,40 @@ fn run_while_it_prints(command: &mut Command, log: &Path) -> std::io::Result<()>
     Ok(())
 }
 
-/// A test's line is `test NAME ... ok`. What the test's own programs print may come before the last word.
+/// A test's line is `test NAME ... ok`. What the test's own programs print may come before the last word, so that word
+/// counts only if the next test or the summary follows.
 fn result_in(printed: &str, name: &str) -> TestResult {
     let is_its_start = |line: &&str| {
         let rest = line.strip_prefix("test ").and_then(|rest| rest.strip_prefix(name));
         rest.is_some_and(|rest| rest.starts_with(" ... ") || rest.starts_with(" - "))
     };
-    for line in printed.lines().skip_while(|line| !is_its_start(line)) {
-        // A crash ends the run with a list of functions, and one of them is a `hook`.
-        if line.ends_with("ok") && !line.ends_with("hook") {
-            return TestResult::Passed;
-        } else if line.ends_with("FAILED") {
-            return TestResult::Failed;
-        } else if line.contains(" ... ignored") {
-            break;
-        }
+    let is_next_step = |line: &str| {
+        line == "failures:"
+            || line.starts_with("test result: ")
+            || (line.starts_with("test ") && line.contains(" ... "))
+    };
+    let lines: Vec<&str> =
+        printed.lines().filter(|line| !line.is_empty()).skip_while(|line| !is_its_start(line)).collect();
+    match lines.windows(2).find(|pair| is_next_step(pair[1])) {
+        Some([last, _]) if last.contains(" ... ignored") => TestResult::Unknown,
+        Some([last, _]) if last.ends_with("ok") => TestResult::Passed,
+        Some([last, _]) if last.ends_with("FAILED") => TestResult::Failed,
+        _ => TestResult::Unknown,
     }
-    TestResult::Unknown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_tests_program_prints_is_not_its_result() {
+        let printed = "test a ... ok\nFAILED\ntest b ... FAILED\nAnnok\ntest c ... ignored, not ok\n\
+                       test d ... thread overflowed\n 3: rust_panic_with_hook\n";
+        let results = ["a", "b", "c", "d"].map(|name| result_in(printed, name));
+        assert!(
+            results == [TestResult::Failed, TestResult::Passed, TestResult::Unknown, TestResult::Unknown]
+        );
+        assert!(result_in("test a ... ok\n\ntest result: ok. 1 passed\n", "a") == TestResult::Passed);
+    }
 }
