@@ -85,7 +85,7 @@ const FEATURES: &[Feature] = &[
             (LIB, "pub fn apart(n: u32) -> u32 { BODY }\n"),
             ("tests/threads.rs", "#[test] #[ignore] fn threads() { assert_eq!(ex::apart(2), 4); }"),
         ],
-        right: "std::thread::spawn(move || { for _ in 0..9999 { println!(\"{n:99}\"); } n * 2 }).join().unwrap()",
+        right: "std::thread::spawn(move || { for _ in 0..99 { println!(\"{n:9999}\"); } n * 2 }).join().unwrap()",
         wrong: "std::thread::spawn(move || n / (n - 2)).join().unwrap()",
     },
     Feature {
