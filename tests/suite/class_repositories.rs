@@ -50,6 +50,16 @@ fn work_is_as_late_as_the_last_commit_that_changed_it() {
 }
 
 #[test]
+fn work_that_only_a_tag_leads_to_is_no_final_zero() {
+    let class = Pairs::new();
+    let clone = history(&class, "tagged", &[(1, 0), (2, 2)]);
+    git(&clone, "tag submit", 2);
+    git(&clone, "reset --hard HEAD~", 2);
+    history(&class, "unstarted", &[(1, 0)]);
+    assert_eq!(class.rows(&[]), ["tagged|0|waits for marks", "unstarted|0|final"]);
+}
+
+#[test]
 fn at_the_deadline_the_last_commit_in_time_is_graded_and_no_clone_changes() {
     let class = Pairs::new();
     history(&class, "extended", &[(1, 1), (4, 2), (9, 0)]);
