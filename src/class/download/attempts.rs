@@ -6,7 +6,7 @@ use crate::class::people::concern::Doubt;
 use crate::class::people::person::{Ignored, Person};
 use crate::class::sheet::moment::Moment;
 use crate::course::Kata;
-use crate::read::submission_in;
+use crate::read::{ReadResult, Submission, submission_in};
 use jiff::civil::DateTime;
 
 /// What a student handed in at one time.
@@ -38,9 +38,21 @@ impl Attempt {
         self.files.iter().map(|file| file.item.clone()).collect()
     }
 
+    fn read(&self, kata: &Kata) -> ReadResult<Submission> {
+        submission_in(&upload_of("", &self.items())?, kata)
+    }
+
+    /// When this work first came. To upload it again does not make it late.
+    fn first_time<'a>(&self, others: impl Iterator<Item = &'a Attempt>, kata: &Kata) -> Option<DateTime> {
+        let own_time = self.time?;
+        let hash = |attempt: &Attempt| attempt.read(kata).ok().map(|work| work.hash);
+        let same = others.filter(|other| hash(other).is_some_and(|it| Some(it) == hash(self)));
+        same.filter_map(|other| other.time).chain([own_time]).min()
+    }
+
     fn contents(&self, kata: &Kata) -> Contents {
         let may_hold_code = self.files.iter().flat_map(|file| file.item.files()).any(|it| it.may_hold_code());
-        match upload_of("", &self.items()).and_then(|upload| submission_in(&upload, kata)) {
+        match self.read(kata) {
             Ok(submission) if submission.is_untouched => Contents::Skeleton,
             Ok(_) => Contents::Work,
             Err(_) if may_hold_code => Contents::Unread,
@@ -77,7 +89,8 @@ pub(super) fn last(
         }
     }
     let time = graded.time.map(|time| time.to_string());
-    person.submitted = time.as_ref().and_then(|time| Moment::parse(time).ok());
+    let first_time = graded.first_time(ranked.iter().map(|(_, other)| other), kata);
+    person.submitted = first_time.and_then(|time| Moment::parse(&time.to_string()).ok());
     if !in_doubt.is_empty() {
         person.doubt(Doubt::OtherAttempts {
             files: in_doubt,
