@@ -16,6 +16,10 @@ pub(crate) enum ReadDoubt {
     OtherAssignment {
         graded: String,
     },
+    /// The code is as it was handed out, and these files may hold the work or say where it is.
+    BesideSkeleton {
+        files: Vec<String>,
+    },
     /// The work uses something that the student has written in a file of which the kata's own copy counts.
     InGivenFile {
         name: String,
@@ -35,6 +39,9 @@ impl std::fmt::Display for ReadDoubt {
                     f,
                     "your own `{name}` was not used, because the kata's copy of {file} is always graded"
                 )
+            }
+            ReadDoubt::BesideSkeleton { files } => {
+                write!(f, "the code is as it was handed out, and nothing in {} is graded", files.join(" or "))
             }
             ReadDoubt::OtherAssignment { graded } => {
                 write!(f, "{graded} looks like another assignment's code")

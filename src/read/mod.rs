@@ -3,6 +3,7 @@
 //! It never changes a submission, and never follows a link or an archive's path out of one.
 
 mod archive;
+mod beside_skeleton;
 mod beside_tests;
 mod candidates;
 mod documents;

@@ -126,6 +126,10 @@ pub(crate) fn submission_in(upload: &Upload, kata: &Kata) -> ReadResult<Submissi
             hashed.extend([file.to_owned(), digest]);
         }
     }
+    if let Some(doubt) = super::beside_skeleton::doubt(&submission, &entries, kata) {
+        submission.notes.push(format!("{doubt}."));
+        submission.doubts.push(doubt);
+    }
     submission.hash = digest(hashed);
     Ok(submission)
 }

@@ -39,6 +39,40 @@ fn code_in_a_text_box_is_graded_and_held_unless_it_is_right() {
 }
 
 #[test]
+fn a_skeleton_is_no_final_zero_beside_a_file_that_may_hold_the_work() {
+    let skeleton = Pairs::work(0);
+    let mut files =
+        Vec::from_iter(["s1", "s2", "s3", "s4"].map(|id| (format!("{id}/tiny.rs"), skeleton.clone())));
+    let others = [
+        ("s1/answers.docx", "PK".to_owned()),
+        ("s2/README.md", format!("My code:\n```\n{}```\n", Pairs::work(2))),
+        ("s3/where.txt", "It is at https://example.org/my-work".to_owned()),
+        ("s4/notes.txt", "I had no time.".to_owned()),
+        ("s5/tiny.rs", Pairs::work(1)),
+        ("s5/answers.docx", "PK".to_owned()),
+    ];
+    files.extend(others.map(|(path, text)| (path.to_owned(), text)));
+    let class = class_with(&Vec::from_iter(files.iter().map(|(path, text)| (&path[..], &text[..]))));
+    assert_eq!(
+        class.rows(&[]),
+        ["s1|0|waits for marks", "s2|0|waits for marks", "s3|0|waits for marks", "s4|0|final", "s5|1|final"]
+    );
+    assert!(class.0.table("grades.csv", &["attention"])[0].contains("nothing in answers.docx is graded"));
+}
+
+#[test]
+fn the_same_work_is_not_late_for_being_uploaded_again() {
+    let class = class_with(&[
+        ("Lab_same_attempt_2026-03-01-10-00-00_tiny.rs", &Pairs::work(2)),
+        ("Lab_same_attempt_2026-03-03-10-00-00_tiny.rs", &Pairs::work(2)),
+        ("Lab_more_attempt_2026-03-01-10-00-00_tiny.rs", &Pairs::work(1)),
+        ("Lab_more_attempt_2026-03-03-10-00-00_tiny.rs", &Pairs::work(2)),
+    ]);
+    let rows = class.rows(&["--deadline", "2026-03-02 23:59 UTC", "--late-penalty", "50"]);
+    assert_eq!(rows, ["more|1|final", "same|2|final"]);
+}
+
+#[test]
 fn a_canvas_groups_other_members_get_its_score_or_no_zero() {
     let class = class_with(&[("teamblue_11_901_tiny.rs", &Pairs::work(2))]);
     let gradebook =
@@ -63,6 +97,20 @@ fn a_moodle_teams_score_counts_for_each_member_unless_it_is_locked() {
     write(class.0.path("sheet.csv"), sheet);
     class.rows(&["--worksheet", "sheet.csv", "--grade-column", "Arviointi"]);
     assert_eq!(class.term(), ["One_1|2", "Three_3|", "Two_2|2"]);
+}
+
+#[test]
+fn a_hand_in_that_moodle_lists_and_the_download_lacks_gets_no_zero() {
+    let class = class_with(&[("One_1_assignsubmission_file/tiny.rs", &Pairs::work(2))]);
+    let time = "\"Monday, 2 March 2026, 10:00 AM\"";
+    let sheet = format!(
+        "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission)\n\
+         Participant 1,One,Submitted for grading,,2,Yes,{time}\nParticipant 2,Two,Submitted for grading,,2,Yes,{time}\n\
+         Participant 3,Three,No submission,,2,Yes,-\n"
+    );
+    write(class.0.path("sheet.csv"), sheet);
+    class.rows(&["--worksheet", "sheet.csv"]);
+    assert_eq!(class.term(), ["One_1|2", "Three_3|0", "Two_2|"]);
 }
 
 #[test]

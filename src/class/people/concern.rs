@@ -186,7 +186,9 @@ impl Doubt {
             Doubt::Reading(doubts) => doubts.iter().all(|doubt| match doubt {
                 ReadDoubt::OtherAssignment { .. } => grade.score > 0.0,
                 ReadDoubt::InGivenFile { .. } => grade.is_complete(),
-                ReadDoubt::Code { .. } | ReadDoubt::WriteUp { .. } => false,
+                ReadDoubt::Code { .. } | ReadDoubt::WriteUp { .. } | ReadDoubt::BesideSkeleton { .. } => {
+                    false
+                }
             }),
             _ => false,
         }
@@ -273,6 +275,7 @@ impl Doubt {
             ReadDoubt::Code { rivals, graded } => format!("{} (graded: {graded})", rivals.join(", ")),
             ReadDoubt::WriteUp { rivals, used } => format!("{} (the write-up is {used})", rivals.join(", ")),
             ReadDoubt::InGivenFile { name, file } => format!("in-given-file {name} {file}"),
+            ReadDoubt::BesideSkeleton { files } => format!("beside-skeleton {}", files.join(", ")),
             ReadDoubt::OtherAssignment { graded } => format!("other-assignment {graded}"),
         };
         let key_13 = |rest: &str| format!("13 it waits, because {rest}");
