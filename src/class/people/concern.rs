@@ -24,7 +24,7 @@ pub enum Concern {
     NotInWorksheet,
     /// With `--at-deadline`, their repository has no commit up to their deadline.
     NoCommitInTime,
-    /// The hand-in with this id is matched to nobody, and could be theirs.
+    /// This hand-in is in no row of theirs, and could be their work.
     MayHaveHandedIn(String),
 }
 

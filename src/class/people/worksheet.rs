@@ -283,6 +283,11 @@ fn read_rows(
         {
             person.doubt(Doubt::StatusInMoodle(state.to_owned()));
         }
+        if person.handin.is_none() && statuses.tells_of_work(line.cell(columns.status)) {
+            person
+                .concerns
+                .push(Concern::MayHaveHandedIn("a submission in Moodle that the download lacks".to_owned()));
+        }
         if Some(line.cell(columns.can_be_changed)) == word_for_locked {
             person.doubt(Doubt::LockedInMoodle);
         }

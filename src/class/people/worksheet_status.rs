@@ -93,6 +93,17 @@ impl Statuses {
         Statuses { is_english, usual: usual.map(|(state, _)| state.to_owned()) }
     }
 
+    /// Whether Moodle has some work of a student with this status.
+    pub(crate) fn tells_of_work(&self, status: &str) -> bool {
+        let state = state_of(status);
+        let is_submitted = if self.is_english {
+            state.starts_with("Submitted")
+        } else {
+            self.usual.as_deref() == Some(state)
+        };
+        is_submitted || is_draft(state)
+    }
+
     /// The state in this status, if the work may not have been handed in for grading.
     pub(crate) fn unless_submitted<'a>(&self, status: &'a str) -> Option<&'a str> {
         let state = state_of(status);
