@@ -1,19 +1,18 @@
 //! A stranger's kata, in a folder of their own.
 
-use crate::guide::follow_the_guide;
 use crate::support::*;
 use crate::usage::assert_error;
 use tempfile::TempDir;
 
-fn course_from_the_guide() -> TempDir {
+fn scores_course() -> TempDir {
     let course = TempDir::new().unwrap();
-    follow_the_guide("A kata of single files", course.path());
+    kata::internals::write_all(course.path(), &files_in(&repo("tests/scores"))).unwrap();
     course
 }
 
 #[test]
-fn the_guides_kata_is_verified_graded_and_exported() {
-    let course = course_from_the_guide();
+fn a_kata_with_its_own_types_is_verified_graded_and_exported() {
+    let course = scores_course();
     let path = |file: &str| course.path().join(file);
     let run =
         |args: &str, code| stdout(kata(course.path()).args(args.split(' ')).args(["--course", "."]), code);
@@ -46,7 +45,7 @@ fn the_guides_kata_is_verified_graded_and_exported() {
 
 #[test]
 fn a_weak_check_lets_a_mutant_through_until_it_is_explained() {
-    let course = course_from_the_guide();
+    let course = scores_course();
     replace_in(course.path().join("checks/scores/checks.rs"), "-1..=101", "-1..=50");
     let verify =
         |code| stdout(kata(course.path()).args(["verify", "--record", "--mutants", "--course", "."]), code);
@@ -160,7 +159,7 @@ fn a_slip_in_the_manifest_is_shown_at_its_line_with_its_cure() {
         ("args = '\"c\"'", "args = '\"c\", 1'", "kata.toml:17: `parse_entry` takes 1 argument"),
         ("format = 1", "format = 3", "upgrade it"),
     ] {
-        let course = course_from_the_guide();
+        let course = scores_course();
         replace_in(course.path().join("checks/scores/kata.toml"), old, new);
         kata(course.path())
             .args(["verify", "--course", "."])

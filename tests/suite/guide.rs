@@ -13,7 +13,7 @@ fn section(heading: &str) -> String {
 }
 
 /// Does what a section says: writes each block that it gives a path, and runs the commands in "Run `kata ..`".
-pub fn follow_the_guide(heading: &str, folder: &Path) {
+fn follow_the_guide(heading: &str, folder: &Path) {
     let section = section(heading);
     let pieces: Vec<&str> = section.split("```").collect();
     for pair in pieces.chunks_exact(2) {
