@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const UNUSED_AFTER: Duration = DAY.saturating_mul(30);
+const LAST_LOOK: &str = "kata-last-cleaned";
 /// A process has its lock well within this time after it has made the file.
 const TIME_TO_LOCK: Duration = Duration::from_secs(2);
 
@@ -37,8 +38,12 @@ pub(super) fn note_use(marker: &Path) {
     }
 }
 
-/// Removes the folder's entries that were not used for a long time.
+/// Removes the folder's entries that were not used for a long time. A cache can have thousands, so it looks once a day.
 pub(super) fn remove_unused(folder: &Path) {
+    let last_look = folder.join(LAST_LOOK);
+    if age(&last_look).is_some_and(|age| age < DAY) || File::create(last_look).is_err() {
+        return;
+    }
     for entry in fs::read_dir(folder).into_iter().flatten().flatten().map(|found| found.path()) {
         let last_use = age(&entry.join(SUM)).or(age(&entry.join(LOCK)));
         if is_named_by_digest(&entry) && last_use > Some(UNUSED_AFTER) && fs::remove_dir_all(&entry).is_ok() {
@@ -75,7 +80,11 @@ mod tests {
             set_age(&old.join(SUM), UNUSED_AFTER + DAY);
         }
         entry("used");
-        entry("new");
+        entry("same day");
+        assert!(unused.is_dir());
+        set_age(&root.path().join(LAST_LOOK), DAY * 2);
+        entry("next day");
+        assert!(age(&root.path().join(LAST_LOOK)) < Some(DAY));
         assert_eq!([used, unused, users].map(|it| it.is_dir()), [true, false, true]);
     }
 
