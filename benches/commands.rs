@@ -90,11 +90,11 @@ fn by_class(scale: usize) -> Times {
     let mut times = vec![("grade", kata(top, "grade class --course c --kata ex --out week0"))];
     times.push(("regrade, with the page", kata(top, "regrade week0")));
     times.push(("compare", kata(top, "compare week0")));
-    let weeks: Vec<String> = (0..WEEKS).map(|week| format!("week{week}")).collect();
+    let weeks: Vec<String> = (0..WEEKS * scale).map(|week| format!("week{week}")).collect();
     for week in &weeks[1..] {
         seconds(Command::new("cp").args(["-r", "week0", week]).current_dir(top), &[0]);
     }
-    times.push(("gradebook", kata(top, &format!("gradebook {} --out term.csv", weeks.join(" ")))));
+    times.push(("gradebook, of 3 and 30", kata(top, &format!("gradebook {} --out term.csv", weeks.join(" ")))));
     times
 }
 

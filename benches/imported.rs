@@ -1,6 +1,6 @@
 //! A check of an imported exercise after an edit, against its own warm `cargo test`:
 //! `cargo bench --bench imported [-- PACKAGE SOLUTION]`. Without arguments it makes a small exercise,
-//! and then a large one, which is also checked with one small slip.
+//! the same with its tests in four files, and then a large one, which is also checked with one small slip.
 
 #[allow(dead_code)]
 mod support;
@@ -29,10 +29,10 @@ fn write(path: &Path, text: &str) {
 }
 
 /// Writes an exercise and its solution into `folder`, and returns their paths.
-fn small_exercise(folder: &Path) -> [PathBuf; 2] {
-    let mut tests = String::new();
+fn small_exercise(folder: &Path, files: usize) -> [PathBuf; 2] {
+    let mut tests = vec![String::new(); files];
     for key in 0..TESTS {
-        tests +=
+        tests[key % files] +=
             &format!("#[test]\nfn adds_{key}() {{ assert_eq!(tally::Tally::default().add({key}), 1) }}\n");
     }
     packages(folder, &tests, ["todo!()", "*self.0.entry(key).or_default() += 1; self.0[&key]"].map(library))
@@ -54,15 +54,17 @@ fn large_exercise(folder: &Path) -> [PathBuf; 2] {
             );
         }
     }
-    packages(folder, &tests, [stubs, solved])
+    packages(folder, &[tests], [stubs, solved])
 }
 
-fn packages(folder: &Path, tests: &str, libraries: [String; 2]) -> [PathBuf; 2] {
+fn packages(folder: &Path, tests: &[String], libraries: [String; 2]) -> [PathBuf; 2] {
     let packages = ["exercise", "solution"].map(|name| folder.join(name));
     for (package, library) in packages.iter().zip(libraries) {
         write(&package.join("Cargo.toml"), CARGO_TOML);
         write(&package.join("src/lib.rs"), &library);
-        write(&package.join("tests/tally.rs"), tests);
+        for (number, text) in tests.iter().enumerate() {
+            write(&package.join(format!("tests/tally_{number}.rs")), text);
+        }
     }
     packages
 }
@@ -127,9 +129,11 @@ fn main() {
         return work.measure("right", &work.right);
     }
     let folder = TempDir::new().expect("a temporary folder");
-    let small = Work::of(small_exercise(folder.path()));
+    let small = Work::of(small_exercise(&folder.path().join("small"), 1));
     small.measure("20 tests, right", &small.right);
-    let large = Work::of(large_exercise(folder.path()));
+    let spread = Work::of(small_exercise(&folder.path().join("spread"), 4));
+    spread.measure("20 tests in 4 files, right", &spread.right);
+    let large = Work::of(large_exercise(&folder.path().join("large")));
     large.measure("200 tests, right", &large.right);
     large.measure("200 tests, one slip", &large.right.replacen(RIGHT_RANGE, "1..n", 1));
 }

@@ -4,7 +4,7 @@
 
 use super::builder::Builder;
 use super::outcome::Outcome;
-use super::rustc::{CompileLimits, CrateSettings, Job, write_sources};
+use super::rustc::{CompileLimits, CrateSettings, Job};
 use crate::error::Result;
 use crate::files::Files;
 use crate::text::digest;
@@ -61,7 +61,6 @@ impl Builder {
         let output = job.folder.join(&settings.output);
         let _ = fs::remove_file(&output);
         if let Some(outcome) = self.earlier_builds.repeat(&key, job, &settings.output) {
-            write_sources(job)?;
             return Ok(outcome);
         }
         let outcome = self.compile_crate(job, settings)?;

@@ -82,7 +82,7 @@ impl Builder {
     fn clippy_command(&self, job: &Job, config: &str) -> Result<Command> {
         // Without this file, clippy would look for one in the folders above.
         write_input(job.folder, "clippy.toml", config.as_bytes())?;
-        write_sources(job)?;
+        write_sources(job.folder, job.files)?;
         let mut clippy = self.bare_command(&self.tool(Tool::Clippy)?, job.folder);
         clippy.env("CLIPPY_CONF_DIR", job.folder);
         clippy.args([job.root, "--error-format=json", "--json=diagnostic-short", "--cap-lints=warn"]);

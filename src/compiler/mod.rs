@@ -27,4 +27,6 @@ pub use libraries::{LIBRARIES_LOCK, LIBRARIES_MANIFEST};
 pub(crate) use lints::{Clipped, Formatted, Tool};
 pub(crate) use outcome::{Breakdown, Outcome, require_built};
 pub(crate) use plan::BuildPlan;
-pub(crate) use rustc::{CompileLimits, CrateSettings, Goal, Job, RECIPE, executable_name, write_data};
+pub(crate) use rustc::{
+    CompileLimits, CrateSettings, Goal, Job, RECIPE, executable_name, write_data, write_sources,
+};

@@ -95,8 +95,8 @@ pub(super) fn write_input(folder: &Path, name: &str, bytes: &[u8]) -> Result<()>
     std::fs::write(path, bytes).writing(folder)
 }
 
-pub(super) fn write_sources(job: &Job) -> Result<()> {
-    job.files.iter().try_for_each(|(name, text)| write_input(job.folder, name, text.as_bytes()))
+pub(crate) fn write_sources(folder: &Path, files: &Sources) -> Result<()> {
+    files.iter().try_for_each(|(name, text)| write_input(folder, name, text.as_bytes()))
 }
 
 /// Writes a file that code may include, unless it would lie in the compiler's own cache.
@@ -119,10 +119,11 @@ impl Builder {
             self.add_code_generation(&mut rustc, job, &executable_name(), &Profile::usual());
             self.share_std(&mut rustc);
         }
+        write_sources(job.folder, job.files)?;
         self.run(rustc, job, None)
     }
 
-    /// Compiles one crate of a package.
+    /// Compiles one crate of a package. The job's files must be in its folder, where other crates may be reading them.
     pub(crate) fn compile_crate(&self, job: &Job, settings: &CrateSettings) -> Result<Outcome> {
         self.run(self.crate_command(job, settings), job, Some(&settings.plan.folder))
     }
@@ -143,11 +144,11 @@ impl Builder {
         let mut rustc = self.command(job);
         self.add_crate_settings(&mut rustc, job, settings);
         rustc.args(["--emit=metadata", "-o", &settings.output]);
+        write_sources(job.folder, job.files)?;
         self.run(rustc, job, Some(&settings.plan.folder))
     }
 
     fn run(&self, rustc: Command, job: &Job, dependencies: Option<&Path>) -> Result<Outcome> {
-        write_sources(job)?;
         let ending = self.run_confined(rustc, job, dependencies).map_err(|why| self.cannot_run(&why))?;
         outcome(&ending, job.files, job.folder)
     }

@@ -169,6 +169,8 @@ fn each_test_has_the_result_that_cargo_gives_it() {
             |feature: &Feature| Some(if rng.random_bool(0.5) { feature.right } else { feature.wrong });
         write_package(&folder.join("mixed"), &features, either);
         stdout(kata(folder).args(["import", "ex", "--course", "course", "--solution", "right"]), 0);
+        // The search changes no test's result.
+        replace_in(folder.join("course/checks/ex/kata.toml"), "near_miss = 0.6\n", "");
 
         let passed = ["right", "wrong", "mixed"].map(|work| {
             let here = passed_here(folder, work);

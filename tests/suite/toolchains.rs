@@ -21,6 +21,12 @@ case " $* " in
     echo 'pub fn test_main_unknown(tests: &[&TestDescAndFn]) -> ExitCode {
         real::test_main_static(tests); ExitCode::SUCCESS }' >>test_shim.rs ;;
 *" --test "*)
+    company=$(sed -n 's/.*wait for \([0-9]\) crates.*/\1/p' src/lib.rs 2>/dev/null)
+    if [ -n "$company" ]; then
+        : >"started-$$"
+        for _ in $(seq 300); do [ "$(ls started-* | wc -l)" -ge "$company" ] && break; sleep 0.1; done
+        [ "$(ls started-* | wc -l)" -ge "$company" ] || { echo 'linking failed: (SIGKILL)' >&2; exit 1; }
+    fi
     export RUSTC_BOOTSTRAP=1
     set -- "$@" '-Zcrate-attr=feature(custom_test_frameworks)' '-Zcrate-attr=test_runner(test::generated_main)' ;;
 esac
@@ -88,6 +94,21 @@ fn references_get_full_marks_with_the_new_entry_of_libtest() {
     let right = grade("solved");
     assert_full(&right);
     assert_eq!((right.score, grade("twice").score), (2.0, 0.0));
+}
+
+#[test]
+fn a_check_compiles_the_crates_of_tests_side_by_side() {
+    let path = newer_rust();
+    let desk = imported(&path);
+    let crates = std::thread::available_parallelism().unwrap().get().min(2);
+    replace_in(
+        desk.path().join("solved/src/lib.rs"),
+        "n * 2",
+        &format!("/* wait for {crates} crates */ n * 2"),
+    );
+    assert_full(&graded(
+        kata(desk.path()).env("PATH", &path).args(["check", "solved", "--course", "course"]),
+    ));
 }
 
 #[test]

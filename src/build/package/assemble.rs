@@ -21,6 +21,9 @@ use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
+/// Each compiler may take as much memory as the kata allows.
+const MOST_CRATES_AT_A_TIME: usize = 4;
+
 /// What a package's tests come to with some code.
 pub(crate) struct Listing {
     /// Their ids, in the order of the source.
@@ -147,6 +150,11 @@ impl PackageBuild<'_> {
             submission.sources == kata.skeleton || Some(&submission.sources) == kata.reference.as_ref();
         if is_own_code && submission.included.is_empty() {
             compiler.data_of_own_code = Some(code.fixtures.clone());
+        }
+        // In a class, each core has a submission already.
+        if is_own_code || submission.home.is_some() {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            compiler.crates_at_a_time = cores.min(MOST_CRATES_AT_A_TIME);
         }
         if code.starts_program {
             // Beside the tests, where `assert_cmd` looks for it if no variable tells.

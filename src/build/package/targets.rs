@@ -5,14 +5,14 @@ use crate::compiler::generated::Generated;
 use crate::compiler::{self, BuildPlan, Builder, CompileLimits, CrateSettings, Goal, Job, Outcome, Warning};
 use crate::course::Kata;
 use crate::course::package::{DRIVERS, LIBRARY, PROGRAM, Package, SOURCE_FOLDER, TestCrate};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::repair::draft::Draft;
 use crate::sandbox::platform::User;
 use crate::syntax::Sources;
-use std::cell::RefCell;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 /// One crate to compile.
 pub(crate) struct Target {
@@ -83,7 +83,8 @@ pub(crate) struct PackageCompiler<'a> {
     pub started_program: Option<PathBuf>,
     /// The other files in the folder, if the code is the kata's own. Such code is often compiled again.
     pub data_of_own_code: Option<Files>,
-    last_library: RefCell<Option<BuiltLibrary>>,
+    pub crates_at_a_time: usize,
+    last_library: Mutex<Option<BuiltLibrary>>,
 }
 
 /// A build of the student's library.
@@ -104,7 +105,6 @@ impl<'a> PackageCompiler<'a> {
         for (name, bytes) in plan.generated_files()? {
             compiler::write_data(folder, &name, &bytes)?;
         }
-        let last_library = RefCell::default();
         Ok(PackageCompiler {
             builder,
             package,
@@ -114,40 +114,70 @@ impl<'a> PackageCompiler<'a> {
             user,
             started_program: None,
             data_of_own_code: None,
-            last_library,
+            crates_at_a_time: 1,
+            last_library: Mutex::default(),
         })
     }
 
-    /// Builds the targets in order. It gathers the errors of all of them, unless the library has one.
+    /// Builds the library, and then the other targets. It gathers the errors of all of them, unless the library has one.
     pub fn compile(&self, targets: &[Target], files: &Sources, limits: CompileLimits) -> Result<Outcome> {
+        compiler::write_sources(self.folder, files)?;
+        let (library, others): (Vec<&Target>, Vec<&Target>) =
+            targets.iter().partition(|it| it.goal == Goal::Library);
         let mut errors = Vec::new();
         let mut warnings = Vec::new();
-        for target in targets {
-            let outcome = match target.goal {
-                // A package that is a program has a library only if the student has added one.
-                Goal::Library if !files.contains_key(LIBRARY) => continue,
-                Goal::Library => self.compile_library(target, files, limits)?,
-                _ => self.compile_one(target, files, limits)?,
-            };
-            match outcome {
-                Outcome::Built(found) => warnings.extend(found),
-                Outcome::Rejected(found) if target.goal != Goal::Library => errors.extend(found),
+        // A package that is a program has a library only if the student has added one.
+        if let Some(library) = library.first().filter(|_| files.contains_key(LIBRARY)) {
+            match self.compile_library(library, files, limits)? {
+                Outcome::Built(found) => warnings = found,
                 failed => return Ok(failed),
             }
         }
+        for group in others.chunks(self.crates_at_a_time) {
+            for outcome in self.compile_side_by_side(group, files, limits) {
+                match outcome? {
+                    Outcome::Built(found) => warnings.extend(found),
+                    Outcome::Rejected(found) => errors.extend(found),
+                    broke => return Ok(broke),
+                }
+            }
+        }
         Ok(if errors.is_empty() { Outcome::Built(warnings) } else { Outcome::Rejected(errors) })
+    }
+
+    /// One outcome for each target, in their order.
+    fn compile_side_by_side(
+        &self,
+        targets: &[&Target],
+        files: &Sources,
+        limits: CompileLimits,
+    ) -> Vec<Result<Outcome>> {
+        let compile = |target: &Target| self.compile_one(target, files, limits);
+        std::thread::scope(|scope| {
+            let start = |target| std::thread::Builder::new().spawn_scoped(scope, move || compile(target));
+            let others = Vec::from_iter(targets[1..].iter().map(|target| (target, start(target))));
+            let mut outcomes = vec![compile(targets[0])];
+            for (target, thread) in others {
+                outcomes.push(match thread {
+                    Ok(thread) => thread.join().unwrap_or_else(|_| Err(Error::bug())),
+                    Err(_) => compile(target),
+                });
+            }
+            outcomes
+        })
     }
 
     /// Most rounds of recovery change only the tests, and then the library is as it was.
     fn compile_library(&self, target: &Target, files: &Sources, limits: CompileLimits) -> Result<Outcome> {
         let mut own = files.clone();
         own.retain(|name, _| name.starts_with(SOURCE_FOLDER));
-        let outcome = match self.last_library.take() {
+        let mut last_library = self.last_library.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = match last_library.take() {
             Some(last) if last.sources == own => Outcome::Built(last.warnings),
             _ => self.compile_one(target, files, limits)?,
         };
         if let Outcome::Built(warnings) = &outcome {
-            self.last_library.replace(Some(BuiltLibrary { sources: own, warnings: warnings.clone() }));
+            *last_library = Some(BuiltLibrary { sources: own, warnings: warnings.clone() });
         }
         Ok(outcome)
     }
