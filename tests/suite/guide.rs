@@ -36,6 +36,7 @@ struct Desk(TempDir);
 impl Desk {
     fn after(headings: &[&str]) -> Desk {
         let desk = Desk(TempDir::new().unwrap());
+        kata::internals::write_all(desk.0.path(), &files_in(&repo("sample-exercises"))).unwrap();
         for heading in headings {
             follow_the_guide(heading, desk.0.path());
         }
@@ -61,14 +62,14 @@ impl Desk {
 
 /// The solution, but it asks for a balance of 3 before a free ride too.
 fn card_with_the_bug(desk: &Desk) -> String {
-    read(desk.path("solved/src/lib.rs")).replace("self.balance < fare", "self.balance < 3")
+    read(desk.path("fare-card-solved/src/lib.rs")).replace("self.balance < fare", "self.balance < 3")
 }
 
 #[test]
 fn the_imported_tests_are_graded_and_one_is_hidden() {
     let desk = Desk::after(&["Your own tests"]);
     desk.run("verify").assert().success();
-    let right = read(desk.path("solved/src/lib.rs"));
+    let right = read(desk.path("fare-card-solved/src/lib.rs"));
     assert_full(&desk.grade("fare-card", "src/lib.rs", &right));
     let lets_all_ride = right.replace("return false", "return true");
     assert_eq!(desk.grade("fare-card", "src/lib.rs", &lets_all_ride).score, 2.0);
@@ -108,7 +109,7 @@ fn the_driver_shows_the_shortest_sequence_whatever_the_student_edits() {
 fn the_lints_are_a_part() {
     let desk = Desk::after(&["Your own tests", "Lints"]);
     desk.run("verify").assert().success();
-    let right = read(desk.path("solved/src/lib.rs"));
+    let right = read(desk.path("fare-card-solved/src/lib.rs"));
     assert_full(&desk.grade("fare-card", "src/lib.rs", &right.replace("  true\n", "  return true;\n")));
     let wordy = right.replace("self.balance += amount", "self.balance = self.balance + amount");
     assert_loses(&desk.grade("fare-card", "src/lib.rs", &wordy), "style", "clippy::assign_op_pattern");
