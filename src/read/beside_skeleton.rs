@@ -7,19 +7,22 @@ use super::upload::Entry;
 use crate::course::Kata;
 use crate::syntax::{self, Outline, file_name};
 
-/// Documents, links and pictures, which are not looked into.
-const CLOSED_TYPES: [&str; 11] =
-    [".docx", ".doc", ".odt", ".rtf", ".pages", ".pdf", ".url", ".webloc", ".png", ".jpg", ".jpeg"];
-const TEXT_TYPES: [&str; 5] = [".md", ".txt", ".html", ".htm", ""];
-/// A longer text is more than a note that says where the work is.
-const LONGEST_NOTE: usize = 400;
+/// The types of file in which a student may leave a link.
+const NOTE_TYPES: [&str; 7] = [".md", ".txt", ".html", ".htm", ".url", ".webloc", ""];
+/// A longer text with links is likely to be the course's own.
+const LONGEST_NOTE: usize = 2500;
 
 pub(super) fn doubt(submission: &Submission, entries: &[Entry], kata: &Kata) -> Option<ReadDoubt> {
     if !submission.is_untouched {
         return None;
     }
     let is_beside_or_above = |entry: &&Entry| submission.paths().any(|path| path.starts_with(entry.folder()));
-    let is_not_graded = |entry: &&Entry| submission.paths().all(|path| path != entry.path);
+    // A document that only stands in for the write-up may be the code just as well.
+    let is_asked_for =
+        |file: &String| !submission.documents.contains_key(file) || kata.documents().any(|it| it == file);
+    let is_not_graded = |entry: &&Entry| {
+        !submission.names.iter().any(|(file, path)| *path == entry.path && is_asked_for(file))
+    };
     let others = entries.iter().filter(is_beside_or_above).filter(is_not_graded).take(MOST_INSPECTED);
     let found = others.filter(|entry| may_hold_work(entry, kata)).take(MOST_RIVALS);
     let files: Vec<String> = found.map(|entry| entry.path.clone()).collect();
@@ -29,16 +32,19 @@ pub(super) fn doubt(submission: &Submission, entries: &[Entry], kata: &Kata) -> 
 fn may_hold_work(entry: &Entry, kata: &Kata) -> bool {
     let extension = extension_of(entry.name()).to_lowercase();
     let handed_out = kata.folder("skeleton").find(|(path, _)| file_name(path) == entry.name());
-    if CLOSED_TYPES.contains(&&*extension) {
-        return handed_out.is_none();
-    }
-    if !TEXT_TYPES.contains(&&*extension) {
+    // The search for the work has looked at each Rust file.
+    if extension == ".rs" {
         return false;
     }
-    let Ok(decoded) = text_of(entry) else { return false };
-    let given = handed_out.map(|(_, bytes)| String::from_utf8_lossy(bytes)).unwrap_or_default();
-    let has_more = |words: &str| decoded.text.matches(words).count() > given.matches(words).count();
-    let is_note = decoded.text.len() <= given.len() + LONGEST_NOTE;
+    // What is no text, such as a document or a picture, can't be looked into.
+    let is_text = |text: &String| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
+    let Some(text) = text_of(entry).ok().map(|decoded| decoded.text).filter(is_text) else {
+        return handed_out.is_none();
+    };
+    let namesake = handed_out.map(|(_, bytes)| String::from_utf8_lossy(bytes)).unwrap_or_default();
+    let given = if namesake.lines().next() == text.lines().next() { &*namesake } else { "" };
+    let has_more = |words: &str| text.matches(words).count() > given.matches(words).count();
+    let is_note = NOTE_TYPES.contains(&&*extension) && text.len() <= given.len() + LONGEST_NOTE;
     let skeleton = Outline::of(&kata.skeleton);
     (is_note && has_more("://"))
         || skeleton.functions().any(|(item, _)| has_more(&format!("fn {}", syntax::last_name(&item.name))))

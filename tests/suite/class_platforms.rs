@@ -1,7 +1,7 @@
 //! What the platforms' downloads hold beside plain files: text boxes, teams, other archives and the wrong work.
 
 use crate::desk::{Desk, MANIFEST, SOLVED};
-use crate::support::{Pairs, graded, stdout, write};
+use crate::support::{Class, Pairs, graded, kata, replace_in, stdout, write};
 use std::io::Write;
 
 fn class_with(files: &[(&str, &str)]) -> Pairs {
@@ -44,12 +44,12 @@ fn a_skeleton_is_no_final_zero_beside_a_file_that_may_hold_the_work() {
     let mut files =
         Vec::from_iter(["s1", "s2", "s3", "s4"].map(|id| (format!("{id}/tiny.rs"), skeleton.clone())));
     let others = [
-        ("s1/answers.docx", "PK".to_owned()),
+        ("s1/answers.heic", "\0\0\0\u{18}ftypheic".to_owned()),
         ("s2/README.md", format!("My code:\n```\n{}```\n", Pairs::work(2))),
         ("s3/where.txt", "It is at https://example.org/my-work".to_owned()),
         ("s4/notes.txt", "I had no time.".to_owned()),
         ("s5/tiny.rs", Pairs::work(1)),
-        ("s5/answers.docx", "PK".to_owned()),
+        ("s5/answers.heic", "\0\0\0\u{18}ftypheic".to_owned()),
     ];
     files.extend(others.map(|(path, text)| (path.to_owned(), text)));
     let class = class_with(&Vec::from_iter(files.iter().map(|(path, text)| (&path[..], &text[..]))));
@@ -57,7 +57,26 @@ fn a_skeleton_is_no_final_zero_beside_a_file_that_may_hold_the_work() {
         class.rows(&[]),
         ["s1|0|waits for marks", "s2|0|waits for marks", "s3|0|waits for marks", "s4|0|final", "s5|1|final"]
     );
-    assert!(class.0.table("grades.csv", &["attention"])[0].contains("nothing in answers.docx is graded"));
+    assert!(class.0.table("grades.csv", &["attention"])[0].contains("nothing in answers.heic is graded"));
+}
+
+#[test]
+fn code_in_a_work_folders_readme_or_in_place_of_the_write_up_holds_the_skeleton() {
+    let class = Class::of(&[]);
+    for id in ["link", "notes", "readme", "untouched"] {
+        kata(&class.path("")).args(["init", &format!("class/{id}"), "--kata", "lotto"]).assert().success();
+    }
+    let code = "fn lotto_prize(attempt: &[u32]) -> u64 { 7 }";
+    write(class.path("class/notes/lotto/notes.md"), code);
+    write(class.path("class/readme/README.md"), code);
+    replace_in(class.path("class/link/README.md"), "\n", "\nSee https://example.org/my-work\n");
+    kata(&class.path(""))
+        .args(["export", "student", "--out", "class/unused-copy", "--kata", "lotto"])
+        .assert()
+        .success();
+    class.grade("lotto", "lotto_prize").assert().success();
+    let is_final = Vec::from_iter(class.table("grades.csv", &["status"]).iter().map(|it| it == "final"));
+    assert_eq!(is_final, [false, false, false, true, true]);
 }
 
 #[test]
