@@ -94,7 +94,10 @@ fn by_class(scale: usize) -> Times {
     for week in &weeks[1..] {
         seconds(Command::new("cp").args(["-r", "week0", week]).current_dir(top), &[0]);
     }
-    times.push(("gradebook, of 3 and 30", kata(top, &format!("gradebook {} --out term.csv", weeks.join(" ")))));
+    times.push((
+        "gradebook, of 3 and 30",
+        kata(top, &format!("gradebook {} --out term.csv", weeks.join(" "))),
+    ));
     times
 }
 

@@ -72,7 +72,8 @@ fn the_imported_tests_are_graded_and_one_is_hidden() {
     let right = read(desk.path("fare-card-solved/src/lib.rs"));
     assert_full(&desk.grade("fare-card", "src/lib.rs", &right));
     let lets_all_ride = right.replace("return false", "return true");
-    assert_eq!(desk.grade("fare-card", "src/lib.rs", &lets_all_ride).score, 2.0);
+    // The test that it fails is one change from passing.
+    assert_eq!(desk.grade("fare-card", "src/lib.rs", &lets_all_ride).score, 3.2);
 
     desk.run("export student --out copy").assert().success();
     let copy = files_in(&desk.path("copy"));
@@ -125,6 +126,8 @@ fn a_solution_may_use_the_crate_and_threads() {
     })";
     assert_eq!(desk.grade("spelling", "src/lib.rs", &skeleton).score, 0.0);
     assert_full(&desk.grade("spelling", "src/lib.rs", &skeleton.replace("todo!()", body)));
+    let no_threads = "guesses.iter().map(|guess| strsim::levenshtein(word, guess)).collect()";
+    assert_eq!(desk.grade("spelling", "src/lib.rs", &skeleton.replace("todo!()", no_threads)).score, 0.0);
 }
 
 #[test]

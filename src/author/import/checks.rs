@@ -66,7 +66,7 @@ pub(super) fn choose(trial: &Trial, skipped: &Skipped, notes: &mut Notes) -> Res
     }
     if !skeleton_fails {
         notes.remarks.push(
-            "No check can tell right work from wrong, so `verify` and `grade` refuse it. Add a test that the skeleton fails.".to_owned(),
+            "No check can tell right work from wrong, so `verify` and `grade` refuse it. Add a test that the skeleton fails, or a run of the program.".to_owned(),
         );
     }
     Ok(settings)

@@ -145,7 +145,10 @@ impl Compare {
                 difference.id
             ));
             if !kata.mistakes.is_empty() {
-                output::say("A known mistake may fail it too, so run `kata verify --record`.");
+                output::say(&format!(
+                    "A known mistake may fail it too, so run `kata verify --record --course {}`.",
+                    output::quoted(folder)
+                ));
             }
         }
         Ok(())
