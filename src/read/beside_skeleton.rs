@@ -24,12 +24,16 @@ pub(super) fn doubt(submission: &Submission, entries: &[Entry], kata: &Kata) -> 
         !submission.names.iter().any(|(file, path)| *path == entry.path && is_asked_for(file))
     };
     let others = entries.iter().filter(is_beside_or_above).filter(is_not_graded).take(MOST_INSPECTED);
-    let found = others.filter(|entry| may_hold_work(entry, kata)).take(MOST_RIVALS);
+    let skeleton = Outline::of(&kata.skeleton);
+    let headers =
+        Vec::from_iter(skeleton.functions().map(|(item, _)| format!("fn {}", syntax::last_name(&item.name))));
+    let found = others.filter(|entry| may_hold_work(entry, kata, &headers)).take(MOST_RIVALS);
     let files: Vec<String> = found.map(|entry| entry.path.clone()).collect();
     (!files.is_empty()).then_some(ReadDoubt::BesideSkeleton { files })
 }
 
-fn may_hold_work(entry: &Entry, kata: &Kata) -> bool {
+/// `headers` are how the skeleton's functions start, as in `fn main`.
+fn may_hold_work(entry: &Entry, kata: &Kata, headers: &[String]) -> bool {
     let extension = extension_of(entry.name()).to_lowercase();
     let handed_out = kata.folder("skeleton").find(|(path, _)| file_name(path) == entry.name());
     // The search for the work has looked at each Rust file.
@@ -42,10 +46,9 @@ fn may_hold_work(entry: &Entry, kata: &Kata) -> bool {
         return handed_out.is_none();
     };
     let namesake = handed_out.map(|(_, bytes)| String::from_utf8_lossy(bytes)).unwrap_or_default();
+    // A work folder's README has the name of the kata's, and another title.
     let given = if namesake.lines().next() == text.lines().next() { &*namesake } else { "" };
     let has_more = |words: &str| text.matches(words).count() > given.matches(words).count();
     let is_note = NOTE_TYPES.contains(&&*extension) && text.len() <= given.len() + LONGEST_NOTE;
-    let skeleton = Outline::of(&kata.skeleton);
-    (is_note && has_more("://"))
-        || skeleton.functions().any(|(item, _)| has_more(&format!("fn {}", syntax::last_name(&item.name))))
+    (is_note && has_more("://")) || headers.iter().any(|header| has_more(header))
 }

@@ -45,9 +45,14 @@ impl Attempt {
     /// When this work first came. To upload it again does not make it late.
     fn first_time<'a>(&self, others: impl Iterator<Item = &'a Attempt>, kata: &Kata) -> Option<DateTime> {
         let own_time = self.time?;
-        let hash = |attempt: &Attempt| attempt.read(kata).ok().map(|work| work.hash);
-        let same = others.filter(|other| hash(other).is_some_and(|it| Some(it) == hash(self)));
-        same.filter_map(|other| other.time).chain([own_time]).min()
+        let earlier: Vec<&Attempt> =
+            others.filter(|other| other.time.is_some_and(|time| time < own_time)).collect();
+        if earlier.is_empty() {
+            return Some(own_time);
+        }
+        let Ok(own) = self.read(kata) else { return Some(own_time) };
+        let has_same_work = |other: &&Attempt| other.read(kata).is_ok_and(|work| work.hash == own.hash);
+        earlier.into_iter().filter(has_same_work).filter_map(|other| other.time).min().or(Some(own_time))
     }
 
     fn contents(&self, kata: &Kata) -> Contents {
