@@ -15,8 +15,7 @@ const WEEKS: usize = 3;
 type Times = Vec<(&'static str, f64)>;
 
 fn write(path: &Path, text: &str) {
-    std::fs::create_dir_all(path.parent().expect("a folder")).expect("the folder");
-    std::fs::write(path, text).expect("the file");
+    kata::internals::write(path, text).expect("a file");
 }
 
 fn kata(folder: &Path, words: &str) -> f64 {

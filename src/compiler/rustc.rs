@@ -297,11 +297,13 @@ impl Builder {
         let (watched, pipes) = self.spawn_confined(command, job, dependencies)?;
         drop(pipes.input);
         let Said { messages, exit } = watched.waiting(|| read_messages(pipes.errors))?;
-        let Some(exit) = exit.filter(|_| !watched.has_overrun()) else {
-            return Ok(Ending { exit: Exit::of(watched.finish()?), messages });
-        };
-        watched.end_without_waiting();
-        Ok(Ending { exit, messages })
+        match exit {
+            Some(exit) if !watched.has_overrun() => {
+                watched.end_without_waiting();
+                Ok(Ending { exit, messages })
+            }
+            _ => Ok(Ending { exit: Exit::of(watched.finish()?), messages }),
+        }
     }
 
     fn cannot_run(&self, why: &io::Error) -> Error {

@@ -186,7 +186,9 @@ impl<'a> Judge<'a> {
             return Err(Error::Cancelled);
         }
         // A result with a time limit rests on a guess about the part's helpers.
-        if let Some(listener) = self.listener.filter(|_| task.longest.is_none()) {
+        if task.longest.is_none()
+            && let Some(listener) = self.listener
+        {
             listener(&judged);
         }
         Ok(judged)

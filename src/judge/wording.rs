@@ -150,13 +150,13 @@ enum Piece<'a> {
     Exact(&'a str),
 }
 
-/// The pieces of a text, without its spaces and punctuation.
 fn diff(old: &[Piece], new: &[Piece]) -> Vec<DiffOp> {
     let [old, new] = [old, new]
         .map(|pieces| Vec::from_iter(pieces.iter().map(|(Piece::Word(text) | Piece::Exact(text))| *text)));
     crate::text::diff(&old, &new)
 }
 
+/// The pieces of a text, without its spaces and punctuation.
 fn pieces(text: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
     let mut start = 0;

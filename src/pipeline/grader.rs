@@ -63,7 +63,9 @@ impl<'a> Grader<'a> {
         let tell = |judged: &Judged| {
             let mut public =
                 judged.findings().filter(|(check, finding)| !check.hidden && !finding.reached_todo());
-            if let Some((preview, (_, finding))) = preview.zip(public.next()) {
+            if let Some(preview) = preview
+                && let Some((_, finding)) = public.next()
+            {
                 preview(Preview::Failure { part: judged.part.id.clone(), failure: finding.failure.clone() });
             }
         };

@@ -53,7 +53,7 @@ fn with_stubs(file: &str, text: &str) -> String {
     for closure in values.flat_map(|item| item.node.descendants()).filter_map(ast::ClosureExpr::cast) {
         let is_outermost =
             closure.syntax().ancestors().skip(1).all(|it| it.kind() != SyntaxKind::CLOSURE_EXPR);
-        if let Some(body) = closure.body().filter(|_| is_outermost) {
+        if is_outermost && let Some(body) = closure.body() {
             edits.replace(span(body.syntax().text_range()), "{ todo!() }");
         }
     }

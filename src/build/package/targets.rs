@@ -127,7 +127,9 @@ impl<'a> PackageCompiler<'a> {
         let mut errors = Vec::new();
         let mut warnings = Vec::new();
         // A package that is a program has a library only if the student has added one.
-        if let Some(library) = library.first().filter(|_| files.contains_key(LIBRARY)) {
+        if files.contains_key(LIBRARY)
+            && let Some(library) = library.first()
+        {
             match self.compile_library(library, files, limits)? {
                 Outcome::Built(found) => warnings = found,
                 failed => return Ok(failed),

@@ -34,6 +34,7 @@ pub(crate) fn text_edits(body: &Body, expected: &str, got: &str) -> Vec<SmallEdi
 
 fn differences(expected: &str, got: &str) -> Vec<Difference> {
     const AROUND: usize = 3;
+    // Each character is a piece.
     let [expected, got] = [expected, got].map(|text| Vec::from_iter(text.matches(|_: char| true)));
     let mut differences = Vec::new();
     for step in crate::text::diff(&got, &expected) {
