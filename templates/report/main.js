@@ -61,11 +61,13 @@ addEventListener("beforeprint", () => {
   for (const list of document.querySelectorAll("details.more")) list.setAttribute("open", "");
 });
 
-catchUpWithGrader();
-watchMouse();
-setUpTable();
-setUpSaving();
-setUpKeys();
-drawFindings();
-drawSimilar();
-drawRoute();
+startWithRealStorage(() => {
+  catchUpWithGrader();
+  watchMouse();
+  setUpTable();
+  setUpSaving();
+  setUpKeys();
+  drawFindings();
+  drawSimilar();
+  drawRoute();
+});

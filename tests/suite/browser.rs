@@ -25,7 +25,6 @@ const IS_DRAWN: &str =
     "!window.isOld && document.readyState === 'complete' && one('#students thead th') !== null";
 const POLL: Duration = Duration::from_millis(20);
 const MOST_POLLS: usize = 3000;
-const MOST_RELOADS: usize = 5;
 
 /// A browser. All but `switch_to` acts on its current tab.
 pub struct Browser {
@@ -140,20 +139,17 @@ impl Browser {
         self.wait_for(IS_DRAWN);
     }
 
-    /// About once in a hundred loads, Chromium gives a local file an empty storage in place of its own. The next load has
-    /// the real one again.
     pub fn reload(&mut self) {
-        self.eval("localStorage.setItem('is-real', 'yes')");
-        for _ in 0..MOST_RELOADS {
-            // The browser would scroll back to where it was, perhaps between our scrolling and our click.
-            self.eval("window.isOld = true; history.scrollRestoration = 'manual'");
-            self.send("Page.reload", json!({}));
-            self.wait_for(IS_DRAWN);
-            if self.eval("localStorage.getItem('is-real')") == "yes" {
-                return;
-            }
-        }
-        panic!("the browser has lost the page's storage");
+        // The browser would scroll back to where it was, perhaps between our scrolling and our click.
+        self.eval("window.isOld = true; history.scrollRestoration = 'manual'");
+        self.send("Page.reload", json!({}));
+        self.wait_for(IS_DRAWN);
+    }
+
+    /// Runs the code at the start of each later load, before the page's own.
+    pub fn before_each_load(&mut self, code: &str) {
+        self.send("Page.enable", json!({}));
+        self.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": code}));
     }
 
     pub fn resize(&mut self, width: u32, height: u32) {

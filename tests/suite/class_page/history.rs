@@ -39,6 +39,29 @@ fn a_saved_mark_that_is_cleared_is_taken_back_after_a_reload_too() {
     assert_eq!(marker.bar(), "No changes to save");
 }
 
+/// Does on purpose what Chromium does by chance. `window.name` is the number of loads that get an empty storage.
+const EMPTY_STORAGE: &str = "if (Number(window.name) > 0) {
+    window.name = Number(window.name) - 1;
+    Object.defineProperty(window, 'localStorage', { value: { length: 0, getItem: () => null, setItem() {} } });
+}";
+
+#[test]
+#[ignore = "needs Chromium"]
+fn marks_outlast_loads_that_get_an_empty_storage() {
+    let mut marker = Marker::new();
+    marker.mark("s3", "override", "0");
+    marker.page.before_each_load(EMPTY_STORAGE);
+    for _ in 0..4 {
+        marker.page.eval("window.name = 2");
+        marker.page.reload();
+        assert_eq!(marker.bar(), "1 change not saved");
+    }
+    // A browser that never keeps anything still gets the page.
+    marker.page.eval("window.name = 1000");
+    marker.page.reload();
+    assert_eq!(marker.bar(), "No changes to save");
+}
+
 #[test]
 #[ignore = "needs Chromium"]
 fn a_change_that_was_undone_after_a_regrade_can_be_applied_again() {

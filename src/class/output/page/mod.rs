@@ -30,6 +30,7 @@ const STYLE: &str = templates!("class.css", "view.css", "print.css");
 const SCRIPT: &str = templates!(
     "data.js",
     "dom.js",
+    "real-storage.js",
     "history.js",
     "pending.js",
     "catch-up.js",
