@@ -82,23 +82,32 @@ function findPendingChanges() {
   }
 }
 
+/**
+ * This tab now has changes that the storage lacks, so it goes on with a history of its own. It must not write over what
+ * other tabs store, and a file that they save must not count in place of one that it saves.
+ */
+function giveUpStorage() {
+  isStorageWorking = false;
+  markHistory.id = randomId();
+}
+
 function loadHistory() {
+  if (!isStorageWorking) return;
   try {
     const text = localStorage.getItem(STORAGE_KEY);
-    // After a failed write, this tab has changes that the storage lacks.
-    if (text !== null && isStorageWorking) markHistory = JSON.parse(text);
+    if (text !== null) markHistory = JSON.parse(text);
   } catch {
-    isStorageWorking = false;
+    giveUpStorage();
   }
   findPendingChanges();
 }
 
 function storeHistory() {
+  if (!isStorageWorking) return;
   try {
     localStorage.setItem(STORAGE_KEY, JSON.stringify(markHistory));
-    isStorageWorking = true;
   } catch {
-    isStorageWorking = false;
+    giveUpStorage();
   }
 }
 

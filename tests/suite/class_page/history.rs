@@ -113,6 +113,35 @@ fn two_tabs_agree_before_and_after_a_regrade() {
     assert_eq!(marker.page.text("[data-student='s1'] .status"), "final");
 }
 
+const FILL_STORAGE: &str = "for (let size = 1 << 20, key = 0; size >= 1; size >>= 1) {
+    try { for (;;) localStorage.setItem(`filler ${key++}`, 'x'.repeat(size)); } catch {}
+}";
+const FREE_STORAGE: &str =
+    "for (const key of Object.keys(localStorage)) if (key.startsWith('filler')) localStorage.removeItem(key)";
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_tab_with_a_full_storage_loses_no_mark_of_its_own_or_of_another_tab() {
+    let mut marker = Marker::new();
+    marker.page.eval(FILL_STORAGE);
+    marker.mark("s1", "writeup", "1");
+    assert!(marker.bar().contains("save before you leave"));
+    marker.page.eval(FREE_STORAGE);
+    let first = marker.page.open_tab(&marker.class.path("out/report.html"));
+    marker.mark("s2", "writeup", "2");
+    let second = marker.page.open_tab(&marker.class.path("out/report.html"));
+    marker.page.switch_to(first);
+    marker.mark("s3", "writeup", "0.5");
+    marker.save();
+
+    marker.page.switch_to(second);
+    marker.page.reload();
+    marker.save();
+    marker.save();
+    marker.regrade();
+    assert_eq!(marker.grades("writeup"), ["1", "2", "0.5"]);
+}
+
 #[test]
 #[ignore = "needs Chromium"]
 fn an_entry_that_meets_another_persons_mark_waits_until_it_is_kept_or_discarded() {
