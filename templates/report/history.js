@@ -125,13 +125,22 @@ function editHistory(edit) {
   return result;
 }
 
+/** A text that differs when a mark or a comment of the student in view does. */
+function changesInView() {
+  const changes = allChanges().filter(({ student }) => student === openStudent?.id);
+  return JSON.stringify(changes.map((change) => [keyOf(change), change.value, change.isPending]));
+}
+
 /** Shows what another tab has stored. If that tab has the page of a later run, this one loads it too. */
 function followOtherTabs() {
+  const before = changesInView();
   loadHistory();
   if (markHistory.page !== CLASS.version) {
     location.reload();
     return;
   }
   dispatchEvent(new Event("entries"));
+  // Drawing the student again would take the cursor out of its field.
+  if (openStudent && changesInView() === before) return;
   dispatchEvent(new Event("applied"));
 }

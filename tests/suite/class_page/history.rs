@@ -113,6 +113,20 @@ fn two_tabs_agree_before_and_after_a_regrade() {
     assert_eq!(marker.page.text("[data-student='s1'] .status"), "final");
 }
 
+#[test]
+#[ignore = "needs Chromium"]
+fn a_mark_in_another_tab_leaves_the_cursor_where_it_is() {
+    let mut marker = Marker::new();
+    marker.open("s1");
+    marker.page.fill("#marks [name='comment']", "Good");
+    let first = marker.page.open_tab(&marker.class.path("out/report.html"));
+    marker.mark("s2", "writeup", "1");
+    marker.page.switch_to(first);
+    marker.page.wait_for("one('#unsaved').textContent === '2 changes not saved'");
+    marker.page.type_text(" job");
+    assert_eq!(marker.page.value("#marks [name='comment']"), "Good job");
+}
+
 const FILL_STORAGE: &str = "for (let size = 1 << 20, key = 0; size >= 1; size >>= 1) {
     try { for (;;) localStorage.setItem(`filler ${key++}`, 'x'.repeat(size)); } catch {}
 }";
