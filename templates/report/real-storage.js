@@ -5,17 +5,6 @@ const PROOF_KEY = "kata-storage";
 /** A browser that keeps nothing would load the page for ever. */
 const MOST_RELOADS = 5;
 
-/** Leaves the key if the storage is empty. A storage that the browser forbids is not empty: the page says that it fails. */
-function findsEmptyStorage() {
-  try {
-    if (localStorage.length > 0) return false;
-    localStorage.setItem(PROOF_KEY, "yes");
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** @param {number} reloads */
 function rememberReloads(reloads) {
   history.replaceState({ ...history.state, reloads }, "");
@@ -25,10 +14,15 @@ function rememberReloads(reloads) {
 function startWithRealStorage(start) {
   /** @type {number} */
   const reloads = history.state?.reloads ?? 0;
-  if (reloads < MOST_RELOADS && findsEmptyStorage()) {
-    rememberReloads(reloads + 1);
-    location.reload();
-    return;
+  try {
+    if (reloads < MOST_RELOADS && localStorage.length === 0) {
+      localStorage.setItem(PROOF_KEY, "yes");
+      rememberReloads(reloads + 1);
+      location.reload();
+      return;
+    }
+  } catch {
+    // The browser forbids the storage, and a reload would not help. The bar with the Save button says so.
   }
   rememberReloads(0);
   start();
